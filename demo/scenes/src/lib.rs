@@ -1,0 +1,1 @@
+//! Scenes written once for the demo, the tests and the benchmarks.

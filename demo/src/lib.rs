@@ -1,0 +1,1 @@
+//! The game behind the demo, with no graphics in it.

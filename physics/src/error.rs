@@ -1,0 +1,99 @@
+//! The error type, and the checks that every value passes on its way in.
+
+use std::fmt::Display;
+
+use glam::Vec2;
+
+use crate::id::{BodyId, ShapeId};
+
+/// Why a call was refused. A refused call changes nothing.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// An argument, or a field of a definition, is outside its range.
+    #[error("`{name}` is {value}, but must be {allowed}")]
+    #[non_exhaustive]
+    InvalidValue {
+        /// The argument or field.
+        name: &'static str,
+        /// What it was.
+        value: String,
+        /// What it may be.
+        allowed: String,
+    },
+    /// The body was destroyed, or this world never issued the id.
+    #[error("{0:?} is not in this world: it was destroyed, or came from another")]
+    StaleBody(BodyId),
+    /// The shape was destroyed, or this world never issued the id.
+    #[error("{0:?} is not in this world: it was destroyed, or came from another")]
+    StaleShape(ShapeId),
+}
+
+impl Error {
+    #[cold]
+    pub(crate) fn invalid(name: &'static str, value: impl Display, allowed: impl Display) -> Self {
+        Self::InvalidValue { name, value: value.to_string(), allowed: allowed.to_string() }
+    }
+}
+
+pub(crate) type Result<T> = std::result::Result<T, Error>;
+
+/// Range checks. Each returns the value that it accepts, and each refuses NaN.
+pub(crate) mod check {
+    use super::{Error, Result, Vec2};
+
+    /// The largest magnitude of any input. A product of two such values is still finite.
+    pub const HUGE: f32 = 1e18;
+
+    /// Accepts `low..=high`.
+    #[inline]
+    pub fn range(name: &'static str, value: f32, low: f32, high: f32) -> Result<f32> {
+        if (low..=high).contains(&value) { Ok(value) } else { Err(outside(name, value, low, high)) }
+    }
+
+    /// Accepts any sign, up to [`HUGE`].
+    #[inline]
+    pub fn finite(name: &'static str, value: f32) -> Result<f32> {
+        range(name, value, -HUGE, HUGE)
+    }
+
+    /// Accepts zero to [`HUGE`].
+    #[inline]
+    pub fn non_negative(name: &'static str, value: f32) -> Result<f32> {
+        range(name, value, 0.0, HUGE)
+    }
+
+    /// Accepts values that are safe to divide by, up to [`HUGE`].
+    #[inline]
+    pub fn positive(name: &'static str, value: f32) -> Result<f32> {
+        range(name, value, 1.0 / HUGE, HUGE)
+    }
+
+    /// Accepts components up to [`HUGE`].
+    #[inline]
+    pub fn vector(name: &'static str, value: impl Into<Vec2>) -> Result<Vec2> {
+        vector_within(name, value, HUGE)
+    }
+
+    /// Accepts components up to `limit` in magnitude.
+    #[inline]
+    pub fn vector_within(name: &'static str, value: impl Into<Vec2>, limit: f32) -> Result<Vec2> {
+        let value = value.into();
+        if value.x.abs() <= limit && value.y.abs() <= limit {
+            Ok(value)
+        } else {
+            Err(too_far(name, value, limit))
+        }
+    }
+
+    #[cold]
+    fn outside(name: &'static str, value: f32, low: f32, high: f32) -> Error {
+        Error::invalid(name, format_args!("{value:?}"), format_args!("from {low:?} to {high:?}"))
+    }
+
+    #[cold]
+    fn too_far(name: &'static str, Vec2 { x, y }: Vec2, limit: f32) -> Error {
+        let allowed = format_args!("finite and within ±{limit:?} on each axis");
+        Error::invalid(name, format_args!("({x:?}, {y:?})"), allowed)
+    }
+}

@@ -1,0 +1,3 @@
+//! Behaviour tests through the public API: one binary, with a module per topic.
+
+#![cfg(test)]
