@@ -1,0 +1,61 @@
+//! A box in one SIMD register, so that a union or an overlap test is one or two instructions.
+
+use glam::{Vec2, Vec4, Vec4Swizzles};
+
+use crate::math::Aabb;
+
+/// A box as `(min.x, min.y, -max.x, -max.y)`: on every lane, less means larger. Never NaN.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Bounds(pub Vec4);
+
+impl Bounds {
+    pub const EMPTY: Self = Self(Vec4::INFINITY);
+
+    /// An inverted box, or one with a NaN, becomes empty. Infinite sides become finite, so that
+    /// not even they reach an empty box.
+    #[inline]
+    pub fn new(Aabb { min, max }: Aabb) -> Self {
+        if !min.cmple(max).all() {
+            return Self::EMPTY;
+        }
+        Self(greatest(Vec4::new(min.x, min.y, -max.x, -max.y), Vec4::MIN))
+    }
+
+    #[inline]
+    pub fn aabb(self) -> Aabb {
+        Aabb { min: self.0.xy(), max: -self.0.zw() }
+    }
+
+    #[inline]
+    pub fn union(self, other: Self) -> Self {
+        Self(least(self.0, other.0))
+    }
+
+    #[inline]
+    pub fn overlaps(self, other: Self) -> bool {
+        other.0.cmple(-self.0.zwxy()).all()
+    }
+
+    #[inline]
+    pub fn contains(self, other: Self) -> bool {
+        self.0.cmple(other.0).all()
+    }
+
+    /// Width plus height, to which the chance of meeting a random ray is proportional.
+    #[inline]
+    pub fn cost(self) -> f32 {
+        self.aabb().size().max(Vec2::ZERO).element_sum()
+    }
+}
+
+/// The lane-wise minimum. `Vec4::min` leaves signed zeros to the platform.
+#[inline]
+pub(super) fn least(a: Vec4, b: Vec4) -> Vec4 {
+    Vec4::select(a.cmplt(b), a, b)
+}
+
+/// The lane-wise maximum.
+#[inline]
+pub(super) fn greatest(a: Vec4, b: Vec4) -> Vec4 {
+    Vec4::select(a.cmpgt(b), a, b)
+}

@@ -1,0 +1,196 @@
+//! A dynamic binary tree of axis-aligned boxes.
+
+mod bounds;
+mod edit;
+mod nodes;
+mod pairs;
+mod query;
+mod rebuild;
+mod stack;
+
+use bounds::Bounds;
+use nodes::{Flags, MAX_HEIGHT, Node, Nodes, ROOT};
+use rebuild::Scope;
+
+use crate::math::Aabb;
+
+/// Names a leaf of an [`AabbTree`](crate::AabbTree), from its insertion to its removal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Proxy(u32);
+
+impl Proxy {
+    /// The proxy that never names a leaf.
+    pub const NONE: Self = Self(u32::MAX);
+}
+
+/// A dynamic tree of boxes, each with an item: the broad phase, and a spatial index for games.
+///
+/// Queries are right after every edit, and do not allocate. [`rebuild`](Self::rebuild) keeps them
+/// fast. The same calls give the same results in the same order on every platform.
+///
+/// No input makes it panic. A leaf whose box is inverted or has a NaN gets [`Aabb::EMPTY`], so
+/// that it overlaps nothing; infinite sides are stored as the greatest finite ones. A removed
+/// [`Proxy`] is ignored until an insertion issues it again, and then names the new leaf.
+///
+/// ```
+/// use physics::{Aabb, AabbTree};
+///
+/// let mut tree = AabbTree::default();
+/// tree.insert(Aabb::around([0.0, 0.0], 1.0), "mill");
+/// let scout = tree.insert(Aabb::around([9.0, 0.0], 0.5), "scout");
+/// tree.clear_moved();
+///
+/// tree.update(scout, Aabb::around([1.0, 0.0], 0.5));
+/// tree.rebuild();
+/// let mut pairs = 0;
+/// tree.moved_pairs(|_, _| pairs += 1);
+/// assert_eq!(pairs, 1);
+/// assert!(tree.query(Aabb::around([2.0, 0.0], 0.6)).eq(["scout"]));
+/// ```
+#[derive(Debug)]
+#[doc(alias = "b2DynamicTree")]
+pub struct Tree<T> {
+    nodes: Nodes,
+    /// By proxy. A removed leaf's item stays until its proxy is reused.
+    items: Vec<T>,
+    free_proxies: Vec<Proxy>,
+    /// Scratch space for rebuilds, empty between them.
+    pieces: Vec<Node>,
+}
+
+impl<T: Copy> Tree<T> {
+    /// Adds a leaf, marked as moved.
+    #[doc(alias = "b2DynamicTree_CreateProxy")]
+    pub fn insert(&mut self, aabb: Aabb, item: T) -> Proxy {
+        let proxy = self.free_proxies.pop().unwrap_or(Proxy(self.items.len() as u32));
+        match self.items.get_mut(proxy.0 as usize) {
+            Some(old) => *old = item,
+            None => self.items.push(item),
+        }
+        self.nodes.forget_leaf(proxy.0);
+        self.nodes.attach(Node::leaf(proxy.0, Bounds::new(aabb)));
+        self.limit_height();
+        proxy
+    }
+
+    /// Removes a leaf and returns its item, or `None` if it was gone already.
+    #[doc(alias = "b2DynamicTree_DestroyProxy")]
+    pub fn remove(&mut self, proxy: Proxy) -> Option<T> {
+        self.nodes.detach(self.nodes.leaf_slot(proxy.0)?);
+        self.free_proxies.push(proxy);
+        self.limit_height();
+        Some(self.items[proxy.0 as usize])
+    }
+
+    /// Gives a leaf a new box and a new place in the tree, and marks it as moved. For long jumps.
+    #[doc(alias = "b2DynamicTree_MoveProxy")]
+    pub fn relocate(&mut self, proxy: Proxy, aabb: Aabb) {
+        if let Some(slot) = self.nodes.leaf_slot(proxy.0) {
+            self.nodes.detach(slot);
+            self.nodes.attach(Node::leaf(proxy.0, Bounds::new(aabb)));
+            self.limit_height();
+        }
+    }
+
+    /// Gives a leaf a new box where it hangs, and marks it as moved. For short moves: it is much
+    /// cheaper than [`relocate`](Self::relocate), but loosens the tree until the next rebuild.
+    #[doc(alias = "b2DynamicTree_EnlargeProxy")]
+    pub fn update(&mut self, proxy: Proxy, aabb: Aabb) {
+        let Some(slot) = self.nodes.leaf_slot(proxy.0) else { return };
+        let leaf = Node::leaf(proxy.0, Bounds::new(aabb));
+        self.nodes[slot] = leaf;
+        if let Some(parent) = self.nodes.parent(slot) {
+            self.nodes.spread(parent, leaf.bounds, leaf.flags);
+        }
+    }
+
+    /// Marks a leaf as moved, so that its pairs are reported again.
+    pub fn mark(&mut self, proxy: Proxy) {
+        if let Some(slot) = self.nodes.leaf_slot(proxy.0) {
+            self.nodes.spread(slot, Bounds::EMPTY, Flags::MOVED);
+        }
+    }
+
+    /// Unmarks every leaf, in time proportional to the number marked.
+    pub fn clear_moved(&mut self) {
+        if !self.is_empty() {
+            self.nodes.clear_moved(ROOT);
+        }
+    }
+
+    /// Restores the quality of the parts in which leaves were added or moved. Marks are kept.
+    #[doc(alias = "b2DynamicTree_Rebuild")]
+    pub fn rebuild(&mut self) {
+        if self.nodes.root().is_some_and(Node::is_stale) {
+            self.nodes.rebuild(Scope::Stale, &mut self.pieces);
+            self.limit_height();
+        }
+    }
+
+    /// Builds the whole tree anew from its leaves. Marks are kept.
+    pub fn rebuild_all(&mut self) {
+        self.nodes.rebuild(Scope::All, &mut self.pieces);
+    }
+
+    /// A leaf's box, or [`Aabb::EMPTY`] if it has been removed.
+    #[doc(alias = "b2DynamicTree_GetAABB")]
+    pub fn aabb(&self, proxy: Proxy) -> Aabb {
+        self.nodes.leaf_slot(proxy.0).map_or(Aabb::EMPTY, |slot| self.nodes[slot].bounds.aabb())
+    }
+
+    /// The number of leaves.
+    #[doc(alias = "b2DynamicTree_GetProxyCount")]
+    pub fn len(&self) -> usize {
+        self.items.len() - self.free_proxies.len()
+    }
+
+    /// Whether there are no leaves.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// A box that holds every leaf: the least one after a rebuild, [`Aabb::EMPTY`] if none.
+    #[doc(alias = "b2DynamicTree_GetRootBounds")]
+    pub fn bounds(&self) -> Aabb {
+        self.nodes.root().map_or(Aabb::EMPTY, |root| root.bounds.aabb())
+    }
+
+    /// The number of branches above the deepest leaf. It is never more than 62.
+    #[doc(alias = "b2DynamicTree_GetHeight")]
+    pub fn height(&self) -> usize {
+        self.nodes.root().map_or(0, |root| root.height.into())
+    }
+
+    fn item(&self, leaf: &Node) -> T {
+        self.items[leaf.link as usize]
+    }
+
+    /// Rotations and partial rebuilds keep the tree low in practice; this makes it certain.
+    fn limit_height(&mut self) {
+        if self.height() > MAX_HEIGHT.into() {
+            self.rebuild_all();
+        }
+    }
+}
+
+impl<T> Default for Tree<T> {
+    fn default() -> Self {
+        Self { nodes: Nodes::default(), items: vec![], free_proxies: vec![], pieces: vec![] }
+    }
+}
+
+impl<T: Copy> Clone for Tree<T> {
+    fn clone(&self) -> Self {
+        let mut clone = Self::default();
+        clone.clone_from(self);
+        clone
+    }
+
+    /// Reuses this tree's memory.
+    fn clone_from(&mut self, source: &Self) {
+        let Self { nodes, items, free_proxies, pieces: _ } = source;
+        self.nodes.clone_from(nodes);
+        self.items.clone_from(items);
+        self.free_proxies.clone_from(free_proxies);
+    }
+}

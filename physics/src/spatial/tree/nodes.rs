@@ -1,0 +1,195 @@
+//! Storage of the hierarchy, and the links that every edit must keep right.
+
+use std::ops::{Index, IndexMut};
+
+use super::bounds::Bounds;
+
+/// No tree is taller between calls, so a walk fits a small fixed stack.
+pub(super) const MAX_HEIGHT: u8 = 62;
+
+/// A node's place in [`Nodes`]. Siblings are adjacent: the first is even, the second odd.
+pub(super) type Slot = u32;
+
+/// The root's slot. Its sibling is never used.
+pub(super) const ROOT: Slot = 0;
+
+/// The slot of a leaf that is not in the tree.
+const DETACHED: Slot = Slot::MAX;
+
+bitflags::bitflags! {
+    /// What has happened to a leaf, or to any leaf below a branch.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub(super) struct Flags: u8 {
+        /// Its pairs are wanted.
+        const MOVED = 1;
+        /// Its box has changed since the last rebuild.
+        const STALE = 2;
+    }
+}
+
+/// A leaf or a branch. Copying it to another slot moves its whole subtree.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Node {
+    pub bounds: Bounds,
+    /// A branch's first child, or a leaf's number.
+    pub link: u32,
+    /// Zero for a leaf.
+    pub height: u8,
+    pub flags: Flags,
+}
+
+impl Node {
+    /// The root of an empty tree.
+    pub const VACANT: Self =
+        Self { bounds: Bounds::EMPTY, link: u32::MAX, height: 0, flags: Flags::empty() };
+
+    /// A leaf that has just appeared or moved.
+    #[inline]
+    pub fn leaf(number: u32, bounds: Bounds) -> Self {
+        Self { bounds, link: number, height: 0, flags: Flags::all() }
+    }
+
+    #[inline]
+    pub fn is_leaf(&self) -> bool {
+        self.height == 0
+    }
+
+    #[inline]
+    pub fn is_moved(&self) -> bool {
+        self.flags.contains(Flags::MOVED)
+    }
+
+    #[inline]
+    pub fn is_stale(&self) -> bool {
+        self.flags.contains(Flags::STALE)
+    }
+
+    /// The slots of a branch's children.
+    #[inline]
+    pub fn children(&self) -> [Slot; 2] {
+        [self.link, self.link + 1]
+    }
+}
+
+/// The hierarchy, apart from the items, so that its code is compiled once for every item type.
+#[derive(Debug, Default)]
+pub(super) struct Nodes {
+    nodes: Vec<Node>,
+    /// The parent of each pair of siblings.
+    parents: Vec<Slot>,
+    /// The first slot of each unused pair.
+    free_pairs: Vec<Slot>,
+    /// Where each leaf is, by its number.
+    leaf_slots: Vec<Slot>,
+}
+
+impl Nodes {
+    /// The root, unless the tree is empty.
+    #[inline]
+    pub fn root(&self) -> Option<&Node> {
+        self.nodes.first().filter(|root| root.link != Node::VACANT.link)
+    }
+
+    #[inline]
+    pub fn parent(&self, slot: Slot) -> Option<Slot> {
+        (slot != ROOT).then(|| self.parents[slot as usize / 2])
+    }
+
+    #[inline]
+    pub fn leaf_slot(&self, number: u32) -> Option<Slot> {
+        self.leaf_slots.get(number as usize).copied().filter(|&slot| slot != DETACHED)
+    }
+
+    /// Records that a leaf, perhaps a new one, is not in the tree.
+    pub fn forget_leaf(&mut self, number: u32) {
+        let number = number as usize;
+        if number >= self.leaf_slots.len() {
+            self.leaf_slots.resize(number + 1, DETACHED);
+        }
+        self.leaf_slots[number] = DETACHED;
+    }
+
+    /// Makes `leaf` the root of an empty tree.
+    pub fn plant(&mut self, leaf: Node) {
+        if self.nodes.is_empty() {
+            self.allocate_pair();
+        }
+        self.place(ROOT, leaf);
+    }
+
+    /// Returns the first of two unused sibling slots.
+    #[inline]
+    pub fn allocate_pair(&mut self) -> Slot {
+        self.free_pairs.pop().unwrap_or_else(|| {
+            self.nodes.extend([Node::VACANT; 2]);
+            self.parents.push(ROOT);
+            self.nodes.len() as Slot - 2
+        })
+    }
+
+    #[inline]
+    pub fn free_pair(&mut self, first: Slot) {
+        self.free_pairs.push(first);
+    }
+
+    /// Puts `node` in `slot`, and tells whatever points back at it.
+    #[inline]
+    pub fn place(&mut self, slot: Slot, node: Node) {
+        self[slot] = node;
+        if node.is_leaf() {
+            self.leaf_slots[node.link as usize] = slot;
+        } else {
+            self.parents[node.link as usize / 2] = slot;
+        }
+    }
+
+    /// The branch that fits tightly over the siblings at `first`.
+    #[inline]
+    pub fn branch_over(&self, first: Slot) -> Node {
+        let (a, b) = (&self[first], &self[first + 1]);
+        Node {
+            bounds: a.bounds.union(b.bounds),
+            link: first,
+            height: a.height.max(b.height) + 1,
+            flags: a.flags | b.flags,
+        }
+    }
+
+    /// Recomputes a branch from its children.
+    #[inline]
+    pub fn refit(&mut self, slot: Slot) {
+        self[slot] = self.branch_over(self[slot].link);
+    }
+}
+
+impl Clone for Nodes {
+    fn clone(&self) -> Self {
+        let mut clone = Self::default();
+        clone.clone_from(self);
+        clone
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        let Self { nodes, parents, free_pairs, leaf_slots } = source;
+        self.nodes.clone_from(nodes);
+        self.parents.clone_from(parents);
+        self.free_pairs.clone_from(free_pairs);
+        self.leaf_slots.clone_from(leaf_slots);
+    }
+}
+
+impl Index<Slot> for Nodes {
+    type Output = Node;
+
+    #[inline]
+    fn index(&self, slot: Slot) -> &Node {
+        &self.nodes[slot as usize]
+    }
+}
+
+impl IndexMut<Slot> for Nodes {
+    #[inline]
+    fn index_mut(&mut self, slot: Slot) -> &mut Node {
+        &mut self.nodes[slot as usize]
+    }
+}

@@ -1,0 +1,116 @@
+//! Walks of one tree: overlaps, custom tests and casts.
+
+use glam::{BVec2, Vec2};
+
+use super::Tree;
+use super::bounds::Bounds;
+use super::nodes::{MAX_HEIGHT, Node, ROOT, Slot};
+use super::stack::Stack;
+use crate::math::{Aabb, max, min};
+
+/// A walk holds one waiting sibling for each level, and the node in hand.
+const STACK_SIZE: usize = MAX_HEIGHT as usize + 2;
+
+impl<T: Copy> Tree<T> {
+    /// The items whose boxes share a point with `aabb`. A box with a NaN finds nothing.
+    #[doc(alias = "b2DynamicTree_Query")]
+    pub fn query(&self, aabb: Aabb) -> impl Iterator<Item = T> {
+        let bounds = Bounds::new(aabb);
+        self.leaves_where(move |node| bounds.overlaps(node.bounds)).map(|leaf| self.item(leaf))
+    }
+
+    /// Visits the leaves that `enter` accepts, along with every branch above them.
+    pub fn traverse(&self, mut enter: impl FnMut(Aabb) -> bool, mut visit: impl FnMut(Aabb, T)) {
+        for leaf in self.leaves_where(|node| enter(node.bounds.aabb())) {
+            visit(leaf.bounds.aabb(), self.item(leaf));
+        }
+    }
+
+    /// Sweeps a box of `half_extent` (zero for a ray) from `origin` along `translation`, up to
+    /// `max_fraction` of it, and visits the items whose boxes it meets, roughly nearest first.
+    ///
+    /// `visit` gets an item and the current greatest fraction, and returns the new one: the same
+    /// to go on, a smaller one to clip the cast, or a negative one to stop. The cast never gets
+    /// longer. One with a NaN, or with an infinite vector, finds nothing.
+    #[doc(alias = "b2DynamicTree_RayCast", alias = "b2DynamicTree_ShapeCast")]
+    pub fn cast(
+        &self,
+        origin: impl Into<Vec2>,
+        translation: impl Into<Vec2>,
+        half_extent: impl Into<Vec2>,
+        max_fraction: f32,
+        mut visit: impl FnMut(T, f32) -> f32,
+    ) {
+        let sweep = Sweep::new(origin.into(), translation.into(), half_extent.into());
+        let (Some(sweep), Some(root)) = (sweep, self.nodes.root()) else { return };
+        // Finite, so that it is less than the entry fraction of a miss.
+        let mut limit = min(f32::MAX, max_fraction);
+        let mut stack = Stack::<(Slot, f32), STACK_SIZE>::new();
+        stack.push_if(true, (ROOT, sweep.entry(root)));
+
+        while let Some((slot, entry)) = stack.pop() {
+            let node = &self.nodes[slot];
+            match (entry <= limit, node.is_leaf()) {
+                (false, _) => {}
+                (true, true) => limit = min(limit, visit(self.item(node), limit)),
+                (true, false) => {
+                    let [a, b] = node.children().map(|slot| (slot, sweep.entry(&self.nodes[slot])));
+                    let (near, far) = if a.1 <= b.1 { (a, b) } else { (b, a) };
+                    stack.push_if(far.1 <= limit, far);
+                    stack.push_if(near.1 <= limit, near);
+                }
+            }
+        }
+    }
+
+    fn leaves_where(&self, mut accept: impl FnMut(&Node) -> bool) -> impl Iterator<Item = &Node> {
+        let mut stack = Stack::<Slot, STACK_SIZE>::new();
+        stack.push_if(self.nodes.root().is_some_and(&mut accept), ROOT);
+        std::iter::from_fn(move || {
+            loop {
+                let node = &self.nodes[stack.pop()?];
+                if node.is_leaf() {
+                    return Some(node);
+                }
+                for child in node.children() {
+                    stack.push_if(accept(&self.nodes[child]), child);
+                }
+            }
+        })
+    }
+}
+
+/// A moving box, prepared for slab tests.
+struct Sweep {
+    origin: Vec2,
+    inverse_translation: Vec2,
+    half_extent: Vec2,
+    is_forward: BVec2,
+}
+
+impl Sweep {
+    /// Shortens entry fractions by more than their rounding error, so that a graze is a hit.
+    const SLACK: f32 = 1.0 - 4.0 * f32::EPSILON;
+
+    #[inline]
+    fn new(origin: Vec2, translation: Vec2, half_extent: Vec2) -> Option<Self> {
+        let inverse_translation = translation.recip();
+        let is_forward = inverse_translation.cmpgt(Vec2::ZERO);
+        let sweep = Self { origin, inverse_translation, half_extent, is_forward };
+        (origin.is_finite() && translation.is_finite() && half_extent.is_finite()).then_some(sweep)
+    }
+
+    /// The fraction at which the sweep first touches `node`, or infinity.
+    #[inline]
+    fn entry(&self, node: &Node) -> f32 {
+        let aabb = node.bounds.aabb();
+        let low = (aabb.min - self.origin - self.half_extent) * self.inverse_translation;
+        let high = (aabb.max - self.origin + self.half_extent) * self.inverse_translation;
+        let near = Vec2::select(self.is_forward, low, high);
+        let far = Vec2::select(self.is_forward, high, low);
+        // Sliding along a side gives 0 × ∞. `max` and `min` drop a NaN in their first argument.
+        let entry = Self::SLACK * max(near.x, max(near.y, 0.0));
+        let exit = min(far.x, min(far.y, f32::INFINITY));
+        if entry <= exit { entry } else { f32::INFINITY }
+    }
+}

@@ -1,0 +1,99 @@
+//! Building branches from the top down, over leaves and intact subtrees.
+//!
+//! A box is treated as a point in four dimensions, one for each side, and a set is cut at the
+//! middle of its widest dimension. For boxes of one size that is a cut between their centres,
+//! but it also parts huge boxes from small ones at once, wherever their centres are.
+
+use glam::Vec4;
+
+use super::bounds::{greatest, least};
+use super::nodes::{Flags, MAX_HEIGHT, Node, Nodes, ROOT, Slot};
+
+/// Below this depth, sets are cut in equal halves. That leaves room for 2³¹ leaves.
+const SPATIAL_DEPTH: u8 = MAX_HEIGHT - 31;
+
+/// Which branches a rebuild replaces.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Scope {
+    Stale,
+    All,
+}
+
+impl Nodes {
+    /// Replaces the branches in `scope`. `pieces` is scratch space, and is left empty.
+    pub fn rebuild(&mut self, scope: Scope, pieces: &mut Vec<Node>) {
+        if self.root().is_some() {
+            self.dissolve(ROOT, scope, pieces);
+            self.build(ROOT, pieces, 0);
+            pieces.clear();
+        }
+    }
+
+    /// Frees the branches in `scope` from `slot` down, and collects what hung from them.
+    fn dissolve(&mut self, slot: Slot, scope: Scope, pieces: &mut Vec<Node>) {
+        let node = self[slot];
+        if node.is_leaf() || (scope == Scope::Stale && !node.is_stale()) {
+            pieces.push(Node { flags: node.flags - Flags::STALE, ..node });
+        } else {
+            // Freed in the reverse of the order in which `build` takes them back.
+            self.dissolve(node.link + 1, scope, pieces);
+            self.dissolve(node.link, scope, pieces);
+            self.free_pair(node.link);
+        }
+    }
+
+    fn build(&mut self, slot: Slot, pieces: &mut [Node], depth: u8) {
+        if let [piece] = *pieces {
+            return self.place(slot, piece);
+        }
+        let cut = if pieces.len() == 2 { 1 } else { split(pieces, depth) };
+        let (left, right) = pieces.split_at_mut(cut);
+        let first = self.allocate_pair();
+        self.build(first, left, depth + 1);
+        self.build(first + 1, right, depth + 1);
+        self.place(slot, self.branch_over(first));
+    }
+}
+
+/// Reorders `pieces` into two groups, neither empty, and returns the size of the first.
+fn split(pieces: &mut [Node], depth: u8) -> usize {
+    let (low, high) = pieces.iter().fold((Vec4::INFINITY, Vec4::NEG_INFINITY), |range, piece| {
+        (least(range.0, piece.bounds.0), greatest(range.1, piece.bounds.0))
+    });
+    let side = (high - low).max_position();
+    if depth < SPATIAL_DEPTH {
+        let cut = partition(pieces, side, 0.5 * low[side] + 0.5 * high[side]);
+        if 0 < cut && cut < pieces.len() {
+            return cut;
+        }
+    }
+    pieces.sort_unstable_by(|a, b| {
+        // A total order, so that the result does not depend on the sorting algorithm.
+        let by_side = a.bounds.0[side].total_cmp(&b.bounds.0[side]);
+        by_side.then((a.height, a.link).cmp(&(b.height, b.link)))
+    });
+    balanced_cut(pieces)
+}
+
+/// Moves the pieces whose `side` is below `middle` to the front, without a branch to mispredict.
+fn partition(pieces: &mut [Node], side: usize, middle: f32) -> usize {
+    let mut cut = 0;
+    for index in 0..pieces.len() {
+        let is_below = pieces[index].bounds.0[side] < middle;
+        pieces.swap(cut, index);
+        cut += usize::from(is_below);
+    }
+    cut
+}
+
+/// The cut that keeps the tree lowest: a piece weighs as much as a full tree of its height.
+fn balanced_cut(pieces: &[Node]) -> usize {
+    let weight = |piece: &Node| 1u128 << piece.height;
+    let total: u128 = pieces.iter().map(weight).sum();
+    let mut before = 0;
+    let cut = pieces.iter().take_while(|piece| {
+        before += weight(piece);
+        2 * before - weight(piece) < total
+    });
+    cut.count().clamp(1, pieces.len() - 1)
+}
