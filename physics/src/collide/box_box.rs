@@ -1,0 +1,47 @@
+//! Box against box: stacks, piles and rows of crates.
+
+use glam::Vec2;
+
+use super::clip::{Axis, collide_by_axes};
+use super::convex_convex::polygons;
+use super::{Manifold, Tolerance};
+use crate::geometry::Polygon;
+use crate::math::Transform;
+
+/// Collides two boxes: the result of [`polygons`], with the separating axes in closed form. A
+/// polygon that [is no box](Polygon::is_box) is passed on to that routine.
+pub fn boxes(
+    a: &Polygon,
+    transform_a: Transform,
+    b: &Polygon,
+    transform_b: Transform,
+    tolerance: Tolerance,
+) -> Manifold {
+    let (Some(box_a), Some(box_b)) = (a.as_box(), b.as_box()) else {
+        return polygons(a, transform_a, b, transform_b, tolerance);
+    };
+    let b_in_a = box_a.pose.local_transform(transform_a.local_transform(transform_b) * box_b.pose);
+    let a_from_b = b_in_a.rotation.inverse() * -b_in_a.position;
+
+    // How far each box reaches along the axes of the other.
+    let Vec2 { x: cos, y: sin } = b_in_a.rotation.x_axis().abs();
+    let turned = |half: Vec2| Vec2::new(cos * half.x + sin * half.y, sin * half.x + cos * half.y);
+    let (half_a, half_b) = (box_a.half_extents, box_b.half_extents);
+    let axes = [
+        best_axis(b_in_a.position, half_a + turned(half_b)),
+        best_axis(a_from_b, half_b + turned(half_a)),
+    ];
+    collide_by_axes((a.convex(), transform_a), (b.convex(), transform_b), tolerance, axes)
+}
+
+/// The best edge of a box that sees the other's centre at `center`, when together they span
+/// `reach` along its axes.
+#[inline]
+fn best_axis(center: Vec2, reach: Vec2) -> Axis {
+    let gap = center.abs() - reach;
+    if gap.x > gap.y {
+        Axis { edge: if center.x < 0.0 { 3 } else { 1 }, separation: gap.x }
+    } else {
+        Axis { edge: if center.y > 0.0 { 2 } else { 0 }, separation: gap.y }
+    }
+}

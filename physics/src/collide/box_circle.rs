@@ -1,0 +1,41 @@
+//! A box against a circle: a unit against a crate or a building.
+
+use glam::Vec2;
+
+use super::circle_circle::{circle_contact, local_center};
+use super::polygon_circle::polygon_and_circle;
+use super::{Manifold, Tolerance};
+use crate::geometry::{Circle, Offset, Polygon};
+use crate::math::{Transform, max};
+
+/// Collides a box and a circle: the result of [`polygon_and_circle`], without its search over the
+/// edges. A polygon that [is no box](Polygon::is_box) is passed on to that routine.
+#[inline]
+pub fn box_and_circle(
+    a: &Polygon,
+    transform_a: Transform,
+    b: &Circle,
+    transform_b: Transform,
+    tolerance: Tolerance,
+) -> Manifold {
+    let Some(frame) = a.as_box() else {
+        return polygon_and_circle(a, transform_a, b, transform_b, tolerance);
+    };
+    let center = local_center(transform_a, b, transform_b);
+    let in_box = frame.pose.local_point(center);
+
+    // Symmetry folds the box onto its first quadrant.
+    let beyond = in_box.abs() - frame.half_extents;
+    let height = max(beyond.x, beyond.y);
+    if height > a.radius() + b.radius() + tolerance.speculative_distance() {
+        return Manifold::EMPTY;
+    }
+    let folded = if beyond.x > 0.0 && beyond.y > 0.0 {
+        Offset::along(beyond, Vec2::X)
+    } else {
+        let across = f32::from(beyond.x > beyond.y);
+        Offset { normal: Vec2::new(across, 1.0 - across), distance: height }
+    };
+    let offset = Offset { normal: frame.pose.rotation * folded.normal.copysign(in_box), ..folded };
+    circle_contact(center, offset, [a.radius(), b.radius()], tolerance).placed(transform_a)
+}

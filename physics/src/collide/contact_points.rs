@@ -1,0 +1,107 @@
+//! What a pair routine returns.
+
+use glam::Vec2;
+
+use crate::math::Transform;
+
+/// Where two shapes, A and B, touch or nearly touch: up to two points that share a normal.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[doc(alias = "b2Manifold")]
+pub struct Manifold {
+    /// The world unit normal, from A to B. Zero if there are no points.
+    pub normal: Vec2,
+    points: [ManifoldPoint; 2],
+    count: u8,
+}
+
+/// One point of a [`Manifold`].
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+#[doc(alias = "b2ManifoldPoint")]
+pub struct ManifoldPoint {
+    /// The world point midway between the two surfaces.
+    pub point: Vec2,
+    /// The gap along the normal: negative where the shapes overlap.
+    pub separation: f32,
+    /// Names the features that meet here, and stays the same from step to step while they do.
+    pub id: u16,
+}
+
+impl ManifoldPoint {
+    /// The contact of a point on B's core, `height` along `normal` above A's core.
+    #[inline]
+    pub(super) fn new(core_b: Vec2, normal: Vec2, height: f32, radii: [f32; 2], id: u16) -> Self {
+        let separation = height - (radii[0] + radii[1]);
+        Self { point: core_b - (radii[1] + 0.5 * separation) * normal, separation, id }
+    }
+}
+
+/// The id of the point where a vertex of A meets a vertex of B, or the edges beside them do.
+#[inline]
+pub(super) fn feature_id(vertex_a: usize, vertex_b: usize) -> u16 {
+    u16::from_be_bytes([vertex_a as u8, vertex_b as u8])
+}
+
+impl Manifold {
+    /// The manifold of shapes that are apart.
+    pub const EMPTY: Self = Self {
+        normal: Vec2::ZERO,
+        points: [ManifoldPoint { point: Vec2::ZERO, separation: 0.0, id: 0 }; 2],
+        count: 0,
+    };
+
+    /// The points: none, one or two.
+    #[inline]
+    pub fn points(&self) -> &[ManifoldPoint] {
+        &self.points[..usize::from(self.count).min(2)]
+    }
+
+    /// Whether the shapes are farther apart than the speculative distance.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+
+    /// Keeps `point` if its gap is at most `margin`.
+    #[inline]
+    pub(super) fn from_point(normal: Vec2, point: ManifoldPoint, margin: f32) -> Self {
+        if point.separation <= margin {
+            Self { normal, points: [point, ManifoldPoint::default()], count: 1 }
+        } else {
+            Self::EMPTY
+        }
+    }
+
+    /// Keeps the points whose gaps are at most `margin`.
+    #[inline]
+    pub(super) fn from_points(normal: Vec2, points: [ManifoldPoint; 2], margin: f32) -> Self {
+        match points.map(|point| point.separation <= margin) {
+            [true, true] => Self { normal, points, count: 2 },
+            [true, false] => Self::from_point(normal, points[0], margin),
+            [false, _] => Self::from_point(normal, points[1], margin),
+        }
+    }
+
+    /// Takes a manifold found in a shape's local frame to the world.
+    #[inline]
+    pub(super) fn placed(mut self, transform: Transform) -> Self {
+        if !self.is_empty() {
+            self.normal = transform.rotation * self.normal;
+            self.points[0].point = transform.world_point(self.points[0].point);
+        }
+        if self.count == 2 {
+            self.points[1].point = transform.world_point(self.points[1].point);
+        }
+        self
+    }
+
+    /// The same contact with A and B exchanged.
+    #[inline]
+    pub(super) fn reversed(mut self) -> Self {
+        self.normal = -self.normal;
+        for point in &mut self.points {
+            point.id = point.id.swap_bytes();
+        }
+        self
+    }
+}

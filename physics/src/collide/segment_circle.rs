@@ -1,0 +1,45 @@
+//! A segment, bare or with a radius, against a circle.
+
+use super::circle_circle::{circle_contact, local_center};
+use super::{Manifold, Tolerance};
+use crate::geometry::{Capsule, Circle, Convex, Offset, Segment};
+use crate::math::Transform;
+
+/// Collides a segment and a circle. A centre on the segment is pushed to the segment's right.
+#[inline]
+#[doc(alias = "b2CollideSegmentAndCircle")]
+pub fn segment_and_circle(
+    a: &Segment,
+    transform_a: Transform,
+    b: &Circle,
+    transform_b: Transform,
+    tolerance: Tolerance,
+) -> Manifold {
+    axis_and_circle(a.convex(), transform_a, b, transform_b, tolerance)
+}
+
+/// Collides a capsule and a circle. A centre on the axis is pushed to the axis's right.
+#[inline]
+#[doc(alias = "b2CollideCapsuleAndCircle")]
+pub fn capsule_and_circle(
+    a: &Capsule,
+    transform_a: Transform,
+    b: &Circle,
+    transform_b: Transform,
+    tolerance: Tolerance,
+) -> Manifold {
+    axis_and_circle(a.convex(), transform_a, b, transform_b, tolerance)
+}
+
+#[inline]
+fn axis_and_circle(
+    a: Convex,
+    transform_a: Transform,
+    b: &Circle,
+    transform_b: Transform,
+    tolerance: Tolerance,
+) -> Manifold {
+    let center = local_center(transform_a, b, transform_b);
+    let offset = Offset::from_edge(a.edge(0), a.normals[0], center);
+    circle_contact(center, offset, [a.radius, b.radius()], tolerance).placed(transform_a)
+}

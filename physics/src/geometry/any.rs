@@ -1,0 +1,194 @@
+//! A shape of any type, and the questions that every shape answers.
+
+use glam::Vec2;
+
+use super::{Capsule, ChainSegment, Circle, Convex, Extent, HalfPlane, MassData, Polygon, Segment};
+use crate::math::{Aabb, Transform};
+
+/// The form of a shape, in the local frame of its body. It is valid by construction.
+///
+/// # Limits
+/// Radii, half-extents and edge lengths are at least 10⁻⁶. They and local coordinates are at most
+/// 10⁸. The limits come from `f32`, and hold in any unit of length.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Geometry {
+    /// A solid circle.
+    Circle(Circle),
+    /// A segment with a radius.
+    Capsule(Capsule),
+    /// A two-sided line segment.
+    Segment(Segment),
+    /// A box or another convex polygon.
+    Polygon(Polygon),
+    /// Everything on one side of a line.
+    HalfPlane(HalfPlane),
+    /// A one-sided link of a chain.
+    ChainSegment(ChainSegment),
+}
+
+/// The kinds of shape that collide in their own way: the rows and columns of the dispatch table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+#[doc(alias = "b2ShapeType")]
+pub enum ShapeType {
+    /// A [`Circle`].
+    Circle,
+    /// A [`Capsule`].
+    Capsule,
+    /// A [`Polygon`] that was made as a box.
+    Box,
+    /// Any other [`Polygon`].
+    Polygon,
+    /// A [`Segment`].
+    Segment,
+    /// A [`ChainSegment`].
+    ChainSegment,
+    /// A [`HalfPlane`].
+    HalfPlane,
+}
+
+impl ShapeType {
+    pub(crate) const COUNT: usize = Self::HalfPlane as usize + 1;
+}
+
+/// The two forms that every shape reduces to.
+#[derive(Clone, Copy)]
+pub(crate) enum Form<'a> {
+    Bounded(Convex<'a>),
+    Unbounded(&'a HalfPlane),
+}
+
+impl Geometry {
+    /// Which kind of shape this is.
+    #[inline]
+    pub fn shape_type(&self) -> ShapeType {
+        match self {
+            Self::Circle(_) => ShapeType::Circle,
+            Self::Capsule(_) => ShapeType::Capsule,
+            Self::Segment(_) => ShapeType::Segment,
+            Self::Polygon(polygon) if polygon.is_box() => ShapeType::Box,
+            Self::Polygon(_) => ShapeType::Polygon,
+            Self::HalfPlane(_) => ShapeType::HalfPlane,
+            Self::ChainSegment(_) => ShapeType::ChainSegment,
+        }
+    }
+
+    /// The exact mass at `density` per unit of area. Segments and half-planes have none.
+    #[doc(alias = "b2ComputeCircleMass", alias = "b2ComputeCapsuleMass")]
+    #[doc(alias = "b2ComputePolygonMass")]
+    pub fn mass_data(&self, density: f32) -> MassData {
+        match self {
+            Self::Circle(circle) => circle.mass_data(density),
+            Self::Capsule(capsule) => capsule.mass_data(density),
+            Self::Polygon(polygon) => polygon.mass_data(density),
+            Self::Segment(_) | Self::HalfPlane(_) | Self::ChainSegment(_) => {
+                MassData::weightless(self.centroid())
+            }
+        }
+    }
+
+    /// The middle of the shape. For a half-plane, the boundary point nearest to the local origin.
+    #[inline]
+    pub fn centroid(&self) -> Vec2 {
+        match self {
+            Self::Circle(circle) => circle.center(),
+            Self::Capsule(capsule) => capsule.centroid(),
+            Self::Segment(segment) => segment.midpoint(),
+            Self::Polygon(polygon) => polygon.centroid(),
+            Self::HalfPlane(plane) => plane.anchor(),
+            Self::ChainSegment(link) => link.segment().midpoint(),
+        }
+    }
+
+    /// The tight world bounds at a pose. A half-plane's reach ±10¹², except on the side that its
+    /// boundary faces if that is axis-aligned.
+    #[inline]
+    #[doc(alias = "b2ComputeCircleAABB", alias = "b2ComputeCapsuleAABB")]
+    #[doc(alias = "b2ComputePolygonAABB", alias = "b2ComputeSegmentAABB")]
+    pub fn aabb(&self, transform: Transform) -> Aabb {
+        match self.form() {
+            Form::Bounded(convex) => convex.aabb(transform),
+            Form::Unbounded(plane) => plane.aabb(transform),
+        }
+    }
+
+    /// Whether a local point is in the shape or on its surface. Segments contain nothing.
+    #[doc(alias = "b2PointInCapsule", alias = "b2PointInPolygon")]
+    pub fn contains_point(&self, point: impl Into<Vec2>) -> bool {
+        let point = point.into();
+        let inside = match self {
+            Self::Circle(circle) => circle.contains_point(point),
+            Self::Capsule(capsule) => capsule.convex().contains_point(point),
+            Self::Polygon(polygon) => polygon.convex().contains_point(point),
+            Self::HalfPlane(plane) => plane.contains_point(point),
+            Self::Segment(_) | Self::ChainSegment(_) => false,
+        };
+        inside && point.is_finite()
+    }
+
+    /// The point of the shape that is nearest to a local point: that point itself if it is inside.
+    pub fn closest_point(&self, point: impl Into<Vec2>) -> Vec2 {
+        let point = point.into();
+        let (normal, gap) = match self.form() {
+            Form::Bounded(convex) => {
+                let offset = convex.offset(point);
+                (offset.normal, offset.distance - convex.radius)
+            }
+            Form::Unbounded(plane) => (plane.normal(), plane.signed_distance(point)),
+        };
+        if gap > 0.0 { point - gap * normal } else { point }
+    }
+
+    /// How thin the shape is, and how far it reaches from its body's centre of mass.
+    pub(crate) fn extent(&self, local_center: Vec2) -> Extent {
+        match self.form() {
+            Form::Bounded(convex) => convex.extent(self.centroid(), local_center),
+            Form::Unbounded(_) => Extent { min: HalfPlane::REACH, max: HalfPlane::REACH },
+        }
+    }
+
+    /// The width of the shadow that the shape casts in light travelling along the local unit
+    /// vector `direction`: what a blast or a wind meets. Zero for a half-plane, which never moves.
+    pub(crate) fn projected_width(&self, direction: Vec2) -> f32 {
+        let Form::Bounded(convex) = self.form() else { return 0.0 };
+        let across = direction.perp();
+        convex.reach(across) + convex.reach(-across) + 2.0 * convex.radius
+    }
+
+    #[inline]
+    pub(crate) fn form(&self) -> Form<'_> {
+        match self {
+            Self::Circle(circle) => Form::Bounded(circle.convex()),
+            Self::Capsule(capsule) => Form::Bounded(capsule.convex()),
+            Self::Segment(segment) => Form::Bounded(segment.convex()),
+            Self::Polygon(polygon) => Form::Bounded(polygon.convex()),
+            Self::HalfPlane(plane) => Form::Unbounded(plane),
+            Self::ChainSegment(link) => Form::Bounded(link.segment().convex()),
+        }
+    }
+}
+
+macro_rules! geometry_from {
+    ($($shape:ident),*) => {$(
+        impl From<$shape> for Geometry {
+            fn from(shape: $shape) -> Self {
+                Self::$shape(shape)
+            }
+        }
+
+        impl From<&$shape> for Geometry {
+            fn from(shape: &$shape) -> Self {
+                Self::$shape(*shape)
+            }
+        }
+    )*};
+}
+
+geometry_from!(Circle, Capsule, Segment, Polygon, HalfPlane, ChainSegment);
+
+impl From<&Geometry> for Geometry {
+    fn from(geometry: &Geometry) -> Self {
+        *geometry
+    }
+}

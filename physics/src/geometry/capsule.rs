@@ -1,0 +1,48 @@
+use glam::Vec2;
+
+use super::{Convex, MassData, Segment, limits};
+use crate::error::Result;
+
+/// All points within a radius of a segment: a rectangle with a half circle on each end.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[doc(alias = "b2Capsule")]
+pub struct Capsule {
+    axis: Segment,
+    radius: f32,
+}
+
+impl Capsule {
+    /// The capsule whose half circles are centred on two local points.
+    ///
+    /// # Errors
+    /// If the points coincide, or a value is outside the [limits](crate::Geometry#limits).
+    pub fn new(a: impl Into<Vec2>, b: impl Into<Vec2>, radius: f32) -> Result<Self> {
+        Ok(Self { axis: Segment::new(a, b)?, radius: limits::length("radius", radius)? })
+    }
+
+    /// The centres of the two half circles, in the local frame.
+    #[inline]
+    pub fn centers(&self) -> [Vec2; 2] {
+        self.axis.points()
+    }
+
+    /// The radius.
+    #[inline]
+    pub fn radius(&self) -> f32 {
+        self.radius
+    }
+
+    pub(crate) fn centroid(&self) -> Vec2 {
+        self.axis.midpoint()
+    }
+
+    pub(super) fn mass_data(&self, density: f32) -> MassData {
+        // Symmetry gives the centre without the rounding of the sums.
+        MassData { center: self.centroid(), ..self.convex().mass_data(density) }
+    }
+
+    #[inline]
+    pub(crate) fn convex(&self) -> Convex<'_> {
+        Convex { radius: self.radius, ..self.axis.convex() }
+    }
+}

@@ -1,0 +1,69 @@
+use glam::Vec2;
+
+use super::{Segment, limits};
+use crate::error::Result;
+
+/// One link of a chain: a one-sided segment that knows its neighbours, so that shapes slide over
+/// the joints without catching. It has no mass.
+///
+/// It collides on the right of the way from its first point to its second. An anticlockwise loop
+/// therefore keeps shapes out, and a clockwise loop keeps them in.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[doc(alias = "b2ChainSegment")]
+pub struct ChainSegment {
+    segment: Segment,
+    ghosts: [Vec2; 2],
+    neighbor_normals: [Vec2; 2],
+}
+
+impl ChainSegment {
+    /// The link from `a` to `b` of a chain that comes from `before` and goes on to `after`.
+    ///
+    /// Repeat `a` as `before`, or `b` as `after`, to make that end a free tip.
+    ///
+    /// # Errors
+    /// If `a` and `b` coincide, or a point is outside the [limits](crate::Geometry#limits).
+    pub fn new(
+        before: impl Into<Vec2>,
+        a: impl Into<Vec2>,
+        b: impl Into<Vec2>,
+        after: impl Into<Vec2>,
+    ) -> Result<Self> {
+        let segment = Segment::new(a, b)?;
+        let [a, b] = segment.points();
+        let (before, after) = (limits::point("before", before)?, limits::point("after", after)?);
+        // At a free tip the chain in effect doubles back.
+        let normal = |name, from: Vec2, to: Vec2| {
+            if from == to { Ok(-segment.normal()) } else { limits::edge_normal(name, from, to) }
+        };
+        let neighbor_normals = [
+            normal("distance from before to a", before, a)?,
+            normal("distance from b to after", b, after)?,
+        ];
+        Ok(Self { segment, ghosts: [before, after], neighbor_normals })
+    }
+
+    /// The part that collides. Its [normal](Segment::normal) faces the open side.
+    #[inline]
+    pub fn segment(&self) -> &Segment {
+        &self.segment
+    }
+
+    /// The chain's points before and after this link.
+    #[inline]
+    pub fn ghosts(&self) -> [Vec2; 2] {
+        self.ghosts
+    }
+
+    /// The normals of the links before and after this one.
+    #[inline]
+    pub(crate) fn neighbor_normals(&self) -> [Vec2; 2] {
+        self.neighbor_normals
+    }
+
+    /// Whether a local point is on the side that does not collide.
+    #[inline]
+    pub(crate) fn is_behind(&self, point: Vec2) -> bool {
+        self.segment.normal().dot(point - self.segment.points()[0]) < 0.0
+    }
+}

@@ -1,0 +1,160 @@
+//! The form that all bounded shapes share.
+
+use glam::Vec2;
+
+use super::mass::{MassData, Moments};
+use crate::math::{Aabb, Transform, max};
+
+/// A convex *core*, which is a point, a segment or a polygon, grown by a radius.
+///
+/// Edge `i` runs anticlockwise from vertex `i` to the next. A segment has two edges, one for each
+/// side, and a point has none.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Convex<'a> {
+    pub vertices: &'a [Vec2],
+    /// The outward unit normal of each edge.
+    pub normals: &'a [Vec2],
+    pub radius: f32,
+}
+
+/// How thin and how far-reaching a shape is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Extent {
+    /// The least distance from the shape's own centroid to its surface.
+    pub min: f32,
+    /// The greatest distance from a given centre to the shape's surface.
+    pub max: f32,
+}
+
+/// Where a point lies from the nearest part of a core's boundary.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Offset {
+    /// The outward unit normal there.
+    pub normal: Vec2,
+    /// How far the point is along the normal: negative inside the core.
+    pub distance: f32,
+}
+
+impl Offset {
+    /// The length and direction of `vector`, or `fallback` if it is too short to have one.
+    #[inline]
+    pub fn along(vector: Vec2, fallback: Vec2) -> Self {
+        let squared = vector.length_squared();
+        if squared < f32::MIN_POSITIVE {
+            return Self { normal: fallback, distance: 0.0 };
+        }
+        let distance = squared.sqrt();
+        Self { normal: vector / distance, distance }
+    }
+
+    /// The offset of `point` from the edge that runs from `a` to `b` with `normal` on its right.
+    #[inline]
+    pub fn from_edge([a, b]: [Vec2; 2], normal: Vec2, point: Vec2) -> Self {
+        let tangent = normal.perp();
+        if tangent.dot(point - a) < 0.0 {
+            Self::along(point - a, normal)
+        } else if tangent.dot(point - b) > 0.0 {
+            Self::along(point - b, normal)
+        } else {
+            let height = normal.dot(point - a);
+            Self { normal: if height < 0.0 { -normal } else { normal }, distance: height.abs() }
+        }
+    }
+}
+
+/// The place and value of the first greatest item.
+#[inline]
+pub(crate) fn greatest(values: impl Iterator<Item = f32>) -> (usize, f32) {
+    let pick = |best: (usize, f32), item: (usize, f32)| if item.1 > best.1 { item } else { best };
+    values.enumerate().fold((0, f32::NEG_INFINITY), pick)
+}
+
+impl Convex<'_> {
+    /// The index that follows `index` around the core.
+    #[inline]
+    pub fn next(self, index: usize) -> usize {
+        if index + 1 < self.vertices.len() { index + 1 } else { 0 }
+    }
+
+    /// The two ends of an edge.
+    #[inline]
+    pub fn edge(self, index: usize) -> [Vec2; 2] {
+        [self.vertices[index], self.vertices[self.next(index)]]
+    }
+
+    /// The index of the vertex that lies farthest along `direction`.
+    #[inline]
+    pub fn support(self, direction: Vec2) -> usize {
+        greatest(self.vertices.iter().map(|vertex| vertex.dot(direction))).0
+    }
+
+    /// How far the core reaches along `direction`.
+    #[inline]
+    pub fn reach(self, direction: Vec2) -> f32 {
+        self.vertices.iter().fold(f32::NEG_INFINITY, |far, vertex| max(vertex.dot(direction), far))
+    }
+
+    /// The index of the edge that faces `direction` most squarely.
+    #[inline]
+    pub fn edge_facing(self, direction: Vec2) -> usize {
+        greatest(self.normals.iter().map(|normal| normal.dot(direction))).0
+    }
+
+    /// The edge whose line `point` is farthest outside, and by how much.
+    #[inline]
+    pub fn outermost_edge(self, point: Vec2) -> (usize, f32) {
+        greatest(self.normals.iter().zip(self.vertices).map(|(n, &v)| n.dot(point - v)))
+    }
+
+    /// Where `point` lies from the core.
+    pub fn offset(self, point: Vec2) -> Offset {
+        match *self.vertices {
+            [center] => Offset::along(point - center, Vec2::X),
+            [a, b] => Offset::from_edge([a, b], self.normals[0], point),
+            _ => self.polygon_offset(point, self.outermost_edge(point)),
+        }
+    }
+
+    /// [`offset`](Self::offset) for a polygon whose [outermost edge](Self::outermost_edge) is
+    /// known. That edge always holds the nearest point.
+    #[inline]
+    pub fn polygon_offset(self, point: Vec2, (edge, height): (usize, f32)) -> Offset {
+        let normal = self.normals[edge];
+        if height > 0.0 {
+            Offset::from_edge(self.edge(edge), normal, point)
+        } else {
+            Offset { normal, distance: height }
+        }
+    }
+
+    pub fn contains_point(self, point: Vec2) -> bool {
+        self.offset(point).distance <= self.radius
+    }
+
+    #[inline]
+    pub fn aabb(self, transform: Transform) -> Aabb {
+        let turned = self.vertices.iter().map(|&vertex| transform.rotation * vertex);
+        let core = turned.fold(Aabb::EMPTY, |aabb, v| aabb.union(Aabb { min: v, max: v }));
+        let Aabb { min, max } = core.expanded(self.radius);
+        Aabb { min: min + transform.position, max: max + transform.position }
+    }
+
+    pub fn extent(self, centroid: Vec2, center: Vec2) -> Extent {
+        let depth = max(-self.offset(centroid).distance, 0.0);
+        let (_, far) = greatest(self.vertices.iter().map(|v| v.distance_squared(center)));
+        Extent { min: self.radius + depth, max: self.radius + far.sqrt() }
+    }
+
+    /// The exact mass of the core, a rectangle on each edge and a sector at each corner.
+    pub fn mass_data(self, density: f32) -> MassData {
+        let mut moments = Moments::of_polygon(self.vertices);
+        if self.radius > 0.0 {
+            for (index, &normal) in self.normals.iter().enumerate() {
+                let [a, b] = self.edge(index);
+                moments.add_rectangle(a, b, normal, self.radius);
+                moments.add_sector(b, normal, self.normals[self.next(index)], self.radius);
+            }
+        }
+        moments.mass_data(density)
+    }
+}

@@ -1,0 +1,82 @@
+//! Mass, centre of mass and inertia.
+
+use glam::Vec2;
+
+/// How much a shape or body weighs, and how that weight is spread.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[doc(alias = "b2MassData")]
+pub struct MassData {
+    /// The mass, usually in kilograms.
+    pub mass: f32,
+    /// The centre of mass, in the local frame.
+    pub center: Vec2,
+    /// The rotational inertia about [`center`](Self::center).
+    pub rotational_inertia: f32,
+}
+
+impl MassData {
+    /// The mass of a shape that has no area.
+    pub(super) fn weightless(center: Vec2) -> Self {
+        Self { center, ..Self::default() }
+    }
+}
+
+/// The integrals of 1, **r** and |**r**|² over a region that is added up from simple pieces.
+pub(super) struct Moments {
+    /// Where **r** is measured from. A point of the shape keeps the sums well conditioned.
+    origin: Vec2,
+    area: f32,
+    first: Vec2,
+    second: f32,
+}
+
+impl Moments {
+    /// The moments of the convex polygon with these anticlockwise corners, or of a segment.
+    pub fn of_polygon(vertices: &[Vec2]) -> Self {
+        let origin = vertices[0];
+        let mut moments = Self { origin, area: 0.0, first: Vec2::ZERO, second: 0.0 };
+        for pair in vertices[1..].windows(2) {
+            let (a, b) = (pair[0] - origin, pair[1] - origin);
+            let area = 0.5 * a.perp_dot(b);
+            moments.area += area;
+            moments.first += area / 3.0 * (a + b);
+            moments.second += area / 6.0 * (a.dot(a) + a.dot(b) + b.dot(b));
+        }
+        moments
+    }
+
+    /// Adds the rectangle that stands `height` tall on the edge from `a` to `b`.
+    pub fn add_rectangle(&mut self, a: Vec2, b: Vec2, normal: Vec2, height: f32) {
+        let width = a.distance(b);
+        let area = width * height;
+        let center = (a - self.origin).midpoint(b - self.origin) + 0.5 * height * normal;
+        self.add(center, area, Vec2::ZERO, area * (width * width + height * height) / 12.0);
+    }
+
+    /// Adds the slice of a disc between the unit vectors `from` and `to`, at most a half turn.
+    pub fn add_sector(&mut self, apex: Vec2, from: Vec2, to: Vec2, radius: f32) {
+        let angle = libm::atan2f(from.perp_dot(to).abs(), from.dot(to));
+        let squared = radius * radius;
+        let area = 0.5 * angle * squared;
+        // ∫ r² dr = R³/3, and the unit vector integrates over the angle to its own perpendicular.
+        let first = squared * radius / 3.0 * (from - to).perp();
+        self.add(apex - self.origin, area, first, 0.5 * area * squared);
+    }
+
+    /// Adds a piece whose moments were taken about the point `at`.
+    fn add(&mut self, at: Vec2, area: f32, first: Vec2, second: f32) {
+        self.area += area;
+        self.first += first + area * at;
+        self.second += second + 2.0 * at.dot(first) + area * at.dot(at);
+    }
+
+    /// The region, which must have some area, filled with `density`.
+    pub fn mass_data(&self, density: f32) -> MassData {
+        let center = self.first / self.area;
+        MassData {
+            mass: density * self.area,
+            center: self.origin + center,
+            rotational_inertia: density * (self.second - self.area * center.dot(center)),
+        }
+    }
+}

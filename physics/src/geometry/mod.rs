@@ -1,0 +1,24 @@
+//! Shapes in their local frames: construction, mass, bounds, and point and ray tests.
+
+mod any;
+mod capsule;
+mod chain_segment;
+mod circle;
+mod convex;
+mod half_plane;
+mod hull;
+mod limits;
+mod mass;
+mod polygon;
+mod segment;
+
+pub use any::{Geometry, ShapeType};
+pub use capsule::Capsule;
+pub use chain_segment::ChainSegment;
+pub use circle::Circle;
+pub use half_plane::HalfPlane;
+pub use mass::MassData;
+pub use polygon::Polygon;
+pub use segment::Segment;
+
+pub(crate) use convex::{Convex, Extent, Offset, greatest};

@@ -1,0 +1,187 @@
+use glam::Vec2;
+
+use super::hull::convex_hull;
+use super::limits::{self, MAX_LENGTH};
+use super::mass::Moments;
+use super::{Convex, MassData};
+use crate::error::{Error, Result, check};
+use crate::math::{Rot, Transform};
+
+/// A solid convex polygon of 3 to 8 vertices, which may be [rounded](Self::rounded).
+///
+/// Polygons from the `make_…` constructors remember that they are boxes, and collide faster.
+/// Every constructor refuses values outside the [limits](crate::Geometry#limits).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[doc(alias = "b2Polygon")]
+pub struct Polygon {
+    vertices: [Vec2; Self::MAX_VERTICES],
+    normals: [Vec2; Self::MAX_VERTICES],
+    centroid: Vec2,
+    /// Zero unless this is a box.
+    half_extents: Vec2,
+    radius: f32,
+    count: u8,
+}
+
+/// A box in its compact form. Its edges 0 to 3 face −y, +x, +y and −x of its own frame.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct BoxFrame {
+    /// The pose of the box's centre and axes in the polygon's local frame.
+    pub pose: Transform,
+    pub half_extents: Vec2,
+}
+
+impl Polygon {
+    /// The most vertices that a polygon may have.
+    #[doc(alias = "B2_MAX_POLYGON_VERTICES")]
+    pub const MAX_VERTICES: usize = 8;
+
+    /// A box centred on the local origin.
+    #[doc(alias = "b2MakeBox")]
+    pub fn make_box(half_width: f32, half_height: f32) -> Result<Self> {
+        let x = limits::length("half_width", half_width)?;
+        let y = limits::length("half_height", half_height)?;
+        let corners = [[-x, -y], [x, -y], [x, y], [-x, y]].map(Vec2::from);
+        Ok(Self { half_extents: Vec2::new(x, y), ..Self::from_corners(&corners)? })
+    }
+
+    /// A square centred on the local origin.
+    #[doc(alias = "b2MakeSquare")]
+    pub fn make_square(half_width: f32) -> Result<Self> {
+        Self::make_box(half_width, half_width)
+    }
+
+    /// A box centred on a local point and turned by `angle` radians.
+    #[doc(alias = "b2MakeOffsetBox")]
+    pub fn make_offset_box(
+        half_width: f32,
+        half_height: f32,
+        center: impl Into<Vec2>,
+        angle: f32,
+    ) -> Result<Self> {
+        let pose = Transform::new(limits::point("center", center)?, check::finite("angle", angle)?);
+        Self::make_box(half_width, half_height)?.transformed(pose)
+    }
+
+    /// The convex hull of any number of local points, in any order. Points that are repeated or in
+    /// line with others, to within the rounding of their coordinates, add no vertex.
+    ///
+    /// # Errors
+    /// If the hull has no area, or more than [`MAX_VERTICES`](Self::MAX_VERTICES) corners.
+    #[doc(alias = "b2ComputeHull", alias = "b2MakePolygon")]
+    pub fn from_points(points: &[Vec2]) -> Result<Self> {
+        for &point in points {
+            limits::point("points", point)?;
+        }
+        let hull = convex_hull(points);
+        if !(3..=Self::MAX_VERTICES).contains(&hull.len()) {
+            let value = format_args!("a set whose hull has {} corners", hull.len());
+            let allowed = format_args!("one whose hull has 3 to {}", Self::MAX_VERTICES);
+            return Err(Error::invalid("points", value, allowed));
+        }
+        let mut polygon = Self::from_corners(&hull)?;
+        polygon.centroid = Moments::of_polygon(&hull).mass_data(1.0).center;
+        check::vector("centroid of points", polygon.centroid)?;
+        Ok(polygon)
+    }
+
+    /// This polygon grown by `radius` all round, in place of any earlier rounding.
+    #[doc(alias = "b2MakeRoundedBox", alias = "b2MakeOffsetRoundedBox")]
+    #[doc(alias = "b2MakeOffsetRoundedPolygon")]
+    pub fn rounded(mut self, radius: f32) -> Result<Self> {
+        self.radius = check::range("radius", radius, 0.0, MAX_LENGTH)?;
+        if !self.is_box() {
+            self.centroid = self.convex().mass_data(1.0).center;
+        }
+        Ok(self)
+    }
+
+    /// This polygon moved within its local frame.
+    ///
+    /// # Errors
+    /// If it ends up so far out that `f32` cannot tell its vertices apart.
+    #[doc(alias = "b2TransformPolygon", alias = "b2MakeOffsetPolygon")]
+    pub fn transformed(mut self, transform: Transform) -> Result<Self> {
+        for index in 0..self.len() {
+            let vertex = transform.world_point(self.vertices[index]);
+            self.vertices[index] = limits::point("transformed vertex", vertex)?;
+            self.normals[index] = transform.rotation * self.normals[index];
+        }
+        for index in 0..self.len() {
+            let [a, b] = self.convex().edge(index);
+            limits::edge_normal("length of a transformed edge", a, b)?;
+        }
+        self.centroid = transform.world_point(self.centroid);
+        Ok(self)
+    }
+
+    /// Takes anticlockwise convex corners, and leaves the centroid at the origin.
+    fn from_corners(corners: &[Vec2]) -> Result<Self> {
+        let mut polygon = Self {
+            vertices: [Vec2::ZERO; Self::MAX_VERTICES],
+            normals: [Vec2::ZERO; Self::MAX_VERTICES],
+            centroid: Vec2::ZERO,
+            half_extents: Vec2::ZERO,
+            radius: 0.0,
+            count: corners.len() as u8,
+        };
+        polygon.vertices[..corners.len()].copy_from_slice(corners);
+        for index in 0..corners.len() {
+            let [a, b] = polygon.convex().edge(index);
+            polygon.normals[index] = limits::edge_normal("length of an edge", a, b)?;
+        }
+        Ok(polygon)
+    }
+
+    /// The corners before rounding, anticlockwise, in the local frame.
+    #[inline]
+    pub fn vertices(&self) -> &[Vec2] {
+        &self.vertices[..self.len()]
+    }
+
+    /// The outward unit normals. Normal `i` belongs to the edge from vertex `i` to the next.
+    #[inline]
+    pub fn normals(&self) -> &[Vec2] {
+        &self.normals[..self.len()]
+    }
+
+    /// How far the surface lies outside the vertices: zero unless rounded.
+    #[inline]
+    pub fn radius(&self) -> f32 {
+        self.radius
+    }
+
+    /// The centre of the area, rounding included, in the local frame.
+    #[inline]
+    pub fn centroid(&self) -> Vec2 {
+        self.centroid
+    }
+
+    /// Whether this polygon was made as a box.
+    #[inline]
+    pub fn is_box(&self) -> bool {
+        self.half_extents.x > 0.0
+    }
+
+    #[inline]
+    fn len(&self) -> usize {
+        // The cap never applies, but it spares every caller a bounds check.
+        usize::from(self.count).min(Self::MAX_VERTICES)
+    }
+
+    pub(super) fn mass_data(&self, density: f32) -> MassData {
+        MassData { center: self.centroid, ..self.convex().mass_data(density) }
+    }
+
+    #[inline]
+    pub(crate) fn as_box(&self) -> Option<BoxFrame> {
+        let rotation = Rot { cos: self.normals[1].x, sin: self.normals[1].y };
+        let pose = Transform { position: self.centroid, rotation };
+        self.is_box().then_some(BoxFrame { pose, half_extents: self.half_extents })
+    }
+
+    #[inline]
+    pub(crate) fn convex(&self) -> Convex<'_> {
+        Convex { vertices: self.vertices(), normals: self.normals(), radius: self.radius }
+    }
+}
