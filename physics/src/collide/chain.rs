@@ -10,7 +10,7 @@ use super::circle_circle::{circle_contact, local_center};
 use super::clip::FacingEdges;
 use super::convex_convex::convexes;
 use super::{Manifold, Tolerance};
-use crate::geometry::{Capsule, ChainSegment, Circle, Convex, Offset, Polygon};
+use crate::geometry::{Capsule, ChainSegment, Circle, Convex, Geometry, Offset, Polygon};
 use crate::math::Transform;
 
 /// Collides a link and a circle. A circle whose centre is behind the link passes through.
@@ -103,4 +103,9 @@ fn link_and_convex(
         }
     }
     FacingEdges::new(segment.convex(), 0, shape, pose).face_contact(tolerance)
+}
+
+/// Whether `shape` is a link that lets `other`, which has `pose` in its frame, pass from behind.
+pub(super) fn starts_behind_link(shape: &Geometry, other: &Geometry, pose: Transform) -> bool {
+    matches!(shape, Geometry::ChainSegment(link) if link.is_behind(pose.world_point(other.centroid())))
 }

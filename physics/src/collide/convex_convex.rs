@@ -83,7 +83,7 @@ pub(super) fn convexes(
 
 /// The edge of `shape` that best separates it from `other`, in whose frame it has `pose`.
 #[inline]
-fn best_axis(shape: Convex, other: Convex, pose: Transform) -> Axis {
+pub(super) fn best_axis(shape: Convex, other: Convex, pose: Transform) -> Axis {
     let separations = shape.normals.iter().zip(shape.vertices).map(|(&normal, &vertex)| {
         let inward = pose.rotation * -normal;
         inward.dot(pose.position) - normal.dot(vertex) - other.reach(inward)

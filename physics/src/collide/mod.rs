@@ -1,7 +1,8 @@
 //! Collision detection between two shapes, as pure functions that need no world.
 //!
 //! [`manifold`] finds the contact points of any two shapes. The routines that it chooses from are
-//! public too, and are named after their shapes.
+//! public too, and are named after their shapes. [`distance`] and [`overlap`] compare shapes at
+//! rest; [`cast_shape`] and [`time_of_impact`] follow them as they move.
 //!
 //! ```
 //! use physics::{Circle, Polygon, Tolerance, Transform, Vec2, collide};
@@ -23,11 +24,16 @@ mod circle_circle;
 mod clip;
 mod contact_points;
 mod convex_convex;
+mod distance;
+mod gjk;
 mod half_plane;
 mod polygon_circle;
 mod segment_circle;
 mod segment_distance;
+mod shape_cast;
+mod sweep;
 mod table;
+mod time_of_impact;
 mod tolerance;
 
 pub use box_box::boxes;
@@ -38,11 +44,15 @@ pub use contact_points::{Manifold, ManifoldPoint};
 pub use convex_convex::{
     capsules, polygon_and_capsule, polygons, segment_and_capsule, segment_and_polygon,
 };
+pub use distance::{Distance, distance, overlap};
 pub use half_plane::{
     half_plane_and_capsule, half_plane_and_circle, half_plane_and_polygon, half_plane_and_segment,
 };
 pub use polygon_circle::polygon_and_circle;
 pub use segment_circle::{capsule_and_circle, segment_and_circle};
 pub use segment_distance::{SegmentDistance, segment_distance};
+pub use shape_cast::cast_shape;
+pub use sweep::Sweep;
 pub use table::{can_collide, manifold};
+pub use time_of_impact::{Impact, time_of_impact};
 pub use tolerance::Tolerance;

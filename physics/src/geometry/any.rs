@@ -59,6 +59,16 @@ pub(crate) enum Form<'a> {
     Unbounded(&'a HalfPlane),
 }
 
+impl Form<'_> {
+    /// How far the surface lies outside the core.
+    pub fn radius(self) -> f32 {
+        match self {
+            Self::Bounded(convex) => convex.radius,
+            Self::Unbounded(_) => 0.0,
+        }
+    }
+}
+
 impl Geometry {
     /// Which kind of shape this is.
     #[inline]

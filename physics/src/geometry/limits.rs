@@ -11,12 +11,12 @@ pub(super) const MIN_LENGTH: f32 = 1e-6;
 pub(super) const MAX_LENGTH: f32 = 1e8;
 
 /// Accepts a radius or half-extent.
-pub(super) fn length(name: &'static str, value: f32) -> Result<f32> {
+pub(crate) fn length(name: &'static str, value: f32) -> Result<f32> {
     check::range(name, value, MIN_LENGTH, MAX_LENGTH)
 }
 
 /// Accepts a point in a shape's local frame.
-pub(super) fn point(name: &'static str, value: impl Into<Vec2>) -> Result<Vec2> {
+pub(crate) fn point(name: &'static str, value: impl Into<Vec2>) -> Result<Vec2> {
     check::vector_within(name, value, MAX_LENGTH)
 }
 

@@ -7,9 +7,10 @@ mod circle;
 mod convex;
 mod half_plane;
 mod hull;
-mod limits;
+pub(crate) mod limits;
 mod mass;
 mod polygon;
+mod ray;
 mod segment;
 
 pub use any::{Geometry, ShapeType};
@@ -19,6 +20,9 @@ pub use circle::Circle;
 pub use half_plane::HalfPlane;
 pub use mass::MassData;
 pub use polygon::Polygon;
+pub use ray::CastHit;
 pub use segment::Segment;
 
+pub(crate) use any::Form;
 pub(crate) use convex::{Convex, Extent, Offset, greatest};
+pub(crate) use hull::{drop_flat_corners, turn};

@@ -1,0 +1,78 @@
+use glam::Vec2;
+
+use crate::math::{Rot, Transform};
+
+/// The motion of a body over a step. Its centre of mass moves in a straight line, and it turns the
+/// short way about that centre, both at an even pace.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[doc(alias = "b2Sweep")]
+pub struct Sweep {
+    /// The centre of mass in the body's frame.
+    pub local_center: Vec2,
+    /// The centre of mass in the world at the start.
+    pub start_center: Vec2,
+    /// The centre of mass in the world at the end.
+    pub end_center: Vec2,
+    /// The rotation at the start.
+    pub start_rotation: Rot,
+    /// The rotation at the end.
+    pub end_rotation: Rot,
+}
+
+impl Sweep {
+    /// The motion from one pose to another of a body whose centre of mass is at `local_center`.
+    pub fn new(start: Transform, end: Transform, local_center: impl Into<Vec2>) -> Self {
+        let local_center = local_center.into();
+        Self {
+            local_center,
+            start_center: start.world_point(local_center),
+            end_center: end.world_point(local_center),
+            start_rotation: start.rotation,
+            end_rotation: end.rotation,
+        }
+    }
+
+    /// A body that stays where it is.
+    pub fn stationary(transform: Transform) -> Self {
+        Self::new(transform, transform, Vec2::ZERO)
+    }
+
+    /// The pose a share `t` of the way through.
+    #[doc(alias = "b2GetSweepTransform")]
+    pub fn transform(&self, t: f32) -> Transform {
+        Motion::new(self, Vec2::ZERO).transform(t)
+    }
+}
+
+/// A sweep as a start and its rates per unit of fraction.
+pub(super) struct Motion {
+    pub local_center: Vec2,
+    start_center: Vec2,
+    start_rotation: Rot,
+    pub velocity: Vec2,
+    pub spin: f32,
+}
+
+impl Motion {
+    /// Positions are measured from `origin`, which keeps their precision if it is near.
+    pub fn new(sweep: &Sweep, origin: Vec2) -> Self {
+        let Sweep { local_center, start_center, end_center, start_rotation, end_rotation } = *sweep;
+        let turns = start_rotation != end_rotation;
+        Self {
+            local_center,
+            start_center: start_center - origin,
+            start_rotation,
+            velocity: end_center - start_center,
+            spin: if turns { (start_rotation.inverse() * end_rotation).angle() } else { 0.0 },
+        }
+    }
+
+    pub fn center(&self, t: f32) -> Vec2 {
+        self.start_center + t * self.velocity
+    }
+
+    pub fn transform(&self, t: f32) -> Transform {
+        let rotation = Rot::from_angle(t * self.spin) * self.start_rotation;
+        Transform { position: self.center(t) - rotation * self.local_center, rotation }
+    }
+}
