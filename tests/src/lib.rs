@@ -1,3 +1,5 @@
 //! Behaviour tests through the public API: one binary, with a module per topic.
 
 #![cfg(test)]
+
+mod tree;
