@@ -1,8 +1,8 @@
 //! A box in one SIMD register, so that a union or an overlap test is one or two instructions.
 
-use glam::{Vec2, Vec4, Vec4Swizzles};
+use glam::{Vec4, Vec4Swizzles};
 
-use crate::math::Aabb;
+use crate::math::{Aabb, max};
 
 /// A box as `(min.x, min.y, -max.x, -max.y)`: on every lane, less means larger. Never NaN.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,7 +44,7 @@ impl Bounds {
     /// Width plus height, to which the chance of meeting a random ray is proportional.
     #[inline]
     pub fn cost(self) -> f32 {
-        self.aabb().size().max(Vec2::ZERO).element_sum()
+        max(-(self.0.xy() + self.0.zw()).element_sum(), 0.0)
     }
 }
 

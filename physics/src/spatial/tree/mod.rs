@@ -113,7 +113,7 @@ impl<T: Copy> Tree<T> {
 
     /// Unmarks every leaf, in time proportional to the number marked.
     pub fn clear_moved(&mut self) {
-        if !self.is_empty() {
+        if self.has_moved() {
             self.nodes.clear_moved(ROOT);
         }
     }
@@ -122,14 +122,16 @@ impl<T: Copy> Tree<T> {
     #[doc(alias = "b2DynamicTree_Rebuild")]
     pub fn rebuild(&mut self) {
         if self.nodes.root().is_some_and(Node::is_stale) {
-            self.nodes.rebuild(Scope::Stale, &mut self.pieces);
+            self.nodes.refresh(ROOT, &mut self.pieces);
             self.limit_height();
         }
     }
 
     /// Builds the whole tree anew from its leaves. Marks are kept.
     pub fn rebuild_all(&mut self) {
-        self.nodes.rebuild(Scope::All, &mut self.pieces);
+        if !self.is_empty() {
+            self.nodes.rebuild(ROOT, Scope::All, &mut self.pieces);
+        }
     }
 
     /// A leaf's box, or [`Aabb::EMPTY`] if it has been removed.
@@ -161,8 +163,12 @@ impl<T: Copy> Tree<T> {
         self.nodes.root().map_or(0, |root| root.height.into())
     }
 
-    fn item(&self, leaf: &Node) -> T {
-        self.items[leaf.link as usize]
+    fn has_moved(&self) -> bool {
+        self.nodes.root().is_some_and(Node::is_moved)
+    }
+
+    fn item(&self, leaf: u32) -> T {
+        self.items[leaf as usize]
     }
 
     /// Rotations and partial rebuilds keep the tree low in practice; this makes it certain.

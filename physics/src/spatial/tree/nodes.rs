@@ -10,8 +10,11 @@ pub(super) const MAX_HEIGHT: u8 = 62;
 /// A node's place in [`Nodes`]. Siblings are adjacent: the first is even, the second odd.
 pub(super) type Slot = u32;
 
-/// The root's slot. Its sibling is never used.
+/// The root's slot.
 pub(super) const ROOT: Slot = 0;
+
+/// The slot beside the root. It is always vacant, so it overlaps nothing.
+pub(super) const NOWHERE: Slot = 1;
 
 /// The slot of a leaf that is not in the tree.
 const DETACHED: Slot = Slot::MAX;
@@ -36,17 +39,24 @@ pub(super) struct Node {
     /// Zero for a leaf.
     pub height: u8,
     pub flags: Flags,
+    /// A branch's [`Nodes::crowding`] when a rebuild made it. NaN if an edit has made or changed it.
+    pub built_crowding: f32,
 }
 
 impl Node {
     /// The root of an empty tree.
-    pub const VACANT: Self =
-        Self { bounds: Bounds::EMPTY, link: u32::MAX, height: 0, flags: Flags::empty() };
+    pub const VACANT: Self = Self {
+        bounds: Bounds::EMPTY,
+        link: u32::MAX,
+        height: 0,
+        flags: Flags::empty(),
+        built_crowding: f32::NAN,
+    };
 
     /// A leaf that has just appeared or moved.
     #[inline]
     pub fn leaf(number: u32, bounds: Bounds) -> Self {
-        Self { bounds, link: number, height: 0, flags: Flags::all() }
+        Self { bounds, link: number, flags: Flags::all(), ..Self::VACANT }
     }
 
     #[inline]
@@ -84,6 +94,12 @@ pub(super) struct Nodes {
 }
 
 impl Nodes {
+    /// Every node, by slot.
+    #[inline]
+    pub fn as_slice(&self) -> &[Node] {
+        &self.nodes
+    }
+
     /// The root, unless the tree is empty.
     #[inline]
     pub fn root(&self) -> Option<&Node> {
@@ -152,7 +168,15 @@ impl Nodes {
             link: first,
             height: a.height.max(b.height) + 1,
             flags: a.flags | b.flags,
+            built_crowding: f32::NAN,
         }
+    }
+
+    /// The cost of a branch's children over its own: 2 if they coincide, less the further apart.
+    #[inline]
+    pub fn crowding(&self, branch: &Node) -> f32 {
+        let [a, b] = branch.children().map(|child| self[child].bounds.cost());
+        (a + b) / branch.bounds.cost()
     }
 
     /// Recomputes a branch from its children.

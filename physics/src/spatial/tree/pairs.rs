@@ -1,70 +1,108 @@
 //! Finding pairs by walking two subtrees against each other, through moved nodes only.
 //!
 //! Neighbouring leaves share the upper part of the walk, which a query for each would repeat.
+//! Whether two boxes overlap is as good as random, so the walk never branches on it, and takes
+//! several pairs at a time so that the processor can overlap their loads.
 
 use super::Tree;
-use super::nodes::{MAX_HEIGHT, Node, Nodes, ROOT, Slot};
+use super::nodes::{MAX_HEIGHT, NOWHERE, Node, Nodes, ROOT, Slot};
 use super::stack::Stack;
 
-/// Descending one level in both trees leaves at most three pairs waiting.
-type PairStack = Stack<(Slot, Slot), { 3 * MAX_HEIGHT as usize + 2 }>;
+/// How many pairs of nodes are opened at a time.
+const BATCH: usize = 16;
+
+/// The most pairs that one batch can give.
+const BROOD: usize = 4 * BATCH;
 
 impl<T: Copy> Tree<T> {
     /// Visits, once, each pair of overlapping leaves of which at least one is marked as moved.
     pub fn moved_pairs(&self, mut visit: impl FnMut(T, T)) {
-        if let Some(root) = self.nodes.root() {
-            self.pairs_below(root, &mut PairStack::new(), &mut visit);
+        if self.has_moved() && self.len() > 1 {
+            let visit = |a, b| visit(self.item(a), self.item(b));
+            let mut walk = Walk::new(&self.nodes, &self.nodes, visit);
+            walk.start_below(&self.nodes[ROOT]);
+            walk.finish();
         }
     }
 
     /// Like [`moved_pairs`](Self::moved_pairs), for a leaf of this tree and one of `other`, in
     /// that order.
     pub fn moved_pairs_with<U: Copy>(&self, other: &Tree<U>, mut visit: impl FnMut(T, U)) {
-        if !self.is_empty() && !other.is_empty() {
-            let visit = |a: &Node, b: &Node| visit(self.item(a), other.item(b));
-            pairs_between(&self.nodes, &other.nodes, (ROOT, ROOT), &mut PairStack::new(), visit);
-        }
-    }
-
-    /// Two leaves meet at exactly one branch: the one that has them on different sides.
-    fn pairs_below(&self, node: &Node, stack: &mut PairStack, visit: &mut impl FnMut(T, T)) {
-        if node.is_moved() && !node.is_leaf() {
-            let [left, right] = node.children();
-            let visit_leaves = |a: &Node, b: &Node| visit(self.item(a), self.item(b));
-            pairs_between(&self.nodes, &self.nodes, (left, right), stack, visit_leaves);
-            self.pairs_below(&self.nodes[left], stack, visit);
-            self.pairs_below(&self.nodes[right], stack, visit);
+        if (self.has_moved() || other.has_moved()) && !self.is_empty() && !other.is_empty() {
+            let visit = |a, b| visit(self.item(a), other.item(b));
+            let mut walk = Walk::new(&self.nodes, &other.nodes, visit);
+            walk.start_at([ROOT, ROOT]);
+            walk.finish();
         }
     }
 }
 
-/// Visits the wanted pairs of leaves with one below each slot of `start`.
-#[inline]
-fn pairs_between(
-    ours: &Nodes,
-    theirs: &Nodes,
-    start: (Slot, Slot),
-    stack: &mut PairStack,
-    mut visit: impl FnMut(&Node, &Node),
-) {
-    let consider = |stack: &mut PairStack, slots: (Slot, Slot)| {
-        let (a, b) = (&ours[slots.0], &theirs[slots.1]);
-        stack.push_if(a.bounds.overlaps(b.bounds) & (a.is_moved() | b.is_moved()), slots);
-    };
-    consider(stack, start);
-    while let Some((our_slot, their_slot)) = stack.pop() {
-        let (a, b) = (&ours[our_slot], &theirs[their_slot]);
-        match (a.is_leaf(), b.is_leaf()) {
-            (true, true) => visit(a, b),
-            (true, false) => b.children().into_iter().for_each(|b| consider(stack, (our_slot, b))),
-            (false, true) => {
-                a.children().into_iter().for_each(|a| consider(stack, (a, their_slot)))
-            }
-            (false, false) => {
-                for a in a.children() {
-                    b.children().into_iter().for_each(|b| consider(stack, (a, b)));
-                }
+/// A walk of two trees, which may be the same. In each pair, our node comes before theirs.
+struct Walk<'a, F> {
+    ours: &'a Nodes,
+    theirs: &'a Nodes,
+    /// Wanted pairs. They stay sorted by depth, with at most a brood at each.
+    waiting: Stack<[Slot; 2], { BROOD * (MAX_HEIGHT as usize + 1) }>,
+    /// Takes the numbers of two leaves.
+    visit: F,
+}
+
+impl<'a, F: FnMut(u32, u32)> Walk<'a, F> {
+    #[inline]
+    fn new(ours: &'a Nodes, theirs: &'a Nodes, visit: F) -> Self {
+        Self { ours, theirs, waiting: Stack::new(), visit }
+    }
+
+    #[inline]
+    fn start_at(&mut self, [a, b]: [Slot; 2]) {
+        self.waiting.push_if(is_wanted(&self.ours[a], &self.theirs[b]), [a, b]);
+    }
+
+    /// Two leaves of one tree meet below exactly one pair of siblings.
+    fn start_below(&mut self, branch: &Node) {
+        self.start_at(branch.children());
+        if self.waiting.len() == BROOD {
+            self.finish();
+        }
+        for child in branch.children().map(|slot| &self.ours[slot]) {
+            if child.is_moved() & !child.is_leaf() {
+                self.start_below(child);
             }
         }
     }
+
+    /// Visits every pair of leaves that the waiting pairs lead to.
+    fn finish(&mut self) {
+        let (ours, theirs) = (self.ours.as_slice(), self.theirs.as_slice());
+        let mut found = Stack::<[Slot; 2], { BATCH + 1 }>::new();
+        let mut opened = Stack::<[[Slot; 2]; 2], { BATCH + 1 }>::new();
+        while self.waiting.len() > 0 {
+            for &[our_slot, their_slot] in self.waiting.pop_many(BATCH) {
+                let (a, b) = (&ours[our_slot as usize], &theirs[their_slot as usize]);
+                let are_leaves = a.is_leaf() & b.is_leaf();
+                found.push_if(are_leaves, [a.link, b.link]);
+                opened.push_if(!are_leaves, [parts(our_slot, a), parts(their_slot, b)]);
+            }
+            for &[a, b] in found.pop_many(BATCH) {
+                (self.visit)(a, b);
+            }
+            for &[our_parts, their_parts] in opened.pop_many(BATCH) {
+                let [a, b] = our_parts.map(|slot| (slot, ours[slot as usize]));
+                let [c, d] = their_parts.map(|slot| (slot, theirs[slot as usize]));
+                let pairs = [(a, c), (a, d), (b, c), (b, d)];
+                self.waiting.push_some(pairs.map(|(a, b)| (is_wanted(&a.1, &b.1), [a.0, b.0])));
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn is_wanted(a: &Node, b: &Node) -> bool {
+    a.bounds.overlaps(b.bounds) & (a.is_moved() | b.is_moved())
+}
+
+/// A branch's children, or a leaf and nothing, so that every pair opens in the same way.
+#[inline(always)]
+fn parts(slot: Slot, node: &Node) -> [Slot; 2] {
+    std::hint::select_unpredictable(node.is_leaf(), [slot, NOWHERE], node.children())
 }

@@ -16,13 +16,13 @@ impl<T: Copy> Tree<T> {
     #[doc(alias = "b2DynamicTree_Query")]
     pub fn query(&self, aabb: Aabb) -> impl Iterator<Item = T> {
         let bounds = Bounds::new(aabb);
-        self.leaves_where(move |node| bounds.overlaps(node.bounds)).map(|leaf| self.item(leaf))
+        self.leaves_where(move |node| bounds.overlaps(node.bounds)).map(|leaf| self.item(leaf.link))
     }
 
     /// Visits the leaves that `enter` accepts, along with every branch above them.
     pub fn traverse(&self, mut enter: impl FnMut(Aabb) -> bool, mut visit: impl FnMut(Aabb, T)) {
         for leaf in self.leaves_where(|node| enter(node.bounds.aabb())) {
-            visit(leaf.bounds.aabb(), self.item(leaf));
+            visit(leaf.bounds.aabb(), self.item(leaf.link));
         }
     }
 
@@ -52,7 +52,7 @@ impl<T: Copy> Tree<T> {
             let node = &self.nodes[slot];
             match (entry <= limit, node.is_leaf()) {
                 (false, _) => {}
-                (true, true) => limit = min(limit, visit(self.item(node), limit)),
+                (true, true) => limit = min(limit, visit(self.item(node.link), limit)),
                 (true, false) => {
                     let [a, b] = node.children().map(|slot| (slot, sweep.entry(&self.nodes[slot])));
                     let (near, far) = if a.1 <= b.1 { (a, b) } else { (b, a) };

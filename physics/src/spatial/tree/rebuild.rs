@@ -1,4 +1,4 @@
-//! Building branches from the top down, over leaves and intact subtrees.
+//! Restoring quality: refitting branches, or building them anew over leaves and intact subtrees.
 //!
 //! A box is treated as a point in four dimensions, one for each side, and a set is cut at the
 //! middle of its widest dimension. For boxes of one size that is a cut between their centres,
@@ -7,10 +7,13 @@
 use glam::Vec4;
 
 use super::bounds::{greatest, least};
-use super::nodes::{Flags, MAX_HEIGHT, Node, Nodes, ROOT, Slot};
+use super::nodes::{Flags, MAX_HEIGHT, Node, Nodes, Slot};
 
 /// Below this depth, sets are cut in equal halves. That leaves room for 2³¹ leaves.
 const SPATIAL_DEPTH: u8 = MAX_HEIGHT - 31;
+
+/// How far a branch's crowding may change before it is cut anew.
+const TOLERATED_DRIFT: f32 = 0.1;
 
 /// Which branches a rebuild replaces.
 #[derive(Clone, Copy, PartialEq)]
@@ -20,13 +23,26 @@ pub(super) enum Scope {
 }
 
 impl Nodes {
-    /// Replaces the branches in `scope`. `pieces` is scratch space, and is left empty.
-    pub fn rebuild(&mut self, scope: Scope, pieces: &mut Vec<Node>) {
-        if self.root().is_some() {
-            self.dissolve(ROOT, scope, pieces);
-            self.build(ROOT, pieces, 0);
-            pieces.clear();
+    /// Tightens the stale branches from `slot` down, and replaces those whose children have
+    /// drifted. Bodies mostly move with their neighbours, so most cuts stay good for many steps.
+    pub fn refresh(&mut self, slot: Slot, pieces: &mut Vec<Node>) {
+        let node = self[slot];
+        if node.is_leaf() || !node.is_stale() {
+            self[slot].flags.remove(Flags::STALE);
+        } else if (self.crowding(&node) - node.built_crowding).abs() <= TOLERATED_DRIFT {
+            node.children().into_iter().for_each(|child| self.refresh(child, pieces));
+            self[slot] =
+                Node { built_crowding: node.built_crowding, ..self.branch_over(node.link) };
+        } else {
+            self.rebuild(slot, Scope::Stale, pieces);
         }
+    }
+
+    /// Replaces the branches in `scope` from `slot` down. `pieces` is scratch space, left empty.
+    pub fn rebuild(&mut self, slot: Slot, scope: Scope, pieces: &mut Vec<Node>) {
+        self.dissolve(slot, scope, pieces);
+        self.build(slot, pieces, 0);
+        pieces.clear();
     }
 
     /// Frees the branches in `scope` from `slot` down, and collects what hung from them.
@@ -51,7 +67,8 @@ impl Nodes {
         let first = self.allocate_pair();
         self.build(first, left, depth + 1);
         self.build(first + 1, right, depth + 1);
-        self.place(slot, self.branch_over(first));
+        let branch = self.branch_over(first);
+        self.place(slot, Node { built_crowding: self.crowding(&branch), ..branch });
     }
 }
 
