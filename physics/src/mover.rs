@@ -68,6 +68,19 @@ impl CollisionPlane {
     pub fn push(&self) -> f32 {
         self.push
     }
+
+    fn gap(&self, translation: Vec2) -> f32 {
+        self.separation + self.normal.dot(translation)
+    }
+
+    /// Adds as much of `change` as is allowed, and returns that. Clamping the total, not the
+    /// change, lets a plane take back a push that it no longer needs.
+    fn add_push(&mut self, change: f32, translation: &mut Vec2) -> f32 {
+        let push = clamp(self.push + change, 0.0, self.push_limit);
+        let change = push - std::mem::replace(&mut self.push, push);
+        *translation += change * self.normal;
+        change
+    }
 }
 
 /// What [`solve_planes`] found.
@@ -106,20 +119,35 @@ pub fn solve_planes(
     let mut solution = PlaneSolution { translation: target.into(), iterations: 0 };
     while solution.iterations < MAX_ITERATIONS {
         solution.iterations += 1;
+        let translation = &mut solution.translation;
         let mut largest_change = 0.0;
-        for plane in planes.iter_mut() {
-            // Clamping the total, not the change, lets a plane take back a push it no longer needs.
-            let gap = plane.separation + plane.normal.dot(solution.translation);
-            let push = clamp(plane.push - gap, 0.0, plane.push_limit);
-            solution.translation += (push - plane.push) * plane.normal;
-            largest_change = max((push - plane.push).abs(), largest_change);
-            plane.push = push;
+        for index in 0..planes.len() {
+            let (earlier, rest) = planes.split_at_mut(index);
+            let plane = &mut rest[0];
+            let change = plane.add_push(-plane.gap(*translation), translation);
+            largest_change = max(change.abs(), largest_change);
+            for other in earlier {
+                if other.normal.dot(plane.normal) > 0.5 {
+                    let change = hand_over(other, plane, translation);
+                    largest_change = max(change.abs(), largest_change);
+                }
+            }
         }
         if largest_change <= 0.01 * tolerance.slop() {
             break;
         }
     }
     solution
+}
+
+/// Moves push between two planes until their gaps are equal, and returns how much. Planes that face
+/// much the same way would otherwise take hundreds of passes to settle which does the work.
+fn hand_over(from: &mut CollisionPlane, to: &mut CollisionPlane, translation: &mut Vec2) -> f32 {
+    let excess = from.gap(*translation) - to.gap(*translation);
+    let wanted = excess / max(from.normal.distance_squared(to.normal), f32::EPSILON);
+    let allowed = clamp(wanted, -to.push, to.push_limit - to.push);
+    let released = -from.add_push(-allowed, translation);
+    to.add_push(released, translation)
 }
 
 /// The vector nearest to `vector`, usually a velocity, that points into none of the planes that
