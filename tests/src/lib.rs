@@ -2,4 +2,5 @@
 
 #![cfg(test)]
 
+mod shapes;
 mod tree;
