@@ -27,17 +27,20 @@ pub(super) fn collide_by_axes(
     tolerance: Tolerance,
     [axis_a, axis_b]: [Axis; 2],
 ) -> Manifold {
-    if max(axis_a.separation, axis_b.separation)
-        > a.radius + b.radius + tolerance.speculative_distance()
-    {
-        Manifold::EMPTY
-    } else if axis_b.separation > axis_a.separation + tolerance.tie() {
-        let edges = FacingEdges::new(b, axis_b.edge, a, transform_b.local_transform(transform_a));
-        edges.contact(axis_b.separation, tolerance).placed(transform_b).reversed()
-    } else {
-        let edges = FacingEdges::new(a, axis_a.edge, b, transform_a.local_transform(transform_b));
-        edges.contact(axis_a.separation, tolerance).placed(transform_a)
+    let separation = max(axis_a.separation, axis_b.separation);
+    if separation > a.radius + b.radius + tolerance.speculative_distance() {
+        return Manifold::EMPTY;
     }
+    if axis_a.separation + tolerance.tie() >= separation {
+        let edges = FacingEdges::new(a, axis_a.edge, b, transform_a.local_transform(transform_b));
+        // Only the very best edge is sure to hold the closest points.
+        let is_best = axis_a.separation == separation;
+        if is_best || edges.reaches(separation, tolerance) {
+            return edges.contact(separation, tolerance).placed(transform_a);
+        }
+    }
+    let edges = FacingEdges::new(b, axis_b.edge, a, transform_b.local_transform(transform_a));
+    edges.contact(separation, tolerance).placed(transform_b).reversed()
 }
 
 /// A reference edge and its incident edge, in the frame of the reference shape.
@@ -68,14 +71,13 @@ impl FacingEdges {
         }
     }
 
-    /// The manifold, given the `separation` of the cores along the reference normal.
+    /// The manifold, given the best `separation` of the cores along any edge's normal.
     #[inline]
     fn contact(&self, separation: f32, tolerance: Tolerance) -> Manifold {
         let Some(points) = self.clipped(tolerance) else { return self.corner_contact(tolerance) };
         // The distance between the cores lies between `separation` and the lowest clipped point.
         // Where those differ, two corners may be closer than anything over the reference.
-        let lowest =
-            min(points[0].separation, points[1].separation) + self.radii[0] + self.radii[1];
+        let lowest = self.lowest(points);
         if separation > 0.0 && lowest > separation + tolerance.tie() {
             let closest = segment_distance(self.reference, self.incident);
             if lowest > closest.distance_squared.sqrt() + tolerance.tie() {
@@ -83,6 +85,19 @@ impl FacingEdges {
             }
         }
         self.keep(points, tolerance)
+    }
+
+    /// Whether the incident edge comes down to `height` somewhere over the reference.
+    #[inline]
+    fn reaches(&self, height: f32, tolerance: Tolerance) -> bool {
+        self.clipped(tolerance)
+            .is_some_and(|points| self.lowest(points) <= height + tolerance.tie())
+    }
+
+    /// The smaller gap between the cores at two contact points.
+    #[inline]
+    fn lowest(&self, points: [ManifoldPoint; 2]) -> f32 {
+        min(points[0].separation, points[1].separation) + self.radii[0] + self.radii[1]
     }
 
     /// The manifold along the reference normal, even if two corners are closer.

@@ -177,6 +177,16 @@ fn stacked_shapes_keep_two_points_and_their_ids_while_they_wobble() {
 }
 
 #[test]
+fn segment_that_ends_beside_an_almost_flat_corner_finds_the_nearest_edge() {
+    // The segment's own normal separates almost as well as the flat top, but faces the slope.
+    let corners = [[-1.0, 0.0], [0.0, 0.0], [1.0, -0.03], [0.0, -1.0]].map(Vec2::from);
+    let segment = Segment::new([-0.014, 0.014], [-0.514, 0.024]).unwrap();
+    let manifold = touch(Polygon::from_points(&corners).unwrap(), segment, Transform::IDENTITY);
+    assert_eq!(manifold.normal, Vec2::Y);
+    assert_near!(deepest(&manifold).unwrap(), 0.014, 1e-6);
+}
+
+#[test]
 fn speculative_distance_follows_the_length_unit() {
     let (square, pixels) = (Polygon::make_square(16.0).unwrap(), Tolerance::new(32.0).unwrap());
     let points_at = |gap: f32, tolerance| {
