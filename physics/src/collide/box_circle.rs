@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::circle_circle::{circle_contact, local_center};
+use super::local_circle::LocalCircle;
 use super::polygon_circle::polygon_and_circle;
 use super::{Manifold, Tolerance};
 use crate::geometry::{Circle, Offset, Polygon};
@@ -21,8 +21,8 @@ pub fn box_and_circle(
     let Some(frame) = a.as_box() else {
         return polygon_and_circle(a, transform_a, b, transform_b, tolerance);
     };
-    let center = local_center(transform_a, b, transform_b);
-    let in_box = frame.pose.local_point(center);
+    let circle = LocalCircle::new(transform_a, b, transform_b);
+    let in_box = frame.pose.local_point(circle.center);
 
     // Symmetry folds the box onto its first quadrant.
     let beyond = in_box.abs() - frame.half_extents;
@@ -37,5 +37,5 @@ pub fn box_and_circle(
         Offset { normal: Vec2::new(across, 1.0 - across), distance: height }
     };
     let offset = Offset { normal: frame.pose.rotation * folded.normal.copysign(in_box), ..folded };
-    circle_contact(center, offset, [a.radius(), b.radius()], tolerance).placed(transform_a)
+    circle.contact(offset, a.radius(), tolerance)
 }

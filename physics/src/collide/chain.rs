@@ -6,9 +6,9 @@
 
 use glam::Vec2;
 
-use super::circle_circle::{circle_contact, local_center};
 use super::clip::FacingEdges;
 use super::convex_convex::convexes;
+use super::local_circle::LocalCircle;
 use super::{Manifold, Tolerance};
 use crate::geometry::{Capsule, ChainSegment, Circle, Convex, Geometry, Offset, Polygon};
 use crate::math::Transform;
@@ -23,18 +23,18 @@ pub fn chain_segment_and_circle(
     transform_b: Transform,
     tolerance: Tolerance,
 ) -> Manifold {
-    let center = local_center(transform_a, b, transform_b);
+    let circle = LocalCircle::new(transform_a, b, transform_b);
     let (points, normal) = (a.segment().points(), a.segment().normal());
     let [before, after] = a.neighbor_normals();
     // How far the centre is past a joint, in the direction of the link that has this normal.
-    let past = |joint: usize, normal: Vec2| normal.perp().dot(center - points[joint]);
+    let past = |joint: usize, normal: Vec2| normal.perp().dot(circle.center - points[joint]);
     let over_previous = past(0, normal) < 0.0 && past(0, before) <= 0.0;
     let over_next = past(1, normal) > 0.0 && past(1, after) >= 0.0;
-    if a.is_behind(center) || over_previous || over_next {
+    if a.is_behind(circle.center) || over_previous || over_next {
         return Manifold::EMPTY;
     }
-    let offset = Offset::from_edge(points, normal, center);
-    circle_contact(center, offset, [0.0, b.radius()], tolerance).placed(transform_a)
+    let offset = Offset::from_edge(points, normal, circle.center);
+    circle.contact(offset, 0.0, tolerance)
 }
 
 /// Collides a link and a capsule. A capsule whose middle is behind the link passes through.

@@ -1,4 +1,4 @@
-//! Circle against circle, and the steps that every routine with a circle shares.
+//! Circle against circle.
 
 use glam::Vec2;
 
@@ -23,26 +23,8 @@ pub fn circles(
     if between.length_squared() > reach * reach {
         return Manifold::EMPTY;
     }
-    let offset = Offset::along(between, Vec2::X);
-    circle_contact(transform_a.position + center, offset, [a.radius(), b.radius()], tolerance)
-}
-
-/// A circle's centre in A's local frame.
-#[inline]
-pub(super) fn local_center(transform_a: Transform, b: &Circle, transform_b: Transform) -> Vec2 {
-    let from_a = transform_b.position - transform_a.position + transform_b.rotation * b.center();
-    transform_a.rotation.inverse() * from_a
-}
-
-/// The contact of circle B, whose centre lies at `offset` from A's core. Its id is always zero, so
-/// a circle keeps its warm start while it rolls round a corner.
-#[inline]
-pub(super) fn circle_contact(
-    center: Vec2,
-    offset: Offset,
-    radii: [f32; 2],
-    tolerance: Tolerance,
-) -> Manifold {
-    let point = ManifoldPoint::new(center, offset.normal, offset.distance, radii, 0);
-    Manifold::from_point(offset.normal, point, tolerance.speculative_distance())
+    let Offset { normal, distance } = Offset::along(between, Vec2::X);
+    let radii = [a.radius(), b.radius()];
+    let point = ManifoldPoint::new(transform_a.position + center, normal, distance, radii, 0);
+    Manifold::from_point(normal, point, tolerance.speculative_distance())
 }

@@ -1,7 +1,7 @@
 //! A half-plane against the bounded shapes.
 
-use super::circle_circle::{circle_contact, local_center};
 use super::contact_points::feature_id;
+use super::local_circle::LocalCircle;
 use super::{Manifold, ManifoldPoint, Tolerance};
 use crate::geometry::{Capsule, Circle, Convex, HalfPlane, Offset, Polygon, Segment};
 use crate::math::Transform;
@@ -15,9 +15,9 @@ pub fn half_plane_and_circle(
     transform_b: Transform,
     tolerance: Tolerance,
 ) -> Manifold {
-    let center = local_center(transform_a, b, transform_b);
-    let offset = Offset { normal: a.normal(), distance: a.signed_distance(center) };
-    circle_contact(center, offset, [0.0, b.radius()], tolerance).placed(transform_a)
+    let circle = LocalCircle::new(transform_a, b, transform_b);
+    let offset = Offset { normal: a.normal(), distance: a.signed_distance(circle.center) };
+    circle.contact(offset, 0.0, tolerance)
 }
 
 /// Collides a half-plane and a capsule.

@@ -27,6 +27,7 @@ mod convex_convex;
 mod distance;
 mod gjk;
 mod half_plane;
+mod local_circle;
 mod polygon_circle;
 mod segment_circle;
 mod segment_distance;

@@ -1,6 +1,6 @@
 //! Any polygon against a circle.
 
-use super::circle_circle::{circle_contact, local_center};
+use super::local_circle::LocalCircle;
 use super::{Manifold, Tolerance};
 use crate::geometry::{Circle, Polygon};
 use crate::math::Transform;
@@ -15,11 +15,11 @@ pub fn polygon_and_circle(
     transform_b: Transform,
     tolerance: Tolerance,
 ) -> Manifold {
-    let center = local_center(transform_a, b, transform_b);
-    let (edge, height) = a.convex().outermost_edge(center);
+    let circle = LocalCircle::new(transform_a, b, transform_b);
+    let (edge, height) = a.convex().outermost_edge(circle.center);
     if height > a.radius() + b.radius() + tolerance.speculative_distance() {
         return Manifold::EMPTY;
     }
-    let offset = a.convex().polygon_offset(center, (edge, height));
-    circle_contact(center, offset, [a.radius(), b.radius()], tolerance).placed(transform_a)
+    let offset = a.convex().polygon_offset(circle.center, (edge, height));
+    circle.contact(offset, a.radius(), tolerance)
 }

@@ -1,6 +1,6 @@
 //! A segment, bare or with a radius, against a circle.
 
-use super::circle_circle::{circle_contact, local_center};
+use super::local_circle::LocalCircle;
 use super::{Manifold, Tolerance};
 use crate::geometry::{Capsule, Circle, Convex, Offset, Segment};
 use crate::math::Transform;
@@ -39,7 +39,7 @@ fn axis_and_circle(
     transform_b: Transform,
     tolerance: Tolerance,
 ) -> Manifold {
-    let center = local_center(transform_a, b, transform_b);
-    let offset = Offset::from_edge(a.edge(0), a.normals[0], center);
-    circle_contact(center, offset, [a.radius, b.radius()], tolerance).placed(transform_a)
+    let circle = LocalCircle::new(transform_a, b, transform_b);
+    let offset = Offset::from_edge(a.edge(0), a.normals[0], circle.center);
+    circle.contact(offset, a.radius, tolerance)
 }
