@@ -20,7 +20,10 @@ pub fn boxes(
     let (Some(box_a), Some(box_b)) = (a.as_box(), b.as_box()) else {
         return polygons(a, transform_a, b, transform_b, tolerance);
     };
-    let b_in_a = box_a.pose.local_transform(transform_a.local_transform(transform_b) * box_b.pose);
+    let mut b_in_a = transform_a.local_transform(transform_b);
+    if box_a.is_offset || box_b.is_offset {
+        b_in_a = box_a.pose.local_transform(b_in_a * box_b.pose);
+    }
     let a_from_b = b_in_a.rotation.inverse() * -b_in_a.position;
 
     // How far each box reaches along the axes of the other.

@@ -22,7 +22,8 @@ pub fn box_and_circle(
         return polygon_and_circle(a, transform_a, b, transform_b, tolerance);
     };
     let circle = LocalCircle::new(transform_a, b, transform_b);
-    let in_box = frame.pose.local_point(circle.center);
+    let in_box =
+        if frame.is_offset { frame.pose.local_point(circle.center) } else { circle.center };
 
     // Symmetry folds the box onto its first quadrant.
     let beyond = in_box.abs() - frame.half_extents;
@@ -36,6 +37,7 @@ pub fn box_and_circle(
         let across = f32::from(beyond.x > beyond.y);
         Offset { normal: Vec2::new(across, 1.0 - across), distance: height }
     };
-    let offset = Offset { normal: frame.pose.rotation * folded.normal.copysign(in_box), ..folded };
-    circle.contact(offset, a.radius(), tolerance)
+    let normal = folded.normal.copysign(in_box);
+    let normal = if frame.is_offset { frame.pose.rotation * normal } else { normal };
+    circle.contact(Offset { normal, ..folded }, a.radius(), tolerance)
 }

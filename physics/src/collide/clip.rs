@@ -43,7 +43,8 @@ pub(super) fn collide_by_axes(
     edges.contact(separation, tolerance).placed(transform_b).reversed()
 }
 
-/// A reference edge and its incident edge, in the frame of the reference shape.
+/// A reference edge and its incident edge, in the frame of the reference shape. The usual path is
+/// inlined by force, which keeps all this in registers.
 pub(super) struct FacingEdges {
     normal: Vec2,
     reference: [Vec2; 2],
@@ -56,7 +57,7 @@ pub(super) struct FacingEdges {
 
 impl FacingEdges {
     /// `pose` places `other` in the frame of `shape`.
-    #[inline]
+    #[inline(always)]
     pub fn new(shape: Convex, edge: usize, other: Convex, pose: Transform) -> Self {
         let normal = shape.normals[edge];
         let facing = other.edge_facing(pose.rotation.inverse() * -normal);
@@ -72,7 +73,7 @@ impl FacingEdges {
     }
 
     /// The manifold, given the best `separation` of the cores along any edge's normal.
-    #[inline]
+    #[inline(always)]
     fn contact(&self, separation: f32, tolerance: Tolerance) -> Manifold {
         let Some(points) = self.clipped(tolerance) else { return self.corner_contact(tolerance) };
         // The distance between the cores lies between `separation` and the lowest clipped point.
@@ -109,7 +110,7 @@ impl FacingEdges {
     ///
     /// Each id pairs the two vertices at that end of the overlap. It is the same whichever of them
     /// bounds the overlap, and whichever shape is the reference.
-    #[inline]
+    #[inline(always)]
     fn clipped(&self, tolerance: Tolerance) -> Option<[ManifoldPoint; 2]> {
         let ([start, end], [first, last]) = (self.reference, self.incident);
         let tangent = self.normal.perp();
@@ -129,7 +130,7 @@ impl FacingEdges {
     }
 
     /// Keeps the points that are near enough. Two that coincide count once.
-    #[inline]
+    #[inline(always)]
     fn keep(&self, points: [ManifoldPoint; 2], tolerance: Tolerance) -> Manifold {
         if points[0].point == points[1].point {
             Manifold::from_point(self.normal, points[0], tolerance.speculative_distance())

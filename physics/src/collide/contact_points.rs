@@ -75,15 +75,16 @@ impl Manifold {
     /// Keeps the points whose gaps are at most `margin`.
     #[inline]
     pub(super) fn from_points(normal: Vec2, points: [ManifoldPoint; 2], margin: f32) -> Self {
-        match points.map(|point| point.separation <= margin) {
+        let [first, second] = points;
+        match [first.separation <= margin, second.separation <= margin] {
             [true, true] => Self { normal, points, count: 2 },
-            [true, false] => Self::from_point(normal, points[0], margin),
-            [false, _] => Self::from_point(normal, points[1], margin),
+            [true, false] => Self::from_point(normal, first, margin),
+            [false, _] => Self::from_point(normal, second, margin),
         }
     }
 
     /// Takes a manifold found in a shape's local frame to the world.
-    #[inline]
+    #[inline(always)]
     pub(super) fn placed(mut self, transform: Transform) -> Self {
         if !self.is_empty() {
             self.normal = transform.rotation * self.normal;

@@ -61,12 +61,17 @@ fn half_plane_and_convex(
     transform_b: Transform,
     tolerance: Tolerance,
 ) -> Manifold {
-    let b_in_a = transform_a.local_transform(transform_b);
-    let edge = b.edge_facing(b_in_a.rotation.inverse() * -a.normal());
-    let points = [edge, b.next(edge)].map(|index| {
-        let vertex = b_in_a.world_point(b.vertices[index]);
-        let height = a.signed_distance(vertex);
-        ManifoldPoint::new(vertex, a.normal(), height, [0.0, b.radius], feature_id(0, index))
-    });
-    Manifold::from_points(a.normal(), points, tolerance.speculative_distance()).placed(transform_a)
+    let normal = transform_a.rotation * a.normal();
+    let origin_height = a.signed_distance(transform_a.local_point(transform_b.position));
+    let point = |index: usize| {
+        let arm = transform_b.rotation * b.vertices[index];
+        let (vertex, height) = (transform_b.position + arm, origin_height + normal.dot(arm));
+        ManifoldPoint::new(vertex, normal, height, [0.0, b.radius], feature_id(0, index))
+    };
+    let edge = b.edge_facing(transform_b.rotation.inverse() * -normal);
+    Manifold::from_points(
+        normal,
+        [point(edge), point(b.next(edge))],
+        tolerance.speculative_distance(),
+    )
 }

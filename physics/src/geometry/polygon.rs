@@ -21,6 +21,7 @@ pub struct Polygon {
     half_extents: Vec2,
     radius: f32,
     count: u8,
+    is_offset: bool,
 }
 
 /// A box in its compact form. Its edges 0 to 3 face −y, +x, +y and −x of its own frame.
@@ -29,6 +30,8 @@ pub(crate) struct BoxFrame {
     /// The pose of the box's centre and axes in the polygon's local frame.
     pub pose: Transform,
     pub half_extents: Vec2,
+    /// Whether the pose may be other than the identity. For most boxes it is not.
+    pub is_offset: bool,
 }
 
 impl Polygon {
@@ -112,6 +115,7 @@ impl Polygon {
             limits::edge_normal("length of a transformed edge", a, b)?;
         }
         self.centroid = transform.world_point(self.centroid);
+        self.is_offset |= self.is_box() && transform != Transform::IDENTITY;
         Ok(self)
     }
 
@@ -124,6 +128,7 @@ impl Polygon {
             half_extents: Vec2::ZERO,
             radius: 0.0,
             count: corners.len() as u8,
+            is_offset: false,
         };
         polygon.vertices[..corners.len()].copy_from_slice(corners);
         for index in 0..corners.len() {
@@ -177,7 +182,8 @@ impl Polygon {
     pub(crate) fn as_box(&self) -> Option<BoxFrame> {
         let rotation = Rot { cos: self.normals[1].x, sin: self.normals[1].y };
         let pose = Transform { position: self.centroid, rotation };
-        self.is_box().then_some(BoxFrame { pose, half_extents: self.half_extents })
+        let Self { half_extents, is_offset, .. } = *self;
+        self.is_box().then_some(BoxFrame { pose, half_extents, is_offset })
     }
 
     #[inline]

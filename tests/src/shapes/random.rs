@@ -77,6 +77,7 @@ impl Random {
                 ShapeType::Capsule => Capsule::new(a, b, size).map(Into::into),
                 ShapeType::Segment => Segment::new(a, b).map(Into::into),
                 ShapeType::HalfPlane => HalfPlane::from_points(a, b).map(Into::into),
+                ShapeType::Box if self.rng.bool() => Polygon::make_box(size, other_size).map(round),
                 ShapeType::Box => {
                     Polygon::make_offset_box(size, other_size, a, self.angle()).map(round)
                 }
