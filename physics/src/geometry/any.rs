@@ -202,3 +202,26 @@ impl From<&Geometry> for Geometry {
         *geometry
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn extent_spans_the_thinnest_half_and_the_farthest_corner() {
+        let rounded = Polygon::make_offset_box(2.0, 1.0, [2.0, 2.0], 0.0).unwrap().rounded(0.5);
+        let capsule = Capsule::new([0.0, 0.0], [3.0, 4.0], 0.25).unwrap();
+        let circle = Circle::new([3.0, 0.0], 1.0).unwrap();
+        let extent = |geometry: Geometry| geometry.extent(Vec2::ZERO);
+        assert_eq!(extent(rounded.unwrap().into()), Extent { min: 1.5, max: 5.5 });
+        assert_eq!(extent(capsule.into()), Extent { min: 0.25, max: 5.25 });
+        assert_eq!(extent(circle.into()), Extent { min: 1.0, max: 4.0 });
+    }
+
+    #[test]
+    fn projected_width_is_measured_across_the_direction() {
+        let capsule = Geometry::from(Capsule::new([1.0, 5.0], [4.0, 5.0], 0.5).unwrap());
+        assert_eq!(capsule.projected_width(Vec2::X), 1.0);
+        assert_eq!(capsule.projected_width(Vec2::NEG_Y), 4.0);
+    }
+}
