@@ -107,5 +107,6 @@ fn link_and_convex(
 
 /// Whether `shape` is a link that lets `other`, which has `pose` in its frame, pass from behind.
 pub(super) fn starts_behind_link(shape: &Geometry, other: &Geometry, pose: Transform) -> bool {
-    matches!(shape, Geometry::ChainSegment(link) if link.is_behind(pose.world_point(other.centroid())))
+    let Geometry::ChainSegment(link) = shape else { return false };
+    link.is_behind(pose.world_point(other.centroid()))
 }
