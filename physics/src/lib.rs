@@ -1,13 +1,21 @@
 //! A deterministic 2D rigid-body engine with Box2D's API, built for crowds.
 
 pub mod collide;
+mod contact;
 mod error;
 mod geometry;
 mod id;
 mod math;
+mod model;
 mod mover;
 pub mod outline;
+mod simd;
+mod sleep;
+mod solver;
 mod spatial;
+mod storage;
+mod timestep;
+mod world;
 
 pub use glam::{self, Vec2};
 
@@ -19,5 +27,15 @@ pub use geometry::{
 };
 pub use id::{BodyId, JointId, ShapeId};
 pub use math::{Aabb, Rot, Transform};
+pub use model::{
+    BodyDef, BodyMove, BodyType, ContactEvent, ContactEvents, ContactTuning, Filter, HitEvent,
+    MotionLocks, ShapeDef, SurfaceMaterial, WorldDef,
+};
 pub use mover::{CollisionPlane, PlaneSolution, clip_vector, solve_planes};
+pub use simd::SimdLevel;
 pub use spatial::{Proxy, Tree as AabbTree};
+pub use timestep::FixedTimestep;
+pub use world::{
+    BodyMut, BodyRef, BodyView, Counters, DebugDraw, DrawOptions, DrawRole, Profile, ShapeMut,
+    ShapeRef, ShapeView, World,
+};

@@ -2,5 +2,7 @@
 
 #![cfg(test)]
 
+mod mechanics;
 mod shapes;
+mod support;
 mod tree;

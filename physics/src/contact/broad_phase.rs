@@ -1,0 +1,106 @@
+//! The trees that hold every shape but the discs'.
+
+use crate::id::ShapeId;
+use crate::math::{Aabb, min};
+use crate::model::{Model, Shapes};
+use crate::spatial::{Proxy, Tree};
+use crate::storage::Column;
+
+/// A shape's leaf in one of the trees.
+#[derive(Clone, Copy, Debug)]
+struct Leaf {
+    /// The shape's box, padded so that small moves need no update.
+    fat: Aabb,
+    margin: f32,
+    proxy: Proxy,
+    moves: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct BroadPhase {
+    /// The shapes of static bodies.
+    pub fixed: Tree<ShapeId>,
+    /// The shapes of dynamic and kinematic bodies, awake or not.
+    pub moving: Tree<ShapeId>,
+    leaves: Column<ShapeId, Option<Leaf>>,
+}
+
+impl BroadPhase {
+    pub fn insert(&mut self, shape: ShapeId, model: &Model) {
+        let body = model.shapes.info[shape].body;
+        let geometry = &model.shapes.geometry[shape];
+        let moves = model.bodies.motion[body].can_move();
+        let margin = if moves {
+            min(model.settings.max_aabb_margin(), geometry.extent(geometry.centroid()).max / 8.0)
+        } else {
+            0.0
+        };
+        let aabb = geometry.aabb(model.bodies.transform(body));
+        let fat = aabb.expanded(model.settings.speculative_distance() + margin);
+        let proxy = self.tree_mut(moves).insert(fat, shape);
+        self.leaves.grow_to(shape, None);
+        self.leaves[shape] = Some(Leaf { fat, margin, proxy, moves });
+    }
+
+    /// Takes a shape out of its tree, if it is in one.
+    pub fn remove(&mut self, shape: ShapeId) {
+        if let Some(leaf) = self.leaf(shape) {
+            self.tree_mut(leaf.moves).remove(leaf.proxy);
+            self.leaves[shape] = None;
+        }
+    }
+
+    /// The padded box of a shape that is in a tree; an empty one otherwise.
+    #[inline]
+    pub fn fat_aabb(&self, shape: ShapeId) -> Aabb {
+        self.leaf(shape).map_or(Aabb::EMPTY, |leaf| leaf.fat)
+    }
+
+    /// Has the shapes of a ring look for pairs again, as if they had moved.
+    pub fn mark(&mut self, shapes: &Shapes, first: Option<ShapeId>) {
+        for shape in shapes.ring(first) {
+            if let Some(leaf) = self.leaf(shape) {
+                self.tree_mut(leaf.moves).mark(leaf.proxy);
+            }
+        }
+    }
+
+    /// Updates the leaves of the awake bodies' shapes that have left their padding.
+    pub fn follow_bodies(&mut self, Model { settings, bodies, shapes, .. }: &Model) {
+        let reach = settings.speculative_distance();
+        for &body in &bodies.awake {
+            let frame = &bodies.frame[body];
+            for shape in shapes.ring(frame.first_shape) {
+                let Some(Some(leaf)) = self.leaves.get_mut(shape) else { continue };
+                let aabb = shapes.geometry[shape].aabb(frame.transform).expanded(reach);
+                if !leaf.fat.contains(aabb) {
+                    leaf.fat = aabb.expanded(leaf.margin);
+                    self.moving.update(leaf.proxy, leaf.fat);
+                }
+            }
+        }
+    }
+
+    /// Visits the overlapping leaves of which one has moved since the last call.
+    pub fn take_new_pairs(&mut self, mut visit: impl FnMut(ShapeId, ShapeId)) {
+        self.moving.rebuild();
+        self.moving.moved_pairs(&mut visit);
+        self.moving.moved_pairs_with(&self.fixed, &mut visit);
+        self.moving.clear_moved();
+        self.fixed.clear_moved();
+    }
+
+    /// The shapes of both trees whose padded boxes overlap `aabb`.
+    pub fn query(&self, aabb: Aabb) -> impl Iterator<Item = ShapeId> {
+        self.fixed.query(aabb).chain(self.moving.query(aabb))
+    }
+
+    #[inline]
+    fn leaf(&self, shape: ShapeId) -> Option<Leaf> {
+        *self.leaves.get(shape)?
+    }
+
+    fn tree_mut(&mut self, moves: bool) -> &mut Tree<ShapeId> {
+        if moves { &mut self.moving } else { &mut self.fixed }
+    }
+}

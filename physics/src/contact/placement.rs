@@ -1,0 +1,72 @@
+//! Keeps each body in the index that suits it, through edits.
+
+use super::{ContactGraph, Disc};
+use crate::id::{BodyId, ShapeId};
+use crate::model::{BodyFlags, Model};
+
+impl ContactGraph {
+    /// Enters a body in the indexes, on the path that it qualifies for. It must be in none.
+    pub fn place_body(&mut self, body: BodyId, model: &mut Model) {
+        let is_awake = model.bodies.motion[body].is(BodyFlags::AWAKE);
+        if let Some((disc, radius)) = Disc::of(body, model) {
+            disc.note_needs(model);
+            let motion = &mut model.bodies.motion[body];
+            motion.flags.insert(BodyFlags::DISC);
+            self.discs.park(disc, radius, motion);
+            if is_awake {
+                self.discs.join(body, motion);
+            }
+            return;
+        }
+        for shape in model.shapes.ring(model.bodies.frame[body].first_shape) {
+            self.place_shape(shape, model);
+        }
+        if is_awake {
+            model.bodies.list_as_awake(body);
+        }
+    }
+
+    /// Undoes [`Self::place_body`]. The body's contacts stay, for the next step to judge.
+    pub fn lift_body(&mut self, body: BodyId, Model { bodies, shapes, .. }: &mut Model) {
+        let motion = &mut bodies.motion[body];
+        if motion.is(BodyFlags::DISC) {
+            self.discs.remove(motion);
+            motion.flags.remove(BodyFlags::DISC | BodyFlags::DISC_NEEDS);
+            // An edit that moved the centre of mass has set the origin already.
+            let frame = &mut bodies.frame[body];
+            if frame.local_center == glam::Vec2::ZERO {
+                frame.transform.position = motion.center;
+            }
+            return;
+        }
+        if motion.is(BodyFlags::AWAKE) {
+            bodies.unlist_as_awake(body);
+        }
+        for shape in shapes.ring(bodies.frame[body].first_shape) {
+            self.broad_phase.remove(shape);
+        }
+    }
+
+    /// Enters a shape in its tree, unless its body is disabled or a disc.
+    pub fn place_shape(&mut self, shape: ShapeId, model: &Model) {
+        let motion = &model.bodies.motion[model.shapes.info[shape].body];
+        if motion.is(BodyFlags::ENABLED) && !motion.is(BodyFlags::DISC) {
+            self.broad_phase.insert(shape, model);
+        }
+    }
+
+    /// Moves an edited body to the other path, if that is where it now belongs. Returns
+    /// whether it was placed anew.
+    pub fn review_path(&mut self, body: BodyId, model: &mut Model) -> bool {
+        let motion = &model.bodies.motion[body];
+        let was = motion.is(BodyFlags::DISC).then(|| self.discs.get(motion));
+        let has_changed = was != Disc::of(body, model);
+        if has_changed {
+            self.lift_body(body, model);
+            self.place_body(body, model);
+        } else if let Some((disc, _)) = was {
+            disc.note_needs(model);
+        }
+        has_changed
+    }
+}

@@ -1,0 +1,212 @@
+//! One contact between two shapes, and the upkeep of its manifold.
+
+use glam::Vec2;
+
+use super::{ShapePair, parting_direction};
+use crate::collide::{self, Manifold};
+use crate::geometry::Geometry;
+use crate::id::BodyId;
+use crate::math::{Transform, max, min};
+use crate::model::{Bodies, BodyFlags, Mix, Model, ShapeFlags};
+
+/// The sine of the greatest relative turn for which a manifold is recycled: about a degree.
+const RECYCLED_TURN: f32 = 0.02;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct ContactPoint {
+    /// From each body's centre of mass to the point, along the world's axes.
+    pub anchors: [Vec2; 2],
+    pub separation: f32,
+    /// Accumulated over the last sub-step, in N·s.
+    pub normal_impulse: f32,
+    pub tangent_impulse: f32,
+    /// Names the features that meet, to match the point with the next step's.
+    pub id: u16,
+}
+
+/// The last full update of a manifold, in the bodies' own frames.
+///
+/// While the bodies hardly move against each other, the manifold is carried along with them and not
+/// computed again. This is Erin Catto's contact recycling, from Box2D. It also stops jitter.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Memo {
+    /// The second body's centre and rotation, as seen from the first's.
+    pub pose: Transform,
+    /// How far the bodies may shift against each other. Zero turns recycling off.
+    pub allowance: f32,
+    /// The greatest distance from a moving body's centre to its surface.
+    pub reach: f32,
+    pub normal: Vec2,
+    pub anchors: [[Vec2; 2]; 2],
+    pub separations: [f32; 2],
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Contact {
+    pub shapes: ShapePair,
+    pub bodies: [BodyId; 2],
+    /// The union of the shapes' flags.
+    pub flags: ShapeFlags,
+    /// Set while the shapes may have changed unseen.
+    pub needs_check: bool,
+    pub point_count: u8,
+    pub mix: Mix,
+    /// From the first shape to the second.
+    pub normal: Vec2,
+    pub points: [ContactPoint; 2],
+    pub rolling_impulse: f32,
+    pub memo: Memo,
+}
+
+impl Contact {
+    pub fn new(shapes: ShapePair, model: &Model) -> Self {
+        let mut contact = Self {
+            shapes,
+            bodies: shapes.map(|shape| model.shapes.info[shape].body),
+            flags: ShapeFlags::empty(),
+            needs_check: false,
+            point_count: 0,
+            mix: Mix::default(),
+            normal: Vec2::ZERO,
+            points: Default::default(),
+            rolling_impulse: 0.0,
+            memo: Memo::default(),
+        };
+        contact.read_shapes(model);
+        contact
+    }
+
+    /// Whether two live shapes may have a contact, wherever they are.
+    pub fn is_allowed([a, b]: ShapePair, Model { bodies, shapes, .. }: &Model) -> bool {
+        let (shape_a, shape_b) = (&shapes.info[a], &shapes.info[b]);
+        let (flags_a, flags_b) =
+            (bodies.motion[shape_a.body].flags, bodies.motion[shape_b.body].flags);
+        (flags_a | flags_b).contains(BodyFlags::DYNAMIC | BodyFlags::AWAKE)
+            && (flags_a & flags_b) & (BodyFlags::ENABLED | BodyFlags::DISC) == BodyFlags::ENABLED
+            && shape_a.may_touch(shape_b)
+            && collide::can_collide(
+                shapes.geometry[a].shape_type(),
+                shapes.geometry[b].shape_type(),
+            )
+    }
+
+    #[inline]
+    pub fn is_touching(&self) -> bool {
+        self.point_count > 0
+    }
+
+    #[inline]
+    pub fn points(&self) -> &[ContactPoint] {
+        &self.points[..usize::from(self.point_count)]
+    }
+
+    /// Copies what the contact keeps of its shapes' settings.
+    pub fn read_shapes(&mut self, model: &Model) {
+        let [a, b] = self.shapes.map(|shape| &model.shapes.info[shape]);
+        let [radius_a, radius_b] =
+            self.shapes.map(|shape| model.shapes.geometry[shape].form().radius());
+        self.flags = a.flags | b.flags;
+        self.mix = Mix::new(&a.material, &b.material, max(radius_a, radius_b));
+        self.memo.allowance = 0.0;
+        self.needs_check = false;
+    }
+
+    /// The manifold of two shapes, in a frame that is moved to the first body's origin.
+    #[inline]
+    pub fn manifold(shapes: ShapePair, bodies: [BodyId; 2], model: &Model) -> Manifold {
+        let [mut at_a, mut at_b] = bodies.map(|body| model.bodies.transform(body));
+        // Small coordinates keep their precision, however far out the bodies are.
+        at_b.position -= std::mem::take(&mut at_a.position);
+        let [a, b] = shapes.map(|shape| &model.shapes.geometry[shape]);
+        let mut manifold = collide::manifold(a, at_a, b, at_b, model.settings.tolerance);
+        if let (Geometry::Circle(a), Geometry::Circle(b)) = (a, b)
+            && at_a.world_point(a.center()) == at_b.world_point(b.center())
+        {
+            manifold.normal = parting_direction(bodies[0], bodies[1]);
+        }
+        manifold
+    }
+
+    /// Computes the manifold, and passes each point the impulses of its match in the old one.
+    pub fn collide(&mut self, model: &Model) {
+        let manifold = Self::manifold(self.shapes, self.bodies, model);
+        let origin = model.bodies.position(self.bodies[0]);
+        let centers = self.bodies.map(|body| model.bodies.motion[body].center - origin);
+        let (old_points, old_count) = (self.points, usize::from(self.point_count));
+        for (point, found) in self.points.iter_mut().zip(manifold.points()) {
+            let old = old_points[..old_count].iter().find(|old| old.id == found.id);
+            *point = ContactPoint {
+                anchors: centers.map(|center| found.point - center),
+                separation: found.separation,
+                id: found.id,
+                ..old.copied().unwrap_or_default()
+            };
+        }
+        self.normal = manifold.normal;
+        self.point_count = manifold.points().len() as u8;
+        if manifold.is_empty() {
+            self.rolling_impulse = 0.0;
+        }
+        self.remember(model);
+    }
+
+    fn remember(&mut self, Model { settings, bodies, shapes, .. }: &Model) {
+        // A circle's manifold costs no more than the check that would skip it.
+        let is_circle = |shape| matches!(shapes.geometry[shape], Geometry::Circle(_));
+        let recycles = |body| bodies.motion[body].is(BodyFlags::RECYCLES_CONTACTS);
+        if self.shapes.into_iter().any(is_circle) || !self.bodies.into_iter().all(recycles) {
+            return;
+        }
+        let [a, b] = self.bodies.map(|body| &bodies.frame[body]);
+        let inverses = [a, b].map(|frame| frame.transform.rotation.inverse());
+        // A point that the manifold lacks may be only just out of reach.
+        let gap = if self.point_count == 2 { f32::MAX } else { settings.speculative_distance() };
+        let size = 0.5 * min(a.min_extent, b.min_extent);
+        let [at_a, at_b] = self.centers(bodies);
+        self.memo = Memo {
+            pose: at_a.local_transform(at_b),
+            allowance: min(settings.contact_recycle_distance, min(gap, size)),
+            reach: max(a.max_extent, b.max_extent),
+            normal: inverses[0] * self.normal,
+            anchors: self.points.map(|p| [inverses[0] * p.anchors[0], inverses[1] * p.anchors[1]]),
+            separations: self.points.map(|point| point.separation),
+        };
+    }
+
+    /// Carries the last manifold along with the bodies. False if they have shifted too far for that.
+    #[inline]
+    pub fn recycle(&mut self, bodies: &Bodies) -> bool {
+        let memo = &self.memo;
+        if memo.allowance == 0.0 {
+            return false;
+        }
+        let [a, b] = self.centers(bodies);
+        let pose = a.local_transform(b);
+        let turn = memo.pose.rotation.inverse() * pose.rotation;
+        let left = memo.allowance - memo.reach * turn.sin.abs();
+        if turn.cos < 0.0
+            || turn.sin.abs() > RECYCLED_TURN
+            || left < 0.0
+            || pose.position.distance_squared(memo.pose.position) > left * left
+        {
+            return false;
+        }
+        self.normal = a.rotation * memo.normal;
+        for (index, point) in self.points.iter_mut().enumerate() {
+            let [on_a, on_b] = memo.anchors[index];
+            point.anchors = [a.rotation * on_a, b.rotation * on_b];
+            let parted = (b.position - a.position) + (point.anchors[1] - point.anchors[0]);
+            point.separation = memo.separations[index] + parted.dot(self.normal);
+        }
+        true
+    }
+
+    /// Each body's centre of mass and rotation.
+    #[inline]
+    fn centers(&self, bodies: &Bodies) -> [Transform; 2] {
+        self.bodies.map(|body| Transform {
+            position: bodies.motion[body].center,
+            rotation: bodies.rotation(body),
+        })
+    }
+}

@@ -1,0 +1,104 @@
+//! Looks for new contacts, and for sleeping discs that an awake one has reached.
+
+use super::{Contact, ContactGraph, Disc, ordered, sort_key};
+use crate::geometry::Geometry;
+use crate::id::ShapeId;
+use crate::math::Aabb;
+use crate::model::{BodyFlags, Model};
+use crate::spatial::Member;
+
+impl ContactGraph {
+    /// Creates a contact for each pair of shapes that has come near, unless both are discs.
+    pub fn find_new_contacts(&mut self, model: &Model) {
+        self.broad_phase.take_new_pairs(|a, b| {
+            let pair = ordered(a, b);
+            if !self.contacts.contains(&pair) && Contact::is_allowed(pair, model) {
+                self.candidates.push(pair);
+            }
+        });
+        self.find_shapes_at_discs(model);
+
+        // Sorted, so that the layout of the trees decides nothing.
+        self.candidates.sort_unstable_by_key(sort_key);
+        self.candidates.dedup();
+        for pair in self.candidates.drain(..) {
+            self.contacts.create(pair, model);
+        }
+    }
+
+    /// No disc asks the trees at every step. The trees are walked once, only where discs are.
+    fn find_shapes_at_discs(&mut self, model: &Model) {
+        let Self { broad_phase, discs, contacts, candidates, .. } = self;
+        let mut consider = |disc: Disc, shape: ShapeId| {
+            let pair = ordered(disc.shape, shape);
+            let bodies = pair.map(|shape| model.shapes.info[shape].body);
+            if !contacts.contains(&pair)
+                && Contact::is_allowed(pair, model)
+                && !Contact::manifold(pair, bodies, model).is_empty()
+            {
+                candidates.push(pair);
+            }
+        };
+
+        let grid = &discs.grid;
+        for tree in [&broad_phase.fixed, &broad_phase.moving] {
+            tree.traverse(
+                |aabb| grid.any_in(aabb),
+                |aabb, shape| {
+                    let may_touch = half_plane_test(shape, model);
+                    grid.query(aabb)
+                        .filter(|&index| may_touch(grid.center(index), grid.radius(index)))
+                        .for_each(|index| consider(grid.items()[index], shape));
+                },
+            );
+        }
+        for member in discs.joining(&model.bodies) {
+            broad_phase.query(member.aabb()).for_each(|shape| consider(member.item, shape));
+        }
+        if discs.parked.len() > 0 {
+            let rings = model.bodies.awake.iter().map(|&body| model.bodies.frame[body].first_shape);
+            for shape in rings.flat_map(|first| model.shapes.ring(first)) {
+                let near = discs.parked.query(broad_phase.fat_aabb(shape));
+                near.for_each(|member| consider(member.item, shape));
+            }
+        }
+    }
+
+    /// Asks to wake each sleeping disc that a disc in the grid touches.
+    pub fn find_touched_discs(&mut self, model: &Model) {
+        let (grid, margin) = (&self.discs.grid, model.settings.speculative_distance());
+        let is_touched = |sleeper: &Member<Disc>| {
+            let shape = &model.shapes.info[sleeper.item.shape];
+            grid.query(sleeper.aabb().expanded(margin)).any(|index| {
+                let reach = grid.radius(index) + margin + sleeper.radius;
+                grid.center(index).distance_squared(sleeper.center) <= reach * reach
+                    && shape.may_touch(&model.shapes.info[grid.items()[index].shape])
+            })
+        };
+        self.discs.parked.traverse(
+            |aabb: Aabb| grid.any_in(aabb.expanded(margin)),
+            |member| {
+                let body = member.item.body;
+                if is_touched(member) && !model.bodies.motion[body].is(BodyFlags::AWAKE) {
+                    self.to_wake.push(body);
+                }
+            },
+        );
+    }
+}
+
+/// A slanted half-plane's box holds every disc, so those clear of it are turned away cheaply.
+fn half_plane_test(shape: ShapeId, model: &Model) -> impl Fn(glam::Vec2, f32) -> bool {
+    let margin = 2.0 * model.settings.speculative_distance();
+    let plane = match model.shapes.geometry[shape] {
+        Geometry::HalfPlane(plane) => {
+            Some((plane, model.bodies.transform(model.shapes.info[shape].body)))
+        }
+        _ => None,
+    };
+    move |center, radius| {
+        plane.is_none_or(|(plane, at)| {
+            plane.overlaps_circle(at.local_point(center), radius + margin)
+        })
+    }
+}

@@ -1,0 +1,97 @@
+//! The store of contacts, and the narrow phase that keeps them current.
+
+use rustc_hash::FxHashMap;
+
+use super::{BroadPhase, Contact, ShapePair};
+use crate::id::BodyId;
+use crate::model::{BodyFlags, Model};
+use crate::storage::Slab;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Contacts {
+    pub records: Slab<Contact>,
+    /// The contacts that have an awake body, in the order in which they are solved. The others
+    /// belong to sleeping islands.
+    pub active: Vec<u32>,
+    /// Only ever looked up: its order decides nothing.
+    by_shapes: FxHashMap<ShapePair, u32>,
+}
+
+impl Contacts {
+    #[inline]
+    pub fn contains(&self, shapes: &ShapePair) -> bool {
+        self.by_shapes.contains_key(shapes)
+    }
+
+    pub fn create(&mut self, shapes: ShapePair, model: &Model) {
+        let index = self.records.insert(Contact::new(shapes, model));
+        self.by_shapes.insert(shapes, index);
+        self.active.push(index);
+    }
+
+    /// Forgets a contact that the caller takes out of `active`.
+    pub fn destroy(&mut self, index: u32) {
+        self.by_shapes.remove(&self.records[index].shapes);
+        self.records.remove(index);
+    }
+
+    /// The active contacts that have points, with their indices.
+    pub fn touching(&self) -> impl Iterator<Item = (u32, &Contact)> {
+        let active = self.active.iter().map(|&index| (index, &self.records[index]));
+        active.filter(|(_, contact)| contact.is_touching())
+    }
+
+    /// Updates the active contacts from `start` on, and drops those that are over. Sleepers that
+    /// turn out to be touched go to `to_wake`.
+    pub fn update(
+        &mut self,
+        start: usize,
+        model: &Model,
+        broad_phase: &BroadPhase,
+        to_wake: &mut Vec<BodyId>,
+    ) {
+        let mut kept = start;
+        for place in start..self.active.len() {
+            let index = self.active[place];
+            let contact = &mut self.records[index];
+            if !refresh(contact, model, broad_phase) {
+                self.destroy(index);
+                continue;
+            }
+            self.active[kept] = index;
+            kept += 1;
+            if contact.is_touching() {
+                let sleeps = |&body: &BodyId| model.bodies.motion[body].is_asleep();
+                to_wake.extend(contact.bodies.into_iter().find(sleeps));
+            }
+        }
+        self.active.truncate(kept);
+    }
+}
+
+/// Brings a contact up to date, and tells whether it goes on.
+#[inline]
+fn refresh(contact: &mut Contact, model: &Model, broad_phase: &BroadPhase) -> bool {
+    let [a, b] = contact.bodies.map(|body| model.bodies.motion[body].flags);
+    if contact.needs_check || (a | b).contains(BodyFlags::EDITED) {
+        let are_live = contact.shapes.iter().all(|&shape| model.shapes.ids.contains_key(shape));
+        if !are_live || !Contact::is_allowed(contact.shapes, model) {
+            return false;
+        }
+        contact.read_shapes(model);
+    }
+    if contact.recycle(&model.bodies) {
+        return true;
+    }
+    // The grid reports a disc's neighbours at every step, so its contacts need not wait around.
+    if (a | b).contains(BodyFlags::DISC) {
+        contact.collide(model);
+        return contact.is_touching();
+    }
+    let [box_a, box_b] = contact.shapes.map(|shape| broad_phase.fat_aabb(shape));
+    let is_near = box_a.overlaps(box_b);
+    if is_near {
+        contact.collide(model);
+    }
+    is_near
+}

@@ -1,0 +1,116 @@
+//! What a step reports.
+
+use glam::Vec2;
+
+use super::Shapes;
+use crate::id::{BodyId, ShapeId};
+use crate::math::Transform;
+
+/// Two shapes began or ended touching. Touching includes gaps of up to 2 cm.
+///
+/// `shape_a` is the lesser id. In an end event either shape may be destroyed already.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[doc(alias = "b2ContactBeginTouchEvent", alias = "b2ContactEndTouchEvent")]
+pub struct ContactEvent {
+    /// The first shape.
+    pub shape_a: ShapeId,
+    /// The second shape.
+    pub shape_b: ShapeId,
+    /// The first shape's user data.
+    pub user_data_a: u64,
+    /// The second shape's user data.
+    pub user_data_b: u64,
+}
+
+/// Two shapes collided faster than the world's hit threshold. `shape_a` is the lesser id.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+#[doc(alias = "b2ContactHitEvent")]
+pub struct HitEvent {
+    /// The first shape.
+    pub shape_a: ShapeId,
+    /// The second shape.
+    pub shape_b: ShapeId,
+    /// The first shape's user data.
+    pub user_data_a: u64,
+    /// The second shape's user data.
+    pub user_data_b: u64,
+    /// Where they met, at the start of the step.
+    pub point: Vec2,
+    /// The unit normal, from the first shape to the second.
+    pub normal: Vec2,
+    /// How fast they were closing along the normal, in m/s.
+    pub approach_speed: f32,
+}
+
+impl HitEvent {
+    /// Puts the shapes in order. `normal` points from the first given to the second.
+    pub(crate) fn new(
+        [a, b]: [ShapeId; 2],
+        shapes: &Shapes,
+        point: Vec2,
+        normal: Vec2,
+        approach_speed: f32,
+    ) -> Self {
+        let (shape_a, shape_b, normal) = if a < b { (a, b, normal) } else { (b, a, -normal) };
+        let [user_data_a, user_data_b] = [shape_a, shape_b].map(|id| shapes.info[id].user_data);
+        Self { shape_a, shape_b, user_data_a, user_data_b, point, normal, approach_speed }
+    }
+}
+
+/// Where a body is after a step in which it was awake.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+#[doc(alias = "b2BodyMoveEvent")]
+pub struct BodyMove {
+    /// The body.
+    pub body: BodyId,
+    /// The body's user data.
+    pub user_data: u64,
+    /// The body's origin and rotation.
+    pub transform: Transform,
+    /// Whether the body has just fallen asleep, and will not be listed again until it wakes.
+    pub fell_asleep: bool,
+}
+
+/// The contact events of the last step, with those caused by the edits before it.
+///
+/// Each list is in the order of its shape ids. Every begin event gets exactly one end event.
+#[derive(Clone, Copy, Debug)]
+#[doc(alias = "b2ContactEvents")]
+pub struct ContactEvents<'w>(pub(crate) &'w EventBuffers);
+
+impl<'w> ContactEvents<'w> {
+    /// The pairs that began touching, of which either shape asks for contact events.
+    pub fn begin(&self) -> &'w [ContactEvent] {
+        &self.0.contact_begin
+    }
+
+    /// The pairs that ended touching, for whatever reason.
+    pub fn end(&self) -> &'w [ContactEvent] {
+        &self.0.contact_end
+    }
+
+    /// The fast collisions, of which either shape asks for hit events.
+    pub fn hit(&self) -> &'w [HitEvent] {
+        &self.0.hits
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct EventBuffers {
+    pub contact_begin: Vec<ContactEvent>,
+    pub contact_end: Vec<ContactEvent>,
+    pub hits: Vec<HitEvent>,
+    pub fell_asleep: Vec<BodyId>,
+}
+
+impl EventBuffers {
+    pub fn clear(&mut self) {
+        self.contact_begin.clear();
+        self.contact_end.clear();
+        self.hits.clear();
+        self.fell_asleep.clear();
+    }
+}

@@ -1,0 +1,38 @@
+//! What a world is made of: the definitions that users fill in, and the stores that hold them.
+
+mod body;
+mod body_def;
+mod definition;
+mod events;
+mod filter;
+mod material;
+mod shape;
+mod shape_def;
+mod world_def;
+
+pub(crate) use body::{Bodies, BodyFlags, BodyInfo, Frame, Motion};
+pub use body_def::{BodyDef, BodyType, MotionLocks};
+pub(crate) use definition::definition;
+pub(crate) use events::EventBuffers;
+pub use events::{BodyMove, ContactEvent, ContactEvents, HitEvent};
+pub use filter::Filter;
+pub(crate) use material::Mix;
+pub use material::SurfaceMaterial;
+pub(crate) use shape::{Shape, ShapeFlags, Shapes, checked_mass};
+pub use shape_def::ShapeDef;
+pub(crate) use world_def::Settings;
+pub use world_def::{ContactTuning, WorldDef};
+
+/// The stores that users edit. Everything else in a world is derived from them by stepping.
+#[derive(Clone, Debug)]
+pub(crate) struct Model {
+    pub settings: Settings,
+    pub bodies: Bodies,
+    pub shapes: Shapes,
+}
+
+impl Model {
+    pub fn new(settings: Settings) -> Self {
+        Self { settings, bodies: Bodies::default(), shapes: Shapes::default() }
+    }
+}

@@ -1,0 +1,120 @@
+//! The store of shapes.
+
+use super::{Filter, ShapeDef, SurfaceMaterial};
+use crate::error::{Error, Result, check};
+use crate::geometry::{Geometry, MassData};
+use crate::id::{BodyId, ShapeId};
+use crate::storage::{Column, Ids};
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(crate) struct ShapeFlags: u8 {
+        const CONTACT_EVENTS = 1 << 0;
+        const HIT_EVENTS = 1 << 1;
+    }
+}
+
+/// A shape, apart from its geometry.
+#[derive(Clone, Debug)]
+pub(crate) struct Shape {
+    pub body: BodyId,
+    pub filter: Filter,
+    pub material: SurfaceMaterial,
+    pub density: f32,
+    pub flags: ShapeFlags,
+    pub user_data: u64,
+    /// The body's shapes form a ring, in the order of their creation.
+    next: ShapeId,
+    previous: ShapeId,
+}
+
+impl Shape {
+    /// Whether the shapes' own settings let them touch.
+    #[inline]
+    pub fn may_touch(&self, other: &Self) -> bool {
+        self.body != other.body && self.filter.allows(&other.filter)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Shapes {
+    pub ids: Ids<ShapeId>,
+    pub info: Column<ShapeId, Shape>,
+    pub geometry: Column<ShapeId, Geometry>,
+    /// Every flag that a shape has ever had. A step skips the passes for the others.
+    pub flags_in_use: ShapeFlags,
+}
+
+impl Shapes {
+    #[inline]
+    pub fn check(&self, id: ShapeId) -> Result<ShapeId> {
+        if self.ids.contains_key(id) { Ok(id) } else { Err(Error::StaleShape(id)) }
+    }
+
+    /// Adds a shape to the end of the ring that starts at `first`.
+    pub fn insert(
+        &mut self,
+        body: BodyId,
+        first: &mut Option<ShapeId>,
+        def: &ShapeDef,
+        geometry: Geometry,
+    ) -> ShapeId {
+        let id = self.ids.insert(());
+        let mut flags = ShapeFlags::empty();
+        flags.set(ShapeFlags::CONTACT_EVENTS, def.contact_events);
+        flags.set(ShapeFlags::HIT_EVENTS, def.hit_events);
+        self.flags_in_use |= flags;
+        let (next, previous) = first.map_or((id, id), |first| (first, self.info[first].previous));
+        let ShapeDef { filter, material, density, user_data, .. } = *def;
+        let shape = Shape { body, filter, material, density, flags, user_data, next, previous };
+        self.info.set(id, shape);
+        self.geometry.set(id, geometry);
+        self.info[previous].next = id;
+        self.info[next].previous = id;
+        *first = Some(next);
+        id
+    }
+
+    /// Takes a shape out of the ring that starts at `first`.
+    pub fn remove(&mut self, id: ShapeId, first: &mut Option<ShapeId>) {
+        let Shape { next, previous, .. } = self.info[id];
+        self.info[previous].next = next;
+        self.info[next].previous = previous;
+        if *first == Some(id) {
+            *first = (next != id).then_some(next);
+        }
+        self.ids.remove(id);
+    }
+
+    /// The shapes of the ring that starts at `first`.
+    #[inline]
+    pub fn ring(&self, first: Option<ShapeId>) -> impl Iterator<Item = ShapeId> + Clone {
+        std::iter::successors(first, move |&id| self.after(id, first))
+    }
+
+    /// The shape after `id`, unless the ring has come round to `first`.
+    #[inline]
+    pub fn after(&self, id: ShapeId, first: Option<ShapeId>) -> Option<ShapeId> {
+        Some(self.info[id].next).filter(|&next| Some(next) != first)
+    }
+
+    pub fn set_flag(&mut self, id: ShapeId, flag: ShapeFlags, on: bool) {
+        self.info[id].flags.set(flag, on);
+        self.flags_in_use |= self.info[id].flags;
+    }
+
+    pub fn mass_data(&self, id: ShapeId) -> MassData {
+        self.geometry[id].mass_data(self.info[id].density)
+    }
+}
+
+/// Accepts a density that gives `geometry` a mass that the solver can divide by, or none.
+pub(crate) fn checked_mass(geometry: &Geometry, density: f32) -> Result<()> {
+    let data = geometry.mass_data(check::non_negative("density", density)?);
+    let usable = 1.0 / check::HUGE..=check::HUGE;
+    if data.mass == 0.0 || usable.contains(&data.mass) && data.rotational_inertia.is_finite() {
+        return Ok(());
+    }
+    let allowed = format_args!("0, or such that the shape's mass is within {usable:?}");
+    Err(Error::invalid("density", format_args!("{density:?}"), allowed))
+}

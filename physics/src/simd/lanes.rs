@@ -1,0 +1,137 @@
+//! Eight numbers or vectors, in memory and in registers.
+
+use std::ops::{Add, Mul, Sub};
+
+use fearless_simd::{Simd, f32x8, prelude::*};
+use glam::Vec2;
+
+/// The width of every kernel. It is the same on every level, because it decides the solve order.
+pub(crate) const LANES: usize = 8;
+
+/// The eight values from `start` on.
+#[inline(always)]
+pub(crate) fn window<T: Copy>(values: &[T], start: usize) -> [T; LANES] {
+    *values[start..start + LANES].first_chunk().expect("the slice has eight values")
+}
+
+/// The smaller of each lane, or `b` on a tie or a NaN.
+#[inline(always)]
+pub(crate) fn min<S: Simd>(a: f32x8<S>, b: impl SimdInto<f32x8<S>, S>) -> f32x8<S> {
+    let b = b.simd_into(a.simd);
+    a.simd_lt(b).select(a, b)
+}
+
+/// The greater of each lane, or `b` on a tie or a NaN.
+#[inline(always)]
+pub(crate) fn max<S: Simd>(a: f32x8<S>, b: impl SimdInto<f32x8<S>, S>) -> f32x8<S> {
+    let b = b.simd_into(a.simd);
+    a.simd_gt(b).select(a, b)
+}
+
+/// `1 / x` in the lanes where `x` is positive, and zero in the others.
+#[inline(always)]
+pub(crate) fn reciprocal_or_zero<S: Simd>(x: f32x8<S>) -> f32x8<S> {
+    x.simd_gt(0.0).select(1.0 / x, f32x8::splat(x.simd, 0.0))
+}
+
+/// Eight numbers in memory.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(32))]
+pub(crate) struct Lanes(pub [f32; LANES]);
+
+impl Lanes {
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S) -> f32x8<S> {
+        self.0.simd_into(simd)
+    }
+
+    #[inline(always)]
+    pub fn store<S: Simd>(&mut self, value: f32x8<S>) {
+        self.0 = value.into();
+    }
+}
+
+/// Eight vectors in memory.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Vec2Lanes {
+    pub x: Lanes,
+    pub y: Lanes,
+}
+
+impl Vec2Lanes {
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S) -> Vec2x8<S> {
+        Vec2x8 { x: self.x.load(simd), y: self.y.load(simd) }
+    }
+
+    #[inline(always)]
+    pub fn store<S: Simd>(&mut self, value: Vec2x8<S>) {
+        self.x.store(value.x);
+        self.y.store(value.y);
+    }
+
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> Vec2 {
+        Vec2::new(self.x.0[lane], self.y.0[lane])
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, value: Vec2) {
+        self.x.0[lane] = value.x;
+        self.y.0[lane] = value.y;
+    }
+}
+
+/// Eight vectors in registers.
+#[derive(Clone, Copy)]
+pub(crate) struct Vec2x8<S: Simd> {
+    pub x: f32x8<S>,
+    pub y: f32x8<S>,
+}
+
+impl<S: Simd> Vec2x8<S> {
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> f32x8<S> {
+        self.x * other.x + self.y * other.y
+    }
+
+    #[inline(always)]
+    pub fn cross(self, other: Self) -> f32x8<S> {
+        self.x * other.y - self.y * other.x
+    }
+
+    /// Turned a quarter clockwise.
+    #[inline(always)]
+    pub fn right(self) -> Self {
+        Self { x: self.y, y: -self.x }
+    }
+
+    /// Turned by the rotation whose cosine and sine are `by`.
+    #[inline(always)]
+    pub fn rotated(self, by: Self) -> Self {
+        Self { x: by.x * self.x - by.y * self.y, y: by.y * self.x + by.x * self.y }
+    }
+}
+
+macro_rules! componentwise {
+    ($($trait:ident $method:ident),*) => {$(
+        impl<S: Simd> $trait for Vec2x8<S> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self { x: self.x.$method(other.x), y: self.y.$method(other.y) }
+            }
+        }
+    )*};
+}
+componentwise!(Add add, Sub sub, Mul mul);
+
+impl<S: Simd> Mul<f32x8<S>> for Vec2x8<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, scale: f32x8<S>) -> Self {
+        Self { x: self.x * scale, y: self.y * scale }
+    }
+}

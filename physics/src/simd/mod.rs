@@ -1,0 +1,14 @@
+//! Eight lanes of arithmetic, with the same bits on every instruction set.
+//!
+//! A kernel is generic over [`Simd`] and entered through [`dispatch!`]. All that it calls must be
+//! `#[inline(always)]`, or it is compiled for the baseline processor.
+
+mod lanes;
+mod level;
+mod rows;
+
+pub(crate) use fearless_simd::{Simd, f32x8, i32x8, prelude::*, u32x8};
+pub(crate) use lanes::{LANES, Lanes, Vec2Lanes, Vec2x8, max, min, reciprocal_or_zero, window};
+pub use level::SimdLevel;
+pub(crate) use level::dispatch;
+pub(crate) use rows::{Indices, Row, gather, load_rows, scatter, store_rows};

@@ -1,0 +1,157 @@
+//! Finds the islands that have come to rest, and puts them to sleep.
+
+use super::Islands;
+use super::union_find::UnionFind;
+use crate::contact::{ContactGraph, PairImpulse, ordered};
+use crate::id::BodyId;
+use crate::model::{Bodies, BodyFlags, Model};
+use crate::storage::NONE;
+
+/// Seconds for which every body of an island must have rested.
+const TIME_TO_SLEEP: f32 = 0.5;
+
+/// Seconds between two searches for islands. A busy crowd nearly always has a body at rest.
+const SEARCH_INTERVAL: f32 = 0.1;
+
+/// What is known of an island, kept at its root.
+#[derive(Clone, Copy, Debug, Default)]
+struct Verdict {
+    is_restless: bool,
+    /// A lone body that touches nothing needs no record.
+    has_contacts: bool,
+    island: Option<u32>,
+}
+
+/// The awake bodies as a graph: the discs in grid order, then the others.
+#[derive(Debug, Default)]
+pub(super) struct Search {
+    bodies: Vec<BodyId>,
+    sets: UnionFind,
+    verdicts: Vec<Verdict>,
+}
+
+impl Search {
+    fn run(&mut self, bodies: &Bodies, graph: &ContactGraph) {
+        self.bodies.clear();
+        self.bodies.extend(graph.discs.grid.items().iter().map(|disc| disc.body));
+        self.bodies.extend(&bodies.awake);
+        self.sets.reset(self.bodies.len());
+        self.verdicts.clear();
+        self.verdicts.resize(self.bodies.len(), Verdict::default());
+
+        let first_other = graph.discs.grid.len() as u32;
+        let node = |body: BodyId| {
+            let motion = &bodies.motion[body];
+            let offset = if motion.is(BodyFlags::DISC) { 0 } else { first_other };
+            motion.is(BodyFlags::AWAKE).then(|| offset + motion.index)
+        };
+        let others = graph.contacts.touching().filter_map(|(_, contact)| {
+            let [a, b] = contact.bodies.map(node);
+            Some([a.or(b)?, b.or(a)?])
+        });
+        for [a, b] in graph.disc_pairs.list().iter().chain(others) {
+            self.sets.join(a, b);
+            self.verdicts[a as usize].has_contacts = true;
+        }
+
+        for (node, &body) in self.bodies.iter().enumerate() {
+            let motion = &bodies.motion[body];
+            let has_contacts = self.verdicts[node].has_contacts;
+            let verdict = &mut self.verdicts[self.sets.root(node as u32) as usize];
+            verdict.has_contacts |= has_contacts;
+            verdict.is_restless |=
+                motion.rest_time < TIME_TO_SLEEP && !motion.is(BodyFlags::DROWSY);
+        }
+    }
+}
+
+impl Islands {
+    /// Puts to sleep each island whose bodies have all rested, and lists them in `fell_asleep`.
+    /// `longest_rest` is the greatest rest time of an awake body.
+    pub fn doze(
+        &mut self,
+        dt: f32,
+        longest_rest: f32,
+        model: &mut Model,
+        graph: &mut ContactGraph,
+        fell_asleep: &mut Vec<BodyId>,
+    ) {
+        self.wait = crate::math::max(self.wait - dt, 0.0);
+        let is_due =
+            model.settings.enable_sleep && longest_rest >= TIME_TO_SLEEP && self.wait == 0.0;
+        if !std::mem::take(&mut self.any_drowsy) && !is_due {
+            return;
+        }
+        self.wait = SEARCH_INTERVAL;
+        self.search.run(&model.bodies, graph);
+        self.assign_islands(&mut model.bodies, fell_asleep);
+        if fell_asleep.is_empty() {
+            return;
+        }
+        self.sleeper_count += fell_asleep.len();
+        self.file_contacts(model, graph);
+        for &body in &*fell_asleep {
+            model.bodies.stop(body);
+            let motion = &mut model.bodies.motion[body];
+            if motion.is(BodyFlags::DISC) {
+                let (disc, radius) = graph.discs.get(motion);
+                graph.discs.remove(motion);
+                graph.discs.park(disc, radius, motion);
+            } else {
+                model.bodies.unlist_as_awake(body);
+            }
+        }
+    }
+
+    fn assign_islands(&mut self, bodies: &mut Bodies, fell_asleep: &mut Vec<BodyId>) {
+        let Search { bodies: nodes, sets, verdicts } = &mut *self.search;
+        for (node, &body) in nodes.iter().enumerate() {
+            let (motion, verdict) =
+                (&mut bodies.motion[body], &mut verdicts[sets.root(node as u32) as usize]);
+            motion.flags.remove(BodyFlags::DROWSY);
+            if verdict.is_restless {
+                continue;
+            }
+            motion.flags.remove(BodyFlags::AWAKE);
+            fell_asleep.push(body);
+            if verdict.has_contacts {
+                motion.island = *verdict.island.get_or_insert_with(|| self.sleeping.reuse());
+                self.sleeping[motion.island].bodies.push(body);
+            }
+        }
+    }
+
+    /// Moves what the new sleepers share out of the way of later steps.
+    fn file_contacts(&mut self, Model { bodies, shapes, .. }: &Model, graph: &mut ContactGraph) {
+        let island_of = |pair: [BodyId; 2]| {
+            pair.into_iter().map(|body| bodies.motion[body].island).find(|&island| island != NONE)
+        };
+
+        let pairs = graph.disc_pairs.list().iter().zip(graph.disc_pairs.impulses());
+        for (places, &impulse) in pairs.filter(|(_, impulse)| **impulse != PairImpulse::default()) {
+            let [a, b] = places.map(|place| graph.discs.grid.items()[place as usize].body);
+            if let Some(island) = island_of([a, b]) {
+                self.sleeping[island].impulses.push((ordered(a, b), impulse));
+            }
+        }
+
+        let mut active = std::mem::take(&mut graph.contacts.active);
+        active.retain(|&index| {
+            let contact = &graph.contacts.records[index];
+            if contact.bodies.iter().any(|&body| bodies.motion[body].is(BodyFlags::AWAKE)) {
+                return true;
+            }
+            match island_of(contact.bodies).filter(|_| contact.is_touching()) {
+                Some(island) => self.sleeping[island].contacts.push(index),
+                None => graph.contacts.destroy(index),
+            }
+            false
+        });
+        graph.contacts.active = active;
+
+        graph.touches.reported.retain(|&pair| {
+            let island = island_of(pair.map(|shape| shapes.info[shape].body));
+            island.inspect(|&island| self.sleeping[island].touches.push(pair)).is_none()
+        });
+    }
+}

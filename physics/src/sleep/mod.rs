@@ -1,0 +1,138 @@
+//! Sleep. Bodies that touch form an island, which sleeps and wakes as one.
+//!
+//! Awake islands are not kept up, as a crowd's would change at every step. They are found when some
+//! body has rested long enough, and only the sleeping ones are stored.
+
+mod doze;
+mod union_find;
+
+use crate::contact::{ContactGraph, PairImpulse, ShapePair};
+use crate::id::{BodyId, ShapeId};
+use crate::model::{Bodies, BodyFlags, Model};
+use crate::storage::{NONE, Scratch, Slab};
+
+/// Sleeping bodies that touch, with all that a step would otherwise carry for them.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Island {
+    pub bodies: Vec<BodyId>,
+    pub contacts: Vec<u32>,
+    /// The disc pairs that bear a load.
+    pub impulses: Vec<([BodyId; 2], PairImpulse)>,
+    /// The pairs that are owed an end event.
+    pub touches: Vec<ShapePair>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Islands {
+    sleeping: Slab<Island>,
+    /// The bodies that are asleep.
+    sleeper_count: usize,
+    /// Whether a body may have been told to sleep since the last step.
+    any_drowsy: bool,
+    /// Seconds until islands may be looked for again.
+    pub wait: f32,
+    search: Scratch<doze::Search>,
+}
+
+impl Islands {
+    /// Wakes a body with its island, and restarts its rest timer. A body that cannot move stays as is.
+    #[inline]
+    pub fn wake(&mut self, body: BodyId, model: &mut Model, graph: &mut ContactGraph) {
+        let motion = &mut model.bodies.motion[body];
+        if motion.is(BodyFlags::AWAKE) {
+            motion.flags.remove(BodyFlags::DROWSY);
+            motion.rest_time = 0.0;
+        } else if motion.can_move() {
+            self.wake_island(body, model, graph);
+        }
+    }
+
+    /// Wakes the bodies in `graph.to_wake`, in an order that does not depend on how they were found.
+    pub fn wake_listed(&mut self, model: &mut Model, graph: &mut ContactGraph) {
+        graph.to_wake.sort_unstable_by(|a, b| b.cmp(a));
+        while let Some(body) = graph.to_wake.pop() {
+            self.wake(body, model, graph);
+        }
+    }
+
+    pub fn wake_all(&mut self, model: &mut Model, graph: &mut ContactGraph) {
+        graph.to_wake.extend(model.bodies.ids.keys());
+        self.wake_listed(model, graph);
+    }
+
+    /// Wakes the sleepers that touch `shape`, or nearly do.
+    pub fn wake_around(&mut self, shape: ShapeId, model: &mut Model, graph: &mut ContactGraph) {
+        let Model { settings, bodies, shapes, .. } = &*model;
+        let info = &shapes.info[shape];
+        let is_enabled = bodies.motion[info.body].is(BodyFlags::ENABLED);
+        if !is_enabled || self.sleeper_count == 0 && !self.any_drowsy {
+            return;
+        }
+        // A recycled contact outlives the gap that it was made for.
+        let reach = 2.0 * settings.speculative_distance() + settings.contact_recycle_distance;
+        let aabb = shapes.geometry[shape].aabb(bodies.transform(info.body)).expanded(reach);
+        let discs = graph.discs.query(aabb).map(|disc| disc.shape);
+        let near = graph.broad_phase.moving.query(aabb).chain(discs).map(|id| &shapes.info[id]);
+        let touched = near.filter(|other| other.may_touch(info)).map(|other| other.body);
+        graph.to_wake.extend(touched.filter(|&body| !bodies.motion[body].is_awake_to_user()));
+        self.wake_listed(model, graph);
+    }
+
+    /// Has an awake body fall asleep at the next step, unless it then touches one that cannot.
+    pub fn lull(&mut self, body: BodyId, model: &mut Model) {
+        let motion = &mut model.bodies.motion[body];
+        if model.settings.enable_sleep
+            && motion.flags.contains(BodyFlags::AWAKE | BodyFlags::CAN_SLEEP)
+        {
+            motion.flags.insert(BodyFlags::DROWSY);
+            model.bodies.stop(body);
+            self.any_drowsy = true;
+        }
+    }
+
+    /// The sleeping islands, in the order of their first bodies' ids.
+    pub fn in_order(&self, bodies: &Bodies) -> impl Iterator<Item = &Island> {
+        bodies.ids.keys().filter_map(|body| {
+            let index = bodies.motion[body].island;
+            (index != NONE).then(|| &self.sleeping[index]).filter(|island| island.bodies[0] == body)
+        })
+    }
+
+    pub fn sleeper_count(&self) -> usize {
+        self.sleeper_count
+    }
+
+    #[cold]
+    fn wake_island(&mut self, body: BodyId, model: &mut Model, graph: &mut ContactGraph) {
+        let index = model.bodies.motion[body].island;
+        if index == NONE {
+            self.sleeper_count -= 1;
+            return rouse(body, model, graph);
+        }
+        let island = &mut self.sleeping[index];
+        self.sleeper_count -= island.bodies.len();
+        for body in island.bodies.drain(..) {
+            rouse(body, model, graph);
+        }
+        for contact in island.contacts.drain(..) {
+            graph.contacts.records[contact].needs_check = true;
+            graph.contacts.active.push(contact);
+        }
+        graph.disc_pairs.woken.extend(island.impulses.drain(..));
+        graph.touches.reported.append(&mut island.touches);
+        self.sleeping.remove(index);
+    }
+}
+
+fn rouse(body: BodyId, Model { bodies, shapes, .. }: &mut Model, graph: &mut ContactGraph) {
+    let motion = &mut bodies.motion[body];
+    motion.flags.insert(BodyFlags::AWAKE);
+    (motion.island, motion.rest_time) = (NONE, 0.0);
+    if motion.is(BodyFlags::DISC) {
+        graph.discs.join(body, motion);
+    } else {
+        bodies.list_as_awake(body);
+        // Its contacts that were not touching were dropped, and must be found again.
+        graph.broad_phase.mark(shapes, bodies.frame[body].first_shape);
+    }
+}

@@ -1,0 +1,58 @@
+//! The two halves of a semi-implicit Euler sub-step, as streams over the bodies.
+
+use super::bodies::SolverBodies;
+use crate::simd::*;
+
+impl SolverBodies {
+    /// Applies gravity, forces and damping. With `repeat`, it also gives each body again what its
+    /// constraints gave it in the last sub-step.
+    #[inline(always)]
+    pub fn integrate_velocities<S: Simd>(&mut self, simd: S, repeat: bool) {
+        for (rows, forcing) in
+            self.linear.as_chunks_mut().0.iter_mut().zip(&mut self.linear_forcing)
+        {
+            let [x, y, dx, dy] = load_rows(simd, rows);
+            let old = Vec2x8 { x, y };
+            let free = old * forcing.keep.load(simd) + forcing.gain.load(simd);
+            let new = if repeat { free + (old - forcing.unconstrained.load(simd)) } else { free };
+            forcing.unconstrained.store(free);
+            store_rows([new.x, new.y, dx, dy], rows);
+        }
+        for (rows, forcing) in
+            self.angular.as_chunks_mut().0.iter_mut().zip(&mut self.angular_forcing)
+        {
+            let [old, cos, sin, spare] = load_rows(simd, rows);
+            let free = old * forcing.keep.load(simd) + forcing.gain.load(simd);
+            let new = if repeat { free + (old - forcing.unconstrained.load(simd)) } else { free };
+            forcing.unconstrained.store(free);
+            store_rows([new, cos, sin, spare], rows);
+        }
+    }
+
+    /// Moves and turns the bodies for `h` seconds, no faster than their limits.
+    #[inline(always)]
+    pub fn integrate_positions<S: Simd>(&mut self, simd: S, h: f32, speed_limit: f32) {
+        for rows in self.linear.as_chunks_mut().0 {
+            let [x, y, dx, dy] = load_rows(simd, rows);
+            let speed_squared = x * x + y * y;
+            let too_fast = speed_squared.simd_gt(speed_limit * speed_limit);
+            let mut time = f32x8::splat(simd, h);
+            if too_fast.any_true() {
+                time = too_fast.select(h * speed_limit / speed_squared.sqrt(), time);
+            }
+            store_rows([x, y, dx + x * time, dy + y * time], rows);
+        }
+        for (rows, forcing) in self.angular.as_chunks_mut().0.iter_mut().zip(&self.angular_forcing)
+        {
+            let [spin, cos, sin, spare] = load_rows(simd, rows);
+            let limit = forcing.max_spin.load(simd);
+            let angle = min(max(spin, -limit), limit) * h;
+            // Going tan(θ) along the tangent and back to the unit circle turns by θ.
+            let small = min(max(angle, -1.5), 1.5);
+            let tangent = angle + small * small * small * (1.0 / 3.0);
+            let (cos, sin) = (cos - tangent * sin, sin + tangent * cos);
+            let shrink = 1.0 / (cos * cos + sin * sin).sqrt();
+            store_rows([spin, cos * shrink, sin * shrink, spare], rows);
+        }
+    }
+}

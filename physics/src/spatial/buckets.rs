@@ -1,0 +1,127 @@
+//! Circles that stay put, in a tree whose leaves are square tiles.
+//!
+//! A tile holds some sixteen circles of a crowd, so adding or removing one seldom touches the tree.
+
+use glam::{I64Vec2, Vec2};
+use rustc_hash::FxHashMap;
+
+use super::grid::octave;
+use super::{Proxy, Tree};
+use crate::math::Aabb;
+use crate::storage::{NONE, Slab};
+
+/// The side of a tile, in the largest radii that it takes.
+const TILE_RADII: f32 = 8.0;
+
+/// A circle in a bucket.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Member<T> {
+    pub center: Vec2,
+    pub radius: f32,
+    pub item: T,
+    previous: u32,
+    next: u32,
+    bucket: u32,
+}
+
+impl<T> Member<T> {
+    #[inline]
+    pub fn aabb(&self) -> Aabb {
+        Aabb::around(self.center, self.radius)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct Tile {
+    octave: u8,
+    cell: I64Vec2,
+}
+
+#[derive(Clone, Debug)]
+struct Bucket {
+    tile: Tile,
+    proxy: Proxy,
+    first: u32,
+}
+
+/// Circles that carry a `T`, added and removed one at a time.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Buckets<T> {
+    members: Slab<Member<T>>,
+    buckets: Slab<Bucket>,
+    by_tile: FxHashMap<Tile, u32>,
+    tree: Tree<u32>,
+}
+
+impl<T: Copy> Buckets<T> {
+    pub fn len(&self) -> usize {
+        self.members.len()
+    }
+
+    pub fn get(&self, handle: u32) -> &Member<T> {
+        &self.members[handle]
+    }
+
+    /// Returns the circle's handle.
+    pub fn insert(&mut self, center: Vec2, radius: f32, item: T) -> u32 {
+        let bucket = self.bucket_for(center, radius);
+        let next = self.buckets[bucket].first;
+        let member = Member { center, radius, item, previous: NONE, next, bucket };
+        let handle = self.members.insert(member);
+        self.buckets[bucket].first = handle;
+        if next != NONE {
+            self.members[next].previous = handle;
+        }
+        handle
+    }
+
+    pub fn remove(&mut self, handle: u32) -> Member<T> {
+        let member = self.members[handle];
+        self.members.remove(handle);
+        if member.next != NONE {
+            self.members[member.next].previous = member.previous;
+        }
+        let bucket = &mut self.buckets[member.bucket];
+        match member.previous {
+            NONE => bucket.first = member.next,
+            previous => self.members[previous].next = member.next,
+        }
+        if bucket.first == NONE {
+            self.tree.remove(bucket.proxy);
+            self.by_tile.remove(&bucket.tile);
+            self.buckets.remove(member.bucket);
+        }
+        member
+    }
+
+    /// The circles whose bounding squares overlap `aabb`.
+    pub fn query(&self, aabb: Aabb) -> impl Iterator<Item = &Member<T>> {
+        let near = self.tree.query(aabb).flat_map(|bucket| self.members_of(bucket));
+        near.filter(move |member| member.aabb().overlaps(aabb))
+    }
+
+    /// Visits the circles of every tile that `enter` accepts, with all the boxes above it.
+    pub fn traverse(&self, enter: impl FnMut(Aabb) -> bool, mut visit: impl FnMut(&Member<T>)) {
+        self.tree.traverse(enter, |_, bucket| self.members_of(bucket).for_each(&mut visit));
+    }
+
+    fn members_of(&self, bucket: u32) -> impl Iterator<Item = &Member<T>> {
+        let member = |handle| (handle != NONE).then(|| &self.members[handle]);
+        std::iter::successors(member(self.buckets[bucket].first), move |last| member(last.next))
+    }
+
+    fn bucket_for(&mut self, center: Vec2, radius: f32) -> u32 {
+        // Powers of two, so that the tile's corners are exact.
+        let octave = octave(radius);
+        let largest = f32::from_bits((u32::from(octave) + 1) << 23);
+        let side = TILE_RADII * largest;
+        let cell = (center / side).floor();
+        let tile = Tile { octave, cell: cell.as_i64vec2() };
+        *self.by_tile.entry(tile).or_insert_with(|| {
+            let bucket = self.buckets.insert(Bucket { tile, proxy: Proxy::NONE, first: NONE });
+            let aabb = Aabb::new(cell * side, cell * side + side).expanded(largest);
+            self.buckets[bucket].proxy = self.tree.insert(aabb, bucket);
+            bucket
+        })
+    }
+}

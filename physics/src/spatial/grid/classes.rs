@@ -1,0 +1,54 @@
+//! Groups circles by size, so that one giant does not set the cell size for all.
+
+use std::ops::Range;
+
+use crate::math::max;
+
+/// Circles that share a cell size. Their radii differ by a factor of four at most.
+#[derive(Clone, Debug)]
+pub(super) struct SizeClass {
+    pub count: usize,
+    pub max_radius: f32,
+    pub cells_per_length: f32,
+    pub rows: Range<usize>,
+}
+
+impl SizeClass {
+    pub fn new(count: usize, max_radius: f32) -> Self {
+        Self { count, max_radius, cells_per_length: 0.0, rows: 0..0 }
+    }
+}
+
+/// Numbers the ranges (2ⁿ⁻¹, 2ⁿ], from a positive number's exponent.
+#[inline]
+pub(crate) fn octave(radius: f32) -> u8 {
+    (radius.to_bits().wrapping_sub(1) >> 23) as u8
+}
+
+/// Fills `classes` for the radii that are not NaN, and returns the class of each octave.
+pub(super) fn classify(radii: &[f32], classes: &mut Vec<SizeClass>) -> [u8; 256] {
+    let mut octaves = [(0, 0.0); 256];
+    for &radius in radii.iter().filter(|radius| !radius.is_nan()) {
+        let (count, largest) = &mut octaves[octave(radius) as usize];
+        *count += 1;
+        *largest = max(*largest, radius);
+    }
+
+    let mut class_of = [0; 256];
+    let mut octave_with_room = None;
+    for (octave, &(count, largest)) in octaves.iter().enumerate().filter(|(_, bin)| bin.0 > 0) {
+        // A pair across classes costs several times one within a class. So two neighbouring
+        // octaves share their cells, unless the larger circles are few.
+        match classes.last_mut() {
+            Some(class) if octave_with_room == Some(octave) && 8 * count >= class.count => {
+                *class = SizeClass::new(class.count + count, largest);
+            }
+            _ => {
+                classes.push(SizeClass::new(count, largest));
+                octave_with_room = Some(octave + 1);
+            }
+        }
+        class_of[octave] = (classes.len() - 1) as u8;
+    }
+    class_of
+}

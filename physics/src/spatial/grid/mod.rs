@@ -1,0 +1,155 @@
+//! Circles sorted into rows of cells, for crowds in which everything moves.
+//!
+//! Only the occupied rows are listed, and a row is just its circles in column order, so memory and
+//! time follow the number of circles and not the area between them. Circles of very different
+//! sizes go to separate size classes, each with its own cell size.
+
+mod classes;
+mod pairs;
+mod sort;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+
+use glam::Vec2;
+
+use crate::math::Aabb;
+use crate::storage::Scratch;
+use classes::SizeClass;
+pub(super) use classes::octave;
+pub(crate) use pairs::PairList;
+
+/// Circles as parallel arrays. The number arrays end in eight NaNs, so that lanes may overrun.
+#[derive(Clone, Debug)]
+struct Circles<T> {
+    /// NaN for a removed circle, which then fails every test.
+    x: Vec<f32>,
+    y: Vec<f32>,
+    radius: Vec<f32>,
+    items: Vec<T>,
+}
+
+impl<T> Default for Circles<T> {
+    fn default() -> Self {
+        Self { x: Vec::new(), y: Vec::new(), radius: Vec::new(), items: Vec::new() }
+    }
+}
+
+/// An occupied row of cells.
+#[derive(Clone, Debug)]
+struct GridRow {
+    number: i32,
+    circles: Range<usize>,
+}
+
+/// Circles that carry a `T`, in the order of size class, row and column.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Grid<T: Default> {
+    circles: Circles<T>,
+    /// Each circle's column at the last sort, padded like the circles.
+    columns: Vec<i32>,
+    rows: Vec<GridRow>,
+    classes: Vec<SizeClass>,
+    /// The corner of cell (0, 0).
+    origin: Vec2,
+    /// Holds every circle as it lay at the last sort.
+    bounds: Option<Aabb>,
+    /// How far along either axis any circle may have moved since the last sort.
+    drift: f32,
+    removed: usize,
+    sorter: Scratch<sort::Sorter<T>>,
+}
+
+impl<T: Copy + Default> Grid<T> {
+    /// The number of places, those of removed circles included.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.circles.items.len()
+    }
+
+    pub fn live_count(&self) -> usize {
+        self.len() - self.removed
+    }
+
+    /// The item at each place. Straight after a sort, all are live.
+    #[inline]
+    pub fn items(&self) -> &[T] {
+        &self.circles.items
+    }
+
+    pub fn live_items(&self) -> impl Iterator<Item = T> {
+        self.items().iter().zip(&self.circles.x).filter(|(_, x)| !x.is_nan()).map(|(&item, _)| item)
+    }
+
+    #[inline]
+    pub fn center(&self, index: usize) -> Vec2 {
+        Vec2::new(self.circles.x[index], self.circles.y[index])
+    }
+
+    #[inline]
+    pub fn radius(&self, index: usize) -> f32 {
+        self.circles.radius[index]
+    }
+
+    #[inline]
+    pub fn radii(&self) -> &[f32] {
+        &self.circles.radius[..self.len()]
+    }
+
+    /// Each circle's item and coordinates, to move it. Report the moves with [`Self::add_drift`].
+    #[inline]
+    pub fn centers_mut(&mut self) -> impl Iterator<Item = (T, (&mut f32, &mut f32))> {
+        let Circles { x, y, items, .. } = &mut self.circles;
+        items.iter().copied().zip(x.iter_mut().zip(y))
+    }
+
+    /// Widens queries by `distance`, so that they stay right without a sort.
+    pub fn add_drift(&mut self, distance: f32) {
+        self.drift += distance;
+    }
+
+    /// Empties a place. The others keep their indices until the next sort.
+    pub fn remove(&mut self, index: usize) {
+        self.circles.x[index] = f32::NAN;
+        self.circles.y[index] = f32::NAN;
+        self.circles.radius[index] = f32::NAN;
+        self.removed += 1;
+    }
+
+    /// The places of the circles whose bounding squares overlap `aabb`.
+    #[inline]
+    pub fn query(&self, aabb: Aabb) -> impl Iterator<Item = usize> {
+        let reach = aabb.expanded(self.drift);
+        let near = self.bounds.is_some_and(|bounds| bounds.overlaps(reach));
+        let classes = if near { self.classes.as_slice() } else { &[] };
+        classes
+            .iter()
+            .flat_map(move |class| self.runs(class, reach))
+            .flat_map(move |(run, last)| run.take_while(move |&index| self.columns[index] <= last))
+            .filter(move |&index| {
+                Aabb::around(self.center(index), self.radius(index)).overlaps(aabb)
+            })
+    }
+
+    /// Whether [`Self::query`] would find anything.
+    #[inline]
+    pub fn any_in(&self, aabb: Aabb) -> bool {
+        self.query(aabb).any(|_| true)
+    }
+
+    /// Per row, the circles from the first that may reach `aabb` to the end of the row, with the
+    /// last column that is worth testing.
+    #[inline(always)]
+    fn runs(&self, class: &SizeClass, aabb: Aabb) -> impl Iterator<Item = (Range<usize>, i32)> {
+        let centers = aabb.expanded(class.max_radius);
+        let first = ((centers.min - self.origin) * class.cells_per_length).as_ivec2();
+        let last = ((centers.max - self.origin) * class.cells_per_length).as_ivec2();
+        let rows = &self.rows[class.rows.clone()];
+        let rows = &rows[rows.partition_point(|row| row.number < first.y)..];
+        rows.iter().take_while(move |row| row.number <= last.y).map(move |row| {
+            let skipped = self.columns[row.circles.clone()].partition_point(|&at| at < first.x);
+            (row.circles.start + skipped..row.circles.end, last.x)
+        })
+    }
+}

@@ -1,0 +1,157 @@
+//! Containers: ids with their columns, slabs, and scratch memory.
+
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut, Index, IndexMut};
+
+use slotmap::{Key, SlotMap};
+
+/// Stands for no index.
+pub(crate) const NONE: u32 = u32::MAX;
+
+/// Issues ids, and knows which are live. The data lives in [`Column`]s, so that checking an id
+/// reads 8 bytes and each phase reads only the columns that it needs.
+pub(crate) type Ids<K> = SlotMap<K, ()>;
+
+/// The place of an id in its columns. A later id may reuse it.
+#[inline(always)]
+pub(crate) fn slot(id: impl Key) -> u32 {
+    id.data().as_ffi() as u32
+}
+
+/// A value per slot of some [`Ids`]. It does not check that an id is live.
+#[derive(Clone, Debug)]
+pub(crate) struct Column<K, T> {
+    values: Vec<T>,
+    key: PhantomData<K>,
+}
+
+impl<K, T> Default for Column<K, T> {
+    fn default() -> Self {
+        Self { values: Vec::new(), key: PhantomData }
+    }
+}
+
+impl<K: Key, T: Clone> Column<K, T> {
+    /// For a column that is not set for every id.
+    #[inline]
+    pub fn get(&self, id: K) -> Option<&T> {
+        self.values.get(slot(id) as usize)
+    }
+
+    #[inline]
+    pub fn get_mut(&mut self, id: K) -> Option<&mut T> {
+        self.values.get_mut(slot(id) as usize)
+    }
+
+    /// Makes room for `id`, and fills the new places with `blank`.
+    pub fn grow_to(&mut self, id: K, blank: T) {
+        self.values.resize(self.values.len().max(slot(id) as usize + 1), blank);
+    }
+
+    pub fn set(&mut self, id: K, value: T) {
+        match self.values.get_mut(slot(id) as usize) {
+            Some(place) => *place = value,
+            None => self.values.resize(slot(id) as usize + 1, value),
+        }
+    }
+}
+
+impl<K: Key, T> Index<K> for Column<K, T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, id: K) -> &T {
+        &self.values[slot(id) as usize]
+    }
+}
+
+impl<K: Key, T> IndexMut<K> for Column<K, T> {
+    #[inline(always)]
+    fn index_mut(&mut self, id: K) -> &mut T {
+        &mut self.values[slot(id) as usize]
+    }
+}
+
+/// Values at indices that stay put. A removed value stays in memory until its index is reused.
+#[derive(Clone, Debug)]
+pub(crate) struct Slab<T> {
+    values: Vec<T>,
+    vacant: Vec<u32>,
+}
+
+impl<T> Default for Slab<T> {
+    fn default() -> Self {
+        Self { values: Vec::new(), vacant: Vec::new() }
+    }
+}
+
+impl<T> Slab<T> {
+    pub fn len(&self) -> usize {
+        self.values.len() - self.vacant.len()
+    }
+
+    pub fn insert(&mut self, value: T) -> u32 {
+        let Some(index) = self.vacant.pop() else {
+            self.values.push(value);
+            return self.values.len() as u32 - 1;
+        };
+        self[index] = value;
+        index
+    }
+
+    /// Takes a vacant index as it was left, so that its buffers serve again.
+    pub fn reuse(&mut self) -> u32
+    where
+        T: Default,
+    {
+        self.vacant.pop().unwrap_or_else(|| self.insert(T::default()))
+    }
+
+    pub fn remove(&mut self, index: u32) {
+        self.vacant.push(index);
+    }
+}
+
+impl<T> Index<u32> for Slab<T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, index: u32) -> &T {
+        &self.values[index as usize]
+    }
+}
+
+impl<T> IndexMut<u32> for Slab<T> {
+    #[inline(always)]
+    fn index_mut(&mut self, index: u32) -> &mut T {
+        &mut self.values[index as usize]
+    }
+}
+
+/// Working memory that is kept only to spare allocations. Cloning does not copy it.
+#[derive(Debug, Default)]
+pub(crate) struct Scratch<T>(T);
+
+impl<T: Default> Clone for Scratch<T> {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+
+    fn clone_from(&mut self, _: &Self) {}
+}
+
+impl<T> Deref for Scratch<T> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+impl<T> DerefMut for Scratch<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut T {
+        &mut self.0
+    }
+}

@@ -1,0 +1,172 @@
+//! Creating and destroying, and the bookkeeping that makes every edit take effect at once.
+
+use super::World;
+use crate::error::{Error, Result};
+use crate::geometry::Geometry;
+use crate::id::{BodyId, ShapeId};
+use crate::model::{BodyDef, BodyFlags, BodyType, Model, ShapeDef, checked_mass};
+
+impl World {
+    /// Adds a body. It has no mass and touches nothing until it is given shapes.
+    ///
+    /// # Errors
+    /// A number in `def` is out of range.
+    #[doc(alias = "b2CreateBody")]
+    pub fn create_body(&mut self, def: &BodyDef) -> Result<BodyId> {
+        def.validate(&self.model.settings)?;
+        let body = self.model.bodies.insert(def, &self.model.settings);
+        self.place(body);
+        if !def.awake && def.linear_velocity == glam::Vec2::ZERO && def.angular_velocity == 0.0 {
+            self.islands.lull(body, &mut self.model);
+        }
+        Ok(body)
+    }
+
+    /// Removes a body with its shapes, and wakes what it touched.
+    ///
+    /// # Errors
+    /// The id is stale.
+    #[doc(alias = "b2DestroyBody")]
+    pub fn destroy_body(&mut self, id: BodyId) -> Result<()> {
+        self.model.bodies.check(id)?;
+        self.lift(id);
+        while let Some(shape) = self.model.bodies.frame[id].first_shape {
+            self.forget_shape(shape);
+        }
+        self.model.bodies.ids.remove(id);
+        Ok(())
+    }
+
+    /// Attaches a shape to a body, in the body's frame, and updates the body's mass.
+    ///
+    /// # Errors
+    /// The id is stale, a number in `def` is out of range, or the geometry is a half-plane and the
+    /// body is not static.
+    #[doc(alias = "b2CreateCircleShape", alias = "b2CreatePolygonShape")]
+    #[doc(alias = "b2CreateCapsuleShape", alias = "b2CreateSegmentShape")]
+    pub fn create_shape(
+        &mut self,
+        body: BodyId,
+        def: &ShapeDef,
+        geometry: impl Into<Geometry>,
+    ) -> Result<ShapeId> {
+        self.add_shape(body, def, geometry.into())
+    }
+
+    fn add_shape(&mut self, body: BodyId, def: &ShapeDef, geometry: Geometry) -> Result<ShapeId> {
+        let Model { bodies, shapes, .. } = &mut self.model;
+        bodies.check(body)?;
+        check_mount(&geometry, bodies.motion[body].body_type())?;
+        checked_mass(&geometry, def.density)?;
+        def.material.validate()?;
+
+        // A body that was made asleep stays so while it is being given its shapes.
+        let is_drowsy = bodies.motion[body].is(BodyFlags::DROWSY);
+        let shape = shapes.insert(body, &mut bodies.frame[body].first_shape, def, geometry);
+        if !is_drowsy {
+            self.wake(body);
+        }
+        self.update_mass(body);
+        self.reindex(shape);
+        if !is_drowsy {
+            self.wake_around(shape);
+        }
+        Ok(shape)
+    }
+
+    /// Removes a shape, updates its body's mass, and wakes what it touched.
+    ///
+    /// # Errors
+    /// The id is stale.
+    #[doc(alias = "b2DestroyShape")]
+    pub fn destroy_shape(&mut self, id: ShapeId) -> Result<()> {
+        let body = self.model.shapes.info[self.model.shapes.check(id)?].body;
+        self.wake(body);
+        self.wake_around(id);
+        self.graph.broad_phase.remove(id);
+        self.forget_shape(id);
+        self.update_mass(body);
+        self.model.bodies.mark_edited(body);
+        self.graph.review_path(body, &mut self.model);
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn wake(&mut self, body: BodyId) {
+        self.islands.wake(body, &mut self.model, &mut self.graph);
+    }
+
+    /// Runs a change to a body's pose, type or locks, with the body out of every index.
+    pub(super) fn edit_body(&mut self, body: BodyId, change: impl FnOnce(&mut Model)) {
+        self.lift(body);
+        change(&mut self.model);
+        self.place(body);
+        self.wake_around_body(body);
+    }
+
+    /// Runs a change to a shape, and wakes what it touches before and after.
+    pub(super) fn edit_shape(&mut self, shape: ShapeId, change: impl FnOnce(&mut Self)) {
+        self.wake(self.model.shapes.info[shape].body);
+        self.wake_around(shape);
+        change(self);
+        self.reindex(shape);
+        self.wake_around(shape);
+    }
+
+    pub(super) fn update_mass(&mut self, body: BodyId) {
+        self.model.bodies.take_mass_from_shapes(body, &self.model.shapes);
+    }
+
+    /// Wakes a body and what it touches, and takes it out of the indexes.
+    fn lift(&mut self, body: BodyId) {
+        self.wake(body);
+        self.wake_around_body(body);
+        self.graph.lift_body(body, &mut self.model);
+        self.model.bodies.mark_edited(body);
+    }
+
+    /// Enters a body in the indexes, awake if it can move.
+    fn place(&mut self, body: BodyId) {
+        let motion = &mut self.model.bodies.motion[body];
+        motion.flags.set(BodyFlags::AWAKE, motion.can_move());
+        self.graph.place_body(body, &mut self.model);
+    }
+
+    fn reindex(&mut self, shape: ShapeId) {
+        let body = self.model.shapes.info[shape].body;
+        self.model.bodies.mark_edited(body);
+        self.graph.broad_phase.remove(shape);
+        if !self.graph.review_path(body, &mut self.model) {
+            self.graph.place_shape(shape, &self.model);
+        }
+    }
+
+    fn forget_shape(&mut self, shape: ShapeId) {
+        let Model { bodies, shapes, .. } = &mut self.model;
+        let info = &shapes.info[shape];
+        self.graph.touches.note_destroyed(shape, info.user_data);
+        shapes.remove(shape, &mut bodies.frame[info.body].first_shape);
+    }
+
+    fn wake_around(&mut self, shape: ShapeId) {
+        self.islands.wake_around(shape, &mut self.model, &mut self.graph);
+    }
+
+    pub(super) fn wake_around_body(&mut self, body: BodyId) {
+        let first = self.model.bodies.frame[body].first_shape;
+        let mut next = first;
+        while let Some(shape) = next {
+            self.wake_around(shape);
+            next = self.model.shapes.after(shape, first);
+        }
+    }
+}
+
+/// Refuses a half-plane on a body that can move: it has no mass and no bounds.
+pub(super) fn check_mount(geometry: &Geometry, body_type: BodyType) -> Result<()> {
+    if matches!(geometry, Geometry::HalfPlane(_)) && body_type != BodyType::Static {
+        let allowed = "Static, for a body with a half-plane";
+        return Err(Error::invalid("body_type", format_args!("{body_type:?}"), allowed));
+    }
+    Ok(())
+}

@@ -1,0 +1,138 @@
+//! The world: the public face of the engine.
+
+mod body_mut;
+mod body_view;
+mod draw;
+mod edit;
+mod hash;
+mod settings;
+mod shape_view;
+mod stats;
+mod step;
+
+pub use body_view::{BodyMut, BodyRef, BodyView};
+pub use draw::{DebugDraw, DrawOptions, DrawRole};
+pub use shape_view::{ShapeMut, ShapeRef, ShapeView};
+pub use stats::{Counters, Profile};
+
+use crate::contact::ContactGraph;
+use crate::error::Result;
+use crate::id::{BodyId, ShapeId};
+use crate::model::{BodyMove, ContactEvents, EventBuffers, Model, Settings, WorldDef};
+use crate::sleep::Islands;
+use crate::solver::Solver;
+use crate::storage::Scratch;
+
+/// A simulation: bodies, their shapes, and the contacts between them.
+///
+/// Worlds share nothing, so any number run side by side. A clone has the same ids and, given the
+/// same calls, the same future, bit for bit.
+#[derive(Clone)]
+#[doc(alias = "b2WorldId")]
+pub struct World {
+    model: Model,
+    graph: ContactGraph,
+    islands: Islands,
+    events: EventBuffers,
+    /// The length of the last step's sub-steps, which the stored impulses belong to.
+    last_sub_step: f32,
+    profile: Profile,
+    solver: Scratch<Solver>,
+}
+
+impl World {
+    /// Makes an empty world.
+    ///
+    /// # Errors
+    /// A setting is out of range.
+    #[doc(alias = "b2CreateWorld")]
+    pub fn new(def: &WorldDef) -> Result<Self> {
+        Ok(Self {
+            model: Model::new(Settings::new(def)?),
+            graph: ContactGraph::default(),
+            islands: Islands::default(),
+            events: EventBuffers::default(),
+            last_sub_step: 0.0,
+            profile: Profile::default(),
+            solver: Scratch::default(),
+        })
+    }
+
+    /// A view for reading a body.
+    ///
+    /// # Errors
+    /// The id is stale.
+    #[inline]
+    #[doc(alias = "b2Body_IsValid")]
+    pub fn body(&self, id: BodyId) -> Result<BodyRef<'_>> {
+        Ok(BodyView { id: self.model.bodies.check(id)?, world: self })
+    }
+
+    /// A view for reading and changing a body.
+    ///
+    /// # Errors
+    /// The id is stale.
+    #[inline]
+    pub fn body_mut(&mut self, id: BodyId) -> Result<BodyMut<'_>> {
+        Ok(BodyView { id: self.model.bodies.check(id)?, world: self })
+    }
+
+    /// A view for reading a shape.
+    ///
+    /// # Errors
+    /// The id is stale.
+    #[inline]
+    #[doc(alias = "b2Shape_IsValid")]
+    pub fn shape(&self, id: ShapeId) -> Result<ShapeRef<'_>> {
+        Ok(ShapeView { id: self.model.shapes.check(id)?, world: self })
+    }
+
+    /// A view for reading and changing a shape.
+    ///
+    /// # Errors
+    /// The id is stale.
+    #[inline]
+    pub fn shape_mut(&mut self, id: ShapeId) -> Result<ShapeMut<'_>> {
+        Ok(ShapeView { id: self.model.shapes.check(id)?, world: self })
+    }
+
+    /// Every body, in the order of their ids.
+    pub fn bodies(&self) -> impl Iterator<Item = BodyRef<'_>> {
+        self.model.bodies.ids.keys().map(move |id| BodyView { id, world: self })
+    }
+
+    /// Every shape, in the order of their ids.
+    pub fn shapes(&self) -> impl Iterator<Item = ShapeRef<'_>> {
+        self.model.shapes.ids.keys().map(move |id| ShapeView { id, world: self })
+    }
+
+    /// The contact events of the last step, with those caused by the edits before it.
+    #[doc(alias = "b2World_GetContactEvents")]
+    pub fn contact_events(&self) -> ContactEvents<'_> {
+        ContactEvents(&self.events)
+    }
+
+    /// The bodies that the last step may have moved: those awake, and those that it put to sleep.
+    /// The others cost nothing here, so this is the way to keep sprites up to date.
+    #[doc(alias = "b2World_GetBodyEvents")]
+    pub fn moved_bodies(&self) -> impl Iterator<Item = BodyMove> {
+        let bodies = &self.model.bodies;
+        let discs = self.graph.discs.awake(bodies).map(|disc| disc.body);
+        let awake = discs.chain(bodies.awake.iter().copied()).map(|body| (body, false));
+        let still_asleep =
+            |&&body: &&BodyId| bodies.ids.contains_key(body) && bodies.motion[body].is_asleep();
+        let asleep = self.events.fell_asleep.iter().filter(still_asleep).map(|&body| (body, true));
+        awake.chain(asleep).map(|(body, fell_asleep)| BodyMove {
+            body,
+            user_data: bodies.info[body].user_data,
+            transform: bodies.transform(body),
+            fell_asleep,
+        })
+    }
+}
+
+impl std::fmt::Debug for World {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("World").field("counters", &self.counters()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,121 @@
+//! Timings and counts, for profiling a scene.
+
+use std::time::Duration;
+
+use super::World;
+use crate::simd::SimdLevel;
+
+macro_rules! profile {
+    ($($(#[$doc:meta])* $phase:ident,)*) => {
+        /// How long the last step took, by phase. All zero in WebAssembly, which has no clock.
+        #[derive(Clone, Copy, Debug, Default)]
+        #[non_exhaustive]
+        #[doc(alias = "b2Profile")]
+        pub struct Profile {
+            /// The whole step: the sum of the phases.
+            pub step: Duration,
+            $($(#[$doc])* pub $phase: Duration,)*
+        }
+
+        impl Profile {
+            /// Each phase's name and time, in the order in which they run.
+            pub fn phases(&self) -> impl Iterator<Item = (&'static str, Duration)> + use<> {
+                [$((stringify!($phase), self.$phase)),*].into_iter()
+            }
+        }
+    };
+}
+
+profile! {
+    /// Finding the shapes that have come near each other, apart from pairs of discs.
+    broad_phase,
+    /// Updating their contacts, and waking what they touch.
+    narrow_phase,
+    /// Sorting the awake discs by cell.
+    disc_sort,
+    /// Finding the pairs of discs, and their last impulses.
+    disc_pairs,
+    /// Working out the begin and end events.
+    events,
+    /// Colouring the constraints and packing them into lanes.
+    prepare,
+    /// The sub-steps.
+    solve,
+    /// Writing the results back, and updating the trees.
+    finish,
+    /// Finding the islands at rest.
+    sleep,
+}
+
+impl Profile {
+    pub(super) fn summed(self) -> Self {
+        Self { step: self.phases().map(|(_, time)| time).sum(), ..self }
+    }
+}
+
+/// Times consecutive phases.
+pub(super) struct Stopwatch(Option<std::time::Instant>);
+
+impl Stopwatch {
+    pub fn start() -> Self {
+        Self((!cfg!(target_family = "wasm")).then(std::time::Instant::now))
+    }
+
+    /// The time since the last lap.
+    pub fn lap(&mut self) -> Duration {
+        let last = std::mem::replace(self, Self::start());
+        self.0.zip(last.0).map_or(Duration::ZERO, |(now, then)| now - then)
+    }
+}
+
+/// How much a world holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+#[doc(alias = "b2Counters")]
+pub struct Counters {
+    /// All bodies.
+    pub bodies: usize,
+    /// The bodies that the next step will simulate.
+    #[doc(alias = "b2World_GetAwakeBodyCount")]
+    pub awake_bodies: usize,
+    /// The bodies that are asleep.
+    pub sleeping_bodies: usize,
+    /// The bodies on the disc path, awake or not.
+    pub discs: usize,
+    /// All shapes.
+    pub shapes: usize,
+    /// The pairs of shapes that touch or are close to it, awake or not, apart from pairs of discs.
+    pub contacts: usize,
+    /// The pairs of awake discs that touched in the last step.
+    pub disc_pairs: usize,
+}
+
+impl World {
+    /// How long the last step took, by phase.
+    #[doc(alias = "b2World_GetProfile")]
+    pub fn profile(&self) -> Profile {
+        self.profile
+    }
+
+    /// How much the world holds.
+    #[doc(alias = "b2World_GetCounters")]
+    pub fn counters(&self) -> Counters {
+        let (bodies, discs) = (&self.model.bodies, &self.graph.discs);
+        Counters {
+            bodies: bodies.ids.len(),
+            awake_bodies: bodies.awake.len()
+                + discs.grid.live_count()
+                + discs.joining(bodies).count(),
+            sleeping_bodies: self.islands.sleeper_count(),
+            discs: discs.len(),
+            shapes: self.model.shapes.ids.len(),
+            contacts: self.graph.contacts.records.len(),
+            disc_pairs: self.graph.disc_pairs.list().len(),
+        }
+    }
+
+    /// The instruction set that this world runs on.
+    pub fn simd_level(&self) -> SimdLevel {
+        self.model.settings.simd_level
+    }
+}
