@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod mechanics;
+mod scenes;
 mod shapes;
 mod support;
 mod tree;

@@ -1,1 +1,29 @@
-//! Scenes written once for the demo, the tests and the benchmarks.
+//! Scenes written once, as plain data, for the gallery, the tests and the benchmarks.
+//!
+//! A [`Recipe`] makes a [`Scene`] of any size from a seed. A [`Simulation`] plays it in some
+//! engine; [`Stage`] is the one for Throng.
+//!
+//! ```
+//! use throng_scenes::{Recipe, Simulation, Stage};
+//!
+//! let scene = Recipe::named("crowd_clash").unwrap().scene(400, 7);
+//! let mut stage = Stage::new(&scene, physics::WorldDef::default())?;
+//! for tick in 0..60 {
+//!     stage.tick(&scene, tick)?;
+//! }
+//! # Ok::<(), physics::Error>(())
+//! ```
+
+mod body;
+mod catalog;
+mod control;
+mod scene;
+mod simulation;
+mod stage;
+
+pub use body::{Body, BodyKind, Outline, Shape};
+pub use catalog::Recipe;
+pub use control::{Goal, Mover, SUB_STEPS, TIME_STEP, Unit};
+pub use scene::{Enclosure, Scene};
+pub use simulation::Simulation;
+pub use stage::Stage;

@@ -1,0 +1,116 @@
+//! Bodies and shapes, described without reference to any engine.
+
+use physics::Vec2;
+
+/// What moves a body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BodyKind {
+    /// Nothing.
+    Static,
+    /// Its own velocity, whatever is in the way.
+    Kinematic,
+    /// Gravity and contacts.
+    Dynamic,
+}
+
+/// A body as it starts, unrotated.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Body {
+    /// What moves it.
+    pub kind: BodyKind,
+    /// Its origin, in metres.
+    pub position: Vec2,
+    /// In m/s.
+    pub linear_velocity: Vec2,
+    /// In rad/s, anticlockwise.
+    pub angular_velocity: f32,
+    /// Both linear and angular, in 1/s.
+    pub damping: f32,
+    /// Whether it never turns.
+    pub fixed_rotation: bool,
+    /// Whether it starts awake.
+    pub awake: bool,
+    /// What it collides with.
+    pub shapes: Vec<Shape>,
+}
+
+impl Body {
+    /// A body that is awake, at rest, undamped and free to turn.
+    pub fn new(
+        kind: BodyKind,
+        position: impl Into<Vec2>,
+        shapes: impl IntoIterator<Item = Shape>,
+    ) -> Self {
+        Self {
+            kind,
+            position: position.into(),
+            linear_velocity: Vec2::ZERO,
+            angular_velocity: 0.0,
+            damping: 0.0,
+            fixed_rotation: false,
+            awake: true,
+            shapes: shapes.into_iter().collect(),
+        }
+    }
+}
+
+/// An outline and its material.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shape {
+    /// In the body's frame.
+    pub outline: Outline,
+    /// In kg/m².
+    pub density: f32,
+    /// A pair of shapes uses the geometric mean of theirs.
+    pub friction: f32,
+    /// Whether the engine is asked to report its impacts.
+    pub hit_events: bool,
+}
+
+impl Shape {
+    /// A shape with Box2D's default material.
+    pub fn new(outline: Outline) -> Self {
+        Self { outline, density: 1.0, friction: 0.6, hit_events: false }
+    }
+
+    /// A circle around the body's origin.
+    pub fn circle(radius: f32) -> Self {
+        Self::new(Outline::Circle { radius })
+    }
+
+    /// A square around the body's origin.
+    pub fn square(side: f32) -> Self {
+        Self::rectangle(Vec2::ZERO, [side, side])
+    }
+
+    /// An upright rectangle, by its full width and height.
+    pub fn rectangle(center: impl Into<Vec2>, size: impl Into<Vec2>) -> Self {
+        Self::new(Outline::Rectangle { center: center.into(), half_extent: 0.5 * size.into() })
+    }
+
+    /// A convex polygon, by its corners in anticlockwise order.
+    pub fn polygon(corners: impl IntoIterator<Item = impl Into<Vec2>>) -> Self {
+        Self::new(Outline::Polygon(corners.into_iter().map(Into::into).collect()))
+    }
+}
+
+/// The geometry of a shape, in metres.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Outline {
+    /// A circle around the body's origin.
+    Circle {
+        /// Its radius.
+        radius: f32,
+    },
+    /// A rectangle along the body's axes.
+    Rectangle {
+        /// Its middle.
+        center: Vec2,
+        /// Half its width and height.
+        half_extent: Vec2,
+    },
+    /// A convex polygon of at most eight corners, in anticlockwise order.
+    Polygon(Vec<Vec2>),
+    /// A two-sided line between two points.
+    Segment(Vec2, Vec2),
+}

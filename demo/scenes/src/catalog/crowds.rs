@@ -1,0 +1,165 @@
+//! Crowds of circles: what the engine is built for.
+
+use fastrand::Rng;
+use physics::{Aabb, Vec2};
+
+use super::layout::{GRAVITY, cells, centered_cells, square_side};
+use crate::body::{Body, BodyKind, Shape};
+use crate::control::Goal;
+use crate::scene::{Enclosure, Scene};
+
+/// Of a unit, in metres.
+const RADIUS: f32 = 0.5;
+/// Between neighbours at the start, in metres.
+const PITCH: f32 = 1.1;
+/// In metres. Without it, rows meet exactly head-on and never buckle.
+const JITTER: f32 = 0.04;
+/// In m/s.
+const SPEED: f32 = 3.0;
+
+/// Two halves walk into each other.
+pub fn clash(count: usize, rng: &mut Rng) -> Scene {
+    with_arena(two_armies(count, 4.0, rng))
+}
+
+/// Two halves walk into a field of crates, one for every 50 units.
+pub fn crates(count: usize, rng: &mut Rng) -> Scene {
+    const CRATE_PITCH: f32 = 4.0;
+    let crates = count.div_ceil(50);
+    let columns = crates.div_ceil(square_side(count).div_ceil(4));
+    let mut scene = two_armies(count, CRATE_PITCH * (columns + 1) as f32, rng);
+    for cell in centered_cells(crates, columns) {
+        let body = Body::new(BodyKind::Dynamic, CRATE_PITCH * cell, [Shape::square(2.0)]);
+        scene.add(Body { damping: 2.0, ..body });
+    }
+    with_arena(scene)
+}
+
+/// All walk to the centre: the densest case.
+pub fn converge(count: usize, rng: &mut Rng) -> Scene {
+    let mut scene = Scene::default();
+    add_converging(&mut scene, count, Vec2::ZERO, rng);
+    with_arena(scene)
+}
+
+/// All walk the same way in loose order, and hardly touch.
+pub fn march(count: usize, rng: &mut Rng) -> Scene {
+    let mut scene = Scene::default();
+    for position in square_formation(count, 1.3, 0.16, rng) {
+        scene.add_unit(plain_unit(position), Goal::Velocity(SPEED * Vec2::X));
+    }
+    scene
+}
+
+/// Units with friction and of many sizes, one in a hundred a giant, walk to the centre.
+pub fn mixed(count: usize, rng: &mut Rng) -> Scene {
+    const GIANT_RADIUS: f32 = 2.0;
+    /// A giant takes the cells within this many pitches of its own, which are 21.
+    const CLEARING: f32 = (GIANT_RADIUS + RADIUS + 2.0 * JITTER) / PITCH;
+
+    // Each giant stands in the middle of its own square block of cells.
+    let giants = count / 100;
+    let side = square_side(count + 20 * giants);
+    let blocks = square_side(giants);
+    let block_side = (side / blocks) as f32;
+    let giant_in = |block: Vec2| ((block + 0.5) * block_side).floor();
+    let is_cleared = |cell: Vec2| {
+        let block = (cell / block_side).floor();
+        let index = block.y as usize * blocks + block.x as usize;
+        (block.x as usize) < blocks && index < giants && cell.distance(giant_in(block)) < CLEARING
+    };
+
+    let mut scene = Scene::default();
+    let giant_cells = cells(giants, blocks).map(giant_in);
+    let other_cells = cells(side * side, side).filter(|&cell| !is_cleared(cell));
+    for (index, cell) in giant_cells.chain(other_cells).take(count).enumerate() {
+        let position = PITCH * (cell - 0.5 * (side - 1) as f32) + jitter(JITTER, rng);
+        let radius = if index < giants { GIANT_RADIUS } else { 0.3 + 0.2 * rng.f32() };
+        let goal = Goal::Point { target: Vec2::ZERO, speed: SPEED };
+        scene.add_unit(unit(position, Shape::circle(radius)), goal);
+    }
+    with_arena(scene)
+}
+
+/// One unit in a hundred converges, beside the rest, which sleep and are never steered.
+pub fn idle(count: usize, rng: &mut Rng) -> Scene {
+    let walkers = count.div_ceil(100);
+    let sleepers = count - walkers;
+    let mut scene = Scene::default();
+    for position in square_formation(sleepers, PITCH, JITTER, rng) {
+        scene.add(Body { awake: false, ..plain_unit(position) });
+    }
+    let half_widths = 0.5 * PITCH * (square_side(sleepers) + square_side(walkers)) as f32;
+    add_converging(&mut scene, walkers, (half_widths + 10.0) * Vec2::X, rng);
+    with_arena(scene)
+}
+
+/// Circles that roll fall into a container as wide as they stand.
+pub fn ball_pit(count: usize, rng: &mut Rng) -> Scene {
+    let mut scene = Scene { gravity: GRAVITY, enable_sleep: false, ..Scene::default() };
+    for position in square_formation(count, PITCH, JITTER, rng) {
+        scene.add(Body::new(BodyKind::Dynamic, position, [Shape::circle(RADIUS)]));
+    }
+    let layout = layout_bounds(&scene).expanded(RADIUS);
+    with_walls(scene, Aabb { max: layout.max + layout.size() * Vec2::Y, ..layout })
+}
+
+fn two_armies(count: usize, gap: f32, rng: &mut Rng) -> Scene {
+    let mut scene = Scene::default();
+    for position in square_formation(count, PITCH, JITTER, rng) {
+        let forward = if position.x < 0.0 { Vec2::X } else { Vec2::NEG_X };
+        scene.add_unit(plain_unit(position - 0.5 * gap * forward), Goal::Velocity(SPEED * forward));
+    }
+    scene
+}
+
+fn add_converging(scene: &mut Scene, count: usize, target: Vec2, rng: &mut Rng) {
+    for offset in square_formation(count, PITCH, JITTER, rng) {
+        scene.add_unit(plain_unit(target + offset), Goal::Point { target, speed: SPEED });
+    }
+}
+
+fn square_formation(
+    count: usize,
+    pitch: f32,
+    reach: f32,
+    rng: &mut Rng,
+) -> impl Iterator<Item = Vec2> {
+    centered_cells(count, square_side(count)).map(move |cell| pitch * cell + jitter(reach, rng))
+}
+
+fn jitter(reach: f32, rng: &mut Rng) -> Vec2 {
+    reach * (2.0 * Vec2::new(rng.f32(), rng.f32()) - 1.0)
+}
+
+fn unit(position: Vec2, shape: Shape) -> Body {
+    Body { fixed_rotation: true, ..Body::new(BodyKind::Dynamic, position, [shape]) }
+}
+
+fn plain_unit(position: Vec2) -> Body {
+    unit(position, Shape { friction: 0.0, ..Shape::circle(RADIUS) })
+}
+
+/// The box around the bodies so far, as if each were a plain unit.
+fn layout_bounds(scene: &Scene) -> Aabb {
+    let bodies = scene.bodies.iter().map(|body| Aabb::around(body.position, RADIUS));
+    bodies.fold(Aabb::EMPTY, Aabb::union)
+}
+
+/// Walls a scene in, with a square twice as wide as its layout.
+fn with_arena(scene: Scene) -> Scene {
+    let layout = layout_bounds(&scene);
+    with_walls(scene, Aabb::around(layout.center(), layout.size().max_element()))
+}
+
+fn with_walls(mut scene: Scene, inside: Aabb) -> Scene {
+    const THICKNESS: f32 = 2.0;
+    let size = inside.size();
+    for outward in [Vec2::NEG_Y, Vec2::Y, Vec2::NEG_X, Vec2::X] {
+        let position = inside.center() + 0.5 * outward * (size + THICKNESS);
+        let extent = THICKNESS * outward.abs() + (size + 2.0 * THICKNESS) * outward.perp().abs();
+        scene.add(Body::new(BodyKind::Static, position, [Shape::rectangle(Vec2::ZERO, extent)]));
+    }
+    scene.enclosure = Some(Enclosure::Box(inside));
+    scene
+}

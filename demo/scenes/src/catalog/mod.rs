@@ -1,0 +1,61 @@
+//! Every scene, by name.
+
+mod classics;
+mod crowds;
+mod layout;
+
+use fastrand::Rng;
+
+use crate::scene::Scene;
+
+/// A named way to make a scene, with the size and length at which it is benchmarked.
+#[derive(Clone, Copy, Debug)]
+pub struct Recipe {
+    /// In snake case.
+    pub name: &'static str,
+    /// The standard number of units, or of whatever else the scene has many of.
+    pub units: usize,
+    /// The standard number of ticks.
+    pub ticks: u32,
+    make: fn(usize, &mut Rng) -> Scene,
+}
+
+impl Recipe {
+    /// The crowds, then the scenes of Box2D's own benchmark.
+    pub const ALL: &[Self] = &[
+        Self::new("crowd_clash", 10_000, 300, crowds::clash),
+        Self::new("crowd_crates", 10_000, 300, crowds::crates),
+        Self::new("crowd_converge", 10_000, 600, crowds::converge),
+        Self::new("crowd_march", 10_000, 300, crowds::march),
+        Self::new("crowd_mixed", 10_000, 600, crowds::mixed),
+        Self::new("crowd_100k", 100_000, 300, crowds::converge),
+        Self::new("crowd_idle", 100_000, 300, crowds::idle),
+        Self::new("ball_pit", 10_000, 300, crowds::ball_pit),
+        Self::new("compounds", 3_000, 500, |count, _| classics::compounds(count)),
+        Self::new("junkyard", 8_000, 800, |count, _| classics::junkyard(count)),
+        Self::new("large_pyramid", 5_050, 500, |count, _| classics::large_pyramid(count)),
+        Self::new("many_pyramids", 22_000, 200, |count, _| classics::many_pyramids(count)),
+        Self::new("smash", 9_600, 300, |count, _| classics::smash(count)),
+        Self::new("washer", 8_100, 500, |count, _| classics::washer(count)),
+    ];
+
+    const fn new(
+        name: &'static str,
+        units: usize,
+        ticks: u32,
+        make: fn(usize, &mut Rng) -> Scene,
+    ) -> Self {
+        Self { name, units, ticks, make }
+    }
+
+    /// The recipe called `name`, if there is one.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|recipe| recipe.name == name)
+    }
+
+    /// The scene with `units` units, or at least one; pyramids round down to whole ones. The same
+    /// arguments give the same bits on every platform.
+    pub fn scene(&self, units: usize, seed: u64) -> Scene {
+        (self.make)(units.max(1), &mut Rng::with_seed(seed))
+    }
+}

@@ -1,0 +1,65 @@
+//! What a game does to a scene before each step.
+
+use physics::Vec2;
+
+/// The length of a tick, in seconds.
+pub const TIME_STEP: f32 = 1.0 / 60.0;
+
+/// The solver's sub-steps in a tick.
+pub const SUB_STEPS: u32 = 4;
+
+/// How hard a unit can speed up, brake or turn, in m/s².
+const ACCELERATION: f32 = 10.0;
+
+/// Where a unit wants to go.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Goal {
+    /// Onward at this velocity, in m/s.
+    Velocity(Vec2),
+    /// To a point, without slowing down near it.
+    Point {
+        /// In metres.
+        target: Vec2,
+        /// In m/s.
+        speed: f32,
+    },
+}
+
+/// A dynamic body that is steered by setting its velocity.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Unit {
+    /// Its index among the scene's bodies.
+    pub body: usize,
+    /// Where it wants to go.
+    pub goal: Goal,
+}
+
+impl Unit {
+    /// The velocity to set for the next step. `position` is read only if the goal needs it.
+    #[inline]
+    pub fn steered(&self, velocity: Vec2, position: impl FnOnce() -> Vec2) -> Vec2 {
+        let wanted = match self.goal {
+            Goal::Velocity(wanted) => wanted,
+            Goal::Point { target, speed } => speed * (target - position()).normalize_or_zero(),
+        };
+        velocity + (wanted - velocity).clamp_length_max(ACCELERATION * TIME_STEP)
+    }
+}
+
+/// A kinematic body that swings about the world's origin without turning.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Mover {
+    /// Its index among the scene's bodies.
+    pub body: usize,
+    /// One end of the swing, in metres.
+    pub amplitude: Vec2,
+    /// In rad/s.
+    pub angular_frequency: f32,
+}
+
+impl Mover {
+    /// Where it should be at the end of `tick`, which counts from zero.
+    pub fn target(&self, tick: u32) -> Vec2 {
+        self.amplitude * libm::sinf(self.angular_frequency * (tick + 1) as f32 * TIME_STEP)
+    }
+}

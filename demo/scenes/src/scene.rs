@@ -1,0 +1,81 @@
+//! A whole scene, described without reference to any engine.
+
+use physics::{Aabb, Vec2};
+
+use crate::body::Body;
+use crate::control::{Goal, Mover, Unit};
+
+/// A world as it starts, and what is done to it each tick.
+///
+/// Whatever involves bodies is a list of its own that names them by index, so a new kind of thing
+/// is one more list. The default is empty and weightless, with sleep on.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Scene {
+    /// In m/s².
+    pub gravity: Vec2,
+    /// Whether resting bodies may fall asleep.
+    pub enable_sleep: bool,
+    /// In the order of their creation.
+    pub bodies: Vec<Body>,
+    /// The bodies that are steered.
+    pub units: Vec<Unit>,
+    /// The bodies that follow a path.
+    pub movers: Vec<Mover>,
+    /// Where the walls should keep every dynamic body, if there are walls.
+    pub enclosure: Option<Enclosure>,
+    /// Whether it is meant to stand still, so that its quality is how little its top sinks.
+    pub is_stack: bool,
+}
+
+impl Scene {
+    /// Adds a body and returns its index.
+    pub fn add(&mut self, body: Body) -> usize {
+        self.bodies.push(body);
+        self.bodies.len() - 1
+    }
+
+    /// Adds a body that is steered towards `goal`.
+    pub fn add_unit(&mut self, body: Body, goal: Goal) {
+        let body = self.add(body);
+        self.units.push(Unit { body, goal });
+    }
+}
+
+impl Default for Scene {
+    fn default() -> Self {
+        Self {
+            gravity: Vec2::ZERO,
+            enable_sleep: true,
+            bodies: Vec::new(),
+            units: Vec::new(),
+            movers: Vec::new(),
+            enclosure: None,
+            is_stack: false,
+        }
+    }
+}
+
+/// The space inside a scene's walls.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Enclosure {
+    /// An arena or a container.
+    Box(Aabb),
+    /// A drum.
+    Circle {
+        /// Its middle.
+        center: Vec2,
+        /// Its inner radius.
+        radius: f32,
+    },
+}
+
+impl Enclosure {
+    /// Whether `point` is inside. A NaN is not.
+    pub fn contains(&self, point: Vec2) -> bool {
+        match *self {
+            Self::Box(aabb) => aabb.contains_point(point),
+            Self::Circle { center, radius } => center.distance(point) <= radius,
+        }
+    }
+}
