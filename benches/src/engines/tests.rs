@@ -1,0 +1,67 @@
+//! Every engine in the build reads a scene in the same way: the way that mechanics says.
+
+use physics::{Transform, Vec2};
+use throng_scenes::{Body, BodyKind, Goal, Mover, Outline, Shape};
+
+use super::*;
+
+/// Checks where each engine has the scene's first body after one second.
+fn assert_ends_at(scene: &Scene, position: [f32; 2], angle: f32, tolerance: f32) {
+    for engine in Engine::ALL {
+        let mut simulation = engine.load(scene).unwrap();
+        (0..60).for_each(|tick| simulation.tick(scene, tick).unwrap());
+        let end @ Transform { rotation, .. } = simulation.transform(0).unwrap();
+        assert!(end.position.abs_diff_eq(position.into(), tolerance), "{engine:?}: {end:?}");
+        assert!((rotation.angle() - angle).abs() <= tolerance, "{engine:?}: {end:?}");
+    }
+}
+
+fn dynamic(shape: Shape) -> Body {
+    Body::new(BodyKind::Dynamic, Vec2::ZERO, [shape])
+}
+
+#[test]
+fn units_are_steered() {
+    let mut scene = Scene::default();
+    let goal = Goal::Point { target: 100.0 * Vec2::Y, speed: 3.0 };
+    scene.add_unit(dynamic(Shape::circle(0.5)), goal);
+    // 18 ticks gain a sixth of a m/s each, and 42 are at full speed.
+    assert_ends_at(&scene, [0.0, (28.5 + 42.0 * 3.0) / 60.0], 0.0, 1e-3);
+}
+
+#[test]
+fn movers_follow_their_paths() {
+    let mut scene = Scene::default();
+    let body = scene.add(Body::new(BodyKind::Kinematic, Vec2::ZERO, [Shape::square(1.0)]));
+    let angular_frequency = 30.0f32.to_radians();
+    scene.movers.push(Mover { body, amplitude: 4.0 * Vec2::X, angular_frequency });
+    assert_ends_at(&scene, [2.0, 0.0], 0.0, 1e-3);
+}
+
+#[test]
+fn damping_slows_travel_and_spin() {
+    let mut scene = Scene::default();
+    let body = dynamic(Shape::square(1.0));
+    scene.add(Body { linear_velocity: Vec2::X, angular_velocity: 1.0, damping: 1.0, ..body });
+    let travel = 1.0 - 1.0 / std::f32::consts::E;
+    assert_ends_at(&scene, [travel, 0.0], travel, 0.02);
+}
+
+#[test]
+fn friction_is_the_geometric_mean() {
+    let mut scene = Scene::default();
+    scene.gravity = Vec2::new(0.0, -10.0);
+    let sled = dynamic(Shape { friction: 0.1, ..Shape::rectangle([0.0, 0.25], [2.0, 0.5]) });
+    scene.add(Body { linear_velocity: 5.0 * Vec2::X, ..sled });
+    let floor = Shape::new(Outline::Segment(-10.0 * Vec2::X, 10.0 * Vec2::X));
+    scene.add(Body::new(BodyKind::Static, Vec2::ZERO, [Shape { friction: 0.9, ..floor }]));
+    assert_ends_at(&scene, [5.0 - 0.5 * 0.3 * 10.0, 0.0], 0.0, 0.05);
+}
+
+#[test]
+fn sleepers_stay_asleep() {
+    let mut scene = Scene::default();
+    scene.gravity = Vec2::new(0.0, -10.0);
+    scene.add(Body { awake: false, ..dynamic(Shape::circle(0.5)) });
+    assert_ends_at(&scene, [0.0, 0.0], 0.0, 0.0);
+}

@@ -1,0 +1,115 @@
+//! How well an engine has kept bodies apart, judged from their positions alone.
+
+mod convex;
+
+use physics::{AabbTree, Transform};
+use throng_scenes::{Body, BodyKind, Scene};
+
+use convex::Convex;
+
+/// The faults of a simulation. Less is better.
+///
+/// Overlap is counted for each pair of shapes that overlap, walls included, in radii of the
+/// smaller dynamic one. A polygon's radius is half its least width.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Quality {
+    /// The mean overlap, in radii.
+    pub mean_overlap: f32,
+    /// The greatest overlap, in radii.
+    pub max_overlap: f32,
+    /// How many dynamic bodies are outside the walls, or at no finite position.
+    pub escaped: usize,
+    /// How far the top has sunk, in metres, if the scene is a stack.
+    pub sink: Option<f32>,
+}
+
+impl Quality {
+    /// The quality of one moment, given the transform of each of the scene's bodies.
+    pub fn measure(scene: &Scene, transforms: &[Transform]) -> Self {
+        let overlaps = overlaps(scene, transforms);
+        let is_lost = |&(_, now): &(&Body, &Transform)| {
+            !now.position.is_finite()
+                || scene.enclosure.is_some_and(|inside| !inside.contains(now.position))
+        };
+        Self {
+            mean_overlap: mean(overlaps.iter().copied()).unwrap_or(0.0),
+            max_overlap: overlaps.into_iter().max_by(f32::total_cmp).unwrap_or(0.0),
+            escaped: dynamic_bodies(scene, transforms).filter(is_lost).count(),
+            sink: if scene.is_stack { sink(scene, transforms) } else { None },
+        }
+    }
+
+    /// The mean of several moments, with the most escapes of any.
+    pub fn average(moments: &[Self]) -> Self {
+        Self {
+            mean_overlap: mean(moments.iter().map(|moment| moment.mean_overlap)).unwrap_or(0.0),
+            max_overlap: mean(moments.iter().map(|moment| moment.max_overlap)).unwrap_or(0.0),
+            escaped: moments.iter().map(|moment| moment.escaped).max().unwrap_or(0),
+            sink: mean(moments.iter().filter_map(|moment| moment.sink)),
+        }
+    }
+
+    /// The ways in which this is worse than `reference`. Speed counts only if there are none.
+    ///
+    /// Nothing may escape. Mean overlap may be 1.25 times the reference's, or under 0.005; the
+    /// greatest may be twice the reference's, or under 0.1. A stack is judged by its sinking
+    /// instead, which may be 1.25 times the reference's.
+    pub fn shortfalls(&self, reference: &Self) -> Vec<&'static str> {
+        let mut checks = vec![("escapes", self.escaped == 0)];
+        if let (Some(sink), Some(allowed)) = (self.sink, reference.sink) {
+            checks.push(("sink", sink.abs() <= 1.25 * allowed.abs()));
+        } else {
+            let (mean, max) = (self.mean_overlap, self.max_overlap);
+            checks.push(("mean overlap", mean <= 1.25 * reference.mean_overlap || mean < 0.005));
+            checks.push(("max overlap", max <= 2.0 * reference.max_overlap || max < 0.1));
+        }
+        checks.into_iter().filter(|&(_, passed)| !passed).map(|(name, _)| name).collect()
+    }
+}
+
+/// The depth of every overlap that the engine should resolve, in radii.
+fn overlaps(scene: &Scene, transforms: &[Transform]) -> Vec<f32> {
+    let mut tree = AabbTree::default();
+    let mut shapes = Vec::new();
+    for (index, (body, &transform)) in scene.bodies.iter().zip(transforms).enumerate() {
+        for shape in &body.shapes {
+            let convex = Convex::new(&shape.outline, transform);
+            let radius = (body.kind == BodyKind::Dynamic).then(|| convex.radius());
+            tree.insert(convex.aabb(), shapes.len());
+            shapes.push((index, convex, radius));
+        }
+    }
+
+    let mut overlaps = Vec::new();
+    tree.moved_pairs(|a, b| {
+        let ((body_a, a, radius_a), (body_b, b, radius_b)) = (&shapes[a], &shapes[b]);
+        let radius = radius_a.iter().chain(radius_b).copied().min_by(f32::total_cmp);
+        if let Some(radius) = radius.filter(|_| body_a != body_b) {
+            overlaps.extend(Some(a.overlap(b) / radius).filter(|&depth| depth > 0.0));
+        }
+    });
+    overlaps
+}
+
+/// The mean drop of the bodies that started highest.
+fn sink(scene: &Scene, transforms: &[Transform]) -> Option<f32> {
+    let heights =
+        || dynamic_bodies(scene, transforms).map(|(body, now)| (body.position.y, now.position.y));
+    let top = heights().map(|(start, _)| start).max_by(f32::total_cmp)?;
+    mean(heights().filter(|&(start, _)| start == top).map(|(start, now)| start - now))
+}
+
+fn dynamic_bodies<'a>(
+    scene: &'a Scene,
+    transforms: &'a [Transform],
+) -> impl Iterator<Item = (&'a Body, &'a Transform)> {
+    scene.bodies.iter().zip(transforms).filter(|(body, _)| body.kind == BodyKind::Dynamic)
+}
+
+fn mean(values: impl Iterator<Item = f32>) -> Option<f32> {
+    let (sum, count) = values.fold((0.0, 0), |(sum, n), value| (sum + f64::from(value), n + 1));
+    (count > 0).then(|| (sum / f64::from(count)) as f32)
+}
+
+#[cfg(test)]
+mod tests;

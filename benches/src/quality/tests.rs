@@ -1,0 +1,88 @@
+use std::f32::consts::{FRAC_PI_4, SQRT_2};
+
+use physics::{Aabb, Vec2};
+use throng_scenes::{Enclosure, Outline, Recipe, Shape};
+
+use super::*;
+
+fn at_start(scene: &Scene) -> Vec<Transform> {
+    scene.bodies.iter().map(|body| Transform::from_position(body.position)).collect()
+}
+
+fn assert_near(value: f32, expected: f32) {
+    assert!((value - expected).abs() < 1e-5, "{value} is not {expected}");
+}
+
+#[test]
+fn overlap_is_the_shortest_move_that_parts_two_shapes() {
+    let place = |shape: Shape, position: [f32; 2], angle| {
+        Convex::new(&shape.outline, Transform::new(position, angle))
+    };
+    let square = place(Shape::square(2.0), [0.0, 0.0], 0.0);
+    let floor = Shape::new(Outline::Segment(Vec2::NEG_X, Vec2::X));
+    for (other, depth) in [
+        (place(Shape::circle(0.5), [1.25, 0.0], 0.0), 0.25),
+        (place(Shape::circle(0.5), [0.0, 0.75], 0.0), 0.75),
+        (place(Shape::circle(0.6), [1.3, 1.4], 0.0), 0.1),
+        (place(Shape::square(2.0), [2.0, 0.0], FRAC_PI_4), SQRT_2 - 1.0),
+        (place(Shape::square(2.0), [0.5, 2.5], 0.0), -0.5),
+        (place(floor, [0.0, -0.9], 0.0), 0.1),
+    ] {
+        assert_near(square.overlap(&other), depth);
+        assert_near(other.overlap(&square), depth);
+    }
+}
+
+#[test]
+fn overlaps_and_escapes_are_counted() {
+    let mut scene = Scene::default();
+    scene.enclosure = Some(Enclosure::Box(Aabb::around(Vec2::ZERO, 10.0)));
+    for (x, radius) in [(0.0, 0.5), (0.9, 0.5), (3.2, 2.0), (11.0, 0.5)] {
+        scene.add(Body::new(BodyKind::Dynamic, [x, 0.0], [Shape::circle(radius)]));
+    }
+    let quality = Quality::measure(&scene, &at_start(&scene));
+    assert_near(quality.mean_overlap, 0.3);
+    assert_near(quality.max_overlap, 0.4);
+    assert_eq!((quality.escaped, quality.sink), (1, None));
+}
+
+#[test]
+fn a_stack_is_judged_by_its_top() {
+    let scene = Recipe::named("large_pyramid").unwrap().scene(10, 0);
+    let sunk_by = |drop: f32| {
+        let mut transforms = at_start(&scene);
+        transforms.last_mut().unwrap().position.y -= drop;
+        Quality::measure(&scene, &transforms)
+    };
+    assert_eq!(sunk_by(0.25).sink, Some(0.25));
+    assert!(sunk_by(0.24).shortfalls(&sunk_by(0.2)).is_empty());
+    assert_eq!(sunk_by(0.26).shortfalls(&sunk_by(0.2)), ["sink"]);
+}
+
+#[test]
+fn equal_quality_has_ratios_and_floors() {
+    let quality = |mean_overlap, max_overlap, escaped| Quality {
+        mean_overlap,
+        max_overlap,
+        escaped,
+        sink: None,
+    };
+    let reference = quality(0.02, 0.2, 0);
+    assert!(quality(0.024, 0.39, 0).shortfalls(&reference).is_empty());
+    assert!(quality(0.004, 0.09, 0).shortfalls(&Quality::default()).is_empty());
+    let all = ["escapes", "mean overlap", "max overlap"];
+    assert_eq!(quality(0.026, 0.41, 1).shortfalls(&reference), all);
+}
+
+#[test]
+fn every_scene_starts_apart_and_inside_its_walls() {
+    for recipe in Recipe::ALL {
+        for units in [1, 2, 99, 100, 250, 1234, recipe.units.min(10_000)] {
+            let scene = recipe.scene(units, 3);
+            let quality = Quality::measure(&scene, &at_start(&scene));
+            // Marchers come closest: a pitch of 1.3 less two jitters of 0.16 is 0.04 radii short.
+            assert!(quality.max_overlap <= 0.04, "{} of {units}: {quality:?}", recipe.name);
+            assert_eq!(quality.escaped, 0, "{} of {units}", recipe.name);
+        }
+    }
+}
