@@ -29,7 +29,7 @@ pub use id::{BodyId, JointId, ShapeId};
 pub use math::{Aabb, Rot, Transform};
 pub use model::{
     BodyDef, BodyMove, BodyType, ContactEvent, ContactEvents, ContactTuning, Filter, HitEvent,
-    MotionLocks, ShapeDef, SurfaceMaterial, WorldDef,
+    Levels, MotionLocks, ShapeDef, SurfaceMaterial, WorldDef,
 };
 pub use mover::{CollisionPlane, PlaneSolution, clip_vector, solve_planes};
 pub use simd::SimdLevel;

@@ -6,7 +6,9 @@ use crate::support::*;
 
 #[test]
 fn bodies_fall_at_their_share_of_gravity() -> Outcome {
-    for (def, scale) in [(dynamic([0.0, 0.0]), 1.0), (unit([0.0, 0.0]), 1.0), (unit([0.0, 0.0]), -0.5)] {
+    for (def, scale) in
+        [(dynamic([0.0, 0.0]), 1.0), (unit([0.0, 0.0]), 1.0), (unit([0.0, 0.0]), -0.5)]
+    {
         let mut world = World::new(&WorldDef::default())?;
         let body = world.add(&def.gravity_scale(scale), &smooth(), circle(0.5));
         world.run(120);
@@ -40,8 +42,16 @@ fn forces_and_impulses_follow_newton() -> Outcome {
 #[test]
 fn damping_decays_exponentially() -> Outcome {
     let mut world = World::new(&weightless())?;
-    let disc = world.add(&unit([0.0, 9.0]).linear_velocity([5.0, 0.0]).linear_damping(1.0), &smooth(), circle(0.5));
-    let wheel = world.add(&dynamic([0.0, 0.0]).angular_velocity(4.0).angular_damping(2.0), &smooth(), circle(0.5));
+    let disc = world.add(
+        &unit([0.0, 9.0]).linear_velocity([5.0, 0.0]).linear_damping(1.0),
+        &smooth(),
+        circle(0.5),
+    );
+    let wheel = world.add(
+        &dynamic([0.0, 0.0]).angular_velocity(4.0).angular_damping(2.0),
+        &smooth(),
+        circle(0.5),
+    );
     world.run(60);
     assert_near(world.velocity(disc).x, 5.0 * libm::expf(-1.0), 0.01);
     assert_near(world.body(wheel)?.angular_velocity(), 4.0 * libm::expf(-2.0), 0.01);
@@ -84,15 +94,24 @@ fn a_collision_of_many_shapes_conserves_momentum_and_angular_momentum() -> Outco
     let mut rng = fastrand::Rng::with_seed(3);
     let triangle = Polygon::from_points(&[Vec2::ZERO, Vec2::X, Vec2::Y])?;
     let capsule = Capsule::new([-0.3, 0.0], [0.3, 0.0], 0.3)?;
-    let shapes: [Geometry; 4] = [circle(0.5).into(), block(1.0, 0.6).into(), triangle.into(), capsule.into()];
+    let shapes: [Geometry; 4] =
+        [circle(0.5).into(), block(1.0, 0.6).into(), triangle.into(), capsule.into()];
     for index in 0..36 {
         let at = 2.2 * Vec2::new((index % 6) as f32 - 2.5, (index / 6) as f32 - 2.5);
-        let def = dynamic(at).linear_velocity(0.1 * at.perp() - 0.4 * at + Vec2::X).angular_velocity(rng.f32());
-        let shape = ShapeDef::default().density(1.0 + rng.f32()).restitution(0.3).contact_events(true);
+        let def = dynamic(at)
+            .linear_velocity(0.1 * at.perp() - 0.4 * at + Vec2::X)
+            .angular_velocity(rng.f32());
+        let shape =
+            ShapeDef::default().density(1.0 + rng.f32()).restitution(0.3).contact_events(true);
         world.add(&def, &shape, shapes[index % 4]);
     }
     let (linear, angular) = momentum(&world);
-    let collisions: usize = (0..240).map(|_| { world.run(1); world.contact_events().begin().len() }).sum();
+    let collisions: usize = (0..240)
+        .map(|_| {
+            world.run(1);
+            world.contact_events().begin().len()
+        })
+        .sum();
     assert!(collisions > 50);
     assert_near(momentum(&world).0, linear, 1e-4 * linear.length());
     assert_near(momentum(&world).1, angular, 0.01 * angular.abs());
@@ -119,7 +138,8 @@ fn discs_and_a_box_push_each_other_and_conserve_momentum() -> Outcome {
 
 #[test]
 fn a_head_on_collision_gives_the_textbook_velocities() -> Outcome {
-    for (path, restitution) in PATHS.into_iter().flat_map(|path| [0.0, 0.5, 1.0].map(|e| (path, e))) {
+    for (path, restitution) in PATHS.into_iter().flat_map(|path| [0.0, 0.5, 1.0].map(|e| (path, e)))
+    {
         let mut world = World::new(&weightless().enable_disc_path(path))?;
         let shape = smooth().restitution(restitution);
         let light = world.add(&unit([0.0, 0.0]).linear_velocity([4.0, 0.0]), &shape, circle(0.5));
@@ -154,7 +174,11 @@ fn a_bounce_rises_to_the_square_of_its_restitution() -> Outcome {
 }
 
 /// How fast a body moves down a slope of 0.5 rad after two seconds.
-fn speed_on_slope(def: BodyDef, shape: ShapeDef, geometry: impl Into<Geometry>) -> Result<f32, Error> {
+fn speed_on_slope(
+    def: BodyDef,
+    shape: ShapeDef,
+    geometry: impl Into<Geometry>,
+) -> Result<f32, Error> {
     let (mut world, slope) = (World::new(&WorldDef::default())?, Rot::from_angle(0.5));
     world.add(&fixed([0.0, 0.0]).angle(0.5), &shape, HalfPlane::below(0.0)?);
     let body = world.add(&def.position(0.5 * slope.y_axis()).angle(0.5), &shape, geometry);
@@ -179,7 +203,8 @@ fn a_slope_holds_or_slides_by_coulombs_law() -> Outcome {
 fn a_wheel_rolls_down_at_two_thirds_of_the_sliding_rate_less_its_resistance() -> Outcome {
     let (sin, cos) = libm::sincosf(0.5);
     for resistance in [0.0, 0.2, 0.6] {
-        let shape = ShapeDef::default().material(SurfaceMaterial::default().rolling_resistance(resistance));
+        let shape =
+            ShapeDef::default().material(SurfaceMaterial::default().rolling_resistance(resistance));
         let expected = 20.0 * 2.0 / 3.0 * (sin - resistance * cos).clamp(0.0, 1.0);
         assert_near(speed_on_slope(dynamic([0.0, 0.0]), shape, circle(0.5))?, expected, 0.05);
     }
@@ -190,9 +215,12 @@ fn a_wheel_rolls_down_at_two_thirds_of_the_sliding_rate_less_its_resistance() ->
 fn a_conveyor_brings_its_load_to_its_own_speed() -> Outcome {
     for load_is_older in [false, true] {
         let mut world = World::new(&WorldDef::default())?;
-        let add_load = |world: &mut World| world.add(&unit([0.0, 0.5]), &ShapeDef::default(), circle(0.5));
+        let add_load =
+            |world: &mut World| world.add(&unit([0.0, 0.5]), &ShapeDef::default(), circle(0.5));
         let early = load_is_older.then(|| add_load(&mut world));
-        world.add_ground(&ShapeDef::default().material(SurfaceMaterial::default().tangent_speed(2.0)));
+        world.add_ground(
+            &ShapeDef::default().material(SurfaceMaterial::default().tangent_speed(2.0)),
+        );
         let load = early.unwrap_or_else(|| add_load(&mut world));
         world.run(60);
         assert_near(world.velocity(load), [2.0, 0.0], 1e-3);
@@ -205,9 +233,12 @@ fn a_pyramid_of_twenty_rows_stands_and_sleeps() -> Outcome {
     let mut world = World::new(&WorldDef::default())?;
     world.add_ground(&ShapeDef::default());
     let places = (0..20).flat_map(|row| {
-        (0..20 - row).map(move |column| Vec2::new(column as f32 + 0.5 * row as f32, row as f32 + 0.5))
+        (0..20 - row)
+            .map(move |column| Vec2::new(column as f32 + 0.5 * row as f32, row as f32 + 0.5))
     });
-    let boxes: Vec<_> = places.map(|at| (world.add(&dynamic(at), &ShapeDef::default(), block(1.0, 1.0)), at)).collect();
+    let boxes: Vec<_> = places
+        .map(|at| (world.add(&dynamic(at), &ShapeDef::default(), block(1.0, 1.0)), at))
+        .collect();
     world.run(300);
     assert_eq!(world.counters().awake_bodies, 0);
     for (body, start) in boxes {
@@ -237,7 +268,8 @@ fn a_kinematic_body_pushes_and_is_not_pushed() -> Outcome {
 #[test]
 fn locked_axes_act_as_infinite_mass() -> Outcome {
     let mut world = World::new(&WorldDef::default())?;
-    let rail = dynamic([0.0, 0.0]).motion_locks(MotionLocks::default().linear_y(true).angular(true));
+    let rail =
+        dynamic([0.0, 0.0]).motion_locks(MotionLocks::default().linear_y(true).angular(true));
     let cart = world.add(&rail.linear_velocity([1.0, 5.0]), &ShapeDef::default(), block(4.0, 1.0));
     let load = world.add(&dynamic([1.0, 1.0]), &ShapeDef::default().density(4.0), block(1.0, 1.0));
     world.run(120);
@@ -263,7 +295,9 @@ fn nothing_moves_faster_than_the_speed_limit() -> Outcome {
 #[test]
 fn a_world_in_pixels_behaves_like_one_in_metres() -> Outcome {
     let [metres, pixels] = [1.0, 64.0].map(|scale| {
-        let mut world = World::new(&WorldDef::default().length_scale(scale).gravity([0.0, -10.0 * scale])).unwrap();
+        let mut world =
+            World::new(&WorldDef::default().length_scale(scale).gravity([0.0, -10.0 * scale]))
+                .unwrap();
         world.add(&fixed([0.0, 0.0]), &ShapeDef::default(), HalfPlane::below(0.0).unwrap());
         let def = dynamic([0.0, 3.0 * scale]).angle(0.3).linear_velocity([2.0 * scale, 0.0]);
         let body = world.add(&def, &ShapeDef::default().restitution(0.3), block(scale, scale));

@@ -88,8 +88,10 @@ impl Shorthands for World {
 /// The mean and greatest overlap of the overlapping pairs among circles of one radius, by brute force.
 pub fn overlaps(world: &World, bodies: &[BodyId], radius: f32) -> (f32, f32) {
     let centers: Vec<_> = bodies.iter().map(|&body| world.at(body)).collect();
-    let pairs = centers.iter().enumerate().flat_map(|(i, a)| centers[..i].iter().map(move |b| (a, b)));
-    let depths: Vec<_> = pairs.map(|(a, b)| 2.0 * radius - a.distance(*b)).filter(|&d| d > 0.0).collect();
+    let pairs =
+        centers.iter().enumerate().flat_map(|(i, a)| centers[..i].iter().map(move |b| (a, b)));
+    let depths: Vec<_> =
+        pairs.map(|(a, b)| 2.0 * radius - a.distance(*b)).filter(|&d| d > 0.0).collect();
     let greatest = depths.iter().copied().max_by(f32::total_cmp).unwrap_or(0.0);
     (depths.iter().sum::<f32>() / depths.len().max(1) as f32, greatest)
 }
@@ -113,5 +115,8 @@ impl Distance for Vec2 {
 #[track_caller]
 pub fn assert_near<T: Distance>(actual: T, expected: impl Into<T>, tolerance: f32) {
     let expected = expected.into();
-    assert!(actual.distance_to(expected) <= tolerance, "{actual:?} is not {expected:?} ± {tolerance}");
+    assert!(
+        actual.distance_to(expected) <= tolerance,
+        "{actual:?} is not {expected:?} ± {tolerance}"
+    );
 }

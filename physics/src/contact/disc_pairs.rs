@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Disc, Discs, ordered};
 use crate::id::BodyId;
-use crate::model::{BodyFlags, Filter, Model};
+use crate::model::{BodyFlags, Filter, Levels, Model};
 use crate::simd::*;
 use crate::spatial::{Grid, PairList};
 use crate::storage::Scratch;
@@ -53,8 +53,8 @@ pub(crate) struct DiscPairs {
     previous: Scratch<Generation>,
     /// The impulses of pairs that have woken since the last step.
     pub woken: FxHashMap<[BodyId; 2], PairImpulse>,
-    /// The filter of each disc in the grid, when any is selective.
-    filters: Scratch<Vec<Filter>>,
+    /// The filter and levels of each disc in the grid, when any is selective.
+    filters: Scratch<Vec<(Filter, Levels)>>,
 }
 
 impl DiscPairs {
@@ -81,11 +81,15 @@ impl DiscPairs {
 
         self.filters.clear();
         if discs.needs.contains(BodyFlags::FILTERED) {
-            self.filters
-                .extend(grid.items().iter().map(|disc| model.shapes.info[disc.shape].filter));
+            let shapes = grid.items().iter().map(|disc| &model.shapes.info[disc.shape]);
+            self.filters.extend(shapes.map(|shape| (shape.filter, shape.levels)));
         }
         let filters = &self.filters[..];
-        let filter = |a: u32, b: u32| filters[a as usize].allows(&filters[b as usize]);
+        let filter = |a: u32, b: u32| {
+            let ((filter_a, levels_a), (filter_b, levels_b)) =
+                (&filters[a as usize], &filters[b as usize]);
+            filter_a.allows(filter_b) & levels_a.intersects(*levels_b)
+        };
         let margin = model.settings.speculative_distance();
         let list = &mut self.current.list;
         grid.find_pairs(level, margin, (!filters.is_empty()).then_some(filter), list);

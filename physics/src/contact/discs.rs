@@ -4,7 +4,7 @@
 use crate::geometry::Geometry;
 use crate::id::{BodyId, ShapeId};
 use crate::math::Aabb;
-use crate::model::{Bodies, BodyFlags, Model, Motion, ShapeFlags};
+use crate::model::{Bodies, BodyFlags, Levels, Model, Motion, ShapeFlags};
 use crate::spatial::{Buckets, Grid, Member};
 
 /// A dynamic body of fixed rotation whose only shape is a centred circle.
@@ -39,7 +39,10 @@ impl Disc {
         let (shape, flags) =
             (&model.shapes.info[self.shape], &mut model.bodies.motion[self.body].flags);
         let has_surface = shape.material.friction > 0.0 || shape.material.restitution > 0.0;
-        flags.set(BodyFlags::FILTERED, shape.filter.is_selective());
+        flags.set(
+            BodyFlags::FILTERED,
+            shape.filter.is_selective() || !shape.levels.intersects(Levels::GROUND),
+        );
         flags.set(BodyFlags::ROUGH_OR_BOUNCY, has_surface);
         flags.set(BodyFlags::CONTACT_EVENTS, shape.flags.contains(ShapeFlags::CONTACT_EVENTS));
         flags.set(BodyFlags::HIT_EVENTS, shape.flags.contains(ShapeFlags::HIT_EVENTS));

@@ -1,6 +1,6 @@
 //! The store of shapes.
 
-use super::{Filter, ShapeDef, SurfaceMaterial};
+use super::{Filter, Levels, ShapeDef, SurfaceMaterial};
 use crate::error::{Error, Result, check};
 use crate::geometry::{Geometry, MassData};
 use crate::id::{BodyId, ShapeId};
@@ -19,6 +19,7 @@ bitflags::bitflags! {
 pub(crate) struct Shape {
     pub body: BodyId,
     pub filter: Filter,
+    pub levels: Levels,
     pub material: SurfaceMaterial,
     pub density: f32,
     pub flags: ShapeFlags,
@@ -32,7 +33,9 @@ impl Shape {
     /// Whether the shapes' own settings let them touch.
     #[inline]
     pub fn may_touch(&self, other: &Self) -> bool {
-        self.body != other.body && self.filter.allows(&other.filter)
+        self.body != other.body
+            && self.levels.intersects(other.levels)
+            && self.filter.allows(&other.filter)
     }
 }
 
@@ -65,8 +68,9 @@ impl Shapes {
         flags.set(ShapeFlags::HIT_EVENTS, def.hit_events);
         self.flags_in_use |= flags;
         let (next, previous) = first.map_or((id, id), |first| (first, self.info[first].previous));
-        let ShapeDef { filter, material, density, user_data, .. } = *def;
-        let shape = Shape { body, filter, material, density, flags, user_data, next, previous };
+        let ShapeDef { filter, levels, material, density, user_data, .. } = *def;
+        let shape =
+            Shape { body, filter, levels, material, density, flags, user_data, next, previous };
         self.info.set(id, shape);
         self.geometry.set(id, geometry);
         self.info[previous].next = id;

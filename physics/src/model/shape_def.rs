@@ -1,5 +1,5 @@
 use super::definition::definition;
-use super::{Filter, SurfaceMaterial};
+use super::{Filter, Levels, SurfaceMaterial};
 
 definition! {
     /// How to make a shape, apart from its geometry. The defaults are Box2D's.
@@ -11,6 +11,8 @@ definition! {
         material: SurfaceMaterial = SurfaceMaterial::default(),
         /// Which shapes this one collides with.
         filter: Filter = Filter::default(),
+        /// The height levels that the shape lies on, by default the ground.
+        levels: Levels = Levels::GROUND,
         /// Reports when this shape begins and ends touching any other. Off by default.
         contact_events: bool = false,
         /// Reports when this shape hits any other at speed. Off by default.

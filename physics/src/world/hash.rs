@@ -120,6 +120,7 @@ impl Hasher {
         let (filter, material) = (shape.filter, shape.material);
         self.id(id);
         self.id(shape.body);
+        self.word(shape.levels.bits().into());
         for word in [filter.category, filter.mask, filter.group as u64, shape.flags.bits().into()] {
             self.word(word);
         }

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::geometry::{Geometry, MassData};
 use crate::id::{BodyId, ShapeId};
 use crate::math::{Aabb, Transform};
-use crate::model::{Filter, Shape, ShapeFlags, SurfaceMaterial, checked_mass};
+use crate::model::{Filter, Levels, Shape, ShapeFlags, SurfaceMaterial, checked_mass};
 
 /// A shape of a borrowed world: a [`ShapeRef`] or a [`ShapeMut`]. Both have the getters.
 #[derive(Clone, Copy)]
@@ -89,6 +89,11 @@ impl<W: Deref<Target = World>> ShapeView<W> {
     #[doc(alias = "b2Shape_GetFilter")]
     pub fn filter(&self) -> Filter {
         self.info().filter
+    }
+
+    /// The height levels that the shape lies on.
+    pub fn levels(&self) -> Levels {
+        self.info().levels
     }
 
     /// Whether the shape asks for begin and end events.
@@ -199,6 +204,13 @@ impl ShapeView<&mut World> {
     pub fn set_filter(&mut self, filter: Filter) {
         if filter != self.filter() {
             self.edit(|shape| shape.filter = filter);
+        }
+    }
+
+    /// Sets the height levels that the shape lies on.
+    pub fn set_levels(&mut self, levels: Levels) {
+        if levels != self.levels() {
+            self.edit(|shape| shape.levels = levels);
         }
     }
 
