@@ -1,0 +1,32 @@
+use physics::Transform;
+
+/// Where an actor's body is, and where it was a step earlier. Every actor has one.
+#[derive(Clone, Copy, Debug)]
+pub struct Pose {
+    previous: Transform,
+    current: Transform,
+    /// The step that last moved it. The stamp spares a pass over the bodies that rest.
+    moved_in: u64,
+}
+
+impl Pose {
+    pub(super) fn new(transform: Transform) -> Self {
+        Self { previous: transform, current: transform, moved_in: 0 }
+    }
+
+    pub(super) fn advance(&mut self, transform: Transform, step: u64) {
+        *self = Self { previous: self.current, current: transform, moved_in: step };
+    }
+
+    /// The pose after the latest step.
+    #[inline]
+    pub fn current(&self) -> Transform {
+        self.current
+    }
+
+    /// The poses before and after the latest step, whose number is `step`, to draw between.
+    #[inline]
+    pub fn across(&self, step: u64) -> (Transform, Transform) {
+        (if self.moved_in == step { self.previous } else { self.current }, self.current)
+    }
+}

@@ -1,0 +1,21 @@
+/// A side in the battle, and a component of every unit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Team {
+    /// Starts in the west.
+    Blue,
+    /// Starts in the east.
+    Red,
+}
+
+impl Team {
+    /// Both teams.
+    pub const ALL: [Self; 2] = [Self::Blue, Self::Red];
+
+    /// The sign of x on this team's side of the field, seen from its centre.
+    pub(crate) fn side(self) -> f32 {
+        match self {
+            Self::Blue => -1.0,
+            Self::Red => 1.0,
+        }
+    }
+}
