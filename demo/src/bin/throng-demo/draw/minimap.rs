@@ -1,0 +1,38 @@
+//! What the minimap shows over its terrain.
+
+use physics::{Aabb, Vec2};
+use throng_demo::actor::Pose;
+use throng_demo::actors::{Cargo, Unit};
+use throng_demo::{Game, Team};
+
+use super::palette;
+use super::sprites::Sprite;
+use crate::camera::Camera;
+
+/// More dots than this would only cover each other.
+const MOST_DOTS: usize = 5000;
+
+/// In pixels.
+const FRAME_WIDTH: f32 = 5.0;
+
+pub fn minimap(sprites: &mut Vec<Sprite>, game: &Game, view: &Camera) {
+    let minimap = view.minimap();
+    let dot = |pose: &Pose, color| {
+        Sprite::new(minimap.pixel_of(pose.current().position), Vec2::splat(0.9), color)
+    };
+    let entities = game.stage().entities();
+    let stride = (entities.len() as usize).div_ceil(MOST_DOTS).max(1);
+    for (unit, &team, pose) in entities.query::<(&Unit, &Team, &Pose)>().iter().step_by(stride) {
+        sprites.push(dot(pose, palette::unit(team, unit.kind())));
+    }
+    for pose in &mut entities.query::<&Pose>().with::<&Cargo>() {
+        sprites.push(dot(pose, palette::CARGO));
+    }
+
+    let frame = Sprite::rectangle(minimap.viewport.expanded(FRAME_WIDTH), palette::CLEAR);
+    sprites.push(frame.rounded(FRAME_WIDTH).rim(FRAME_WIDTH, palette::PANEL));
+
+    let corner = |point| minimap.pixel_of(point).clamp(minimap.viewport.min, minimap.viewport.max);
+    let in_view = Aabb::new(corner(view.visible().min), corner(view.visible().max));
+    sprites.push(Sprite::rectangle(in_view, palette::CLEAR).rim(1.5, palette::SELECTED));
+}

@@ -1,0 +1,57 @@
+//! Every colour on the screen: muted land, so that the armies and the boxes stand out.
+
+use throng_demo::Team;
+use throng_demo::actors::UnitKind;
+use throng_demo::map::Terrain;
+
+/// Red, green, blue and opacity.
+pub type Rgba = [u8; 4];
+
+pub const CLEAR: Rgba = [0; 4];
+pub const BACKDROP: Rgba = rgb(0x23272f);
+pub const PANEL: Rgba = with_opacity(rgb(0x171b22), 238);
+pub const TEXT: Rgba = rgb(0xf4f1e8);
+pub const FAINT_TEXT: Rgba = rgb(0xa3adba);
+pub const SELECTED: Rgba = rgb(0xffffff);
+pub const ORDER: Rgba = rgb(0x0f9d58);
+pub const CARGO: Rgba = rgb(0xf2b441);
+pub const CARGO_RIM: Rgba = rgb(0x6b4519);
+pub const GATE: Rgba = rgb(0x8b93a3);
+pub const GATE_RIM: Rgba = rgb(0x2b303b);
+
+const fn rgb(hex: u32) -> Rgba {
+    (hex << 8 | 0xff).to_be_bytes()
+}
+
+pub const fn with_opacity([r, g, b, _]: Rgba, opacity: u8) -> Rgba {
+    [r, g, b, opacity]
+}
+
+pub fn terrain(terrain: Terrain) -> Rgba {
+    match terrain {
+        Terrain::Ground => rgb(0xddd3b4),
+        Terrain::Swamp => rgb(0xbcc59a),
+        Terrain::Water => rgb(0x6fb0b8),
+        Terrain::Trees => rgb(0x5f9165),
+        Terrain::Rock => rgb(0x6a6f7b),
+    }
+}
+
+pub fn unit(team: Team, kind: UnitKind) -> Rgba {
+    match (team, kind) {
+        (Team::Blue, UnitKind::Scout) => rgb(0x55a8f5),
+        (Team::Blue, UnitKind::Soldier) => rgb(0x2f78e0),
+        (Team::Blue, UnitKind::Brute) => rgb(0x2248ac),
+        (Team::Red, UnitKind::Scout) => rgb(0xf8835f),
+        (Team::Red, UnitKind::Soldier) => rgb(0xe0483c),
+        (Team::Red, UnitKind::Brute) => rgb(0xa52236),
+    }
+}
+
+/// The outline of a team's units, and of the boxes that it holds.
+pub fn team_rim(team: Team) -> Rgba {
+    match team {
+        Team::Blue => rgb(0x173a82),
+        Team::Red => rgb(0x7f1c25),
+    }
+}

@@ -1,0 +1,91 @@
+//! The map, baked into two textures of a texel per cell. A shader keeps its edges sharp at any zoom.
+
+use macroquad::color::WHITE;
+use macroquad::material::{
+    Material, MaterialParams, gl_use_default_material, gl_use_material, load_material,
+};
+use macroquad::miniquad::{ShaderSource, UniformDesc, UniformType};
+use macroquad::texture::{DrawTextureParams, Texture2D, draw_texture_ex};
+use physics::Vec2;
+use physics::glam::{U8Vec4, Vec3, Vec4};
+use throng_demo::grid::{Cell, Grid, cells_between, center_of};
+use throng_demo::map::{Map, Terrain};
+
+use super::palette;
+use crate::Result;
+use crate::camera::Camera;
+
+/// Obstacles darken in terraces down to this depth, in cells.
+const FULL_DEPTH: f32 = 15.0;
+
+pub struct TerrainPainter {
+    material: Material,
+    ground: Texture2D,
+    cover: Texture2D,
+    map_size: Vec2,
+}
+
+impl TerrainPainter {
+    pub fn new(map: &Map) -> Result<Self> {
+        let (vertex, fragment) = (include_str!("terrain.vert"), include_str!("terrain.frag"));
+        let uniforms = vec![
+            UniformDesc::new("map_size", UniformType::Float2),
+            UniformDesc::new("zoom", UniformType::Float1),
+        ];
+        let params =
+            MaterialParams { uniforms, textures: vec!["cover".into()], ..Default::default() };
+        let material = load_material(ShaderSource::Glsl { vertex, fragment }, params)?;
+
+        let depths = Grid::depths(map.size(), |cell| !map[cell].is_open());
+        let ground = bake(map, |cell| {
+            let depth: f32 =
+                around(map, cell).map(|(near, share)| share * f32::from(depths[near])).sum();
+            let color = blend(map, cell, true).truncate() * mottle(center_of(cell));
+            color.extend(depth / FULL_DEPTH)
+        });
+        let map_size = map.size().as_vec2();
+        material.set_uniform("map_size", map_size.to_array());
+        Ok(Self { material, ground, cover: bake(map, |cell| blend(map, cell, false)), map_size })
+    }
+
+    pub fn paint(&self, camera: &Camera) {
+        let corner = camera.pixel_of(Vec2::ZERO);
+        let dest_size = Some((self.map_size * camera.zoom).to_array().into());
+        let params = DrawTextureParams { dest_size, ..Default::default() };
+        gl_use_material(&self.material);
+        self.material.set_texture("cover", self.cover.clone());
+        self.material.set_uniform("zoom", camera.zoom);
+        draw_texture_ex(&self.ground, corner.x, corner.y, WHITE, params);
+        gl_use_default_material();
+    }
+}
+
+fn bake(map: &Map, texel: impl Fn(Cell) -> Vec4) -> Texture2D {
+    let bytes = map.cells().flat_map(|cell| (255.0 * texel(cell)).as_u8vec4().to_array());
+    Texture2D::from_rgba8(map.size().x as u16, map.size().y as u16, &bytes.collect::<Vec<_>>())
+}
+
+/// A cell and its neighbours, with their shares in a blur. The cell keeps enough of its own for a
+/// wall one cell thick to show.
+fn around(map: &Map, cell: Cell) -> impl Iterator<Item = (Cell, f32)> {
+    let share = |offset: i32| if offset == 0 { 0.6 } else { 0.2 };
+    cells_between(Cell::NEG_ONE, Cell::ONE).map(move |step| {
+        ((cell + step).clamp(Cell::ZERO, map.size() - 1), share(step.x) * share(step.y))
+    })
+}
+
+/// The mean colour of the open, or else the impassable, terrain round `cell`, and its share.
+fn blend(map: &Map, cell: Cell, open: bool) -> Vec4 {
+    let color = |terrain| U8Vec4::from(palette::terrain(terrain)).as_vec4() / 255.0;
+    let matching = around(map, cell).filter(|&(near, _)| map[near].is_open() == open);
+    let sum: Vec4 = matching.map(|(near, share)| share * color(map[near])).sum();
+    let fallback = color(if open { Terrain::Ground } else { Terrain::Rock });
+    if sum.w > 0.0 { sum / sum.w } else { fallback }.with_w(sum.w)
+}
+
+/// A gentle change of tint over the ground.
+fn mottle(Vec2 { x, y }: Vec2) -> Vec3 {
+    let wave =
+        (0.07 * x + 2.0 * (0.05 * y).sin()).sin() * (0.09 * y + 2.0 * (0.04 * x).sin()).sin();
+    1.0 + wave * Vec3::new(0.025, 0.015, 0.025)
+}

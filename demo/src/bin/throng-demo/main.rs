@@ -1,0 +1,49 @@
+//! The demo's command line and window. The game itself is in the library.
+
+#![expect(clippy::disallowed_methods, reason = "the picture need not be the same bits everywhere")]
+
+mod args;
+mod camera;
+mod controls;
+mod draw;
+mod headless;
+mod report;
+mod screenshot;
+mod window;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use args::Args;
+
+/// Any failure, on its way to being printed.
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+fn main() -> ExitCode {
+    match run(Args::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(args: Args) -> Result {
+    let scenario = args.scenario()?;
+    // A bad map is reported before a window flashes up.
+    let game = scenario.start()?;
+    if args.headless {
+        return headless::play(game, args.ticks_to_play());
+    }
+    if let Some(outcome) = window::play(game, scenario.clone(), args.clone()) {
+        return outcome;
+    }
+    eprintln!("No display could be opened, so the demo runs headless.");
+    headless::play(scenario.start()?, args.ticks_to_play())?;
+    match args.screenshot {
+        Some(path) => Err(format!("cannot save {} without a display", path.display()).into()),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,75 @@
+//! Measures a run, and sums it up at the end.
+
+use std::io::{Write, stdout};
+use std::time::Instant;
+
+use throng_demo::Game;
+use throng_demo::actors::Unit;
+
+use crate::Result;
+
+/// A box counts as moved beyond this distance, in metres.
+const MOVED: f32 = 0.5;
+
+/// Times a piece of work that is done again and again.
+#[derive(Default)]
+pub struct Stopwatch {
+    laps: u64,
+    total_ms: f64,
+    longest_ms: f64,
+    recent_ms: f64,
+}
+
+impl Stopwatch {
+    pub fn time<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        let start = Instant::now();
+        let outcome = work();
+        let ms = 1e3 * start.elapsed().as_secs_f64();
+        self.laps += 1;
+        self.total_ms += ms;
+        self.longest_ms = self.longest_ms.max(ms);
+        self.recent_ms += (ms - self.recent_ms) / self.laps.min(20) as f64;
+        outcome
+    }
+
+    /// A moving average, steady enough to read.
+    pub fn recent_ms(&self) -> f64 {
+        self.recent_ms
+    }
+
+    fn mean_ms(&self) -> f64 {
+        self.total_ms / self.laps.max(1) as f64
+    }
+}
+
+/// The cost of each of the three ticks.
+#[derive(Default)]
+pub struct Timings {
+    pub update: Stopwatch,
+    pub physics: Stopwatch,
+    /// Preparing a frame, without the graphics driver's share.
+    pub frame: Stopwatch,
+}
+
+pub fn print(game: &Game, timings: &Timings) -> Result {
+    let Timings { update, physics, frame } = timings;
+    let world = game.stage().physics();
+    let boxes = game.cargo_displacements();
+    let moved = boxes.iter().filter(|&&distance| distance > MOVED).count();
+    let mean = boxes.iter().fold(0.0, |sum, distance| sum + distance) / boxes.len().max(1) as f32;
+    let farthest = boxes.iter().copied().fold(0.0, f32::max);
+
+    let mut out = stdout().lock();
+    writeln!(out, "units: {}", game.stage().entities().query::<&Unit>().iter().len())?;
+    writeln!(out, "ticks: {}", game.stage().steps())?;
+    writeln!(out, "simd: {}", world.simd_level())?;
+    writeln!(out, "time per tick: {:.3} ms", update.mean_ms() + physics.mean_ms())?;
+    let parts = [("  physics", physics), ("  game", update), ("preparing a frame", frame)];
+    for (name, watch) in parts.into_iter().filter(|(_, watch)| watch.laps > 0) {
+        writeln!(out, "{name}: {:.3} ms, at most {:.3} ms", watch.mean_ms(), watch.longest_ms)?;
+    }
+    let total = boxes.len();
+    writeln!(out, "boxes moved: {moved} of {total}, mean {mean:.2} m, farthest {farthest:.2} m")?;
+    writeln!(out, "hash: {:016x}", world.state_hash())?;
+    Ok(())
+}

@@ -1,0 +1,73 @@
+//! The window and its main loop.
+
+use std::cell::Cell;
+use std::panic::{self, AssertUnwindSafe};
+use std::rc::Rc;
+
+use macroquad::input::prevent_quit;
+use macroquad::time::get_frame_time;
+use macroquad::window::{Conf, next_frame};
+use throng_demo::Game;
+
+use crate::args::{Args, Scenario};
+use crate::controls::{Controls, Request};
+use crate::draw::Renderer;
+use crate::report::{self, Timings};
+use crate::{Result, screenshot};
+
+/// Plays until the player quits or the last tick, or returns `None` if no window can be opened.
+pub fn play(game: Game, scenario: Scenario, args: Args) -> Option<Result> {
+    let outcome = Rc::new(Cell::new(None));
+    let slot = Rc::clone(&outcome);
+    let conf = Conf {
+        window_title: "Throng".into(),
+        window_width: 1440,
+        window_height: 810,
+        high_dpi: true,
+        ..Conf::default()
+    };
+
+    // Macroquad's only way to say that there is no display, or no OpenGL, is to panic. So panics
+    // are silent until the window is open, and that one is caught.
+    let usual_hook = panic::take_hook();
+    panic::set_hook(Box::new(|_| {}));
+    let playing = async move {
+        panic::set_hook(usual_hook);
+        slot.set(Some(Err("the window failed".into())));
+        slot.set(Some(main_loop(game, &scenario, &args).await));
+    };
+    let open = AssertUnwindSafe(|| macroquad::Window::from_config(conf, playing));
+    if panic::catch_unwind(open).is_err() {
+        drop(panic::take_hook());
+    }
+    outcome.take()
+}
+
+async fn main_loop(mut game: Game, scenario: &Scenario, args: &Args) -> Result {
+    prevent_quit();
+    let mut controls = Controls::new(&game, args.paused)?;
+    let mut renderer = Renderer::new(&game)?;
+    let mut timings = Timings::default();
+    let last_tick = args.last_tick().unwrap_or(u64::MAX);
+
+    loop {
+        let request = controls.read_input(&mut game);
+        if request == Some(Request::Restart) {
+            (game, timings) = (scenario.start()?, Timings::default());
+        }
+
+        let ticks_due = controls.clock.advance(get_frame_time())?;
+        for _ in 0..u64::from(ticks_due).min(last_tick - game.stage().steps()) {
+            timings.update.time(|| game.update())?;
+            timings.physics.time(|| game.step_physics())?;
+        }
+        timings.frame.time(|| renderer.prepare(&game, &controls));
+        renderer.present(&game, &controls, &timings);
+
+        if request == Some(Request::Quit) || game.stage().steps() == last_tick {
+            report::print(&game, &timings)?;
+            return args.screenshot.as_deref().map_or(Ok(()), screenshot::save);
+        }
+        next_frame().await;
+    }
+}
