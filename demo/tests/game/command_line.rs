@@ -1,0 +1,58 @@
+use std::process::{Command, Output};
+
+const SCRATCH: &str = env!("CARGO_TARGET_TMPDIR");
+
+/// Runs the demo where it can find no display.
+fn demo(arguments: &str) -> Output {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_throng-demo"));
+    command.args(arguments.split(' ')).current_dir(SCRATCH).env_remove("DISPLAY").output().unwrap()
+}
+
+fn line<'a>(output: &'a Output, label: &str) -> &'a str {
+    assert!(output.status.success(), "{output:?}");
+    let text = str::from_utf8(&output.stdout).unwrap();
+    text.lines().find_map(|line| line.strip_prefix(label)).unwrap()
+}
+
+#[test]
+fn a_headless_run_reports_the_same_battle_twice() {
+    let [first, again] = [(); 2].map(|()| demo("--headless --units 300 --seed 5"));
+    assert_eq!((line(&first, "units: "), line(&first, "ticks: ")), ("300", "600"));
+    assert!(line(&first, "time per tick: ").ends_with(" ms"));
+    assert!(!line(&first, "boxes moved: ").starts_with("0 of"));
+    assert!(u64::from_str_radix(line(&first, "hash: "), 16).is_ok());
+    assert_eq!(line(&first, "hash: "), line(&again, "hash: "));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn with_no_display_it_says_so_in_one_line_and_runs_headless() {
+    let output = demo("--units 50 --ticks 20");
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(message.starts_with("No display") && message.lines().count() == 1, "{message}");
+    assert_eq!(line(&output, "hash: "), line(&demo("--headless --units 50 --ticks 20"), "hash: "));
+}
+
+#[test]
+fn bad_arguments_get_a_message_and_a_failing_exit() {
+    let header = "type octile\nheight 2\nwidth 3\nmap\n";
+    std::fs::write(format!("{SCRATCH}/short.map"), format!("{header}...\n..\n")).unwrap();
+    std::fs::write(format!("{SCRATCH}/tiny.map"), format!("{header}...\n...\n")).unwrap();
+    for (arguments, expected) in [
+        ("--units 0", "0 is not in 1..=1000000"),
+        ("--units -5", "-5 is not in 1..=1000000"),
+        ("--units many", "invalid value 'many' for '--units <N>'"),
+        ("--ticks 1.5", "invalid value '1.5' for '--ticks <N>'"),
+        ("--seed -1", "invalid value '-1' for '--seed <N>'"),
+        ("--fast", "unexpected argument '--fast'"),
+        ("--headless --screenshot a.png", "cannot be used with"),
+        ("--map absent.map", "cannot read the map absent.map"),
+        ("--map short.map", "short.map: line 6: the row has 2 cells"),
+        ("--map tiny.map", "room for 0 units, not 10000"),
+    ] {
+        let output = demo(arguments);
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(matches!(output.status.code(), Some(1 | 2)), "{arguments}: {output:?}");
+        assert!(message.contains(expected), "{arguments}: {message}");
+    }
+}
