@@ -4,26 +4,35 @@ use crate::game::Game;
 use crate::order::Order;
 use crate::team::Team;
 
-/// Where an army's three companies end, in hundredths of it, from its left wing to its right.
-/// Each strong wing meets a weak one, so the battle wheels and the boxes travel.
-const COMPANY_ENDS: [usize; 3] = [48, 80, 100];
+// Goals are given for blue, from the centre, in widths of the battle. Red's are half a turn away.
 
-/// Orders both armies to charge through the boxes, and on to where the other stands.
+/// Each company's share of the army, in hundredths from the left wing, and its first goal. All
+/// bear left: armies that meet squarely only jam, while these wheel round each other.
+const COMPANIES: [(usize, usize, Vec2); 3] = [
+    (0, 35, Vec2::new(0.62, -0.42)),
+    (35, 72, Vec2::new(0.55, -0.2)),
+    (72, 100, Vec2::new(0.5, -0.02)),
+];
+
+/// The rest of the lap, which ends at home.
+const LAP: [Vec2; 2] = [Vec2::new(0.3, 0.45), Vec2::new(-0.62, 0.1)];
+
+/// Orders both armies to charge through the boxes, round the gate, and back.
 pub fn open_battle(game: &mut Game) {
     for team in Team::ALL {
         let mut army = game.army(team);
-        army.sort_by(|(_, a), (_, b)| (b.y * team.side()).total_cmp(&(a.y * team.side())));
+        let forward = -team.side();
+        army.sort_by(|(_, a), (_, b)| (a.y * forward).total_cmp(&(b.y * forward)));
+        let army: Vec<_> = army.into_iter().map(|(unit, _)| unit).collect();
 
-        let mut start = 0;
-        for end in COMPANY_ENDS.map(|share| army.len() * share / 100) {
-            let (company, positions): (Vec<_>, Vec<Vec2>) =
-                army[start..end].iter().copied().unzip();
-            start = end;
-            if let Some(&middle) = positions.get(positions.len() / 2) {
-                let depth = positions.iter().map(|at| (at.x - game.center().x).abs()).sum::<f32>();
-                let beyond = game.center().x - team.side() * 1.8 * depth / positions.len() as f32;
-                game.order(&company, Order::Move(Vec2::new(beyond, middle.y)));
-            }
+        let (center, width) = (game.center(), 20.0 + 1.15 * (army.len() as f32).sqrt());
+        let place = |goal| center + goal * forward * width;
+        for (from, to, goal) in COMPANIES {
+            let company = &army[army.len() * from / 100..army.len() * to / 100];
+            game.order(company, Order::Move(place(goal)));
+        }
+        for goal in LAP {
+            game.order(&army, Order::QueueMove(place(goal)));
         }
     }
 }

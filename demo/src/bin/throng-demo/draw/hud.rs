@@ -1,7 +1,6 @@
 //! The panels of text.
 
 use macroquad::text::{Font, TextParams, draw_text_ex, load_ttf_font_from_bytes, measure_text};
-use macroquad::time::get_fps;
 use physics::{Aabb, Vec2};
 use throng_demo::Game;
 use throng_demo::actor::DT;
@@ -101,13 +100,12 @@ fn statistics(game: &Game, timings: &Timings) -> [(&'static str, String); 9] {
     ]
 }
 
-fn status(game: &Game, controls: &Controls) -> [(&'static str, String); 4] {
+fn status(game: &Game, controls: &Controls) -> [(&'static str, String); 3] {
     let clock = &controls.clock;
     let seconds = (game.stage().steps() as f32 * DT) as u32;
     [
         ("Time", format!("{}:{:02}", seconds / 60, seconds % 60)),
         ("Speed", if clock.paused { "paused".into() } else { format!("{}×", clock.speed()) }),
-        ("Frames/s", get_fps().min(999).to_string()),
         ("Selected", controls.selection.units().len().to_string()),
     ]
     .map(|(label, value)| (label, format!("{value:>6}")))
