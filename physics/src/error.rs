@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use glam::Vec2;
 
-use crate::id::{BodyId, ShapeId};
+use crate::id::{BodyId, ChainId, ShapeId};
 
 /// Why a call was refused. A refused call changes nothing.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -24,6 +24,9 @@ pub enum Error {
     /// The body was destroyed, or this world never issued the id.
     #[error("{0:?} is not in this world: it was destroyed, or came from another")]
     StaleBody(BodyId),
+    /// The chain was destroyed, or this world never issued the id.
+    #[error("{0:?} is not in this world: it was destroyed, or came from another")]
+    StaleChain(ChainId),
     /// The shape was destroyed, or this world never issued the id.
     #[error("{0:?} is not in this world: it was destroyed, or came from another")]
     StaleShape(ShapeId),

@@ -11,6 +11,10 @@ slotmap::new_key_type! {
     #[doc(alias = "b2ShapeId")]
     pub struct ShapeId;
 
+    /// Names a chain in the world that created it, and in that world's clones.
+    #[doc(alias = "b2ChainId")]
+    pub struct ChainId;
+
     /// Names a joint in the world that created it, and in that world's clones.
     #[doc(alias = "b2JointId")]
     pub struct JointId;

@@ -9,6 +9,7 @@ mod math;
 mod model;
 mod mover;
 pub mod outline;
+mod sensor;
 mod simd;
 mod sleep;
 mod solver;
@@ -25,12 +26,13 @@ pub use geometry::{
     Capsule, CastHit, ChainSegment, Circle, Geometry, HalfPlane, MassData, Polygon, Segment,
     ShapeType,
 };
-pub use id::{BodyId, JointId, ShapeId};
+pub use id::{BodyId, ChainId, JointId, ShapeId};
 pub use math::{Aabb, Rot, Transform};
 pub use model::{
     BodyDef, BodyMove, BodyType, ContactEvent, ContactEvents, ContactTuning, Filter, HitEvent,
     Levels, MotionLocks, ShapeDef, SurfaceMaterial, WorldDef,
 };
+pub use model::{ChainDef, HookShape, Hooks, PreSolve, SensorEvent, SensorEvents};
 pub use mover::{CollisionPlane, PlaneSolution, clip_vector, solve_planes};
 pub use simd::SimdLevel;
 pub use spatial::{Proxy, Tree as AabbTree};
@@ -39,3 +41,4 @@ pub use world::{
     BodyMut, BodyRef, BodyView, Counters, DebugDraw, DrawOptions, DrawRole, Profile, ShapeMut,
     ShapeRef, ShapeView, World,
 };
+pub use world::{ChainMut, ChainRef, ChainView};

@@ -62,6 +62,11 @@ impl Manifold {
         self.count == 0
     }
 
+    /// The point with the least separation.
+    pub(crate) fn deepest(&self) -> Option<&ManifoldPoint> {
+        self.points().iter().min_by(|a, b| a.separation.total_cmp(&b.separation))
+    }
+
     /// Keeps `point` if its gap is at most `margin`.
     #[inline]
     pub(super) fn from_point(normal: Vec2, point: ManifoldPoint, margin: f32) -> Self {

@@ -1,6 +1,7 @@
 use glam::Vec2;
 
-use crate::math::{Rot, Transform};
+use crate::geometry::Geometry;
+use crate::math::{Aabb, Rot, Transform};
 
 /// The motion of a body over a step. Its centre of mass moves in a straight line, and it turns the
 /// short way about that centre, both at an even pace.
@@ -41,6 +42,20 @@ impl Sweep {
     #[doc(alias = "b2GetSweepTransform")]
     pub fn transform(&self, t: f32) -> Transform {
         Motion::new(self, Vec2::ZERO).transform(t)
+    }
+
+    /// How far the centre of mass moves.
+    pub(crate) fn shift(&self) -> Vec2 {
+        self.end_center - self.start_center
+    }
+
+    /// A box that holds a shape of the body all the way.
+    pub(crate) fn bounds(&self, geometry: &Geometry) -> Aabb {
+        let [start, end] = [0.0, 1.0].map(|t| geometry.aabb(self.transform(t)));
+        // A point that turns by θ strays from its chord by at most θ²/8 of its arm, which is less
+        // than 1 − cos θ up to half a turn.
+        let bulge = 1.0 - (self.start_rotation.inverse() * self.end_rotation).cos;
+        start.union(end).expanded(bulge.abs() * geometry.extent(self.local_center).max)
     }
 }
 

@@ -1,4 +1,4 @@
-//! The trees that hold every shape but the discs'.
+//! The trees that hold every solid shape but the discs'.
 
 use crate::id::ShapeId;
 use crate::math::{Aabb, min};
@@ -83,6 +83,7 @@ impl BroadPhase {
 
     /// Visits the overlapping leaves of which one has moved since the last call.
     pub fn take_new_pairs(&mut self, mut visit: impl FnMut(ShapeId, ShapeId)) {
+        self.fixed.rebuild();
         self.moving.rebuild();
         self.moving.moved_pairs(&mut visit);
         self.moving.moved_pairs_with(&self.fixed, &mut visit);

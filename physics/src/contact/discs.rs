@@ -7,7 +7,7 @@ use crate::math::Aabb;
 use crate::model::{Bodies, BodyFlags, Levels, Model, Motion, ShapeFlags};
 use crate::spatial::{Buckets, Grid, Member};
 
-/// A dynamic body of fixed rotation whose only shape is a centred circle.
+/// A dynamic body of fixed rotation whose only solid shape is a centred circle.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Disc {
     pub body: BodyId,
@@ -26,8 +26,11 @@ impl Disc {
         {
             return None;
         }
-        let mut shapes = model.shapes.ring(frame.first_shape);
+        let mut shapes = model.shapes.solids(frame.first_shape);
         let (Some(shape), None) = (shapes.next(), shapes.next()) else { return None };
+        if model.hooks.bar_disc_path(model.shapes.info[shape].flags) {
+            return None;
+        }
         let Geometry::Circle(circle) = &model.shapes.geometry[shape] else { return None };
         let is_plain = model.shapes.info[shape].material.tangent_speed == 0.0;
         (is_plain && circle.center() == glam::Vec2::ZERO)

@@ -9,6 +9,7 @@ mod discs;
 mod placement;
 mod record;
 mod search;
+mod sensor_index;
 mod store;
 mod touches;
 
@@ -18,6 +19,7 @@ pub(crate) use broad_phase::BroadPhase;
 pub(crate) use disc_pairs::{DiscPairs, PairImpulse};
 pub(crate) use discs::{Disc, Discs};
 pub(crate) use record::{Contact, ContactPoint};
+pub(crate) use sensor_index::SensorIndex;
 pub(crate) use store::Contacts;
 pub(crate) use touches::Touches;
 
@@ -58,14 +60,20 @@ pub(crate) struct ContactGraph {
     pub discs: Discs,
     pub disc_pairs: DiscPairs,
     pub touches: Touches,
+    pub sensors: SensorIndex,
     /// Sleepers that something awake was found to touch.
     pub to_wake: Scratch<Vec<BodyId>>,
     candidates: Scratch<Vec<ShapePair>>,
 }
 
 impl ContactGraph {
-    /// The shapes of enabled bodies, on either path, that may overlap `aabb`.
+    /// The solid shapes of enabled bodies, on either path, that may overlap `aabb`.
     pub fn shapes_near(&self, aabb: Aabb) -> impl Iterator<Item = ShapeId> {
         self.broad_phase.query(aabb).chain(self.discs.query(aabb).map(|disc| disc.shape))
+    }
+
+    /// The sensors of enabled bodies that may overlap `aabb`.
+    pub fn sensors_near(&self, aabb: Aabb) -> impl Iterator<Item = ShapeId> {
+        self.sensors.tree.query(aabb)
     }
 }

@@ -16,13 +16,11 @@ impl ContactGraph {
             if is_awake {
                 self.discs.join(body, motion);
             }
-            return;
+        } else if is_awake {
+            model.bodies.list_as_awake(body);
         }
         for shape in model.shapes.ring(model.bodies.frame[body].first_shape) {
             self.place_shape(shape, model);
-        }
-        if is_awake {
-            model.bodies.list_as_awake(body);
         }
     }
 
@@ -37,22 +35,32 @@ impl ContactGraph {
             if frame.local_center == glam::Vec2::ZERO {
                 frame.transform.position = motion.center;
             }
-            return;
-        }
-        if motion.is(BodyFlags::AWAKE) {
+        } else if motion.is(BodyFlags::AWAKE) {
             bodies.unlist_as_awake(body);
         }
         for shape in shapes.ring(bodies.frame[body].first_shape) {
-            self.broad_phase.remove(shape);
+            self.lift_shape(shape);
         }
     }
 
-    /// Enters a shape in its tree, unless its body is disabled or a disc.
+    /// Enters a shape in its tree, unless its body is disabled or it is a disc's circle.
     pub fn place_shape(&mut self, shape: ShapeId, model: &Model) {
-        let motion = &model.bodies.motion[model.shapes.info[shape].body];
-        if motion.is(BodyFlags::ENABLED) && !motion.is(BodyFlags::DISC) {
+        let info = &model.shapes.info[shape];
+        let motion = &model.bodies.motion[info.body];
+        if !motion.is(BodyFlags::ENABLED) {
+            return;
+        }
+        if info.is_sensor() {
+            self.sensors.insert(shape, model);
+        } else if !motion.is(BodyFlags::DISC) {
             self.broad_phase.insert(shape, model);
         }
+    }
+
+    /// Takes a shape out of its tree, if it is in one.
+    pub fn lift_shape(&mut self, shape: ShapeId) {
+        self.broad_phase.remove(shape);
+        self.sensors.remove(shape);
     }
 
     /// Moves an edited body to the other path, if that is where it now belongs. Returns

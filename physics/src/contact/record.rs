@@ -77,17 +77,18 @@ impl Contact {
     }
 
     /// Whether two live shapes may have a contact, wherever they are.
-    pub fn is_allowed([a, b]: ShapePair, Model { bodies, shapes, .. }: &Model) -> bool {
+    pub fn is_allowed([a, b]: ShapePair, model: &Model) -> bool {
+        let Model { bodies, shapes, .. } = model;
         let (shape_a, shape_b) = (&shapes.info[a], &shapes.info[b]);
         let (flags_a, flags_b) =
             (bodies.motion[shape_a.body].flags, bodies.motion[shape_b.body].flags);
         (flags_a | flags_b).contains(BodyFlags::DYNAMIC | BodyFlags::AWAKE)
             && (flags_a & flags_b) & (BodyFlags::ENABLED | BodyFlags::DISC) == BodyFlags::ENABLED
-            && shape_a.may_touch(shape_b)
             && collide::can_collide(
                 shapes.geometry[a].shape_type(),
                 shapes.geometry[b].shape_type(),
             )
+            && model.may_touch(a, b)
     }
 
     #[inline]
@@ -106,7 +107,7 @@ impl Contact {
         let [radius_a, radius_b] =
             self.shapes.map(|shape| model.shapes.geometry[shape].form().radius());
         self.flags = a.flags | b.flags;
-        self.mix = Mix::new(&a.material, &b.material, max(radius_a, radius_b));
+        self.mix = model.hooks.mix(&a.material, &b.material, max(radius_a, radius_b));
         self.memo.allowance = 0.0;
         self.needs_check = false;
     }
@@ -129,8 +130,20 @@ impl Contact {
 
     /// Computes the manifold, and passes each point the impulses of its match in the old one.
     pub fn collide(&mut self, model: &Model) {
-        let manifold = Self::manifold(self.shapes, self.bodies, model);
+        let mut manifold = Self::manifold(self.shapes, self.bodies, model);
         let origin = model.bodies.position(self.bodies[0]);
+        let is_hooked = self.flags.contains(ShapeFlags::PRE_SOLVE);
+        if is_hooked
+            && let Some(deepest) = manifold.deepest()
+            && !model.passes_pre_solve(
+                self.shapes,
+                origin + deepest.point,
+                manifold.normal,
+                deepest.separation,
+            )
+        {
+            manifold = Manifold::EMPTY;
+        }
         let centers = self.bodies.map(|body| model.bodies.motion[body].center - origin);
         let (old_points, old_count) = (self.points, usize::from(self.point_count));
         for (point, found) in self.points.iter_mut().zip(manifold.points()) {
@@ -147,7 +160,9 @@ impl Contact {
         if manifold.is_empty() {
             self.rolling_impulse = 0.0;
         }
-        self.remember(model);
+        if !is_hooked {
+            self.remember(model);
+        }
     }
 
     fn remember(&mut self, Model { settings, bodies, shapes, .. }: &Model) {

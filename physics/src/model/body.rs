@@ -335,12 +335,18 @@ impl Bodies {
             let swing = self.frame[id].angular_velocity * (motion.center - old_center).perp();
             motion.velocity += motion.unlocked(swing);
         }
+        self.measure_extents(id, shapes);
+    }
 
+    /// Measures the solid shapes, or the sensors of a body that has nothing else.
+    pub fn measure_extents(&mut self, id: BodyId, shapes: &Shapes) {
         let frame = &mut self.frame[id];
         (frame.min_extent, frame.max_extent) = (check::HUGE, 0.0);
         if self.motion[id].body_type() != BodyType::Static {
-            for shape in shapes.ring(frame.first_shape) {
-                let extent = shapes.geometry[shape].extent(data.center);
+            let is_hollow = shapes.solids(frame.first_shape).next().is_none();
+            let counts = |&shape: &ShapeId| is_hollow || !shapes.info[shape].is_sensor();
+            for shape in shapes.ring(frame.first_shape).filter(counts) {
+                let extent = shapes.geometry[shape].extent(frame.local_center);
                 frame.min_extent = min(frame.min_extent, extent.min);
                 frame.max_extent = max(frame.max_extent, extent.max);
             }

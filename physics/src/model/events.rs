@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::Shapes;
+use super::{SensorEvent, Shapes};
 use crate::id::{BodyId, ShapeId};
 use crate::math::Transform;
 
@@ -103,6 +103,8 @@ pub(crate) struct EventBuffers {
     pub contact_begin: Vec<ContactEvent>,
     pub contact_end: Vec<ContactEvent>,
     pub hits: Vec<HitEvent>,
+    pub sensor_begin: Vec<SensorEvent>,
+    pub sensor_end: Vec<SensorEvent>,
     pub fell_asleep: Vec<BodyId>,
 }
 
@@ -111,6 +113,8 @@ impl EventBuffers {
         self.contact_begin.clear();
         self.contact_end.clear();
         self.hits.clear();
+        self.sensor_begin.clear();
+        self.sensor_end.clear();
         self.fell_asleep.clear();
     }
 }

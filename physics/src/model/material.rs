@@ -4,9 +4,6 @@ use super::definition::definition;
 use crate::error::{Result, check};
 use crate::math::max;
 
-/// The greatest coefficient of friction or rolling resistance.
-const MAX_COEFFICIENT: f32 = 1e6;
-
 definition! {
     /// How a shape's surface grips and bounces.
     #[derive(Copy)]
@@ -29,10 +26,14 @@ definition! {
 }
 
 impl SurfaceMaterial {
+    /// The greatest coefficient of friction or rolling resistance.
+    pub(crate) const MAX_COEFFICIENT: f32 = 1e6;
+    pub(crate) const MAX_RESTITUTION: f32 = 10.0;
+
     pub(crate) fn validate(&self) -> Result<()> {
-        check::range("friction", self.friction, 0.0, MAX_COEFFICIENT)?;
-        check::range("restitution", self.restitution, 0.0, 10.0)?;
-        check::range("rolling_resistance", self.rolling_resistance, 0.0, MAX_COEFFICIENT)?;
+        check::range("friction", self.friction, 0.0, Self::MAX_COEFFICIENT)?;
+        check::range("restitution", self.restitution, 0.0, Self::MAX_RESTITUTION)?;
+        check::range("rolling_resistance", self.rolling_resistance, 0.0, Self::MAX_COEFFICIENT)?;
         check::range("tangent_speed", self.tangent_speed, -1e9, 1e9)?;
         Ok(())
     }

@@ -2,24 +2,33 @@
 
 mod body;
 mod body_def;
+mod chain;
 mod definition;
 mod events;
 mod filter;
+mod hooks;
 mod levels;
 mod material;
+mod passages;
+mod sensor_events;
 mod shape;
 mod shape_def;
 mod world_def;
 
 pub(crate) use body::{Bodies, BodyFlags, BodyInfo, Frame, Motion};
 pub use body_def::{BodyDef, BodyType, MotionLocks};
+pub use chain::ChainDef;
+pub(crate) use chain::{Chain, Chains};
 pub(crate) use definition::definition;
 pub(crate) use events::EventBuffers;
 pub use events::{BodyMove, ContactEvent, ContactEvents, HitEvent};
 pub use filter::Filter;
+pub use hooks::{HookShape, Hooks, PreSolve};
 pub use levels::Levels;
 pub(crate) use material::Mix;
 pub use material::SurfaceMaterial;
+pub(crate) use passages::Passages;
+pub use sensor_events::{SensorEvent, SensorEvents};
 pub(crate) use shape::{Shape, ShapeFlags, Shapes, checked_mass};
 pub use shape_def::ShapeDef;
 pub(crate) use world_def::Settings;
@@ -29,12 +38,18 @@ pub use world_def::{ContactTuning, WorldDef};
 #[derive(Clone, Debug)]
 pub(crate) struct Model {
     pub settings: Settings,
+    pub hooks: Hooks,
     pub bodies: Bodies,
     pub shapes: Shapes,
 }
 
 impl Model {
     pub fn new(settings: Settings) -> Self {
-        Self { settings, bodies: Bodies::default(), shapes: Shapes::default() }
+        Self {
+            settings,
+            hooks: Hooks::default(),
+            bodies: Bodies::default(),
+            shapes: Shapes::default(),
+        }
     }
 }

@@ -1,16 +1,21 @@
 //! The store of shapes.
 
-use super::{Filter, Levels, ShapeDef, SurfaceMaterial};
+use super::{Chains, Filter, Levels, Model, ShapeDef, SurfaceMaterial};
 use crate::error::{Error, Result, check};
 use crate::geometry::{Geometry, MassData};
 use crate::id::{BodyId, ShapeId};
+use crate::math::Aabb;
 use crate::storage::{Column, Ids};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub(crate) struct ShapeFlags: u8 {
+    pub(crate) struct ShapeFlags: u16 {
         const CONTACT_EVENTS = 1 << 0;
         const HIT_EVENTS = 1 << 1;
+        const SENSOR = 1 << 2;
+        const SENSOR_EVENTS = 1 << 3;
+        const CUSTOM_FILTER = 1 << 4;
+        const PRE_SOLVE = 1 << 5;
     }
 }
 
@@ -30,9 +35,20 @@ pub(crate) struct Shape {
 }
 
 impl Shape {
+    #[inline]
+    pub fn is_sensor(&self) -> bool {
+        self.flags.contains(ShapeFlags::SENSOR)
+    }
+
     /// Whether the shapes' own settings let them touch.
     #[inline]
     pub fn may_touch(&self, other: &Self) -> bool {
+        !(self.flags | other.flags).contains(ShapeFlags::SENSOR) && self.may_meet(other)
+    }
+
+    /// Whether the shapes' bodies, levels and filters let them touch, or one sense the other.
+    #[inline]
+    pub fn may_meet(&self, other: &Self) -> bool {
         self.body != other.body
             && self.levels.intersects(other.levels)
             && self.filter.allows(&other.filter)
@@ -44,6 +60,7 @@ pub(crate) struct Shapes {
     pub ids: Ids<ShapeId>,
     pub info: Column<ShapeId, Shape>,
     pub geometry: Column<ShapeId, Geometry>,
+    pub chains: Chains,
     /// Every flag that a shape has ever had. A step skips the passes for the others.
     pub flags_in_use: ShapeFlags,
 }
@@ -66,6 +83,10 @@ impl Shapes {
         let mut flags = ShapeFlags::empty();
         flags.set(ShapeFlags::CONTACT_EVENTS, def.contact_events);
         flags.set(ShapeFlags::HIT_EVENTS, def.hit_events);
+        flags.set(ShapeFlags::SENSOR, def.sensor);
+        flags.set(ShapeFlags::SENSOR_EVENTS, def.sensor_events);
+        flags.set(ShapeFlags::CUSTOM_FILTER, def.custom_filter);
+        flags.set(ShapeFlags::PRE_SOLVE, def.pre_solve);
         self.flags_in_use |= flags;
         let (next, previous) = first.map_or((id, id), |first| (first, self.info[first].previous));
         let ShapeDef { filter, levels, material, density, user_data, .. } = *def;
@@ -87,6 +108,7 @@ impl Shapes {
         if *first == Some(id) {
             *first = (next != id).then_some(next);
         }
+        self.chains.forget(id);
         self.ids.remove(id);
     }
 
@@ -94,6 +116,12 @@ impl Shapes {
     #[inline]
     pub fn ring(&self, first: Option<ShapeId>) -> impl Iterator<Item = ShapeId> + Clone {
         std::iter::successors(first, move |&id| self.after(id, first))
+    }
+
+    /// The shapes of a ring that are not sensors.
+    #[inline]
+    pub fn solids(&self, first: Option<ShapeId>) -> impl Iterator<Item = ShapeId> + Clone {
+        self.ring(first).filter(|&id| !self.info[id].is_sensor())
     }
 
     /// The shape after `id`, unless the ring has come round to `first`.
@@ -108,7 +136,16 @@ impl Shapes {
     }
 
     pub fn mass_data(&self, id: ShapeId) -> MassData {
-        self.geometry[id].mass_data(self.info[id].density)
+        let shape = &self.info[id];
+        self.geometry[id].mass_data(if shape.is_sensor() { 0.0 } else { shape.density })
+    }
+}
+
+impl Model {
+    /// The least box around a shape, in the world.
+    #[inline]
+    pub fn shape_aabb(&self, id: ShapeId) -> Aabb {
+        self.shapes.geometry[id].aabb(self.bodies.transform(self.shapes.info[id].body))
     }
 }
 

@@ -17,6 +17,17 @@ definition! {
         contact_events: bool = false,
         /// Reports when this shape hits any other at speed. Off by default.
         hit_events: bool = false,
+        /// Makes the shape a sensor, for good: it has no mass and no contacts, and reports the solid
+        /// shapes that overlap it. Both it and they need `sensor_events`.
+        sensor: bool = false,
+        /// Lets this shape take part in sensor events, as sensor or as visitor. Off by default.
+        sensor_events: bool = false,
+        /// Puts this shape's pairs to the [custom filter](super::Hooks::custom_filter). A solid
+        /// shape then keeps its body off the disc path.
+        custom_filter: bool = false,
+        /// Puts this shape's contacts to the [pre-solve hook](super::Hooks::pre_solve), and keeps
+        /// its body off the disc path.
+        pre_solve: bool = false,
         /// Any number of yours, such as an entity. Events carry it.
         user_data: u64 = 0,
     }

@@ -35,6 +35,8 @@ pub enum DrawRole {
     Awake,
     /// A shape of a sleeping body.
     Asleep,
+    /// A sensor, on any body.
+    Sensor,
     /// A contact point or its normal.
     Contact,
     /// A bounding box.
@@ -49,6 +51,7 @@ impl DrawRole {
             Self::Kinematic => [110, 160, 255],
             Self::Awake => [255, 190, 200],
             Self::Asleep => [150, 150, 160],
+            Self::Sensor => [90, 220, 220],
             Self::Contact => [255, 220, 70],
             Self::Bounds => [200, 120, 230],
         }
@@ -85,11 +88,13 @@ impl World {
     pub fn draw(&self, canvas: &mut (impl DebugDraw + ?Sized), options: &DrawOptions) {
         let (bodies, shapes) = (&self.model.bodies, &self.model.shapes);
         let view = options.bounds.unwrap_or(Aabb::around(Vec2::ZERO, 1e7 * self.length_scale()));
-        for shape in self.graph.shapes_near(view) {
+        for shape in self.graph.shapes_near(view).chain(self.graph.sensors_near(view)) {
             let (body, geometry) = (shapes.info[shape].body, &shapes.geometry[shape]);
             let (motion, transform) = (&bodies.motion[body], bodies.transform(body));
             if options.shapes {
-                draw_geometry(canvas, geometry, transform, motion, view);
+                let is_sensor = shapes.info[shape].is_sensor();
+                let role = if is_sensor { DrawRole::Sensor } else { DrawRole::of(motion) };
+                draw_geometry(canvas, geometry, transform, motion, role, view);
             }
             if options.aabbs && !matches!(geometry, Geometry::HalfPlane(_)) {
                 let Aabb { min, max } = geometry.aabb(transform);
@@ -134,9 +139,10 @@ fn draw_geometry(
     geometry: &Geometry,
     transform: Transform,
     motion: &Motion,
+    role: DrawRole,
     view: Aabb,
 ) {
-    let (role, place) = (DrawRole::of(motion), |point: Vec2| transform.world_point(point));
+    let place = |point: Vec2| transform.world_point(point);
     match geometry {
         Geometry::Circle(circle) => {
             let center = place(circle.center());
@@ -166,6 +172,9 @@ fn draw_geometry(
         Geometry::ChainSegment(link) => {
             let [a, b] = link.segment().points().map(place);
             canvas.segment(a, b, role);
+            // A tick on the side that collides.
+            let middle = a.midpoint(b);
+            canvas.segment(middle, middle + 0.1 * (a - b).perp(), role);
         }
         Geometry::HalfPlane(plane) => {
             // The stretch of its edge that can be in view.

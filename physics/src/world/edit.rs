@@ -60,35 +60,59 @@ impl World {
         checked_mass(&geometry, def.density)?;
         def.material.validate()?;
 
-        // A body that was made asleep stays so while it is being given its shapes.
-        let is_drowsy = bodies.motion[body].is(BodyFlags::DROWSY);
         let shape = shapes.insert(body, &mut bodies.frame[body].first_shape, def, geometry);
+        if def.sensor {
+            self.sensors.visitors.insert(shape, Vec::new());
+            self.reindex_sensor(shape);
+        } else {
+            self.attach_shapes(body, &[shape]);
+        }
+        Ok(shape)
+    }
+
+    /// Brings solid shapes that have just joined a body's ring into play.
+    pub(super) fn attach_shapes(&mut self, body: BodyId, shapes: &[ShapeId]) {
+        // A body that was made asleep stays so while it is being given its shapes.
+        let is_drowsy = self.model.bodies.motion[body].is(BodyFlags::DROWSY);
         if !is_drowsy {
             self.wake(body);
         }
         self.update_mass(body);
-        self.reindex(shape);
-        if !is_drowsy {
-            self.wake_around(shape);
+        for &shape in shapes {
+            self.reindex(shape);
+            if !is_drowsy {
+                self.wake_around(shape);
+            }
         }
-        Ok(shape)
     }
 
     /// Removes a shape, updates its body's mass, and wakes what it touched.
     ///
     /// # Errors
-    /// The id is stale.
+    /// The id is stale, or the shape is a segment of a chain.
     #[doc(alias = "b2DestroyShape")]
     pub fn destroy_shape(&mut self, id: ShapeId) -> Result<()> {
         let body = self.model.shapes.info[self.model.shapes.check(id)?].body;
+        self.model.shapes.chains.check_unchained(id)?;
+        if self.model.shapes.info[id].is_sensor() {
+            self.forget_shape(id);
+            self.model.bodies.measure_extents(body, &self.model.shapes);
+        } else {
+            self.detach_shapes(body, &[id]);
+        }
+        Ok(())
+    }
+
+    /// Destroys solid shapes of one body.
+    pub(super) fn detach_shapes(&mut self, body: BodyId, shapes: &[ShapeId]) {
         self.wake(body);
-        self.wake_around(id);
-        self.graph.broad_phase.remove(id);
-        self.forget_shape(id);
+        for &shape in shapes {
+            self.wake_around(shape);
+            self.forget_shape(shape);
+        }
         self.update_mass(body);
         self.model.bodies.mark_edited(body);
         self.graph.review_path(body, &mut self.model);
-        Ok(())
     }
 
     #[inline]
@@ -106,6 +130,10 @@ impl World {
 
     /// Runs a change to a shape, and wakes what it touches before and after.
     pub(super) fn edit_shape(&mut self, shape: ShapeId, change: impl FnOnce(&mut Self)) {
+        if self.model.shapes.info[shape].is_sensor() {
+            change(self);
+            return self.reindex_sensor(shape);
+        }
         self.wake(self.model.shapes.info[shape].body);
         self.wake_around(shape);
         change(self);
@@ -141,10 +169,20 @@ impl World {
         }
     }
 
+    /// A sensor changes no mass, path or contact, so nothing wakes.
+    fn reindex_sensor(&mut self, sensor: ShapeId) {
+        let Model { bodies, shapes, .. } = &mut self.model;
+        bodies.measure_extents(shapes.info[sensor].body, shapes);
+        self.graph.lift_shape(sensor);
+        self.graph.place_shape(sensor, &self.model);
+    }
+
     fn forget_shape(&mut self, shape: ShapeId) {
+        self.graph.lift_shape(shape);
         let Model { bodies, shapes, .. } = &mut self.model;
         let info = &shapes.info[shape];
         self.graph.touches.note_destroyed(shape, info.user_data);
+        self.sensors.note_destroyed(shape, info.user_data);
         shapes.remove(shape, &mut bodies.frame[info.body].first_shape);
     }
 

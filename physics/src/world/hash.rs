@@ -23,6 +23,15 @@ impl World {
         hasher.numbers([self.last_sub_step, self.islands.wait]);
         model.bodies.ids.keys().for_each(|body| hasher.body(body, model));
         model.shapes.ids.keys().for_each(|shape| hasher.shape(shape, model));
+        model.hooks.installed().into_iter().for_each(|(_, is_set)| hasher.word(is_set.into()));
+        for (chain, record) in &model.shapes.chains.records {
+            hasher.id(chain);
+            record.segments.iter().for_each(|&segment| hasher.id(segment));
+        }
+        for (&sensor, visitors) in &self.sensors.visitors {
+            hasher.id(sensor);
+            visitors.iter().for_each(|&visitor| hasher.id(visitor));
+        }
 
         // The order of these lists is the order of solving.
         model.bodies.awake.iter().for_each(|&body| hasher.id(body));

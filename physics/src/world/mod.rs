@@ -2,15 +2,19 @@
 
 mod body_mut;
 mod body_view;
+mod chains;
 mod draw;
 mod edit;
 mod hash;
+mod hooks;
+mod sensors;
 mod settings;
 mod shape_view;
 mod stats;
 mod step;
 
 pub use body_view::{BodyMut, BodyRef, BodyView};
+pub use chains::{ChainMut, ChainRef, ChainView};
 pub use draw::{DebugDraw, DrawOptions, DrawRole};
 pub use shape_view::{ShapeMut, ShapeRef, ShapeView};
 pub use stats::{Counters, Profile};
@@ -19,6 +23,7 @@ use crate::contact::ContactGraph;
 use crate::error::Result;
 use crate::id::{BodyId, ShapeId};
 use crate::model::{BodyMove, ContactEvents, EventBuffers, Model, Settings, WorldDef};
+use crate::sensor::Sensors;
 use crate::sleep::Islands;
 use crate::solver::Solver;
 use crate::storage::Scratch;
@@ -33,6 +38,7 @@ pub struct World {
     model: Model,
     graph: ContactGraph,
     islands: Islands,
+    sensors: Sensors,
     events: EventBuffers,
     /// The length of the last step's sub-steps, which the stored impulses belong to.
     last_sub_step: f32,
@@ -51,6 +57,7 @@ impl World {
             model: Model::new(Settings::new(def)?),
             graph: ContactGraph::default(),
             islands: Islands::default(),
+            sensors: Sensors::default(),
             events: EventBuffers::default(),
             last_sub_step: 0.0,
             profile: Profile::default(),

@@ -8,9 +8,9 @@ use super::World;
 use super::edit::check_mount;
 use crate::error::Result;
 use crate::geometry::{Geometry, MassData};
-use crate::id::{BodyId, ShapeId};
+use crate::id::{BodyId, ChainId, ShapeId};
 use crate::math::{Aabb, Transform};
-use crate::model::{Filter, Levels, Shape, ShapeFlags, SurfaceMaterial, checked_mass};
+use crate::model::{Filter, Levels, Shape, ShapeFlags, Shapes, SurfaceMaterial, checked_mass};
 
 /// A shape of a borrowed world: a [`ShapeRef`] or a [`ShapeMut`]. Both have the getters.
 #[derive(Clone, Copy)]
@@ -40,6 +40,12 @@ impl<W: Deref<Target = World>> ShapeView<W> {
     #[doc(alias = "b2Shape_GetBody")]
     pub fn body(&self) -> BodyId {
         self.info().body
+    }
+
+    /// The chain that the shape is a segment of.
+    #[doc(alias = "b2Shape_GetParentChain")]
+    pub fn parent_chain(&self) -> Option<ChainId> {
+        self.world.model.shapes.chains.parent(self.id)
     }
 
     /// The geometry, in the body's frame.
@@ -108,10 +114,21 @@ impl<W: Deref<Target = World>> ShapeView<W> {
         self.info().flags.contains(ShapeFlags::HIT_EVENTS)
     }
 
+    /// Whether the shape's pairs are put to the custom filter.
+    pub fn is_custom_filter_enabled(&self) -> bool {
+        self.info().flags.contains(ShapeFlags::CUSTOM_FILTER)
+    }
+
+    /// Whether the shape's contacts are put to the pre-solve hook.
+    #[doc(alias = "b2Shape_ArePreSolveEventsEnabled")]
+    pub fn is_pre_solve_enabled(&self) -> bool {
+        self.info().flags.contains(ShapeFlags::PRE_SOLVE)
+    }
+
     /// The least box around the shape, in the world.
     #[doc(alias = "b2Shape_GetAABB")]
     pub fn aabb(&self) -> Aabb {
-        self.geometry().aabb(self.transform())
+        self.world.model.shape_aabb(self.id)
     }
 
     /// What the shape adds to a dynamic body's mass.
@@ -139,17 +156,16 @@ impl ShapeView<&mut World> {
     /// Replaces the geometry, and updates the body's mass.
     ///
     /// # Errors
-    /// It is a half-plane and the body is not static, or its mass is out of range.
+    /// It is a half-plane and the body is not static, its mass is out of range, or the shape is a
+    /// segment of a chain.
     #[doc(alias = "b2Shape_SetCircle", alias = "b2Shape_SetPolygon", alias = "b2Shape_SetCapsule")]
     #[doc(alias = "b2Shape_SetSegment", alias = "b2Shape_SetChainSegment")]
     pub fn set_geometry(&mut self, geometry: impl Into<Geometry>) -> Result<()> {
         let (id, body, geometry) = (self.id, self.body(), geometry.into());
+        self.world.model.shapes.chains.check_unchained(id)?;
         check_mount(&geometry, self.world.model.bodies.motion[body].body_type())?;
         checked_mass(&geometry, self.density())?;
-        self.world.edit_shape(id, |world| {
-            world.model.shapes.geometry[id] = geometry;
-            world.update_mass(body);
-        });
+        self.edit_mass(|shapes| shapes.geometry[id] = geometry);
         Ok(())
     }
 
@@ -160,11 +176,8 @@ impl ShapeView<&mut World> {
     #[doc(alias = "b2Shape_SetDensity")]
     pub fn set_density(&mut self, density: f32) -> Result<()> {
         checked_mass(self.geometry(), density)?;
-        let (id, body) = (self.id, self.body());
-        self.world.edit_shape(id, |world| {
-            world.model.shapes.info[id].density = density;
-            world.update_mass(body);
-        });
+        let id = self.id;
+        self.edit_mass(|shapes| shapes.info[id].density = density);
         Ok(())
     }
 
@@ -226,6 +239,17 @@ impl ShapeView<&mut World> {
         self.set_flag(ShapeFlags::HIT_EVENTS, enable);
     }
 
+    /// Puts the shape's pairs to the [custom filter](crate::Hooks::custom_filter), or not.
+    pub fn enable_custom_filter(&mut self, enable: bool) {
+        self.set_flag(ShapeFlags::CUSTOM_FILTER, enable);
+    }
+
+    /// Puts the shape's contacts to the [pre-solve hook](crate::Hooks::pre_solve), or not.
+    #[doc(alias = "b2Shape_EnablePreSolveEvents")]
+    pub fn enable_pre_solve(&mut self, enable: bool) {
+        self.set_flag(ShapeFlags::PRE_SOLVE, enable);
+    }
+
     /// Sets your number.
     #[doc(alias = "b2Shape_SetUserData")]
     pub fn set_user_data(&mut self, user_data: u64) {
@@ -237,6 +261,16 @@ impl ShapeView<&mut World> {
         if self.info().flags.contains(flag) != on {
             self.world.edit_shape(id, |world| world.model.shapes.set_flag(id, flag, on));
         }
+    }
+
+    fn edit_mass(&mut self, change: impl FnOnce(&mut Shapes)) {
+        let (body, is_solid) = (self.body(), !self.is_sensor());
+        self.world.edit_shape(self.id, |world| {
+            change(&mut world.model.shapes);
+            if is_solid {
+                world.update_mass(body);
+            }
+        });
     }
 
     pub(super) fn edit(&mut self, change: impl FnOnce(&mut Shape)) {

@@ -43,6 +43,8 @@ profile! {
     solve,
     /// Writing the results back, and updating the trees.
     finish,
+    /// Finding what overlaps the sensors.
+    sensors,
     /// Finding the islands at rest.
     sleep,
 }

@@ -50,6 +50,8 @@ impl World {
         let longest_rest = solver.move_bodies(dt, model, graph);
         graph.broad_phase.follow_bodies(model);
         profile.finish = clock.lap();
+        self.sensors.update(model, graph, &Default::default(), events);
+        profile.sensors = clock.lap();
 
         islands.doze(dt, longest_rest, model, graph, &mut events.fell_asleep);
         profile.sleep = clock.lap();

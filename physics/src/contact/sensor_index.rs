@@ -1,0 +1,56 @@
+//! Where the sensors are. They have a tree of their own, so the search for contacts never meets one.
+
+use crate::id::ShapeId;
+use crate::math::Aabb;
+use crate::model::{BodyFlags, Model};
+use crate::spatial::{Proxy, Tree};
+use crate::storage::Column;
+
+/// A moving sensor's box is padded by this share of its size. No pairs come of this tree, so loose
+/// boxes cost little, and they spare a walking crowd most updates.
+const PADDING: f32 = 0.125;
+
+#[derive(Clone, Copy, Debug)]
+struct Leaf {
+    fat: Aabb,
+    proxy: Proxy,
+}
+
+/// The sensors of enabled bodies.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct SensorIndex {
+    pub tree: Tree<ShapeId>,
+    leaves: Column<ShapeId, Option<Leaf>>,
+}
+
+impl SensorIndex {
+    pub fn insert(&mut self, sensor: ShapeId, model: &Model) {
+        let fat = model.shape_aabb(sensor);
+        self.leaves.grow_to(sensor, None);
+        self.leaves[sensor] = Some(Leaf { fat, proxy: self.tree.insert(fat, sensor) });
+    }
+
+    /// Takes a shape out, if it is in.
+    pub fn remove(&mut self, shape: ShapeId) {
+        if let Some(leaf) = self.leaves.get_mut(shape).and_then(Option::take) {
+            self.tree.remove(leaf.proxy);
+        }
+    }
+
+    /// Updates the leaves of those of `sensors` that have left their padding.
+    pub fn follow_bodies(&mut self, sensors: impl Iterator<Item = ShapeId>, model: &Model) {
+        for sensor in sensors {
+            let Some(Some(leaf)) = self.leaves.get_mut(sensor) else { continue };
+            if !model.bodies.motion[model.shapes.info[sensor].body].is(BodyFlags::AWAKE) {
+                continue;
+            }
+            let aabb = model.shape_aabb(sensor);
+            if !leaf.fat.contains(aabb) {
+                leaf.fat = aabb.expanded(PADDING * aabb.size().max_element());
+                self.tree.update(leaf.proxy, leaf.fat);
+            }
+        }
+        self.tree.rebuild();
+        self.tree.clear_moved();
+    }
+}

@@ -1,0 +1,147 @@
+//! Chains: how users describe one, and which shapes belong to which.
+
+use glam::Vec2;
+use slotmap::SlotMap;
+
+use super::definition::definition;
+use super::{Filter, Levels, ShapeDef, SurfaceMaterial};
+use crate::error::{Error, Result};
+use crate::geometry::ChainSegment;
+use crate::id::{BodyId, ChainId, ShapeId};
+use crate::storage::Column;
+
+definition! {
+    /// How to make a chain: a line of one-sided segments that shapes slide along without catching.
+    ///
+    /// It collides on the right of the way along its points. An anticlockwise loop therefore keeps
+    /// shapes out, a clockwise one keeps them in, and a floor runs from right to left.
+    #[doc(alias = "b2ChainDef", alias = "b2DefaultChainDef")]
+    pub struct ChainDef {
+        /// The corners, in the body's frame: at least two, or three for a loop.
+        points: Vec<Vec2> as impl Into<Vec<Vec2>> = Vec::new(),
+        /// Whether a last segment leads back to the first point. Off by default.
+        is_loop: bool = false,
+        /// The points before the first and after the last, where an open chain meets other ground.
+        /// They do not collide. By default the ends are free tips.
+        ghosts: Option<[Vec2; 2]> as [Vec2; 2] = None,
+        /// One material for the whole chain, or one for each segment.
+        materials: Vec<SurfaceMaterial> as impl Into<Vec<SurfaceMaterial>> =
+            vec![SurfaceMaterial::default()],
+        /// Which shapes the chain collides with.
+        filter: Filter = Filter::default(),
+        /// The height levels that the chain lies on, by default the ground.
+        levels: Levels = Levels::GROUND,
+        /// Lets sensors see the segments. Off by default.
+        sensor_events: bool = false,
+        /// Any number of yours. Every segment gets it.
+        user_data: u64 = 0,
+    }
+}
+
+impl ChainDef {
+    /// An open chain, with a segment from each point to the next.
+    pub fn open(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Self {
+        Self::default().points(points.into_iter().map(Into::into).collect::<Vec<_>>())
+    }
+
+    /// A loop through the points. Do not repeat the first.
+    pub fn closed(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Self {
+        Self::open(points).is_loop(true)
+    }
+
+    /// Gives the whole chain one material.
+    #[must_use]
+    pub fn material(self, material: SurfaceMaterial) -> Self {
+        self.materials([material])
+    }
+
+    /// Checks the definition, and turns it into segments.
+    pub(crate) fn links(&self) -> Result<Vec<ChainSegment>> {
+        let (points, least) = (&self.points, 2 + usize::from(self.is_loop));
+        let count = points.len();
+        if count < least {
+            return Err(Error::invalid("points.len()", count, format_args!("at least {least}")));
+        }
+        let link_count = count - usize::from(!self.is_loop);
+        if ![1, link_count].contains(&self.materials.len()) {
+            let allowed = format_args!("1, or {link_count}: one for each segment");
+            return Err(Error::invalid("materials.len()", self.materials.len(), allowed));
+        }
+        self.materials.iter().try_for_each(SurfaceMaterial::validate)?;
+
+        let (first, last) = (points[0], points[count - 1]);
+        let line = match (self.is_loop, self.ghosts) {
+            (true, Some(ghosts)) => {
+                return Err(Error::invalid("ghosts", format_args!("{ghosts:?}"), "None in a loop"));
+            }
+            (true, None) => [&[last], &points[..], &points[..2]].concat(),
+            (false, ghosts) => {
+                let [before, after] = ghosts.unwrap_or([first, last]);
+                [&[before], &points[..], &[after]].concat()
+            }
+        };
+        let link = |(index, run): (usize, &[Vec2])| {
+            ChainSegment::new(run[0], run[1], run[2], run[3]).map_err(|cause| {
+                let value = format_args!("{} then {}, at index {index}", run[1], run[2]);
+                Error::invalid("points", value, format_args!("a valid segment there ({cause})"))
+            })
+        };
+        line.windows(4).enumerate().map(link).collect()
+    }
+
+    /// The definition of the segment at `index`.
+    pub(crate) fn shape_def(&self, index: usize) -> ShapeDef {
+        ShapeDef::default()
+            .material(self.materials[index % self.materials.len()])
+            .filter(self.filter)
+            .levels(self.levels)
+            .sensor_events(self.sensor_events)
+            .user_data(self.user_data)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Chain {
+    pub body: BodyId,
+    pub segments: Vec<ShapeId>,
+    pub is_loop: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Chains {
+    pub records: SlotMap<ChainId, Chain>,
+    parents: Column<ShapeId, Option<ChainId>>,
+}
+
+impl Chains {
+    pub fn check(&self, id: ChainId) -> Result<ChainId> {
+        if self.records.contains_key(id) { Ok(id) } else { Err(Error::StaleChain(id)) }
+    }
+
+    pub fn insert(&mut self, chain: Chain) -> ChainId {
+        let id = self.records.insert(chain);
+        for &segment in &self.records[id].segments {
+            self.parents.grow_to(segment, None);
+            self.parents[segment] = Some(id);
+        }
+        id
+    }
+
+    pub fn parent(&self, shape: ShapeId) -> Option<ChainId> {
+        *self.parents.get(shape)?
+    }
+
+    /// Refuses a segment of a chain, whose neighbours rely on it staying as it is.
+    pub fn check_unchained(&self, shape: ShapeId) -> Result<ShapeId> {
+        let Some(chain) = self.parent(shape) else { return Ok(shape) };
+        let value = format_args!("a segment of {chain:?}");
+        Err(Error::invalid("shape", value, "in no chain: destroy the whole chain instead"))
+    }
+
+    /// Forgets a destroyed shape, and its chain: segments only ever go all together.
+    pub fn forget(&mut self, shape: ShapeId) {
+        if let Some(chain) = self.parents.get_mut(shape).and_then(Option::take) {
+            self.records.remove(chain);
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! Functions through which users decide what collides, and how.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+
+use super::{Mix, Model, ShapeFlags, SurfaceMaterial};
+use crate::id::{BodyId, ShapeId};
+use crate::math::{Transform, clamp};
+
+type CustomFilter = dyn Fn(&HookShape, &HookShape) -> bool + Send + Sync;
+type PreSolveHook = dyn Fn(&PreSolve) -> bool + Send + Sync;
+type Mixer = dyn Fn(&SurfaceMaterial, &SurfaceMaterial) -> f32 + Send + Sync;
+
+/// Your own rules for contacts. Install them with [`World::set_hooks`](crate::World::set_hooks).
+///
+/// A step calls them any number of times, in any order. It stays deterministic as long as their
+/// answers depend only on their arguments, and on state that you change between steps. A clone of
+/// the world shares them.
+#[derive(Clone, Default)]
+pub struct Hooks {
+    custom_filter: Option<Arc<CustomFilter>>,
+    pre_solve: Option<Arc<PreSolveHook>>,
+    friction: Option<Arc<Mixer>>,
+    restitution: Option<Arc<Mixer>>,
+}
+
+/// A shape, as a hook sees it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct HookShape {
+    /// The shape.
+    pub id: ShapeId,
+    /// Its body.
+    pub body: BodyId,
+    /// The shape's user data.
+    pub user_data: u64,
+    /// The body's pose.
+    pub transform: Transform,
+    /// The velocity of the body's centre of mass, in m/s.
+    pub linear_velocity: Vec2,
+}
+
+/// A contact that is about to act. `shape_a` has the lesser id.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PreSolve {
+    /// The first shape.
+    pub shape_a: HookShape,
+    /// The second shape.
+    pub shape_b: HookShape,
+    /// The deepest point, in the world.
+    pub point: Vec2,
+    /// The unit normal, from the first shape to the second.
+    pub normal: Vec2,
+    /// The gap at that point: negative where the shapes overlap.
+    pub separation: f32,
+}
+
+impl Hooks {
+    /// Decides whether two shapes may collide, or a sensor may see a shape, once their filters and
+    /// levels allow it. It is asked if either has [`custom_filter`](super::ShapeDef::custom_filter)
+    /// set, with the lesser id first. A contact that it allowed lasts until the shapes part or are
+    /// edited.
+    #[must_use]
+    #[doc(alias = "b2World_SetCustomFilterCallback")]
+    pub fn custom_filter(
+        mut self,
+        allows: impl Fn(&HookShape, &HookShape) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        self.custom_filter = Some(Arc::new(allows));
+        self
+    }
+
+    /// Decides whether an awake contact acts in this step, as a one-way platform needs. It is asked
+    /// if either shape has [`pre_solve`](super::ShapeDef::pre_solve) set, also before continuous
+    /// collision stops a body. Shapes whose contact is declined do not count as touching.
+    #[must_use]
+    #[doc(alias = "b2World_SetPreSolveCallback")]
+    pub fn pre_solve(mut self, acts: impl Fn(&PreSolve) -> bool + Send + Sync + 'static) -> Self {
+        self.pre_solve = Some(Arc::new(acts));
+        self
+    }
+
+    /// Gives a contact's friction, in place of the geometric mean. The answer is held to the range
+    /// of a material's, and NaN counts as 0. This hook keeps every body off the disc path.
+    #[must_use]
+    #[doc(alias = "b2World_SetFrictionCallback")]
+    pub fn friction(
+        mut self,
+        mix: impl Fn(&SurfaceMaterial, &SurfaceMaterial) -> f32 + Send + Sync + 'static,
+    ) -> Self {
+        self.friction = Some(Arc::new(mix));
+        self
+    }
+
+    /// Gives a contact's restitution, in place of the greater one. See [`Self::friction`].
+    #[must_use]
+    #[doc(alias = "b2World_SetRestitutionCallback")]
+    pub fn restitution(
+        mut self,
+        mix: impl Fn(&SurfaceMaterial, &SurfaceMaterial) -> f32 + Send + Sync + 'static,
+    ) -> Self {
+        self.restitution = Some(Arc::new(mix));
+        self
+    }
+
+    /// Whether a shape with these flags needs a record for each of its contacts.
+    pub(crate) fn bar_disc_path(&self, flags: ShapeFlags) -> bool {
+        flags.intersects(ShapeFlags::CUSTOM_FILTER | ShapeFlags::PRE_SOLVE)
+            || self.friction.is_some()
+            || self.restitution.is_some()
+    }
+
+    /// The surface of a contact. `radius` is the greater of the shapes' radii.
+    pub(crate) fn mix(&self, a: &SurfaceMaterial, b: &SurfaceMaterial, radius: f32) -> Mix {
+        let mut mix = Mix::new(a, b, radius);
+        if let Some(friction) = &self.friction {
+            mix.friction = clamp(friction(a, b), 0.0, SurfaceMaterial::MAX_COEFFICIENT);
+        }
+        if let Some(restitution) = &self.restitution {
+            mix.restitution = clamp(restitution(a, b), 0.0, SurfaceMaterial::MAX_RESTITUTION);
+        }
+        mix
+    }
+
+    /// Which hooks are set.
+    pub(crate) fn installed(&self) -> [(&'static str, bool); 4] {
+        [
+            ("custom_filter", self.custom_filter.is_some()),
+            ("pre_solve", self.pre_solve.is_some()),
+            ("friction", self.friction.is_some()),
+            ("restitution", self.restitution.is_some()),
+        ]
+    }
+}
+
+impl std::fmt::Debug for Hooks {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_map().entries(self.installed()).finish()
+    }
+}
+
+impl Model {
+    /// Whether two shapes' settings and the custom filter let them touch.
+    #[inline]
+    pub fn may_touch(&self, a: ShapeId, b: ShapeId) -> bool {
+        self.shapes.info[a].may_touch(&self.shapes.info[b]) && self.passes_custom_filter(a, b)
+    }
+
+    #[inline]
+    pub fn passes_custom_filter(&self, a: ShapeId, b: ShapeId) -> bool {
+        let Some(allows) = &self.hooks.custom_filter else { return true };
+        !self.either_has(ShapeFlags::CUSTOM_FILTER, [a, b])
+            || allows(&self.hook_shape(a.min(b)), &self.hook_shape(a.max(b)))
+    }
+
+    /// Whether a contact may act. `normal` points from the first shape given to the second.
+    pub fn passes_pre_solve(
+        &self,
+        [a, b]: [ShapeId; 2],
+        point: Vec2,
+        normal: Vec2,
+        separation: f32,
+    ) -> bool {
+        let Some(acts) = &self.hooks.pre_solve else { return true };
+        !self.either_has(ShapeFlags::PRE_SOLVE, [a, b])
+            || acts(&PreSolve {
+                shape_a: self.hook_shape(a.min(b)),
+                shape_b: self.hook_shape(a.max(b)),
+                point,
+                normal: if a < b { normal } else { -normal },
+                separation,
+            })
+    }
+
+    fn either_has(&self, flag: ShapeFlags, pair: [ShapeId; 2]) -> bool {
+        pair.into_iter().any(|shape| self.shapes.info[shape].flags.contains(flag))
+    }
+
+    fn hook_shape(&self, id: ShapeId) -> HookShape {
+        let (body, user_data) = (self.shapes.info[id].body, self.shapes.info[id].user_data);
+        let linear_velocity = self.bodies.motion[body].velocity;
+        HookShape { id, body, user_data, transform: self.bodies.transform(body), linear_velocity }
+    }
+}

@@ -1,0 +1,22 @@
+//! The ways that the fast bodies went in a step.
+
+use crate::collide::Sweep;
+use crate::id::BodyId;
+
+/// Continuous collision lists them, and sensors read them.
+#[derive(Debug, Default)]
+pub(crate) struct Passages(
+    /// In the order of the bodies' ids.
+    pub Vec<(BodyId, Sweep)>,
+);
+
+impl Passages {
+    pub fn iter(&self) -> impl Iterator<Item = (BodyId, Sweep)> {
+        self.0.iter().copied()
+    }
+
+    /// The way that a body went, if it was fast.
+    pub fn get(&self, body: BodyId) -> Option<Sweep> {
+        self.0.binary_search_by_key(&body, |entry| entry.0).ok().map(|place| self.0[place].1)
+    }
+}

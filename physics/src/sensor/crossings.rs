@@ -1,0 +1,53 @@
+//! Finds the overlaps that a fast body began within a step, and may have left again by its end.
+
+use super::search::sees;
+use crate::collide::{self, Impact, Sweep};
+use crate::contact::ContactGraph;
+use crate::id::ShapeId;
+use crate::model::{Model, Passages, ShapeFlags};
+
+/// Lists the sensors and visitors that met, in order, where either was fast.
+pub(super) fn find(
+    passages: &Passages,
+    model: &Model,
+    graph: &ContactGraph,
+    crossings: &mut Vec<[ShapeId; 2]>,
+) {
+    crossings.clear();
+    let Model { bodies, shapes, .. } = model;
+    let has_crossed =
+        |pair: &[ShapeId; 2]| sees(pair[0], pair[1], model) && met(*pair, passages, model);
+    for (body, sweep) in passages.iter() {
+        for shape in shapes.ring(bodies.frame[body].first_shape) {
+            let info = &shapes.info[shape];
+            if !info.flags.contains(ShapeFlags::SENSOR_EVENTS) {
+                continue;
+            }
+            let path = sweep.bounds(&shapes.geometry[shape]);
+            if info.is_sensor() {
+                let pairs = graph.shapes_near(path).map(|visitor| [shape, visitor]);
+                crossings.extend(pairs.filter(has_crossed));
+            } else {
+                let pairs = graph.sensors_near(path).map(|sensor| [sensor, shape]);
+                crossings.extend(pairs.filter(has_crossed));
+            }
+        }
+    }
+    crossings.sort_unstable();
+}
+
+/// Whether two shapes that started the step apart touched in it.
+fn met(pair: [ShapeId; 2], passages: &Passages, model: &Model) -> bool {
+    let [a, b] = pair.map(|shape| &model.shapes.geometry[shape]);
+    let [sweep_a, sweep_b] = pair.map(|shape| {
+        let body = model.shapes.info[shape].body;
+        passages.get(body).unwrap_or_else(|| Sweep::stationary(model.bodies.transform(body)))
+    });
+    let tolerance = model.settings.tolerance;
+    let impact = collide::time_of_impact(a, &sweep_a, b, &sweep_b, 1.0, tolerance);
+    let Impact::Hit { fraction, normal, .. } = impact else { return false };
+    // Shapes that start less than a slop apart hit at once, even if they then slide or part.
+    fraction > 0.0
+        || normal.dot(sweep_a.shift() - sweep_b.shift()) > tolerance.speculative_distance()
+            && !collide::overlap(a, sweep_a.transform(0.0), b, sweep_b.transform(0.0))
+}

@@ -1,0 +1,36 @@
+//! Installing hooks.
+
+use super::World;
+use crate::model::Hooks;
+
+impl World {
+    /// The hooks that are installed.
+    pub fn hooks(&self) -> &Hooks {
+        &self.model.hooks
+    }
+
+    /// Replaces all the hooks. Every body wakes, and every contact is judged again.
+    ///
+    /// ```
+    /// # use physics::{Hooks, World, WorldDef};
+    /// # let mut world = World::new(&WorldDef::default())?;
+    /// const PLATFORM: u64 = 1;
+    /// // Platforms hold only what lands on top of them.
+    /// world.set_hooks(Hooks::default().pre_solve(|contact| {
+    ///     let sign = if contact.shape_a.user_data == PLATFORM { 1.0 } else { -1.0 };
+    ///     sign * contact.normal.y > 0.9 && contact.separation > -0.1
+    /// }));
+    /// # Ok::<(), physics::Error>(())
+    /// ```
+    pub fn set_hooks(&mut self, hooks: Hooks) {
+        self.islands.wake_all(&mut self.model, &mut self.graph);
+        self.model.hooks = hooks;
+        let bodies = &self.model.bodies;
+        let movable: Vec<_> =
+            bodies.ids.keys().filter(|&id| bodies.motion[id].can_move()).collect();
+        // Placed anew, each picks its path and looks for the pairs that were refused before.
+        for body in movable {
+            self.edit_body(body, |_| ());
+        }
+    }
+}
