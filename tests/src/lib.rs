@@ -2,8 +2,15 @@
 
 #![cfg(test)]
 
+mod bad_input;
+mod crowds;
+mod determinism;
+mod events;
 mod mechanics;
+mod paths;
 mod scenes;
 mod shapes;
+mod sleep;
 mod support;
+mod tools;
 mod tree;

@@ -1,0 +1,189 @@
+//! Falling asleep, and waking.
+
+use physics::*;
+
+use crate::support::*;
+
+#[test]
+fn a_sleeper_falls_when_its_support_goes() -> Outcome {
+    let edits: [fn(&mut World, BodyId) -> Outcome; 4] = [
+        |world, slab| {
+            let aside = Polygon::make_offset_box(1.0, 0.5, [20.0, 0.0], 0.0)?;
+            world.shape_mut(world.shape_of(slab))?.set_geometry(aside)
+        },
+        |world, slab| world.destroy_body(slab),
+        |world, slab| world.body_mut(slab).map(|mut slab| slab.set_enabled(false)),
+        |world, slab| world.body_mut(slab)?.set_transform([20.0, -0.5], 0.0),
+    ];
+    let loads: [(BodyDef, Geometry); 2] =
+        [(dynamic([0.0, 0.5]), block(1.0, 1.0).into()), (unit([0.0, 0.5]), circle(0.5).into())];
+    for (edit, (def, geometry)) in
+        edits.iter().flat_map(|edit| loads.iter().map(move |load| (edit, load)))
+    {
+        let mut world = World::new(&WorldDef::default())?;
+        let slab = world.add(&fixed([0.0, -0.5]), &smooth(), block(4.0, 1.0));
+        let load = world.add(def, &smooth(), geometry);
+        world.run(60);
+        assert!(!world.awake(load));
+        edit(&mut world, slab)?;
+        world.run(1);
+        assert!(world.awake(load));
+        world.run(29);
+        assert_near(0.5 - world.at(load).y, 1.25, 0.1);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_body_at_rest_does_not_fall_asleep_as_its_support_slides_away() -> Outcome {
+    let mut world = World::new(&WorldDef::default())?;
+    let tray = BodyDef::new(BodyType::Kinematic).position([0.0, -0.5]).linear_velocity([30.0, 0.0]);
+    world.add(&tray, &smooth(), block(60.0, 1.0));
+    let load = world.add(&unit([0.0, 0.5]), &smooth(), circle(0.5));
+    world.run(150);
+    assert!(world.at(load).y < -5.0);
+    Ok(())
+}
+
+#[test]
+fn a_struck_row_of_sleepers_wakes_whole_and_keeps_the_momentum() -> Outcome {
+    for (path, made_asleep) in PATHS.into_iter().flat_map(|path| [(path, false), (path, true)]) {
+        let mut world = World::new(&weightless().enable_disc_path(path))?;
+        let row: Vec<_> = (0..5)
+            .map(|i| world.add(&unit([i as f32, 0.0]).awake(!made_asleep), &smooth(), circle(0.5)))
+            .collect();
+        let bystander = world.add(&unit([0.0, 1.5]).awake(!made_asleep), &smooth(), circle(0.5));
+        world.run(if made_asleep { 0 } else { 40 });
+        assert!(row.iter().all(|&body| !world.awake(body)));
+
+        let striker =
+            world.add(&unit([-3.0, 0.0]).linear_velocity([6.0, 0.0]), &smooth(), circle(0.5));
+        while !world.awake(row[0]) {
+            world.run(1);
+        }
+        assert!(row.iter().all(|&body| world.awake(body)) && !world.awake(bystander));
+        let total: f32 = row.iter().chain([&striker]).map(|&body| world.velocity(body).x).sum();
+        assert_near(total, 6.0, 1e-4);
+    }
+    Ok(())
+}
+
+#[test]
+fn boxes_and_discs_wake_each_other() -> Outcome {
+    let kinds: [(bool, Geometry); 2] =
+        [(true, circle(0.5).into()), (false, block(1.0, 1.0).into())];
+    for (sleeper, mover) in kinds.iter().flat_map(|a| kinds.iter().map(move |b| (a, b))) {
+        let mut world = World::new(&weightless())?;
+        let target =
+            world.add(&dynamic([8.0, 0.0]).fixed_rotation(sleeper.0), &smooth(), sleeper.1);
+        let def = dynamic([0.0, 0.0]).fixed_rotation(mover.0).linear_velocity([4.0, 0.0]);
+        let striker = world.add(&def, &smooth(), mover.1);
+        world.run(90);
+        assert!(!world.awake(target));
+        world.run(30);
+        let masses = [world.body(striker)?.mass(), world.body(target)?.mass()];
+        assert_near(world.velocity(target).x, 4.0 * masses[0] / (masses[0] + masses[1]), 0.02);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_stack_wakes_with_its_impulses_and_does_not_sag() -> Outcome {
+    for path in PATHS {
+        let mut world = World::new(&WorldDef::default().enable_disc_path(path))?;
+        world.add_ground(&smooth());
+        let stack: Vec<_> = (0..12)
+            .map(|i| world.add(&unit([0.0, 0.5 + i as f32]), &smooth(), circle(0.5)))
+            .collect();
+        world.run(300);
+        assert_eq!(world.counters().sleeping_bodies, 12);
+        world.body_mut(stack[0])?.set_awake(true);
+        world.run(1);
+        assert_eq!(world.counters().awake_bodies, 12);
+        // Without them the top would gain most of g·dt = 0.17.
+        assert_near(world.velocity(stack[11]), [0.0, 0.0], 0.01);
+    }
+    Ok(())
+}
+
+#[test]
+fn resting_units_leave_the_step_while_others_move() -> Outcome {
+    let mut world = World::new(&weightless())?;
+    for i in 0..900 {
+        world.add(&unit([(i % 30) as f32, (i / 30) as f32]), &smooth(), circle(0.5));
+    }
+    let walker = world.add(&unit([-1.2, 0.0]).linear_velocity([0.0, 1.0]), &smooth(), circle(0.5));
+    world.run(60);
+    let counters = world.counters();
+    assert_eq!((counters.awake_bodies, counters.sleeping_bodies, counters.disc_pairs), (1, 900, 0));
+    let moved: Vec<_> =
+        world.moved_bodies().map(|moved| (moved.body, moved.transform.position)).collect();
+    assert_eq!(moved, [(walker, world.at(walker))]);
+    Ok(())
+}
+
+#[test]
+fn a_body_is_reported_once_as_it_falls_asleep() -> Outcome {
+    let mut world = World::new(&weightless())?;
+    let bodies =
+        [unit([0.0, 0.0]), dynamic([5.0, 0.0])].map(|def| world.add(&def, &smooth(), circle(0.5)));
+    let mut asleep = Vec::new();
+    for _ in 0..60 {
+        world.run(1);
+        asleep
+            .extend(world.moved_bodies().filter(|moved| moved.fell_asleep).map(|moved| moved.body));
+    }
+    assert_eq!(asleep, bodies);
+    Ok(())
+}
+
+#[test]
+fn sleep_obeys_its_switches() -> Outcome {
+    let mut world = World::new(&weightless())?;
+    let restless = world.add(&unit([0.0, 0.0]).enable_sleep(false), &smooth(), circle(0.5));
+    let neighbour = world.add(&unit([1.0, 0.0]), &smooth(), circle(0.5));
+    let drifter = unit([9.0, 0.0]).linear_velocity([0.3, 0.0]).sleep_threshold(0.5);
+    let drifter = world.add(&drifter, &smooth(), circle(0.5));
+    let crawler =
+        BodyDef::new(BodyType::Kinematic).position([0.0, 9.0]).linear_velocity([0.001, 0.0]);
+    let crawler = world.add(&crawler, &smooth(), circle(0.5));
+    let nudged = world.add(&unit([0.0, 20.0]), &smooth().density(UNIT_DENSITY), circle(0.5));
+    for _ in 0..120 {
+        world.body_mut(nudged)?.apply_force_to_center([0.01, 0.0])?;
+        world.run(1);
+    }
+    assert_eq!(
+        [restless, neighbour, drifter, crawler].map(|body| world.awake(body)),
+        [true, true, false, true]
+    );
+    assert_eq!(world.velocity(drifter), Vec2::ZERO);
+    assert_near(world.velocity(nudged).x, 0.02, 1e-5);
+
+    world.body_mut(drifter)?.set_linear_velocity([0.0, 0.0])?;
+    assert!(!world.awake(drifter));
+    world.enable_sleep(false);
+    world.run(60);
+    assert!(world.awake(drifter));
+    Ok(())
+}
+
+#[test]
+fn a_body_put_to_sleep_hangs_until_it_is_woken() -> Outcome {
+    for def in [unit([0.0, 5.0]), dynamic([0.0, 5.0])] {
+        let mut world = World::new(&WorldDef::default())?;
+        let body = world.add(&def, &smooth(), circle(0.5));
+        world.run(10);
+        world.body_mut(body)?.set_awake(false);
+        let height = world.at(body).y;
+        assert!(!world.awake(body));
+        world.run(10);
+        assert_eq!(
+            (world.at(body).y, world.velocity(body), world.awake(body)),
+            (height, Vec2::ZERO, false)
+        );
+        world.set_gravity([0.0, 10.0])?;
+        world.run(6);
+        assert_near(world.velocity(body), [0.0, 1.0], 1e-4);
+    }
+    Ok(())
+}
