@@ -24,7 +24,7 @@ pub(crate) use store::Contacts;
 pub(crate) use touches::Touches;
 
 use crate::id::{BodyId, ShapeId};
-use crate::math::{Aabb, Rot};
+use crate::math::Aabb;
 use crate::storage::{Scratch, slot};
 
 /// Two shapes, the lesser id first.
@@ -42,14 +42,15 @@ fn sort_key(&[a, b]: &ShapePair) -> u64 {
     u64::from(slot(a)) << 32 | u64::from(slot(b))
 }
 
-/// The normal for two circles on one point. It varies with the bodies, so that a heap spreads into
-/// a blob and not a line, and it reverses when they are swapped.
+/// The normal for two circles on one point: the one that they would have if each body lay at its
+/// own tiny offset. The normals of a heap then agree with each other, and it spreads as a blob.
 pub(crate) fn parting_direction(a: BodyId, b: BodyId) -> Vec2 {
-    let [low, high] = ordered(a, b).map(slot);
-    // Fibonacci hashing: multiples of the golden ratio spread evenly round the circle.
-    let turn = (low.wrapping_mul(0x85eb_ca6b) ^ high).wrapping_mul(0x9e37_79b9);
-    let direction = Rot::from_angle(turn as f32 * (std::f32::consts::TAU / u32::MAX as f32));
-    if slot(a) == low { direction.x_axis() } else { -direction.x_axis() }
+    // Martin Roberts's R2 sequence, which covers a square evenly however many points are taken.
+    let offset = |body| {
+        let [x, y] = [0xc13f_a9a9_u32, 0x91e1_0da5].map(|step| slot(body).wrapping_mul(step));
+        glam::UVec2::new(x, y).as_dvec2()
+    };
+    (offset(b) - offset(a)).as_vec2().normalize_or(Vec2::X)
 }
 
 /// Where every shape is indexed, and what it touches.
