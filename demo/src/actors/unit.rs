@@ -138,6 +138,7 @@ impl Actor for Unit {
     type Message = Command;
 
     fn receive(&mut self, command: Command, context: &mut Context) -> Result<(), Error> {
+        let was_marching = self.is_marching();
         if !matches!(command, Command::FollowNext(_)) {
             while self.is_marching() {
                 self.take_next_route(context.navigator);
@@ -152,7 +153,7 @@ impl Actor for Unit {
                 None => self.route = Some((id, Progress::START)),
             }
         }
-        self.set_brake(context)
+        if self.is_marching() == was_marching { Ok(()) } else { self.set_brake(context) }
     }
 
     #[inline]
