@@ -78,7 +78,7 @@ pub fn goals(sprites: &mut Vec<Sprite>, game: &Game, controls: &Controls) {
     }
     for route in routes.into_iter().filter_map(|id| game.navigator().route(id)) {
         let pixel = controls.camera.pixel_of(route.goal());
-        let halo = palette::with_opacity(palette::SELECTED, 170);
+        let halo = palette::with_opacity(palette::TEXT, 200);
         sprites.push(Sprite::circle(pixel, 11.0, halo).rim(2.5, palette::ORDER));
         sprites.push(Sprite::circle(pixel, 3.5, palette::ORDER));
     }

@@ -34,5 +34,5 @@ pub fn minimap(sprites: &mut Vec<Sprite>, game: &Game, view: &Camera) {
 
     let corner = |point| minimap.pixel_of(point).clamp(minimap.viewport.min, minimap.viewport.max);
     let in_view = Aabb::new(corner(view.visible().min), corner(view.visible().max));
-    sprites.push(Sprite::rectangle(in_view, palette::CLEAR).rim(1.5, palette::SELECTED));
+    sprites.push(Sprite::rectangle(in_view, palette::CLEAR).rim(1.5, palette::TEXT));
 }
