@@ -9,6 +9,7 @@ mod math;
 mod model;
 mod mover;
 pub mod outline;
+mod query;
 mod sensor;
 mod simd;
 mod sleep;
@@ -34,11 +35,12 @@ pub use model::{
 };
 pub use model::{ChainDef, HookShape, Hooks, PreSolve, SensorEvent, SensorEvents};
 pub use mover::{CollisionPlane, PlaneSolution, clip_vector, solve_planes};
+pub use query::{CastControl, MoverContact, Neighbor, QueryFilter, RayHit, ShapeHit};
 pub use simd::SimdLevel;
 pub use spatial::{Proxy, Tree as AabbTree};
 pub use timestep::FixedTimestep;
 pub use world::{
-    BodyMut, BodyRef, BodyView, Counters, DebugDraw, DrawOptions, DrawRole, Profile, ShapeMut,
-    ShapeRef, ShapeView, World,
+    BodyMut, BodyPose, BodyRef, BodyView, ContactData, ContactDataPoint, Counters, DebugDraw,
+    DrawOptions, DrawRole, ExplosionDef, Profile, ShapeMut, ShapeRef, ShapeView, World,
 };
 pub use world::{ChainMut, ChainRef, ChainView};

@@ -8,6 +8,7 @@ mod determinism;
 mod events;
 mod mechanics;
 mod paths;
+mod queries;
 mod scenes;
 mod shapes;
 mod sleep;

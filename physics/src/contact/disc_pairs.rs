@@ -74,6 +74,12 @@ impl DiscPairs {
         &mut self.current.impulses
     }
 
+    /// The impulse of the pair at two places in the grid, if they are one.
+    pub fn impulse_between(&self, a: u32, b: u32) -> Option<PairImpulse> {
+        let find = |a, b| self.current.find(fearless_simd::Fallback::new(), a, b);
+        find(a, b).or_else(|| find(b, a)).map(|pair| self.current.impulses[pair])
+    }
+
     /// Finds the pairs in a grid that has been sorted once since the last call.
     pub fn update(&mut self, discs: &Discs, model: &Model) {
         std::mem::swap(&mut self.current, &mut self.previous);

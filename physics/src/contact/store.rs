@@ -23,6 +23,10 @@ impl Contacts {
         self.by_shapes.contains_key(shapes)
     }
 
+    pub fn get(&self, shapes: &ShapePair) -> Option<&Contact> {
+        self.by_shapes.get(shapes).map(|&index| &self.records[index])
+    }
+
     pub fn create(&mut self, shapes: ShapePair, model: &Model) {
         let index = self.records.insert(Contact::new(shapes, model));
         self.by_shapes.insert(shapes, index);

@@ -32,6 +32,11 @@ impl Capsule {
         self.radius
     }
 
+    /// The capsule with `by` less radius, but at least half.
+    pub(crate) fn slimmed(self, by: f32) -> Self {
+        Self { radius: crate::math::max(self.radius - by, 0.5 * self.radius), ..self }
+    }
+
     pub(crate) fn centroid(&self) -> Vec2 {
         self.axis.midpoint()
     }

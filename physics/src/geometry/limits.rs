@@ -15,6 +15,11 @@ pub(crate) fn length(name: &'static str, value: f32) -> Result<f32> {
     check::range(name, value, MIN_LENGTH, MAX_LENGTH)
 }
 
+/// The radius or half-extent nearest to `value` that is accepted.
+pub(crate) fn nearest_length(value: f32) -> f32 {
+    crate::math::clamp(value, MIN_LENGTH, MAX_LENGTH)
+}
+
 /// Accepts a point in a shape's local frame.
 pub(crate) fn point(name: &'static str, value: impl Into<Vec2>) -> Result<Vec2> {
     check::vector_within(name, value, MAX_LENGTH)

@@ -97,9 +97,6 @@ impl Settings {
         if !simd_level.is_available() {
             return Err(Error::invalid("simd_level", simd_level, "one that this processor has"));
         }
-        if def.workers == 0 {
-            return Err(Error::invalid("workers", 0, "at least 1"));
-        }
         Ok(Self {
             gravity: Self::check_gravity(def.gravity)?,
             enable_sleep: def.enable_sleep,
@@ -114,7 +111,7 @@ impl Settings {
             )?,
             contact_tuning: tuning.validate()?,
             contact_recycle_distance: 0.05 * scale,
-            workers: def.workers,
+            workers: Self::check_workers(def.workers)?,
             simd_level,
             user_data: def.user_data,
         })
@@ -122,6 +119,10 @@ impl Settings {
 
     pub fn check_gravity(gravity: Vec2) -> Result<Vec2> {
         check::vector_within("gravity", gravity, Self::MAX_SPEED)
+    }
+
+    pub fn check_workers(workers: usize) -> Result<usize> {
+        if workers == 0 { Err(Error::invalid("workers", 0, "at least 1")) } else { Ok(workers) }
     }
 
     pub fn check_speed_limit(speed: f32) -> Result<f32> {

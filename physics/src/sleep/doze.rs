@@ -134,6 +134,9 @@ impl Islands {
                 self.sleeping[island].impulses.push((ordered(a, b), impulse));
             }
         }
+        for island in self.search.verdicts.iter().filter_map(|verdict| verdict.island) {
+            self.sleeping[island].impulses.sort_unstable_by_key(|entry| entry.0);
+        }
 
         let mut active = std::mem::take(&mut graph.contacts.active);
         active.retain(|&index| {

@@ -16,7 +16,7 @@ use crate::storage::{NONE, Scratch, Slab};
 pub(crate) struct Island {
     pub bodies: Vec<BodyId>,
     pub contacts: Vec<u32>,
-    /// The disc pairs that bear a load.
+    /// The disc pairs that bear a load, in order.
     pub impulses: Vec<([BodyId; 2], PairImpulse)>,
     /// The pairs that are owed an end event.
     pub touches: Vec<ShapePair>,
@@ -96,6 +96,12 @@ impl Islands {
             let index = bodies.motion[body].island;
             (index != NONE).then(|| &self.sleeping[index]).filter(|island| island.bodies[0] == body)
         })
+    }
+
+    /// The impulse of a pair of discs, if it bears a load in that sleeping island.
+    pub fn impulse_between(&self, island: u32, pair: [BodyId; 2]) -> Option<PairImpulse> {
+        let impulses = (island != NONE).then(|| &self.sleeping[island].impulses)?;
+        Some(impulses[impulses.binary_search_by_key(&pair, |entry| entry.0).ok()?].1)
     }
 
     pub fn sleeper_count(&self) -> usize {

@@ -6,7 +6,7 @@ use glam::{I64Vec2, Vec2};
 use rustc_hash::FxHashMap;
 
 use super::grid::octave;
-use super::{Proxy, Tree};
+use super::{Corridor, Proxy, Tree, Vicinity};
 use crate::math::Aabb;
 use crate::storage::{NONE, Slab};
 
@@ -103,6 +103,37 @@ impl<T: Copy> Buckets<T> {
     /// Visits the circles of every tile that `enter` accepts, with all the boxes above it.
     pub fn traverse(&self, enter: impl FnMut(Aabb) -> bool, mut visit: impl FnMut(&Member<T>)) {
         self.tree.traverse(enter, |_, bucket| self.members_of(bucket).for_each(&mut visit));
+    }
+
+    /// Visits the circles that a cast may meet by the fraction `limit`, which `visit` may lower.
+    pub fn cast(&self, corridor: &Corridor, limit: &mut f32, mut visit: impl FnMut(T, &mut f32)) {
+        let (may_meet, Corridor { origin, translation, half_extent }) =
+            (corridor.circle_test(), *corridor);
+        self.tree.cast(origin, translation, half_extent, *limit, |bucket, _| {
+            for member in self.members_of(bucket) {
+                if may_meet(member.center, member.radius, *limit) {
+                    visit(member.item, limit);
+                }
+            }
+            *limit
+        });
+    }
+
+    /// Visits the item, centre and radius of the circles in `vicinity`, which `visit` may shrink.
+    #[inline]
+    pub fn search(
+        &self,
+        vicinity: &mut Vicinity,
+        mut visit: impl FnMut(T, Vec2, f32, &mut Vicinity),
+    ) {
+        self.tree.search(vicinity, |bucket, vicinity| {
+            for member in self.members_of(bucket) {
+                if vicinity.reaches(member.center.distance_squared(vicinity.center), member.radius)
+                {
+                    visit(member.item, member.center, member.radius, vicinity);
+                }
+            }
+        });
     }
 
     fn members_of(&self, bucket: u32) -> impl Iterator<Item = &Member<T>> {

@@ -1,9 +1,13 @@
 //! Indexes that find what is near what.
 
 mod buckets;
+mod corridor;
 mod grid;
 mod tree;
+mod vicinity;
 
 pub(crate) use buckets::{Buckets, Member};
+pub(crate) use corridor::Corridor;
 pub(crate) use grid::{Grid, PairList};
 pub use tree::{Proxy, Tree};
+pub(crate) use vicinity::Vicinity;

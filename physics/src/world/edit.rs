@@ -56,9 +56,7 @@ impl World {
     fn add_shape(&mut self, body: BodyId, def: &ShapeDef, geometry: Geometry) -> Result<ShapeId> {
         let Model { bodies, shapes, .. } = &mut self.model;
         bodies.check(body)?;
-        check_mount(&geometry, bodies.motion[body].body_type())?;
-        checked_mass(&geometry, def.density)?;
-        def.material.validate()?;
+        check_shape(def, &geometry, bodies.motion[body].body_type())?;
 
         let shape = shapes.insert(body, &mut bodies.frame[body].first_shape, def, geometry);
         if def.sensor {
@@ -155,12 +153,14 @@ impl World {
 
     /// Enters a body in the indexes, awake if it can move.
     fn place(&mut self, body: BodyId) {
+        self.census.expire();
         let motion = &mut self.model.bodies.motion[body];
         motion.flags.set(BodyFlags::AWAKE, motion.can_move());
         self.graph.place_body(body, &mut self.model);
     }
 
     fn reindex(&mut self, shape: ShapeId) {
+        self.census.expire();
         let body = self.model.shapes.info[shape].body;
         self.model.bodies.mark_edited(body);
         self.graph.broad_phase.remove(shape);
@@ -198,6 +198,13 @@ impl World {
             next = self.model.shapes.after(shape, first);
         }
     }
+}
+
+/// Accepts a new shape for a body of the given type.
+pub(super) fn check_shape(def: &ShapeDef, geometry: &Geometry, body_type: BodyType) -> Result<()> {
+    check_mount(geometry, body_type)?;
+    checked_mass(geometry, def.density)?;
+    def.material.validate()
 }
 
 /// Refuses a half-plane on a body that can move: it has no mass and no bounds.

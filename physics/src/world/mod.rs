@@ -2,20 +2,30 @@
 
 mod body_mut;
 mod body_view;
+mod bulk;
 mod chains;
+mod contact_data;
 mod draw;
 mod edit;
+mod explosion;
 mod hash;
 mod hooks;
+mod mover;
+mod neighbors;
+mod queries;
 mod sensors;
 mod settings;
 mod shape_view;
 mod stats;
 mod step;
+mod wind;
 
 pub use body_view::{BodyMut, BodyRef, BodyView};
+pub use bulk::BodyPose;
 pub use chains::{ChainMut, ChainRef, ChainView};
+pub use contact_data::{ContactData, ContactDataPoint};
 pub use draw::{DebugDraw, DrawOptions, DrawRole};
+pub use explosion::ExplosionDef;
 pub use shape_view::{ShapeMut, ShapeRef, ShapeView};
 pub use stats::{Counters, Profile};
 
@@ -23,6 +33,7 @@ use crate::contact::ContactGraph;
 use crate::error::Result;
 use crate::id::{BodyId, ShapeId};
 use crate::model::{BodyMove, ContactEvents, EventBuffers, Model, Settings, WorldDef};
+use crate::query::LazyCensus;
 use crate::sensor::Sensors;
 use crate::sleep::Islands;
 use crate::solver::Solver;
@@ -43,6 +54,7 @@ pub struct World {
     /// The length of the last step's sub-steps, which the stored impulses belong to.
     last_sub_step: f32,
     profile: Profile,
+    census: LazyCensus,
     solver: Scratch<Solver>,
 }
 
@@ -61,6 +73,7 @@ impl World {
             events: EventBuffers::default(),
             last_sub_step: 0.0,
             profile: Profile::default(),
+            census: LazyCensus::default(),
             solver: Scratch::default(),
         })
     }

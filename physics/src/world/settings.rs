@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::World;
+use crate::collide::Tolerance;
 use crate::error::{Result, check};
 use crate::model::{ContactTuning, Settings};
 
@@ -56,6 +57,11 @@ impl World {
     #[doc(alias = "b2GetLengthUnitsPerMeter")]
     pub fn length_scale(&self) -> f32 {
         self.model.settings.length_scale
+    }
+
+    /// The small distances that this world works to, for the pure functions that take them.
+    pub fn tolerance(&self) -> Tolerance {
+        self.model.settings.tolerance
     }
 
     /// The approach speed below which nothing bounces, in m/s.
@@ -145,6 +151,16 @@ impl World {
     #[doc(alias = "b2World_GetWorkerCount")]
     pub fn workers(&self) -> usize {
         self.model.settings.workers
+    }
+
+    /// Sets the most threads that a step may use. Results never depend on it.
+    ///
+    /// # Errors
+    /// It is zero.
+    #[doc(alias = "b2World_SetWorkerCount")]
+    pub fn set_workers(&mut self, workers: usize) -> Result<()> {
+        self.model.settings.workers = Settings::check_workers(workers)?;
+        Ok(())
     }
 
     /// Your number.

@@ -26,6 +26,7 @@ impl World {
         }
         let params = StepParams::new(dt, sub_steps, self.last_sub_step, &self.model.settings);
         self.last_sub_step = params.h;
+        self.census.expire();
         let (mut clock, mut profile) = (Stopwatch::start(), Profile::default());
 
         self.graph.find_new_contacts(&self.model);

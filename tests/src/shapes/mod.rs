@@ -7,6 +7,6 @@ mod geometry;
 mod impact;
 mod manifolds;
 mod mover;
-mod oracle;
+pub mod oracle;
 mod outlines;
-mod random;
+pub mod random;

@@ -4,7 +4,10 @@
 //! time follow the number of circles and not the area between them. Circles of very different
 //! sizes go to separate size classes, each with its own cell size.
 
+mod cast;
+mod cells;
 mod classes;
+mod nearest;
 mod pairs;
 mod sort;
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 mod bounds;
 mod edit;
+mod nearest;
 mod nodes;
 mod pairs;
 mod query;

@@ -9,7 +9,7 @@ use super::stack::Stack;
 use crate::math::{Aabb, max, min};
 
 /// A walk holds one waiting sibling for each level, and the node in hand.
-const STACK_SIZE: usize = MAX_HEIGHT as usize + 2;
+pub(super) const STACK_SIZE: usize = MAX_HEIGHT as usize + 2;
 
 impl<T: Copy> Tree<T> {
     /// The items whose boxes share a point with `aabb`. A box with a NaN finds nothing.

@@ -1,0 +1,141 @@
+//! Rays and shapes that move in a straight line.
+
+use glam::Vec2;
+
+use super::Query;
+use crate::collide;
+use crate::geometry::{CastHit, Geometry};
+use crate::id::{BodyId, ShapeId};
+use crate::math::Transform;
+use crate::spatial::Corridor;
+
+/// Where a ray enters a shape.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+#[doc(alias = "b2RayResult")]
+pub struct RayHit {
+    /// The shape that was hit.
+    pub shape: ShapeId,
+    /// Its body.
+    pub body: BodyId,
+    /// The shape's user data.
+    pub user_data: u64,
+    /// The point on its surface.
+    pub point: Vec2,
+    /// Its outward unit normal there.
+    pub normal: Vec2,
+    /// The share of the translation that was covered, from 0 to 1.
+    pub fraction: f32,
+}
+
+/// Where a cast shape first touches another.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ShapeHit {
+    /// The shape that was hit.
+    pub shape: ShapeId,
+    /// Its body.
+    pub body: BodyId,
+    /// The shape's user data.
+    pub user_data: u64,
+    /// The point on it that is touched.
+    pub point: Vec2,
+    /// Its outward unit normal there.
+    pub normal: Vec2,
+    /// The share of the translation that was covered, from 0 to 1.
+    pub fraction: f32,
+    /// Whether the cast began more than a slop deep in the shape. The fraction is then zero, and
+    /// the normal is the shortest way out.
+    pub initial_overlap: bool,
+}
+
+/// How a cast goes on after a hit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[doc(alias = "b2CastResultFcn")]
+pub enum CastControl {
+    /// As if nothing had been hit.
+    Continue,
+    /// Only as far as this hit. Hits that are exactly as far are still reported.
+    Clip,
+    /// Not at all.
+    Stop,
+}
+
+impl Query<'_> {
+    /// Where a ray enters one shape, whatever the filter.
+    #[inline]
+    pub fn ray_hit(&self, shape: ShapeId, origin: Vec2, translation: Vec2) -> Option<RayHit> {
+        let (geometry, at) = self.placed(shape);
+        let local_translation = at.rotation.inverse() * translation;
+        let CastHit { point, normal, fraction, .. } =
+            geometry.cast_ray(at.local_point(origin), local_translation, 1.0)?;
+        let (point, normal) = (at.world_point(point), at.rotation * normal);
+        let info = &self.model.shapes.info[shape];
+        Some(RayHit { shape, body: info.body, user_data: info.user_data, point, normal, fraction })
+    }
+
+    pub fn cast_ray(
+        &self,
+        origin: Vec2,
+        translation: Vec2,
+        mut on_hit: impl FnMut(RayHit) -> CastControl,
+    ) {
+        self.sweep(Corridor { origin, translation, half_extent: Vec2::ZERO }, |shape, limit| {
+            let hit = self.ray_hit(shape, origin, translation)?;
+            (hit.fraction <= limit).then(|| (hit.fraction, on_hit(hit)))
+        });
+    }
+
+    pub fn cast_shape(
+        &self,
+        moving: &Geometry,
+        start: Transform,
+        translation: Vec2,
+        mut on_hit: impl FnMut(ShapeHit) -> CastControl,
+    ) {
+        let (aabb, tolerance) = (moving.aabb(start), self.model.settings.tolerance);
+        let corridor =
+            Corridor { origin: aabb.center(), translation, half_extent: 0.5 * aabb.size() };
+        self.sweep(corridor, |shape, limit| {
+            let (target, at) = self.placed(shape);
+            let CastHit { point, normal, fraction, initial_overlap } =
+                collide::cast_shape(moving, start, translation, target, at, limit, tolerance)?;
+            let info = &self.model.shapes.info[shape];
+            let (body, user_data) = (info.body, info.user_data);
+            let hit = ShapeHit { shape, body, user_data, point, normal, fraction, initial_overlap };
+            Some((fraction, on_hit(hit)))
+        });
+    }
+
+    /// Gives `try_hit` the shapes along a corridor, each with the greatest fraction that counts.
+    fn sweep(
+        &self,
+        mut corridor: Corridor,
+        mut try_hit: impl FnMut(ShapeId, f32) -> Option<(f32, CastControl)>,
+    ) {
+        // A shape cast counts a hair's breadth as touching.
+        corridor.half_extent += self.model.settings.tolerance.slop();
+        let mut visit = |shape, limit: &mut f32| {
+            if *limit >= 0.0 && self.accepts(shape) {
+                match try_hit(shape, *limit) {
+                    Some((fraction, CastControl::Clip)) => *limit = fraction,
+                    Some((_, CastControl::Stop)) => *limit = -1.0,
+                    Some((_, CastControl::Continue)) | None => {}
+                }
+            }
+        };
+
+        // Discs first: a crowd stops a cast within a few cells, which spares most of the trees.
+        let (trees, discs, mut limit) = (&self.graph.broad_phase, &self.graph.discs, 1.0);
+        discs.grid.cast(&corridor, &mut limit, |disc, limit| visit(disc.shape, limit));
+        discs.parked.cast(&corridor, &mut limit, |disc, limit| visit(disc.shape, limit));
+        let Corridor { origin, translation, half_extent } = corridor;
+        for tree in [&trees.fixed, &trees.moving] {
+            tree.cast(origin, translation, half_extent, limit, |shape, _| {
+                visit(shape, &mut limit);
+                limit
+            });
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! A coarse map of where the moving shapes of each category are.
+//!
+//! A unit deep in its own army would look at hundreds of friends to learn that no enemy is in
+//! range. The map tells it in a few operations. It changes how long a search takes, never its result.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use glam::{UVec2, Vec2};
+
+use crate::contact::ContactGraph;
+use crate::id::ShapeId;
+use crate::math::Aabb;
+use crate::model::Model;
+use crate::spatial::Vicinity;
+
+/// Tiles along each side of the map, so that a row of them is one word.
+const SIDE: u32 = u64::BITS;
+
+/// A [`Census`] that is taken only once the searches since the last change have wasted as much
+/// time as taking it costs. So a world that has no use for one pays nothing.
+#[derive(Default)]
+pub(crate) struct LazyCensus {
+    taken: Box<OnceLock<Census>>,
+    refusals: AtomicUsize,
+}
+
+impl Clone for LazyCensus {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl LazyCensus {
+    /// To be called whenever a shape appears, moves or changes its category.
+    #[inline]
+    pub fn expire(&mut self) {
+        if std::mem::take(self.refusals.get_mut()) > 0 {
+            self.taken.take();
+        }
+    }
+
+    /// The part of `vicinity` in which a moving shape of a category in `mask` may be, if any.
+    #[inline]
+    pub(super) fn narrow(&self, vicinity: &Vicinity, mask: u64) -> Option<Aabb> {
+        self.taken.get().map_or(Some(vicinity.region), |census| census.narrow(vicinity, mask))
+    }
+
+    /// Counts the shapes that a search looked at only for its filter to refuse them.
+    #[inline]
+    pub(super) fn note_refusals(&self, count: usize, model: &Model, graph: &ContactGraph) {
+        if count > 0 && self.taken.get().is_none() {
+            let total = self.refusals.fetch_add(count, Ordering::Relaxed) + count;
+            if total > 2 * model.shapes.ids.len() + 256 {
+                self.taken.get_or_init(|| Census::take(model, graph));
+            }
+        }
+    }
+}
+
+struct Census {
+    origin: Vec2,
+    tile_size: Vec2,
+    /// Every [`kinds`] bit that some shape has.
+    present: u32,
+    /// By kind and row, a bit for each tile that a shape overlaps.
+    tiles: [[u64; SIDE as usize]; u32::BITS as usize],
+}
+
+impl Census {
+    #[cold]
+    fn take(model: &Model, graph: &ContactGraph) -> Self {
+        let mut bounds = Aabb::EMPTY;
+        for_each_moving_shape(graph, |aabb, _| bounds = bounds.union(aabb));
+        let mut census = Self {
+            origin: bounds.min,
+            tile_size: (bounds.size() / SIDE as f32).max(Vec2::splat(f32::EPSILON)),
+            present: 0,
+            tiles: [[0; _]; _],
+        };
+        for_each_moving_shape(graph, |aabb, shape| {
+            let kinds = kinds(model.shapes.info[shape].filter.category);
+            let (rows, columns) = census.span(aabb);
+            census.present |= kinds;
+            for kind in bits(kinds) {
+                census.tiles[kind][rows.clone()].iter_mut().for_each(|row| *row |= columns);
+            }
+        });
+        census
+    }
+
+    #[inline]
+    fn narrow(&self, vicinity: &Vicinity, mask: u64) -> Option<Aabb> {
+        let (rows, columns) = self.span(vicinity.region);
+        let (mut found_rows, mut found_columns) = (0_u64, 0_u64);
+        for kind in bits(kinds(mask) & self.present) {
+            for row in rows.clone() {
+                let found = self.tiles[kind][row] & columns;
+                found_columns |= found;
+                found_rows |= u64::from(found != 0) << row;
+            }
+        }
+        if found_rows == 0 {
+            return None;
+        }
+        let first = UVec2::new(found_columns.trailing_zeros(), found_rows.trailing_zeros());
+        let end = SIDE - UVec2::new(found_columns.leading_zeros(), found_rows.leading_zeros());
+        let [low, high] = [first, end].map(|tile| self.origin + tile.as_vec2() * self.tile_size);
+        let rounding = 8.0 * f32::EPSILON * (self.origin.abs() + high.abs());
+        let Aabb { min, max } = vicinity.region;
+        Some(Aabb { min: min.max(low - rounding), max: max.min(high + rounding) })
+    }
+
+    /// The rows of the tiles that `aabb` overlaps, and a bit for each of their columns.
+    #[inline]
+    fn span(&self, aabb: Aabb) -> (std::ops::Range<usize>, u64) {
+        let [first, last] = [aabb.min, aabb.max].map(|corner| {
+            ((corner - self.origin) / self.tile_size).as_uvec2().min(UVec2::splat(SIDE - 1))
+        });
+        let columns = (u64::MAX << first.x) & (u64::MAX >> (SIDE - 1 - last.x));
+        (first.y as usize..last.y as usize + 1, columns)
+    }
+}
+
+fn for_each_moving_shape(graph: &ContactGraph, mut visit: impl FnMut(Aabb, ShapeId)) {
+    let grid = &graph.discs.grid;
+    for (place, disc) in grid.items().iter().enumerate() {
+        if !grid.radius(place).is_nan() {
+            visit(Aabb::around(grid.center(place), grid.radius(place)), disc.shape);
+        }
+    }
+    graph.discs.parked.traverse(|_| true, |member| visit(member.aabb(), member.item.shape));
+    graph.broad_phase.moving.traverse(|_| true, visit);
+}
+
+/// Folds 64 categories into 32, which halves the map. Two that share a bit only cost time.
+#[inline]
+fn kinds(categories: u64) -> u32 {
+    (categories | categories >> 32) as u32
+}
+
+/// The numbers of the bits that are set.
+#[inline]
+fn bits(mut word: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (word != 0).then(|| word.trailing_zeros() as usize)?;
+        word &= word - 1;
+        Some(lowest)
+    })
+}

@@ -1,0 +1,25 @@
+use crate::model::{Levels, Shape, definition};
+
+definition! {
+    /// Decides which shapes a query sees: those that it would collide with, were it a shape with
+    /// this category, mask and levels. Groups play no part.
+    #[derive(Copy, Eq, Hash)]
+    #[doc(alias = "b2QueryFilter", alias = "b2DefaultQueryFilter")]
+    pub struct QueryFilter {
+        /// The kinds that the query belongs to. A shape's mask must have one. By default 1.
+        category: u64 = 1,
+        /// The kinds of shape that the query sees. By default all.
+        mask: u64 = u64::MAX,
+        /// The height levels that the query looks on, by default the ground.
+        levels: Levels = Levels::GROUND,
+    }
+}
+
+impl QueryFilter {
+    #[inline]
+    pub(super) fn accepts(&self, shape: &Shape) -> bool {
+        (self.mask & shape.filter.category != 0)
+            & (self.category & shape.filter.mask != 0)
+            & self.levels.intersects(shape.levels)
+    }
+}

@@ -1,0 +1,146 @@
+//! The shapes near a point.
+
+use glam::Vec2;
+
+use super::{LazyCensus, Query};
+use crate::contact::Disc;
+use crate::geometry::{Form, Geometry, Offset};
+use crate::id::{BodyId, ShapeId};
+use crate::math::max;
+use crate::spatial::Vicinity;
+
+/// A shape near a point.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Neighbor {
+    /// The shape.
+    pub shape: ShapeId,
+    /// Its body.
+    pub body: BodyId,
+    /// The shape's user data.
+    pub user_data: u64,
+    /// The shape's point that is nearest to the one asked about.
+    pub point: Vec2,
+    /// How far that is: the distance to the surface, or zero from inside.
+    pub distance: f32,
+}
+
+impl Neighbor {
+    /// Orders by distance, then by id.
+    #[inline]
+    fn is_before(&self, other: &Self) -> bool {
+        (self.distance, self.shape) < (other.distance, other.shape)
+    }
+}
+
+impl Query<'_> {
+    pub fn within_radius(self, center: Vec2, radius: f32) -> impl Iterator<Item = Neighbor> {
+        let near = self.near(Vicinity::new(center, radius).region);
+        near.map(move |shape| self.measure(shape, center)).filter(move |it| it.distance <= radius)
+    }
+
+    pub fn nearest(
+        &self,
+        vicinity: Vicinity,
+        census: &LazyCensus,
+        mut accept: impl FnMut(&Neighbor) -> bool,
+    ) -> Option<Neighbor> {
+        let mut best = None;
+        self.search(vicinity, census, |found, reach| {
+            if best.is_none_or(|best| found.is_before(&best)) && accept(&found) {
+                (best, *reach) = (Some(found), found.distance);
+            }
+        });
+        best
+    }
+
+    /// Fills the empty list `best`, nearest first.
+    pub fn k_nearest(
+        &self,
+        vicinity: Vicinity,
+        count: usize,
+        census: &LazyCensus,
+        mut accept: impl FnMut(&Neighbor) -> bool,
+        best: &mut Vec<Neighbor>,
+    ) {
+        let Some(last) = count.checked_sub(1) else { return };
+        self.search(vicinity, census, |found, reach| {
+            if best.get(last).is_none_or(|worst| found.is_before(worst)) && accept(&found) {
+                best.truncate(last);
+                best.insert(best.partition_point(|it| it.is_before(&found)), found);
+                *reach = best.get(last).map_or(*reach, |worst| worst.distance);
+            }
+        });
+    }
+
+    /// Gives `offer` the shapes within reach, roughly nearest first, and the reach to shorten.
+    #[inline]
+    fn search(
+        &self,
+        mut vicinity: Vicinity,
+        census: &LazyCensus,
+        mut offer: impl FnMut(Neighbor, &mut f32),
+    ) {
+        let (trees, discs) = (&self.graph.broad_phase, &self.graph.discs);
+        let mut refused = 0;
+        // A disc comes with its circle, which spares the look-up of its geometry and pose.
+        let mut visit = |shape, circle: Option<(Vec2, f32)>, vicinity: &mut Vicinity| {
+            if !self.accepts(shape) {
+                refused += 1;
+                return;
+            }
+            let found = match circle {
+                Some((center, radius)) => {
+                    self.measure_circle(shape, center, radius, vicinity.center)
+                }
+                None => self.measure(shape, vicinity.center),
+            };
+            if found.distance <= vicinity.reach {
+                offer(found, &mut vicinity.reach);
+            }
+        };
+
+        if let Some(region) = census.narrow(&vicinity, self.filter.mask) {
+            let mut moving = Vicinity { region, ..vicinity };
+            let mut visit_disc = |disc: Disc, center, radius, vicinity: &mut Vicinity| {
+                visit(disc.shape, Some((center, radius)), vicinity);
+            };
+            discs.grid.search(&mut moving, &mut visit_disc);
+            discs.parked.search(&mut moving, &mut visit_disc);
+            trees.moving.search(&mut moving, |shape, vicinity| visit(shape, None, vicinity));
+            vicinity.reach = moving.reach;
+        }
+        trees.fixed.search(&mut vicinity, |shape, vicinity| visit(shape, None, vicinity));
+        census.note_refusals(refused, self.model, self.graph);
+    }
+
+    fn measure(&self, shape: ShapeId, from: Vec2) -> Neighbor {
+        let (geometry, at) = self.placed(shape);
+        if let Geometry::Circle(circle) = geometry {
+            let center = at.world_point(circle.center());
+            return self.measure_circle(shape, center, circle.radius(), from);
+        }
+        let (local, form) = (at.local_point(from), geometry.form());
+        let Offset { normal, distance } = match form {
+            Form::Bounded(convex) => convex.offset(local),
+            Form::Unbounded(plane) => {
+                Offset { normal: plane.normal(), distance: plane.signed_distance(local) }
+            }
+        };
+        self.neighbor(shape, from, at.rotation * normal, distance - form.radius())
+    }
+
+    #[inline]
+    fn measure_circle(&self, shape: ShapeId, center: Vec2, radius: f32, from: Vec2) -> Neighbor {
+        let Offset { normal, distance } = Offset::along(from - center, Vec2::X);
+        self.neighbor(shape, from, normal, distance - radius)
+    }
+
+    /// `from` is `gap` along the shape's outward `normal`.
+    #[inline]
+    fn neighbor(&self, shape: ShapeId, from: Vec2, normal: Vec2, gap: f32) -> Neighbor {
+        let (info, distance) = (&self.model.shapes.info[shape], max(gap, 0.0));
+        let point = from - distance * normal;
+        Neighbor { shape, body: info.body, user_data: info.user_data, point, distance }
+    }
+}

@@ -1,0 +1,103 @@
+//! Walks the cells outward from a point.
+
+use glam::{DVec2, Vec2};
+
+use super::cells::Cells;
+use super::{Grid, GridRow};
+use crate::spatial::Vicinity;
+
+impl<T: Copy + Default> Grid<T> {
+    /// Visits the item, centre and radius of the circles in `vicinity`, roughly nearest first.
+    /// `visit` may shrink it.
+    #[inline]
+    pub fn search(
+        &self,
+        vicinity: &mut Vicinity,
+        mut visit: impl FnMut(T, Vec2, f32, &mut Vicinity),
+    ) {
+        for cells in self.cells() {
+            Walk::new(cells, vicinity).run(vicinity, |place, vicinity| {
+                let (center, radius) = (self.center(place), self.radius(place));
+                if vicinity.reaches(center.distance_squared(vicinity.center), radius) {
+                    visit(self.items()[place], center, radius, vicinity);
+                }
+            });
+        }
+    }
+}
+
+/// A search in the units of [`Cells`], shifted so that a cell's middle is at its whole numbers.
+struct Walk<'a> {
+    cells: Cells<'a>,
+    center: DVec2,
+    /// The cells whose circles may be in the region have their middles from `low` to `high`.
+    low: DVec2,
+    high: DVec2,
+}
+
+impl<'a> Walk<'a> {
+    #[inline]
+    fn new(cells: Cells<'a>, Vicinity { center, region, .. }: &Vicinity) -> Self {
+        Self {
+            center: cells.locate(*center) - 0.5,
+            low: cells.locate(region.min) - cells.overhang - 1.0,
+            high: cells.locate(region.max) + cells.overhang,
+            cells,
+        }
+    }
+
+    #[inline]
+    fn run(&self, vicinity: &mut Vicinity, mut visit: impl FnMut(usize, &mut Vicinity)) {
+        let start = self.center.max(self.low).min(self.high);
+        let first = (start + 0.5).as_ivec2();
+        let least_offset = (start.x - self.center.x).abs();
+
+        let mut search_row = |row: &GridRow| {
+            let y = f64::from(row.number);
+            let rise = gap_squared(y - self.center.y);
+            if y < self.low.y - 1.0
+                || y > self.high.y + 1.0
+                || !self.reaches(vicinity, gap_squared(least_offset) + rise)
+            {
+                return false;
+            }
+            let mut search_place = |place: usize| {
+                let x = f64::from(self.cells.columns[place]);
+                let is_near = (self.low.x - 1.0..=self.high.x + 1.0).contains(&x)
+                    && self.reaches(vicinity, gap_squared(x - self.center.x) + rise);
+                if is_near {
+                    visit(place, vicinity);
+                }
+                is_near
+            };
+            let (left, mut right) = self.cells.split(row, first.x);
+            right.all(&mut search_place);
+            left.rev().all(&mut search_place);
+            true
+        };
+
+        // Up and down by turns, each until a row is out of reach.
+        let rows = self.cells.rows;
+        let (below, above) = rows.split_at(rows.partition_point(|row| row.number < first.y));
+        let (mut below, mut above) = (below.iter().rev(), above.iter());
+        let (mut goes_up, mut goes_down) = (true, true);
+        while goes_up || goes_down {
+            goes_up = goes_up && above.next().is_some_and(&mut search_row);
+            goes_down = goes_down && below.next().is_some_and(&mut search_row);
+        }
+    }
+
+    /// Whether a circle may be within reach, given the square of the distance to its cell.
+    #[inline]
+    fn reaches(&self, vicinity: &Vicinity, distance_squared: f64) -> bool {
+        let reach = f64::from(vicinity.reach) * self.cells.per_length + self.cells.overhang;
+        distance_squared <= reach * reach * (1.0 + 1e-6)
+    }
+}
+
+/// The square of the distance along one axis to a cell whose middle is `offset` away.
+#[inline]
+fn gap_squared(offset: f64) -> f64 {
+    let gap = (offset.abs() - 0.5).max(0.0);
+    gap * gap
+}

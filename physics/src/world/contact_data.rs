@@ -1,0 +1,175 @@
+//! Reading what a shape touches, and how hard.
+
+use std::ops::Deref;
+
+use glam::Vec2;
+
+use super::{BodyView, ShapeView, World};
+use crate::contact::{Contact, PairImpulse, ordered};
+use crate::error::Result;
+use crate::id::{BodyId, ShapeId};
+use crate::model::{BodyFlags, Model};
+
+/// A contact, as seen from one of its two shapes.
+///
+/// It is a pair that the last step found touching, awake or asleep, and that touches still. That
+/// includes gaps of up to 2 cm. The points are where the shapes meet now. The impulses are those of
+/// the last sub-step, so they measure a load; to measure a blow, use a [hit event](crate::HitEvent).
+/// A wheel that rolls fast bears its load early in each step, and may report none.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+#[doc(alias = "b2ContactData")]
+pub struct ContactData {
+    /// The shape that was asked about.
+    pub shape: ShapeId,
+    /// The shape that it touches.
+    pub other_shape: ShapeId,
+    /// The other shape's body.
+    pub other_body: BodyId,
+    /// The other shape's user data.
+    pub other_user_data: u64,
+    /// The unit normal, from this shape to the other.
+    pub normal: Vec2,
+    /// The force of this shape on the other in newtons, friction included.
+    pub force: Vec2,
+    /// The angular impulse that resisted the other's rolling, anticlockwise, in N·m·s.
+    pub rolling_impulse: f32,
+    points: [ContactDataPoint; 2],
+    point_count: u8,
+}
+
+/// One point of a [`ContactData`].
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct ContactDataPoint {
+    /// The world point midway between the two surfaces.
+    pub point: Vec2,
+    /// The gap along the normal: negative where the shapes overlap.
+    pub separation: f32,
+    /// The impulse on the other shape along the normal, in N·s.
+    pub normal_impulse: f32,
+    /// The impulse of friction on the other shape, to the right of the normal, in N·s.
+    pub tangent_impulse: f32,
+}
+
+impl ContactData {
+    /// The points: one or two.
+    pub fn points(&self) -> &[ContactDataPoint] {
+        &self.points[..usize::from(self.point_count)]
+    }
+
+    /// Credits impulses that were applied at `applied_at` to the point that is now nearest to it.
+    fn add_impulses(&mut self, applied_at: Vec2, normal: f32, tangent: f32, sub_step: f32) {
+        let [first, second] = self.points.map(|it| it.point.distance_squared(applied_at));
+        let nearest = &mut self.points[usize::from(self.point_count == 2 && second < first)];
+        nearest.normal_impulse += normal;
+        nearest.tangent_impulse += tangent;
+        self.force += (normal * self.normal - tangent * self.normal.perp()) / sub_step;
+    }
+}
+
+impl<W: Deref<Target = World>> ShapeView<W> {
+    /// The shape's contacts. It takes time in proportion to the shapes in its bounding box.
+    #[doc(alias = "b2Shape_GetContactData", alias = "b2Shape_GetContactCapacity")]
+    pub fn contacts(&self) -> impl Iterator<Item = ContactData> {
+        self.world.contacts_of(self.id)
+    }
+}
+
+impl<W: Deref<Target = World>> BodyView<W> {
+    /// The contacts of all the body's shapes.
+    #[doc(alias = "b2Body_GetContactData", alias = "b2Body_GetContactCapacity")]
+    pub fn contacts(&self) -> impl Iterator<Item = ContactData> {
+        self.shapes().flat_map(|shape| shape.world.contacts_of(shape.id))
+    }
+}
+
+impl World {
+    /// The contact of `shape` with `other`, if they have one.
+    ///
+    /// # Errors
+    /// An id is stale.
+    #[doc(alias = "b2Contact_GetData", alias = "b2Contact_IsValid")]
+    pub fn contact_between(&self, shape: ShapeId, other: ShapeId) -> Result<Option<ContactData>> {
+        Ok(self.contact_data(self.model.shapes.check(shape)?, self.model.shapes.check(other)?))
+    }
+
+    fn contacts_of(&self, shape: ShapeId) -> impl Iterator<Item = ContactData> {
+        let reach = self.model.settings.speculative_distance();
+        let aabb = ShapeView { world: self, id: shape }.aabb().expanded(reach);
+        self.graph.shapes_near(aabb).filter_map(move |other| self.contact_data(shape, other))
+    }
+
+    fn contact_data(&self, shape: ShapeId, other: ShapeId) -> Option<ContactData> {
+        let Model { bodies, shapes, .. } = &self.model;
+        let (info, other_info) = (&shapes.info[shape], &shapes.info[other]);
+        let [motion, other_motion] = [info, other_info].map(|it| &bodies.motion[it.body]);
+        let shared_flags = motion.flags & other_motion.flags;
+        if !info.may_touch(other_info)
+            || !shared_flags.contains(BodyFlags::ENABLED)
+            || !(motion.flags | other_motion.flags).contains(BodyFlags::DYNAMIC)
+        {
+            return None;
+        }
+
+        if shared_flags.contains(BodyFlags::DISC) {
+            let change = self.disc_impulse(ordered(info.body, other_info.body))?;
+            let mut data = self.unloaded_contact(shape, other)?;
+            // A pair of discs keeps the change of their relative velocity.
+            let inverse_mass = motion.inverse_mass + other_motion.inverse_mass;
+            let mass = if inverse_mass > 0.0 { 1.0 / inverse_mass } else { 0.0 };
+            let (normal, tangent) = (mass * change.normal, mass * change.tangent);
+            data.add_impulses(motion.center, normal, tangent, self.last_sub_step);
+            return Some(data);
+        }
+
+        let contact =
+            self.graph.contacts.get(&ordered(shape, other)).filter(|it| it.is_touching())?;
+        let mut data = self.unloaded_contact(shape, other)?;
+        let center = bodies.motion[contact.bodies[0]].center;
+        for point in contact.points() {
+            let (normal, tangent) = (point.normal_impulse, point.tangent_impulse);
+            data.add_impulses(center + point.anchors[0], normal, tangent, self.last_sub_step);
+        }
+        let sign = if contact.shapes[0] == shape { 1.0 } else { -1.0 };
+        Some(ContactData { rolling_impulse: sign * contact.rolling_impulse, ..data })
+    }
+
+    /// Where two shapes meet now, with no impulses.
+    fn unloaded_contact(&self, shape: ShapeId, other: ShapeId) -> Option<ContactData> {
+        // In the step's own order, so that both shapes see the same points.
+        let (pair, info) = (ordered(shape, other), &self.model.shapes.info);
+        let bodies = pair.map(|shape| info[shape].body);
+        let manifold = Contact::manifold(pair, bodies, &self.model);
+        let origin = self.model.bodies.position(bodies[0]);
+        let mut points = [ContactDataPoint::default(); 2];
+        for (point, found) in points.iter_mut().zip(manifold.points()) {
+            (point.point, point.separation) = (origin + found.point, found.separation);
+        }
+        (!manifold.is_empty()).then(|| ContactData {
+            shape,
+            other_shape: other,
+            other_body: info[other].body,
+            other_user_data: info[other].user_data,
+            normal: if pair[0] == shape { manifold.normal } else { -manifold.normal },
+            force: Vec2::ZERO,
+            rolling_impulse: 0.0,
+            points,
+            point_count: manifold.points().len() as u8,
+        })
+    }
+
+    /// What two discs exerted on each other, unless the last step cannot have seen them touch.
+    fn disc_impulse(&self, pair: [BodyId; 2]) -> Option<PairImpulse> {
+        let [a, b] = pair.map(|body| &self.model.bodies.motion[body]);
+        if (a.flags & b.flags).contains(BodyFlags::IN_GRID) {
+            return self.graph.disc_pairs.impulse_between(a.index, b.index);
+        }
+        // Of the pairs that are asleep or have just woken, only those that bear a load are kept.
+        let woken = self.graph.disc_pairs.woken.get(&pair).copied();
+        let is_settled = !(a.flags | b.flags).contains(BodyFlags::EDITED);
+        woken
+            .or(self.islands.impulse_between(a.island, pair))
+            .or(is_settled.then(PairImpulse::default))
+    }
+}

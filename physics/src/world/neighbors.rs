@@ -1,0 +1,96 @@
+//! Crowd queries: what is near a point.
+
+use glam::Vec2;
+
+use super::World;
+use crate::error::{Result, check};
+use crate::math::min;
+use crate::query::{Neighbor, QueryFilter};
+use crate::spatial::Vicinity;
+
+/// Crowd queries. Like casts and overlaps, they are current, allocate nothing and share the world.
+///
+/// Distances run from the point to a shape's surface, so a large unit is in range as soon as its
+/// edge is. A body with several shapes can be found once for each. Of two shapes that are equally
+/// near, the lesser id comes first.
+///
+/// # Errors
+/// Each refuses a point that is not finite or is beyond 10¹⁸, and a radius or range that is negative
+/// or NaN. Infinity sets no limit.
+impl World {
+    /// The shapes that are within `radius` of a point, in no promised order.
+    pub fn within_radius<P: Into<Vec2>>(
+        &self,
+        point: P,
+        radius: f32,
+        filter: &QueryFilter,
+    ) -> Result<impl Iterator<Item = Neighbor> + use<'_, P>> {
+        let Vicinity { center, reach, .. } = check_vicinity(point.into(), "radius", radius)?;
+        Ok(self.query(filter).within_radius(center, reach))
+    }
+
+    /// The nearest point of any shape within `range`.
+    pub fn closest_point(
+        &self,
+        point: impl Into<Vec2>,
+        range: f32,
+        filter: &QueryFilter,
+    ) -> Result<Option<Neighbor>> {
+        self.nearest(point, range, filter, |_| true)
+    }
+
+    /// The nearest shape within `range` that passes `filter` and `accept`.
+    ///
+    /// Tell teams apart by category: the filter skips whole regions, while `accept` is asked shape
+    /// by shape, in no promised order.
+    ///
+    /// ```
+    /// # use physics::*;
+    /// # let mut world = World::new(&WorldDef::default())?;
+    /// const RED: u64 = 2;
+    /// let red = ShapeDef::default().filter(Filter::default().category(RED));
+    /// let circle = Circle::new([0.0, 0.0], 0.5)?;
+    /// let unit = |x| (BodyDef::new(BodyType::Dynamic).position([x, 0.0]), red.clone(), circle);
+    /// let units = world.create_bodies(&[unit(2.0), unit(4.0), unit(6.0)])?;
+    /// let cloaked = units[0];
+    ///
+    /// let enemies = QueryFilter::default().mask(RED);
+    /// let target = world.nearest([0.0, 0.0], 8.0, &enemies, |it| it.body != cloaked)?;
+    /// assert_eq!(target.map(|it| (it.body, it.distance)), Some((units[1], 3.5)));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn nearest(
+        &self,
+        point: impl Into<Vec2>,
+        range: f32,
+        filter: &QueryFilter,
+        accept: impl FnMut(&Neighbor) -> bool,
+    ) -> Result<Option<Neighbor>> {
+        let vicinity = check_vicinity(point.into(), "range", range)?;
+        Ok(self.query(filter).nearest(vicinity, &self.census, accept))
+    }
+
+    /// Replaces the contents of `found` with the `count` nearest shapes within `range` that pass
+    /// `filter` and `accept`, nearest first. There may be fewer. See [`Self::nearest`].
+    pub fn k_nearest(
+        &self,
+        point: impl Into<Vec2>,
+        range: f32,
+        count: usize,
+        filter: &QueryFilter,
+        accept: impl FnMut(&Neighbor) -> bool,
+        found: &mut Vec<Neighbor>,
+    ) -> Result<()> {
+        let vicinity = check_vicinity(point.into(), "range", range)?;
+        found.clear();
+        self.query(filter).k_nearest(vicinity, count, &self.census, accept, found);
+        Ok(())
+    }
+}
+
+#[inline]
+fn check_vicinity(point: Vec2, name: &'static str, reach: f32) -> Result<Vicinity> {
+    let reach = check::range(name, reach, 0.0, f32::INFINITY)?;
+    // Longer than any distance between valid points, and still safe to square.
+    Ok(Vicinity::new(check::vector("point", point)?, min(reach, 4.0 * check::HUGE)))
+}

@@ -1,0 +1,9 @@
+//! Queries, and what is built on them.
+
+mod brute_force;
+mod bulk;
+mod cases;
+mod contact_data;
+mod forces;
+mod jumble;
+mod mover;
