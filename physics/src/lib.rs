@@ -2,6 +2,7 @@
 
 pub mod collide;
 mod contact;
+mod continuous;
 mod error;
 mod geometry;
 mod id;

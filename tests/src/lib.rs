@@ -3,13 +3,18 @@
 #![cfg(test)]
 
 mod bad_input;
+mod chains;
+mod continuous;
 mod crowds;
 mod determinism;
 mod events;
+mod hooks;
 mod mechanics;
 mod paths;
 mod queries;
 mod scenes;
+mod seams;
+mod sensors;
 mod shapes;
 mod sleep;
 mod support;

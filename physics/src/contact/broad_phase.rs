@@ -1,6 +1,6 @@
 //! The trees that hold every solid shape but the discs'.
 
-use crate::id::ShapeId;
+use crate::id::{BodyId, ShapeId};
 use crate::math::{Aabb, min};
 use crate::model::{Model, Shapes};
 use crate::spatial::{Proxy, Tree};
@@ -66,17 +66,19 @@ impl BroadPhase {
     }
 
     /// Updates the leaves of the awake bodies' shapes that have left their padding.
-    pub fn follow_bodies(&mut self, Model { settings, bodies, shapes, .. }: &Model) {
-        let reach = settings.speculative_distance();
-        for &body in &bodies.awake {
-            let frame = &bodies.frame[body];
-            for shape in shapes.ring(frame.first_shape) {
-                let Some(Some(leaf)) = self.leaves.get_mut(shape) else { continue };
-                let aabb = shapes.geometry[shape].aabb(frame.transform).expanded(reach);
-                if !leaf.fat.contains(aabb) {
-                    leaf.fat = aabb.expanded(leaf.margin);
-                    self.moving.update(leaf.proxy, leaf.fat);
-                }
+    pub fn follow_bodies(&mut self, model: &Model) {
+        model.bodies.awake.iter().for_each(|&body| self.follow_body(body, model));
+    }
+
+    #[inline]
+    pub fn follow_body(&mut self, body: BodyId, Model { settings, bodies, shapes, .. }: &Model) {
+        let (frame, reach) = (&bodies.frame[body], settings.speculative_distance());
+        for shape in shapes.ring(frame.first_shape) {
+            let Some(Some(leaf)) = self.leaves.get_mut(shape) else { continue };
+            let aabb = shapes.geometry[shape].aabb(frame.transform).expanded(reach);
+            if !leaf.fat.contains(aabb) {
+                leaf.fat = aabb.expanded(leaf.margin);
+                self.moving.update(leaf.proxy, leaf.fat);
             }
         }
     }

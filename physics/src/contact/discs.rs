@@ -60,6 +60,8 @@ pub(crate) struct Discs {
     joining: Vec<BodyId>,
     /// The union of the flags of the discs in the grid, as of the last sort.
     pub needs: BodyFlags,
+    /// The least radius that a disc has ever had.
+    pub least_radius: Option<f32>,
 }
 
 impl Discs {
@@ -78,6 +80,7 @@ impl Discs {
     }
 
     pub fn park(&mut self, disc: Disc, radius: f32, motion: &mut Motion) {
+        self.least_radius = self.least_radius.filter(|&least| least < radius).or(Some(radius));
         motion.index = self.parked.insert(motion.center, radius, disc);
     }
 

@@ -1,6 +1,7 @@
 //! Keeps each body in the index that suits it, through edits.
 
 use super::{ContactGraph, Disc};
+use crate::collide::Sweep;
 use crate::id::{BodyId, ShapeId};
 use crate::model::{BodyFlags, Model};
 
@@ -61,6 +62,23 @@ impl ContactGraph {
     pub fn lift_shape(&mut self, shape: ShapeId) {
         self.broad_phase.remove(shape);
         self.sensors.remove(shape);
+    }
+
+    /// Within a step, moves an awake body to the end of a sweep that starts where the step did.
+    pub fn end_sweep(&mut self, body: BodyId, sweep: &Sweep, model: &mut Model) {
+        let (motion, frame) = (&mut model.bodies.motion[body], &mut model.bodies.frame[body]);
+        (motion.center, motion.remainder) = (sweep.end_center, glam::Vec2::ZERO);
+        if motion.is(BodyFlags::DISC) {
+            self.discs.grid.move_circle(
+                motion.index as usize,
+                motion.center,
+                sweep.shift().length(),
+            );
+        } else {
+            frame.transform.rotation = sweep.end_rotation;
+            frame.transform.position = motion.center - sweep.end_rotation * frame.local_center;
+            self.broad_phase.follow_body(body, model);
+        }
     }
 
     /// Moves an edited body to the other path, if that is where it now belongs. Returns

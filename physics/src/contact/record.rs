@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{ShapePair, parting_direction};
+use super::{BroadPhase, ShapePair, parting_direction};
 use crate::collide::{self, Manifold};
 use crate::geometry::Geometry;
 use crate::id::BodyId;
@@ -84,11 +84,7 @@ impl Contact {
             (bodies.motion[shape_a.body].flags, bodies.motion[shape_b.body].flags);
         (flags_a | flags_b).contains(BodyFlags::DYNAMIC | BodyFlags::AWAKE)
             && (flags_a & flags_b) & (BodyFlags::ENABLED | BodyFlags::DISC) == BodyFlags::ENABLED
-            && collide::can_collide(
-                shapes.geometry[a].shape_type(),
-                shapes.geometry[b].shape_type(),
-            )
-            && model.may_touch(a, b)
+            && model.can_collide(a, b)
     }
 
     #[inline]
@@ -99,6 +95,20 @@ impl Contact {
     #[inline]
     pub fn points(&self) -> &[ContactPoint] {
         &self.points[..usize::from(self.point_count)]
+    }
+
+    /// The body that is so deep in a static one that a slow step could take its middle through.
+    #[inline]
+    pub fn pressed_body(&self, bodies: &Bodies) -> Option<BodyId> {
+        let body = match self.bodies.map(|body| bodies.motion[body].can_move()) {
+            [true, false] => self.bodies[0],
+            [false, true] => self.bodies[1],
+            _ => return None,
+        };
+        let is_deep =
+            |point: &ContactPoint| point.separation < -0.25 * bodies.frame[body].min_extent;
+        (self.points().iter().any(is_deep) && bodies.motion[body].inverse_mass > 0.0)
+            .then_some(body)
     }
 
     /// Copies what the contact keeps of its shapes' settings.
@@ -112,12 +122,19 @@ impl Contact {
         self.needs_check = false;
     }
 
-    /// The manifold of two shapes, in a frame that is moved to the first body's origin.
+    /// Two bodies' poses, in a frame that is moved to the first one's origin. Small coordinates
+    /// keep their precision, however far out the bodies are.
+    #[inline]
+    pub(super) fn poses(bodies: [BodyId; 2], model: &Model) -> [Transform; 2] {
+        let [mut at_a, mut at_b] = bodies.map(|body| model.bodies.transform(body));
+        at_b.position -= std::mem::take(&mut at_a.position);
+        [at_a, at_b]
+    }
+
+    /// The manifold of two shapes, in the frame of [`Self::poses`].
     #[inline]
     pub fn manifold(shapes: ShapePair, bodies: [BodyId; 2], model: &Model) -> Manifold {
-        let [mut at_a, mut at_b] = bodies.map(|body| model.bodies.transform(body));
-        // Small coordinates keep their precision, however far out the bodies are.
-        at_b.position -= std::mem::take(&mut at_a.position);
+        let [at_a, at_b] = Self::poses(bodies, model);
         let [a, b] = shapes.map(|shape| &model.shapes.geometry[shape]);
         let mut manifold = collide::manifold(a, at_a, b, at_b, model.settings.tolerance);
         if let (Geometry::Circle(a), Geometry::Circle(b)) = (a, b)
@@ -129,8 +146,10 @@ impl Contact {
     }
 
     /// Computes the manifold, and passes each point the impulses of its match in the old one.
-    pub fn collide(&mut self, model: &Model) {
-        let mut manifold = Self::manifold(self.shapes, self.bodies, model);
+    pub fn collide(&mut self, model: &Model, broad_phase: &BroadPhase) {
+        let bare = Self::manifold(self.shapes, self.bodies, model);
+        let smoothed = self.smoothed(&bare, model, broad_phase);
+        let mut manifold = smoothed.unwrap_or(bare);
         let origin = model.bodies.position(self.bodies[0]);
         let is_hooked = self.flags.contains(ShapeFlags::PRE_SOLVE);
         if is_hooked
@@ -160,7 +179,9 @@ impl Contact {
         if manifold.is_empty() {
             self.rolling_impulse = 0.0;
         }
-        if !is_hooked {
+        // A hook's answer and a neighbouring tile can change while these two bodies stay put.
+        self.memo.allowance = 0.0;
+        if !is_hooked && smoothed.is_none() {
             self.remember(model);
         }
     }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{BroadPhase, Contact, ShapePair};
 use crate::id::BodyId;
 use crate::model::{BodyFlags, Model};
-use crate::storage::Slab;
+use crate::storage::{Scratch, Slab};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Contacts {
@@ -13,6 +13,8 @@ pub(crate) struct Contacts {
     /// The contacts that have an awake body, in the order in which they are solved. The others
     /// belong to sleeping islands.
     pub active: Vec<u32>,
+    /// The bodies that this step found deep in a static one, some more than once.
+    pub pressed: Scratch<Vec<BodyId>>,
     /// Only ever looked up: its order decides nothing.
     by_shapes: FxHashMap<ShapePair, u32>,
 }
@@ -67,6 +69,7 @@ impl Contacts {
             if contact.is_touching() {
                 let sleeps = |&body: &BodyId| model.bodies.motion[body].is_asleep();
                 to_wake.extend(contact.bodies.into_iter().find(sleeps));
+                self.pressed.extend(contact.pressed_body(&model.bodies));
             }
         }
         self.active.truncate(kept);
@@ -89,13 +92,13 @@ fn refresh(contact: &mut Contact, model: &Model, broad_phase: &BroadPhase) -> bo
     }
     // The grid reports a disc's neighbours at every step, so its contacts need not wait around.
     if (a | b).contains(BodyFlags::DISC) {
-        contact.collide(model);
+        contact.collide(model, broad_phase);
         return contact.is_touching();
     }
     let [box_a, box_b] = contact.shapes.map(|shape| broad_phase.fat_aabb(shape));
     let is_near = box_a.overlaps(box_b);
     if is_near {
-        contact.collide(model);
+        contact.collide(model, broad_phase);
     }
     is_near
 }

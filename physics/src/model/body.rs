@@ -170,6 +170,7 @@ pub(crate) struct BodyInfo {
     pub mass: f32,
     /// About the centre of mass.
     pub rotational_inertia: f32,
+    pub safety_factor: f32,
     pub name: Box<str>,
     pub user_data: u64,
 }
@@ -184,6 +185,7 @@ pub(crate) struct Bodies {
     pub awake: Vec<BodyId>,
     /// The bodies that have [`BodyFlags::EDITED`].
     edited: Vec<BodyId>,
+    least_safety_factor: Option<f32>,
 }
 
 impl Bodies {
@@ -231,7 +233,11 @@ impl Bodies {
         };
         self.frame.set(id, frame);
         let (name, user_data) = (def.name.as_str().into(), def.user_data);
-        self.info.set(id, BodyInfo { mass: 0.0, rotational_inertia: 0.0, name, user_data });
+        self.info.set(
+            id,
+            BodyInfo { mass: 0.0, rotational_inertia: 0.0, safety_factor: 0.0, name, user_data },
+        );
+        self.set_safety_factor(id, def.safety_factor);
         self.drop_forbidden_motion(id);
         self.mark_edited(id);
         id
@@ -257,6 +263,16 @@ impl Bodies {
         self.frame[id].transform = transform;
         self.motion[id].center = transform.world_point(self.frame[id].local_center);
         self.motion[id].remainder = Vec2::ZERO;
+    }
+
+    pub fn set_safety_factor(&mut self, id: BodyId, factor: f32) {
+        self.info[id].safety_factor = factor;
+        self.least_safety_factor = Some(min(factor, self.least_safety_factor()));
+    }
+
+    /// No body has ever had a lower one.
+    pub fn least_safety_factor(&self) -> f32 {
+        self.least_safety_factor.unwrap_or(BodyDef::SAFETY_FACTOR)
     }
 
     /// Zeroes the velocities that the body's type and locks do not allow.

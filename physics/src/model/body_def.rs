@@ -64,8 +64,13 @@ definition! {
         awake: bool = true,
         /// Whether the body takes part in the world, as it does by default.
         enabled: bool = true,
-        /// Marks a small, fast body, which keeps it off the disc path.
+        /// Sweeps a fast dynamic body against moving bodies too, apart from other bullets. It keeps
+        /// the body off the disc path.
         bullet: bool = false,
+        /// The body is swept in a step that moves it by more than this share of half its thickness:
+        /// from 0 to 1, by default 0.5. Less gives shallower first overlaps, at the cost of more
+        /// sweeps. More than 0.5 may let it through a thin wall.
+        safety_factor: f32 = Self::SAFETY_FACTOR,
         /// Lifts the limit of an eighth of a turn per step. Meant for wheels.
         allow_fast_rotation: bool = false,
         /// Whether contacts that have hardly moved may skip their update. On by default.
@@ -98,9 +103,16 @@ impl BodyDef {
         Self::check_spin(self.angular_velocity)?;
         check::non_negative("linear_damping", self.linear_damping)?;
         check::non_negative("angular_damping", self.angular_damping)?;
+        Self::check_safety_factor(self.safety_factor)?;
         Self::check_gravity_scale(self.gravity_scale)?;
         check::non_negative("sleep_threshold", self.sleep_threshold.unwrap_or(0.0))?;
         Ok(())
+    }
+
+    pub(crate) const SAFETY_FACTOR: f32 = 0.5;
+
+    pub(crate) fn check_safety_factor(factor: f32) -> Result<f32> {
+        check::range("safety_factor", factor, 0.0, 1.0)
     }
 
     /// The fastest spin, in rad/s.

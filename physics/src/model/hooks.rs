@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::{Mix, Model, ShapeFlags, SurfaceMaterial};
+use crate::collide;
 use crate::id::{BodyId, ShapeId};
 use crate::math::{Transform, clamp};
 
@@ -142,6 +143,12 @@ impl std::fmt::Debug for Hooks {
 }
 
 impl Model {
+    /// Whether two shapes of different bodies collide when they meet, pre-solve aside.
+    pub fn can_collide(&self, a: ShapeId, b: ShapeId) -> bool {
+        let [type_a, type_b] = [a, b].map(|shape| self.shapes.geometry[shape].shape_type());
+        collide::can_collide(type_a, type_b) && self.may_touch(a, b)
+    }
+
     /// Whether two shapes' settings and the custom filter let them touch.
     #[inline]
     pub fn may_touch(&self, a: ShapeId, b: ShapeId) -> bool {

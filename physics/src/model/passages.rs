@@ -17,6 +17,17 @@ impl Passages {
 
     /// The way that a body went, if it was fast.
     pub fn get(&self, body: BodyId) -> Option<Sweep> {
-        self.0.binary_search_by_key(&body, |entry| entry.0).ok().map(|place| self.0[place].1)
+        Some(self.0[self.place(body)?].1)
+    }
+
+    /// Replaces the way that a body went, if it was fast.
+    pub fn amend(&mut self, body: BodyId, sweep: Sweep) {
+        if let Some(place) = self.place(body) {
+            self.0[place].1 = sweep;
+        }
+    }
+
+    fn place(&self, body: BodyId) -> Option<usize> {
+        self.0.binary_search_by_key(&body, |entry| entry.0).ok()
     }
 }

@@ -17,6 +17,9 @@ definition! {
         gravity: Vec2 as impl Into<Vec2> = Vec2::new(0.0, -10.0),
         /// Whether bodies at rest fall asleep and cost nothing. On by default.
         enable_sleep: bool = true,
+        /// Whether fast bodies are swept, so that they cannot pass through static ones or miss a
+        /// sensor, and crushed ones are kept from being pushed through a wall. On by default.
+        enable_continuous: bool = true,
         /// Whether unit circles take the fast path for discs. On by default; turn it off only to
         /// compare.
         enable_disc_path: bool = true,
@@ -69,6 +72,7 @@ impl ContactTuning {
 pub(crate) struct Settings {
     pub gravity: Vec2,
     pub enable_sleep: bool,
+    pub enable_continuous: bool,
     pub enable_disc_path: bool,
     pub enable_warm_starting: bool,
     pub length_scale: f32,
@@ -100,6 +104,7 @@ impl Settings {
         Ok(Self {
             gravity: Self::check_gravity(def.gravity)?,
             enable_sleep: def.enable_sleep,
+            enable_continuous: def.enable_continuous,
             enable_disc_path: def.enable_disc_path,
             enable_warm_starting: true,
             length_scale: scale,

@@ -12,6 +12,7 @@ mod integrate;
 mod pairs;
 mod rows;
 mod softness;
+mod travel;
 
 use crate::contact::ContactGraph;
 use crate::model::{EventBuffers, Model, Settings};

@@ -95,6 +95,7 @@ impl Hasher {
         self.numbers([settings.length_scale, settings.maximum_linear_speed]);
         self.numbers([settings.restitution_threshold, settings.hit_event_threshold]);
         self.numbers([settings.contact_recycle_distance]);
+        self.word(settings.enable_continuous.into());
         for switch in
             [settings.enable_sleep, settings.enable_disc_path, settings.enable_warm_starting]
         {
@@ -115,7 +116,7 @@ impl Hasher {
             frame.local_center,
         ]);
         self.numbers([info.mass, motion.linear_damping, motion.gravity_scale]);
-        self.numbers([motion.sleep_threshold, motion.rest_time]);
+        self.numbers([motion.sleep_threshold, motion.rest_time, info.safety_factor]);
         self.numbers([
             info.rotational_inertia,
             frame.angular_velocity,

@@ -5,6 +5,7 @@ mod body_view;
 mod bulk;
 mod chains;
 mod contact_data;
+mod continuous;
 mod draw;
 mod edit;
 mod explosion;
@@ -30,6 +31,7 @@ pub use shape_view::{ShapeMut, ShapeRef, ShapeView};
 pub use stats::{Counters, Profile};
 
 use crate::contact::ContactGraph;
+use crate::continuous::Continuous;
 use crate::error::Result;
 use crate::id::{BodyId, ShapeId};
 use crate::model::{BodyMove, ContactEvents, EventBuffers, Model, Settings, WorldDef};
@@ -56,6 +58,7 @@ pub struct World {
     profile: Profile,
     census: LazyCensus,
     solver: Scratch<Solver>,
+    continuous: Scratch<Continuous>,
 }
 
 impl World {
@@ -75,6 +78,7 @@ impl World {
             profile: Profile::default(),
             census: LazyCensus::default(),
             solver: Scratch::default(),
+            continuous: Scratch::default(),
         })
     }
 

@@ -43,6 +43,8 @@ profile! {
     solve,
     /// Writing the results back, and updating the trees.
     finish,
+    /// Sweeping the fast bodies, and guarding the crushed ones.
+    continuous,
     /// Finding what overlaps the sensors.
     sensors,
     /// Finding the islands at rest.

@@ -51,7 +51,9 @@ impl World {
         let longest_rest = solver.move_bodies(dt, model, graph);
         graph.broad_phase.follow_bodies(model);
         profile.finish = clock.lap();
-        self.sensors.update(model, graph, &Default::default(), events);
+        self.continuous.run(solver, model, graph);
+        profile.continuous = clock.lap();
+        self.sensors.update(model, graph, &self.continuous.passages, events);
         profile.sensors = clock.lap();
 
         islands.doze(dt, longest_rest, model, graph, &mut events.fell_asleep);

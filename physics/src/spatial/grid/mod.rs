@@ -112,6 +112,17 @@ impl<T: Copy + Default> Grid<T> {
         self.drift += distance;
     }
 
+    /// The sum of the distances reported since the last sort.
+    pub fn drift(&self) -> f32 {
+        self.drift
+    }
+
+    /// Moves one circle, to `distance` from where it was sorted.
+    pub fn move_circle(&mut self, index: usize, center: Vec2, distance: f32) {
+        [self.circles.x[index], self.circles.y[index]] = center.into();
+        self.drift = crate::math::max(self.drift, distance);
+    }
+
     /// Empties a place. The others keep their indices until the next sort.
     pub fn remove(&mut self, index: usize) {
         self.circles.x[index] = f32::NAN;

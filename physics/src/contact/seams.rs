@@ -1,0 +1,151 @@
+//! Smooths the seams between static polygons that abut.
+//!
+//! A shape that slides over a row of tiles sinks a little into one, and would catch on the side of
+//! the next. That side is buried, so the contact is made with the open face beside it instead, as
+//! if that were a link of a chain. Nothing is stored, so no edit can leave it out of date: only a
+//! contact that is all at one corner, and leans over it, looks for a neighbour.
+
+use glam::Vec2;
+
+use super::{BroadPhase, Contact};
+use crate::collide::{self, Manifold};
+use crate::geometry::{ChainSegment, Geometry, Polygon};
+use crate::id::ShapeId;
+use crate::math::{Aabb, max};
+use crate::model::{BodyType, Model, ShapeFlags};
+
+/// The sine of the least lean over a corner that counts. Less may be rounding.
+const LEAST_LEAN: f32 = 0.003;
+
+/// Where a moving shape meets what may be a static polygon, in the frame of the latter's body.
+pub(crate) struct Touch<'a> {
+    pub wall: ShapeId,
+    pub visitor: ShapeId,
+    pub points: &'a [Vec2],
+    /// From the wall to the visitor.
+    pub normal: Vec2,
+    pub separation: f32,
+}
+
+impl Touch<'_> {
+    /// If the touch is at a corner that a neighbour hides, the open face there as a straight link.
+    pub fn face_at_seam(&self, model: &Model, broad_phase: &BroadPhase) -> Option<ChainSegment> {
+        let Model { settings, bodies, shapes, .. } = model;
+        let polygon = tile(self.wall, model)?;
+        // A catch is shallow. A visitor that is deep in the ground needs every push it can get.
+        let size = 0.5 * bodies.frame[shapes.info[self.visitor].body].min_extent;
+        let reach = max(size, 2.0 * settings.speculative_distance());
+        let is_at = |corner: &Vec2| {
+            self.points.iter().all(|it| it.distance_squared(*corner) < reach * reach)
+        };
+        if self.separation < -reach {
+            return None;
+        }
+
+        let convex = polygon.convex();
+        let corners = (0..convex.vertices.len()).map(|edge| (edge, convex.next(edge)));
+        let mut corners = corners.filter(|&(_, vertex)| is_at(&convex.vertices[vertex]));
+        let open = corners.find_map(|(before, after)| {
+            // Each face at the corner in turn, with the way along it and the other face.
+            [(before, -1.0, after), (after, 1.0, before)].into_iter().find_map(
+                |(face, sense, other)| {
+                    let (corner, normal) = (convex.vertices[after], convex.normals[face]);
+                    let lean = sense * convex.normals[other].perp_dot(self.normal);
+                    (lean > LEAST_LEAN
+                        && self.is_buried(
+                            corner,
+                            normal,
+                            sense * normal.perp(),
+                            model,
+                            broad_phase,
+                        ))
+                    .then_some(other)
+                },
+            )
+        })?;
+        let [a, b] = convex.edge(open);
+        ChainSegment::new(a + (a - b), a, b, b + (b - a)).ok()
+    }
+
+    /// Whether one neighbour covers a face from its corner to the touch, and is in the visitor's way.
+    fn is_buried(
+        &self,
+        corner: Vec2,
+        normal: Vec2,
+        along: Vec2,
+        model: &Model,
+        broad_phase: &BroadPhase,
+    ) -> bool {
+        let Model { settings, bodies, shapes, .. } = model;
+        let (wall, slop) = (&shapes.info[self.wall], settings.tolerance.slop());
+        let span =
+            self.points.iter().fold(slop, |span, point| max(along.dot(*point - corner), span));
+        let probes = [slop, span].map(|distance| corner + slop * normal + distance * along);
+        // For a round visitor this is its centre. It is nearer to at most one of two neighbours, so
+        // the two never both give way.
+        let radius = shapes.geometry[self.visitor].form().radius();
+        let height = max(radius + self.separation, settings.speculative_distance());
+        let above = corner + height * self.normal;
+
+        let at = bodies.transform(wall.body);
+        broad_phase.fixed.query(Aabb::around(at.world_point(corner), slop)).any(|id| {
+            let (neighbor, geometry) = (&shapes.info[id], &shapes.geometry[id]);
+            let pose = bodies.transform(neighbor.body).local_transform(at);
+            let above = pose.world_point(above);
+            id != self.wall
+                && probes.iter().all(|&probe| geometry.contains_point(pose.world_point(probe)))
+                && geometry.closest_point(above).distance_squared(above)
+                    < height * height * (1.0 - LEAST_LEAN * LEAST_LEAN)
+                // A one-way platform hides only the sides of its own kind.
+                && !(neighbor.flags - wall.flags).contains(ShapeFlags::PRE_SOLVE)
+                && model.may_touch(id, self.visitor)
+        })
+    }
+}
+
+/// A shape's polygon, if it is static and has sharp corners.
+#[inline]
+fn tile(shape: ShapeId, model: &Model) -> Option<&Polygon> {
+    let Geometry::Polygon(polygon) = &model.shapes.geometry[shape] else { return None };
+    let is_static =
+        model.bodies.motion[model.shapes.info[shape].body].body_type() == BodyType::Static;
+    (is_static && polygon.radius() == 0.0).then_some(polygon)
+}
+
+impl Contact {
+    /// The manifold to use in place of one that would catch on a seam. Both are in the frame of
+    /// [`Self::manifold`].
+    #[inline]
+    pub(super) fn smoothed(
+        &self,
+        manifold: &Manifold,
+        model: &Model,
+        broad_phase: &BroadPhase,
+    ) -> Option<Manifold> {
+        let side = self.bodies.iter().position(|&body| !model.bodies.motion[body].can_move())?;
+        let separation = manifold.deepest()?.separation;
+        let poses = Self::poses(self.bodies, model);
+        let found = manifold.points();
+        let points = [found.first()?, found.last()?].map(|it| poses[side].local_point(it.point));
+        let normal = poses[side].rotation.inverse()
+            * if side == 0 { manifold.normal } else { -manifold.normal };
+        let (wall, visitor) = (self.shapes[side], self.shapes[1 - side]);
+        let touch = Touch { wall, visitor, points: &points, normal, separation };
+        let face = touch.face_at_seam(model, broad_phase)?;
+
+        let mut geometry = self.shapes.map(|shape| &model.shapes.geometry[shape]);
+        let centroid = poses[1 - side].world_point(geometry[1 - side].centroid());
+        if face.is_behind(poses[side].local_point(centroid)) {
+            return None;
+        }
+        let face = face.into();
+        geometry[side] = &face;
+        Some(collide::manifold(
+            geometry[0],
+            poses[0],
+            geometry[1],
+            poses[1],
+            model.settings.tolerance,
+        ))
+    }
+}

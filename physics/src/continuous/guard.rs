@@ -1,0 +1,106 @@
+//! Keeps the middle of a crushed shape on its own side of a static wall.
+//!
+//! Contacts are springs, so enough load sinks a shape past its middle, however slowly. A thin wall
+//! would then push it out of the far side. The guard moves it back along the wall's normal only,
+//! which leaves it free to slide.
+
+use glam::Vec2;
+
+use super::impact::{CORE_SHARE, core};
+use crate::collide::Sweep;
+use crate::contact::ContactGraph;
+use crate::geometry::Geometry;
+use crate::id::{BodyId, ShapeId};
+use crate::math::Aabb;
+use crate::model::Model;
+
+/// The sweep with an end that leaves each shape's core clear of the walls, if its own does not.
+/// `walls` is working memory.
+pub(super) fn keep_out_of_walls(
+    body: BodyId,
+    wanted: Sweep,
+    model: &Model,
+    graph: &ContactGraph,
+    walls: &mut Vec<ShapeId>,
+) -> Option<Sweep> {
+    let Model { bodies, shapes, .. } = model;
+    let mut sweep = wanted;
+    for shape in shapes.solids(bodies.frame[body].first_shape) {
+        let Some(core) = core(&shapes.geometry[shape]) else { continue };
+        let arm = core.center() - sweep.local_center;
+        let path_of = |sweep: &Sweep| CorePath {
+            shape,
+            start: sweep.start_center + sweep.start_rotation * arm,
+            end: sweep.end_center + sweep.end_rotation * arm,
+            radius: core.radius(),
+        };
+
+        let path = path_of(&sweep);
+        // Twice the radius, to hold the walls that a correction may bring the core to.
+        let near = graph
+            .broad_phase
+            .fixed
+            .query(Aabb::new(path.start, path.end).expanded(2.0 * path.radius));
+        walls.clear();
+        walls.extend(near.filter(|&wall| model.can_collide(shape, wall)));
+        walls.sort_unstable();
+        for &wall in &*walls {
+            if let Some(breach) = path_of(&sweep).breach(wall, model) {
+                sweep.end_center += bodies.motion[body].unlocked(breach.way_out);
+            }
+        }
+
+        // In a sharp corner, the way out of one wall can lead through the other.
+        let path = path_of(&sweep);
+        if walls.iter().any(|&wall| path.breach(wall, model).is_some_and(|it| it.has_crossed)) {
+            return Some(Sweep {
+                end_center: sweep.start_center,
+                end_rotation: sweep.start_rotation,
+                ..sweep
+            });
+        }
+    }
+    (sweep != wanted).then_some(sweep)
+}
+
+/// The straight way that a shape's core went, in the world.
+struct CorePath {
+    shape: ShapeId,
+    start: Vec2,
+    end: Vec2,
+    radius: f32,
+}
+
+struct Breach {
+    /// The move that takes the core's end clear of the wall.
+    way_out: Vec2,
+    /// Whether the core's centre went through the surface.
+    has_crossed: bool,
+}
+
+impl CorePath {
+    /// How the core ends in or beyond a wall. One that it began inside or behind does not count.
+    fn breach(&self, wall: ShapeId, model: &Model) -> Option<Breach> {
+        let geometry = &model.shapes.geometry[wall];
+        let at = model.bodies.transform(model.shapes.info[wall].body);
+        let [start, end] = [self.start, self.end].map(|point| at.local_point(point));
+        if geometry.contains_point(start)
+            || matches!(geometry, Geometry::ChainSegment(link) if link.is_behind(start))
+        {
+            return None;
+        }
+        let crossing = geometry.cast_ray(start, end - start, 1.0);
+        let (point, normal) = match crossing {
+            Some(hit) => (hit.point, hit.normal),
+            None => {
+                let nearest = geometry.closest_point(end);
+                (nearest, (end - nearest).try_normalize()?)
+            }
+        };
+        let depth = self.radius - normal.dot(end - point);
+        let (point, normal) = (at.world_point(point), at.rotation * normal);
+        let separation = self.radius - depth - self.radius / CORE_SHARE;
+        (depth > 0.0 && model.passes_pre_solve([wall, self.shape], point, normal, separation))
+            .then_some(Breach { way_out: depth * normal, has_crossed: crossing.is_some() })
+    }
+}

@@ -1,0 +1,147 @@
+//! Where a fast shape must stop for another.
+
+use glam::Vec2;
+
+use crate::collide::{self, Impact, Sweep};
+use crate::contact::{BroadPhase, Touch};
+use crate::geometry::{Circle, Geometry};
+use crate::id::ShapeId;
+use crate::model::{Model, Motion};
+
+/// The radius of a core, as a share of half its shape's thickness.
+pub(super) const CORE_SHARE: f32 = 0.25;
+
+/// A small circle in the middle of a shape, which no wall may reach even if the shape overlaps it.
+/// A segment is too thin to have one.
+pub(super) fn core(geometry: &Geometry) -> Option<Circle> {
+    let centroid = geometry.centroid();
+    Circle::new(centroid, CORE_SHARE * geometry.extent(centroid).min).ok()
+}
+
+/// A moment at which a body hits something.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Stop {
+    fraction: f32,
+    /// The mover's shape and the target. They break ties, so that the trees' layout does not.
+    shapes: [ShapeId; 2],
+    /// How far the point that was hit goes on in the rest of the step.
+    carry: Vec2,
+}
+
+impl Stop {
+    /// The sweep up to this moment. The body then rides with its target, which would otherwise
+    /// pass over it.
+    pub fn cut(&self, sweep: &Sweep, motion: &Motion) -> Sweep {
+        Sweep {
+            end_center: sweep.start_center
+                + motion.unlocked(self.fraction * sweep.shift() + self.carry),
+            end_rotation: sweep.transform(self.fraction).rotation,
+            ..*sweep
+        }
+    }
+}
+
+/// What a body's sweeps have found so far.
+#[derive(Debug, Default)]
+pub(super) struct Outcome {
+    pub stop: Option<Stop>,
+    /// Some shape began so deep in another that no sweep could tell where to stop it.
+    is_stuck: bool,
+}
+
+impl Outcome {
+    pub fn needs_guard(&self) -> bool {
+        self.is_stuck || self.stop.is_some_and(|stop| stop.carry != Vec2::ZERO)
+    }
+}
+
+/// A solid shape of a fast body.
+pub(super) struct Mover<'a> {
+    pub shape: ShapeId,
+    pub sweep: &'a Sweep,
+    pub model: &'a Model,
+    pub broad_phase: &'a BroadPhase,
+}
+
+impl Mover<'_> {
+    /// Sweeps against `target`, and keeps the earlier stop.
+    pub fn meet(&self, target: ShapeId, way: impl FnOnce() -> Sweep, outcome: &mut Outcome) {
+        let Self { shape, sweep, model, .. } = *self;
+        if !model.can_collide(shape, target) {
+            return;
+        }
+        let (way, geometry) = (way(), &model.shapes.geometry);
+        let sweep_of = |moving: &Geometry| {
+            collide::time_of_impact(
+                &geometry[target],
+                &way,
+                moving,
+                sweep,
+                1.0,
+                model.settings.tolerance,
+            )
+        };
+
+        let (fraction, point, normal) = match sweep_of(&geometry[shape]) {
+            Impact::Separated => return,
+            Impact::Hit { fraction, point, normal }
+                if fraction > 0.0 && !self.only_skims(target, &way, fraction, point, normal) =>
+            {
+                (fraction, point, normal)
+            }
+            // A shape that is in touch already must be free to slide and to leave.
+            _ => match core(&geometry[shape]).map(|core| sweep_of(&core.into())) {
+                None | Some(Impact::Separated) => return,
+                Some(Impact::Hit { fraction, point, normal }) if fraction > 0.0 => {
+                    (fraction, point, normal)
+                }
+                Some(_) => return outcome.is_stuck = true,
+            },
+        };
+
+        let shapes = [shape, target];
+        if outcome.stop.is_none_or(|stop| (fraction, shapes) < (stop.fraction, stop.shapes))
+            && model.passes_pre_solve([target, shape], point, normal, 0.0)
+        {
+            outcome.stop = Some(Stop { fraction, shapes, carry: onward(&way, fraction, point) });
+        }
+    }
+
+    /// Whether a hit comes of sliding along the ground, onto its next piece. To stop for each
+    /// would make a fast slider stutter.
+    fn only_skims(
+        &self,
+        target: ShapeId,
+        way: &Sweep,
+        fraction: f32,
+        point: Vec2,
+        normal: Vec2,
+    ) -> bool {
+        let Model { settings, bodies, shapes, .. } = self.model;
+        let approach = onward(way, fraction, point) - onward(self.sweep, fraction, point);
+        let is_along = |normal: Vec2| normal.dot(approach).abs() < 2.0 * settings.tolerance.slop();
+        if let Geometry::ChainSegment(link) = &shapes.geometry[target] {
+            return is_along(way.end_rotation * link.segment().normal());
+        }
+        let at = bodies.transform(shapes.info[target].body);
+        let touch = Touch {
+            wall: target,
+            visitor: self.shape,
+            points: &[at.local_point(point)],
+            normal: at.rotation.inverse() * normal,
+            separation: 0.0,
+        };
+        is_along(normal) || touch.face_at_seam(self.model, self.broad_phase).is_some()
+    }
+}
+
+/// How far a body's point that is at `point` at `fraction` of its sweep goes from then on.
+fn onward(sweep: &Sweep, fraction: f32, point: Vec2) -> Vec2 {
+    let shift = (1.0 - fraction) * sweep.shift();
+    if sweep.start_rotation == sweep.end_rotation {
+        return shift;
+    }
+    let arm = point - (sweep.end_center - shift);
+    let turn = sweep.end_rotation * sweep.transform(fraction).rotation.inverse();
+    shift + (turn * arm - arm)
+}

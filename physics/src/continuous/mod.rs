@@ -1,0 +1,128 @@
+//! Continuous collision, after Erin Catto's scheme in Box2D.
+//!
+//! A body that went far for its size is swept along its way, and put back where it first hit. It
+//! keeps its velocity, and the next step's contact answers. Fast bodies are swept against static
+//! ones. Bullets follow, against all but bullets, so the order within each group decides nothing.
+
+mod fast;
+mod guard;
+mod impact;
+
+use crate::collide::Sweep;
+use crate::contact::ContactGraph;
+use crate::id::{BodyId, ShapeId};
+use crate::model::{BodyFlags, Model, Motion, Passages};
+use crate::solver::Solver;
+use crate::spatial::Tree;
+use impact::{Mover, Outcome};
+
+/// Working memory. Nothing in it outlives a step.
+#[derive(Debug, Default)]
+pub(crate) struct Continuous {
+    pub passages: Passages,
+    /// Bodies whose sweeps cannot be trusted to keep them out of walls.
+    guarded: Vec<(BodyId, Sweep)>,
+    walls: Vec<ShapeId>,
+}
+
+impl Continuous {
+    /// Corrects the poses that the solver has just written.
+    pub fn run(&mut self, solver: &Solver, model: &mut Model, graph: &mut ContactGraph) {
+        self.passages.0.clear();
+        if !model.settings.enable_continuous {
+            return graph.contacts.pressed.clear();
+        }
+        fast::list(solver, model, &graph.discs, &mut self.passages);
+        let pressed = graph.contacts.pressed.drain(..);
+        self.guarded.extend(pressed.map(|body| (body, solver.sweep(body, &model.bodies))));
+
+        self.stop_fast_bodies(None, solver, model, graph);
+        if self.passages.iter().any(|(body, _)| is_bullet(&model.bodies.motion[body])) {
+            let fast_targets = self.index_fast_targets(model);
+            self.stop_fast_bodies(Some(&fast_targets), solver, model, graph);
+        }
+
+        self.guarded.sort_unstable_by_key(|entry| entry.0);
+        self.guarded.dedup_by_key(|entry| entry.0);
+        for (body, sweep) in self.guarded.drain(..) {
+            let (end_center, end_rotation) =
+                (model.bodies.motion[body].center, model.bodies.rotation(body));
+            let sweep = Sweep { end_center, end_rotation, ..sweep };
+            if let Some(kept) = guard::keep_out_of_walls(body, sweep, model, graph, &mut self.walls)
+            {
+                graph.end_sweep(body, &kept, model);
+                self.passages.amend(body, kept);
+            }
+        }
+    }
+
+    /// Sweeps the bullets if there are `fast_targets`, and the other fast bodies if not.
+    fn stop_fast_bodies(
+        &mut self,
+        fast_targets: Option<&Tree<ShapeId>>,
+        solver: &Solver,
+        model: &mut Model,
+        graph: &mut ContactGraph,
+    ) {
+        for place in 0..self.passages.0.len() {
+            let (body, sweep) = self.passages.0[place];
+            let motion = &model.bodies.motion[body];
+            // Contacts could not turn back a body without mass.
+            if motion.inverse_mass == 0.0 || is_bullet(motion) != fast_targets.is_some() {
+                continue;
+            }
+            let mut outcome = Outcome::default();
+            for shape in model.shapes.solids(model.bodies.frame[body].first_shape) {
+                let mover = Mover { shape, sweep: &sweep, model, broad_phase: &graph.broad_phase };
+                let path = sweep.bounds(&model.shapes.geometry[shape]);
+                for wall in graph.broad_phase.fixed.query(path) {
+                    let at = model.bodies.transform(model.shapes.info[wall].body);
+                    mover.meet(wall, || Sweep::stationary(at), &mut outcome);
+                }
+                let Some(fast_targets) = fast_targets else { continue };
+                let discs = graph.discs.query(path).map(|disc| disc.shape);
+                for target in graph
+                    .broad_phase
+                    .moving
+                    .query(path)
+                    .chain(discs)
+                    .chain(fast_targets.query(path))
+                {
+                    let other = model.shapes.info[target].body;
+                    if !is_bullet(&model.bodies.motion[other]) {
+                        let way = || {
+                            self.passages
+                                .get(other)
+                                .unwrap_or_else(|| solver.sweep(other, &model.bodies))
+                        };
+                        mover.meet(target, way, &mut outcome);
+                    }
+                }
+            }
+
+            if outcome.needs_guard() {
+                self.guarded.push((body, sweep));
+            }
+            if let Some(stop) = outcome.stop {
+                let cut = stop.cut(&sweep, &model.bodies.motion[body]);
+                graph.end_sweep(body, &cut, model);
+                self.passages.0[place].1 = cut;
+            }
+        }
+    }
+
+    /// The paths of the fast shapes that bullets can hit. A slow one is found where it ended.
+    fn index_fast_targets(&self, Model { bodies, shapes, .. }: &Model) -> Tree<ShapeId> {
+        let mut tree = Tree::default();
+        for (body, sweep) in self.passages.iter().filter(|it| !is_bullet(&bodies.motion[it.0])) {
+            for shape in shapes.solids(bodies.frame[body].first_shape) {
+                tree.insert(sweep.bounds(&shapes.geometry[shape]), shape);
+            }
+        }
+        tree
+    }
+}
+
+fn is_bullet(motion: &Motion) -> bool {
+    motion.flags.contains(BodyFlags::BULLET | BodyFlags::DYNAMIC)
+}

@@ -1,0 +1,41 @@
+//! The settings of continuous collision.
+
+use std::ops::Deref;
+
+use super::{BodyView, World};
+use crate::error::Result;
+use crate::model::BodyDef;
+
+impl World {
+    /// Whether fast and crushed bodies are kept from passing through others.
+    #[doc(alias = "b2World_IsContinuousEnabled")]
+    pub fn is_continuous_enabled(&self) -> bool {
+        self.model.settings.enable_continuous
+    }
+
+    /// Turns [continuous collision](crate::WorldDef::enable_continuous) on or off.
+    #[doc(alias = "b2World_EnableContinuous")]
+    pub fn enable_continuous(&mut self, enable: bool) {
+        self.model.settings.enable_continuous = enable;
+    }
+}
+
+impl<W: Deref<Target = World>> BodyView<W> {
+    /// The body's [safety factor](BodyDef::safety_factor).
+    #[doc(alias = "b2Body_GetSafetyFactor")]
+    pub fn safety_factor(&self) -> f32 {
+        self.world.model.bodies.info[self.id].safety_factor
+    }
+}
+
+impl BodyView<&mut World> {
+    /// Sets the body's [safety factor](BodyDef::safety_factor).
+    ///
+    /// # Errors
+    /// It is not from 0 to 1.
+    #[doc(alias = "b2Body_SetSafetyFactor")]
+    pub fn set_safety_factor(&mut self, factor: f32) -> Result<()> {
+        self.world.model.bodies.set_safety_factor(self.id, BodyDef::check_safety_factor(factor)?);
+        Ok(())
+    }
+}

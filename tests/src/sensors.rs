@@ -1,0 +1,181 @@
+//! Sensors: what they see, and that they change nothing.
+
+use std::collections::BTreeSet;
+
+use physics::*;
+
+use crate::support::*;
+
+fn visible() -> ShapeDef {
+    smooth().sensor_events(true)
+}
+
+fn sensor() -> ShapeDef {
+    visible().sensor(true)
+}
+
+/// The steps, counted from 1, in which overlaps begin and end.
+fn timeline(world: &mut World, steps: u32) -> [Vec<u32>; 2] {
+    let (mut begins, mut ends) = (Vec::new(), Vec::new());
+    for step in 1..=steps {
+        world.run(1);
+        begins.extend(world.sensor_events().begin().iter().map(|_| step));
+        ends.extend(world.sensor_events().end().iter().map(|_| step));
+    }
+    [begins, ends]
+}
+
+#[test]
+fn a_unit_with_a_sensor_keeps_its_mass_and_the_disc_path() -> Outcome {
+    let mut world = World::new(&weightless())?;
+    let body = world.add(&unit([0.0, 0.0]), &visible().density(UNIT_DENSITY), circle(0.5));
+    let ahead = Polygon::make_offset_box(1.0, 1.0, [3.0, 0.0], 0.0)?;
+    let eye = world.create_shape(body, &sensor().levels(Levels::UPPER), ahead)?;
+    let above = world.add(&unit([3.0, 0.0]), &visible().levels(Levels::UPPER), circle(0.5));
+    world.add(&unit([3.0, 0.0]), &visible(), circle(0.5));
+    world.run(5);
+    assert_eq!(world.counters().discs, 3);
+    assert_near(world.body(body)?.mass(), 1.0, 1e-6);
+    assert_eq!((world.at(body), world.at(above)), (Vec2::ZERO, Vec2::new(3.0, 0.0)));
+    assert!(world.shape(eye)?.sensor_overlaps().eq([world.shape_of(above)]));
+    Ok(())
+}
+
+#[test]
+fn sensors_see_sleepers_and_wake_none() -> Outcome {
+    for path in PATHS {
+        let mut world = World::new(&weightless().enable_disc_path(path))?;
+        let sleeper = world.add(&unit([5.05, 0.0]), &visible(), circle(0.5));
+        world.run(60);
+        let own = world.create_shape(sleeper, &sensor(), circle(2.0))?;
+        world.shape_mut(own)?.set_geometry(circle(3.0))?;
+        let moving = BodyDef::new(BodyType::Kinematic).linear_velocity([6.0, 0.0]);
+        let scanner = world.add(&moving, &sensor(), block(1.0, 1.0));
+        // They overlap from x = 4.05 to 6.05, at 0.1 a step.
+        assert_eq!(timeline(&mut world, 62), [[41], [61]]);
+        assert!(!world.awake(sleeper));
+        world.body_mut(scanner)?.set_transform([5.0, 0.0], 0.0)?;
+        world.destroy_body(scanner)?;
+        world.destroy_shape(own)?;
+        assert!(!world.awake(sleeper));
+    }
+    Ok(())
+}
+
+#[test]
+fn every_edit_that_parts_a_pair_ends_it_once() -> Outcome {
+    type Edit = fn(&mut World, BodyId, ShapeId) -> Outcome;
+    let edits: [Edit; 8] = [
+        |world, body, _| world.destroy_body(body),
+        |world, _, shape| world.destroy_shape(shape),
+        |world, body, _| world.body_mut(body).map(|mut it| it.set_enabled(false)),
+        |world, body, _| world.body_mut(body)?.set_transform([0.0, 10.0], 0.0),
+        |world, _, shape| world.shape_mut(shape)?.set_geometry(circle(0.1)),
+        |world, _, shape| world.shape_mut(shape).map(|mut it| it.set_levels(Levels::UPPER)),
+        |world, _, shape| world.shape_mut(shape).map(|mut it| it.enable_sensor_events(false)),
+        |world, _, id| world.shape_mut(id).map(|mut it| it.set_filter(Filter::default().mask(0))),
+    ];
+    for (edit, variant) in edits.into_iter().flat_map(|edit| (0..8).map(move |n| (edit, n))) {
+        let (path, steps, target) = (variant & 1 == 0, [1, 60][variant >> 1 & 1], variant >> 2);
+        let mut world = World::new(&weightless().enable_disc_path(path))?;
+        let bodies = [
+            world.add(&unit([0.0, 0.0]), &sensor().user_data(1), circle(1.0)),
+            world.add(&unit([1.5, 0.0]), &visible().user_data(2), circle(1.0)),
+        ];
+        let shapes = bodies.map(|body| world.shape_of(body));
+        assert_eq!(timeline(&mut world, steps), [vec![1], vec![]]);
+
+        edit(&mut world, bodies[target], shapes[target])?;
+        // This shape takes the slot of a destroyed one.
+        world.add(&fixed([50.0, 0.0]), &visible().user_data(3), circle(1.0));
+        world.run(1);
+        let [end] = world.sensor_events().end() else { panic!("not one end") };
+        assert_eq!([end.sensor, end.visitor], shapes);
+        assert_eq!([end.sensor_user_data, end.visitor_user_data], [1, 2]);
+        assert_eq!(timeline(&mut world, 5), [[], []]);
+    }
+    Ok(())
+}
+
+#[test]
+fn events_and_lists_match_brute_force_in_a_changing_crowd() -> Outcome {
+    let mut random = fastrand::Rng::with_seed(3);
+    let mut world = World::new(&weightless())?;
+    world.enable_continuous(false);
+    let (mut bodies, mut reported) = (Vec::new(), BTreeSet::new());
+    for _ in 0..120 {
+        for _ in 0..2 {
+            let mut point = |scale: f32| scale * (Vec2::new(random.f32(), random.f32()) - 0.5);
+            let def = unit(point(20.0)).linear_velocity(point(8.0)).angle(point(6.0).x);
+            let kind = [BodyType::Static, BodyType::Kinematic].get(random.usize(..8)).copied();
+            let def = def.body_type(kind.unwrap_or(BodyType::Dynamic)).linear_damping(4.0);
+            let forms: [Geometry; 3] =
+                [circle(0.4).into(), circle(1.5).into(), block(3.0, 0.5).into()];
+            let body = world.add(
+                &def,
+                &visible().sensor_events(random.u8(..8) > 0),
+                forms[random.usize(..3)],
+            );
+            world.create_shape(body, &sensor(), forms[random.usize(1..3)])?;
+            bodies.push(body);
+        }
+        world.destroy_body(bodies.swap_remove(random.usize(..bodies.len())))?;
+        world.run(1);
+
+        let events = world.sensor_events();
+        assert!(events.end().iter().all(|it| reported.remove(&(it.sensor, it.visitor))));
+        assert!(events.begin().iter().all(|it| reported.insert((it.sensor, it.visitor))));
+        let (mut expected, mut listed) = (BTreeSet::new(), BTreeSet::new());
+        for a in world.shapes().filter(|it| it.is_sensor()) {
+            listed.extend(a.sensor_overlaps().map(|visitor| (a.id(), visitor)));
+            let seen = world.shapes().filter(|b| {
+                !b.is_sensor()
+                    && b.are_sensor_events_enabled()
+                    && a.body() != b.body()
+                    && collide::overlap(a.geometry(), a.transform(), b.geometry(), b.transform())
+            });
+            expected.extend(seen.map(|b| (a.id(), b.id())));
+        }
+        assert_eq!(reported, expected);
+        assert_eq!(listed, expected);
+    }
+    assert!(reported.len() > 100);
+    Ok(())
+}
+
+#[test]
+fn a_bullet_that_is_a_sensor_begins_and_ends_once() -> Outcome {
+    for (thickness, k) in [1.0, 0.01].into_iter().flat_map(|it| (0..40).map(move |k| (it, k))) {
+        let mut world = World::new(&weightless())?;
+        world.add(&fixed([2.5, 0.0]), &visible(), block(thickness, 10.0));
+        let start = dynamic([9.0 + 0.01 * k as f32, 0.0]).bullet(true);
+        let speed = if thickness < 1.0 { 100.0 } else { 24.0 };
+        world.add(&start.linear_velocity([-speed, 0.0]), &sensor(), circle(0.2));
+        let [begins, ends] = timeline(&mut world, 60);
+        assert!(begins.len() == 1 && ends.len() == 1 && begins < ends, "{begins:?}, {ends:?}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_thin_sensor_sees_a_fast_body_cross() -> Outcome {
+    let kinematic = BodyDef::new(BodyType::Kinematic);
+    for def in [unit([0.0, 0.0]), dynamic([0.0, 0.0]), kinematic] {
+        let mut world = World::new(&weightless())?;
+        world.add(&fixed([5.05, 0.0]), &sensor(), block(0.1, 10.0));
+        let body = world.add(&def.linear_velocity([120.0, 0.0]), &visible(), circle(0.1));
+        assert_eq!(timeline(&mut world, 10), [[3], [4]]);
+        assert_eq!(world.velocity(body), Vec2::new(120.0, 0.0));
+    }
+    Ok(())
+}
+
+#[test]
+fn a_sensor_behind_a_wall_does_not_see_what_the_wall_stopped() -> Outcome {
+    let mut world = World::new(&weightless())?;
+    world.add(&fixed([4.5, 0.0]), &smooth(), block(0.1, 10.0));
+    world.add(&fixed([5.05, 0.0]), &sensor(), block(0.1, 10.0));
+    world.add(&unit([0.0, 0.0]).linear_velocity([120.0, 0.0]), &visible(), circle(0.1));
+    assert_eq!(timeline(&mut world, 10), [[], []]);
+    Ok(())
+}
