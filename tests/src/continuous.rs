@@ -212,3 +212,43 @@ fn a_heavy_box_settles_on_a_light_one() -> Outcome {
     assert!(eight[0] <= 1.55);
     Ok(())
 }
+
+#[test]
+fn queries_find_a_stopped_body_where_it_stopped() -> Outcome {
+    for path in PATHS {
+        let mut world = World::new(&weightless().enable_disc_path(path))?;
+        add_wall(&mut world, 0)?;
+        let body = unit([8.0, 0.0]).linear_velocity([240.0, 0.0]);
+        let body = world.add(&body, &smooth(), circle(0.1));
+        world.run(1);
+        let found = world.overlap_point([9.9, 0.0], &QueryFilter::default())?;
+        assert!(found.map(|shape| shape.body()).eq([body]));
+    }
+    Ok(())
+}
+
+#[test]
+fn the_layout_of_the_static_tree_changes_no_sweep() -> Outcome {
+    let mut random = fastrand::Rng::with_seed(2);
+    let mut point = |scale: f32| scale * (Vec2::new(random.f32(), random.f32()) - 0.5);
+    let mut world = World::new(&weightless())?;
+    let bouncy = smooth().restitution(1.0).sensor_events(true);
+    for index in 0..200 {
+        world.add(
+            &fixed(point(30.0).round()),
+            &bouncy.clone().sensor(index % 4 == 0),
+            block(1.0, 1.0),
+        );
+        let shot = unit(point(30.0)).linear_velocity(point(200.0)).bullet(index % 2 == 0);
+        world.add(&shot, &bouncy, circle(0.1));
+    }
+    let mut twin = world.clone();
+    for _ in 0..60 {
+        twin.rebuild_static_tree();
+        twin.run(1);
+        world.run(1);
+        assert_eq!(world.state_hash(), twin.state_hash());
+        assert_eq!(world.sensor_events().begin(), twin.sensor_events().begin());
+    }
+    Ok(())
+}

@@ -179,3 +179,23 @@ fn a_sensor_behind_a_wall_does_not_see_what_the_wall_stopped() -> Outcome {
     assert_eq!(timeline(&mut world, 10), [[], []]);
     Ok(())
 }
+
+#[test]
+fn queries_find_a_sensor_only_when_asked_and_without_a_step() -> Outcome {
+    let mut world = World::new(&weightless())?;
+    let body = world.add(&unit([0.0, 0.0]).linear_velocity([0.0, 5.0]), &smooth(), circle(0.5));
+    let aura = world.create_shape(body, &sensor(), circle(2.0))?;
+    world.body_mut(body)?.set_transform([10.0, 0.0], 0.0)?;
+    for y in [0.0, 5.0] {
+        for (sensors, shape, radius) in [(false, world.shape_of(body), 0.5), (true, aura, 2.0)] {
+            let filter = QueryFilter::default().sensors(sensors);
+            let hit = world.cast_ray_closest([0.0, y], [20.0, 0.0], &filter)?.unwrap();
+            assert_eq!(hit.shape, shape);
+            assert_near(hit.point, [10.0 - radius, y], 1e-3);
+            assert_eq!(world.nearest([0.0, y], 20.0, &filter, |_| true)?.unwrap().shape, shape);
+            assert_eq!(world.overlap_point([9.0, y], &filter)?.count(), usize::from(sensors));
+        }
+        world.run(60);
+    }
+    Ok(())
+}

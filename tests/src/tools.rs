@@ -46,6 +46,18 @@ impl DebugDraw for Sketch {
 }
 
 #[test]
+fn debug_drawing_marks_sensors_and_the_open_side_of_a_chain() -> Outcome {
+    let mut world = World::new(&weightless())?;
+    let ground = world.add(&fixed([0.0, 0.0]), &smooth().sensor(true), circle(2.0));
+    world.create_chain(ground, &ChainDef::open([[1.0, 0.0], [-1.0, 0.0]]))?;
+    let mut sketch = Sketch::default();
+    world.draw(&mut sketch, &DrawOptions::default());
+    assert_eq!(sketch.circles, [(Vec2::ZERO, 2.0, DrawRole::Sensor)]);
+    assert_eq!(sketch.edges, [[Vec2::X, Vec2::NEG_X], [Vec2::ZERO, Vec2::new(0.0, 0.2)]]);
+    Ok(())
+}
+
+#[test]
 fn debug_drawing_shows_the_shapes_and_contacts_in_view() -> Outcome {
     let mut world = World::new(&weightless())?;
     world.add(&fixed([0.0, 0.0]), &smooth(), HalfPlane::below(0.0)?);

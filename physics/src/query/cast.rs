@@ -131,7 +131,8 @@ impl Query<'_> {
         discs.grid.cast(&corridor, &mut limit, |disc, limit| visit(disc.shape, limit));
         discs.parked.cast(&corridor, &mut limit, |disc, limit| visit(disc.shape, limit));
         let Corridor { origin, translation, half_extent } = corridor;
-        for tree in [&trees.fixed, &trees.moving] {
+        let sensors = self.filter.sensors.then_some(&self.graph.sensors.tree);
+        for tree in [&trees.fixed, &trees.moving].into_iter().chain(sensors) {
             tree.cast(origin, translation, half_extent, limit, |shape, _| {
                 visit(shape, &mut limit);
                 limit

@@ -12,6 +12,8 @@ definition! {
         mask: u64 = u64::MAX,
         /// The height levels that the query looks on, by default the ground.
         levels: Levels = Levels::GROUND,
+        /// Whether the query sees sensors as well as solid shapes. Off by default.
+        sensors: bool = false,
     }
 }
 

@@ -1,7 +1,8 @@
 //! Questions about where shapes are: casts, overlaps and nearest neighbours.
 //!
 //! Each walks the four indexes, which are the two trees, the grid of awake discs and the buckets of
-//! parked ones, and puts what they offer to an exact test. Arguments are checked by the caller.
+//! parked ones, and puts what they offer to an exact test. The sensors' tree is a fifth, on request.
+//! Arguments are checked by the caller.
 
 mod cast;
 mod census;
@@ -46,6 +47,7 @@ impl<'w> Query<'w> {
     /// The shapes that may overlap `aabb`.
     #[inline]
     fn near(self, aabb: Aabb) -> impl Iterator<Item = ShapeId> {
-        self.graph.shapes_near(aabb).filter(move |&shape| self.accepts(shape))
+        let sensors = self.graph.sensors_near(if self.filter.sensors { aabb } else { Aabb::EMPTY });
+        self.graph.shapes_near(aabb).chain(sensors).filter(move |&shape| self.accepts(shape))
     }
 }

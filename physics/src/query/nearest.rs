@@ -111,6 +111,10 @@ impl Query<'_> {
             vicinity.reach = moving.reach;
         }
         trees.fixed.search(&mut vicinity, |shape, vicinity| visit(shape, None, vicinity));
+        if self.filter.sensors {
+            let sensors = &self.graph.sensors.tree;
+            sensors.search(&mut vicinity, |shape, vicinity| visit(shape, None, vicinity));
+        }
         census.note_refusals(refused, self.model, self.graph);
     }
 
