@@ -88,7 +88,8 @@ impl DebugDraw for Terminal {
     fn point(&mut self, at: Vec2, role: DrawRole) {
         let (column, row) = (4.0 * (at.x + 8.0), 2.0 * (3.4 - at.y));
         if (0.0..64.0).contains(&column) && (0.0..8.0).contains(&row) {
-            self.0[row as usize][column as usize] = if role == DrawRole::Static { '=' } else { '#' };
+            self.0[row as usize][column as usize] =
+                if role == DrawRole::Static { '=' } else { '#' };
         }
     }
 }
@@ -97,7 +98,11 @@ fn main() -> Result<(), Error> {
     let (world, clock) = (World::new(&WorldDef::default())?, FixedTimestep::new(30.0)?);
     let mut engine = Engine { world, clock, entities: Vec::new() };
     let dynamic = |x, y| BodyDef::new(BodyType::Dynamic).position([x, y]);
-    engine.spawn("ground", BodyDef::default().position([0.0, -0.7]), Polygon::make_box(8.0, 0.5)?)?;
+    engine.spawn(
+        "ground",
+        BodyDef::default().position([0.0, -0.7]),
+        Polygon::make_box(8.0, 0.5)?,
+    )?;
     engine.spawn("crate", dynamic(1.0, 1.5), Polygon::make_square(1.0)?)?;
     let thrown = dynamic(-7.0, 3.0).linear_velocity([5.0, 0.0]);
     let ball = engine.spawn("ball", thrown, Circle::new([0.0, 0.0], 1.0)?)?;

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use glam::Vec2;
 
-use crate::id::{BodyId, ChainId, ShapeId};
+use crate::id::{BodyId, ChainId, JointId, ShapeId};
 
 /// Why a call was refused. A refused call changes nothing.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -30,6 +30,9 @@ pub enum Error {
     /// The shape was destroyed, or this world never issued the id.
     #[error("{0:?} is not in this world: it was destroyed, or came from another")]
     StaleShape(ShapeId),
+    /// The joint was destroyed, alone or with a body, or this world never issued the id.
+    #[error("{0:?} is not in this world: it was destroyed, or came from another")]
+    StaleJoint(JointId),
 }
 
 impl Error {

@@ -35,6 +35,10 @@ pub use model::{
     Levels, MotionLocks, ShapeDef, SurfaceMaterial, WorldDef,
 };
 pub use model::{ChainDef, HookShape, Hooks, PreSolve, SensorEvent, SensorEvents};
+pub use model::{
+    DistanceJoint, JointDef, JointEvent, JointKind, JointType, MotorJoint, MoverJoint, PogoJoint,
+    PrismaticJoint, RevoluteJoint, WeldJoint, WheelJoint,
+};
 pub use mover::{CollisionPlane, PlaneSolution, clip_vector, solve_planes};
 pub use query::{CastControl, MoverContact, Neighbor, QueryFilter, RayHit, ShapeHit};
 pub use simd::SimdLevel;
@@ -45,3 +49,4 @@ pub use world::{
     DrawOptions, DrawRole, ExplosionDef, Profile, ShapeMut, ShapeRef, ShapeView, World,
 };
 pub use world::{ChainMut, ChainRef, ChainView};
+pub use world::{JointMut, JointRef, JointView};

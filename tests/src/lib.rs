@@ -9,6 +9,7 @@ mod crowds;
 mod determinism;
 mod events;
 mod hooks;
+mod joints;
 mod mechanics;
 mod paths;
 mod queries;

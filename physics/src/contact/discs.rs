@@ -21,7 +21,7 @@ impl Disc {
         let (motion, frame) = (&model.bodies.motion[body], &model.bodies.frame[body]);
         if !model.settings.enable_disc_path
             || !motion.flags.contains(F::DYNAMIC | F::ENABLED | F::LOCK_ANGLE)
-            || motion.is(F::LOCK_X | F::LOCK_Y | F::BULLET)
+            || motion.is(F::LOCK_X | F::LOCK_Y | F::BULLET | F::JOINTED)
             || frame.local_center != glam::Vec2::ZERO
         {
             return None;

@@ -44,6 +44,9 @@ bitflags::bitflags! {
         const CONTACT_EVENTS = 1 << 18;
         const HIT_EVENTS = 1 << 19;
         const DISC_NEEDS = 0b1111 << 16;
+
+        /// Has a joint.
+        const JOINTED = 1 << 20;
     }
 }
 

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{SensorEvent, Shapes};
+use super::{JointEvent, SensorEvent, Shapes};
 use crate::id::{BodyId, ShapeId};
 use crate::math::Transform;
 
@@ -105,6 +105,7 @@ pub(crate) struct EventBuffers {
     pub hits: Vec<HitEvent>,
     pub sensor_begin: Vec<SensorEvent>,
     pub sensor_end: Vec<SensorEvent>,
+    pub joints: Vec<JointEvent>,
     pub fell_asleep: Vec<BodyId>,
 }
 
@@ -115,6 +116,7 @@ impl EventBuffers {
         self.hits.clear();
         self.sensor_begin.clear();
         self.sensor_end.clear();
+        self.joints.clear();
         self.fell_asleep.clear();
     }
 }

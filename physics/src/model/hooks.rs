@@ -149,10 +149,13 @@ impl Model {
         collide::can_collide(type_a, type_b) && self.may_touch(a, b)
     }
 
-    /// Whether two shapes' settings and the custom filter let them touch.
+    /// Whether two shapes' settings, their bodies' joints and the custom filter let them touch.
     #[inline]
     pub fn may_touch(&self, a: ShapeId, b: ShapeId) -> bool {
-        self.shapes.info[a].may_touch(&self.shapes.info[b]) && self.passes_custom_filter(a, b)
+        let (shape_a, shape_b) = (&self.shapes.info[a], &self.shapes.info[b]);
+        shape_a.may_touch(shape_b)
+            && !self.joints.separate(shape_a.body, shape_b.body)
+            && self.passes_custom_filter(a, b)
     }
 
     #[inline]

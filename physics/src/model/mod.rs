@@ -7,6 +7,7 @@ mod definition;
 mod events;
 mod filter;
 mod hooks;
+mod joint;
 mod levels;
 mod material;
 mod passages;
@@ -24,6 +25,13 @@ pub(crate) use events::EventBuffers;
 pub use events::{BodyMove, ContactEvent, ContactEvents, HitEvent};
 pub use filter::Filter;
 pub use hooks::{HookShape, Hooks, PreSolve};
+pub(crate) use joint::{
+    ANGLE, DriveImpulses, Freedom, Joint, Joints, Layout, Rows, X, Y, check_bound,
+};
+pub use joint::{
+    DistanceJoint, JointDef, JointEvent, JointKind, JointType, MotorJoint, MoverJoint, PogoJoint,
+    PrismaticJoint, RevoluteJoint, WeldJoint, WheelJoint,
+};
 pub use levels::Levels;
 pub(crate) use material::Mix;
 pub use material::SurfaceMaterial;
@@ -41,6 +49,7 @@ pub(crate) struct Model {
     pub hooks: Hooks,
     pub bodies: Bodies,
     pub shapes: Shapes,
+    pub joints: Joints,
 }
 
 impl Model {
@@ -50,6 +59,7 @@ impl Model {
             hooks: Hooks::default(),
             bodies: Bodies::default(),
             shapes: Shapes::default(),
+            joints: Joints::default(),
         }
     }
 }

@@ -17,8 +17,8 @@ const SEARCH_INTERVAL: f32 = 0.1;
 #[derive(Clone, Copy, Debug, Default)]
 struct Verdict {
     is_restless: bool,
-    /// A lone body that touches nothing needs no record.
-    has_contacts: bool,
+    /// A lone body with no contact or joint needs no record.
+    has_links: bool,
     island: Option<u32>,
 }
 
@@ -31,7 +31,7 @@ pub(super) struct Search {
 }
 
 impl Search {
-    fn run(&mut self, bodies: &Bodies, graph: &ContactGraph) {
+    fn run(&mut self, Model { bodies, joints, .. }: &Model, graph: &ContactGraph) {
         self.bodies.clear();
         self.bodies.extend(graph.discs.grid.items().iter().map(|disc| disc.body));
         self.bodies.extend(&bodies.awake);
@@ -45,20 +45,22 @@ impl Search {
             let offset = if motion.is(BodyFlags::DISC) { 0 } else { first_other };
             motion.is(BodyFlags::AWAKE).then(|| offset + motion.index)
         };
-        let others = graph.contacts.touching().filter_map(|(_, contact)| {
-            let [a, b] = contact.bodies.map(node);
+        let touching = graph.contacts.touching().map(|(_, contact)| contact.bodies);
+        let joined = joints.awake().iter().map(|&joint| joints.records[joint].bodies);
+        let others = touching.chain(joined).filter_map(|pair| {
+            let [a, b] = pair.map(node);
             Some([a.or(b)?, b.or(a)?])
         });
         for [a, b] in graph.disc_pairs.list().iter().chain(others) {
             self.sets.join(a, b);
-            self.verdicts[a as usize].has_contacts = true;
+            self.verdicts[a as usize].has_links = true;
         }
 
         for (node, &body) in self.bodies.iter().enumerate() {
             let motion = &bodies.motion[body];
-            let has_contacts = self.verdicts[node].has_contacts;
+            let has_links = self.verdicts[node].has_links;
             let verdict = &mut self.verdicts[self.sets.root(node as u32) as usize];
-            verdict.has_contacts |= has_contacts;
+            verdict.has_links |= has_links;
             verdict.is_restless |=
                 motion.rest_time < TIME_TO_SLEEP && !motion.is(BodyFlags::DROWSY);
         }
@@ -83,13 +85,13 @@ impl Islands {
             return;
         }
         self.wait = SEARCH_INTERVAL;
-        self.search.run(&model.bodies, graph);
+        self.search.run(model, graph);
         self.assign_islands(&mut model.bodies, fell_asleep);
         if fell_asleep.is_empty() {
             return;
         }
         self.sleeper_count += fell_asleep.len();
-        self.file_contacts(model, graph);
+        self.file_links(model, graph);
         for &body in &*fell_asleep {
             model.bodies.stop(body);
             let motion = &mut model.bodies.motion[body];
@@ -114,7 +116,7 @@ impl Islands {
             }
             motion.flags.remove(BodyFlags::AWAKE);
             fell_asleep.push(body);
-            if verdict.has_contacts {
+            if verdict.has_links {
                 motion.island = *verdict.island.get_or_insert_with(|| self.sleeping.reuse());
                 self.sleeping[motion.island].bodies.push(body);
             }
@@ -122,10 +124,17 @@ impl Islands {
     }
 
     /// Moves what the new sleepers share out of the way of later steps.
-    fn file_contacts(&mut self, Model { bodies, shapes, .. }: &Model, graph: &mut ContactGraph) {
+    fn file_links(&mut self, model: &mut Model, graph: &mut ContactGraph) {
+        let Model { bodies, shapes, joints, .. } = model;
         let island_of = |pair: [BodyId; 2]| {
             pair.into_iter().map(|body| bodies.motion[body].island).find(|&island| island != NONE)
         };
+
+        joints.retain_awake(|id, joint| {
+            island_of(joint.bodies)
+                .inspect(|&island| self.sleeping[island].joints.push(id))
+                .is_none()
+        });
 
         let pairs = graph.disc_pairs.list().iter().zip(graph.disc_pairs.impulses());
         for (places, &impulse) in pairs.filter(|(_, impulse)| **impulse != PairImpulse::default()) {

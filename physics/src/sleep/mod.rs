@@ -1,4 +1,4 @@
-//! Sleep. Bodies that touch form an island, which sleeps and wakes as one.
+//! Sleep. Bodies that touch or are joined form an island, which sleeps and wakes as one.
 //!
 //! Awake islands are not kept up, as a crowd's would change at every step. They are found when some
 //! body has rested long enough, and only the sleeping ones are stored.
@@ -7,7 +7,7 @@ mod doze;
 mod union_find;
 
 use crate::contact::{ContactGraph, PairImpulse, ShapePair};
-use crate::id::{BodyId, ShapeId};
+use crate::id::{BodyId, JointId, ShapeId};
 use crate::model::{Bodies, BodyFlags, Model};
 use crate::storage::{NONE, Scratch, Slab};
 
@@ -16,6 +16,7 @@ use crate::storage::{NONE, Scratch, Slab};
 pub(crate) struct Island {
     pub bodies: Vec<BodyId>,
     pub contacts: Vec<u32>,
+    pub joints: Vec<JointId>,
     /// The disc pairs that bear a load, in order.
     pub impulses: Vec<([BodyId; 2], PairImpulse)>,
     /// The pairs that are owed an end event.
@@ -124,6 +125,7 @@ impl Islands {
             graph.contacts.records[contact].needs_check = true;
             graph.contacts.active.push(contact);
         }
+        island.joints.drain(..).for_each(|joint| model.joints.set_awake(joint, true));
         graph.disc_pairs.woken.extend(island.impulses.drain(..));
         graph.touches.reported.append(&mut island.touches);
         self.sleeping.remove(index);

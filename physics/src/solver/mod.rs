@@ -9,6 +9,7 @@ mod bodies;
 mod contacts;
 mod finish;
 mod integrate;
+mod joints;
 mod pairs;
 mod rows;
 mod softness;
@@ -20,6 +21,7 @@ use crate::simd::{SimdLevel, dispatch};
 use batching::Batcher;
 use bodies::SolverBodies;
 use contacts::ContactSolver;
+use joints::{JointSolver, Pass};
 use pairs::PairSolver;
 use rows::Spring;
 
@@ -53,6 +55,7 @@ pub(crate) struct Solver {
     bodies: SolverBodies,
     pairs: PairSolver,
     contacts: ContactSolver,
+    joints: JointSolver,
     batcher: Batcher,
 }
 
@@ -60,16 +63,17 @@ impl Solver {
     /// Copies the awake bodies, and packs what touches into batches of eight.
     pub fn prepare(&mut self, params: &StepParams, model: &Model, graph: &ContactGraph) {
         self.bodies.load(params, model, &graph.discs.grid);
+        self.joints.prepare(params, model, &self.bodies, &mut self.batcher);
         self.pairs.prepare(params, model, graph, &self.bodies, &mut self.batcher);
         self.contacts.prepare(params, model, &graph.contacts, &self.bodies, &mut self.batcher);
     }
 
     /// Runs the sub-steps. In each pass walls come last, so that they win.
     pub fn solve(&mut self, params: &StepParams, settings: &Settings) {
-        let Self { bodies, pairs, contacts, .. } = self;
+        let Self { bodies, pairs, contacts, joints, .. } = self;
         let (level, inverse_h) = (params.level, 1.0 / params.h);
         let [free, anchored] = Spring::for_contacts(&settings.contact_tuning, params.h);
-        let has_constraints = !pairs.is_empty() || !contacts.is_empty();
+        let has_constraints = !pairs.is_empty() || !contacts.is_empty() || !joints.is_empty();
 
         for sub_step in 0..params.sub_steps {
             // From the second sub-step on, warm starting would give each body just what its
@@ -78,14 +82,17 @@ impl Solver {
             if bodies.are_forced || has_constraints {
                 dispatch!(level, simd => bodies.integrate_velocities(simd, repeat));
             }
+            joints.sweep(Pass::WarmStart, level, bodies);
             if sub_step == 0 {
                 dispatch!(level, simd => pairs.warm_start(simd, bodies));
                 dispatch!(level, simd => contacts.warm_start(simd, bodies));
             }
+            joints.sweep(Pass::Push, level, bodies);
             dispatch!(level, simd => pairs.push(simd, bodies, free));
             dispatch!(level, simd => contacts.push(simd, bodies, [free, anchored]));
             let speed_limit = settings.maximum_linear_speed;
             dispatch!(level, simd => bodies.integrate_positions(simd, params.h, speed_limit));
+            joints.sweep(Pass::Relax, level, bodies);
             dispatch!(level, simd => pairs.relax(simd, bodies, inverse_h));
             dispatch!(level, simd => contacts.relax(simd, bodies, inverse_h));
         }
@@ -96,7 +103,8 @@ impl Solver {
     }
 
     /// Reports the hits, and keeps the impulses for the next step.
-    pub fn store(&self, model: &Model, graph: &mut ContactGraph, events: &mut EventBuffers) {
+    pub fn store(&self, model: &mut Model, graph: &mut ContactGraph, events: &mut EventBuffers) {
+        self.joints.store(&mut model.joints, &mut events.joints);
         self.pairs.store(&mut graph.disc_pairs);
         self.contacts.store(&mut graph.contacts);
         self.pairs.report_hits(model, &graph.discs, &mut events.hits);

@@ -41,6 +41,8 @@ pub enum DrawRole {
     Contact,
     /// A bounding box.
     Bounds,
+    /// A joint's anchors and limits.
+    Joint,
 }
 
 impl DrawRole {
@@ -54,6 +56,7 @@ impl DrawRole {
             Self::Sensor => [90, 220, 220],
             Self::Contact => [255, 220, 70],
             Self::Bounds => [200, 120, 230],
+            Self::Joint => [90, 220, 220],
         }
     }
 
@@ -75,6 +78,8 @@ definition! {
         bounds: Option<Aabb> as Aabb = None,
         /// The shapes' outlines. On by default.
         shapes: bool = true,
+        /// The joints' anchors and limits. On by default.
+        joints: bool = true,
         /// The points and normals of the awake contacts. Off by default.
         contacts: bool = false,
         /// The shapes' bounding boxes. Off by default.
@@ -101,6 +106,9 @@ impl World {
                 let corners = [min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)];
                 canvas.polygon(&corners, 0.0, DrawRole::Bounds);
             }
+        }
+        if options.joints {
+            self.draw_joints(canvas, view);
         }
         if options.contacts {
             self.draw_contacts(canvas, view);

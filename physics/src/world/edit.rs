@@ -22,13 +22,14 @@ impl World {
         Ok(body)
     }
 
-    /// Removes a body with its shapes, and wakes what it touched.
+    /// Removes a body with its shapes and joints, and wakes what it touched.
     ///
     /// # Errors
     /// The id is stale.
     #[doc(alias = "b2DestroyBody")]
     pub fn destroy_body(&mut self, id: BodyId) -> Result<()> {
         self.model.bodies.check(id)?;
+        self.remove_joints_of(id);
         self.lift(id);
         while let Some(shape) = self.model.bodies.frame[id].first_shape {
             self.forget_shape(shape);
@@ -124,6 +125,7 @@ impl World {
         change(&mut self.model);
         self.place(body);
         self.wake_around_body(body);
+        self.review_joints_of(body);
     }
 
     /// Runs a change to a shape, and wakes what it touches before and after.

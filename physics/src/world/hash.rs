@@ -6,12 +6,12 @@ use slotmap::Key;
 use super::World;
 use crate::contact::{Contact, PairImpulse};
 use crate::geometry::Geometry;
-use crate::id::{BodyId, ShapeId};
+use crate::id::{BodyId, JointId, ShapeId};
 use crate::math::Transform;
 use crate::model::{BodyFlags, Model, Settings};
 
 impl World {
-    /// A hash of the settings, bodies, shapes and contact impulses.
+    /// A hash of the settings, bodies, shapes, joints and contact impulses.
     ///
     /// Worlds that were given the same calls have the same hash, on any machine. Peers in lockstep
     /// compare it to notice that they have drifted apart. It leaves out names, user data, events
@@ -32,9 +32,11 @@ impl World {
             hasher.id(sensor);
             visitors.iter().for_each(|&visitor| hasher.id(visitor));
         }
+        model.joints.ids.keys().for_each(|joint| hasher.joint(joint, model));
 
         // The order of these lists is the order of solving.
         model.bodies.awake.iter().for_each(|&body| hasher.id(body));
+        model.joints.awake().iter().for_each(|&joint| hasher.id(joint));
         graph.discs.awake(&model.bodies).for_each(|disc| hasher.id(disc.body));
         graph
             .contacts
@@ -47,6 +49,7 @@ impl World {
         }
         for island in self.islands.in_order(&model.bodies) {
             island.bodies.iter().for_each(|&body| hasher.id(body));
+            island.joints.iter().for_each(|&joint| hasher.id(joint));
             island
                 .contacts
                 .iter()
@@ -153,6 +156,16 @@ impl Hasher {
                 self.numbers([plane.normal().x, plane.normal().y, plane.offset()])
             }
         }
+    }
+
+    fn joint(&mut self, id: JointId, Model { joints, .. }: &Model) {
+        let joint = &joints.records[id];
+        self.id(id);
+        joint.bodies.into_iter().for_each(|body| self.id(body));
+        joint.frames.into_iter().for_each(|frame| self.transform(frame));
+        joint.layout.rows.into_iter().for_each(|rows| self.word(rows.bits().into()));
+        self.word((joint.layout.joint_type as u64) << 1 | u64::from(joint.collide_connected));
+        self.numbers(joint.numbers());
     }
 
     fn contact(&mut self, contact: &Contact) {

@@ -11,6 +11,7 @@ mod edit;
 mod explosion;
 mod hash;
 mod hooks;
+mod joints;
 mod mover;
 mod neighbors;
 mod queries;
@@ -27,6 +28,7 @@ pub use chains::{ChainMut, ChainRef, ChainView};
 pub use contact_data::{ContactData, ContactDataPoint};
 pub use draw::{DebugDraw, DrawOptions, DrawRole};
 pub use explosion::ExplosionDef;
+pub use joints::{JointMut, JointRef, JointView};
 pub use shape_view::{ShapeMut, ShapeRef, ShapeView};
 pub use stats::{Counters, Profile};
 

@@ -88,6 +88,10 @@ pub struct Counters {
     pub discs: usize,
     /// All shapes.
     pub shapes: usize,
+    /// All joints.
+    pub joints: usize,
+    /// The joints that the next step will simulate.
+    pub awake_joints: usize,
     /// The pairs of shapes that touch or are close to it, awake or not, apart from pairs of discs.
     pub contacts: usize,
     /// The pairs of awake discs that touched in the last step.
@@ -113,6 +117,8 @@ impl World {
             sleeping_bodies: self.islands.sleeper_count(),
             discs: discs.len(),
             shapes: self.model.shapes.ids.len(),
+            joints: self.model.joints.ids.len(),
+            awake_joints: self.model.joints.awake().len(),
             contacts: self.graph.contacts.records.len(),
             disc_pairs: self.graph.disc_pairs.list().len(),
         }

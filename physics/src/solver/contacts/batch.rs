@@ -9,7 +9,7 @@ use crate::storage::NONE;
 
 /// One of the two bodies of each contact.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Side {
+pub(in crate::solver) struct Side {
     pub linear: Indices,
     pub angular: Indices,
     pub inverse_mass: Vec2Lanes,
@@ -95,7 +95,7 @@ impl ContactBatch {
 
 impl Side {
     #[inline(always)]
-    fn set(&mut self, lane: usize, body: &Handle) {
+    pub fn set(&mut self, lane: usize, body: &Handle) {
         self.linear[lane] = body.linear;
         self.angular[lane] = body.angular;
         self.inverse_mass.set(lane, body.inverse_mass);

@@ -10,12 +10,12 @@ use crate::solver::bodies::SolverBodies;
 use crate::solver::rows::{self, Spring};
 
 /// One side's bodies, in registers.
-struct Body<'a, S: Simd> {
+pub(in crate::solver) struct Body<'a, S: Simd> {
     side: &'a Side,
-    velocity: Vec2x8<S>,
-    shift: Vec2x8<S>,
-    spin: f32x8<S>,
-    turn: Vec2x8<S>,
+    pub velocity: Vec2x8<S>,
+    pub shift: Vec2x8<S>,
+    pub spin: f32x8<S>,
+    pub turn: Vec2x8<S>,
 }
 
 impl<'a, S: Simd> Body<'a, S> {
@@ -35,22 +35,22 @@ impl<'a, S: Simd> Body<'a, S> {
     }
 
     #[inline(always)]
-    fn inverse_mass(&self) -> Vec2x8<S> {
+    pub fn inverse_mass(&self) -> Vec2x8<S> {
         self.side.inverse_mass.load(self.spin.simd)
     }
 
     #[inline(always)]
-    fn inverse_inertia(&self) -> f32x8<S> {
+    pub fn inverse_inertia(&self) -> f32x8<S> {
         self.side.inverse_inertia.load(self.spin.simd)
     }
 }
 
 /// A direction at a point, with its lever on each body.
 #[derive(Clone, Copy)]
-struct Axis<S: Simd> {
-    direction: Vec2x8<S>,
-    lever_a: f32x8<S>,
-    lever_b: f32x8<S>,
+pub(in crate::solver) struct Axis<S: Simd> {
+    pub direction: Vec2x8<S>,
+    pub lever_a: f32x8<S>,
+    pub lever_b: f32x8<S>,
 }
 
 impl<S: Simd> Axis<S> {
@@ -63,32 +63,32 @@ impl<S: Simd> Axis<S> {
 }
 
 /// Both sides of a batch.
-struct Pair<'a, S: Simd> {
-    a: Body<'a, S>,
-    b: Body<'a, S>,
+pub(in crate::solver) struct Pair<'a, S: Simd> {
+    pub a: Body<'a, S>,
+    pub b: Body<'a, S>,
 }
 
 impl<'a, S: Simd> Pair<'a, S> {
     #[inline(always)]
-    fn load(simd: S, [a, b]: &'a [Side; 2], bodies: &SolverBodies) -> Self {
+    pub fn load(simd: S, [a, b]: &'a [Side; 2], bodies: &SolverBodies) -> Self {
         Self { a: Body::load(simd, a, bodies), b: Body::load(simd, b, bodies) }
     }
 
     #[inline(always)]
-    fn store(self, bodies: &mut SolverBodies) {
+    pub fn store(self, bodies: &mut SolverBodies) {
         self.a.store(bodies);
         self.b.store(bodies);
     }
 
     #[inline(always)]
-    fn speed(&self, axis: Axis<S>) -> f32x8<S> {
+    pub fn speed(&self, axis: Axis<S>) -> f32x8<S> {
         let Self { a, b } = self;
         (b.velocity - a.velocity).dot(axis.direction)
             + (b.spin * axis.lever_b - a.spin * axis.lever_a)
     }
 
     #[inline(always)]
-    fn mass(&self, Axis { direction, lever_a, lever_b }: Axis<S>) -> f32x8<S> {
+    pub fn mass(&self, Axis { direction, lever_a, lever_b }: Axis<S>) -> f32x8<S> {
         let Self { a, b } = self;
         let linear = (direction * direction).dot(a.inverse_mass() + b.inverse_mass());
         let angular =

@@ -12,6 +12,8 @@ use crate::model::{HitEvent, Model, ShapeFlags};
 use crate::simd::*;
 use crate::storage::NONE;
 use batch::ContactBatch;
+pub(super) use batch::Side;
+pub(super) use kernels::{Axis, Pair};
 
 /// A touching contact on its way into a batch.
 #[derive(Clone, Copy, Debug)]
@@ -20,12 +22,10 @@ struct Entry {
     bodies: [Handle; 2],
 }
 
-impl Entry {
-    /// The rows that solving the contact changes. A body that cannot yield may be in every lane.
-    fn changed_rows(&self) -> [u32; 2] {
-        let [a, b] = self.bodies;
-        [if a.is_dynamic { a } else { b }.linear, if b.is_dynamic { b } else { a }.linear]
-    }
+/// The rows that solving a constraint changes. A body that cannot yield may be in every lane.
+#[inline]
+pub(super) fn changed_rows([a, b]: [Handle; 2]) -> [u32; 2] {
+    [if a.is_dynamic { a } else { b }.linear, if b.is_dynamic { b } else { a }.linear]
 }
 
 #[derive(Debug, Default)]
@@ -71,7 +71,7 @@ impl ContactSolver {
             batcher.batch(
                 entries.len(),
                 bodies.linear.len(),
-                |at| entries[at].changed_rows(),
+                |at| changed_rows(entries[at].bodies),
                 lanes,
             );
             batches.resize(lanes.len(), ContactBatch::default());

@@ -1,0 +1,185 @@
+//! Every kind of joint, restated as what it does to three degrees of freedom.
+//!
+//! The solver, the hash and the separations read this form, so they need not know the settings of
+//! each kind.
+
+use std::f32::consts::TAU;
+
+use super::{JointKind, JointType};
+
+/// The first linear freedom: the length or translation, or else the world's x axis.
+pub(crate) const X: usize = 0;
+/// The linear freedom across the first.
+pub(crate) const Y: usize = 1;
+/// The turn of the second frame against the first.
+pub(crate) const ANGLE: usize = 2;
+
+/// A spring that is slower than this counts as none.
+const LEAST_HERTZ: f32 = 1e-6;
+
+bitflags::bitflags! {
+    /// The equations that act on a degree of freedom.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+    pub(crate) struct Rows: u8 {
+        const LOCK = 1 << 0;
+        const SPRING = 1 << 1;
+        const MOTOR = 1 << 2;
+        const LIMIT = 1 << 3;
+    }
+}
+
+/// Joints of one layout have the same equations, so they can share a batch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Layout {
+    pub joint_type: JointType,
+    pub rows: [Rows; 3],
+    /// Whether the joint has a threshold for events.
+    pub is_watched: bool,
+}
+
+impl Layout {
+    /// False if all that the joint does is to hold freedoms at zero.
+    #[inline(always)]
+    pub fn is_driven(&self) -> bool {
+        let [x, y, angle] = self.rows;
+        !Rows::LOCK.contains(x | y | angle) || self.joint_type == JointType::Distance
+    }
+
+    /// A revolute joint with no spring, motor or limit.
+    #[inline(always)]
+    pub fn is_plain_hinge(&self) -> bool {
+        self.joint_type == JointType::Revolute && self.rows[ANGLE].is_empty()
+    }
+}
+
+/// What acts on one degree of freedom. For the angle, read torque for force.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Freedom {
+    pub rows: Rows,
+    /// Where the lock or the spring holds it.
+    pub target: f32,
+    pub hertz: f32,
+    pub damping_ratio: f32,
+    pub spring_forces: [f32; 2],
+    pub speed: f32,
+    pub max_motor_force: f32,
+    pub limits: [f32; 2],
+}
+
+impl Freedom {
+    /// How far `value` is from what the lock or the limit allows.
+    pub fn violation(&self, value: f32) -> f32 {
+        if self.rows.contains(Rows::LOCK) {
+            value - self.target
+        } else if self.rows.contains(Rows::LIMIT) {
+            value - crate::math::clamp(value, self.limits[0], self.limits[1])
+        } else {
+            0.0
+        }
+    }
+
+    pub fn numbers(&self) -> [f32; 9] {
+        let Self { target, hertz, damping_ratio, speed, max_motor_force, .. } = *self;
+        let ([pull, push], [lower, upper]) = (self.spring_forces, self.limits);
+        [target, hertz, damping_ratio, pull, push, speed, max_motor_force, lower, upper]
+    }
+
+    fn at(target: f32) -> Self {
+        Self { target, spring_forces: [f32::NEG_INFINITY, f32::INFINITY], ..Self::default() }
+    }
+
+    fn with(mut self, row: Rows, is_on: bool) -> Self {
+        self.rows.set(row, is_on);
+        self
+    }
+
+    fn spring(self, is_on: bool, hertz: f32, damping_ratio: f32) -> Self {
+        Self { hertz, damping_ratio, ..self }.with(Rows::SPRING, is_on && hertz >= LEAST_HERTZ)
+    }
+
+    fn spring_forces(self, lower: f32, upper: f32) -> Self {
+        Self { spring_forces: [lower, upper], ..self }
+    }
+
+    fn motor(self, is_on: bool, speed: f32, max_motor_force: f32) -> Self {
+        Self { speed, max_motor_force, ..self }.with(Rows::MOTOR, is_on)
+    }
+
+    fn limit(self, is_on: bool, lower: f32, upper: f32) -> Self {
+        Self { limits: [lower, upper], ..self }.with(Rows::LIMIT, is_on)
+    }
+}
+
+impl JointKind {
+    /// What the joint does to [`X`], [`Y`] and [`ANGLE`].
+    pub(crate) fn freedoms(&self) -> [Freedom; 3] {
+        let free = Freedom::at(0.0);
+        let locked = free.with(Rows::LOCK, true);
+        match *self {
+            Self::Distance(it) => {
+                let yields = it.enable_spring;
+                let length = Freedom::at(it.length)
+                    .with(Rows::LOCK, !yields)
+                    .spring(yields, it.hertz, it.damping_ratio)
+                    .spring_forces(it.lower_spring_force, it.upper_spring_force)
+                    .motor(yields && it.enable_motor, it.motor_speed, it.max_motor_force)
+                    .limit(yields && it.enable_limit, it.min_length, it.max_length);
+                [length, free, free]
+            }
+            Self::Motor(it) => {
+                let driven = |hertz, damping_ratio, max_spring: f32, speed, max_motor: f32| {
+                    free.spring(max_spring > 0.0, hertz, damping_ratio)
+                        .spring_forces(-max_spring, max_spring)
+                        .motor(max_motor > 0.0, speed, max_motor)
+                };
+                let [x, y] = it.linear_velocity.to_array().map(|speed| {
+                    let (hertz, ratio) = (it.linear_hertz, it.linear_damping_ratio);
+                    driven(hertz, ratio, it.max_spring_force, speed, it.max_velocity_force)
+                });
+                let (hertz, ratio) = (it.angular_hertz, it.angular_damping_ratio);
+                let (spin, torque) = (it.angular_velocity, it.max_velocity_torque);
+                [x, y, driven(hertz, ratio, it.max_spring_torque, spin, torque)]
+            }
+            Self::Mover(it) => {
+                let (velocity, force) = (it.linear_velocity, it.max_velocity_force);
+                [free.motor(true, velocity.x, force.x), free.motor(true, velocity.y, force.y), free]
+            }
+            Self::Pogo(it) => {
+                let length = Freedom::at(it.rest_length)
+                    .spring(true, it.hertz, it.damping_ratio)
+                    .spring_forces(-it.max_tension_force, it.max_compression_force);
+                [length, free, free]
+            }
+            Self::Prismatic(it) => {
+                let slide = Freedom::at(it.target_translation)
+                    .spring(it.enable_spring, it.hertz, it.damping_ratio)
+                    .motor(it.enable_motor, it.motor_speed, it.max_motor_force)
+                    .limit(it.enable_limit, it.lower_translation, it.upper_translation);
+                [slide, locked, locked]
+            }
+            Self::Revolute(it) => {
+                let turn = Freedom::at(libm::remainderf(it.target_angle, TAU))
+                    .spring(it.enable_spring, it.hertz, it.damping_ratio)
+                    .motor(it.enable_motor, it.motor_speed, it.max_motor_torque)
+                    .limit(it.enable_limit, it.lower_angle, it.upper_angle);
+                [locked, locked, turn]
+            }
+            Self::Weld(it) => {
+                let held = |hertz, damping_ratio| {
+                    free.spring(true, hertz, damping_ratio).with(Rows::LOCK, hertz < LEAST_HERTZ)
+                };
+                let linear = held(it.linear_hertz, it.linear_damping_ratio);
+                [linear, linear, held(it.angular_hertz, it.angular_damping_ratio)]
+            }
+            Self::Wheel(it) => {
+                let slide = free.spring(it.enable_spring, it.hertz, it.damping_ratio).limit(
+                    it.enable_limit,
+                    it.lower_translation,
+                    it.upper_translation,
+                );
+                [slide, locked, free.motor(it.enable_motor, it.motor_speed, it.max_motor_torque)]
+            }
+            Self::Filter => [free; 3],
+        }
+    }
+}

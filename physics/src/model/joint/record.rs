@@ -1,0 +1,138 @@
+//! One joint, as a world keeps it.
+
+use glam::Vec2;
+
+use super::{ANGLE, JointDef, JointKind, Layout, Rows};
+use crate::id::BodyId;
+use crate::math::{Rot, Transform};
+use crate::model::{Bodies, BodyFlags};
+use crate::storage::NONE;
+
+/// The accumulated impulses of a freedom's spring, motor, lower limit and upper limit.
+pub(crate) type DriveImpulses = [f32; 4];
+
+/// The fields that a step reads of every joint come first.
+#[derive(Clone, Debug)]
+#[repr(C)]
+pub(crate) struct Joint {
+    pub bodies: [BodyId; 2],
+    pub layout: Layout,
+    pub collide_connected: bool,
+    /// Each from its body's origin.
+    pub frames: [Transform; 2],
+    /// The frequency and damping ratio of the locks and limits.
+    pub tuning: [f32; 2],
+    /// Per freedom, in the last sub-step.
+    pub lock_impulses: [f32; 3],
+    /// All the linear impulse that the second body got in the last sub-step.
+    pub linear_impulse: Vec2,
+    /// The rate of the sub-steps that the impulses belong to, which turns them into forces.
+    pub inverse_h: f32,
+    pub drive_impulses: [DriveImpulses; 3],
+    pub kind: JointKind,
+    /// Of force and of torque.
+    pub thresholds: [f32; 2],
+    pub user_data: u64,
+    /// The joint's place in the list of awake joints, or [`NONE`].
+    pub(super) awake_index: u32,
+    /// Its place in each body's list.
+    pub(super) body_indices: [u32; 2],
+}
+
+impl Joint {
+    pub fn new(def: &JointDef, frames: [Transform; 2]) -> Self {
+        let joint_type = def.kind.joint_type();
+        let mut joint = Self {
+            bodies: [def.body_a, def.body_b],
+            layout: Layout { joint_type, rows: Default::default(), is_watched: false },
+            collide_connected: def.collide_connected,
+            frames,
+            tuning: [def.constraint_hertz, def.constraint_damping_ratio],
+            lock_impulses: [0.0; 3],
+            linear_impulse: Vec2::ZERO,
+            inverse_h: 0.0,
+            drive_impulses: Default::default(),
+            kind: def.kind,
+            thresholds: [def.force_threshold, def.torque_threshold],
+            user_data: def.user_data,
+            awake_index: NONE,
+            body_indices: [NONE; 2],
+        };
+        joint.update_layout();
+        joint
+    }
+
+    /// Follows a change of settings. The rows that are gone lose their impulses.
+    pub fn update_layout(&mut self) {
+        self.layout.rows = self.kind.freedoms().map(|freedom| freedom.rows);
+        self.layout.is_watched = self.thresholds.iter().any(|&threshold| threshold < f32::MAX);
+        self.keep_impulses(self.layout.rows);
+    }
+
+    pub fn clear_impulses(&mut self) {
+        self.keep_impulses(Default::default());
+        self.linear_impulse = Vec2::ZERO;
+    }
+
+    fn keep_impulses(&mut self, rows: [Rows; 3]) {
+        let freedoms = self.lock_impulses.iter_mut().zip(&mut self.drive_impulses);
+        for ((lock, drives), rows) in freedoms.zip(rows) {
+            let owners = [Rows::LOCK, Rows::SPRING, Rows::MOTOR, Rows::LIMIT, Rows::LIMIT];
+            let impulses = std::iter::once(lock).chain(drives).zip(owners);
+            impulses.filter(|&(_, row)| !rows.contains(row)).for_each(|(it, _)| *it = 0.0);
+        }
+    }
+
+    /// Whether the joint has anything to act on: both bodies enabled, and one of them dynamic.
+    pub fn is_in_force(&self, bodies: &Bodies) -> bool {
+        let [a, b] = self.bodies.map(|body| bodies.motion[body].flags);
+        (a & b).contains(BodyFlags::ENABLED) && (a | b).contains(BodyFlags::DYNAMIC)
+    }
+
+    pub fn world_frames(&self, bodies: &Bodies) -> [Transform; 2] {
+        [0, 1].map(|side| bodies.transform(self.bodies[side]) * self.frames[side])
+    }
+
+    /// The direction in the world that the joint slides along, given the first frame's rotation.
+    #[inline]
+    pub fn axis(&self, frame_a: Rot) -> Vec2 {
+        match &self.kind {
+            JointKind::Pogo(pogo) => pogo.normal.normalize_or_zero(),
+            _ => frame_a.x_axis(),
+        }
+    }
+
+    /// The value of each freedom, as the bodies now lie.
+    pub fn coordinates(&self, bodies: &Bodies) -> [f32; 3] {
+        let [a, b] = self.world_frames(bodies);
+        let (gap, axis) = (b.position - a.position, self.axis(a.rotation));
+        let angle = (a.rotation.inverse() * b.rotation).angle();
+        match self.kind {
+            JointKind::Distance(_) => [gap.length(), 0.0, angle],
+            _ => [axis.dot(gap), axis.perp_dot(gap), angle],
+        }
+    }
+
+    pub fn spring_impulse(&self, freedom: usize) -> f32 {
+        self.drive_impulses[freedom][0]
+    }
+
+    pub fn motor_force(&self, freedom: usize) -> f32 {
+        self.drive_impulses[freedom][1] * self.inverse_h
+    }
+
+    /// The torque on the second body, apart from that of the force at its anchor.
+    pub fn torque(&self) -> f32 {
+        let [spring, motor, lower, upper] = self.drive_impulses[ANGLE];
+        (self.lock_impulses[ANGLE] + spring + motor + lower + upper) * self.inverse_h
+    }
+
+    /// Every number that can change a result, apart from those of the frames.
+    pub fn numbers(&self) -> impl Iterator<Item = f32> {
+        let settings = self.kind.freedoms().into_iter().flat_map(|freedom| freedom.numbers());
+        let impulses =
+            self.lock_impulses.into_iter().chain(self.drive_impulses.into_iter().flatten());
+        let axis = self.axis(Rot::IDENTITY).to_array();
+        settings.chain(impulses).chain([self.tuning, self.thresholds, axis].into_iter().flatten())
+    }
+}
