@@ -33,6 +33,9 @@ pub enum Error {
     /// The joint was destroyed, alone or with a body, or this world never issued the id.
     #[error("{0:?} is not in this world: it was destroyed, or came from another")]
     StaleJoint(JointId),
+    /// The body was given a target, but has no drive to reach it with.
+    #[error("{0:?} has no drive: give it one with `BodyDef::drive` or `set_drive`")]
+    NoDrive(BodyId),
 }
 
 impl Error {

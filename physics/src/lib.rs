@@ -31,8 +31,9 @@ pub use geometry::{
 pub use id::{BodyId, ChainId, JointId, ShapeId};
 pub use math::{Aabb, Rot, Transform};
 pub use model::{
-    BodyDef, BodyMove, BodyType, ContactEvent, ContactEvents, ContactTuning, Filter, HitEvent,
-    Levels, MotionLocks, ShapeDef, SurfaceMaterial, WorldDef,
+    BodyDef, BodyMove, BodyType, ContactEvent, ContactEvents, ContactTuning, Drive, Filter,
+    GroundFriction, HitEvent, Levels, MotionLocks, Push, PushClass, PushRule, PushRules, ShapeDef,
+    Stance, SurfaceMaterial, WorldDef,
 };
 pub use model::{ChainDef, HookShape, Hooks, PreSolve, SensorEvent, SensorEvents};
 pub use model::{

@@ -32,6 +32,10 @@ impl<K, T> Default for Column<K, T> {
 }
 
 impl<K: Key, T: Clone> Column<K, T> {
+    pub fn is_empty(&self) -> bool {
+        self.values.is_empty()
+    }
+
     /// For a column that is not set for every id.
     #[inline]
     pub fn get(&self, id: K) -> Option<&T> {

@@ -26,6 +26,11 @@ pub fn unit(position: impl Into<Vec2>) -> BodyDef {
     dynamic(position).fixed_rotation(true)
 }
 
+/// A unit with a strength of 10 N.
+pub fn soldier(position: impl Into<Vec2>) -> BodyDef {
+    unit(position).drive(Drive::new(10.0))
+}
+
 pub fn smooth() -> ShapeDef {
     ShapeDef::default().friction(0.0)
 }
@@ -45,6 +50,8 @@ pub const UNIT_DENSITY: f32 = 4.0 / std::f32::consts::PI;
 /// Shorthands that panic where the API returns an error.
 pub trait Shorthands {
     fn add(&mut self, body: &BodyDef, shape: &ShapeDef, geometry: impl Into<Geometry>) -> BodyId;
+    /// Gives a driven body a radius of 0.5, a mass of 1 and a target velocity.
+    fn add_soldier(&mut self, body: BodyDef, target: [f32; 2]) -> BodyId;
     fn run(&mut self, steps: u32);
     fn at(&self, body: BodyId) -> Vec2;
     fn velocity(&self, body: BodyId) -> Vec2;
@@ -61,6 +68,12 @@ impl Shorthands for World {
     fn add(&mut self, body: &BodyDef, shape: &ShapeDef, geometry: impl Into<Geometry>) -> BodyId {
         let body = self.create_body(body).unwrap();
         self.create_shape(body, shape, geometry).unwrap();
+        body
+    }
+
+    fn add_soldier(&mut self, body: BodyDef, target: [f32; 2]) -> BodyId {
+        let body = self.add(&body, &smooth().density(UNIT_DENSITY), circle(0.5));
+        self.body_mut(body).unwrap().set_target_velocity(target).unwrap();
         body
     }
 

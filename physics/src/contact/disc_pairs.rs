@@ -5,17 +5,38 @@ use rustc_hash::FxHashMap;
 
 use super::{Disc, Discs, ordered};
 use crate::id::BodyId;
-use crate::model::{BodyFlags, Filter, Levels, Model};
+use crate::model::{BodyFlags, Filter, Levels, Model, Push, PushClass, PushRules};
 use crate::simd::*;
 use crate::spatial::{Grid, PairList};
 use crate::storage::Scratch;
 
 /// What a pair exerted in its last sub-step, as the change of relative velocity that it made, in
 /// m/s. It reads the same with the discs swapped.
+///
+/// Discs that block each other have no friction, and keep one normal impulse each here, that of the
+/// lesser shape id first.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct PairImpulse {
     pub normal: f32,
     pub tangent: f32,
+}
+
+/// What decides whether a disc touches another.
+#[derive(Clone, Copy, Debug)]
+struct DiscFilter {
+    filter: Filter,
+    levels: Levels,
+    class: PushClass,
+}
+
+impl DiscFilter {
+    #[inline]
+    fn allows(&self, other: &Self, rules: &PushRules) -> bool {
+        self.filter.allows(&other.filter)
+            & self.levels.intersects(other.levels)
+            & !(rules.any_pass_through()
+                && rules.get(self.class, other.class).push == Push::PassThrough)
+    }
 }
 
 /// One step's pairs.
@@ -53,8 +74,8 @@ pub(crate) struct DiscPairs {
     previous: Scratch<Generation>,
     /// The impulses of pairs that have woken since the last step.
     pub woken: FxHashMap<[BodyId; 2], PairImpulse>,
-    /// The filter and levels of each disc in the grid, when any is selective.
-    filters: Scratch<Vec<(Filter, Levels)>>,
+    /// One per disc in the grid, unless every pair is allowed.
+    filters: Scratch<Vec<DiscFilter>>,
 }
 
 impl DiscPairs {
@@ -86,16 +107,19 @@ impl DiscPairs {
         let (grid, level) = (&discs.grid, model.settings.simd_level);
 
         self.filters.clear();
-        if discs.needs.contains(BodyFlags::FILTERED) {
-            let shapes = grid.items().iter().map(|disc| &model.shapes.info[disc.shape]);
-            self.filters.extend(shapes.map(|shape| (shape.filter, shape.levels)));
+        let rules = &model.push_rules;
+        if discs.needs.contains(BodyFlags::FILTERED) || rules.any_pass_through() {
+            self.filters.extend(grid.items().iter().map(|disc| {
+                let shape = &model.shapes.info[disc.shape];
+                DiscFilter {
+                    filter: shape.filter,
+                    levels: shape.levels,
+                    class: model.bodies.classes[disc.body],
+                }
+            }));
         }
         let filters = &self.filters[..];
-        let filter = |a: u32, b: u32| {
-            let ((filter_a, levels_a), (filter_b, levels_b)) =
-                (&filters[a as usize], &filters[b as usize]);
-            filter_a.allows(filter_b) & levels_a.intersects(*levels_b)
-        };
+        let filter = |a: u32, b: u32| filters[a as usize].allows(&filters[b as usize], rules);
         let margin = model.settings.speculative_distance();
         let list = &mut self.current.list;
         grid.find_pairs(level, margin, (!filters.is_empty()).then_some(filter), list);

@@ -55,6 +55,8 @@ pub(crate) struct Contact {
     pub normal: Vec2,
     pub points: [ContactPoint; 2],
     pub rolling_impulse: f32,
+    /// While the bodies block each other, the change of velocity that each got in a sub-step.
+    pub block_impulses: [f32; 2],
     pub memo: Memo,
 }
 
@@ -70,6 +72,7 @@ impl Contact {
             normal: Vec2::ZERO,
             points: Default::default(),
             rolling_impulse: 0.0,
+            block_impulses: [0.0; 2],
             memo: Memo::default(),
         };
         contact.read_shapes(model);
@@ -177,7 +180,7 @@ impl Contact {
         self.normal = manifold.normal;
         self.point_count = manifold.points().len() as u8;
         if manifold.is_empty() {
-            self.rolling_impulse = 0.0;
+            (self.rolling_impulse, self.block_impulses) = (0.0, [0.0; 2]);
         }
         // A hook's answer and a neighbouring tile can change while these two bodies stay put.
         self.memo.allowance = 0.0;

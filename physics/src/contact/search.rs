@@ -68,11 +68,10 @@ impl ContactGraph {
     pub fn find_touched_discs(&mut self, model: &Model) {
         let (grid, margin) = (&self.discs.grid, model.settings.speculative_distance());
         let is_touched = |sleeper: &Member<Disc>| {
-            let shape = &model.shapes.info[sleeper.item.shape];
             grid.query(sleeper.aabb().expanded(margin)).any(|index| {
                 let reach = grid.radius(index) + margin + sleeper.radius;
                 grid.center(index).distance_squared(sleeper.center) <= reach * reach
-                    && shape.may_touch(&model.shapes.info[grid.items()[index].shape])
+                    && model.may_touch(sleeper.item.shape, grid.items()[index].shape)
             })
         };
         self.discs.parked.traverse(

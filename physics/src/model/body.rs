@@ -1,8 +1,8 @@
-//! The store of bodies, in three columns by how often they are read.
+//! The store of bodies, in columns by how often they are read.
 
 use glam::{BVec2, Vec2};
 
-use super::{BodyDef, BodyType, MotionLocks, Settings, Shapes};
+use super::{BodyDef, BodyType, MotionLocks, PushClass, Settings, Shapes};
 use crate::error::{Error, Result, check};
 use crate::geometry::MassData;
 use crate::id::{BodyId, ShapeId};
@@ -47,6 +47,13 @@ bitflags::bitflags! {
 
         /// Has a joint.
         const JOINTED = 1 << 20;
+        const DRIVEN = 1 << 24;
+        /// Has ground friction.
+        const GROUNDED = 1 << 25;
+        /// Has a drive that turns it, or that minds which way it faces.
+        const HAS_HELM = 1 << 26;
+        /// Its helm has work to do.
+        const AIMING = 1 << 27;
     }
 }
 
@@ -139,6 +146,12 @@ impl Motion {
         Vec2::select(locked, Vec2::ZERO, vector)
     }
 
+    /// Has the body's helm, if any, look again at its course and facing.
+    #[inline]
+    pub fn take_new_aim(&mut self) {
+        self.flags.set(BodyFlags::AIMING, self.is(BodyFlags::HAS_HELM));
+    }
+
     /// Moves the centre, and carries the rounding error to the next move (Kahan's summation).
     #[inline]
     pub fn translate(&mut self, by: Vec2) {
@@ -184,6 +197,7 @@ pub(crate) struct Bodies {
     pub motion: Column<BodyId, Motion>,
     pub frame: Column<BodyId, Frame>,
     pub info: Column<BodyId, BodyInfo>,
+    pub classes: Column<BodyId, PushClass>,
     /// The awake bodies that are not discs.
     pub awake: Vec<BodyId>,
     /// The bodies that have [`BodyFlags::EDITED`].
@@ -235,6 +249,7 @@ impl Bodies {
             first_shape: None,
         };
         self.frame.set(id, frame);
+        self.classes.set(id, def.push_class);
         let (name, user_data) = (def.name.as_str().into(), def.user_data);
         self.info.set(
             id,

@@ -2,8 +2,8 @@
 
 use glam::Vec2;
 
-use super::Settings;
 use super::definition::definition;
+use super::{Drive, GroundFriction, PushClass, Settings};
 use crate::error::{Result, check};
 
 /// What moves a body.
@@ -75,6 +75,12 @@ definition! {
         allow_fast_rotation: bool = false,
         /// Whether contacts that have hardly moved may skip their update. On by default.
         enable_contact_recycling: bool = true,
+        /// The body's own power to move and turn. By default it has none.
+        drive: Option<Drive> as Drive = None,
+        /// What the body resists before it slides, in a top-down world. By default nothing.
+        ground_friction: GroundFriction = GroundFriction::default(),
+        /// The body's class in the world's [`PushRules`](crate::PushRules).
+        push_class: PushClass = PushClass::NEUTRAL,
         /// A name for debugging.
         name: String as impl Into<String> = String::new(),
         /// Any number of yours, such as an entity.
@@ -105,6 +111,8 @@ impl BodyDef {
         check::non_negative("angular_damping", self.angular_damping)?;
         Self::check_safety_factor(self.safety_factor)?;
         Self::check_gravity_scale(self.gravity_scale)?;
+        self.drive.as_ref().map_or(Ok(()), Drive::validate)?;
+        self.ground_friction.validate()?;
         check::non_negative("sleep_threshold", self.sleep_threshold.unwrap_or(0.0))?;
         Ok(())
     }

@@ -155,6 +155,7 @@ impl Model {
         let (shape_a, shape_b) = (&self.shapes.info[a], &self.shapes.info[b]);
         shape_a.may_touch(shape_b)
             && !self.joints.separate(shape_a.body, shape_b.body)
+            && !self.pass_through([shape_a.body, shape_b.body])
             && self.passes_custom_filter(a, b)
     }
 

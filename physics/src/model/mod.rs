@@ -4,6 +4,7 @@ mod body;
 mod body_def;
 mod chain;
 mod definition;
+mod drive;
 mod events;
 mod filter;
 mod hooks;
@@ -11,6 +12,7 @@ mod joint;
 mod levels;
 mod material;
 mod passages;
+mod push;
 mod sensor_events;
 mod shape;
 mod shape_def;
@@ -21,6 +23,8 @@ pub use body_def::{BodyDef, BodyType, MotionLocks};
 pub use chain::ChainDef;
 pub(crate) use chain::{Chain, Chains};
 pub(crate) use definition::definition;
+pub use drive::{Drive, GroundFriction};
+pub(crate) use drive::{Drives, Motor};
 pub(crate) use events::EventBuffers;
 pub use events::{BodyMove, ContactEvent, ContactEvents, HitEvent};
 pub use filter::Filter;
@@ -36,6 +40,7 @@ pub use levels::Levels;
 pub(crate) use material::Mix;
 pub use material::SurfaceMaterial;
 pub(crate) use passages::Passages;
+pub use push::{Push, PushClass, PushRule, PushRules, Stance};
 pub use sensor_events::{SensorEvent, SensorEvents};
 pub(crate) use shape::{Shape, ShapeFlags, Shapes, checked_mass};
 pub use shape_def::ShapeDef;
@@ -50,6 +55,8 @@ pub(crate) struct Model {
     pub bodies: Bodies,
     pub shapes: Shapes,
     pub joints: Joints,
+    pub drives: Drives,
+    pub push_rules: PushRules,
 }
 
 impl Model {
@@ -60,6 +67,8 @@ impl Model {
             bodies: Bodies::default(),
             shapes: Shapes::default(),
             joints: Joints::default(),
+            drives: Drives::default(),
+            push_rules: PushRules::default(),
         }
     }
 }

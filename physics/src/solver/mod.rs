@@ -5,13 +5,17 @@
 //! pushing apart added. Discs and other bodies share the loop, so they push each other both ways.
 
 mod batching;
+mod blocks;
 mod bodies;
 mod contacts;
 mod finish;
+mod helm;
 mod integrate;
 mod joints;
+mod motors;
 mod pairs;
 mod rows;
+mod ruling;
 mod softness;
 mod travel;
 
@@ -19,9 +23,11 @@ use crate::contact::ContactGraph;
 use crate::model::{EventBuffers, Model, Settings};
 use crate::simd::{SimdLevel, dispatch};
 use batching::Batcher;
+use blocks::BlockSolver;
 use bodies::SolverBodies;
 use contacts::ContactSolver;
 use joints::{JointSolver, Pass};
+use motors::MotorSolver;
 use pairs::PairSolver;
 use rows::Spring;
 
@@ -53,7 +59,9 @@ impl StepParams {
 #[derive(Debug, Default)]
 pub(crate) struct Solver {
     bodies: SolverBodies,
+    motors: MotorSolver,
     pairs: PairSolver,
+    blocks: BlockSolver,
     contacts: ContactSolver,
     joints: JointSolver,
     batcher: Batcher,
@@ -61,19 +69,30 @@ pub(crate) struct Solver {
 
 impl Solver {
     /// Copies the awake bodies, and packs what touches into batches of eight.
-    pub fn prepare(&mut self, params: &StepParams, model: &Model, graph: &ContactGraph) {
+    pub fn prepare(&mut self, params: &StepParams, model: &mut Model, graph: &ContactGraph) {
         self.bodies.load(params, model, &graph.discs.grid);
         self.joints.prepare(params, model, &self.bodies, &mut self.batcher);
-        self.pairs.prepare(params, model, graph, &self.bodies, &mut self.batcher);
-        self.contacts.prepare(params, model, &graph.contacts, &self.bodies, &mut self.batcher);
+        let blocks = &mut self.blocks.blocks;
+        blocks.clear();
+        self.pairs.prepare(params, model, graph, &self.bodies, &mut self.batcher, blocks);
+        self.contacts.prepare(
+            params,
+            model,
+            &graph.contacts,
+            &self.bodies,
+            &mut self.batcher,
+            blocks,
+        );
+        self.blocks.prepare(params, model, &self.bodies, &mut self.batcher);
+        self.motors.prepare(params, model, &graph.discs, self.bodies.ground);
     }
 
     /// Runs the sub-steps. In each pass walls come last, so that they win.
     pub fn solve(&mut self, params: &StepParams, settings: &Settings) {
-        let Self { bodies, pairs, contacts, joints, .. } = self;
+        let Self { bodies, motors, pairs, blocks, contacts, joints, .. } = self;
         let (level, inverse_h) = (params.level, 1.0 / params.h);
         let [free, anchored] = Spring::for_contacts(&settings.contact_tuning, params.h);
-        let has_constraints = !pairs.is_empty() || !contacts.is_empty() || !joints.is_empty();
+        let has_constraints = !(motors.is_empty() && pairs.is_empty() && contacts.is_empty() && joints.is_empty());
 
         for sub_step in 0..params.sub_steps {
             // From the second sub-step on, warm starting would give each body just what its
@@ -84,16 +103,22 @@ impl Solver {
             }
             joints.sweep(Pass::WarmStart, level, bodies);
             if sub_step == 0 {
+                dispatch!(level, simd => motors.warm_start(simd, bodies));
                 dispatch!(level, simd => pairs.warm_start(simd, bodies));
+                dispatch!(level, simd => blocks.warm_start(simd, bodies));
                 dispatch!(level, simd => contacts.warm_start(simd, bodies));
             }
             joints.sweep(Pass::Push, level, bodies);
+            dispatch!(level, simd => motors.solve(simd, bodies));
             dispatch!(level, simd => pairs.push(simd, bodies, free));
+            dispatch!(level, simd => blocks.push(simd, bodies, anchored));
             dispatch!(level, simd => contacts.push(simd, bodies, [free, anchored]));
             let speed_limit = settings.maximum_linear_speed;
             dispatch!(level, simd => bodies.integrate_positions(simd, params.h, speed_limit));
             joints.sweep(Pass::Relax, level, bodies);
+            dispatch!(level, simd => motors.solve(simd, bodies));
             dispatch!(level, simd => pairs.relax(simd, bodies, inverse_h));
+            dispatch!(level, simd => blocks.relax(simd, bodies, inverse_h));
             dispatch!(level, simd => contacts.relax(simd, bodies, inverse_h));
         }
 
@@ -107,6 +132,8 @@ impl Solver {
         self.joints.store(&mut model.joints, &mut events.joints);
         self.pairs.store(&mut graph.disc_pairs);
         self.contacts.store(&mut graph.contacts);
+        self.motors.store(&mut model.drives);
+        self.blocks.store(model, graph, &mut events.hits);
         self.pairs.report_hits(model, &graph.discs, &mut events.hits);
         self.contacts.report_hits(model, &graph.contacts, &mut events.hits);
         events.hits.sort_unstable_by_key(|hit| (hit.shape_a, hit.shape_b));

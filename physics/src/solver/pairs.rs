@@ -7,11 +7,16 @@ use glam::Vec2;
 
 use super::StepParams;
 use super::batching::Batcher;
+use super::blocks::{Block, Source};
 use super::bodies::SolverBodies;
 use super::rows::{self, Impact, Spring};
-use crate::contact::{ContactGraph, DiscPairs, Discs, PairImpulse, parting_direction};
+use super::ruling::{Ruling, party};
+use crate::contact::{
+    ContactGraph, Disc, DiscPairs, Discs, PairImpulse, ordered, parting_direction,
+};
 use crate::model::{BodyFlags, HitEvent, Model};
 use crate::simd::*;
+use crate::spatial::Grid;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct PairBatch {
@@ -76,11 +81,39 @@ impl PairBatch {
 
     /// Runs the normal row of the relax pass. Returns the impulse before and after.
     #[inline(always)]
-    fn relax<S: Simd>(&mut self, discs: &Loaded<S>, inverse_h: f32) -> (f32x8<S>, f32x8<S>) {
+    fn relax<S: Simd>(
+        &mut self,
+        discs: &Loaded<S>,
+        inverse_h: f32,
+        limit: Option<&Lanes>,
+    ) -> (f32x8<S>, f32x8<S>) {
         let (old, speed) = (self.impulse.load(discs.separation.simd), discs.normal_speed());
         let new = rows::relax(old, unit_mass(old.simd), speed, discs.separation, inverse_h);
+        let new = limited(new, limit);
         self.impulse.store(new);
         (old, new)
+    }
+
+    /// A lane's discs and the point between them, at the start of the step. An empty lane has none.
+    fn meeting(&self, lane: usize, grid: &Grid<Disc>) -> Option<([Disc; 2], Vec2)> {
+        let [a, b] = [self.a[lane] as usize, self.b[lane] as usize];
+        let discs = [*grid.items().get(a)?, *grid.items().get(b)?];
+        let reach = grid.radius(a) + 0.5 * self.separation.0[lane];
+        Some((discs, grid.center(a) + self.normal.get(lane) * reach))
+    }
+
+    fn block(&self, lane: usize, pair: u32, graph: &ContactGraph) -> Option<Block> {
+        let ([a, b], point) = self.meeting(lane, &graph.discs.grid)?;
+        let (shapes, normal) = (ordered(a.shape, b.shape), self.normal.get(lane));
+        let held = graph.disc_pairs.impulses()[pair as usize];
+        Some(Block {
+            source: Source::DiscPair(pair),
+            shapes,
+            point,
+            normal: if shapes[0] == a.shape { normal } else { -normal },
+            separation: self.separation.0[lane],
+            impulses: [held.normal, held.tangent],
+        })
     }
 }
 
@@ -88,6 +121,14 @@ impl<S: Simd> Loaded<S> {
     #[inline(always)]
     fn normal_speed(&self) -> f32x8<S> {
         self.velocity.dot(self.normal)
+    }
+}
+
+#[inline(always)]
+fn limited<S: Simd>(impulse: f32x8<S>, limit: Option<&Lanes>) -> f32x8<S> {
+    match limit {
+        Some(limit) => min(impulse, limit.load(impulse.simd)),
+        None => impulse,
     }
 }
 
@@ -103,6 +144,10 @@ pub(super) struct PairSolver {
     batches: Vec<PairBatch>,
     /// One per batch, or none if no awake disc needs them.
     surfaces: Vec<Surfaces>,
+    /// The greatest impulses: one per batch, or none if the world has no push rules.
+    limits: Vec<Lanes>,
+    /// Each disc as the push rules see it.
+    parties: Vec<Row>,
     /// Each disc's friction and restitution.
     materials: Vec<Row>,
     any_bouncy: bool,
@@ -120,6 +165,7 @@ impl PairSolver {
         graph: &ContactGraph,
         bodies: &SolverBodies,
         batcher: &mut Batcher,
+        blocks: &mut Vec<Block>,
     ) {
         let list = graph.disc_pairs.list();
         self.pairs.clear();
@@ -127,6 +173,15 @@ impl PairSolver {
         batcher.batch(list.len(), graph.discs.grid.len(), discs_of, &mut self.pairs);
         self.batches.resize(self.pairs.len(), PairBatch::default());
         dispatch!(params.level, simd => self.fill_batches(simd, params, graph, bodies));
+
+        self.limits.clear();
+        if !model.push_rules.is_empty() && !self.is_empty() {
+            self.parties.clear();
+            self.parties
+                .extend(graph.discs.grid.items().iter().map(|disc| party(disc.body, model)));
+            self.parties.resize(bodies.discs.len(), Row::default());
+            dispatch!(params.level, simd => self.apply_rules(simd, params, model, graph, blocks));
+        }
 
         self.any_bouncy = false;
         if graph.discs.needs.intersects(BodyFlags::ROUGH_OR_BOUNCY | BodyFlags::HIT_EVENTS) {
@@ -176,6 +231,33 @@ impl PairSolver {
     }
 
     #[inline(always)]
+    fn apply_rules<S: Simd>(
+        &mut self,
+        simd: S,
+        params: &StepParams,
+        model: &Model,
+        graph: &ContactGraph,
+        blocks: &mut Vec<Block>,
+    ) {
+        for (batch, pairs) in self.batches.iter_mut().zip(&self.pairs) {
+            let (a, b) =
+                (gather(simd, &self.parties, &batch.a), gather(simd, &self.parties, &batch.b));
+            let ruling = Ruling::new(a, b, batch.normal.load(simd), params, model);
+            let share_a = batch.share_a.load(simd) * ruling.scales[0];
+            let share_b = batch.share_b.load(simd) * ruling.scales[1];
+            let mass = reciprocal_or_zero(share_a + share_b);
+            batch.share_a.store(share_a * mass);
+            batch.share_b.store(share_b * mass);
+            batch.normal.store(ruling.normal);
+            batch.impulse.store(min(batch.impulse.load(simd), ruling.limit));
+            self.limits.push(Lanes(ruling.limit.into()));
+            blocks.extend(
+                ruling.blocked_lanes().filter_map(|lane| batch.block(lane, pairs[lane], graph)),
+            );
+        }
+    }
+
+    #[inline(always)]
     fn fill_surfaces<S: Simd>(
         &mut self,
         simd: S,
@@ -213,10 +295,11 @@ impl PairSolver {
     #[inline(always)]
     pub fn push<S: Simd>(&mut self, simd: S, bodies: &mut SolverBodies, spring: Spring) {
         let linear = &mut bodies.linear[..];
-        for batch in &mut self.batches {
+        for (index, batch) in self.batches.iter_mut().enumerate() {
             let discs = batch.load(simd, linear);
             let old = batch.impulse.load(simd);
             let new = spring.push(old, unit_mass(simd), discs.normal_speed(), discs.separation);
+            let new = limited(new, self.limits.get(index));
             batch.impulse.store(new);
             let change = discs.normal * (new - old);
             batch.apply(discs, change, linear);
@@ -228,7 +311,7 @@ impl PairSolver {
         let linear = &mut bodies.linear[..];
         for (index, batch) in self.batches.iter_mut().enumerate() {
             let discs = batch.load(simd, linear);
-            let (old, new) = batch.relax(&discs, inverse_h);
+            let (old, new) = batch.relax(&discs, inverse_h, self.limits.get(index));
             let mut change = discs.normal * (new - old);
             if let Some(surfaces) = self.surfaces.get_mut(index) {
                 // Without rotation the two rows are independent, so one load serves both.
@@ -280,14 +363,12 @@ impl PairSolver {
         for (batch, surfaces) in self.batches.iter().zip(&self.surfaces) {
             for lane in 0..LANES {
                 let Some(speed) = surfaces.impact.hit_speed(lane, threshold) else { continue };
-                let places = [batch.a[lane] as usize, batch.b[lane] as usize];
-                let pair = places.map(|place| grid.items()[place]);
-                if pair.iter().any(|disc| model.bodies.motion[disc.body].is(BodyFlags::HIT_EVENTS))
+                if let Some((pair, point)) = batch.meeting(lane, grid)
+                    && pair
+                        .iter()
+                        .any(|disc| model.bodies.motion[disc.body].is(BodyFlags::HIT_EVENTS))
                 {
-                    let normal = batch.normal.get(lane);
-                    let reach = grid.radius(places[0]) + 0.5 * batch.separation.0[lane];
-                    let point = grid.center(places[0]) + normal * reach;
-                    let shapes = pair.map(|disc| disc.shape);
+                    let (shapes, normal) = (pair.map(|disc| disc.shape), batch.normal.get(lane));
                     hits.push(HitEvent::new(shapes, &model.shapes, point, normal, speed));
                 }
             }

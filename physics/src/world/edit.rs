@@ -15,6 +15,8 @@ impl World {
     pub fn create_body(&mut self, def: &BodyDef) -> Result<BodyId> {
         def.validate(&self.model.settings)?;
         let body = self.model.bodies.insert(def, &self.model.settings);
+        self.model.set_drive(body, def.drive);
+        self.model.set_ground_friction(body, def.ground_friction);
         self.place(body);
         if !def.awake && def.linear_velocity == glam::Vec2::ZERO && def.angular_velocity == 0.0 {
             self.islands.lull(body, &mut self.model);
@@ -158,6 +160,7 @@ impl World {
         self.census.expire();
         let motion = &mut self.model.bodies.motion[body];
         motion.flags.set(BodyFlags::AWAKE, motion.can_move());
+        motion.take_new_aim();
         self.graph.place_body(body, &mut self.model);
     }
 

@@ -34,6 +34,9 @@ impl World {
         }
         model.joints.ids.keys().for_each(|joint| hasher.joint(joint, model));
 
+        model.bodies.ids.keys().for_each(|body| hasher.unit(body, model));
+        model.push_rules.rows().iter().for_each(|row| hasher.numbers(row.0));
+
         // The order of these lists is the order of solving.
         model.bodies.awake.iter().for_each(|&body| hasher.id(body));
         model.joints.awake().iter().for_each(|&joint| hasher.id(joint));
@@ -128,6 +131,24 @@ impl Hasher {
         ]);
     }
 
+    fn unit(&mut self, id: BodyId, Model { bodies, drives, .. }: &Model) {
+        self.word(bodies.classes[id].0.into());
+        for (flag, motors) in
+            [(BodyFlags::DRIVEN, &drives.motors), (BodyFlags::GROUNDED, &drives.frictions)]
+        {
+            if bodies.motion[id].is(flag) {
+                let motor = &motors[id];
+                self.vectors([motor.target, motor.impulse]);
+                self.numbers([motor.max_force, motor.max_torque, motor.spin_impulse]);
+            }
+        }
+        if bodies.motion[id].is(BodyFlags::DRIVEN) {
+            let helm = &drives.helms[id];
+            self.vectors(helm.facing);
+            self.numbers([helm.drive.turn_rate.unwrap_or(-1.0), helm.min_alignment]);
+        }
+    }
+
     fn shape(&mut self, id: ShapeId, Model { shapes, .. }: &Model) {
         let (shape, geometry) = (&shapes.info[id], &shapes.geometry[id]);
         let (filter, material) = (shape.filter, shape.material);
@@ -171,6 +192,7 @@ impl Hasher {
     fn contact(&mut self, contact: &Contact) {
         contact.shapes.into_iter().for_each(|shape| self.id(shape));
         self.numbers([contact.rolling_impulse, contact.memo.allowance]);
+        self.numbers(contact.block_impulses);
         if contact.memo.allowance > 0.0 {
             self.transform(contact.memo.pose);
         }

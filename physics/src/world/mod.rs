@@ -6,6 +6,7 @@ mod bulk;
 mod chains;
 mod contact_data;
 mod continuous;
+mod crowd;
 mod draw;
 mod edit;
 mod explosion;
@@ -61,6 +62,7 @@ pub struct World {
     census: LazyCensus,
     solver: Scratch<Solver>,
     continuous: Scratch<Continuous>,
+    new_targets: Scratch<Vec<(BodyId, glam::Vec2)>>,
 }
 
 impl World {
@@ -81,6 +83,7 @@ impl World {
             census: LazyCensus::default(),
             solver: Scratch::default(),
             continuous: Scratch::default(),
+            new_targets: Scratch::default(),
         })
     }
 

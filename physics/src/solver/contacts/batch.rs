@@ -5,6 +5,7 @@ use crate::contact::{Contact, ContactPoint, Contacts};
 use crate::simd::*;
 use crate::solver::bodies::{Handle, SolverBodies};
 use crate::solver::rows::Impact;
+use crate::solver::ruling::NO_LIMIT;
 use crate::storage::NONE;
 
 /// One of the two bodies of each contact.
@@ -37,6 +38,8 @@ pub(super) struct ContactBatch {
     pub resists_rolling: bool,
     pub sides: [Side; 2],
     pub normal: Vec2Lanes,
+    /// The greatest change of relative velocity that a point may make in a sub-step.
+    pub limit: Lanes,
     pub friction: Lanes,
     pub tangent_speed: Lanes,
     pub points: [PointLanes; 2],
@@ -65,6 +68,7 @@ impl ContactBatch {
             *self = Self { contacts: [NONE; LANES], ..Self::default() };
             self.sides.iter_mut().for_each(|side| side.linear = [bodies.ground; LANES]);
         }
+        self.limit = Lanes([NO_LIMIT; LANES]);
         let records = entries.map(|entry| entry.map(|entry| &contacts.records[entry.contact]));
         let most_points = records.iter().flatten().map(|contact| contact.point_count).max();
         self.point_count = most_points.map_or(0, usize::from);

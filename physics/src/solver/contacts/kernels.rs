@@ -163,6 +163,7 @@ impl ContactBatch {
             let (axis, old) = (Axis::new(normal, point), point.normal_impulse.load(simd));
             let mass = point.normal_mass.load(simd);
             let new = spring.push(old, mass, pair.speed(axis), pair.separation(point, normal));
+            let new = min(new, self.limit.load(simd) * mass);
             point.normal_impulse.store(new);
             pair.apply(axis, new - old);
         }
@@ -177,6 +178,7 @@ impl ContactBatch {
             let (axis, old) = (Axis::new(normal, point), point.normal_impulse.load(simd));
             let (mass, separation) = (point.normal_mass.load(simd), pair.separation(point, normal));
             let new = rows::relax(old, mass, pair.speed(axis), separation, inverse_h);
+            let new = min(new, self.limit.load(simd) * mass);
             point.normal_impulse.store(new);
             point.impact.note(old, new);
             pair.apply(axis, new - old);

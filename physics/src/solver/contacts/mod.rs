@@ -2,9 +2,11 @@
 
 mod batch;
 mod kernels;
+mod rules;
 
 use super::StepParams;
 use super::batching::Batcher;
+use super::blocks::Block;
 use super::bodies::{Handle, SolverBodies};
 use super::rows::Spring;
 use crate::contact::Contacts;
@@ -55,6 +57,7 @@ impl ContactSolver {
         contacts: &Contacts,
         bodies: &SolverBodies,
         batcher: &mut Batcher,
+        blocks: &mut Vec<Block>,
     ) {
         self.groups.iter_mut().for_each(|group| group.entries.clear());
         self.any_bouncy = false;
@@ -66,7 +69,8 @@ impl ContactSolver {
                 .push(Entry { contact: index, bodies: handles });
             self.any_bouncy |= contact.mix.restitution > 0.0;
         }
-        for Group { entries, lanes, batches } in &mut self.groups {
+        let are_ruled = [!model.push_rules.is_empty(), false];
+        for (Group { entries, lanes, batches }, is_ruled) in self.groups.iter_mut().zip(are_ruled) {
             lanes.clear();
             batcher.batch(
                 entries.len(),
@@ -78,6 +82,9 @@ impl ContactSolver {
             dispatch!(params.level, simd => {
                 for (batch, lanes) in batches.iter_mut().zip(&*lanes) {
                     batch.fill(lanes.map(|at| entries.get(at as usize)), contacts, bodies);
+                    if is_ruled {
+                        batch.apply_rules(simd, params, model, contacts, blocks);
+                    }
                     batch.prepare(simd, bodies, params.warm_share);
                 }
             });

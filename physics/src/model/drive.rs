@@ -1,0 +1,136 @@
+//! Drives and ground friction. Both are a motor: a wanted velocity, and a force to reach it with.
+
+use glam::Vec2;
+
+use super::definition::definition;
+use super::{BodyFlags, Model};
+use crate::error::{Result, check};
+use crate::id::BodyId;
+use crate::math::Rot;
+use crate::storage::Column;
+
+definition! {
+    /// A body's own power: how hard it strives for its target velocity, and how it turns.
+    ///
+    /// The drive is solved with the contacts, so strength is finite and adds up through a crowd.
+    /// It acts while the body is dynamic.
+    #[derive(Copy)]
+    pub struct Drive {
+        /// The greatest force for speeding up, braking and pushing, in newtons.
+        max_force: f32 = 0.0,
+        /// How fast the body turns its x axis toward its course or its given facing, in rad/s. By
+        /// default the drive does not turn it.
+        turn_rate: Option<f32> as f32 = None,
+        /// The greatest torque for turning, in N·m; by default no limit. A body of fixed rotation
+        /// needs none: it turns at its rate, whatever touches it.
+        max_torque: Option<f32> as f32 = None,
+        /// The body moves only while it faces within this many radians of its course, and brakes
+        /// otherwise. By default it moves whichever way it faces.
+        move_angle: Option<f32> as f32 = None,
+    }
+}
+
+impl Drive {
+    /// A drive of the given strength in newtons, which does not turn the body.
+    pub fn new(max_force: f32) -> Self {
+        Self::default().max_force(max_force)
+    }
+
+    pub(crate) fn validate(&self) -> Result<()> {
+        check::non_negative("max_force", self.max_force)?;
+        check::range("turn_rate", self.turn_rate.unwrap_or(0.0), 0.0, 1e6)?;
+        check::non_negative("max_torque", self.max_torque.unwrap_or(0.0))?;
+        check::range("move_angle", self.move_angle.unwrap_or(0.0), 0.0, std::f32::consts::PI)?;
+        Ok(())
+    }
+}
+
+definition! {
+    /// What a body in a top-down world resists before it slides, and is braked by while it does.
+    #[derive(Copy)]
+    pub struct GroundFriction {
+        /// The force, in newtons.
+        force: f32 = 0.0,
+        /// The torque, in N·m.
+        torque: f32 = 0.0,
+    }
+}
+
+impl GroundFriction {
+    /// A force in newtons and a torque in N·m. For a square that rests evenly on the ground, the
+    /// torque is the force times 0.38 of the side.
+    pub fn new(force: f32, torque: f32) -> Self {
+        Self { force, torque }
+    }
+
+    pub(crate) fn validate(&self) -> Result<()> {
+        check::non_negative("force", self.force)?;
+        check::non_negative("torque", self.torque)?;
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(32))]
+pub(crate) struct Motor {
+    pub target: Vec2,
+    pub max_force: f32,
+    pub max_torque: f32,
+    /// What the motor exerted in its last sub-step, as changes of velocity and of spin.
+    pub impulse: Vec2,
+    pub spin_impulse: f32,
+}
+
+/// The part of a drive that only turning needs.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Helm {
+    pub drive: Drive,
+    /// The direction to face in place of the course, as a unit vector.
+    pub facing: Option<Vec2>,
+    /// The cosine of the drive's `move_angle`.
+    pub min_alignment: f32,
+}
+
+/// Each column reaches only as far as the last body that has used it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Drives {
+    /// For the bodies that have the flag `DRIVEN`.
+    pub motors: Column<BodyId, Motor>,
+    pub helms: Column<BodyId, Helm>,
+    /// For the bodies that have the flag `GROUNDED`. Their targets are zero.
+    pub frictions: Column<BodyId, Motor>,
+}
+
+impl Model {
+    /// A new drive starts with no target and no facing.
+    pub fn set_drive(&mut self, body: BodyId, drive: Option<Drive>) {
+        let (Drives { motors, helms, .. }, motion) =
+            (&mut self.drives, &mut self.bodies.motion[body]);
+        let is_new = !motion.is(BodyFlags::DRIVEN);
+        motion.flags.remove(BodyFlags::DRIVEN | BodyFlags::HAS_HELM | BodyFlags::AIMING);
+        let Some(drive) = drive else { return };
+        if is_new {
+            motors.set(body, Motor::default());
+            helms.set(body, Helm::default());
+        }
+        motion.flags.insert(BodyFlags::DRIVEN);
+        motion.flags.set(BodyFlags::HAS_HELM, drive.turn_rate.or(drive.move_angle).is_some());
+        motion.take_new_aim();
+
+        let (motor, helm) = (&mut motors[body], &mut helms[body]);
+        motor.max_force = drive.max_force;
+        motor.max_torque = drive.turn_rate.map_or(0.0, |_| drive.max_torque.unwrap_or(check::HUGE));
+        helm.drive = drive;
+        // The margin lets a body that faces its course pass an angle of zero, despite rounding.
+        helm.min_alignment = drive.move_angle.map_or(-1.0, |it| Rot::from_angle(it).cos) - 1e-6;
+    }
+
+    pub fn set_ground_friction(&mut self, body: BodyId, friction: GroundFriction) {
+        let is_grounded = friction != GroundFriction::default();
+        self.bodies.motion[body].flags.set(BodyFlags::GROUNDED, is_grounded);
+        if is_grounded {
+            let GroundFriction { force: max_force, torque: max_torque } = friction;
+            self.drives.frictions.set(body, Motor { max_force, max_torque, ..Motor::default() });
+        }
+    }
+}

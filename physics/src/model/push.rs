@@ -1,0 +1,239 @@
+//! Who pushes whom: classes of bodies, and a table of rules by pair of classes.
+
+use super::definition::definition;
+use super::{BodyFlags, Model};
+use crate::error::{Error, Result, check};
+use crate::id::BodyId;
+use crate::simd::Row;
+
+/// A dynamic body's row and column in the world's [`PushRules`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PushClass(pub(crate) u16);
+
+/// What a unit is doing, for [`PushRules::for_teams`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Stance {
+    /// On its way somewhere.
+    Moving,
+    /// Standing, and willing to step aside for allies.
+    Idle,
+    /// Holding its position against every other unit.
+    Holding,
+}
+
+const STANCES: [Stance; 3] = [Stance::Moving, Stance::Idle, Stance::Holding];
+
+impl PushClass {
+    /// Class 0, which every body has by default.
+    pub const NEUTRAL: Self = Self(0);
+
+    /// A class of your own numbering.
+    pub const fn new(number: u8) -> Self {
+        Self(number as u16)
+    }
+
+    /// The class of a team's units in a stance, for [`PushRules::for_teams`]. The teams take three
+    /// numbers each from 1 on, so number your own classes above theirs.
+    pub const fn of_team(team: u8, stance: Stance) -> Self {
+        Self(1 + team as u16 * STANCES.len() as u16 + stance as u16)
+    }
+}
+
+/// What happens when a body of one class meets a body of another.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Push {
+    /// Each moves the other, according to their masses.
+    #[default]
+    ByMass,
+    /// The first is moved, and the second feels nothing.
+    Yield,
+    /// The second is moved, and the first feels nothing.
+    Shove,
+    /// Each is an obstacle to the other, and neither is moved by it. They slide along each other
+    /// with no friction, bounce or torque.
+    Block,
+    /// They do not touch, and report nothing.
+    PassThrough,
+}
+
+definition! {
+    /// An entry of [`PushRules`]. A bare [`Push`] converts into one.
+    #[derive(Copy)]
+    pub struct PushRule {
+        /// Who is moved.
+        push: Push = Push::ByMass,
+        /// With [`Push::ByMass`], the factor on the first body's mass: from 0.001 to 1,000, by
+        /// default 1.
+        weight: f32 = 1.0,
+        /// How much of a head-on push is turned sideways, so that the bodies get past each other:
+        /// from 0 (the default) to 1, which is 45°. It only steers, and adds no speed.
+        slip: f32 = 0.0,
+    }
+}
+
+impl From<Push> for PushRule {
+    fn from(push: Push) -> Self {
+        Self::default().push(push)
+    }
+}
+
+impl PushRule {
+    /// The same rule, as seen from the other body.
+    fn reversed(self) -> Self {
+        let push = match self.push {
+            Push::Yield => Push::Shove,
+            Push::Shove => Push::Yield,
+            mutual => mutual,
+        };
+        Self { push, weight: 1.0 / self.weight, ..self }
+    }
+
+    fn row(self) -> Row {
+        let [first, second] = match self.push {
+            Push::ByMass => [1.0 / self.weight, 1.0],
+            Push::Yield => [1.0, 0.0],
+            Push::Shove => [0.0, 1.0],
+            Push::Block | Push::PassThrough => [0.0, 0.0],
+        };
+        Row([first, second, self.slip, f32::from(self.push == Push::PassThrough)])
+    }
+}
+
+/// A rule for each pair of classes; by mass wherever none is set.
+///
+/// Rules hold between dynamic bodies. Static and kinematic ones stop everything, in any class.
+#[derive(Clone, Debug, Default)]
+pub struct PushRules {
+    /// The classes that may have rules. The table has one more row and column, for all the others.
+    classes: usize,
+    rules: Vec<PushRule>,
+    rows: Vec<Row>,
+    any_pass_through: bool,
+}
+
+impl PushRules {
+    /// Rules in the manner of StarCraft 2, for the teams `0..teams` of [`PushClass::of_team`].
+    ///
+    /// | Meeting | Result |
+    /// |---|---|
+    /// | A mover and an idle ally | The idle unit steps aside |
+    /// | Two moving allies | They push by mass, and slip past each other |
+    /// | Two idle allies | They push by mass |
+    /// | Enemies | They block each other |
+    /// | A holding unit and another unit | Only the other is moved |
+    /// | Two holding units | They push by mass, so they come apart if they overlap |
+    /// | Any unit and a neutral body, such as a box | They push by mass |
+    pub fn for_teams(teams: u8) -> Self {
+        use Stance::{Holding, Idle, Moving};
+        let units = || (0..teams).rev().flat_map(|team| STANCES.map(|stance| (team, stance)));
+        let mut table = Self::default();
+        for ((team_a, a), (team_b, b)) in units().flat_map(|a| units().map(move |b| (a, b))) {
+            let allied = team_a == team_b;
+            let push = match (a, b) {
+                (Holding, Holding) => Push::ByMass,
+                (_, Holding) => Push::Yield,
+                (Holding, _) => Push::Shove,
+                _ if !allied => Push::Block,
+                (Idle, Moving) => Push::Yield,
+                (Moving, Idle) => Push::Shove,
+                _ => Push::ByMass,
+            };
+            let slip = if allied && (a == Moving || b == Moving) { 0.5 } else { 0.0 };
+            let classes = [PushClass::of_team(team_a, a), PushClass::of_team(team_b, b)];
+            table.insert(classes, PushRule::from(push).slip(slip));
+        }
+        table
+    }
+
+    /// Sets the rule for `first` meeting `second`, and with it the reverse.
+    ///
+    /// # Errors
+    /// The weight or slip is out of range, or the classes are the same and the rule favours one.
+    pub fn set(
+        &mut self,
+        first: PushClass,
+        second: PushClass,
+        rule: impl Into<PushRule>,
+    ) -> Result<()> {
+        let rule = rule.into();
+        check::range("weight", rule.weight, 1e-3, 1e3)?;
+        check::range("slip", rule.slip, 0.0, 1.0)?;
+        if first == second && rule != rule.reversed() {
+            let allowed = "the same both ways, between a class and itself";
+            return Err(Error::invalid("rule", format_args!("{rule:?}"), allowed));
+        }
+        self.insert([first, second], rule);
+        self.any_pass_through = self.rules.iter().any(|rule| rule.push == Push::PassThrough);
+        Ok(())
+    }
+
+    /// The rule for `first` meeting `second`.
+    #[inline]
+    pub fn get(&self, first: PushClass, second: PushClass) -> PushRule {
+        self.rules.get(self.index(first, second) as usize).copied().unwrap_or_default()
+    }
+
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.classes == 0
+    }
+
+    #[inline]
+    pub(crate) fn any_pass_through(&self) -> bool {
+        self.any_pass_through
+    }
+
+    /// Per pair of classes, the factor on each body's inverse mass, the slip, and 1 for passing
+    /// through. Both factors are zero for a block.
+    #[inline]
+    pub(crate) fn rows(&self) -> &[Row] {
+        &self.rows
+    }
+
+    #[inline]
+    pub(crate) fn index(&self, first: PushClass, second: PushClass) -> u32 {
+        self.line(first) * self.stride() + self.line(second)
+    }
+
+    /// A class's row and column.
+    #[inline]
+    pub(crate) fn line(&self, class: PushClass) -> u32 {
+        u32::from(class.0).min(self.classes as u32)
+    }
+
+    #[inline]
+    pub(crate) fn stride(&self) -> u32 {
+        self.classes as u32 + 1
+    }
+
+    fn insert(&mut self, [first, second]: [PushClass; 2], rule: PushRule) {
+        let classes = usize::from(first.max(second).0) + 1;
+        if classes > self.classes {
+            let lines = || (0..=classes as u16).map(PushClass);
+            let pairs = lines().flat_map(|a| lines().map(move |b| (a, b)));
+            self.rules = pairs.map(|(a, b)| self.get(a, b)).collect();
+            self.rows = self.rules.iter().map(|rule| rule.row()).collect();
+            self.classes = classes;
+        }
+        for (index, rule) in
+            [(self.index(second, first), rule.reversed()), (self.index(first, second), rule)]
+        {
+            self.rules[index as usize] = rule;
+            self.rows[index as usize] = rule.row();
+        }
+    }
+}
+
+impl Model {
+    /// Whether the push rules let two bodies pass through each other.
+    #[inline]
+    pub fn pass_through(&self, bodies: [BodyId; 2]) -> bool {
+        self.push_rules.any_pass_through && {
+            let [a, b] = bodies.map(|body| self.bodies.classes[body]);
+            bodies.iter().all(|&body| self.bodies.motion[body].is(BodyFlags::DYNAMIC))
+                && self.push_rules.get(a, b).push == Push::PassThrough
+        }
+    }
+}

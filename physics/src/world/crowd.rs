@@ -1,0 +1,203 @@
+//! Drives, ground friction and push rules: what makes bodies into the units of a strategy game.
+
+use std::ops::Deref;
+
+use glam::Vec2;
+
+use super::{BodyRef, BodyView, World};
+use crate::error::{Error, Result, check};
+use crate::id::BodyId;
+use crate::model::{BodyFlags, Drive, GroundFriction, Model, PushClass, PushRules};
+
+impl<W: Deref<Target = World>> BodyView<W> {
+    /// The body's drive, if it has one.
+    pub fn drive(&self) -> Option<Drive> {
+        self.is_driven().then(|| self.world.model.drives.helms[self.id].drive)
+    }
+
+    /// The velocity that the drive strives for; zero if there is no drive.
+    #[inline]
+    pub fn target_velocity(&self) -> Vec2 {
+        if self.is_driven() { self.world.model.drives.motors[self.id].target } else { Vec2::ZERO }
+    }
+
+    /// The direction that the drive turns the body to in place of its course, as a unit vector.
+    pub fn target_facing(&self) -> Option<Vec2> {
+        self.is_driven().then(|| self.world.model.drives.helms[self.id].facing)?
+    }
+
+    /// What the body resists before it slides.
+    pub fn ground_friction(&self) -> GroundFriction {
+        if !self.motion().is(BodyFlags::GROUNDED) {
+            return GroundFriction::default();
+        }
+        let motor = &self.world.model.drives.frictions[self.id];
+        GroundFriction::new(motor.max_force, motor.max_torque)
+    }
+
+    /// The body's class in the world's [`PushRules`].
+    #[inline]
+    pub fn push_class(&self) -> PushClass {
+        self.world.model.bodies.classes[self.id]
+    }
+
+    #[inline]
+    fn is_driven(&self) -> bool {
+        self.motion().is(BodyFlags::DRIVEN)
+    }
+
+    #[inline]
+    fn check_driven(&self) -> Result<()> {
+        if self.is_driven() { Ok(()) } else { Err(Error::NoDrive(self.id)) }
+    }
+}
+
+/// A unit's strength, orders and manners. Each wakes the body if it changes anything.
+impl BodyView<&mut World> {
+    /// Gives the body a drive, changes it, or with `None` takes it away. A new drive's target is
+    /// zero, and a changed one keeps its target.
+    ///
+    /// # Errors
+    /// A number is negative or out of range.
+    pub fn set_drive(&mut self, drive: impl Into<Option<Drive>>) -> Result<()> {
+        let drive = drive.into();
+        drive.as_ref().map_or(Ok(()), Drive::validate)?;
+        if drive != self.drive() {
+            self.world.model.set_drive(self.id, drive);
+            self.wake_if(true);
+        }
+        Ok(())
+    }
+
+    /// Sets the velocity that the drive strives for, in m/s, until it is set again. With a target
+    /// of zero the body brakes, resists pushes, and may fall asleep.
+    ///
+    /// # Errors
+    /// The body has no drive, or the velocity is not finite.
+    #[inline]
+    pub fn set_target_velocity(&mut self, velocity: impl Into<Vec2>) -> Result<()> {
+        let velocity = check::vector("velocity", velocity)?;
+        self.check_driven()?;
+        self.world.retarget(self.id, velocity);
+        Ok(())
+    }
+
+    /// Has the drive turn the body toward a direction, whatever its course, until that is cleared.
+    ///
+    /// # Errors
+    /// The body has no drive, or the direction is zero or not finite.
+    pub fn set_target_facing(&mut self, direction: impl Into<Vec2>) -> Result<()> {
+        let direction = check::vector("direction", direction)?;
+        let too_short = || Error::invalid("direction", direction, "of some length");
+        self.face(Some(direction.try_normalize().ok_or_else(too_short)?))
+    }
+
+    /// Has the drive turn the body toward its course again.
+    ///
+    /// # Errors
+    /// The body has no drive.
+    pub fn clear_target_facing(&mut self) -> Result<()> {
+        self.face(None)
+    }
+
+    /// Sets what the body resists before it slides. The default is nothing.
+    ///
+    /// # Errors
+    /// The force or torque is negative or not finite.
+    pub fn set_ground_friction(&mut self, friction: GroundFriction) -> Result<()> {
+        friction.validate()?;
+        if friction != self.ground_friction() {
+            self.world.model.set_ground_friction(self.id, friction);
+            self.wake_if(true);
+        }
+        Ok(())
+    }
+
+    /// Sets the body's class in the world's [`PushRules`]. This is cheap, and keeps its contacts.
+    #[inline]
+    pub fn set_push_class(&mut self, class: PushClass) {
+        if std::mem::replace(&mut self.world.model.bodies.classes[self.id], class) != class {
+            self.wake_if(true);
+            if self.world.model.push_rules.any_pass_through() {
+                self.world.wake_around_body(self.id);
+                self.world.review_contacts(self.id);
+            }
+        }
+    }
+
+    fn face(&mut self, facing: Option<Vec2>) -> Result<()> {
+        self.check_driven()?;
+        if std::mem::replace(&mut self.world.model.drives.helms[self.id].facing, facing) != facing {
+            self.motion_mut().take_new_aim();
+            self.wake_if(true);
+        }
+        Ok(())
+    }
+}
+
+impl World {
+    /// Who pushes whom.
+    pub fn push_rules(&self) -> &PushRules {
+        &self.model.push_rules
+    }
+
+    /// Sets who pushes whom, and wakes every body.
+    pub fn set_push_rules(&mut self, rules: PushRules) {
+        self.model.push_rules = rules;
+        self.islands.wake_all(&mut self.model, &mut self.graph);
+        for index in 0..self.model.bodies.awake.len() {
+            self.review_contacts(self.model.bodies.awake[index]);
+        }
+    }
+
+    /// Offers each body that has a drive to `choose`, in the order of their ids, and sets the
+    /// target velocities that it returns. No id is looked up.
+    ///
+    /// # Errors
+    /// A velocity is not finite. Then no target is changed.
+    pub fn steer(&mut self, mut choose: impl FnMut(BodyRef<'_>) -> Option<Vec2>) -> Result<()> {
+        let mut changes = std::mem::take(&mut *self.new_targets);
+        let checked = self.bodies().filter(BodyView::is_driven).try_for_each(|body| {
+            if let Some(velocity) =
+                choose(body).filter(|&velocity| velocity != body.target_velocity())
+            {
+                changes.push((body.id, check::vector("velocity", velocity)?));
+            }
+            Ok(())
+        });
+        for (body, velocity) in changes.drain(..).filter(|_| checked.is_ok()) {
+            self.retarget(body, velocity);
+        }
+        *self.new_targets = changes;
+        checked
+    }
+
+    /// Sets the target velocities of many bodies.
+    ///
+    /// # Errors
+    /// An id is stale, a body has no drive, or a velocity is not finite. Then no target is changed.
+    pub fn set_target_velocities(&mut self, targets: &[(BodyId, Vec2)]) -> Result<()> {
+        for &(body, velocity) in targets {
+            self.body(body)?.check_driven()?;
+            check::vector("velocity", velocity)?;
+        }
+        targets.iter().for_each(|&(body, velocity)| self.retarget(body, velocity));
+        Ok(())
+    }
+
+    #[inline]
+    fn retarget(&mut self, body: BodyId, velocity: Vec2) {
+        let Model { settings, bodies, drives, .. } = &mut self.model;
+        let velocity = settings.limit_speed(velocity);
+        if std::mem::replace(&mut drives.motors[body].target, velocity) != velocity {
+            bodies.motion[body].take_new_aim();
+            self.wake(body);
+        }
+    }
+
+    /// Has the next step check which contacts a body may have.
+    fn review_contacts(&mut self, body: BodyId) {
+        self.model.bodies.mark_edited(body);
+        self.graph.broad_phase.mark(&self.model.shapes, self.model.bodies.frame[body].first_shape);
+    }
+}
