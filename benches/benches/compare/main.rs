@@ -79,7 +79,9 @@ fn compare(recipe: &Recipe, options: &Options) -> Result<Vec<Entry>, Error> {
     let ticks = options.ticks.unwrap_or(recipe.ticks);
     let scene = recipe.scene(units, options.seed);
 
-    let turns = u64::from(options.runs) * options.engines.len() as u64;
+    let engines: Vec<_> = options.engines.iter().copied().filter(|it| it.can_play(&scene)).collect();
+
+    let turns = u64::from(options.runs) * engines.len() as u64;
     let style = ProgressStyle::with_template("{msg:32} {wide_bar} {elapsed}");
     let progress = ProgressBar::new(turns * u64::from(ticks))
         .with_style(style.expect("the template is valid"))
@@ -91,7 +93,7 @@ fn compare(recipe: &Recipe, options: &Options) -> Result<Vec<Entry>, Error> {
 
     // Every engine is deterministic, so one run tells its quality.
     let mut entries = Vec::new();
-    for &engine in &options.engines {
+    for engine in engines {
         let run = play(engine)?;
         entries.push(Entry { engine, quality: run.quality(&scene), timing: run.timing });
     }

@@ -9,7 +9,7 @@ pub const TIME_STEP: f32 = 1.0 / 60.0;
 pub const SUB_STEPS: u32 = 4;
 
 /// How hard a unit can speed up, brake or turn, in m/s².
-const ACCELERATION: f32 = 10.0;
+pub(crate) const ACCELERATION: f32 = 10.0;
 
 /// Where a unit wants to go.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,11 +38,16 @@ impl Unit {
     /// The velocity to set for the next step. `position` is read only if the goal needs it.
     #[inline]
     pub fn steered(&self, velocity: Vec2, position: impl FnOnce() -> Vec2) -> Vec2 {
-        let wanted = match self.goal {
+        velocity + (self.wanted(position) - velocity).clamp_length_max(ACCELERATION * TIME_STEP)
+    }
+
+    /// The velocity that it would like to have.
+    #[inline]
+    pub fn wanted(&self, position: impl FnOnce() -> Vec2) -> Vec2 {
+        match self.goal {
             Goal::Velocity(wanted) => wanted,
             Goal::Point { target, speed } => speed * (target - position()).normalize_or_zero(),
-        };
-        velocity + (wanted - velocity).clamp_length_max(ACCELERATION * TIME_STEP)
+        }
     }
 }
 

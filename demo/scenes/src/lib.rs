@@ -20,6 +20,7 @@ mod control;
 mod scene;
 mod simulation;
 mod stage;
+mod tactics;
 
 pub use body::{Body, BodyKind, Outline, Shape};
 pub use catalog::Recipe;
@@ -27,3 +28,4 @@ pub use control::{Goal, Mover, SUB_STEPS, TIME_STEP, Unit};
 pub use scene::{Enclosure, Scene};
 pub use simulation::Simulation;
 pub use stage::Stage;
+pub use tactics::Tactics;

@@ -4,6 +4,7 @@ use physics::{Aabb, Vec2};
 
 use crate::body::Body;
 use crate::control::{Goal, Mover, Unit};
+use crate::tactics::Tactics;
 
 /// A world as it starts, and what is done to it each tick.
 ///
@@ -26,6 +27,8 @@ pub struct Scene {
     pub enclosure: Option<Enclosure>,
     /// Whether it is meant to stand still, so that its quality is how little its top sinks.
     pub is_stack: bool,
+    /// The crowd features to play it with. Only Throng has them.
+    pub tactics: Option<Tactics>,
 }
 
 impl Scene {
@@ -52,6 +55,7 @@ impl Default for Scene {
             movers: Vec::new(),
             enclosure: None,
             is_stack: false,
+            tactics: None,
         }
     }
 }

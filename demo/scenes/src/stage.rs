@@ -17,6 +17,7 @@ pub struct Stage {
     pub world: World,
     /// The id of each of the scene's bodies, in its order.
     pub bodies: Vec<BodyId>,
+    has_drives: bool,
 }
 
 impl Stage {
@@ -25,7 +26,11 @@ impl Stage {
         let settings = settings.gravity(scene.gravity).enable_sleep(scene.enable_sleep);
         let mut world = World::new(&settings)?;
         let bodies = scene.bodies.iter().map(|body| create_body(&mut world, body));
-        Ok(Self { bodies: bodies.collect::<Result<_, _>>()?, world })
+        let bodies: Vec<_> = bodies.collect::<Result<_, _>>()?;
+        if let Some(tactics) = scene.tactics {
+            tactics.apply(&mut world, &bodies, &scene.units)?;
+        }
+        Ok(Self { bodies, world, has_drives: scene.tactics.is_some() })
     }
 }
 
@@ -33,6 +38,9 @@ impl Simulation for Stage {
     #[inline]
     fn steer(&mut self, unit: &Unit) -> Result<(), Error> {
         let mut body = self.world.body_mut(self.bodies[unit.body])?;
+        if self.has_drives {
+            return body.set_target_velocity(unit.wanted(|| body.position()));
+        }
         let velocity = unit.steered(body.linear_velocity(), || body.position());
         body.set_linear_velocity(velocity)
     }

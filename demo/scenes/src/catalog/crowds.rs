@@ -1,12 +1,13 @@
 //! Crowds of circles: what the engine is built for.
 
 use fastrand::Rng;
-use physics::{Aabb, Vec2};
+use physics::{Aabb, GroundFriction, Vec2};
 
 use super::layout::{GRAVITY, cells, centered_cells, square_side};
 use crate::body::{Body, BodyKind, Shape};
 use crate::control::Goal;
 use crate::scene::{Enclosure, Scene};
+use crate::tactics::Tactics;
 
 /// Of a unit, in metres.
 const RADIUS: f32 = 0.5;
@@ -33,6 +34,15 @@ pub fn crates(count: usize, rng: &mut Rng) -> Scene {
         scene.add(Body { damping: 2.0, ..body });
     }
     with_arena(scene)
+}
+
+/// The crates, with drives, turning, push rules by team, and ground friction in place of damping.
+pub fn rts(count: usize, rng: &mut Rng) -> Scene {
+    let mut scene = crates(count, rng);
+    scene.bodies.iter_mut().for_each(|body| body.damping = 0.0);
+    // What damping took from a crate at 2.5 m/s.
+    let ground_friction = GroundFriction::new(20.0, 15.0);
+    Scene { tactics: Some(Tactics { turn_rate: std::f32::consts::TAU, ground_friction }), ..scene }
 }
 
 /// All walk to the centre: the densest case.

@@ -25,6 +25,7 @@ impl Recipe {
     pub const ALL: &[Self] = &[
         Self::new("crowd_clash", 10_000, 300, crowds::clash),
         Self::new("crowd_crates", 10_000, 300, crowds::crates),
+        Self::new("crowd_rts", 10_000, 300, crowds::rts),
         Self::new("crowd_converge", 10_000, 600, crowds::converge),
         Self::new("crowd_march", 10_000, 300, crowds::march),
         Self::new("crowd_mixed", 10_000, 600, crowds::mixed),

@@ -1,0 +1,33 @@
+//! Turns a plain crowd scene into one that uses every crowd feature.
+
+use physics::{BodyId, BodyType, Drive, Error, GroundFriction, PushClass, PushRules, Stance, World};
+
+use crate::control::{ACCELERATION, Unit};
+
+/// Units get drives as strong as their steering was, and two teams by the side that they start on.
+/// The other dynamic bodies get ground friction.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tactics {
+    /// Of a unit, in rad/s.
+    pub turn_rate: f32,
+    /// Of every dynamic body that is not a unit.
+    pub ground_friction: GroundFriction,
+}
+
+impl Tactics {
+    pub(crate) fn apply(&self, world: &mut World, bodies: &[BodyId], units: &[Unit]) -> Result<(), Error> {
+        world.set_push_rules(PushRules::for_teams(2));
+        for unit in units {
+            let mut body = world.body_mut(bodies[unit.body])?;
+            body.set_drive(Drive::new(ACCELERATION * body.mass()).turn_rate(self.turn_rate))?;
+            body.set_push_class(PushClass::of_team(u8::from(body.position().x > 0.0), Stance::Moving));
+        }
+        for &id in bodies {
+            let mut body = world.body_mut(id)?;
+            if body.body_type() == BodyType::Dynamic && body.drive().is_none() {
+                body.set_ground_friction(self.ground_friction)?;
+            }
+        }
+        Ok(())
+    }
+}
