@@ -79,7 +79,8 @@ fn compare(recipe: &Recipe, options: &Options) -> Result<Vec<Entry>, Error> {
     let ticks = options.ticks.unwrap_or(recipe.ticks);
     let scene = recipe.scene(units, options.seed);
 
-    let engines: Vec<_> = options.engines.iter().copied().filter(|it| it.can_play(&scene)).collect();
+    let engines: Vec<_> =
+        options.engines.iter().copied().filter(|it| it.can_play(&scene)).collect();
 
     let turns = u64::from(options.runs) * engines.len() as u64;
     let style = ProgressStyle::with_template("{msg:32} {wide_bar} {elapsed}");

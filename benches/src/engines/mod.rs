@@ -73,6 +73,11 @@ impl Engine {
         self.name() == "box2d"
     }
 
+    /// Whether it has all that `scene` uses.
+    pub fn can_play(self, scene: &Scene) -> bool {
+        scene.tactics.is_none() || matches!(self, Self::Throng | Self::ThrongGeneral)
+    }
+
     /// What a reader of its timings should know about how it was built.
     pub fn build(self) -> Result<String, Error> {
         let rust_target = if cfg!(target_feature = "avx2") { "for AVX2" } else { "without AVX2" };

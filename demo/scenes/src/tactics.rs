@@ -1,6 +1,8 @@
 //! Turns a plain crowd scene into one that uses every crowd feature.
 
-use physics::{BodyId, BodyType, Drive, Error, GroundFriction, PushClass, PushRules, Stance, World};
+use physics::{
+    BodyId, BodyType, Drive, Error, GroundFriction, PushClass, PushRules, Stance, World,
+};
 
 use crate::control::{ACCELERATION, Unit};
 
@@ -15,12 +17,20 @@ pub struct Tactics {
 }
 
 impl Tactics {
-    pub(crate) fn apply(&self, world: &mut World, bodies: &[BodyId], units: &[Unit]) -> Result<(), Error> {
+    pub(crate) fn apply(
+        &self,
+        world: &mut World,
+        bodies: &[BodyId],
+        units: &[Unit],
+    ) -> Result<(), Error> {
         world.set_push_rules(PushRules::for_teams(2));
         for unit in units {
             let mut body = world.body_mut(bodies[unit.body])?;
             body.set_drive(Drive::new(ACCELERATION * body.mass()).turn_rate(self.turn_rate))?;
-            body.set_push_class(PushClass::of_team(u8::from(body.position().x > 0.0), Stance::Moving));
+            body.set_push_class(PushClass::of_team(
+                u8::from(body.position().x > 0.0),
+                Stance::Moving,
+            ));
         }
         for &id in bodies {
             let mut body = world.body_mut(id)?;

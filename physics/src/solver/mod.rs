@@ -92,7 +92,8 @@ impl Solver {
         let Self { bodies, motors, pairs, blocks, contacts, joints, .. } = self;
         let (level, inverse_h) = (params.level, 1.0 / params.h);
         let [free, anchored] = Spring::for_contacts(&settings.contact_tuning, params.h);
-        let has_constraints = !(motors.is_empty() && pairs.is_empty() && contacts.is_empty() && joints.is_empty());
+        let has_constraints =
+            !(motors.is_empty() && pairs.is_empty() && contacts.is_empty() && joints.is_empty());
 
         for sub_step in 0..params.sub_steps {
             // From the second sub-step on, warm starting would give each body just what its

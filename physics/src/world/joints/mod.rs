@@ -31,7 +31,7 @@ impl World {
         }
         let id = self.model.joints.insert(joint, &mut self.model.bodies);
         self.model.joints.set_awake(id, is_in_force);
-        self.review_contacts(pair);
+        self.review_joined(pair);
         Ok(id)
     }
 
@@ -99,7 +99,7 @@ impl World {
         self.wake_joint(id);
         let pair = self.model.joints.records[id].bodies;
         self.model.joints.remove(id, &mut self.model.bodies);
-        self.review_contacts(pair);
+        self.review_joined(pair);
     }
 
     fn wake_joint(&mut self, id: JointId) {
@@ -108,7 +108,7 @@ impl World {
 
     /// Puts two bodies on the paths that they now belong on, and has the next step judge their
     /// contacts and look for the ones that a joint forbade.
-    fn review_contacts(&mut self, pair: [BodyId; 2]) {
+    fn review_joined(&mut self, pair: [BodyId; 2]) {
         let Self { model, graph, .. } = self;
         for body in pair {
             if model.bodies.motion[body].can_move() {

@@ -170,7 +170,7 @@ impl<K> JointView<&mut World, K> {
     pub fn set_collide_connected(&mut self, collide: bool) {
         if self.replace(|joint| &mut joint.collide_connected, collide) {
             let pair = self.record().bodies;
-            self.world.review_contacts(pair);
+            self.world.review_joined(pair);
         }
     }
 
