@@ -17,7 +17,7 @@ fn play(scene: &Scene, ticks: u32) -> Stage {
 fn scenes_have_their_standard_sizes() {
     for recipe in Recipe::ALL {
         let extras = match recipe.name {
-            "crowd_crates" => 200,
+            "crowd_crates" | "crowd_rts" => 200,
             "smash" => 1,
             _ => 0,
         };
