@@ -44,11 +44,18 @@ fn angular_springs_swing_at_their_frequency() {
 
 #[test]
 fn a_critically_damped_spring_creeps_home() {
-    let mut rig = Rig::weightless(&dynamic([1.0, 0.0]));
-    rig.join(PrismaticJoint::default().spring(1.0, 1.0));
-    rig.world.run(30);
+    // At the phase τ = ωt it is at x = (1 + τ)·e^−τ. Each of a sub-step's two implicit passes adds
+    // ωh/2 to the damping ratio ζ, and ∂x/∂ζ = τ³·e^−τ/3. So the error must vanish with h.
     let phase = 0.5 * TAU;
-    assert_near(rig.square().position().x, (1.0 + phase) * libm::expf(-phase), 0.005);
+    let decay = libm::expf(-phase);
+    for sub_steps in [4, 64] {
+        let mut rig = Rig::weightless(&dynamic([1.0, 0.0]));
+        rig.join(PrismaticJoint::default().spring(1.0, 1.0));
+        (0..30).for_each(|_| rig.world.step(DT, sub_steps).unwrap());
+        let added_damping = TAU * DT / sub_steps as f32;
+        let tolerance = added_damping * phase * phase * phase * decay / 3.0;
+        assert_near(rig.square().position().x, (1.0 + phase) * decay, tolerance);
+    }
 }
 
 #[test]
@@ -199,14 +206,19 @@ fn a_car_drives_at_the_rim_speed_of_its_wheels() -> Outcome {
     let mut world = World::new(&WorldDef::default())?;
     world.add_ground(&ShapeDef::default());
     let chassis = world.add(&dynamic([0.0, 1.0]), &smooth(), block(3.0, 0.5));
-    for hub in [[-1.0, 0.4], [1.0, 0.4]] {
-        let wheel = world.add(&dynamic(hub), &ShapeDef::default(), circle(0.4));
+    let hubs = [[-1.0, 0.4], [1.0, 0.4]];
+    let wheels = hubs.map(|hub| world.add(&dynamic(hub), &ShapeDef::default(), circle(0.4)));
+    for (wheel, hub) in wheels.into_iter().zip(hubs) {
         let axle = WheelJoint::default().spring(5.0, 0.7).motor(-10.0, 2.0);
         world.create_joint(
             &JointDef::new(chassis, wheel, axle).world_anchor(hub).world_axis(Vec2::Y),
         )?;
     }
     world.run(240);
-    assert_near(world.velocity(chassis), [4.0, 0.0], 0.01);
+    // A contact point turns with the wheel through a step, by θ, which lets the wheel sink by up to
+    // rθ²/2. It rolls on that point, which lies midway between the surfaces.
+    let (depth, turn) = (0.4 - world.at(wheels[0]).y, 10.0 * DT);
+    assert!((0.0..0.4 * turn * turn / 2.0).contains(&depth), "{depth}");
+    assert_near(world.velocity(chassis), [10.0 * (0.4 - 0.5 * depth), 0.0], 0.002);
     Ok(())
 }

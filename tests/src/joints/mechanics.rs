@@ -33,7 +33,11 @@ fn a_whirled_body_stays_on_its_circle_with_the_centripetal_force() -> Outcome {
             if kind.joint_type() == JointType::Revolute { rig.pin(kind) } else { rig.join(kind) };
         rig.world.run(60);
         let (position, velocity) = (rig.square().position(), rig.square().linear_velocity());
-        assert_near(position.length(), 2.0, 5e-4);
+        // The joint is a spring of ω = 2π·60 and ζ = 2. Its push cancels a sub-step's drift of
+        // ah²/2, where a = v²/r, so it is stretched by (1/ω² + 2ζh/ω + h²)·a/2: 0.6 mm.
+        let (omega, h) = (60.0 * TAU, DT / 4.0);
+        let compliance = 1.0 / (omega * omega) + 4.0 * h / omega + h * h;
+        assert_near(position.length(), 2.0 + compliance * velocity.length_squared() / 4.0, 1e-4);
         // Projecting the velocity on the circle loses (ωh)²/2 of it per sub-step: 2% in all.
         assert_near(velocity.length(), 5.9, 0.1);
         let centripetal = -position * velocity.length_squared() / 4.0;
