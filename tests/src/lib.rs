@@ -1,6 +1,6 @@
 //! Behaviour tests through the public API: one binary, with a module per topic.
 
-#![cfg(test)]
+#![cfg(any(test, doctest))]
 
 mod bad_input;
 mod chains;
@@ -11,6 +11,7 @@ mod drives;
 mod events;
 mod hooks;
 mod joints;
+mod manual;
 mod mechanics;
 mod paths;
 mod push_rules;
