@@ -2,11 +2,23 @@
 
 use std::fmt;
 
+/// Scalar kernels take three times as long to compile as all the others, so they are left out where
+/// nothing would choose them.
+pub(crate) const HAS_SCALAR: bool = cfg!(any(
+    feature = "scalar",
+    not(any(
+        target_arch = "x86_64",
+        all(target_arch = "aarch64", target_feature = "neon"),
+        all(target_arch = "wasm32", target_feature = "simd128"),
+    ))
+));
+
 /// An instruction set that the solver can run on. Every one gives the same bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum SimdLevel {
-    /// Plain arithmetic, on any processor.
+    /// Plain arithmetic, for processors that have none of the others. The `scalar` feature adds it
+    /// to the rest, to compare them with.
     Scalar,
     /// 128-bit vectors on x86.
     Sse2,
@@ -37,7 +49,7 @@ impl SimdLevel {
             Self::Sse2 => cfg!(target_arch = "x86_64"),
             Self::Neon => cfg!(all(target_arch = "aarch64", target_feature = "neon")),
             Self::Wasm128 => cfg!(all(target_arch = "wasm32", target_feature = "simd128")),
-            _ => self == Self::Scalar,
+            _ => self == Self::Scalar && HAS_SCALAR,
         }
     }
 }
@@ -54,6 +66,13 @@ impl fmt::Display for SimdLevel {
     }
 }
 
+/// Runs `kernel` as a function of its own, with the instructions of `simd`. The optimiser's time
+/// grows faster than a function's size.
+#[inline(never)]
+pub(crate) fn outlined<S: fearless_simd::Simd, R>(simd: S, kernel: impl FnOnce() -> R) -> R {
+    simd.vectorize(kernel)
+}
+
 /// Compiles `$kernel` once per level, and runs the copy for `$level`.
 macro_rules! dispatch {
     ($level:expr, $simd:ident => $kernel:expr) => {
@@ -67,16 +86,18 @@ macro_rules! dispatch {
             dispatch!(@try 'run, level, Neon, as_neon, $simd => $kernel);
             #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
             dispatch!(@try 'run, level, Wasm128, as_wasm_simd128, $simd => $kernel);
-            debug_assert_eq!(level, $crate::simd::SimdLevel::Scalar);
-            let $simd = fearless_simd::Fallback::new();
-            $kernel
+            if $crate::simd::HAS_SCALAR {
+                let $simd = fearless_simd::Fallback::new();
+                break 'run $crate::simd::outlined($simd, #[inline(always)] || $kernel);
+            }
+            unreachable!("{level} is not available, which the settings check")
         }
     };
     (@try $run:lifetime, $level:ident, $variant:ident, $token:ident, $simd:ident => $kernel:expr) => {
         if $level == $crate::simd::SimdLevel::$variant
             && let Some($simd) = fearless_simd::Level::new().$token()
         {
-            break $run fearless_simd::Simd::vectorize($simd, #[inline(always)] || $kernel);
+            break $run $crate::simd::outlined($simd, #[inline(always)] || $kernel);
         }
     };
 }

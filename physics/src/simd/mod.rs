@@ -10,5 +10,5 @@ mod rows;
 pub(crate) use fearless_simd::{Simd, f32x8, i32x8, prelude::*, u32x8};
 pub(crate) use lanes::{LANES, Lanes, Vec2Lanes, Vec2x8, max, min, reciprocal_or_zero, window};
 pub use level::SimdLevel;
-pub(crate) use level::dispatch;
+pub(crate) use level::{HAS_SCALAR, dispatch, outlined};
 pub(crate) use rows::{Indices, Row, gather, load_rows, scatter, store_rows};

@@ -234,7 +234,7 @@ fn every_instruction_set_and_every_clone_gives_the_same_bits() -> Outcome {
         }
         Ok(world)
     };
-    let mut reference = build(SimdLevel::Scalar)?;
+    let mut reference = build(SimdLevel::detect())?;
     reference.run(120);
     assert!(reference.bodies().all(|body| body.position().is_finite()));
     for level in SimdLevel::available() {

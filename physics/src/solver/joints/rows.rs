@@ -25,7 +25,7 @@ pub(in crate::solver) enum Pass {
 /// into one sweep, the optimiser needs minutes and gigabytes.
 macro_rules! outlined {
     ($simd:expr, $body:expr) => {
-        $crate::solver::joints::rows::call(
+        $crate::simd::outlined(
             $simd,
             #[inline(always)]
             || $body,
@@ -33,11 +33,6 @@ macro_rules! outlined {
     };
 }
 pub(super) use outlined;
-
-#[inline(never)]
-pub(super) fn call<S: Simd, R>(simd: S, kernel: impl FnOnce() -> R) -> R {
-    simd.vectorize(kernel)
-}
 
 /// The accumulated impulse `λ` of a row with speed `u` changes by
 /// `−mass · mass_scale · (u + bias) − impulse_scale · λ`, where `bias` is `rate` times the error.
