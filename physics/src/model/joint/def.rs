@@ -2,7 +2,8 @@
 
 use glam::Vec2;
 
-use super::kinds::{JointKind, check_bound, check_direction, check_tuning};
+use super::checks::{check_bound, check_direction, check_tuning};
+use super::kinds::JointKind;
 use crate::error::{Error, Result, check};
 use crate::id::{BodyId, JointId};
 use crate::math::Transform;

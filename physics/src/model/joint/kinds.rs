@@ -1,12 +1,9 @@
 //! The kinds of joint, and the settings of each.
 
-use std::f32::consts::PI;
-
 use glam::Vec2;
 
-use crate::error::{Error, Result, check};
-use crate::math::{Rot, min};
-use crate::model::{BodyDef, Settings, definition};
+use crate::error::Result;
+use crate::model::definition;
 
 macro_rules! kinds {
     ($($(#[$doc:meta])* $variant:ident($settings:ident),)*) => {
@@ -272,9 +269,9 @@ definition! {
     }
 }
 
-/// The setters that enable a spring, a limit or a motor and set it up, and the check of all three.
+/// The setters that enable a spring, a limit or a motor and set it up.
 macro_rules! drives {
-    ($kind:ident: $lower:ident..$upper:ident within $range:expr, $max_motor:ident, $speed:expr) => {
+    ($kind:ident: $lower:ident..$upper:ident, $max_motor:ident) => {
         impl $kind {
             /// Enables the spring, with this frequency and damping ratio.
             #[must_use]
@@ -293,117 +290,11 @@ macro_rules! drives {
             pub fn motor(self, motor_speed: f32, $max_motor: f32) -> Self {
                 Self { enable_motor: true, motor_speed, $max_motor, ..self }
             }
-
-            fn validate_drives(&self) -> Result<()> {
-                let [least, greatest] = $range;
-                check_tuning("hertz", self.hertz)?;
-                check_tuning("damping_ratio", self.damping_ratio)?;
-                check::range(stringify!($upper), self.$upper, least, greatest)?;
-                check::range(stringify!($lower), self.$lower, least, self.$upper)?;
-                check::range("motor_speed", self.motor_speed, -$speed, $speed)?;
-                check_bound(stringify!($max_motor), self.$max_motor).map(drop)
-            }
         }
     };
 }
 
-/// Spans the largest world.
-const FAR: f32 = 1e11;
-/// An angle is known only up to whole turns, so a limit needs room to be overshot before ±π.
-const WIDEST: f32 = 0.99 * PI;
-const SPEED: f32 = Settings::MAX_SPEED;
-const SPIN: f32 = BodyDef::MAX_SPIN;
-
-drives!(DistanceJoint: min_length..max_length within [0.0, FAR], max_motor_force, SPEED);
-drives!(PrismaticJoint: lower_translation..upper_translation within [-FAR, FAR], max_motor_force, SPEED);
-drives!(RevoluteJoint: lower_angle..upper_angle within [-WIDEST, WIDEST], max_motor_torque, SPIN);
-drives!(WheelJoint: lower_translation..upper_translation within [-FAR, FAR], max_motor_torque, SPIN);
-
-impl DistanceJoint {
-    fn validate(&self) -> Result<()> {
-        check::range("length", self.length, 0.0, FAR)?;
-        let (lower, upper) = (self.lower_spring_force, self.upper_spring_force);
-        check::range("upper_spring_force", upper, -check::HUGE, f32::INFINITY)?;
-        check::range("lower_spring_force", lower, f32::NEG_INFINITY, min(upper, check::HUGE))?;
-        self.validate_drives()
-    }
-}
-
-impl MotorJoint {
-    fn validate(&self) -> Result<()> {
-        check::vector_within("linear_velocity", self.linear_velocity, SPEED)?;
-        check::range("angular_velocity", self.angular_velocity, -SPIN, SPIN)?;
-        check_bound("max_velocity_force", self.max_velocity_force)?;
-        check_bound("max_velocity_torque", self.max_velocity_torque)?;
-        check_bound("max_spring_force", self.max_spring_force)?;
-        check_bound("max_spring_torque", self.max_spring_torque)?;
-        let Self {
-            linear_hertz, linear_damping_ratio, angular_hertz, angular_damping_ratio, ..
-        } = *self;
-        WeldJoint { linear_hertz, linear_damping_ratio, angular_hertz, angular_damping_ratio }
-            .validate()
-    }
-}
-
-impl MoverJoint {
-    fn validate(&self) -> Result<()> {
-        check::vector_within("linear_velocity", self.linear_velocity, SPEED)?;
-        check_bound("max_velocity_force", self.max_velocity_force.x)?;
-        check_bound("max_velocity_force", self.max_velocity_force.y).map(drop)
-    }
-}
-
-impl PogoJoint {
-    fn validate(&self) -> Result<()> {
-        check_direction("normal", self.normal)?;
-        check::range("rest_length", self.rest_length, 0.0, FAR)?;
-        check_tuning("hertz", self.hertz)?;
-        check_tuning("damping_ratio", self.damping_ratio)?;
-        check_bound("max_tension_force", self.max_tension_force)?;
-        check_bound("max_compression_force", self.max_compression_force).map(drop)
-    }
-}
-
-impl PrismaticJoint {
-    fn validate(&self) -> Result<()> {
-        check::range("target_translation", self.target_translation, -FAR, FAR)?;
-        self.validate_drives()
-    }
-}
-
-impl RevoluteJoint {
-    fn validate(&self) -> Result<()> {
-        check::finite("target_angle", self.target_angle)?;
-        self.validate_drives()
-    }
-}
-
-impl WeldJoint {
-    fn validate(&self) -> Result<()> {
-        check_tuning("linear_hertz", self.linear_hertz)?;
-        check_tuning("linear_damping_ratio", self.linear_damping_ratio)?;
-        check_tuning("angular_hertz", self.angular_hertz)?;
-        check_tuning("angular_damping_ratio", self.angular_damping_ratio).map(drop)
-    }
-}
-
-impl WheelJoint {
-    fn validate(&self) -> Result<()> {
-        self.validate_drives()
-    }
-}
-
-/// Accepts a frequency or a damping ratio.
-pub(super) fn check_tuning(name: &'static str, value: f32) -> Result<f32> {
-    check::range(name, value, 0.0, 1e6)
-}
-
-/// Accepts a bound on a force or torque. Infinity stands for none.
-pub(crate) fn check_bound(name: &'static str, value: f32) -> Result<f32> {
-    check::range(name, value, 0.0, f32::INFINITY)
-}
-
-pub(super) fn check_direction(name: &'static str, direction: Vec2) -> Result<Rot> {
-    Rot::from_direction(direction)
-        .ok_or_else(|| Error::invalid(name, direction, "a direction: finite, and not zero"))
-}
+drives!(DistanceJoint: min_length..max_length, max_motor_force);
+drives!(PrismaticJoint: lower_translation..upper_translation, max_motor_force);
+drives!(RevoluteJoint: lower_angle..upper_angle, max_motor_torque);
+drives!(WheelJoint: lower_translation..upper_translation, max_motor_torque);

@@ -1,14 +1,15 @@
 //! Joints: their definitions, what each kind does to each degree of freedom, and their store.
 
+mod checks;
 mod def;
 mod freedom;
 mod kinds;
 mod record;
 mod store;
 
+pub(crate) use checks::check_bound;
 pub use def::{JointDef, JointEvent};
 pub(crate) use freedom::{ANGLE, Freedom, Layout, Rows, X, Y};
-pub(crate) use kinds::check_bound;
 pub use kinds::{
     DistanceJoint, JointKind, JointType, MotorJoint, MoverJoint, PogoJoint, PrismaticJoint,
     RevoluteJoint, WeldJoint, WheelJoint,
