@@ -1,4 +1,4 @@
-//! Who pushes whom, and height levels.
+//! Who pushes whom.
 
 use physics::Stance::{Holding, Idle, Moving};
 use physics::*;

@@ -90,13 +90,18 @@ impl PushRule {
         Self { push, weight: 1.0 / self.weight, ..self }
     }
 
-    fn row(self) -> Row {
-        let [first, second] = match self.push {
+    /// The share of a contact's impulse that each body feels.
+    pub(crate) fn scales(self) -> [f32; 2] {
+        match self.push {
             Push::ByMass => [1.0 / self.weight, 1.0],
             Push::Yield => [1.0, 0.0],
             Push::Shove => [0.0, 1.0],
             Push::Block | Push::PassThrough => [0.0, 0.0],
-        };
+        }
+    }
+
+    fn row(self) -> Row {
+        let [first, second] = self.scales();
         Row([first, second, self.slip, f32::from(self.push == Push::PassThrough)])
     }
 }

@@ -8,7 +8,7 @@ use super::{BodyView, ShapeView, World};
 use crate::contact::{Contact, PairImpulse, ordered};
 use crate::error::Result;
 use crate::id::{BodyId, ShapeId};
-use crate::model::{BodyFlags, Model};
+use crate::model::{BodyFlags, Model, Push, PushRule};
 
 /// A contact, as seen from one of its two shapes.
 ///
@@ -16,6 +16,10 @@ use crate::model::{BodyFlags, Model};
 /// includes gaps of up to 2 cm. The points are where the shapes meet now. The impulses are those of
 /// the last sub-step, so they measure a load; to measure a blow, use a [hit event](crate::HitEvent).
 /// A wheel that rolls fast bears its load early in each step, and may report none.
+///
+/// Under a [push rule](crate::PushRules) the two may feel different forces, and this is what the
+/// other feels. The current rule is assumed, so read it before you change a class. The sideways
+/// part of a [slip](crate::PushRule::slip) is counted along the normal.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 #[doc(alias = "b2ContactData")]
@@ -102,37 +106,55 @@ impl World {
 
     fn contact_data(&self, shape: ShapeId, other: ShapeId) -> Option<ContactData> {
         let Model { bodies, shapes, .. } = &self.model;
-        let (info, other_info) = (&shapes.info[shape], &shapes.info[other]);
-        let [motion, other_motion] = [info, other_info].map(|it| &bodies.motion[it.body]);
+        let pair = [shape, other].map(|shape| shapes.info[shape].body);
+        let [motion, other_motion] = pair.map(|body| &bodies.motion[body]);
         let shared_flags = motion.flags & other_motion.flags;
-        if !info.may_touch(other_info)
-            || !shared_flags.contains(BodyFlags::ENABLED)
+        if !shared_flags.contains(BodyFlags::ENABLED)
             || !(motion.flags | other_motion.flags).contains(BodyFlags::DYNAMIC)
+            || !self.model.may_touch(shape, other)
         {
             return None;
         }
+        // Impulses are kept in the step's own order, in which `side` is the place of the other.
+        let [first, second] = ordered(shape, other);
+        let side = usize::from(other == second);
+        let solved = [first, second].map(|shape| shapes.info[shape].body);
+        let rule = match shared_flags.contains(BodyFlags::DYNAMIC) {
+            true => self.model.push_rules.get(bodies.classes[solved[0]], bodies.classes[solved[1]]),
+            false => PushRule::default(),
+        };
+        let (scales, is_block) = (rule.scales(), rule.push == Push::Block);
+        let inverse_masses = solved.map(|body| bodies.motion[body].inverse_mass);
+        let inverse = |value: f32| if value > 0.0 { 1.0 / value } else { 0.0 };
 
         if shared_flags.contains(BodyFlags::DISC) {
-            let change = self.disc_impulse(ordered(info.body, other_info.body))?;
+            let change = self.disc_impulse(ordered(pair[0], pair[1]))?;
             let mut data = self.unloaded_contact(shape, other)?;
-            // A pair of discs keeps the change of their relative velocity.
-            let inverse_mass = motion.inverse_mass + other_motion.inverse_mass;
-            let mass = if inverse_mass > 0.0 { 1.0 / inverse_mass } else { 0.0 };
-            let (normal, tangent) = (mass * change.normal, mass * change.tangent);
+            let [normal, tangent] = if is_block {
+                [[change.normal, change.tangent][side] * inverse(inverse_masses[side]), 0.0]
+            } else {
+                // A pair of discs keeps the change of their relative velocity.
+                let mass = inverse(inverse_masses[0] * scales[0] + inverse_masses[1] * scales[1]);
+                [change.normal, change.tangent].map(|change| change * mass * scales[side])
+            };
             data.add_impulses(motion.center, normal, tangent, self.last_sub_step);
             return Some(data);
         }
 
-        let contact =
-            self.graph.contacts.get(&ordered(shape, other)).filter(|it| it.is_touching())?;
+        let contact = self.graph.contacts.get(&[first, second]).filter(|it| it.is_touching())?;
         let mut data = self.unloaded_contact(shape, other)?;
-        let center = bodies.motion[contact.bodies[0]].center;
+        let center = bodies.motion[solved[0]].center;
         for point in contact.points() {
-            let (normal, tangent) = (point.normal_impulse, point.tangent_impulse);
+            let [normal, tangent] = if is_block {
+                let impulse = contact.block_impulses[side] * inverse(inverse_masses[side]);
+                [impulse / f32::from(contact.point_count), 0.0]
+            } else {
+                [point.normal_impulse, point.tangent_impulse].map(|it| it * scales[side])
+            };
             data.add_impulses(center + point.anchors[0], normal, tangent, self.last_sub_step);
         }
-        let sign = if contact.shapes[0] == shape { 1.0 } else { -1.0 };
-        Some(ContactData { rolling_impulse: sign * contact.rolling_impulse, ..data })
+        let share = if shape == first { scales[side] } else { -scales[side] };
+        Some(ContactData { rolling_impulse: share * contact.rolling_impulse, ..data })
     }
 
     /// Where two shapes meet now, with no impulses.
