@@ -11,6 +11,9 @@ macro_rules! pages {
 }
 
 pages! {
+    crowds: "docs/crowds.md",
+    joints: "docs/joints.md",
+    queries: "docs/queries.md",
     sensors: "docs/sensors.md",
 }
 

@@ -47,6 +47,7 @@ impl World {
     /// body is not static.
     #[doc(alias = "b2CreateCircleShape", alias = "b2CreatePolygonShape")]
     #[doc(alias = "b2CreateCapsuleShape", alias = "b2CreateSegmentShape")]
+    #[doc(alias = "b2CreateChainSegmentShape")]
     pub fn create_shape(
         &mut self,
         body: BodyId,

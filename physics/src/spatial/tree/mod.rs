@@ -49,7 +49,7 @@ impl Proxy {
 /// assert!(tree.query(Aabb::around([2.0, 0.0], 0.6)).eq(["scout"]));
 /// ```
 #[derive(Debug)]
-#[doc(alias = "b2DynamicTree")]
+#[doc(alias = "b2DynamicTree", alias = "b2DynamicTree_Create")]
 pub struct Tree<T> {
     nodes: Nodes,
     /// By proxy. A removed leaf's item stays until its proxy is reused.

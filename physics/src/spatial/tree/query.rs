@@ -13,7 +13,7 @@ pub(super) const STACK_SIZE: usize = MAX_HEIGHT as usize + 2;
 
 impl<T: Copy> Tree<T> {
     /// The items whose boxes share a point with `aabb`. A box with a NaN finds nothing.
-    #[doc(alias = "b2DynamicTree_Query")]
+    #[doc(alias = "b2DynamicTree_Query", alias = "b2DynamicTree_QueryAll")]
     pub fn query(&self, aabb: Aabb) -> impl Iterator<Item = T> {
         let bounds = Bounds::new(aabb);
         self.leaves_where(move |node| bounds.overlaps(node.bounds)).map(|leaf| self.item(leaf.link))
@@ -32,7 +32,7 @@ impl<T: Copy> Tree<T> {
     /// `visit` gets an item and the current greatest fraction, and returns the new one: the same
     /// to go on, a smaller one to clip the cast, or a negative one to stop. The cast never gets
     /// longer. One with a NaN, or with an infinite vector, finds nothing.
-    #[doc(alias = "b2DynamicTree_RayCast", alias = "b2DynamicTree_ShapeCast")]
+    #[doc(alias = "b2DynamicTree_RayCast", alias = "b2DynamicTree_BoxCast")]
     pub fn cast(
         &self,
         origin: impl Into<Vec2>,
