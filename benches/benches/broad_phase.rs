@@ -65,10 +65,10 @@ fn operations(criterion: &mut Criterion) {
 /// The bounds of the balls of a falling pile, tick by tick.
 fn falling_pile(count: usize, ticks: u32) -> Vec<Vec<Aabb>> {
     let scene = Recipe::named("ball_pit").unwrap().scene(count, 0);
-    let mut simulation = Engine::Throng.load(&scene).unwrap();
+    let mut simulation = Engine::Throng.load(&scene, 1).unwrap();
     let frames = (0..ticks).map(|tick| {
         simulation.tick(&scene, tick).unwrap();
-        let bodies = scene.bodies.iter().zip(simulation.transforms(&scene).unwrap());
+        let bodies = scene.bodies.iter().zip(simulation.transforms().unwrap());
         let balls = bodies.filter(|(body, _)| body.kind == BodyKind::Dynamic);
         balls.map(|(_, transform)| Aabb::around(transform.position, 0.5)).collect()
     });

@@ -59,9 +59,10 @@ impl Run {
         engine: Engine,
         scene: &Scene,
         ticks: u32,
+        workers: usize,
         mut after_tick: impl FnMut(),
     ) -> Result<Self, Error> {
-        let mut contender = engine.load(scene)?;
+        let mut contender = engine.load(scene, workers)?;
         let (mut timing, mut ending) = (Timing::default(), Vec::new());
         for tick in 0..ticks {
             let start = Instant::now();
@@ -78,7 +79,7 @@ impl Run {
                 timing.add_phases(contender.phases());
             }
             if ticks - tick <= JUDGED_TICKS {
-                ending.push(contender.transforms(scene)?);
+                ending.push(contender.transforms()?);
             }
             after_tick();
         }

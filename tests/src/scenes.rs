@@ -18,13 +18,51 @@ fn scenes_have_their_standard_sizes() {
     for recipe in Recipe::ALL {
         let extras = match recipe.name {
             "crowd_crates" | "crowd_rts" => 200,
-            "smash" => 1,
+            "smash" | "spinner" | "tumbler" => 1,
+            "joint_grid" => -7,
             _ => 0,
         };
         let bodies = recipe.scene(recipe.units, 0).bodies;
         let dynamic = bodies.iter().filter(|body| body.kind == BodyKind::Dynamic).count();
-        assert_eq!(dynamic, recipe.units + extras, "{}", recipe.name);
+        assert_eq!(dynamic as isize, recipe.units as isize + extras, "{}", recipe.name);
     }
+}
+
+#[test]
+fn the_classics_have_their_joints() {
+    let joints = Recipe::CLASSICS.iter().map(|it| (it.name, it.scene(it.units, 0).joints.len()));
+    let jointed: Vec<_> = joints.filter(|&(_, count)| count > 0).collect();
+    assert_eq!(jointed, [("joint_grid", 19_800), ("rain", 10_000), ("spinner", 1), ("tumbler", 1)]);
+    assert_eq!(Recipe::CLASSICS[0].name, "compounds");
+}
+
+#[test]
+fn rain_fills_up_and_then_replaces_its_oldest_column() {
+    let standard = scene("rain", 11_000);
+    assert!(standard.waves.iter().map(|wave| wave.first_tick).eq((0..320).step_by(8)));
+    assert_eq!(standard.bodies[0].shapes.len(), 5 * 501);
+
+    let scene = scene("rain", 2 * 275);
+    let mut stage = play(&scene, 160);
+    assert_eq!((stage.world.bodies().count(), stage.world.joints().count()), (1 + 275, 250));
+    (160..320).for_each(|tick| stage.tick(&scene, tick).unwrap());
+    let oldest = stage.bodies[1];
+    assert!(stage.transform(1).unwrap().position.y < 2.0);
+    stage.control(&scene, 320).unwrap();
+    assert!(stage.world.body(oldest).is_err());
+    assert_eq!(stage.transform(1).unwrap().position, scene.bodies[1].position);
+    assert_eq!((stage.world.bodies().count(), stage.world.joints().count()), (1 + 550, 500));
+}
+
+#[test]
+fn churn_replaces_one_unit_in_a_hundred_where_it_stands() {
+    let scene = scene("crowd_churn", 300);
+    let mut stage = play(&scene, 10);
+    let before = stage.clone();
+    stage.control(&scene, 10).unwrap();
+    let replaced = before.bodies.iter().filter(|&&id| stage.world.body(id).is_err()).count();
+    assert_eq!((replaced, stage.world.bodies().count()), (3, 304));
+    assert_eq!(stage.transforms().unwrap(), before.transforms().unwrap());
 }
 
 #[test]
@@ -69,7 +107,7 @@ fn the_plough_follows_its_path() {
 fn every_scene_plays_within_its_walls() {
     for recipe in Recipe::ALL {
         let scene = recipe.scene(200, 0);
-        let transforms = play(&scene, 180).transforms(&scene).unwrap();
+        let transforms = play(&scene, 180).transforms().unwrap();
         for (body, now) in scene.bodies.iter().zip(transforms) {
             let is_inside = scene.enclosure.is_none_or(|inside| inside.contains(now.position));
             assert!(now.position.is_finite(), "{}", recipe.name);

@@ -11,7 +11,7 @@ use throng_scenes::Recipe;
 
 use report::Entry;
 
-/// Plays the same scenes in Throng and its peers, on one worker, and prints speed and quality.
+/// Plays the same scenes in Throng and its peers, and prints speed and quality.
 ///
 /// The peers need `--features peers`, or `box2d` or `rapier` for one of them.
 #[derive(Parser)]
@@ -32,6 +32,9 @@ struct Options {
     /// The number of ticks [default: the scene's own]
     #[arg(long, value_parser = value_parser!(u32).range(2..))]
     ticks: Option<u32>,
+    /// The threads that each engine may use for a step
+    #[arg(long, default_value_t = 1, value_parser = value_parser!(u8).range(1..=32))]
+    workers: u8,
     /// The seed of the starting positions
     #[arg(long, default_value_t = 0)]
     seed: u64,
@@ -89,7 +92,7 @@ fn compare(recipe: &Recipe, options: &Options) -> Result<Vec<Entry>, Error> {
         .with_finish(ProgressFinish::AndClear);
     let play = |engine: Engine| {
         progress.set_message(format!("{} in {}", recipe.name, engine.name()));
-        Run::play(engine, &scene, ticks, || progress.inc(1))
+        Run::play(engine, &scene, ticks, options.workers.into(), || progress.inc(1))
     };
 
     // Every engine is deterministic, so one run tells its quality.

@@ -5,8 +5,8 @@ use std::time::Duration;
 use throng_benches::{Engine, Quality, Timing};
 
 /// Each column's title and width.
-const COLUMNS: [(&str, usize); 12] = [
-    ("Scene", 14),
+const COLUMNS: [(&str, usize); 13] = [
+    ("Scene", 15),
     ("Engine", 14),
     ("Tick", 8),
     ("Steering", 8),
@@ -16,6 +16,7 @@ const COLUMNS: [(&str, usize); 12] = [
     ("Mean overlap", 12),
     ("Max overlap", 11),
     ("Sink", 6),
+    ("Joint gap", 9),
     ("Escaped", 7),
     ("Equal quality", 13),
 ];
@@ -51,7 +52,7 @@ impl Entry {
 
 pub fn print_header(runs: u32) {
     println!("\nTimes are in ms, best of {runs}. Speed is Box2D's tick divided by the engine's.");
-    println!("Overlap is in radii and sink in metres, over the last 30 ticks.\n");
+    println!("Overlap is in radii and sink and joint gap in metres, over the last 30 ticks.\n");
     print_row(COLUMNS.map(|(title, _)| title.into()));
     print_row(COLUMNS.map(|(_, width)| "-".repeat(width)));
 }
@@ -70,6 +71,7 @@ pub fn print_scene(scene: &str, entries: &[Entry], with_phases: bool) {
             format!("{:.4}", quality.mean_overlap),
             format!("{:.3}", quality.max_overlap),
             quality.sink.map(|sink| format!("{sink:.3}")).unwrap_or_default(),
+            quality.joint_gap.map(|gap| format!("{gap:.5}")).unwrap_or_default(),
             quality.escaped.to_string(),
             reference.map(|reference| entry.verdict(reference)).unwrap_or_default(),
         ]);

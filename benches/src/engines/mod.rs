@@ -30,7 +30,7 @@ impl Contender for box2d::Box2d {}
 #[cfg(feature = "rapier")]
 impl Contender for rapier::Rapier {}
 
-/// An engine in this build, on one worker.
+/// An engine in this build.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Engine {
     /// Throng with its defaults.
@@ -74,8 +74,15 @@ impl Engine {
     }
 
     /// Whether it has all that `scene` uses.
+    #[cfg_attr(not(any(feature = "box2d", feature = "rapier")), expect(unused_variables))]
     pub fn can_play(self, scene: &Scene) -> bool {
-        scene.tactics.is_none() || matches!(self, Self::Throng | Self::ThrongGeneral)
+        match self {
+            Self::Throng | Self::ThrongGeneral => true,
+            #[cfg(feature = "box2d")]
+            Self::Box2d => box2d::Box2d::can_play(scene),
+            #[cfg(feature = "rapier")]
+            Self::Rapier => rapier::Rapier::can_play(scene),
+        }
     }
 
     /// What a reader of its timings should know about how it was built.
@@ -100,16 +107,21 @@ impl Engine {
         })
     }
 
-    /// Builds `scene` in this engine.
-    pub fn load(self, scene: &Scene) -> Result<Box<dyn Contender>, Error> {
-        let settings = WorldDef::default();
+    /// Builds `scene` in this engine, to be stepped by `workers` threads.
+    ///
+    /// # Panics
+    ///
+    /// If a peer is given a scene that it [cannot play](Self::can_play).
+    pub fn load(self, scene: &Scene, workers: usize) -> Result<Box<dyn Contender>, Error> {
+        assert!(self.can_play(scene), "{} lacks something that the scene uses", self.name());
+        let settings = WorldDef::default().workers(workers);
         Ok(match self {
             Self::Throng => Box::new(Stage::new(scene, settings)?),
             Self::ThrongGeneral => Box::new(Stage::new(scene, settings.enable_disc_path(false))?),
             #[cfg(feature = "box2d")]
-            Self::Box2d => Box::new(box2d::Box2d::new(scene)),
+            Self::Box2d => Box::new(box2d::Box2d::new(scene, workers)?),
             #[cfg(feature = "rapier")]
-            Self::Rapier => Box::new(rapier::Rapier::new(scene)),
+            Self::Rapier => Box::new(rapier::Rapier::new(scene, workers)?),
         })
     }
 }

@@ -1,16 +1,30 @@
 //! A scene built in Rapier.
 
-use physics::{Error, Transform, Vec2};
-use rapier2d::prelude::{
-    CoefficientCombineRule, ColliderBuilder, PhysicsWorld, RigidBodyBuilder, RigidBodyHandle,
-    RigidBodyType, Vector,
-};
-use throng_scenes::{BodyKind, Outline, SUB_STEPS, Scene, Shape, Simulation, TIME_STEP, Unit};
+use std::f32::consts::TAU;
 
-/// A scene being played in Rapier. It has no hit events, so it is spared the work for them.
+use physics::{Error, JointKind, Transform, Vec2};
+use rapier2d::prelude::{
+    CoefficientCombineRule, ColliderBuilder, Group, InteractionGroups, InteractionTestMode,
+    PhysicsWorld, Pose, RevoluteJointBuilder, RigidBodyBuilder, RigidBodyHandle, RigidBodyType,
+    Vector,
+};
+use throng_scenes::{
+    Body, BodyKind, Joint, Outline, SUB_STEPS, Scene, Shape, Simulation, TIME_STEP, Unit, keep_id,
+};
+
+/// The gain of a motor that should hold its speed, in 1/s: far above the rate of sub-steps.
+const MOTOR_GAIN: f32 = 1e6;
+
+/// A scene being played in Rapier.
+///
+/// It is spared the work for hit events, and for the friction of a hinge that has a spring too: its
+/// one motor can serve as only one of them.
 pub struct Rapier {
     world: PhysicsWorld,
     bodies: Vec<RigidBodyHandle>,
+    enable_sleep: bool,
+    /// The kinematic bodies that are moved by position.
+    movers: Vec<usize>,
 }
 
 impl Rapier {
@@ -18,23 +32,31 @@ impl Rapier {
     ///
     /// # Panics
     ///
-    /// If a polygon has no hull, or the worker thread cannot be started.
-    pub fn new(scene: &Scene) -> Self {
+    /// If a polygon has no hull, or the worker threads cannot be started.
+    pub fn new(scene: &Scene, workers: usize) -> Result<Self, Error> {
         let mut world = PhysicsWorld::new();
         world.gravity = to_rapier(scene.gravity);
         world.integration_parameters.dt = TIME_STEP;
         world.integration_parameters.num_solver_iterations = SUB_STEPS as usize;
-        world.configure_thread_pool(1).expect("Rapier's worker starts");
+        world.configure_thread_pool(workers).expect("Rapier's workers start");
 
-        let mut bodies = Vec::with_capacity(scene.bodies.len());
-        for (index, body) in scene.bodies.iter().enumerate() {
-            let handle = world.insert_body(rigid_body(scene, index));
-            for shape in &body.shapes {
-                world.insert_collider(collider(shape), Some(handle));
-            }
-            bodies.push(handle);
-        }
-        Self { world, bodies }
+        let mut this = Self {
+            world,
+            bodies: Vec::with_capacity(scene.bodies.len()),
+            enable_sleep: scene.enable_sleep,
+            movers: scene.movers.iter().map(|mover| mover.body).collect(),
+        };
+        this.populate(scene)?;
+        Ok(this)
+    }
+
+    /// Whether all that `scene` uses is translated: of joints only hinges, and of filters only the
+    /// first 32 categories.
+    pub fn can_play(scene: &Scene) -> bool {
+        let mut filters = scene.bodies.iter().flat_map(|body| &body.shapes).map(|it| it.filter);
+        scene.tactics.is_none()
+            && scene.joints.iter().all(|joint| matches!(joint.kind, JointKind::Revolute(_)))
+            && filters.all(|filter| filter.group == 0 && u32::try_from(filter.category).is_ok())
     }
 
     /// The version of the linked library.
@@ -44,6 +66,53 @@ impl Rapier {
 }
 
 impl Simulation for Rapier {
+    fn create_body(&mut self, index: usize, body: &Body) -> Result<(), Error> {
+        let builder = rigid_body(body, self.movers.contains(&index));
+        let handle =
+            self.world.insert_body(builder.can_sleep(self.enable_sleep && body.enable_sleep));
+        keep_id(&mut self.bodies, index, handle);
+        for shape in &body.shapes {
+            self.world.insert_collider(collider(shape), Some(handle));
+        }
+        Ok(())
+    }
+
+    fn destroy_body(&mut self, body: usize) -> Result<(), Error> {
+        self.world.remove_body(self.bodies[body]);
+        Ok(())
+    }
+
+    fn create_joint(&mut self, joint: &Joint) -> Result<(), Error> {
+        let JointKind::Revolute(hinge) = joint.kind else { panic!("{joint:?} is not a hinge") };
+        let mut builder = RevoluteJointBuilder::new().contacts_enabled(joint.collide_connected);
+        if hinge.enable_limit {
+            builder = builder.limits([hinge.lower_angle, hinge.upper_angle]);
+        }
+        if hinge.enable_spring {
+            let rate = TAU * hinge.hertz;
+            builder = builder.motor_position(
+                hinge.target_angle,
+                rate * rate,
+                2.0 * hinge.damping_ratio * rate,
+            );
+        } else if hinge.enable_motor {
+            builder = builder
+                .motor_velocity(hinge.motor_speed, MOTOR_GAIN)
+                .motor_max_force(hinge.max_motor_torque);
+        }
+        let mut data = builder.build().data;
+        let [frame_a, frame_b] =
+            joint.frames.map(|frame| Pose::new(to_rapier(frame.position), frame.rotation.angle()));
+        data.set_local_frame1(frame_a).set_local_frame2(frame_b);
+        let [a, b] = joint.bodies.map(|body| self.bodies[body]);
+        self.world.insert_impulse_joint(a, b, data);
+        Ok(())
+    }
+
+    fn body_count(&self) -> usize {
+        self.bodies.len()
+    }
+
     #[inline]
     fn steer(&mut self, unit: &Unit) -> Result<(), Error> {
         let body = &mut self.world.bodies[self.bodies[unit.body]];
@@ -66,11 +135,13 @@ impl Simulation for Rapier {
         let body = &self.world.bodies[self.bodies[body]];
         Ok(Transform::new(from_rapier(body.translation()), body.rotation().angle()))
     }
+
+    fn linear_velocity(&self, body: usize) -> Result<Vec2, Error> {
+        Ok(from_rapier(self.world.bodies[self.bodies[body]].linvel()))
+    }
 }
 
-fn rigid_body(scene: &Scene, index: usize) -> RigidBodyBuilder {
-    let body = &scene.bodies[index];
-    let follows_path = scene.movers.iter().any(|mover| mover.body == index);
+fn rigid_body(body: &Body, follows_path: bool) -> RigidBodyBuilder {
     let body_type = match body.kind {
         BodyKind::Static => RigidBodyType::Fixed,
         BodyKind::Kinematic if follows_path => RigidBodyType::KinematicPositionBased,
@@ -79,31 +150,48 @@ fn rigid_body(scene: &Scene, index: usize) -> RigidBodyBuilder {
     };
     let builder = RigidBodyBuilder::new(body_type)
         .translation(to_rapier(body.position))
+        .rotation(body.angle)
         .linvel(to_rapier(body.linear_velocity))
         .angvel(body.angular_velocity)
         .linear_damping(body.damping)
         .angular_damping(body.damping)
-        .can_sleep(scene.enable_sleep)
         .sleeping(!body.awake);
     if body.fixed_rotation { builder.lock_rotations() } else { builder }
 }
 
 fn collider(shape: &Shape) -> ColliderBuilder {
+    let points = |points: &[Vec2]| points.iter().copied().map(to_rapier).collect::<Vec<_>>();
     let builder = match shape.outline {
         Outline::Circle { radius } => ColliderBuilder::ball(radius),
+        Outline::Capsule { centers: [a, b], radius } => {
+            ColliderBuilder::capsule_from_endpoints(to_rapier(a), to_rapier(b), radius)
+        }
         Outline::Rectangle { center, half_extent } => {
             ColliderBuilder::cuboid(half_extent.x, half_extent.y).translation(to_rapier(center))
         }
         Outline::Polygon(ref corners) => {
-            let corners: Vec<_> = corners.iter().copied().map(to_rapier).collect();
-            ColliderBuilder::convex_hull(&corners).expect("the polygon has a hull")
+            ColliderBuilder::convex_hull(&points(corners)).expect("the polygon has a hull")
+        }
+        Outline::RoundedPolygon { ref corners, radius } => {
+            ColliderBuilder::round_convex_hull(&points(corners), radius)
+                .expect("the polygon has a hull")
+        }
+        Outline::Loop(ref corners) => {
+            let count = corners.len() as u32;
+            let links = (0..count).map(|index| [index, (index + 1) % count]);
+            ColliderBuilder::oriented_polyline(points(corners), Some(links.collect()))
         }
         Outline::Segment(a, b) => ColliderBuilder::segment(to_rapier(a), to_rapier(b)),
     };
+    let [category, mask] =
+        [shape.filter.category, shape.filter.mask].map(|bits| Group::from_bits_retain(bits as u32));
     builder
         .density(shape.density)
         .friction(shape.friction)
         .friction_combine_rule(CoefficientCombineRule::GeometricMean)
+        .restitution(shape.restitution)
+        .restitution_combine_rule(CoefficientCombineRule::Max)
+        .collision_groups(InteractionGroups::new(category, mask, InteractionTestMode::And))
 }
 
 /// Rapier has its own version of `glam`.

@@ -1,6 +1,6 @@
 //! Every engine in the build reads a scene in the same way: the way that mechanics says.
 
-use physics::{Transform, Vec2};
+use physics::{Filter, RevoluteJoint, Transform, Vec2};
 use throng_scenes::{Body, BodyKind, Goal, Mover, Outline, Shape};
 
 use super::*;
@@ -8,7 +8,7 @@ use super::*;
 /// Checks where each engine has the scene's first body after one second.
 fn assert_ends_at(scene: &Scene, position: [f32; 2], angle: f32, tolerance: f32) {
     for engine in Engine::ALL {
-        let mut simulation = engine.load(scene).unwrap();
+        let mut simulation = engine.load(scene, 1).unwrap();
         (0..60).for_each(|tick| simulation.tick(scene, tick).unwrap());
         let end @ Transform { rotation, .. } = simulation.transform(0).unwrap();
         assert!(end.position.abs_diff_eq(position.into(), tolerance), "{engine:?}: {end:?}");
@@ -64,4 +64,28 @@ fn sleepers_stay_asleep() {
     scene.gravity = Vec2::new(0.0, -10.0);
     scene.add(Body { awake: false, ..dynamic(Shape::circle(0.5)) });
     assert_ends_at(&scene, [0.0, 0.0], 0.0, 0.0);
+}
+
+#[test]
+fn a_motor_turns_a_body_about_its_hinge() {
+    let mut scene = Scene::default();
+    let arm = scene.add(Body { angle: 0.5, ..dynamic(Shape::rounded_rectangle([1.0, 1.0], 0.2)) });
+    let post = scene.add(Body::new(BodyKind::Static, Vec2::NEG_X, [Shape::circle(0.5)]));
+    let quarter_turn = std::f32::consts::FRAC_PI_2;
+    scene.join([post, arm], Vec2::NEG_X, RevoluteJoint::default().motor(quarter_turn, f32::MAX));
+    assert_ends_at(&scene, [-1.0, 1.0], 0.5 + quarter_turn, 0.02);
+}
+
+#[test]
+fn a_ball_passes_what_it_filters_out_and_bounces_inside_a_loop() {
+    let mut scene = Scene::default();
+    let ball = Shape { restitution: 0.5, filter: Filter::default().mask(1), ..Shape::circle(0.5) };
+    scene.add(Body { linear_velocity: 4.0 * Vec2::X, ..dynamic(ball) });
+    let post = Shape::capsule([1.5, -1.0], [1.5, 1.0], 0.2);
+    let post = Shape { filter: Filter::default().category(2), ..post };
+    let room = Outline::rectangle_corners(Vec2::ZERO, Vec2::splat(2.5)).into_iter().rev();
+    let room = Shape::new(Outline::Loop(room.collect()));
+    scene.add(Body::new(BodyKind::Static, Vec2::ZERO, [post, room]));
+    // Half a second out and half a second back, give or take the tick of the bounce.
+    assert_ends_at(&scene, [1.0, 0.0], 0.0, 0.07);
 }

@@ -3,69 +3,58 @@
 use physics::{Aabb, Transform, Vec2};
 use throng_scenes::Outline;
 
-/// A shape in world space.
-pub enum Convex {
-    Circle {
-        center: Vec2,
-        radius: f32,
-    },
-    /// Corners in anticlockwise order. Two make a segment.
-    Polygon(Vec<Vec2>),
+/// A shape in world space: the points within a radius of a core.
+pub struct Convex {
+    /// A point, the ends of a line, or a polygon's corners in anticlockwise order.
+    core: Vec<Vec2>,
+    rounding: f32,
 }
 
 impl Convex {
-    pub fn new(outline: &Outline, transform: Transform) -> Self {
-        let polygon = |corners: &[Vec2]| {
-            Self::Polygon(corners.iter().map(|&corner| transform.world_point(corner)).collect())
+    /// The convex parts of an outline: one, or a loop's segments.
+    pub fn parts(outline: &Outline, transform: Transform) -> Vec<Self> {
+        let part = |core: &[Vec2], rounding| Self {
+            core: core.iter().map(|&point| transform.world_point(point)).collect(),
+            rounding,
         };
-        match *outline {
-            Outline::Circle { radius } => Self::Circle { center: transform.position, radius },
+        vec![match *outline {
+            Outline::Circle { radius } => part(&[Vec2::ZERO], radius),
+            Outline::Capsule { ref centers, radius } => part(centers, radius),
             Outline::Rectangle { center, half_extent } => {
-                let signs = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
-                polygon(&signs.map(|sign| center + half_extent * Vec2::from(sign)))
+                part(&Outline::rectangle_corners(center, half_extent), 0.0)
             }
-            Outline::Polygon(ref corners) => polygon(corners),
-            Outline::Segment(a, b) => polygon(&[a, b]),
-        }
+            Outline::Polygon(ref corners) => part(corners, 0.0),
+            Outline::RoundedPolygon { ref corners, radius } => part(corners, radius),
+            Outline::Segment(a, b) => part(&[a, b], 0.0),
+            Outline::Loop(ref points) => {
+                return edges(points).map(|(at, along)| part(&[at, at + along], 0.0)).collect();
+            }
+        }]
     }
 
     pub fn aabb(&self) -> Aabb {
-        match self {
-            Self::Circle { center, radius } => Aabb::around(*center, *radius),
-            Self::Polygon(corners) => {
-                corners.iter().map(|&point| Aabb::around(point, 0.0)).fold(Aabb::EMPTY, Aabb::union)
-            }
-        }
+        let points = self.core.iter().map(|&point| Aabb::around(point, self.rounding));
+        points.fold(Aabb::EMPTY, Aabb::union)
     }
 
-    /// A circle's radius, or half a polygon's least width.
+    /// Half its least width.
     pub fn radius(&self) -> f32 {
-        match self {
-            Self::Circle { radius, .. } => *radius,
-            Self::Polygon(corners) => 0.5 * depth_behind_edges(corners, corners),
+        match self.core[..] {
+            [_] | [_, _] => self.rounding,
+            _ => self.rounding + 0.5 * depth_behind_edges(&self.core, &self.core),
         }
     }
 
     /// The shortest move that parts the shapes, in metres. Not positive if they are apart.
     pub fn overlap(&self, other: &Self) -> f32 {
-        match (self, other) {
-            (Self::Circle { center: a, radius: ra }, Self::Circle { center: b, radius: rb }) => {
-                ra + rb - a.distance(*b)
-            }
-            (Self::Circle { center, radius }, Self::Polygon(corners))
-            | (Self::Polygon(corners), Self::Circle { center, radius }) => {
-                radius - signed_distance(corners, *center)
-            }
-            (Self::Polygon(a), Self::Polygon(b)) => {
-                least([depth_behind_edges(a, b), depth_behind_edges(b, a)])
-            }
-        }
+        self.rounding + other.rounding - signed_distance(&self.core, &other.core)
     }
 }
 
-/// Each edge, as its start and the vector to its end.
+/// Each edge, as its start and the vector to its end. A point has none.
 fn edges(corners: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2)> {
-    corners.iter().zip(corners.iter().cycle().skip(1)).map(|(&start, &end)| (start, end - start))
+    let ends = corners.iter().zip(corners.iter().cycle().skip(1));
+    ends.filter(|(start, end)| start != end).map(|(&start, &end)| (start, end - start))
 }
 
 /// How far the deepest of `points` is behind an edge, for the edge where that is least.
@@ -76,13 +65,23 @@ fn depth_behind_edges(corners: &[Vec2], points: &[Vec2]) -> f32 {
     }))
 }
 
-/// The distance from a polygon's boundary, negative inside.
-fn signed_distance(corners: &[Vec2], point: Vec2) -> f32 {
-    let distance = least(edges(corners).map(|(start, along)| {
-        let fraction = along.dot(point - start) / along.length_squared();
-        point.distance(start + fraction.clamp(0.0, 1.0) * along)
-    }));
-    if depth_behind_edges(corners, &[point]) > 0.0 { -distance } else { distance }
+/// How near the nearest of `points` is to an edge.
+fn distance_to_edges(corners: &[Vec2], points: &[Vec2]) -> f32 {
+    least(edges(corners).flat_map(|(start, along)| {
+        points.iter().map(move |&point| {
+            let fraction = along.dot(point - start) / along.length_squared();
+            (point - start).distance(fraction.clamp(0.0, 1.0) * along)
+        })
+    }))
+}
+
+/// The distance between two cores, or minus the shortest move that parts them.
+fn signed_distance(a: &[Vec2], b: &[Vec2]) -> f32 {
+    if let ([a], [b]) = (a, b) {
+        return a.distance(*b);
+    }
+    let depth = least([depth_behind_edges(a, b), depth_behind_edges(b, a)]);
+    if depth > 0.0 { -depth } else { least([distance_to_edges(a, b), distance_to_edges(b, a)]) }
 }
 
 fn least(values: impl IntoIterator<Item = f32>) -> f32 {

@@ -1,8 +1,11 @@
-//! How well an engine has kept bodies apart, judged from their positions alone.
+//! How well an engine has kept bodies apart and joints together, judged from their positions alone.
 
 mod convex;
 
-use physics::{AabbTree, Transform};
+use std::collections::BTreeSet;
+
+use physics::{AabbTree, JointKind, Transform};
+use serde::{Deserialize, Serialize};
 use throng_scenes::{Body, BodyKind, Scene};
 
 use convex::Convex;
@@ -11,7 +14,7 @@ use convex::Convex;
 ///
 /// Overlap is counted for each pair of shapes that overlap, walls included, in radii of the
 /// smaller dynamic one. A polygon's radius is half its least width.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Quality {
     /// The mean overlap, in radii.
     pub mean_overlap: f32,
@@ -21,10 +24,12 @@ pub struct Quality {
     pub escaped: usize,
     /// How far the top has sunk, in metres, if the scene is a stack.
     pub sink: Option<f32>,
+    /// The mean distance between the two anchors of a hinge, in metres, if there are hinges.
+    pub joint_gap: Option<f32>,
 }
 
 impl Quality {
-    /// The quality of one moment, given the transform of each of the scene's bodies.
+    /// The quality of one moment, given the transform of each body that has appeared.
     pub fn measure(scene: &Scene, transforms: &[Transform]) -> Self {
         let overlaps = overlaps(scene, transforms);
         let is_lost = |&(_, now): &(&Body, &Transform)| {
@@ -36,6 +41,7 @@ impl Quality {
             max_overlap: overlaps.into_iter().max_by(f32::total_cmp).unwrap_or(0.0),
             escaped: dynamic_bodies(scene, transforms).filter(is_lost).count(),
             sink: if scene.is_stack { sink(scene, transforms) } else { None },
+            joint_gap: joint_gap(scene, transforms),
         }
     }
 
@@ -46,6 +52,7 @@ impl Quality {
             max_overlap: mean(moments.iter().map(|moment| moment.max_overlap)).unwrap_or(0.0),
             escaped: moments.iter().map(|moment| moment.escaped).max().unwrap_or(0),
             sink: mean(moments.iter().filter_map(|moment| moment.sink)),
+            joint_gap: mean(moments.iter().filter_map(|moment| moment.joint_gap)),
         }
     }
 
@@ -53,7 +60,8 @@ impl Quality {
     ///
     /// Nothing may escape. Mean overlap may be 1.25 times the reference's, or under 0.005; the
     /// greatest may be twice the reference's, or under 0.1. A stack is judged by its sinking
-    /// instead, which may be 1.25 times the reference's.
+    /// instead, which may be 1.25 times the reference's. So may the gap in joints, or else under
+    /// 0.5 mm: a tenth of the slop that contacts get.
     pub fn shortfalls(&self, reference: &Self) -> Vec<&'static str> {
         let mut checks = vec![("escapes", self.escaped == 0)];
         if let (Some(sink), Some(allowed)) = (self.sink, reference.sink) {
@@ -62,6 +70,9 @@ impl Quality {
             let (mean, max) = (self.mean_overlap, self.max_overlap);
             checks.push(("mean overlap", mean <= 1.25 * reference.mean_overlap || mean < 0.005));
             checks.push(("max overlap", max <= 2.0 * reference.max_overlap || max < 0.1));
+        }
+        if let (Some(gap), Some(allowed)) = (self.joint_gap, reference.joint_gap) {
+            checks.push(("joint gap", gap <= 1.25 * allowed || gap < 5e-4));
         }
         checks.into_iter().filter(|&(_, passed)| !passed).map(|(name, _)| name).collect()
     }
@@ -73,22 +84,39 @@ fn overlaps(scene: &Scene, transforms: &[Transform]) -> Vec<f32> {
     let mut shapes = Vec::new();
     for (index, (body, &transform)) in scene.bodies.iter().zip(transforms).enumerate() {
         for shape in &body.shapes {
-            let convex = Convex::new(&shape.outline, transform);
-            let radius = (body.kind == BodyKind::Dynamic).then(|| convex.radius());
-            tree.insert(convex.aabb(), shapes.len());
-            shapes.push((index, convex, radius));
+            for convex in Convex::parts(&shape.outline, transform) {
+                let radius = (body.kind == BodyKind::Dynamic).then(|| convex.radius());
+                tree.insert(convex.aabb(), shapes.len());
+                shapes.push((index, shape.filter, convex, radius));
+            }
         }
     }
+    let joints = scene.joints.iter().filter(|joint| !joint.collide_connected);
+    let joined: BTreeSet<_> =
+        joints.map(|it| it.bodies).flat_map(|[a, b]| [(a, b), (b, a)]).collect();
 
     let mut overlaps = Vec::new();
     tree.moved_pairs(|a, b| {
-        let ((body_a, a, radius_a), (body_b, b, radius_b)) = (&shapes[a], &shapes[b]);
+        let (body_a, filter_a, a, radius_a) = &shapes[a];
+        let (body_b, filter_b, b, radius_b) = &shapes[b];
+        let collide =
+            body_a != body_b && filter_a.allows(filter_b) && !joined.contains(&(*body_a, *body_b));
         let radius = radius_a.iter().chain(radius_b).copied().min_by(f32::total_cmp);
-        if let Some(radius) = radius.filter(|_| body_a != body_b) {
+        if let Some(radius) = radius.filter(|_| collide) {
             overlaps.extend(Some(a.overlap(b) / radius).filter(|&depth| depth > 0.0));
         }
     });
     overlaps
+}
+
+fn joint_gap(scene: &Scene, transforms: &[Transform]) -> Option<f32> {
+    let hinges = scene.joints.iter().filter(|joint| matches!(joint.kind, JointKind::Revolute(_)));
+    mean(hinges.filter_map(|hinge| {
+        let [a, b] = [0, 1].map(|end| {
+            transforms.get(hinge.bodies[end]).map(|now| now.world_point(hinge.frames[end].position))
+        });
+        Some(a?.distance(b?))
+    }))
 }
 
 /// The mean drop of the bodies that started highest.

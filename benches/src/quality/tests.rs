@@ -1,12 +1,12 @@
 use std::f32::consts::{FRAC_PI_4, SQRT_2};
 
-use physics::{Aabb, Vec2};
+use physics::{Aabb, Filter, RevoluteJoint, Vec2};
 use throng_scenes::{Enclosure, Outline, Recipe, Shape};
 
 use super::*;
 
 fn at_start(scene: &Scene) -> Vec<Transform> {
-    scene.bodies.iter().map(|body| Transform::from_position(body.position)).collect()
+    scene.bodies.iter().map(Body::transform).collect()
 }
 
 fn assert_near(value: f32, expected: f32) {
@@ -16,7 +16,7 @@ fn assert_near(value: f32, expected: f32) {
 #[test]
 fn overlap_is_the_shortest_move_that_parts_two_shapes() {
     let place = |shape: Shape, position: [f32; 2], angle| {
-        Convex::new(&shape.outline, Transform::new(position, angle))
+        Convex::parts(&shape.outline, Transform::new(position, angle)).remove(0)
     };
     let square = place(Shape::square(2.0), [0.0, 0.0], 0.0);
     let floor = Shape::new(Outline::Segment(Vec2::NEG_X, Vec2::X));
@@ -26,6 +26,9 @@ fn overlap_is_the_shortest_move_that_parts_two_shapes() {
         (place(Shape::circle(0.6), [1.3, 1.4], 0.0), 0.1),
         (place(Shape::square(2.0), [2.0, 0.0], FRAC_PI_4), SQRT_2 - 1.0),
         (place(Shape::square(2.0), [0.5, 2.5], 0.0), -0.5),
+        (place(Shape::capsule([0.0, 0.0], [0.0, 3.0], 0.5), [1.3, 0.0], 0.0), 0.2),
+        (place(Shape::capsule([-3.0, 0.0], [3.0, 0.0], 0.5), [0.0, 0.8], 0.0), 0.7),
+        (place(Shape::rounded_rectangle([2.0, 2.0], 0.6), [2.3, 2.4], 0.0), 0.1),
         (place(floor, [0.0, -0.9], 0.0), 0.1),
     ] {
         assert_near(square.overlap(&other), depth);
@@ -47,6 +50,25 @@ fn overlaps_and_escapes_are_counted() {
 }
 
 #[test]
+fn joints_are_judged_by_their_gaps_and_what_does_not_collide_may_overlap() {
+    let mut scene = Scene::default();
+    let ghost = Shape { filter: Filter::default().mask(0), ..Shape::circle(1.0) };
+    for shape in [Shape::circle(1.0), Shape::circle(1.0), ghost] {
+        scene.add(Body::new(BodyKind::Dynamic, Vec2::ZERO, [shape]));
+    }
+    scene.join([1, 0], Vec2::X, RevoluteJoint::default());
+    let turned_by = |angle| {
+        let mut transforms = at_start(&scene);
+        transforms[1] = Transform::new(Vec2::ZERO, angle);
+        Quality::measure(&scene, &transforms)
+    };
+    assert_near(turned_by(2.0 * FRAC_PI_4).joint_gap.unwrap(), SQRT_2);
+    assert_eq!(turned_by(0.0).max_overlap, 0.0);
+    assert!(turned_by(0.012).shortfalls(&turned_by(0.01)).is_empty());
+    assert_eq!(turned_by(0.013).shortfalls(&turned_by(0.01)), ["joint gap"]);
+}
+
+#[test]
 fn a_stack_is_judged_by_its_top() {
     let scene = Recipe::named("large_pyramid").unwrap().scene(10, 0);
     let sunk_by = |drop: f32| {
@@ -65,7 +87,7 @@ fn equal_quality_has_ratios_and_floors() {
         mean_overlap,
         max_overlap,
         escaped,
-        sink: None,
+        ..Quality::default()
     };
     let reference = quality(0.02, 0.2, 0);
     assert!(quality(0.024, 0.39, 0).shortfalls(&reference).is_empty());
@@ -76,12 +98,14 @@ fn equal_quality_has_ratios_and_floors() {
 
 #[test]
 fn every_scene_starts_apart_and_inside_its_walls() {
-    for recipe in Recipe::ALL {
+    // The spinner alone is meant to start overlapping.
+    for recipe in Recipe::ALL.iter().filter(|recipe| recipe.name != "spinner") {
         for units in [1, 2, 99, 100, 250, 1234, recipe.units.min(10_000)] {
             let scene = recipe.scene(units, 3);
             let quality = Quality::measure(&scene, &at_start(&scene));
             // Marchers come closest: a pitch of 1.3 less two jitters of 0.16 is 0.04 radii short.
             assert!(quality.max_overlap <= 0.04, "{} of {units}: {quality:?}", recipe.name);
+            assert!(quality.joint_gap < Some(1e-4), "{} of {units}: {quality:?}", recipe.name);
             assert_eq!(quality.escaped, 0, "{} of {units}", recipe.name);
         }
     }

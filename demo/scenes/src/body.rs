@@ -1,6 +1,6 @@
 //! Bodies and shapes, described without reference to any engine.
 
-use physics::Vec2;
+use physics::{Filter, Transform, Vec2};
 
 /// What moves a body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,13 +13,15 @@ pub enum BodyKind {
     Dynamic,
 }
 
-/// A body as it starts, unrotated.
+/// A body as it starts.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Body {
     /// What moves it.
     pub kind: BodyKind,
     /// Its origin, in metres.
     pub position: Vec2,
+    /// In radians, anticlockwise.
+    pub angle: f32,
     /// In m/s.
     pub linear_velocity: Vec2,
     /// In rad/s, anticlockwise.
@@ -30,12 +32,14 @@ pub struct Body {
     pub fixed_rotation: bool,
     /// Whether it starts awake.
     pub awake: bool,
+    /// Whether it may fall asleep, if the scene lets bodies do so.
+    pub enable_sleep: bool,
     /// What it collides with.
     pub shapes: Vec<Shape>,
 }
 
 impl Body {
-    /// A body that is awake, at rest, undamped and free to turn.
+    /// A body that is unrotated, awake, at rest, undamped and free to turn.
     pub fn new(
         kind: BodyKind,
         position: impl Into<Vec2>,
@@ -44,13 +48,20 @@ impl Body {
         Self {
             kind,
             position: position.into(),
+            angle: 0.0,
             linear_velocity: Vec2::ZERO,
             angular_velocity: 0.0,
             damping: 0.0,
             fixed_rotation: false,
             awake: true,
+            enable_sleep: true,
             shapes: shapes.into_iter().collect(),
         }
+    }
+
+    /// Where it starts.
+    pub fn transform(&self) -> Transform {
+        Transform::new(self.position, self.angle)
     }
 }
 
@@ -63,6 +74,10 @@ pub struct Shape {
     pub density: f32,
     /// A pair of shapes uses the geometric mean of theirs.
     pub friction: f32,
+    /// A pair of shapes uses the greater of theirs.
+    pub restitution: f32,
+    /// Which shapes it collides with.
+    pub filter: Filter,
     /// Whether the engine is asked to report its impacts.
     pub hit_events: bool,
 }
@@ -70,7 +85,14 @@ pub struct Shape {
 impl Shape {
     /// A shape with Box2D's default material.
     pub fn new(outline: Outline) -> Self {
-        Self { outline, density: 1.0, friction: 0.6, hit_events: false }
+        Self {
+            outline,
+            density: 1.0,
+            friction: 0.6,
+            restitution: 0.0,
+            filter: Filter::default(),
+            hit_events: false,
+        }
     }
 
     /// A circle around the body's origin.
@@ -88,6 +110,17 @@ impl Shape {
         Self::new(Outline::Rectangle { center: center.into(), half_extent: 0.5 * size.into() })
     }
 
+    /// A rectangle around the body's origin, by its full width and height, grown by `radius`.
+    pub fn rounded_rectangle(size: impl Into<Vec2>, radius: f32) -> Self {
+        let corners = Outline::rectangle_corners(Vec2::ZERO, 0.5 * size.into()).into();
+        Self::new(Outline::RoundedPolygon { corners, radius })
+    }
+
+    /// A capsule, by the centres of its ends.
+    pub fn capsule(a: impl Into<Vec2>, b: impl Into<Vec2>, radius: f32) -> Self {
+        Self::new(Outline::Capsule { centers: [a.into(), b.into()], radius })
+    }
+
     /// A convex polygon, by its corners in anticlockwise order.
     pub fn polygon(corners: impl IntoIterator<Item = impl Into<Vec2>>) -> Self {
         Self::new(Outline::Polygon(corners.into_iter().map(Into::into).collect()))
@@ -102,6 +135,13 @@ pub enum Outline {
         /// Its radius.
         radius: f32,
     },
+    /// The points within a radius of a line.
+    Capsule {
+        /// The ends of the line.
+        centers: [Vec2; 2],
+        /// Its radius.
+        radius: f32,
+    },
     /// A rectangle along the body's axes.
     Rectangle {
         /// Its middle.
@@ -111,6 +151,23 @@ pub enum Outline {
     },
     /// A convex polygon of at most eight corners, in anticlockwise order.
     Polygon(Vec<Vec2>),
+    /// The points within a radius of a [polygon](Self::Polygon).
+    RoundedPolygon {
+        /// The polygon's corners.
+        corners: Vec<Vec2>,
+        /// How far it is grown.
+        radius: f32,
+    },
     /// A two-sided line between two points.
     Segment(Vec2, Vec2),
+    /// A closed chain of at least four points. It is one-sided: a clockwise one keeps shapes in.
+    Loop(Vec<Vec2>),
+}
+
+impl Outline {
+    /// The corners of a [rectangle](Self::Rectangle), in anticlockwise order.
+    pub fn rectangle_corners(center: Vec2, half_extent: Vec2) -> [Vec2; 4] {
+        let signs = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
+        signs.map(|sign| center + half_extent * Vec2::from(sign))
+    }
 }

@@ -17,15 +17,19 @@
 mod body;
 mod catalog;
 mod control;
+mod joint;
 mod scene;
 mod simulation;
 mod stage;
 mod tactics;
+mod wave;
 
 pub use body::{Body, BodyKind, Outline, Shape};
 pub use catalog::Recipe;
 pub use control::{Goal, Mover, SUB_STEPS, TIME_STEP, Unit};
+pub use joint::Joint;
 pub use scene::{Enclosure, Scene};
-pub use simulation::Simulation;
+pub use simulation::{Simulation, keep_id};
 pub use stage::Stage;
 pub use tactics::Tactics;
+pub use wave::Wave;

@@ -1,10 +1,14 @@
 //! A whole scene, described without reference to any engine.
 
-use physics::{Aabb, Vec2};
+use std::num::NonZeroU32;
+
+use physics::{Aabb, JointKind, Transform, Vec2};
 
 use crate::body::Body;
 use crate::control::{Goal, Mover, Unit};
+use crate::joint::Joint;
 use crate::tactics::Tactics;
+use crate::wave::Wave;
 
 /// A world as it starts, and what is done to it each tick.
 ///
@@ -19,14 +23,23 @@ pub struct Scene {
     pub enable_sleep: bool,
     /// In the order of their creation.
     pub bodies: Vec<Body>,
+    /// In the order of their creation.
+    pub joints: Vec<Joint>,
+    /// What appears later, in the order of first appearance: the last of the bodies and joints.
+    pub waves: Vec<Wave>,
     /// The bodies that are steered.
     pub units: Vec<Unit>,
+    /// The ticks after which a unit is destroyed, and a new one takes on its place and velocity. An
+    /// equal share of the units is due in each tick.
+    pub unit_lifetime: Option<NonZeroU32>,
     /// The bodies that follow a path.
     pub movers: Vec<Mover>,
     /// Where the walls should keep every dynamic body, if there are walls.
     pub enclosure: Option<Enclosure>,
     /// Whether it is meant to stand still, so that its quality is how little its top sinks.
     pub is_stack: bool,
+    /// The contacts to reserve room for, in an engine that takes the hint.
+    pub expected_contacts: usize,
     /// The crowd features to play it with. Only Throng has them.
     pub tactics: Option<Tactics>,
 }
@@ -36,6 +49,18 @@ impl Scene {
     pub fn add(&mut self, body: Body) -> usize {
         self.bodies.push(body);
         self.bodies.len() - 1
+    }
+
+    /// Joins two bodies at a point of the world, as they start. They no longer collide.
+    pub fn join(
+        &mut self,
+        bodies: [usize; 2],
+        anchor: impl Into<Vec2>,
+        kind: impl Into<JointKind>,
+    ) {
+        let frame = Transform::from_position(anchor);
+        let frames = bodies.map(|body| self.bodies[body].transform().local_transform(frame));
+        self.joints.push(Joint { bodies, frames, kind: kind.into(), collide_connected: false });
     }
 
     /// Adds a body that is steered towards `goal`.
@@ -51,10 +76,14 @@ impl Default for Scene {
             gravity: Vec2::ZERO,
             enable_sleep: true,
             bodies: Vec::new(),
+            joints: Vec::new(),
+            waves: Vec::new(),
             units: Vec::new(),
+            unit_lifetime: None,
             movers: Vec::new(),
             enclosure: None,
             is_stack: false,
+            expected_contacts: 0,
             tactics: None,
         }
     }

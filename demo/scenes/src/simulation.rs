@@ -1,12 +1,28 @@
 //! The little that an engine must offer to play a scene.
 
+use std::ops::Range;
+
 use physics::{Error, Transform, Vec2};
 
+use crate::body::Body;
 use crate::control::Unit;
+use crate::joint::Joint;
 use crate::scene::Scene;
 
 /// A scene being played in some engine. Bodies are named by their index in the scene.
 pub trait Simulation {
+    /// Creates a body with its shapes. `index` is that of a destroyed body, or the next unused one.
+    fn create_body(&mut self, index: usize, body: &Body) -> Result<(), Error>;
+
+    /// Destroys a body with its shapes and joints. It must be created again before the next step.
+    fn destroy_body(&mut self, body: usize) -> Result<(), Error>;
+
+    /// Creates a joint.
+    fn create_joint(&mut self, joint: &Joint) -> Result<(), Error>;
+
+    /// How many of the scene's bodies have appeared. They are the first ones.
+    fn body_count(&self) -> usize;
+
     /// Reads a unit's velocity, and sets the one that [`Unit::steered`] gives.
     fn steer(&mut self, unit: &Unit) -> Result<(), Error>;
 
@@ -19,8 +35,27 @@ pub trait Simulation {
     /// Where a body is now.
     fn transform(&self, body: usize) -> Result<Transform, Error>;
 
+    /// How fast a body's centre of mass moves now, in m/s.
+    fn linear_velocity(&self, body: usize) -> Result<Vec2, Error>;
+
+    /// Creates all that is there before the first tick.
+    fn populate(&mut self, scene: &Scene) -> Result<(), Error> {
+        let (bodies, joints) = match scene.waves.first() {
+            Some(wave) => (wave.bodies.start, wave.joints.start),
+            None => (scene.bodies.len(), scene.joints.len()),
+        };
+        create(self, scene, 0..bodies, 0..joints)
+    }
+
     /// Does the game's part of `tick`, which counts from zero.
     fn control(&mut self, scene: &Scene, tick: u32) -> Result<(), Error> {
+        for wave in scene.waves.iter().filter(|wave| wave.is_due(tick)) {
+            if tick > wave.first_tick {
+                wave.bodies.clone().try_for_each(|body| self.destroy_body(body))?;
+            }
+            create(self, scene, wave.bodies.clone(), wave.joints.clone())?;
+        }
+        churn(self, scene, tick)?;
         scene.units.iter().try_for_each(|unit| self.steer(unit))?;
         scene.movers.iter().try_for_each(|mover| self.move_to(mover.body, mover.target(tick)))
     }
@@ -31,8 +66,42 @@ pub trait Simulation {
         self.step()
     }
 
-    /// Where every body is now.
-    fn transforms(&self, scene: &Scene) -> Result<Vec<Transform>, Error> {
-        (0..scene.bodies.len()).map(|body| self.transform(body)).collect()
+    /// Where every body that has appeared is now.
+    fn transforms(&self) -> Result<Vec<Transform>, Error> {
+        (0..self.body_count()).map(|body| self.transform(body)).collect()
     }
+}
+
+/// Keeps an engine's id for the body at `index`, as [`Simulation::create_body`] must.
+pub fn keep_id<Id>(ids: &mut Vec<Id>, index: usize, id: Id) {
+    if index == ids.len() { ids.push(id) } else { ids[index] = id }
+}
+
+fn create(
+    simulation: &mut (impl Simulation + ?Sized),
+    scene: &Scene,
+    mut bodies: Range<usize>,
+    joints: Range<usize>,
+) -> Result<(), Error> {
+    bodies.try_for_each(|index| simulation.create_body(index, &scene.bodies[index]))?;
+    scene.joints[joints].iter().try_for_each(|joint| simulation.create_joint(joint))
+}
+
+/// Replaces the units whose turn it is. All go before any comes, so that a successor does not simply
+/// get the storage of the unit that it replaces.
+fn churn(
+    simulation: &mut (impl Simulation + ?Sized),
+    scene: &Scene,
+    tick: u32,
+) -> Result<(), Error> {
+    let Some(lifetime) = scene.unit_lifetime else { return Ok(()) };
+    let due = scene.units.iter().skip((tick % lifetime) as usize).step_by(lifetime.get() as usize);
+    let mut successors = Vec::with_capacity(due.len());
+    for &Unit { body, .. } in due {
+        let position = simulation.transform(body)?.position;
+        let linear_velocity = simulation.linear_velocity(body)?;
+        successors.push((body, Body { position, linear_velocity, ..scene.bodies[body].clone() }));
+        simulation.destroy_body(body)?;
+    }
+    successors.iter().try_for_each(|(index, body)| simulation.create_body(*index, body))
 }

@@ -1,10 +1,10 @@
-//! Scenes laid out like those of Box2D's own benchmark, by Erin Catto.
+//! The scenes of Box2D's own benchmark, by Erin Catto, that have no joints.
 
 use std::f32::consts::PI;
 
-use physics::{Aabb, Rot, Vec2};
+use physics::{Aabb, Vec2};
 
-use super::layout::{GRAVITY, cells, square_side};
+use super::layout::{GRAVITY, cells, ground, polar, square_side};
 use crate::body::{Body, BodyKind, Outline, Shape};
 use crate::control::Mover;
 use crate::scene::{Enclosure, Scene};
@@ -61,7 +61,7 @@ pub fn many_pyramids(count: usize) -> Scene {
     let columns = square_side(pyramids);
     let half_width = 0.5 * PITCH * columns as f32;
 
-    let mut scene = empty_stack();
+    let mut scene = Scene { expected_contacts: 145 * pyramids, ..empty_stack() };
     scene.add(ground((0..pyramids.div_ceil(columns)).map(|row| {
         let y = PITCH * row as f32;
         Shape::new(Outline::Segment(Vec2::new(-half_width, y), Vec2::new(half_width, y)))
@@ -136,10 +136,6 @@ fn add_pyramid(scene: &mut Scene, base: usize, foot: Vec2) {
     }
 }
 
-fn ground(shapes: impl IntoIterator<Item = Shape>) -> Body {
-    Body::new(BodyKind::Static, Vec2::ZERO, shapes)
-}
-
 /// A floor and two walls of overlapping tiles, one to the metre.
 fn tiled_bin(half_width: i32, height: i32) -> impl Iterator<Item = Shape> {
     let floor = (-half_width..=half_width).map(|x| Shape::rectangle([x as f32, 0.0], [1.1, 1.0]));
@@ -151,8 +147,4 @@ fn tiled_bin(half_width: i32, height: i32) -> impl Iterator<Item = Shape> {
 /// Shifts even rows by `offset` and odd rows the other way, so that columns topple.
 fn stagger(cell: Vec2, offset: f32) -> Vec2 {
     Vec2::new(if cell.y % 2.0 == 0.0 { offset } else { -offset }, 0.0)
-}
-
-fn polar(radius: f32, angle: f32) -> Vec2 {
-    radius * Rot::from_angle(angle).x_axis()
 }

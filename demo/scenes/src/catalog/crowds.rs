@@ -1,9 +1,11 @@
 //! Crowds of circles: what the engine is built for.
 
+use std::num::NonZeroU32;
+
 use fastrand::Rng;
 use physics::{Aabb, GroundFriction, Vec2};
 
-use super::layout::{GRAVITY, cells, centered_cells, square_side};
+use super::layout::{GRAVITY, cells, centered_cells, polar, square_side};
 use crate::body::{Body, BodyKind, Shape};
 use crate::control::Goal;
 use crate::scene::{Enclosure, Scene};
@@ -21,6 +23,11 @@ const SPEED: f32 = 3.0;
 /// Two halves walk into each other.
 pub fn clash(count: usize, rng: &mut Rng) -> Scene {
     with_arena(two_armies(count, 4.0, rng))
+}
+
+/// The clash, with one unit in a hundred destroyed and replaced in each tick.
+pub fn churn(count: usize, rng: &mut Rng) -> Scene {
+    Scene { unit_lifetime: NonZeroU32::new(100), ..clash(count, rng) }
 }
 
 /// Two halves walk into a field of crates, one for every 50 units.
@@ -50,6 +57,37 @@ pub fn converge(count: usize, rng: &mut Rng) -> Scene {
     let mut scene = Scene::default();
     add_converging(&mut scene, count, Vec2::ZERO, rng);
     with_arena(scene)
+}
+
+/// All walk to the centre through a forest of static shapes, one for every eight units.
+pub fn obstacles(count: usize, rng: &mut Rng) -> Scene {
+    let hexagon = Shape::polygon((0..6).map(|k| polar(0.55, (60.0 * k as f32).to_radians())));
+    let shapes = [Shape::square(1.0), Shape::circle(0.5), hexagon];
+    // A block of three cells by three has an obstacle in the middle.
+    let blocks = count.div_ceil(8);
+    let mut scene = Scene::default();
+    for (block, shape) in centered_cells(blocks, square_side(blocks)).zip(shapes.iter().cycle()) {
+        let middle = 3.0 * PITCH * block;
+        scene.add(Body::new(BodyKind::Static, middle, [shape.clone()]));
+        let around = centered_cells(9, 3).filter(|&cell| cell != Vec2::ZERO);
+        for cell in around.take(count - scene.units.len()) {
+            let unit = plain_unit(middle + PITCH * cell + jitter(JITTER, rng));
+            scene.add_unit(unit, Goal::Point { target: Vec2::ZERO, speed: SPEED });
+        }
+    }
+    with_arena(scene)
+}
+
+/// Five crowds, kilometres apart and with no walls, each walk to their own centre.
+pub fn far(count: usize, rng: &mut Rng) -> Scene {
+    const KILOMETRES: [[f32; 2]; 5] =
+        [[0.0, 0.0], [-3.1, -2.3], [2.7, -3.9], [3.7, 1.9], [-1.3, 3.3]];
+    let mut scene = Scene::default();
+    for (index, center) in KILOMETRES.into_iter().enumerate() {
+        let share = (count + index) / KILOMETRES.len();
+        add_converging(&mut scene, share, 1e3 * Vec2::from(center), rng);
+    }
+    scene
 }
 
 /// All walk the same way in loose order, and hardly touch.

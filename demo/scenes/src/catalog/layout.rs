@@ -1,6 +1,8 @@
 //! Arrangements that several scenes share.
 
-use physics::Vec2;
+use physics::{Rot, Vec2};
+
+use crate::body::{Body, BodyKind, Shape};
 
 /// In m/s².
 pub const GRAVITY: Vec2 = Vec2::new(0.0, -10.0);
@@ -19,4 +21,14 @@ pub fn cells(count: usize, columns: usize) -> impl Iterator<Item = Vec2> {
 pub fn centered_cells(count: usize, columns: usize) -> impl Iterator<Item = Vec2> {
     let size = Vec2::new(columns as f32, count.div_ceil(columns) as f32);
     cells(count, columns).map(move |cell| cell - 0.5 * (size - 1.0))
+}
+
+/// A static body at the origin.
+pub fn ground(shapes: impl IntoIterator<Item = Shape>) -> Body {
+    Body::new(BodyKind::Static, Vec2::ZERO, shapes)
+}
+
+/// The point at `radius` from the origin, `angle` radians anticlockwise of the x axis.
+pub fn polar(radius: f32, angle: f32) -> Vec2 {
+    radius * Rot::from_angle(angle).x_axis()
 }

@@ -2,7 +2,9 @@
 
 mod classics;
 mod crowds;
+mod jointed;
 mod layout;
+mod ragdoll;
 
 use fastrand::Rng;
 
@@ -31,14 +33,27 @@ impl Recipe {
         Self::new("crowd_mixed", 10_000, 600, crowds::mixed),
         Self::new("crowd_100k", 100_000, 300, crowds::converge),
         Self::new("crowd_idle", 100_000, 300, crowds::idle),
+        Self::new("crowd_churn", 10_000, 300, crowds::churn),
+        Self::new("crowd_obstacles", 10_000, 300, crowds::obstacles),
+        Self::new("crowd_far", 10_000, 300, crowds::far),
         Self::new("ball_pit", 10_000, 300, crowds::ball_pit),
         Self::new("compounds", 3_000, 500, |count, _| classics::compounds(count)),
+        Self::new("joint_grid", 10_000, 500, |count, _| jointed::joint_grid(count)),
         Self::new("junkyard", 8_000, 800, |count, _| classics::junkyard(count)),
         Self::new("large_pyramid", 5_050, 500, |count, _| classics::large_pyramid(count)),
         Self::new("many_pyramids", 22_000, 200, |count, _| classics::many_pyramids(count)),
+        Self::new("rain", 11_000, 1_000, |count, _| jointed::rain(count)),
         Self::new("smash", 9_600, 300, |count, _| classics::smash(count)),
+        Self::new("spinner", 6_076, 500, |count, _| jointed::spinner(count)),
+        Self::new("tumbler", 2_025, 750, |count, _| jointed::tumbler(count)),
         Self::new("washer", 8_100, 500, |count, _| classics::washer(count)),
     ];
+
+    /// The scenes of circles alone, or nearly so.
+    pub const CROWDS: &[Self] = Self::ALL.split_at(Self::ALL.len() - 10).0;
+
+    /// The ten scenes of Box2D's own benchmark.
+    pub const CLASSICS: &[Self] = Self::ALL.split_at(Self::CROWDS.len()).1;
 
     const fn new(
         name: &'static str,
@@ -54,8 +69,8 @@ impl Recipe {
         Self::ALL.iter().copied().find(|recipe| recipe.name == name)
     }
 
-    /// The scene with `units` units, or at least one; pyramids round down to whole ones. The same
-    /// arguments give the same bits on every platform.
+    /// The scene with `units` units, or at least one; pyramids and ragdolls round to whole ones. The
+    /// same arguments give the same bits on every platform.
     pub fn scene(&self, units: usize, seed: u64) -> Scene {
         (self.make)(units.max(1), &mut Rng::with_seed(seed))
     }

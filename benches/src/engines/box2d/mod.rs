@@ -2,22 +2,27 @@
 
 #![allow(unsafe_code)]
 
+mod convert;
+mod joints;
+mod shapes;
+
 use std::ffi::c_int;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use boxdd_sys::ffi;
-use physics::{Error, Rot, Transform, Vec2};
+use physics::{Error, JointKind, Rot, Transform, Vec2};
 use throng_scenes::{
-    Body, BodyKind, Outline, SUB_STEPS, Scene, Shape, Simulation, TIME_STEP, Unit,
+    Body, BodyKind, Joint, SUB_STEPS, Scene, Simulation, TIME_STEP, Unit, keep_id,
 };
 
-const UNROTATED: ffi::b2Rot = ffi::b2Rot { c: 1.0, s: 0.0 };
+use convert::{from_c, to_c, transform_to_c};
 
 /// A scene being played in Box2D.
 pub struct Box2d {
-    /// Valid until this is dropped, as are the bodies, which are never destroyed.
+    /// Valid until this is dropped.
     world: ffi::b2WorldId,
-    bodies: Vec<ffi::b2BodyId>,
+    /// `None` between a body's destruction and its replacement.
+    bodies: Vec<Option<ffi::b2BodyId>>,
 }
 
 impl Box2d {
@@ -26,21 +31,29 @@ impl Box2d {
     /// # Panics
     ///
     /// If a polygon has no hull of three to eight corners, or Box2D has no room for another world.
-    pub fn new(scene: &Scene) -> Self {
+    pub fn new(scene: &Scene, workers: usize) -> Result<Self, Error> {
         // SAFETY: the definition starts from the default, and the table of worlds is locked.
         let world = unsafe {
             let mut def = ffi::b2DefaultWorldDef();
             def.gravity = to_c(scene.gravity);
             def.enableSleep = scene.enable_sleep;
-            def.workerCount = 1;
+            def.workerCount = workers as c_int;
+            def.capacity.contactCount = scene.expected_contacts as c_int;
             let _table = lock_world_table();
             let world = ffi::b2CreateWorld(&def);
             assert!(ffi::b2World_IsValid(world), "Box2D has no room for another world");
             world
         };
         let mut this = Self { world, bodies: Vec::with_capacity(scene.bodies.len()) };
-        scene.bodies.iter().for_each(|body| this.add_body(body));
-        this
+        this.populate(scene)?;
+        Ok(this)
+    }
+
+    /// Whether Box2D has all that `scene` uses. This build has no mover or pogo joint.
+    pub fn can_play(scene: &Scene) -> bool {
+        let is_missing =
+            |joint: &Joint| matches!(joint.kind, JointKind::Mover(_) | JointKind::Pogo(_));
+        scene.tactics.is_none() && !scene.joints.iter().any(is_missing)
     }
 
     /// The version of the linked library.
@@ -50,7 +63,15 @@ impl Box2d {
         format!("{}.{}.{}", version.major, version.minor, version.revision)
     }
 
-    fn add_body(&mut self, body: &Body) {
+    /// The valid id of a body.
+    #[inline]
+    fn id(&self, body: usize) -> ffi::b2BodyId {
+        self.bodies[body].expect("the body is not destroyed")
+    }
+}
+
+impl Simulation for Box2d {
+    fn create_body(&mut self, index: usize, body: &Body) -> Result<(), Error> {
         // SAFETY: the call has no arguments and reads no state.
         let mut def = unsafe { ffi::b2DefaultBodyDef() };
         def.type_ = match body.kind {
@@ -58,56 +79,44 @@ impl Box2d {
             BodyKind::Kinematic => ffi::b2BodyType_b2_kinematicBody,
             BodyKind::Dynamic => ffi::b2BodyType_b2_dynamicBody,
         };
-        def.position = to_c(body.position);
+        ffi::b2Transform { p: def.position, q: def.rotation } = transform_to_c(body.transform());
         def.linearVelocity = to_c(body.linear_velocity);
         def.angularVelocity = body.angular_velocity;
         def.linearDamping = body.damping;
         def.angularDamping = body.damping;
         def.motionLocks.angularZ = body.fixed_rotation;
         def.isAwake = body.awake;
+        def.enableSleep = body.enable_sleep;
         // SAFETY: the world is valid, and the definition outlives the call.
-        self.bodies.push(unsafe { ffi::b2CreateBody(self.world, &def) });
-        body.shapes.iter().for_each(|shape| self.add_shape(self.bodies.len() - 1, shape));
+        let id = unsafe { ffi::b2CreateBody(self.world, &def) };
+        keep_id(&mut self.bodies, index, Some(id));
+        for shape in &body.shapes {
+            // SAFETY: the body is valid, and nothing else is using its world.
+            unsafe { shapes::create(id, shape) };
+        }
+        Ok(())
     }
 
-    fn add_shape(&mut self, body: usize, shape: &Shape) {
-        let body = self.bodies[body];
-        // SAFETY: the call has no arguments and reads no state.
-        let mut def = unsafe { ffi::b2DefaultShapeDef() };
-        def.density = shape.density;
-        def.material.friction = shape.friction;
-        def.enableHitEvents = shape.hit_events;
-        // SAFETY: the body is valid, every pointer outlives its call, the corners come with their
-        // own count, and the hull is checked before use.
-        unsafe {
-            match shape.outline {
-                Outline::Circle { radius } => {
-                    let circle = ffi::b2Circle { center: to_c(Vec2::ZERO), radius };
-                    ffi::b2CreateCircleShape(body, &def, &circle)
-                }
-                Outline::Rectangle { center, half_extent: Vec2 { x, y } } => {
-                    let polygon = ffi::b2MakeOffsetBox(x, y, to_c(center), UNROTATED);
-                    ffi::b2CreatePolygonShape(body, &def, &polygon)
-                }
-                Outline::Polygon(ref corners) => {
-                    let corners: Vec<_> = corners.iter().copied().map(to_c).collect();
-                    let hull = ffi::b2ComputeHull(corners.as_ptr(), corners.len() as c_int);
-                    assert!(hull.count >= 3, "Box2D finds no hull for {:?}", shape.outline);
-                    ffi::b2CreatePolygonShape(body, &def, &ffi::b2MakePolygon(&hull, 0.0))
-                }
-                Outline::Segment(a, b) => {
-                    let segment = ffi::b2Segment { point1: to_c(a), point2: to_c(b) };
-                    ffi::b2CreateSegmentShape(body, &def, &segment)
-                }
-            }
-        };
+    fn destroy_body(&mut self, body: usize) -> Result<(), Error> {
+        // SAFETY: the body is valid, and its id is forgotten.
+        unsafe { ffi::b2DestroyBody(self.id(body)) };
+        self.bodies[body] = None;
+        Ok(())
     }
-}
 
-impl Simulation for Box2d {
+    fn create_joint(&mut self, joint: &Joint) -> Result<(), Error> {
+        // SAFETY: the world and its bodies are valid, and nothing else is using them.
+        unsafe { joints::create(self.world, joint.bodies.map(|body| self.id(body)), joint) };
+        Ok(())
+    }
+
+    fn body_count(&self) -> usize {
+        self.bodies.len()
+    }
+
     #[inline]
     fn steer(&mut self, unit: &Unit) -> Result<(), Error> {
-        let body = self.bodies[unit.body];
+        let body = self.id(unit.body);
         // SAFETY: the body is valid, and nothing else is using its world.
         unsafe {
             let velocity = from_c(ffi::b2Body_GetLinearVelocity(body));
@@ -118,9 +127,9 @@ impl Simulation for Box2d {
     }
 
     fn move_to(&mut self, body: usize, target: Vec2) -> Result<(), Error> {
-        let target = ffi::b2Transform { p: to_c(target), q: UNROTATED };
+        let target = transform_to_c(Transform::from_position(target));
         // SAFETY: the body is valid, and nothing else is using its world.
-        unsafe { ffi::b2Body_SetTargetTransform(self.bodies[body], target, TIME_STEP, true) };
+        unsafe { ffi::b2Body_SetTargetTransform(self.id(body), target, TIME_STEP, true) };
         Ok(())
     }
 
@@ -132,9 +141,14 @@ impl Simulation for Box2d {
 
     fn transform(&self, body: usize) -> Result<Transform, Error> {
         // SAFETY: the body is valid, and nothing is changing its world.
-        let ffi::b2Transform { p, q } = unsafe { ffi::b2Body_GetTransform(self.bodies[body]) };
+        let ffi::b2Transform { p, q } = unsafe { ffi::b2Body_GetTransform(self.id(body)) };
         let rotation = Rot::from_direction([q.c, q.s]).unwrap_or(Rot::IDENTITY);
         Ok(Transform { position: from_c(p), rotation })
+    }
+
+    fn linear_velocity(&self, body: usize) -> Result<Vec2, Error> {
+        // SAFETY: the body is valid, and nothing is changing its world.
+        Ok(from_c(unsafe { ffi::b2Body_GetLinearVelocity(self.id(body)) }))
     }
 }
 
@@ -150,12 +164,4 @@ impl Drop for Box2d {
 fn lock_world_table() -> MutexGuard<'static, ()> {
     static TABLE: Mutex<()> = Mutex::new(());
     TABLE.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-fn to_c(Vec2 { x, y }: Vec2) -> ffi::b2Vec2 {
-    ffi::b2Vec2 { x, y }
-}
-
-fn from_c(ffi::b2Vec2 { x, y }: ffi::b2Vec2) -> Vec2 {
-    Vec2 { x, y }
 }
