@@ -1,6 +1,6 @@
 //! The scenes of Box2D's own benchmark, by Erin Catto, that have joints.
 
-use physics::{Aabb, Filter, RevoluteJoint, Vec2};
+use physics::{Filter, RevoluteJoint, Transform, Vec2};
 
 use super::layout::{GRAVITY, cells, ground, polar, square_side};
 use super::ragdoll::{BONES, add_ragdoll};
@@ -35,13 +35,14 @@ pub fn rain(count: usize) -> Scene {
     const STOREY: f32 = 45.0;
     const GROUP: usize = 5;
     const COLUMN_PITCH: f32 = 6.25;
+    /// In radians. A ragdoll that lands bolt upright does not crumple, but bounces like a pogo stick.
+    const LEAN: f32 = 0.7;
     /// The ticks in which every column appears once.
     const PERIOD: u32 = 320;
     let ragdolls = count.div_ceil(BONES);
     let columns = ragdolls.div_ceil(FLOORS * GROUP);
 
-    let inside = Enclosure::Box(Aabb::new([f32::NEG_INFINITY, 0.0], Vec2::INFINITY));
-    let mut scene = Scene { gravity: GRAVITY, enclosure: Some(inside), ..Scene::default() };
+    let mut scene = Scene { gravity: GRAVITY, ..Scene::default() };
     let half_width = 0.5 * COLUMN_PITCH * columns as f32;
     let tiles = (4.0 * half_width) as usize + 1;
     scene
@@ -52,10 +53,16 @@ pub fn rain(count: usize) -> Scene {
     for column in 0..columns {
         let (first_body, first_joint) = (scene.bodies.len(), scene.joints.len());
         let left = COLUMN_PITCH * (column as f32 + 0.5) - half_width - 1.0;
+        // Towards the middle, so that few tumble off the ends of the floors.
+        let lean = LEAN.copysign(left);
         let members = (ragdolls - FLOORS * GROUP * column).min(FLOORS * GROUP);
         for (member, cell) in cells(members, GROUP).enumerate() {
             let soles = Vec2::new(left + 0.5 * cell.x, STOREY * cell.y + 40.0);
-            add_ragdoll(&mut scene, soles, 1 + (GROUP * column + member % GROUP) % 31);
+            add_ragdoll(
+                &mut scene,
+                Transform::new(soles, lean),
+                1 + (GROUP * column + member % GROUP) % 31,
+            );
         }
         scene.waves.push(Wave {
             bodies: first_body..scene.bodies.len(),

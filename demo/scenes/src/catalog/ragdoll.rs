@@ -1,6 +1,6 @@
 //! A figure 1.7 m tall, seen from the side: eleven bones and ten hinges.
 
-use physics::{Filter, RevoluteJoint, Vec2};
+use physics::{Filter, RevoluteJoint, Transform, Vec2};
 
 use crate::body::{Body, BodyKind, Outline, Shape};
 use crate::scene::Scene;
@@ -25,9 +25,9 @@ const SHIN: Bone = Bone { span: [0.5, 0.1], radius: 0.05, limits: [-120.0, 0.0] 
 const UPPER_ARM: Bone = Bone { span: [1.38, 1.12], radius: 0.045, limits: [-45.0, 150.0] };
 const FOREARM: Bone = Bone { span: [1.1, 0.8], radius: 0.04, limits: [0.0, 130.0] };
 
-/// Adds a ragdoll that stands at `soles`. Its limbs overlap, so it passes through itself and through
+/// Adds a ragdoll whose soles have the given pose. Its limbs overlap, so it passes through itself and through
 /// any other of the same `layer`, which is from 1 to 31.
-pub fn add_ragdoll(scene: &mut Scene, soles: Vec2, layer: usize) {
+pub fn add_ragdoll(scene: &mut Scene, soles: Transform, layer: usize) {
     let filter = Filter::default().category(1 << layer).mask(!(1 << layer));
     let mut figure = Figure { scene, soles, filter };
     let pelvis = figure.add(&PELVIS);
@@ -44,7 +44,7 @@ pub fn add_ragdoll(scene: &mut Scene, soles: Vec2, layer: usize) {
 
 struct Figure<'a> {
     scene: &'a mut Scene,
-    soles: Vec2,
+    soles: Transform,
     filter: Filter,
 }
 
@@ -52,7 +52,9 @@ impl Figure<'_> {
     fn add(&mut self, &Bone { span: [from, to], radius, .. }: &Bone) -> usize {
         let half = 0.5 * (to - from) * Vec2::Y;
         let shape = Shape { filter: self.filter, ..Shape::capsule(-half, half, radius) };
-        self.scene.add(Body::new(BodyKind::Dynamic, self.soles + from * Vec2::Y + half, [shape]))
+        let body =
+            Body::new(BodyKind::Dynamic, self.soles.world_point(from * Vec2::Y + half), [shape]);
+        self.scene.add(Body { angle: self.soles.rotation.angle(), ..body })
     }
 
     fn attach(&mut self, parent: usize, bone: &Bone) -> usize {
@@ -60,14 +62,15 @@ impl Figure<'_> {
         let [lower, upper] = bone.limits.map(f32::to_radians);
         // A motor that aims to stand still is friction.
         let hinge = RevoluteJoint::default().limits(lower, upper).spring(5.0, 0.5).motor(0.0, 0.05);
-        self.scene.join([parent, body], self.soles + bone.span[0] * Vec2::Y, hinge);
+        self.scene.join([parent, body], self.soles.world_point([0.0, bone.span[0]]), hinge);
         body
     }
 
     fn add_foot(&mut self, shin: usize) {
         let shin = &mut self.scene.bodies[shin];
         let corners = [[-0.04, 0.02], [0.17, 0.02], [0.17, 0.04], [-0.04, 0.08]];
-        let corners = corners.map(|corner| self.soles - shin.position + Vec2::from(corner));
+        let corners =
+            corners.map(|corner| shin.transform().local_point(self.soles.world_point(corner)));
         let foot = Outline::RoundedPolygon { corners: corners.into(), radius: 0.02 };
         shin.shapes.push(Shape { filter: self.filter, ..Shape::new(foot) });
     }
