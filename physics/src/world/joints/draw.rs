@@ -19,6 +19,10 @@ impl World {
 
     /// Draws the anchors with a line between them, and marks the limits.
     fn draw_joint(&self, canvas: &mut (impl DebugDraw + ?Sized), joint: &Joint, view: Aabb) {
+        // A mover ignores its anchors.
+        if joint.layout.joint_type == JointType::Mover {
+            return;
+        }
         let size = 0.25 * self.length_scale();
         let [a, b] = joint.world_frames(&self.model.bodies);
         let reach = Aabb::around(a.position, size).union(Aabb::around(b.position, size));
