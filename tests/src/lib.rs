@@ -19,6 +19,7 @@ mod mechanics;
 mod paths;
 mod push_rules;
 mod queries;
+mod samples;
 mod scenes;
 mod seams;
 mod sensors;

@@ -1,7 +1,8 @@
 //! Scenes written once, as plain data, for the gallery, the tests and the benchmarks.
 //!
 //! A [`Recipe`] makes a [`Scene`] of any size from a seed. A [`Simulation`] plays it in some
-//! engine; [`Stage`] is the one for Throng.
+//! engine; [`Stage`] is the one for Throng. An [`Exhibit`] of the gallery is a recipe, or a sample
+//! that is written against Throng's API.
 //!
 //! ```
 //! use throng_scenes::{Recipe, Simulation, Stage};
@@ -17,7 +18,10 @@
 mod body;
 mod catalog;
 mod control;
+mod exhibit;
+mod hand;
 mod joint;
+mod samples;
 mod scene;
 mod simulation;
 mod stage;
@@ -27,7 +31,10 @@ mod wave;
 pub use body::{Body, BodyKind, Outline, Shape};
 pub use catalog::Recipe;
 pub use control::{Goal, Mover, SUB_STEPS, TIME_STEP, Unit};
+pub use exhibit::{Exhibit, Show};
+pub use hand::Hand;
 pub use joint::Joint;
+pub use samples::{Input, Mark};
 pub use scene::{Enclosure, Scene};
 pub use simulation::{Simulation, keep_id};
 pub use stage::Stage;

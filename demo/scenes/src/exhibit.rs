@@ -1,0 +1,132 @@
+//! The samples and the benchmark scenes, as one list of things to play.
+
+use physics::{Aabb, Error, Vec2, World, WorldDef};
+
+use crate::catalog::Recipe;
+use crate::control::{SUB_STEPS, TIME_STEP};
+use crate::samples::{Cue, Input, JOINT_SAMPLES, Mark, SAMPLES, Sample, Script};
+use crate::scene::Scene;
+use crate::simulation::Simulation;
+use crate::stage::Stage;
+
+/// A sample or a benchmark scene.
+#[derive(Clone, Copy, Debug)]
+pub struct Exhibit {
+    /// In snake case.
+    pub name: &'static str,
+    /// The heading that it is listed under.
+    pub group: &'static str,
+    source: Source,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Source {
+    Sample(Sample),
+    Recipe(Recipe),
+}
+
+impl Exhibit {
+    /// Every exhibit, group by group.
+    pub fn all() -> impl Iterator<Item = Self> {
+        let samples = [("Samples", SAMPLES), ("Joints", JOINT_SAMPLES)].into_iter();
+        let samples = samples.flat_map(|(group, samples)| {
+            samples.iter().map(move |&it| Self { name: it.name, group, source: Source::Sample(it) })
+        });
+        let group = "Benchmarks";
+        let recipes = Recipe::ALL.iter();
+        samples.chain(recipes.map(move |&it| Self {
+            name: it.name,
+            group,
+            source: Source::Recipe(it),
+        }))
+    }
+
+    /// The exhibit called `name`, if there is one.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::all().find(|exhibit| exhibit.name == name)
+    }
+
+    /// What it shows, in a line.
+    pub fn summary(&self) -> String {
+        match self.source {
+            Source::Sample(sample) => sample.summary.into(),
+            Source::Recipe(recipe) => format!("A benchmark of standard size {}", recipe.units),
+        }
+    }
+
+    /// Builds it. A benchmark takes the seed, and `units` in place of its standard size.
+    pub fn start(&self, units: Option<usize>, seed: u64) -> Result<Show, Error> {
+        let (play, view) = match self.source {
+            Source::Sample(sample) => {
+                let mut world = World::new(&WorldDef::default())?;
+                let script = (sample.build)(&mut world)?;
+                (Play::Sample(world, script), sample.view())
+            }
+            Source::Recipe(recipe) => {
+                let scene = recipe.scene(units.unwrap_or(recipe.units), seed);
+                let stage = Stage::new(&scene, WorldDef::default())?;
+                let view = stage.world.bounds().union(Aabb::around(Vec2::ZERO, 1.0));
+                (Play::Benchmark(stage, scene), view.expanded(0.03 * view.size().min_element()))
+            }
+        };
+        Ok(Show { play, view, cue: Cue::default() })
+    }
+}
+
+/// An [`Exhibit`] being played.
+pub struct Show {
+    play: Play,
+    view: Aabb,
+    cue: Cue,
+}
+
+enum Play {
+    Sample(World, Script),
+    Benchmark(Stage, Scene),
+}
+
+impl Show {
+    /// Plays a tick: the script, then the step.
+    pub fn tick(&mut self, input: Input) -> Result<(), Error> {
+        self.cue.input = input;
+        self.cue.marks.clear();
+        match &mut self.play {
+            Play::Sample(world, script) => {
+                script(world, &mut self.cue)?;
+                world.step(TIME_STEP, SUB_STEPS)?;
+            }
+            Play::Benchmark(stage, scene) => stage.tick(scene, self.cue.tick)?,
+        }
+        self.cue.tick += 1;
+        Ok(())
+    }
+
+    /// The ticks played so far.
+    pub fn ticks(&self) -> u32 {
+        self.cue.tick
+    }
+
+    /// The part of the world that is worth looking at.
+    pub fn view(&self) -> Aabb {
+        self.view
+    }
+
+    /// What the last tick's script wants drawn.
+    pub fn marks(&self) -> &[Mark] {
+        &self.cue.marks
+    }
+
+    /// The world. Bodies that have a name should be labelled with it.
+    pub fn world(&self) -> &World {
+        match &self.play {
+            Play::Sample(world, _) | Play::Benchmark(Stage { world, .. }, _) => world,
+        }
+    }
+
+    /// The world, to meddle with.
+    pub fn world_mut(&mut self) -> &mut World {
+        match &mut self.play {
+            Play::Sample(world, _) | Play::Benchmark(Stage { world, .. }, _) => world,
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! What the samples share: bodies in a line each.
+
+use physics::*;
+
+pub(super) use super::{Mark, Sample, Script};
+pub(super) use crate::control::TIME_STEP;
+
+/// The script of a sample that only needs stepping.
+pub fn no_script() -> Result<Script, Error> {
+    Ok(Box::new(|_, _| Ok(())))
+}
+
+pub fn fixed(position: impl Into<Vec2>) -> BodyDef {
+    BodyDef::new(BodyType::Static).position(position)
+}
+
+pub fn dynamic(position: impl Into<Vec2>) -> BodyDef {
+    BodyDef::new(BodyType::Dynamic).position(position)
+}
+
+pub fn circle(radius: f32) -> Result<Circle, Error> {
+    Circle::new(Vec2::ZERO, radius)
+}
+
+/// A box of these full sizes.
+pub fn block(width: f32, height: f32) -> Result<Polygon, Error> {
+    Polygon::make_box(0.5 * width, 0.5 * height)
+}
+
+/// A body with one shape.
+pub fn add_with(
+    world: &mut World,
+    body: BodyDef,
+    shape: &ShapeDef,
+    geometry: impl Into<Geometry>,
+) -> Result<BodyId, Error> {
+    let body = world.create_body(&body)?;
+    world.create_shape(body, shape, geometry)?;
+    Ok(body)
+}
+
+/// A body with one shape, of density 1 and friction 0.6.
+pub fn add(
+    world: &mut World,
+    body: BodyDef,
+    geometry: impl Into<Geometry>,
+) -> Result<BodyId, Error> {
+    add_with(world, body, &ShapeDef::default(), geometry)
+}
+
+/// A body with no shape, which the gallery shows as its name.
+pub fn add_label(world: &mut World, position: impl Into<Vec2>, text: &str) -> Result<(), Error> {
+    world.create_body(&fixed(position).name(text)).map(drop)
+}
+
+/// A floor whose top is at y = 0, with a kerb at each end. Its origin is the world's.
+pub fn add_floor(world: &mut World, half_width: f32) -> Result<BodyId, Error> {
+    let slab = Polygon::make_offset_box(half_width + 0.4, 0.25, [0.0, -0.25], 0.0)?;
+    let floor = add(world, fixed(Vec2::ZERO), slab)?;
+    for side in [-1.0, 1.0] {
+        let kerb = Polygon::make_offset_box(0.2, 0.75, [side * (half_width + 0.2), 0.75], 0.0)?;
+        world.create_shape(floor, &ShapeDef::default(), kerb)?;
+    }
+    Ok(floor)
+}
+
+/// Four walls round the origin.
+pub fn add_room(world: &mut World, half_size: Vec2) -> Result<BodyId, Error> {
+    let walls = world.create_body(&BodyDef::default())?;
+    let Vec2 { x, y } = half_size;
+    for side in [-1.0, 1.0] {
+        let upright = Polygon::make_offset_box(0.2, y, [side * (x + 0.2), 0.0], 0.0)?;
+        let level = Polygon::make_offset_box(x + 0.4, 0.2, [0.0, side * (y + 0.2)], 0.0)?;
+        world.create_shape(walls, &ShapeDef::default(), upright)?;
+        world.create_shape(walls, &ShapeDef::default(), level)?;
+    }
+    Ok(walls)
+}
+
+/// 1 while `x` has further to go to the right, and −1 on its way back, between `±reach`.
+pub fn shuttle(heading: &mut f32, x: f32, reach: f32) -> f32 {
+    if x * *heading > reach {
+        *heading = -*heading;
+    }
+    *heading
+}

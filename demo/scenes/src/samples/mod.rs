@@ -1,0 +1,91 @@
+//! Small worlds that each show one thing, written against the engine's public API.
+//!
+//! A sample is one file, whose `build` fills a world and returns the script to run before each step.
+
+mod body_types;
+mod bullets;
+mod car;
+mod joints;
+mod kit;
+mod platformer;
+mod player;
+mod pyramid;
+mod queries;
+mod ragdoll;
+mod sensors;
+mod shape_pairs;
+mod stasis;
+
+use physics::{Aabb, Error, Vec2, World};
+
+use crate::control::TIME_STEP;
+
+/// In the order of the menu.
+pub(crate) const SAMPLES: &[Sample] = &[
+    shape_pairs::SAMPLE,
+    body_types::SAMPLE,
+    player::SAMPLE,
+    pyramid::SAMPLE,
+    ragdoll::SAMPLE,
+    car::SAMPLE,
+    bullets::SAMPLE,
+    sensors::SAMPLE,
+    queries::SAMPLE,
+    platformer::SAMPLE,
+    stasis::SAMPLE,
+];
+pub(crate) use joints::JOINT_SAMPLES;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sample {
+    pub name: &'static str,
+    pub summary: &'static str,
+    /// Two corners of what is worth looking at.
+    view: [[f32; 2]; 2],
+    /// Gets an empty world with the default gravity.
+    pub build: fn(&mut World) -> Result<Script, Error>,
+}
+
+impl Sample {
+    pub fn view(&self) -> Aabb {
+        Aabb::new(self.view[0], self.view[1])
+    }
+}
+
+pub(crate) type Script = Box<dyn FnMut(&mut World, &mut Cue) -> Result<(), Error>>;
+
+/// What the player is doing. With the default, a sample plays by itself.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Input {
+    /// The arrow keys, from −1 to 1 on each axis, once the player has taken over.
+    pub steer: Option<Vec2>,
+    /// Where the pointer is in the world, once it has moved.
+    pub pointer: Option<Vec2>,
+}
+
+/// Something that a sample wants drawn, and that is no shape of its world.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Mark {
+    /// From one point to another.
+    Line(Vec2, Vec2),
+    /// A centre and a radius.
+    Ring(Vec2, f32),
+    /// A point.
+    Dot(Vec2),
+}
+
+/// What a script is told in a tick, and what it draws.
+#[derive(Debug, Default)]
+pub(crate) struct Cue {
+    /// Counts from zero.
+    pub tick: u32,
+    pub input: Input,
+    pub marks: Vec<Mark>,
+}
+
+impl Cue {
+    /// The time at the end of the coming step.
+    fn seconds(&self) -> f32 {
+        (self.tick + 1) as f32 * TIME_STEP
+    }
+}

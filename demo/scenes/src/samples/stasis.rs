@@ -1,0 +1,55 @@
+//! A frozen body is a static one. Hit events add up the blows, which it gets when it thaws.
+
+use std::f32::consts::{FRAC_PI_4, PI};
+
+use physics::*;
+
+use crate::samples::kit::*;
+
+pub const SAMPLE: Sample = Sample {
+    name: "stasis",
+    summary: "A block is frozen, struck, then launched by all the blows",
+    view: [[-11.0, -1.0], [11.0, 10.0]],
+    build,
+};
+
+// In ticks.
+const FREEZE: u32 = 40;
+const SHOTS: [u32; 4] = [60, 85, 110, 135];
+const THAW: u32 = 190;
+
+const SHOT_MASS: f32 = 0.4;
+const SHOT_VELOCITY: Vec2 = Vec2::new(12.0, 12.0);
+
+fn build(world: &mut World) -> Result<Script, Error> {
+    add_floor(world, 10.0)?;
+    let boulder = world.create_body(&dynamic([-5.0, 6.0]).angle(FRAC_PI_4).name("block"))?;
+    let shape =
+        world.create_shape(boulder, &ShapeDef::default().hit_events(true), block(2.0, 2.0)?)?;
+    let lead = ShapeDef::default().density(SHOT_MASS / (PI * 0.2 * 0.2));
+
+    let mut stored = Vec2::ZERO;
+    Ok(Box::new(move |world, cue| {
+        let center = world.body(boulder)?.position();
+        if SHOTS.contains(&cue.tick) {
+            let shot = dynamic(center - 0.2 * SHOT_VELOCITY).linear_velocity(SHOT_VELOCITY);
+            add_with(world, shot, &lead, circle(0.2)?)?;
+        }
+        if (FREEZE..THAW).contains(&cue.tick) {
+            for hit in world.contact_events().hit() {
+                let inward = if hit.shape_b == shape { hit.normal } else { -hit.normal };
+                stored += SHOT_MASS * hit.approach_speed * inward;
+            }
+            cue.marks.extend([Mark::Ring(center, 1.7), Mark::Line(center, center + 0.2 * stored)]);
+        }
+        let mut boulder = world.body_mut(boulder)?;
+        match cue.tick {
+            FREEZE => boulder.set_type(BodyType::Static),
+            THAW => {
+                boulder.set_type(BodyType::Dynamic)?;
+                boulder.apply_linear_impulse_to_center(stored)
+            }
+            _ => Ok(()),
+        }
+    }))
+}
