@@ -34,6 +34,20 @@ fn with_no_display_it_says_so_in_one_line_and_runs_headless() {
 }
 
 #[test]
+fn listed_scenes_play_without_a_window() {
+    let list = demo("--list");
+    assert!(line(&list, "car ").contains("hills") && line(&list, "smash ").contains("benchmark"));
+    let [first, again] = [(); 2].map(|()| demo("--scene car --headless --ticks 30"));
+    assert_eq!((line(&first, "scene: "), line(&first, "ticks: ")), ("car", "30"));
+    assert_eq!(line(&first, "hash: "), line(&again, "hash: "));
+    let [small, large] = [10, 30].map(|units| {
+        let output = demo(&format!("--scene ball_pit --headless --ticks 1 --units {units}"));
+        line(&output, "bodies: ").parse::<u32>().unwrap()
+    });
+    assert_eq!(large - small, 20);
+}
+
+#[test]
 fn bad_arguments_get_a_message_and_a_failing_exit() {
     let header = "type octile\nheight 2\nwidth 3\nmap\n";
     std::fs::write(format!("{SCRATCH}/short.map"), format!("{header}...\n..\n")).unwrap();
@@ -46,6 +60,8 @@ fn bad_arguments_get_a_message_and_a_failing_exit() {
         ("--seed -1", "invalid value '-1' for '--seed <N>'"),
         ("--fast", "unexpected argument '--fast'"),
         ("--headless --screenshot a.png", "cannot be used with"),
+        ("--scene pyramids", "no scene has that name. The scenes are shape_pairs, "),
+        ("--scene car --map tiny.map", "cannot be used with"),
         ("--map absent.map", "cannot read the map absent.map"),
         ("--map short.map", "short.map: line 6: the row has 2 cells"),
         ("--map tiny.map", "room for 0 units, not 10000"),

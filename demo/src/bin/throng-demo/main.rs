@@ -6,6 +6,7 @@ mod args;
 mod camera;
 mod controls;
 mod draw;
+mod gallery;
 mod headless;
 mod report;
 mod screenshot;
@@ -31,17 +32,24 @@ fn main() -> ExitCode {
 }
 
 fn run(args: Args) -> Result {
-    let scenario = args.scenario()?;
-    // A bad map is reported before a window flashes up.
-    let game = scenario.start()?;
-    if args.headless {
-        return headless::play(game, args.ticks_to_play());
+    if args.list {
+        return gallery::list();
     }
+    let scenario = args.scenario()?;
+    let play_headless = || match args.scene {
+        Some(exhibit) => gallery::play_headless(exhibit, &args),
+        None => headless::play(scenario.start()?, args.ticks_to_play()),
+    };
+    if args.headless {
+        return play_headless();
+    }
+    // A bad map is reported before a window flashes up.
+    let game = args.scene.is_none().then(|| scenario.start()).transpose()?;
     if let Some(outcome) = window::play(game, scenario.clone(), args.clone()) {
         return outcome;
     }
     eprintln!("No display could be opened, so the demo runs headless.");
-    headless::play(scenario.start()?, args.ticks_to_play())?;
+    play_headless()?;
     match args.screenshot {
         Some(path) => Err(format!("cannot save {} without a display", path.display()).into()),
         None => Ok(()),

@@ -37,7 +37,7 @@ impl Stopwatch {
         self.recent_ms
     }
 
-    fn mean_ms(&self) -> f64 {
+    pub fn mean_ms(&self) -> f64 {
         self.total_ms / self.laps.max(1) as f64
     }
 }

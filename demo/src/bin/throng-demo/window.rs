@@ -12,11 +12,13 @@ use throng_demo::Game;
 use crate::args::{Args, Scenario};
 use crate::controls::{Controls, Request};
 use crate::draw::Renderer;
+use crate::gallery::{Exit, Gallery};
 use crate::report::{self, Timings};
 use crate::{Result, screenshot};
 
 /// Plays until the player quits or the last tick, or returns `None` if no window can be opened.
-pub fn play(game: Game, scenario: Scenario, args: Args) -> Option<Result> {
+/// With no `game`, it opens in the gallery.
+pub fn play(game: Option<Game>, scenario: Scenario, args: Args) -> Option<Result> {
     let outcome = Rc::new(Cell::new(None));
     let slot = Rc::clone(&outcome);
     let conf = Conf {
@@ -43,8 +45,13 @@ pub fn play(game: Game, scenario: Scenario, args: Args) -> Option<Result> {
     outcome.take()
 }
 
-async fn main_loop(mut game: Game, scenario: &Scenario, args: &Args) -> Result {
+async fn main_loop(game: Option<Game>, scenario: &Scenario, args: &Args) -> Result {
     prevent_quit();
+    let gallery = Gallery::new()?;
+    if game.is_none() && gallery.visit(args.scene, args).await? == Exit::Quit {
+        return Ok(());
+    }
+    let mut game = game.map_or_else(|| scenario.start(), Ok)?;
     let mut controls = Controls::new(&game, args.paused)?;
     let mut renderer = Renderer::new(&game)?;
     let mut timings = Timings::default();
@@ -54,6 +61,9 @@ async fn main_loop(mut game: Game, scenario: &Scenario, args: &Args) -> Result {
         let request = controls.read_input(&mut game);
         if request == Some(Request::Restart) {
             (game, timings) = (scenario.start()?, Timings::default());
+        }
+        if request == Some(Request::Gallery) && gallery.visit(None, args).await? == Exit::Quit {
+            return Ok(());
         }
 
         let ticks_due = controls.clock.advance(get_frame_time())?;

@@ -1,5 +1,7 @@
 //! The window's input as a list of events. Polling would lose a drag that fits in one slow frame.
 
+use std::sync::LazyLock;
+
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
 use macroquad::input::{KeyCode, MouseButton};
 use macroquad::miniquad::window::dpi_scale;
@@ -22,8 +24,10 @@ pub struct Events {
 }
 
 impl Events {
+    /// All share one queue, so that the game does not replay what was meant for the gallery.
     pub fn subscribe() -> Self {
-        Self { subscriber: register_input_subscriber() }
+        static SUBSCRIBER: LazyLock<usize> = LazyLock::new(register_input_subscriber);
+        Self { subscriber: *SUBSCRIBER }
     }
 
     /// The events since the last call, in order.

@@ -1,7 +1,7 @@
 //! What the mouse and the keys do.
 
-mod clock;
-mod events;
+pub mod clock;
+pub mod events;
 mod selection;
 
 use macroquad::input::{KeyCode, MouseButton, is_key_down, is_quit_requested};
@@ -15,7 +15,7 @@ use events::{Event, Events};
 use selection::{Selection, unit_at, units_in};
 
 /// The bindings, as the help shows them.
-pub const HELP: [(&str, &str); 15] = [
+pub const HELP: [(&str, &str); 16] = [
     ("Click or drag", "Select; with Shift, add"),
     ("Ctrl + A", "Select the blue army"),
     ("Right click", "Move; with Shift, queue"),
@@ -30,6 +30,7 @@ pub const HELP: [(&str, &str); 15] = [
     ("+ and -", "Speed"),
     ("C", "Colliders and contacts"),
     ("R", "Restart"),
+    ("Tab", "Gallery"),
     ("Esc", "Quit"),
 ];
 
@@ -48,6 +49,7 @@ const ZOOM_PER_NOTCH: f32 = 1.18;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Request {
     Restart,
+    Gallery,
     Quit,
 }
 
@@ -148,6 +150,7 @@ impl Controls {
                 (self.selection, self.groups) = Default::default();
                 return Some(Request::Restart);
             }
+            KeyCode::Tab => return Some(Request::Gallery),
             KeyCode::Escape if self.show_help => self.show_help = false,
             KeyCode::Escape => return Some(Request::Quit),
             _ => match DIGITS.iter().position(|&digit| digit == key) {

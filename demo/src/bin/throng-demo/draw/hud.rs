@@ -41,13 +41,18 @@ impl Hud {
         if controls.show_help {
             self.panel(painter, area, Vec2::splat(0.5), &HELP);
         } else {
-            let hints = [("Drag", "select"), ("Right click", "move"), ("H", "all keys")];
+            let hints = [
+                ("Drag", "select"),
+                ("Right click", "move"),
+                ("Tab", "gallery"),
+                ("H", "all keys"),
+            ];
             self.panel(painter, area, Vec2::ONE, &hints);
         }
     }
 
     /// Draws labels and values. `anchor` runs from 0 at the upper left of `area` to 1 opposite.
-    fn panel(
+    pub fn panel(
         &self,
         painter: &SpritePainter,
         area: Aabb,
@@ -70,11 +75,11 @@ impl Hud {
         }
     }
 
-    fn width(&self, text: &str) -> f32 {
+    pub fn width(&self, text: &str) -> f32 {
         measure_text(text, Some(&self.font), FONT_SIZE, 1.0).width.ceil()
     }
 
-    fn text(&self, text: &str, at: Vec2, color: Rgba) {
+    pub fn text(&self, text: &str, at: Vec2, color: Rgba) {
         let (font, color) = (Some(&self.font), color.into());
         let params = TextParams { font, font_size: FONT_SIZE, color, ..Default::default() };
         draw_text_ex(text, at.x, at.y, params);

@@ -2,10 +2,10 @@
 
 mod actors;
 mod colliders;
-mod hud;
+pub mod hud;
 mod minimap;
-mod palette;
-mod sprites;
+pub mod palette;
+pub mod sprites;
 mod terrain;
 
 use macroquad::window::clear_background;
