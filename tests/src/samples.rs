@@ -209,18 +209,17 @@ fn the_lift_pulls_with_the_weight_of_its_load_and_turns_back() -> Outcome {
 
 #[test]
 fn a_welded_beam_bears_its_moment_and_only_the_brittle_one_breaks() {
-    // The beam rings about its load until the ball lands.
-    let (mut show, mut mean) = (played("weld_joint", 15), 0.0);
-    for _ in 0..30 {
-        play(&mut show, 1);
-        mean += show.world().joints().next().unwrap().constraint_torque() / 30.0;
-    }
-    assert_near(mean, 12.0 * 1.5, 0.3);
+    let mut show = played("weld_joint", 40);
     assert_eq!(show.world().counters().joints, 9);
     play(&mut show, 60);
     let sound = |joint: &JointRef| joint.torque_threshold().is_infinite();
     assert_eq!(show.world().joints().filter(sound).count(), 6);
     assert!(show.world().counters().joints < 9);
+
+    // Once its ball has rolled off, the rigid beam has 12 N at 1.5 m to bear.
+    show.world_mut().enable_sleep(false);
+    play(&mut show, 600);
+    assert_near(show.world().joints().next().unwrap().constraint_torque(), 12.0 * 1.5, 0.05);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The samples and the benchmark scenes, as one list of things to play.
 
-use physics::{Aabb, Error, Vec2, World, WorldDef};
+use physics::{Aabb, BodyType, Error, Vec2, World, WorldDef};
 
 use crate::catalog::Recipe;
 use crate::control::{SUB_STEPS, TIME_STEP};
@@ -65,12 +65,23 @@ impl Exhibit {
             Source::Recipe(recipe) => {
                 let scene = recipe.scene(units.unwrap_or(recipe.units), seed);
                 let stage = Stage::new(&scene, WorldDef::default())?;
-                let view = stage.world.bounds().union(Aabb::around(Vec2::ZERO, 1.0));
-                (Play::Benchmark(stage, scene), view.expanded(0.03 * view.size().min_element()))
+                let view = subject_of(&stage.world);
+                (Play::Benchmark(stage, scene), view)
             }
         };
         Ok(Show { play, view, cue: Cue::default() })
     }
+}
+
+/// The world's bounds, less the ground that lies far from all that moves.
+fn subject_of(world: &World) -> Aabb {
+    let mut view = world.bounds().union(Aabb::around(Vec2::ZERO, 1.0));
+    let moving = world.bodies().filter(|body| body.body_type() != BodyType::Static);
+    if let Some(moving) = moving.map(|body| body.aabb()).reduce(Aabb::union) {
+        let near = moving.expanded(0.6 * moving.size().max_element());
+        view = Aabb::new(view.min.max(near.min), view.max.min(near.max));
+    }
+    view.expanded(0.03 * view.size().min_element())
 }
 
 /// An [`Exhibit`] being played.

@@ -57,6 +57,8 @@ impl Canvas {
         role: DrawRole,
     ) {
         let (half_size, radius) = ((half_size + radius) * self.lens.zoom, radius * self.lens.zoom);
+        // From afar, a speck is better than nothing.
+        let half_size = half_size.max(Vec2::splat(0.6));
         let rim_width = LINE_WIDTH.min(0.4 * half_size.min_element());
         let sprite = Sprite::new(self.lens.pixel_of(center), half_size, self.fill(role));
         let x_axis = Vec2::new(x_axis.x, -x_axis.y);

@@ -4,9 +4,10 @@ use physics::{Aabb, Vec2};
 
 use crate::camera::screen;
 
-/// The zoom's range, against that which frames the scene.
+/// The least zoom, against that which frames the scene.
 const FARTHEST: f32 = 0.25;
-const NEAREST: f32 = 50.0;
+/// The greatest, in pixels per metre.
+const NEAREST: f32 = 1000.0;
 const FLIP: Vec2 = Vec2::new(1.0, -1.0);
 
 #[derive(Clone, Copy)]
@@ -39,8 +40,8 @@ impl View {
 
     /// Zooms by `factor`, keeping what is under `pixel` in place.
     pub fn zoom_about(&mut self, pixel: Vec2, factor: f32) {
-        let anchor = self.lens().point_at(pixel);
-        self.magnification = (self.magnification * factor).clamp(FARTHEST, NEAREST);
+        let (anchor, room) = (self.lens().point_at(pixel), NEAREST / self.lens().zoom);
+        self.magnification = (self.magnification * factor.min(room)).max(FARTHEST);
         self.pan(pixel - self.lens().pixel_of(anchor));
     }
 }
