@@ -129,5 +129,6 @@ fn rounded(vertices: &[Vec2], radius: f32) -> Vec<Vec2> {
 
 fn color(role: DrawRole) -> Rgba {
     let [r, g, b] = role.rgb();
-    [r, g, b, u8::MAX]
+    // A box must not hide the outline that it lies on.
+    [r, g, b, if role == DrawRole::Bounds { 70 } else { u8::MAX }]
 }

@@ -62,7 +62,9 @@ impl Gallery {
                         player.let_go()?;
                         menu = Some(Menu::new(Some(player.exhibit)));
                     }
-                    (None, _, Event::KeyDown(KeyCode::Escape, _)) => is_over = true,
+                    (None, Some(player), Event::KeyDown(KeyCode::Escape, _)) => {
+                        is_over |= !std::mem::take(&mut player.shows_help);
+                    }
                     (None, Some(player), event) => player.handle(event, args)?,
                     (None, None, _) => {}
                 }
