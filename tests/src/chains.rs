@@ -127,3 +127,24 @@ fn bad_chains_and_edits_to_segments_change_nothing() -> Outcome {
     assert_eq!(world.state_hash(), hash);
     Ok(())
 }
+
+#[test]
+fn a_capsule_that_lands_askew_rocks_as_it_does_on_one_box() -> Outcome {
+    let course = |is_chain: bool| -> Result<_, Error> {
+        let mut world = World::new(&WorldDef::default())?;
+        let ground = world.create_body(&BodyDef::default())?;
+        if is_chain {
+            world.create_chain(ground, &ChainDef::open((-5..=5).rev().map(|x| [x as f32, 0.0])))?;
+        } else {
+            world.add(&fixed([0.0, -1.0]), &ShapeDef::default(), block(10.0, 2.0));
+        }
+        // Its middle is over a joint when its far end comes down.
+        let body = dynamic([0.0, 0.8]).angle(0.1).linear_velocity([4.0, 0.0]);
+        let body =
+            world.add(&body, &ShapeDef::default(), Capsule::new([-0.5, 0.0], [0.5, 0.0], 0.5)?);
+        world.run(45);
+        Ok(world.body(body)?.angle())
+    };
+    assert_near(course(true)?, course(false)?, 0.01);
+    Ok(())
+}

@@ -77,14 +77,14 @@ impl Manifold {
         }
     }
 
-    /// Keeps the points whose gaps are at most `margin`.
+    /// Keeps both points if either's gap is at most `margin`. A shape that pivots on the near one
+    /// brings the far one down fast, and on a chain it would otherwise trip over the nearest joint.
     #[inline]
     pub(super) fn from_points(normal: Vec2, points: [ManifoldPoint; 2], margin: f32) -> Self {
-        let [first, second] = points;
-        match [first.separation <= margin, second.separation <= margin] {
-            [true, true] => Self { normal, points, count: 2 },
-            [true, false] => Self::from_point(normal, first, margin),
-            [false, _] => Self::from_point(normal, second, margin),
+        if points.iter().any(|point| point.separation <= margin) {
+            Self { normal, points, count: 2 }
+        } else {
+            Self::EMPTY
         }
     }
 

@@ -125,8 +125,10 @@ impl Contact {
         let side = self.bodies.iter().position(|&body| !model.bodies.motion[body].can_move())?;
         let separation = manifold.deepest()?.separation;
         let poses = Self::poses(self.bodies, model);
-        let found = manifold.points();
-        let points = [found.first()?, found.last()?].map(|it| poses[side].local_point(it.point));
+        let reach = model.settings.speculative_distance();
+        let near = || manifold.points().iter().filter(|point| point.separation <= reach);
+        let points =
+            [near().next()?, near().next_back()?].map(|it| poses[side].local_point(it.point));
         let normal = poses[side].rotation.inverse()
             * if side == 0 { manifold.normal } else { -manifold.normal };
         let (wall, visitor) = (self.shapes[side], self.shapes[1 - side]);

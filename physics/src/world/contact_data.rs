@@ -8,6 +8,7 @@ use super::{BodyView, ShapeView, World};
 use crate::contact::{Contact, PairImpulse, ordered};
 use crate::error::Result;
 use crate::id::{BodyId, ShapeId};
+use crate::math::{max, min};
 use crate::model::{BodyFlags, Model, Push, PushRule};
 
 /// A contact, as seen from one of its two shapes.
@@ -144,10 +145,15 @@ impl World {
         let contact = self.graph.contacts.get(&[first, second]).filter(|it| it.is_touching())?;
         let mut data = self.unloaded_contact(shape, other)?;
         let center = bodies.motion[solved[0]].center;
-        for point in contact.points() {
+        // A blocked body's impulse is shared by the points, unless one is out of reach.
+        let separations = contact.points().iter().map(|point| point.separation);
+        let nearest = separations.clone().fold(f32::INFINITY, min);
+        let reach = max(nearest, self.model.settings.speculative_distance());
+        let bearers = separations.filter(|&separation| separation <= reach).count();
+        for point in contact.points().iter().filter(|it| !is_block || it.separation <= reach) {
             let [normal, tangent] = if is_block {
                 let impulse = contact.block_impulses[side] * inverse(inverse_masses[side]);
-                [impulse / f32::from(contact.point_count), 0.0]
+                [impulse / bearers as f32, 0.0]
             } else {
                 [point.normal_impulse, point.tangent_impulse].map(|it| it * scales[side])
             };

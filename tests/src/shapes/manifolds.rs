@@ -40,6 +40,7 @@ fn every_pair_matches_brute_force() {
                 continue;
             };
             contacts += 1;
+            assert!(deepest <= TOLERANCE.speculative_distance());
             assert_near!(manifold.normal.length(), 1.0, 1e-5, context);
             assert_near!(deepest, separation, TIES, context);
             assert_near!(
@@ -50,7 +51,6 @@ fn every_pair_matches_brute_force() {
             );
             for point in manifold.points() {
                 let half = 0.5 * point.separation * manifold.normal;
-                assert!(point.separation <= TOLERANCE.speculative_distance());
                 assert!(a.distance_to(point.point - half) <= TIES, "{context:?}");
                 assert!(b.distance_to(point.point + half) <= TIES, "{context:?}");
             }
