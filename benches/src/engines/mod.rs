@@ -7,7 +7,8 @@ mod rapier;
 
 use std::time::Duration;
 
-use physics::{Error, World, WorldDef};
+use physics::{Error, JointType, World, WorldDef};
+use serde::{Deserialize, Serialize};
 use throng_scenes::{Scene, Simulation, Stage};
 
 /// A simulation that can be benchmarked.
@@ -30,80 +31,92 @@ impl Contender for box2d::Box2d {}
 #[cfg(feature = "rapier")]
 impl Contender for rapier::Rapier {}
 
-/// An engine in this build.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// An engine that the benchmarks know, whether or not it is [in this build](Self::is_linked).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Engine {
     /// Throng with its defaults.
     Throng,
     /// Throng with the disc path off.
     ThrongGeneral,
     /// Box2D: the reference for speed and quality.
-    #[cfg(feature = "box2d")]
     Box2d,
     /// Rapier.
-    #[cfg(feature = "rapier")]
     Rapier,
 }
 
 impl Engine {
-    /// Every engine in this build.
-    pub const ALL: &[Self] = &[
-        Self::Throng,
-        Self::ThrongGeneral,
-        #[cfg(feature = "box2d")]
-        Self::Box2d,
-        #[cfg(feature = "rapier")]
-        Self::Rapier,
-    ];
+    /// Every engine.
+    pub const ALL: [Self; 4] = [Self::Throng, Self::ThrongGeneral, Self::Box2d, Self::Rapier];
 
-    /// Its name in tables and on the command line.
+    /// Its name on the command line.
     pub fn name(self) -> &'static str {
         match self {
             Self::Throng => "throng",
             Self::ThrongGeneral => "throng-general",
-            #[cfg(feature = "box2d")]
             Self::Box2d => "box2d",
-            #[cfg(feature = "rapier")]
             Self::Rapier => "rapier",
         }
     }
 
-    /// Whether the others are measured against this one.
-    pub fn is_reference(self) -> bool {
-        self.name() == "box2d"
+    /// Its name in prose.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Throng => "Throng",
+            Self::ThrongGeneral => "Throng without discs",
+            Self::Box2d => "Box2D",
+            Self::Rapier => "Rapier",
+        }
+    }
+
+    /// Whether it is not ours.
+    pub fn is_peer(self) -> bool {
+        matches!(self, Self::Box2d | Self::Rapier)
+    }
+
+    /// Whether it is in this build.
+    pub fn is_linked(self) -> bool {
+        !self.is_peer()
+            || (cfg!(feature = "box2d") && self == Self::Box2d)
+            || (cfg!(feature = "rapier") && self == Self::Rapier)
     }
 
     /// Whether it has all that `scene` uses.
-    #[cfg_attr(not(any(feature = "box2d", feature = "rapier")), expect(unused_variables))]
     pub fn can_play(self, scene: &Scene) -> bool {
+        let mut joints = scene.joints.iter().map(|joint| joint.kind.joint_type());
+        let mut filters = scene.bodies.iter().flat_map(|body| &body.shapes).map(|it| it.filter);
         match self {
             Self::Throng | Self::ThrongGeneral => true,
-            #[cfg(feature = "box2d")]
-            Self::Box2d => box2d::Box2d::can_play(scene),
-            #[cfg(feature = "rapier")]
-            Self::Rapier => rapier::Rapier::can_play(scene),
+            _ if scene.tactics.is_some() => false,
+            Self::Box2d => !joints.any(|it| matches!(it, JointType::Mover | JointType::Pogo)),
+            // Only hinges are translated, and Rapier has 32 categories and no groups.
+            Self::Rapier => {
+                joints.all(|it| it == JointType::Revolute)
+                    && filters.all(|it| it.group == 0 && u32::try_from(it.category).is_ok())
+            }
         }
     }
 
     /// What a reader of its timings should know about how it was built.
     pub fn build(self) -> Result<String, Error> {
-        let rust_target = if cfg!(target_feature = "avx2") { "for AVX2" } else { "without AVX2" };
+        let profile = if cfg!(debug_assertions) { "DEBUG" } else { "release" };
+        let target =
+            if cfg!(target_feature = "avx2") { "for AVX2" } else { "for the default target" };
         Ok(match self {
             Self::Throng | Self::ThrongGeneral => {
                 let level = World::new(&WorldDef::default())?.simd_level();
-                format!("compiled {rust_target}; {level} lanes chosen at run time")
+                format!("{profile} build {target}, {level} lanes chosen at run time")
             }
             #[cfg(feature = "box2d")]
             Self::Box2d => {
                 let flags = option_env!("CFLAGS").unwrap_or_default();
-                format!("{}, simd-avx2, CFLAGS=\"{flags}\"", box2d::Box2d::version())
+                format!("{}, `simd-avx2`, `{flags}`", box2d::Box2d::version())
             }
             #[cfg(feature = "rapier")]
-            Self::Rapier => format!(
-                "{}, simd8, compiled {rust_target} (its fastest build needs \
-                 RUSTFLAGS=\"-C target-cpu=x86-64-v3\")",
-                rapier::Rapier::version()
-            ),
+            Self::Rapier => {
+                format!("{}, `simd8`, {profile} build {target}", rapier::Rapier::version())
+            }
+            #[cfg(not(all(feature = "box2d", feature = "rapier")))]
+            _ => "not in this build".into(),
         })
     }
 
@@ -111,9 +124,9 @@ impl Engine {
     ///
     /// # Panics
     ///
-    /// If a peer is given a scene that it [cannot play](Self::can_play).
+    /// If it is [not in this build](Self::is_linked), or [cannot play](Self::can_play) the scene.
     pub fn load(self, scene: &Scene, workers: usize) -> Result<Box<dyn Contender>, Error> {
-        assert!(self.can_play(scene), "{} lacks something that the scene uses", self.name());
+        assert!(self.can_play(scene), "{} lacks something that the scene uses", self.title());
         let settings = WorldDef::default().workers(workers);
         Ok(match self {
             Self::Throng => Box::new(Stage::new(scene, settings)?),
@@ -122,6 +135,8 @@ impl Engine {
             Self::Box2d => Box::new(box2d::Box2d::new(scene, workers)?),
             #[cfg(feature = "rapier")]
             Self::Rapier => Box::new(rapier::Rapier::new(scene, workers)?),
+            #[cfg(not(all(feature = "box2d", feature = "rapier")))]
+            _ => panic!("{} is not in this build", self.title()),
         })
     }
 }

@@ -50,15 +50,6 @@ impl Rapier {
         Ok(this)
     }
 
-    /// Whether all that `scene` uses is translated: of joints only hinges, and of filters only the
-    /// first 32 categories.
-    pub fn can_play(scene: &Scene) -> bool {
-        let mut filters = scene.bodies.iter().flat_map(|body| &body.shapes).map(|it| it.filter);
-        scene.tactics.is_none()
-            && scene.joints.iter().all(|joint| matches!(joint.kind, JointKind::Revolute(_)))
-            && filters.all(|filter| filter.group == 0 && u32::try_from(filter.category).is_ok())
-    }
-
     /// The version of the linked library.
     pub fn version() -> &'static str {
         rapier2d::VERSION

@@ -7,7 +7,7 @@ use super::*;
 
 /// Checks where each engine has the scene's first body after one second.
 fn assert_ends_at(scene: &Scene, position: [f32; 2], angle: f32, tolerance: f32) {
-    for engine in Engine::ALL {
+    for engine in Engine::ALL.into_iter().filter(|engine| engine.is_linked()) {
         let mut simulation = engine.load(scene, 1).unwrap();
         (0..60).for_each(|tick| simulation.tick(scene, tick).unwrap());
         let end @ Transform { rotation, .. } = simulation.transform(0).unwrap();

@@ -34,6 +34,8 @@ pub struct Body {
     pub awake: bool,
     /// Whether it may fall asleep, if the scene lets bodies do so.
     pub enable_sleep: bool,
+    /// Whether its contacts may skip their update while they hardly move. Rapier is not told.
+    pub recycle_contacts: bool,
     /// What it collides with.
     pub shapes: Vec<Shape>,
 }
@@ -55,6 +57,7 @@ impl Body {
             fixed_rotation: false,
             awake: true,
             enable_sleep: true,
+            recycle_contacts: true,
             shapes: shapes.into_iter().collect(),
         }
     }

@@ -105,6 +105,7 @@ fn body_def(body: &Body) -> BodyDef {
         .fixed_rotation(body.fixed_rotation)
         .awake(body.awake)
         .enable_sleep(body.enable_sleep)
+        .enable_contact_recycling(body.recycle_contacts)
 }
 
 fn create_shape(world: &mut World, body: BodyId, shape: &Shape) -> Result<(), Error> {

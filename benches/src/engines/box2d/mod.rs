@@ -10,7 +10,7 @@ use std::ffi::c_int;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use boxdd_sys::ffi;
-use physics::{Error, JointKind, Rot, Transform, Vec2};
+use physics::{Error, Rot, Transform, Vec2};
 use throng_scenes::{
     Body, BodyKind, Joint, SUB_STEPS, Scene, Simulation, TIME_STEP, Unit, keep_id,
 };
@@ -49,13 +49,6 @@ impl Box2d {
         Ok(this)
     }
 
-    /// Whether Box2D has all that `scene` uses. This build has no mover or pogo joint.
-    pub fn can_play(scene: &Scene) -> bool {
-        let is_missing =
-            |joint: &Joint| matches!(joint.kind, JointKind::Mover(_) | JointKind::Pogo(_));
-        scene.tactics.is_none() && !scene.joints.iter().any(is_missing)
-    }
-
     /// The version of the linked library.
     pub fn version() -> String {
         // SAFETY: the call has no arguments and reads no state.
@@ -87,6 +80,7 @@ impl Simulation for Box2d {
         def.motionLocks.angularZ = body.fixed_rotation;
         def.isAwake = body.awake;
         def.enableSleep = body.enable_sleep;
+        def.enableContactRecycling = body.recycle_contacts;
         // SAFETY: the world is valid, and the definition outlives the call.
         let id = unsafe { ffi::b2CreateBody(self.world, &def) };
         keep_id(&mut self.bodies, index, Some(id));

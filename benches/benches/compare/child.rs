@@ -1,0 +1,76 @@
+//! Runs that are played by another process: to measure its memory, or to use another build.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+use throng_benches::{Engine, Outcome, Run};
+use throng_scenes::Recipe;
+
+/// What a child is asked. It gets this as JSON in an argument, and prints its answer as JSON.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Job {
+    /// Answered by the text of [`Engine::build`].
+    Describe(Engine),
+    /// Answered by an [`Outcome`].
+    Play { scene: String, units: usize, seed: u64, run: Run },
+}
+
+/// A build of this program.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Build {
+    /// The one that is running.
+    Same,
+    /// One with Rapier for x86-64-v3, which Cargo makes when it is first needed.
+    RapierV3,
+}
+
+impl Build {
+    pub fn describe(self, engine: Engine) -> Result<String> {
+        Ok(serde_json::from_slice(&self.ask(&Job::Describe(engine))?)?)
+    }
+
+    pub fn play(self, recipe: &Recipe, units: usize, seed: u64, run: Run) -> Result<Outcome> {
+        let job = Job::Play { scene: recipe.name.into(), units, seed, run };
+        Ok(serde_json::from_slice(&self.ask(&job)?)?)
+    }
+
+    fn ask(self, job: &Job) -> Result<Vec<u8>> {
+        let mut command = match self {
+            Self::Same => Command::new(std::env::current_exe()?),
+            Self::RapierV3 => {
+                let profile = if cfg!(debug_assertions) { "dev" } else { "bench" };
+                let mut cargo = Command::new(env!("CARGO"));
+                cargo.current_dir(repository()).env("RUSTFLAGS", "-C target-cpu=x86-64-v3");
+                cargo.args(["bench", "-p", "throng-benches", "--features", "rapier"]);
+                cargo.args(["--bench", "compare", "--target-dir", "target/x86-64-v3"]);
+                // The first question waits for the build, whose progress is worth seeing.
+                cargo.args(matches!(job, Job::Play { .. }).then_some("--quiet"));
+                cargo.args(["--profile", profile, "--"]);
+                cargo
+            }
+        };
+        command.arg("--job").arg(serde_json::to_string(job)?).stderr(Stdio::inherit());
+        let output = command.output().with_context(|| format!("cannot start {command:?}"))?;
+        ensure!(output.status.success(), "{job:?} failed with {}", output.status);
+        Ok(output.stdout)
+    }
+}
+
+/// The child's side.
+pub fn answer(job: &str) -> Result<()> {
+    let out = std::io::stdout();
+    match serde_json::from_str(job)? {
+        Job::Describe(engine) => serde_json::to_writer(out, &engine.build()?)?,
+        Job::Play { scene, units, seed, run } => {
+            let scene = Recipe::named(&scene).context("no such scene")?.scene(units, seed);
+            serde_json::to_writer(out, &run.play(&scene, || ())?)?;
+        }
+    }
+    Ok(())
+}
+
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("the package is in a workspace")
+}

@@ -1,0 +1,100 @@
+//! The engines take turns at one scene, so that a slow spell of the machine falls on all of them.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use throng_benches::{Engine, Outcome, Quality, Run, Timing};
+use throng_scenes::Recipe;
+
+use crate::child::Build;
+use crate::options::Options;
+
+/// How the engines did at one scene.
+pub struct Contest {
+    pub recipe: Recipe,
+    pub units: usize,
+    /// One for each engine that can play the scene.
+    pub entries: Vec<Entry>,
+}
+
+/// An engine's best times on a scene, and what its first run showed.
+pub struct Entry {
+    pub engine: Engine,
+    pub runs: u32,
+    pub timing: Timing,
+    pub quality: Option<Quality>,
+    /// In bytes.
+    pub peak_memory: Option<u64>,
+    /// In the ticks of all its runs.
+    spent: Duration,
+}
+
+impl Contest {
+    pub fn hold(
+        recipe: &Recipe,
+        units: usize,
+        engines: &[Engine],
+        options: &Options,
+    ) -> Result<Self> {
+        let scene = recipe.scene(units, options.seed);
+        let ticks = options.ticks.unwrap_or(recipe.ticks);
+        let wants_memory = options.memory || options.scaling;
+        let play = |engine: Engine, judge| -> Result<Outcome> {
+            let run = Run { engine, workers: options.workers.into(), ticks, judge };
+            let message = format!("{} of {units} in {}", recipe.name, engine.name());
+            let build = build_for(engine, options);
+            if wants_memory || build != Build::Same {
+                let _progress = progress_bar("{msg} ...", message, ticks)?;
+                build.play(recipe, units, options.seed, run)
+            } else {
+                let progress = progress_bar("{msg:44} {wide_bar} {elapsed}", message, ticks)?;
+                Ok(run.play(&scene, || progress.inc(1))?)
+            }
+        };
+
+        // Every engine is deterministic, so one run tells its quality.
+        let mut entries = Vec::new();
+        for &engine in engines.iter().filter(|engine| engine.can_play(&scene)) {
+            let Outcome { timing, quality, peak_memory } = play(engine, !options.scaling)?;
+            let peak_memory = peak_memory.filter(|_| wants_memory);
+            let spent = ticks * timing.tick();
+            entries.push(Entry { engine, runs: 1, timing, quality, peak_memory, spent });
+        }
+        let budget = options.budget.map_or(Duration::MAX, |it| Duration::from_secs(it.into()));
+        for _ in 1..options.runs {
+            for entry in entries.iter_mut().filter(|entry| entry.spent < budget) {
+                let timing = play(entry.engine, false)?.timing;
+                entry.runs += 1;
+                entry.spent += ticks * timing.tick();
+                entry.timing.keep_best(timing);
+            }
+        }
+        Ok(Self { recipe: *recipe, units, entries })
+    }
+
+    pub fn entry(&self, engine: Engine) -> Option<&Entry> {
+        self.entries.iter().find(|entry| entry.engine == engine)
+    }
+
+    /// How many times as fast `engine` is as `other`.
+    pub fn speed(&self, engine: Engine, other: Engine) -> Option<f64> {
+        Some(self.entry(other)?.timing.tick().div_duration_f64(self.entry(engine)?.timing.tick()))
+    }
+
+    /// The ways in which the quality of `engine` is below Box2D's.
+    pub fn shortfalls(&self, engine: Engine) -> Option<Vec<&'static str>> {
+        Some(self.entry(engine)?.quality?.shortfalls(&self.entry(Engine::Box2d)?.quality?))
+    }
+}
+
+/// The build that plays an engine's turns.
+pub fn build_for(engine: Engine, options: &Options) -> Build {
+    if engine == Engine::Rapier && options.rapier_v3 { Build::RapierV3 } else { Build::Same }
+}
+
+fn progress_bar(template: &str, message: String, ticks: u32) -> Result<ProgressBar> {
+    let bar = ProgressBar::new(ticks.into()).with_style(ProgressStyle::with_template(template)?);
+    bar.set_message(message);
+    Ok(bar.with_finish(ProgressFinish::AndClear))
+}

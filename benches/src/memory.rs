@@ -1,0 +1,22 @@
+//! Peak memory as the kernel counts it, so that C's allocations count like Rust's. Linux only.
+
+/// How much of the process was resident at one moment, apart from its code.
+pub struct Baseline(u64);
+
+impl Baseline {
+    pub fn now() -> Option<Self> {
+        status_bytes("RssAnon:").map(Self)
+    }
+
+    /// The bytes by which the process's peak is above the baseline. The peak never falls, and freed
+    /// memory is used again, so this tells only of the first thing that a process does.
+    pub fn peak_growth(&self) -> Option<u64> {
+        Some(status_bytes("VmHWM:")?.saturating_sub(status_bytes("RssFile:")? + self.0))
+    }
+}
+
+fn status_bytes(key: &str) -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let value = status.lines().find_map(|line| line.strip_prefix(key))?;
+    Some(1024 * value.trim().strip_suffix(" kB")?.parse::<u64>().ok()?)
+}
