@@ -69,9 +69,16 @@ fn sleepers_stay_asleep() {
 #[test]
 fn a_motor_turns_a_body_about_its_hinge() {
     let mut scene = Scene::default();
-    let arm = scene.add(Body { angle: 0.5, ..dynamic(Shape::rounded_rectangle([1.0, 1.0], 0.2)) });
-    let post = scene.add(Body::new(BodyKind::Static, Vec2::NEG_X, [Shape::circle(0.5)]));
     let quarter_turn = std::f32::consts::FRAC_PI_2;
+    // It starts at speed, since engines differ in how soon they reach it. Damping gives the motor work.
+    let arm = scene.add(Body {
+        angle: 0.5,
+        linear_velocity: quarter_turn * Vec2::Y,
+        angular_velocity: quarter_turn,
+        damping: 0.3,
+        ..dynamic(Shape::rounded_rectangle([1.0, 1.0], 0.2))
+    });
+    let post = scene.add(Body::new(BodyKind::Static, Vec2::NEG_X, [Shape::circle(0.5)]));
     scene.join([post, arm], Vec2::NEG_X, RevoluteJoint::default().motor(quarter_turn, f32::MAX));
     assert_ends_at(&scene, [-1.0, 1.0], 0.5 + quarter_turn, 0.02);
 }
