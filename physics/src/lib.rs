@@ -17,6 +17,7 @@ mod sleep;
 mod solver;
 mod spatial;
 mod storage;
+mod tasks;
 mod timestep;
 mod world;
 

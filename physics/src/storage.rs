@@ -47,6 +47,11 @@ impl<K: Key, T: Clone> Column<K, T> {
         self.values.get_mut(slot(id) as usize)
     }
 
+    /// The values, by slot.
+    pub fn as_mut_slice(&mut self) -> &mut [T] {
+        &mut self.values
+    }
+
     /// Makes room for `id`, and fills the new places with `blank`.
     pub fn grow_to(&mut self, id: K, blank: T) {
         self.values.resize(self.values.len().max(slot(id) as usize + 1), blank);
@@ -92,6 +97,11 @@ impl<T> Default for Slab<T> {
 impl<T> Slab<T> {
     pub fn len(&self) -> usize {
         self.values.len() - self.vacant.len()
+    }
+
+    /// The values, removed ones included, by index.
+    pub fn as_mut_slice(&mut self) -> &mut [T] {
+        &mut self.values
     }
 
     pub fn insert(&mut self, value: T) -> u32 {

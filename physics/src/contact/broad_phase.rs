@@ -1,10 +1,12 @@
 //! The trees that hold every solid shape but the discs'.
 
+use super::{ShapePair, ordered};
 use crate::id::{BodyId, ShapeId};
 use crate::math::{Aabb, min};
 use crate::model::{Model, Shapes};
-use crate::spatial::{Proxy, Tree};
-use crate::storage::Column;
+use crate::spatial::{Portion, Proxy, Tree};
+use crate::storage::{Column, Scratch};
+use crate::tasks::Team;
 
 /// A shape's leaf in one of the trees.
 #[derive(Clone, Copy, Debug)]
@@ -23,6 +25,8 @@ pub(crate) struct BroadPhase {
     /// The shapes of dynamic and kinematic bodies, awake or not.
     pub moving: Tree<ShapeId>,
     leaves: Column<ShapeId, Option<Leaf>>,
+    /// Shapes that have left their padding, with their new padded boxes.
+    escaped: Scratch<Vec<(ShapeId, Aabb)>>,
 }
 
 impl BroadPhase {
@@ -66,29 +70,56 @@ impl BroadPhase {
     }
 
     /// Updates the leaves of the awake bodies' shapes that have left their padding.
-    pub fn follow_bodies(&mut self, model: &Model) {
-        model.bodies.awake.iter().for_each(|&body| self.follow_body(body, model));
+    pub fn follow_bodies(&mut self, team: &Team, model: &Model) {
+        let (awake, leaves) = (&model.bodies.awake, &self.leaves);
+        team.collect(
+            awake.chunks(team.part_len(awake.len(), 256)),
+            &mut self.escaped,
+            |bodies, escaped| {
+                bodies.iter().for_each(|&body| find_escaped(body, leaves, model, escaped));
+            },
+        );
+        self.move_escaped();
     }
 
-    #[inline]
-    pub fn follow_body(&mut self, body: BodyId, Model { settings, bodies, shapes, .. }: &Model) {
-        let (frame, reach) = (&bodies.frame[body], settings.speculative_distance());
-        for shape in shapes.ring(frame.first_shape) {
-            let Some(Some(leaf)) = self.leaves.get_mut(shape) else { continue };
-            let aabb = shapes.geometry[shape].aabb(frame.transform).expanded(reach);
-            if !leaf.fat.contains(aabb) {
-                leaf.fat = aabb.expanded(leaf.margin);
-                self.moving.update(leaf.proxy, leaf.fat);
+    pub fn follow_body(&mut self, body: BodyId, model: &Model) {
+        find_escaped(body, &self.leaves, model, &mut self.escaped);
+        self.move_escaped();
+    }
+
+    fn move_escaped(&mut self) {
+        for (shape, fat) in self.escaped.drain(..) {
+            if let Some(leaf) = &mut self.leaves[shape] {
+                leaf.fat = fat;
+                self.moving.update(leaf.proxy, fat);
             }
         }
     }
 
-    /// Visits the overlapping leaves of which one has moved since the last call.
-    pub fn take_new_pairs(&mut self, mut visit: impl FnMut(ShapeId, ShapeId)) {
-        self.fixed.rebuild();
-        self.moving.rebuild();
-        self.moving.moved_pairs(&mut visit);
-        self.moving.moved_pairs_with(&self.fixed, &mut visit);
+    /// Adds to `found` the overlapping leaves of which one has moved since the last call, if they
+    /// are `wanted`.
+    pub fn take_new_pairs(
+        &mut self,
+        team: &Team,
+        found: &mut Vec<ShapePair>,
+        wanted: impl Fn(ShapePair) -> bool + Sync,
+    ) {
+        team.each(
+            [&mut self.fixed, &mut self.moving].into_iter().filter(|tree| tree.is_stale()),
+            Tree::rebuild,
+        );
+        let (fixed, moving) = (&self.fixed, &self.moving);
+        let is_busy = fixed.has_moved() || moving.has_moved();
+        team.collect(
+            Portion::all(if is_busy { team.part_count() } else { 0 }),
+            found,
+            |portion, found| {
+                let mut visit =
+                    |a, b| found.extend(Some(ordered(a, b)).filter(|&pair| wanted(pair)));
+                moving.moved_pairs_in(portion, &mut visit);
+                moving.moved_pairs_across(portion, fixed, &mut visit);
+            },
+        );
         self.moving.clear_moved();
         self.fixed.clear_moved();
     }
@@ -105,5 +136,22 @@ impl BroadPhase {
 
     fn tree_mut(&mut self, moves: bool) -> &mut Tree<ShapeId> {
         if moves { &mut self.moving } else { &mut self.fixed }
+    }
+}
+
+#[inline]
+fn find_escaped(
+    body: BodyId,
+    leaves: &Column<ShapeId, Option<Leaf>>,
+    model: &Model,
+    escaped: &mut Vec<(ShapeId, Aabb)>,
+) {
+    let (frame, reach) = (&model.bodies.frame[body], model.settings.speculative_distance());
+    for shape in model.shapes.ring(frame.first_shape) {
+        let Some(Some(leaf)) = leaves.get(shape) else { continue };
+        let aabb = model.shapes.geometry[shape].aabb(frame.transform).expanded(reach);
+        if !leaf.fat.contains(aabb) {
+            escaped.push((shape, aabb.expanded(leaf.margin)));
+        }
     }
 }

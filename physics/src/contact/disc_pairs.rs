@@ -3,26 +3,16 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Disc, Discs, ordered};
+use super::{Disc, Discs, PairId, PairImpulse, PairStrip, ordered};
 use crate::id::BodyId;
 use crate::model::{BodyFlags, Filter, Levels, Model, Push, PushClass, PushRules};
 use crate::simd::*;
-use crate::spatial::{Grid, PairList};
+use crate::spatial::Grid;
 use crate::storage::Scratch;
-
-/// What a pair exerted in its last sub-step, as the change of relative velocity that it made, in
-/// m/s. It reads the same with the discs swapped.
-///
-/// Discs that block each other have no friction, and keep one normal impulse each here, that of the
-/// lesser shape id first.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct PairImpulse {
-    pub normal: f32,
-    pub tangent: f32,
-}
+use crate::tasks::Team;
 
 /// What decides whether a disc touches another.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 struct DiscFilter {
     filter: Filter,
     levels: Levels,
@@ -30,6 +20,11 @@ struct DiscFilter {
 }
 
 impl DiscFilter {
+    fn of(disc: Disc, model: &Model) -> Self {
+        let shape = &model.shapes.info[disc.shape];
+        Self { filter: shape.filter, levels: shape.levels, class: model.bodies.classes[disc.body] }
+    }
+
     #[inline]
     fn allows(&self, other: &Self, rules: &PushRules) -> bool {
         self.filter.allows(&other.filter)
@@ -42,28 +37,30 @@ impl DiscFilter {
 /// One step's pairs.
 #[derive(Clone, Debug, Default)]
 struct Generation {
-    list: PairList,
-    /// One per pair, and a last one for the solver's empty lanes.
-    impulses: Vec<PairImpulse>,
-    /// Per disc, where the pairs that it comes first in start. Any value if there are none.
-    starts: Vec<u32>,
+    /// Those past the discs are kept for their memory.
+    strips: Vec<PairStrip>,
+    disc_count: usize,
 }
 
 impl Generation {
+    fn strip_count(&self) -> usize {
+        self.disc_count.div_ceil(PairStrip::DISCS)
+    }
+
+    fn resize(&mut self, disc_count: usize) -> &mut [PairStrip] {
+        self.disc_count = disc_count;
+        let count = self.strip_count();
+        self.strips.extend((self.strips.len()..count).map(PairStrip::new));
+        &mut self.strips[..count]
+    }
+
+    /// Within a size class the lesser place comes first. Across classes, either may.
     #[inline(always)]
-    fn find<S: Simd>(&self, simd: S, first: u32, second: u32) -> Option<usize> {
-        let mut start = self.starts[first as usize] as usize;
-        loop {
-            let firsts = u32x8::simd_from(simd, window(&self.list.first, start));
-            let seconds = u32x8::simd_from(simd, window(&self.list.second, start));
-            let found = (firsts.simd_eq(first) & seconds.simd_eq(second)).to_bitmask();
-            if found != 0 {
-                return Some(start + found.trailing_zeros() as usize);
-            }
-            if self.list.first[start + LANES - 1] != first {
-                return None;
-            }
-            start += LANES;
+    fn find<S: Simd>(&self, simd: S, a: u32, b: u32) -> Option<PairImpulse> {
+        let (low, high) = (a.min(b), a.max(b));
+        match self.strips[low as usize / PairStrip::DISCS].find(simd, low, high) {
+            None => self.strips[high as usize / PairStrip::DISCS].find(simd, high, low),
+            found => found,
         }
     }
 }
@@ -79,79 +76,84 @@ pub(crate) struct DiscPairs {
 }
 
 impl DiscPairs {
-    /// Pairs of places in the grid.
-    #[inline]
-    pub fn list(&self) -> &PairList {
-        &self.current.list
+    pub fn len(&self) -> usize {
+        self.strips().iter().map(|strip| strip.impulses().len()).sum()
     }
 
-    #[inline]
-    pub fn impulses(&self) -> &[PairImpulse] {
-        &self.current.impulses
+    /// Each pair's places in the grid, and its impulse.
+    pub fn iter(&self) -> impl Iterator<Item = ([u32; 2], PairImpulse)> {
+        self.strips()
+            .iter()
+            .flat_map(|strip| strip.list().iter().zip(strip.impulses().iter().copied()))
     }
 
-    #[inline]
-    pub fn impulses_mut(&mut self) -> &mut [PairImpulse] {
-        &mut self.current.impulses
+    pub fn strips(&self) -> &[PairStrip] {
+        &self.current.strips[..self.current.strip_count()]
+    }
+
+    pub fn strips_mut(&mut self) -> &mut [PairStrip] {
+        self.current.resize(self.current.disc_count)
+    }
+
+    pub fn impulse_mut(&mut self, PairId { strip, index }: PairId) -> &mut PairImpulse {
+        &mut self.current.strips[strip as usize].impulses_mut()[index as usize]
     }
 
     /// The impulse of the pair at two places in the grid, if they are one.
     pub fn impulse_between(&self, a: u32, b: u32) -> Option<PairImpulse> {
-        let find = |a, b| self.current.find(fearless_simd::Fallback::new(), a, b);
-        find(a, b).or_else(|| find(b, a)).map(|pair| self.current.impulses[pair])
+        self.current.find(fearless_simd::Fallback::new(), a, b)
     }
 
     /// Finds the pairs in a grid that has been sorted once since the last call.
-    pub fn update(&mut self, discs: &Discs, model: &Model) {
+    pub fn update(&mut self, team: &Team, discs: &Discs, model: &Model) {
         std::mem::swap(&mut self.current, &mut self.previous);
-        let (grid, level) = (&discs.grid, model.settings.simd_level);
+        let (grid, rules) = (&discs.grid, &model.push_rules);
+        let (level, margin) = (model.settings.simd_level, model.settings.speculative_distance());
 
-        self.filters.clear();
-        let rules = &model.push_rules;
-        if discs.needs.contains(BodyFlags::FILTERED) || rules.any_pass_through() {
-            self.filters.extend(grid.items().iter().map(|disc| {
-                let shape = &model.shapes.info[disc.shape];
-                DiscFilter {
-                    filter: shape.filter,
-                    levels: shape.levels,
-                    class: model.bodies.classes[disc.body],
-                }
-            }));
-        }
+        let is_filtered = discs.needs.contains(BodyFlags::FILTERED) || rules.any_pass_through();
+        let filter_count = if is_filtered { grid.len() } else { 0 };
+        team.fill(&mut self.filters, filter_count, |place| {
+            DiscFilter::of(grid.items()[place], model)
+        });
         let filters = &self.filters[..];
-        let filter = |a: u32, b: u32| filters[a as usize].allows(&filters[b as usize], rules);
-        let margin = model.settings.speculative_distance();
-        let list = &mut self.current.list;
-        grid.find_pairs(level, margin, (!filters.is_empty()).then_some(filter), list);
+        let allows = |a: u32, b: u32| filters[a as usize].allows(&filters[b as usize], rules);
 
-        self.current.starts.clear();
-        self.current.starts.resize(grid.len(), 0);
-        for (pair, &first) in list.first[..list.len()].iter().enumerate().rev() {
-            self.current.starts[first as usize] = pair as u32;
-        }
-        dispatch!(level, simd => self.inherit_impulses(simd, grid));
+        let past = Past { pairs: &self.previous, woken: &self.woken, grid };
+        team.each(self.current.resize(grid.len()), |strip| {
+            strip.relist(grid.len(), |discs, list| {
+                grid.find_pairs(level, discs, margin, is_filtered.then_some(allows), list);
+            });
+            dispatch!(level, simd => past.bequeath(simd, strip));
+        });
         self.woken.clear();
     }
+}
 
+/// Where a new pair finds the impulse that it had.
+struct Past<'a> {
+    pairs: &'a Generation,
+    woken: &'a FxHashMap<[BodyId; 2], PairImpulse>,
+    grid: &'a Grid<Disc>,
+}
+
+impl Past<'_> {
     #[inline(always)]
-    fn inherit_impulses<S: Simd>(&mut self, simd: S, grid: &Grid<Disc>) {
-        let (previous, old_places) = (&*self.previous, grid.previous_indices());
-        let Generation { list, impulses, .. } = &mut self.current;
-        impulses.resize(list.len() + 1, PairImpulse::default());
-        for (impulse, [a, b]) in impulses.iter_mut().zip(list.iter()) {
+    fn bequeath<S: Simd>(&self, simd: S, strip: &mut PairStrip) {
+        let (old_places, old_count) = (self.grid.previous_indices(), self.pairs.disc_count);
+        for ([a, b], impulse) in strip.iter_mut() {
             let (old_a, old_b) = (old_places[a as usize], old_places[b as usize]);
-            let (low, high) = (old_a.min(old_b), old_a.max(old_b));
-            *impulse = if high as usize >= previous.starts.len() {
-                let [a, b] = [a, b].map(|disc| grid.items()[disc as usize].body);
-                self.woken.get(&ordered(a, b)).copied().unwrap_or_default()
-            } else if let Some(pair) = previous.find(simd, low, high) {
-                previous.impulses[pair]
+            let is_newcomer = old_a.max(old_b) as usize >= old_count;
+            let found = if is_newcomer {
+                self.of_woken([a, b])
             } else {
-                // Across size classes, either disc may come first.
-                let reversed = previous.find(simd, high, low);
-                reversed.map_or_else(PairImpulse::default, |pair| previous.impulses[pair])
+                self.pairs.find(simd, old_a, old_b)
             };
+            *impulse = found.unwrap_or_default();
         }
-        impulses[list.len()] = PairImpulse::default();
+    }
+
+    fn of_woken(&self, places: [u32; 2]) -> Option<PairImpulse> {
+        let [a, b] = places.map(|place| self.grid.items()[place as usize].body);
+        self.woken.get(&ordered(a, b)).copied()
     }
 }

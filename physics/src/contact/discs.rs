@@ -6,8 +6,11 @@ use crate::id::{BodyId, ShapeId};
 use crate::math::Aabb;
 use crate::model::{Bodies, BodyFlags, Levels, Model, Motion, ShapeFlags};
 use crate::spatial::{Buckets, Grid, Member};
+use crate::storage::Scratch;
+use crate::tasks::{Share, Slotted, Team};
 
-/// A dynamic body of fixed rotation whose only solid shape is a centred circle.
+/// A dynamic body whose only solid shape is a centred circle. Its rotation moves no surface, so
+/// finding and parting its pairs never needs it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Disc {
     pub body: BodyId,
@@ -20,7 +23,7 @@ impl Disc {
         use BodyFlags as F;
         let (motion, frame) = (&model.bodies.motion[body], &model.bodies.frame[body]);
         if !model.settings.enable_disc_path
-            || !motion.flags.contains(F::DYNAMIC | F::ENABLED | F::LOCK_ANGLE)
+            || !motion.flags.contains(F::DYNAMIC | F::ENABLED)
             || motion.is(F::LOCK_X | F::LOCK_Y | F::BULLET | F::JOINTED)
             || frame.local_center != glam::Vec2::ZERO
         {
@@ -32,7 +35,8 @@ impl Disc {
             return None;
         }
         let Geometry::Circle(circle) = &model.shapes.geometry[shape] else { return None };
-        let is_plain = model.shapes.info[shape].material.tangent_speed == 0.0;
+        let material = &model.shapes.info[shape].material;
+        let is_plain = material.tangent_speed == 0.0 && material.rolling_resistance == 0.0;
         (is_plain && circle.center() == glam::Vec2::ZERO)
             .then_some((Self { body, shape }, circle.radius()))
     }
@@ -41,15 +45,31 @@ impl Disc {
     pub fn note_needs(self, model: &mut Model) {
         let (shape, flags) =
             (&model.shapes.info[self.shape], &mut model.bodies.motion[self.body].flags);
-        let has_surface = shape.material.friction > 0.0 || shape.material.restitution > 0.0;
         flags.set(
             BodyFlags::FILTERED,
             shape.filter.is_selective() || !shape.levels.intersects(Levels::GROUND),
         );
-        flags.set(BodyFlags::ROUGH_OR_BOUNCY, has_surface);
+        flags.set(BodyFlags::ROUGH, shape.material.friction > 0.0);
+        flags.set(BodyFlags::BOUNCY, shape.material.restitution > 0.0);
+        flags.set(BodyFlags::SPINS, !flags.contains(BodyFlags::LOCK_ANGLE));
         flags.set(BodyFlags::CONTACT_EVENTS, shape.flags.contains(ShapeFlags::CONTACT_EVENTS));
         flags.set(BodyFlags::HIT_EVENTS, shape.flags.contains(ShapeFlags::HIT_EVENTS));
     }
+}
+
+impl Slotted for Disc {
+    #[inline(always)]
+    fn slot(self) -> usize {
+        self.body.slot()
+    }
+}
+
+/// What the solver needs of every disc. It is copied while the sort has the body in the cache.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct DiscState {
+    pub velocity: glam::Vec2,
+    pub inverse_mass: f32,
+    pub flags: BodyFlags,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -60,6 +80,8 @@ pub(crate) struct Discs {
     joining: Vec<BodyId>,
     /// The union of the flags of the discs in the grid, as of the last sort.
     pub needs: BodyFlags,
+    /// One per disc in the grid, as of the last sort.
+    pub states: Scratch<Vec<DiscState>>,
     /// The least radius that a disc has ever had.
     pub least_radius: Option<f32>,
 }
@@ -120,7 +142,7 @@ impl Discs {
     }
 
     /// Brings all the awake discs into the grid, in order, and tells each body its place.
-    pub fn sort(&mut self, Model { settings, bodies, .. }: &mut Model) {
+    pub fn sort(&mut self, team: &Team, Model { settings, bodies, .. }: &mut Model) {
         let newcomers = self.joining.drain(..).filter_map(|body| {
             let motion = bodies.ids.contains_key(body).then(|| &mut bodies.motion[body])?;
             motion.flags.remove(BodyFlags::JOINING);
@@ -130,16 +152,33 @@ impl Discs {
                 (member.center, member.radius, member.item)
             })
         });
-        self.grid.sort(settings.simd_level, settings.speculative_distance(), newcomers);
+        self.grid.sort(team, settings.simd_level, settings.speculative_distance(), newcomers);
 
-        let mut needs = BodyFlags::empty();
-        for (index, disc) in self.grid.items().iter().enumerate() {
-            let motion = &mut bodies.motion[disc.body];
-            motion.index = index as u32;
-            needs |= motion.flags;
-        }
-        self.needs = needs;
+        self.needs = BodyFlags::empty();
+        self.states.resize(self.grid.len(), DiscState::default());
+        let len = team.part_len(self.grid.len(), 1024);
+        let motions = Share::split(bodies.motion.as_mut_slice(), self.grid.items(), len);
+        let parts = (0..).step_by(len).zip(motions.zip(self.states.chunks_mut(len)));
+        team.map(
+            parts,
+            |(start, (motions, states))| seat(start, motions, states),
+            |needs| self.needs |= needs,
+        );
     }
+}
+
+/// Tells some discs their places, from `start` on, and copies their states. Returns all their flags.
+fn seat(start: u32, mut motions: Share<'_, Disc, Motion>, states: &mut [DiscState]) -> BodyFlags {
+    let mut needs = BodyFlags::empty();
+    for (place, state) in states.iter_mut().enumerate() {
+        let motion = &mut motions[place];
+        motion.index = start + place as u32;
+        let mut flags = motion.flags;
+        flags.set(BodyFlags::FORCED, motion.is_forced());
+        *state = DiscState { velocity: motion.velocity, inverse_mass: motion.inverse_mass, flags };
+        needs |= flags;
+    }
+    needs
 }
 
 fn is_awake_disc(motion: &Motion) -> bool {

@@ -6,6 +6,7 @@
 mod broad_phase;
 mod disc_pairs;
 mod discs;
+mod pair_strip;
 mod placement;
 mod record;
 mod seams;
@@ -17,8 +18,9 @@ mod touches;
 use glam::Vec2;
 
 pub(crate) use broad_phase::BroadPhase;
-pub(crate) use disc_pairs::{DiscPairs, PairImpulse};
+pub(crate) use disc_pairs::DiscPairs;
 pub(crate) use discs::{Disc, Discs};
+pub(crate) use pair_strip::{PairId, PairImpulse, PairStrip};
 pub(crate) use record::{Contact, ContactPoint};
 pub(crate) use seams::Touch;
 pub(crate) use sensor_index::SensorIndex;

@@ -13,6 +13,7 @@ use crate::model::{Bodies, BodyFlags, Mix, Model, ShapeFlags};
 const RECYCLED_TURN: f32 = 0.02;
 
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
 pub(crate) struct ContactPoint {
     /// From each body's centre of mass to the point, along the world's axes.
     pub anchors: [Vec2; 2],
@@ -21,7 +22,7 @@ pub(crate) struct ContactPoint {
     pub normal_impulse: f32,
     pub tangent_impulse: f32,
     /// Names the features that meet, to match the point with the next step's.
-    pub id: u16,
+    pub id: u32,
 }
 
 /// The last full update of a manifold, in the bodies' own frames.
@@ -169,11 +170,11 @@ impl Contact {
         let centers = self.bodies.map(|body| model.bodies.motion[body].center - origin);
         let (old_points, old_count) = (self.points, usize::from(self.point_count));
         for (point, found) in self.points.iter_mut().zip(manifold.points()) {
-            let old = old_points[..old_count].iter().find(|old| old.id == found.id);
+            let old = old_points[..old_count].iter().find(|old| old.id == found.id.into());
             *point = ContactPoint {
                 anchors: centers.map(|center| found.point - center),
                 separation: found.separation,
-                id: found.id,
+                id: found.id.into(),
                 ..old.copied().unwrap_or_default()
             };
         }

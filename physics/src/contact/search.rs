@@ -1,22 +1,20 @@
 //! Looks for new contacts, and for sleeping discs that an awake one has reached.
 
-use super::{Contact, ContactGraph, Disc, ordered, sort_key};
+use super::{Contact, ContactGraph, Disc, ShapePair, ordered, sort_key};
 use crate::geometry::Geometry;
 use crate::id::ShapeId;
 use crate::math::Aabb;
 use crate::model::{BodyFlags, Model};
-use crate::spatial::Member;
+use crate::spatial::{Member, Portion};
+use crate::tasks::Team;
 
 impl ContactGraph {
     /// Creates a contact for each pair of shapes that has come near, unless both are discs.
-    pub fn find_new_contacts(&mut self, model: &Model) {
-        self.broad_phase.take_new_pairs(|a, b| {
-            let pair = ordered(a, b);
-            if !self.contacts.contains(&pair) && Contact::is_allowed(pair, model) {
-                self.candidates.push(pair);
-            }
-        });
-        self.find_shapes_at_discs(model);
+    pub fn find_new_contacts(&mut self, team: &Team, model: &Model) {
+        let contacts = &self.contacts;
+        let is_new = |pair| !contacts.contains(&pair) && Contact::is_allowed(pair, model);
+        self.broad_phase.take_new_pairs(team, &mut self.candidates, is_new);
+        self.find_shapes_at_discs(team, model);
 
         // Sorted, so that the layout of the trees decides nothing.
         self.candidates.sort_unstable_by_key(sort_key);
@@ -27,40 +25,49 @@ impl ContactGraph {
     }
 
     /// No disc asks the trees at every step. The trees are walked once, only where discs are.
-    fn find_shapes_at_discs(&mut self, model: &Model) {
+    fn find_shapes_at_discs(&mut self, team: &Team, model: &Model) {
         let Self { broad_phase, discs, contacts, candidates, .. } = self;
-        let mut consider = |disc: Disc, shape: ShapeId| {
+        let consider = |disc: Disc, shape: ShapeId, found: &mut Vec<ShapePair>| {
             let pair = ordered(disc.shape, shape);
-            let bodies = pair.map(|shape| model.shapes.info[shape].body);
+            let bodies = || pair.map(|shape| model.shapes.info[shape].body);
             if !contacts.contains(&pair)
                 && Contact::is_allowed(pair, model)
-                && !Contact::manifold(pair, bodies, model).is_empty()
+                && !Contact::manifold(pair, bodies(), model).is_empty()
             {
-                candidates.push(pair);
+                found.push(pair);
             }
         };
 
         let grid = &discs.grid;
-        for tree in [&broad_phase.fixed, &broad_phase.moving] {
-            tree.traverse(
-                |aabb| grid.any_in(aabb),
-                |aabb, shape| {
+        let portions = Portion::all(if grid.live_count() > 0 { team.part_count() } else { 0 });
+        team.collect(portions, candidates, |portion, found| {
+            for tree in [&broad_phase.fixed, &broad_phase.moving] {
+                for (aabb, shape) in tree.leaves_below(portion, |aabb| grid.any_in(aabb)) {
                     let may_touch = half_plane_test(shape, model);
                     grid.query(aabb)
                         .filter(|&index| may_touch(grid.center(index), grid.radius(index)))
-                        .for_each(|index| consider(grid.items()[index], shape));
-                },
-            );
-        }
+                        .for_each(|index| consider(grid.items()[index], shape, found));
+                }
+            }
+        });
         for member in discs.joining(&model.bodies) {
-            broad_phase.query(member.aabb()).for_each(|shape| consider(member.item, shape));
+            broad_phase
+                .query(member.aabb())
+                .for_each(|shape| consider(member.item, shape, candidates));
         }
         if discs.parked.len() > 0 {
-            let rings = model.bodies.awake.iter().map(|&body| model.bodies.frame[body].first_shape);
-            for shape in rings.flat_map(|first| model.shapes.ring(first)) {
-                let near = discs.parked.query(broad_phase.fat_aabb(shape));
-                near.for_each(|member| consider(member.item, shape));
-            }
+            let awake = &model.bodies.awake;
+            team.collect(
+                awake.chunks(team.part_len(awake.len(), 256)),
+                candidates,
+                |bodies, found| {
+                    let rings = bodies.iter().map(|&body| model.bodies.frame[body].first_shape);
+                    for shape in rings.flat_map(|first| model.shapes.ring(first)) {
+                        let near = discs.parked.query(broad_phase.fat_aabb(shape));
+                        near.for_each(|member| consider(member.item, shape, found));
+                    }
+                },
+            );
         }
     }
 

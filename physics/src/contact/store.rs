@@ -6,6 +6,20 @@ use super::{BroadPhase, Contact, ShapePair};
 use crate::id::BodyId;
 use crate::model::{BodyFlags, Model};
 use crate::storage::{Scratch, Slab};
+use crate::tasks::{Share, Team};
+
+/// What the narrow phase found of a contact.
+#[derive(Clone, Copy, Debug, Default)]
+enum Fate {
+    #[default]
+    Over,
+    Apart,
+    Touching {
+        bodies: [BodyId; 2],
+        /// A body is asleep, or deep in a wall.
+        is_unusual: bool,
+    },
+}
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Contacts {
@@ -15,6 +29,9 @@ pub(crate) struct Contacts {
     pub active: Vec<u32>,
     /// The bodies that this step found deep in a static one, some more than once.
     pub pressed: Scratch<Vec<BodyId>>,
+    /// The active contacts that this step found touching, in order, with their bodies.
+    pub to_solve: Scratch<Vec<(u32, [BodyId; 2])>>,
+    fates: Scratch<Vec<Fate>>,
     /// Only ever looked up: its order decides nothing.
     by_shapes: FxHashMap<ShapePair, u32>,
 }
@@ -51,29 +68,67 @@ impl Contacts {
     /// turn out to be touched go to `to_wake`.
     pub fn update(
         &mut self,
+        team: &Team,
         start: usize,
         model: &Model,
         broad_phase: &BroadPhase,
         to_wake: &mut Vec<BodyId>,
     ) {
+        let active = &self.active[start..];
+        self.fates.resize(active.len(), Fate::default());
+        let len = team.part_len(active.len(), 128);
+        let shares = Share::split(self.records.as_mut_slice(), active, len);
+        team.each(shares.zip(self.fates.chunks_mut(len)), |(mut records, fates)| {
+            for (place, fate) in fates.iter_mut().enumerate() {
+                *fate = judge(&mut records[place], model, broad_phase);
+            }
+        });
+
+        if start == 0 {
+            self.to_solve.clear();
+        }
         let mut kept = start;
         for place in start..self.active.len() {
             let index = self.active[place];
-            let contact = &mut self.records[index];
-            if !refresh(contact, model, broad_phase) {
-                self.destroy(index);
-                continue;
+            match self.fates[place - start] {
+                Fate::Over => {
+                    self.destroy(index);
+                    continue;
+                }
+                Fate::Apart => {}
+                Fate::Touching { bodies, is_unusual } => {
+                    self.to_solve.push((index, bodies));
+                    if is_unusual {
+                        to_wake.extend(sleeper(bodies, model));
+                        self.pressed.extend(self.records[index].pressed_body(&model.bodies));
+                    }
+                }
             }
             self.active[kept] = index;
             kept += 1;
-            if contact.is_touching() {
-                let sleeps = |&body: &BodyId| model.bodies.motion[body].is_asleep();
-                to_wake.extend(contact.bodies.into_iter().find(sleeps));
-                self.pressed.extend(contact.pressed_body(&model.bodies));
-            }
         }
         self.active.truncate(kept);
     }
+}
+
+#[inline]
+fn sleeper(bodies: [BodyId; 2], model: &Model) -> Option<BodyId> {
+    bodies.into_iter().find(|&body| model.bodies.motion[body].is_asleep())
+}
+
+#[inline]
+fn judge(contact: &mut Contact, model: &Model, broad_phase: &BroadPhase) -> Fate {
+    if !refresh(contact, model, broad_phase) {
+        return Fate::Over;
+    }
+    if !contact.is_touching() {
+        return Fate::Apart;
+    }
+    let bodies = contact.bodies;
+    let [a, b] = bodies.map(|body| model.bodies.motion[body].flags);
+    let is_unusual = !(a & b).contains(BodyFlags::AWAKE)
+        && sleeper(bodies, model).or(contact.pressed_body(&model.bodies)).is_some();
+    Fate::Touching { bodies, is_unusual }
 }
 
 /// Brings a contact up to date, and tells whether it goes on.

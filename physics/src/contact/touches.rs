@@ -67,7 +67,7 @@ impl ContactGraph {
             current.extend(wanted.map(|contact| contact.shapes));
         }
         if self.discs.needs.contains(BodyFlags::CONTACT_EVENTS) {
-            for pair in self.disc_pairs.list().iter() {
+            for (pair, _) in self.disc_pairs.iter() {
                 let [a, b] = pair.map(|index| self.discs.grid.items()[index as usize]);
                 let flags = model.bodies.motion[a.body].flags | model.bodies.motion[b.body].flags;
                 if flags.contains(BodyFlags::CONTACT_EVENTS) {

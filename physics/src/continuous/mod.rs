@@ -14,6 +14,7 @@ use crate::id::{BodyId, ShapeId};
 use crate::model::{BodyFlags, Model, Motion, Passages};
 use crate::solver::Solver;
 use crate::spatial::Tree;
+use crate::tasks::Team;
 use impact::{Mover, Outcome};
 
 /// Working memory. Nothing in it outlives a step.
@@ -23,23 +24,31 @@ pub(crate) struct Continuous {
     /// Bodies whose sweeps cannot be trusted to keep them out of walls.
     guarded: Vec<(BodyId, Sweep)>,
     walls: Vec<ShapeId>,
+    /// The passages in which something was hit, by their places.
+    outcomes: Vec<(usize, Outcome)>,
 }
 
 impl Continuous {
     /// Corrects the poses that the solver has just written.
-    pub fn run(&mut self, solver: &Solver, model: &mut Model, graph: &mut ContactGraph) {
+    pub fn run(
+        &mut self,
+        team: &Team,
+        solver: &Solver,
+        model: &mut Model,
+        graph: &mut ContactGraph,
+    ) {
         self.passages.0.clear();
         if !model.settings.enable_continuous {
             return graph.contacts.pressed.clear();
         }
-        fast::list(solver, model, &graph.discs, &mut self.passages);
+        fast::list(team, solver, model, &graph.discs, &mut self.passages);
         let pressed = graph.contacts.pressed.drain(..);
         self.guarded.extend(pressed.map(|body| (body, solver.sweep(body, &model.bodies))));
 
-        self.stop_fast_bodies(None, solver, model, graph);
+        self.stop_fast_bodies(team, None, solver, model, graph);
         if self.passages.iter().any(|(body, _)| is_bullet(&model.bodies.motion[body])) {
             let fast_targets = self.index_fast_targets(model);
-            self.stop_fast_bodies(Some(&fast_targets), solver, model, graph);
+            self.stop_fast_bodies(team, Some(&fast_targets), solver, model, graph);
         }
 
         self.guarded.sort_unstable_by_key(|entry| entry.0);
@@ -59,47 +68,21 @@ impl Continuous {
     /// Sweeps the bullets if there are `fast_targets`, and the other fast bodies if not.
     fn stop_fast_bodies(
         &mut self,
+        team: &Team,
         fast_targets: Option<&Tree<ShapeId>>,
         solver: &Solver,
         model: &mut Model,
         graph: &mut ContactGraph,
     ) {
-        for place in 0..self.passages.0.len() {
+        let passages = &self.passages;
+        team.collect(team.ranges(passages.0.len(), 32), &mut self.outcomes, |places, outcomes| {
+            let swept = places.map(|place| {
+                (place, sweep_body(passages, place, fast_targets, solver, model, graph))
+            });
+            outcomes.extend(swept.filter(|(_, it)| it.stop.is_some() || it.needs_guard()));
+        });
+        for (place, outcome) in self.outcomes.drain(..) {
             let (body, sweep) = self.passages.0[place];
-            let motion = &model.bodies.motion[body];
-            // Contacts could not turn back a body without mass.
-            if motion.inverse_mass == 0.0 || is_bullet(motion) != fast_targets.is_some() {
-                continue;
-            }
-            let mut outcome = Outcome::default();
-            for shape in model.shapes.solids(model.bodies.frame[body].first_shape) {
-                let mover = Mover { shape, sweep: &sweep, model, broad_phase: &graph.broad_phase };
-                let path = sweep.bounds(&model.shapes.geometry[shape]);
-                for wall in graph.broad_phase.fixed.query(path) {
-                    let at = model.bodies.transform(model.shapes.info[wall].body);
-                    mover.meet(wall, || Sweep::stationary(at), &mut outcome);
-                }
-                let Some(fast_targets) = fast_targets else { continue };
-                let discs = graph.discs.query(path).map(|disc| disc.shape);
-                for target in graph
-                    .broad_phase
-                    .moving
-                    .query(path)
-                    .chain(discs)
-                    .chain(fast_targets.query(path))
-                {
-                    let other = model.shapes.info[target].body;
-                    if !is_bullet(&model.bodies.motion[other]) {
-                        let way = || {
-                            self.passages
-                                .get(other)
-                                .unwrap_or_else(|| solver.sweep(other, &model.bodies))
-                        };
-                        mover.meet(target, way, &mut outcome);
-                    }
-                }
-            }
-
             if outcome.needs_guard() {
                 self.guarded.push((body, sweep));
             }
@@ -121,6 +104,42 @@ impl Continuous {
         }
         tree
     }
+}
+
+/// What the body of one passage hits, if it is in the group that `fast_targets` stands for.
+fn sweep_body(
+    passages: &Passages,
+    place: usize,
+    fast_targets: Option<&Tree<ShapeId>>,
+    solver: &Solver,
+    model: &Model,
+    graph: &ContactGraph,
+) -> Outcome {
+    let ((body, sweep), mut outcome) = (&passages.0[place], Outcome::default());
+    let (Model { bodies, shapes, .. }, broad_phase) = (model, &graph.broad_phase);
+    let motion = &bodies.motion[*body];
+    // Contacts could not turn back a body without mass.
+    if motion.inverse_mass == 0.0 || is_bullet(motion) != fast_targets.is_some() {
+        return outcome;
+    }
+    for shape in shapes.solids(bodies.frame[*body].first_shape) {
+        let (mover, path) =
+            (Mover { shape, sweep, model, broad_phase }, sweep.bounds(&shapes.geometry[shape]));
+        for wall in broad_phase.fixed.query(path) {
+            let at = bodies.transform(shapes.info[wall].body);
+            mover.meet(wall, || Sweep::stationary(at), &mut outcome);
+        }
+        let Some(fast_targets) = fast_targets else { continue };
+        let discs = graph.discs.query(path).map(|disc| disc.shape);
+        for target in broad_phase.moving.query(path).chain(discs).chain(fast_targets.query(path)) {
+            let other = shapes.info[target].body;
+            if !is_bullet(&bodies.motion[other]) {
+                let way = || passages.get(other).unwrap_or_else(|| solver.sweep(other, bodies));
+                mover.meet(target, way, &mut outcome);
+            }
+        }
+    }
+    outcome
 }
 
 fn is_bullet(motion: &Motion) -> bool {

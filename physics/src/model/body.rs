@@ -40,10 +40,14 @@ bitflags::bitflags! {
 
         // What a disc's pairs need beyond the bare push. A step skips what no awake disc needs.
         const FILTERED = 1 << 16;
-        const ROUGH_OR_BOUNCY = 1 << 17;
+        const ROUGH = 1 << 17;
         const CONTACT_EVENTS = 1 << 18;
         const HIT_EVENTS = 1 << 19;
-        const DISC_NEEDS = 0b1111 << 16;
+        const BOUNCY = 1 << 21;
+        const SPINS = 1 << 22;
+        const DISC_NEEDS = 0b110_1111 << 16;
+        /// Only in a step's copy of a disc's flags: a force or damping acts on it.
+        const FORCED = 1 << 23;
 
         /// Has a joint.
         const JOINTED = 1 << 20;

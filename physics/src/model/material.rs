@@ -41,6 +41,7 @@ impl SurfaceMaterial {
 
 /// The surface of a contact.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
 pub(crate) struct Mix {
     pub friction: f32,
     pub restitution: f32,

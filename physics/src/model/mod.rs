@@ -24,7 +24,7 @@ pub use chain::ChainDef;
 pub(crate) use chain::{Chain, Chains};
 pub(crate) use definition::definition;
 pub use drive::{Drive, GroundFriction};
-pub(crate) use drive::{Drives, Motor};
+pub(crate) use drive::{Drives, Helm, Motor};
 pub(crate) use events::EventBuffers;
 pub use events::{BodyMove, ContactEvent, ContactEvents, HitEvent};
 pub use filter::Filter;

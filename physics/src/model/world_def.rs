@@ -34,8 +34,10 @@ definition! {
         maximum_linear_speed: Option<f32> as f32 = None,
         /// How overlap is removed.
         contact_tuning: Option<ContactTuning> as ContactTuning = None,
-        /// The most threads that a step may use, by default 1. Results never depend on it. For now
-        /// every step runs on the calling thread.
+        /// The most threads that a step may use, by default 1. The calling thread is one of them.
+        /// Results never depend on it. The world starts the others when a step is first big enough
+        /// to gain by them, and no more than there are cores; they sleep between steps. With more
+        /// than one, hooks are called from several threads at once.
         workers: usize = 1,
         /// The instruction set to use, by default the fastest. Results never depend on it.
         simd_level: Option<SimdLevel> as SimdLevel = None,

@@ -14,10 +14,23 @@ pub(crate) fn window<T: Copy>(values: &[T], start: usize) -> [T; LANES] {
     *values[start..start + LANES].first_chunk().expect("the slice has eight values")
 }
 
+/// Like `array::map`, which is not always inlined.
+#[inline(always)]
+pub(crate) fn map_lanes<T, U>(
+    [a, b, c, d, e, f, g, h]: [T; LANES],
+    map: impl Fn(T) -> U,
+) -> [U; LANES] {
+    [map(a), map(b), map(c), map(d), map(e), map(f), map(g), map(h)]
+}
+
 /// The smaller of each lane, or `b` on a tie or a NaN.
 #[inline(always)]
 pub(crate) fn min<S: Simd>(a: f32x8<S>, b: impl SimdInto<f32x8<S>, S>) -> f32x8<S> {
     let b = b.simd_into(a.simd);
+    #[cfg(target_arch = "x86_64")]
+    if let fearless_simd::Level::Avx2(avx2) = a.simd.level() {
+        return extremes_avx2(avx2, a.into(), b.into()).0.simd_into(a.simd);
+    }
     a.simd_lt(b).select(a, b)
 }
 
@@ -25,8 +38,24 @@ pub(crate) fn min<S: Simd>(a: f32x8<S>, b: impl SimdInto<f32x8<S>, S>) -> f32x8<
 #[inline(always)]
 pub(crate) fn max<S: Simd>(a: f32x8<S>, b: impl SimdInto<f32x8<S>, S>) -> f32x8<S> {
     let b = b.simd_into(a.simd);
+    #[cfg(target_arch = "x86_64")]
+    if let fearless_simd::Level::Avx2(avx2) = a.simd.level() {
+        return extremes_avx2(avx2, a.into(), b.into()).1.simd_into(a.simd);
+    }
     a.simd_gt(b).select(a, b)
 }
+
+// These instructions, unlike those of other processors, are defined as that comparison and choice.
+#[cfg(target_arch = "x86_64")]
+fearless_simd::kernel!(
+    #[inline(always)]
+    fn extremes_avx2(avx2: Avx2, a: [f32; 8], b: [f32; 8]) -> ([f32; 8], [f32; 8]) {
+        use std::arch::x86_64::{_mm256_max_ps, _mm256_min_ps};
+        let (a, b) = (f32x8::simd_from(avx2, a).into(), f32x8::simd_from(avx2, b).into());
+        let least = f32x8::simd_from(avx2, _mm256_min_ps(a, b));
+        (least.into(), f32x8::simd_from(avx2, _mm256_max_ps(a, b)).into())
+    }
+);
 
 /// `1 / x` in the lanes where `x` is positive, and zero in the others.
 #[inline(always)]

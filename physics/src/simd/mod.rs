@@ -8,7 +8,9 @@ mod level;
 mod rows;
 
 pub(crate) use fearless_simd::{Simd, f32x8, i32x8, prelude::*, u32x8};
-pub(crate) use lanes::{LANES, Lanes, Vec2Lanes, Vec2x8, max, min, reciprocal_or_zero, window};
+pub(crate) use lanes::{
+    LANES, Lanes, Vec2Lanes, Vec2x8, map_lanes, max, min, reciprocal_or_zero, window,
+};
 pub use level::SimdLevel;
 pub(crate) use level::{HAS_SCALAR, dispatch, outlined};
-pub(crate) use rows::{Indices, Row, gather, load_rows, scatter, store_rows};
+pub(crate) use rows::{Indices, Row, RowLanes, columns, gather, load_rows, pick, store_rows};

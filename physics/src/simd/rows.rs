@@ -1,8 +1,10 @@
 //! Moves eight rows of four numbers between memory and lanes, by transposing them.
 
+use std::ops::{Add, Sub};
+
 use fearless_simd::{Simd, f32x4, f32x8, prelude::*};
 
-use super::LANES;
+use super::{LANES, map_lanes};
 
 /// Four numbers of one body, which load as one vector.
 #[derive(Clone, Copy, Debug, Default)]
@@ -12,40 +14,103 @@ pub(crate) struct Row(pub [f32; 4]);
 /// The row of each lane.
 pub(crate) type Indices = [u32; LANES];
 
-/// Lane `l` of column `c` becomes number `c` of `rows[indices[l]]`.
-#[inline(always)]
-pub(crate) fn gather<S: Simd>(simd: S, rows: &[Row], indices: &Indices) -> [f32x8<S>; 4] {
-    transpose([
-        join(simd, rows[indices[0] as usize], rows[indices[4] as usize]),
-        join(simd, rows[indices[1] as usize], rows[indices[5] as usize]),
-        join(simd, rows[indices[2] as usize], rows[indices[6] as usize]),
-        join(simd, rows[indices[3] as usize], rows[indices[7] as usize]),
-    ])
-}
+/// Eight rows in registers, two to a vector. They can be added without transposing.
+#[derive(Clone, Copy)]
+pub(crate) struct RowLanes<S: Simd>([f32x8<S>; 4]);
 
-/// Undoes [`gather`]. Lanes that share a row must hold the same numbers.
-#[inline(always)]
-pub(crate) fn scatter<S: Simd>(columns: [f32x8<S>; 4], rows: &mut [Row], indices: &Indices) {
-    let joined = transpose(columns);
-    for lane in 0..LANES / 2 {
-        let (low, high) = joined[lane].split();
-        rows[indices[lane] as usize] = Row(low.into());
-        rows[indices[lane + LANES / 2] as usize] = Row(high.into());
+impl<S: Simd> RowLanes<S> {
+    #[inline(always)]
+    pub fn from_fn(simd: S, row: impl Fn(usize) -> Row) -> Self {
+        Self([
+            join(simd, row(0), row(4)),
+            join(simd, row(1), row(5)),
+            join(simd, row(2), row(6)),
+            join(simd, row(3), row(7)),
+        ])
+    }
+
+    #[inline(always)]
+    pub fn for_each(self, mut write: impl FnMut(usize, Row)) {
+        for lane in 0..LANES / 2 {
+            let (low, high) = self.0[lane].split();
+            write(lane, Row(low.into()));
+            write(lane + LANES / 2, Row(high.into()));
+        }
+    }
+
+    #[inline(always)]
+    pub fn from_columns(columns: [f32x8<S>; 4]) -> Self {
+        Self(transpose(columns))
+    }
+
+    /// Rows whose last two numbers are zero.
+    #[inline(always)]
+    pub fn from_two_columns(first: f32x8<S>, second: f32x8<S>) -> Self {
+        let zero = f32x8::splat(first.simd, 0.0);
+        Self::from_columns([first, second, zero, zero])
+    }
+
+    /// Lane `l` of column `c` is number `c` of row `l`.
+    #[inline(always)]
+    pub fn columns(self) -> [f32x8<S>; 4] {
+        transpose(self.0)
     }
 }
 
-const IN_ORDER: Indices = [0, 1, 2, 3, 4, 5, 6, 7];
+impl<S: Simd> Add for RowLanes<S> {
+    type Output = Self;
 
-/// [`gather`] for eight rows side by side.
-#[inline(always)]
-pub(crate) fn load_rows<S: Simd>(simd: S, rows: &[Row; LANES]) -> [f32x8<S>; 4] {
-    gather(simd, rows, &IN_ORDER)
+    #[inline(always)]
+    fn add(self, Self([a, b, c, d]): Self) -> Self {
+        Self([self.0[0] + a, self.0[1] + b, self.0[2] + c, self.0[3] + d])
+    }
 }
 
-/// [`scatter`] for eight rows side by side.
+impl<S: Simd> Sub for RowLanes<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, Self([a, b, c, d]): Self) -> Self {
+        Self([self.0[0] - a, self.0[1] - b, self.0[2] - c, self.0[3] - d])
+    }
+}
+
+/// The columns of the row that each lane gives.
+#[inline(always)]
+pub(crate) fn columns<S: Simd>(simd: S, row: impl Fn(usize) -> Row) -> [f32x8<S>; 4] {
+    RowLanes::from_fn(simd, row).columns()
+}
+
+/// The columns of `rows[indices[lane]]`.
+#[inline(always)]
+pub(crate) fn gather<S: Simd>(simd: S, rows: &[Row], indices: &Indices) -> [f32x8<S>; 4] {
+    columns(
+        simd,
+        #[inline(always)]
+        |lane| rows[indices[lane] as usize],
+    )
+}
+
+/// The number that each lane's index gives.
+#[inline(always)]
+pub(crate) fn pick<S: Simd>(simd: S, indices: &Indices, number: impl Fn(usize) -> f32) -> f32x8<S> {
+    map_lanes(*indices, |index| number(index as usize)).simd_into(simd)
+}
+
+/// The columns of eight rows side by side.
+#[inline(always)]
+pub(crate) fn load_rows<S: Simd>(simd: S, rows: &[Row; LANES]) -> [f32x8<S>; 4] {
+    columns(
+        simd,
+        #[inline(always)]
+        |lane| rows[lane],
+    )
+}
+
+/// Undoes [`load_rows`].
 #[inline(always)]
 pub(crate) fn store_rows<S: Simd>(columns: [f32x8<S>; 4], rows: &mut [Row; LANES]) {
-    scatter(columns, rows, &IN_ORDER);
+    RowLanes::from_columns(columns).for_each(|lane, row| rows[lane] = row);
 }
 
 #[inline(always)]

@@ -51,7 +51,7 @@ impl Search {
             let [a, b] = pair.map(node);
             Some([a.or(b)?, b.or(a)?])
         });
-        for [a, b] in graph.disc_pairs.list().iter().chain(others) {
+        for [a, b] in graph.disc_pairs.iter().map(|(places, _)| places).chain(others) {
             self.sets.join(a, b);
             self.verdicts[a as usize].has_links = true;
         }
@@ -136,8 +136,8 @@ impl Islands {
                 .is_none()
         });
 
-        let pairs = graph.disc_pairs.list().iter().zip(graph.disc_pairs.impulses());
-        for (places, &impulse) in pairs.filter(|(_, impulse)| **impulse != PairImpulse::default()) {
+        let pairs = graph.disc_pairs.iter();
+        for (places, impulse) in pairs.filter(|(_, impulse)| *impulse != PairImpulse::default()) {
             let [a, b] = places.map(|place| graph.discs.grid.items()[place as usize].body);
             if let Some(island) = island_of([a, b]) {
                 self.sleeping[island].impulses.push((ordered(a, b), impulse));

@@ -6,19 +6,20 @@
 
 use glam::Vec2;
 
-use super::StepParams;
-use super::batching::Batcher;
-use super::bodies::{Handle, SolverBodies};
+use super::bodies::SolverBodies;
 use super::rows::{self, Impact, Spring};
-use crate::contact::{ContactGraph, PairImpulse, ShapePair};
+use super::schedule::{Access, Batches, Part, used_lanes};
+use super::{Pass, StepParams};
+use crate::contact::{ContactGraph, PairId, PairImpulse, ShapePair};
 use crate::math;
 use crate::model::{HitEvent, Model, ShapeFlags};
 use crate::simd::*;
+use crate::tasks::Team;
 
 /// Where a block's impulses are kept between steps.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Source {
-    DiscPair(u32),
+    DiscPair(PairId),
     Contact(u32),
 }
 
@@ -36,7 +37,6 @@ pub(super) struct Block {
 /// One body's row.
 #[derive(Clone, Copy, Debug, Default)]
 struct Side {
-    rows: Indices,
     /// Away from the other body, less any locked axis.
     away: Vec2Lanes,
     separation: Lanes,
@@ -53,95 +53,61 @@ struct BlockBatch {
 pub(super) struct BlockSolver {
     /// Filled by the solvers of pairs and contacts, as they meet them.
     pub blocks: Vec<Block>,
-    handles: Vec<[Handle; 2]>,
-    lanes: Vec<Indices>,
+    rows: Vec<[u32; 2]>,
+    schedule: Batches,
     batches: Vec<BlockBatch>,
 }
 
 impl BlockSolver {
     pub fn prepare(
         &mut self,
+        team: &Team,
         params: &StepParams,
         model: &Model,
         bodies: &SolverBodies,
-        batcher: &mut Batcher,
     ) {
-        let handle = |shape| bodies.handle(model.shapes.info[shape].body, &model.bodies);
-        self.handles.clear();
-        self.handles.extend(self.blocks.iter().map(|block| block.shapes.map(handle)));
-        self.lanes.clear();
-        let rows = |index: usize| self.handles[index].map(|body| body.linear);
-        batcher.batch(self.blocks.len(), bodies.linear.len(), rows, &mut self.lanes);
-
-        let idle = Side { rows: [bodies.ground; LANES], ..Side::default() };
-        self.batches.clear();
-        for lanes in &self.lanes {
-            let mut batch = BlockBatch { sides: [idle; 2], impact: Impact::default() };
-            for (lane, &index) in lanes.iter().enumerate() {
-                if let Some(block) = self.blocks.get(index as usize) {
-                    batch.set(
-                        lane,
-                        block,
-                        &self.handles[index as usize],
-                        bodies,
-                        params.warm_share,
-                    );
-                }
-            }
-            self.batches.push(batch);
-        }
-    }
-
-    #[inline(always)]
-    pub fn warm_start<S: Simd>(&self, simd: S, bodies: &mut SolverBodies) {
-        for side in self.batches.iter().flat_map(|batch| &batch.sides) {
-            let body = gather(simd, &bodies.linear, &side.rows);
-            side.apply(body, side.impulse.load(simd), &mut bodies.linear);
-        }
-    }
-
-    #[inline(always)]
-    pub fn push<S: Simd>(&mut self, simd: S, bodies: &mut SolverBodies, spring: Spring) {
-        for batch in &mut self.batches {
-            for (own, (body, speed, separation)) in
-                batch.measure(simd, &bodies.linear).into_iter().enumerate()
+        let Self { blocks, rows, schedule, batches } = self;
+        let row = |shape| bodies.row(model.shapes.info[shape].body, &model.bodies);
+        team.fill(rows, blocks.len(), |index| blocks[index].shapes.map(row));
+        schedule.build(rows, bodies.linear.len(), |_| false);
+        team.fill(batches, schedule.len(), |index| {
+            let mut batch = BlockBatch::default();
+            for (lane, at) in schedule.lanes()[index].map(|at| at as usize).into_iter().enumerate()
             {
-                let (side, mass) = (&mut batch.sides[own], f32x8::splat(simd, 1.0));
-                let old = side.impulse.load(simd);
-                let new = spring.push(old, mass, speed, separation);
-                side.impulse.store(new);
-                side.apply(body, new - old, &mut bodies.linear);
+                batch.set(lane, &blocks[at], rows[at], bodies, params.warm_share);
             }
-        }
+            batch
+        });
     }
 
-    #[inline(always)]
-    pub fn relax<S: Simd>(&mut self, simd: S, bodies: &mut SolverBodies, inverse_h: f32) {
-        for batch in &mut self.batches {
-            for (own, (body, speed, separation)) in
-                batch.measure(simd, &bodies.linear).into_iter().enumerate()
-            {
-                let (side, mass) = (&mut batch.sides[own], f32x8::splat(simd, 1.0));
-                let old = side.impulse.load(simd);
-                let new = rows::relax(old, mass, speed, separation, inverse_h);
-                side.impulse.store(new);
-                side.apply(body, new - old, &mut bodies.linear);
-                batch.impact.note(old, new);
-            }
-        }
+    pub fn sweep(
+        &mut self,
+        team: &Team,
+        pass: Pass,
+        params: &StepParams,
+        bodies: &mut SolverBodies,
+    ) {
+        let StepParams { level, inverse_h, springs: [_, spring], .. } = *params;
+        let mut left = &mut self.batches[..];
+        let take = |len| left.split_off_mut(..len).unwrap_or_default();
+        self.schedule.sweep(team, bodies.rows(), take, |batches, run| {
+            dispatch!(level, simd => for (batch, access) in batches.iter_mut().zip(run) {
+                batch.solve(simd, access, pass, &spring, inverse_h);
+            });
+        });
     }
 
     /// Keeps the impulses for the next step, and reports the hits.
     pub fn store(&self, model: &Model, graph: &mut ContactGraph, hits: &mut Vec<HitEvent>) {
-        for (batch, lanes) in self.batches.iter().zip(&self.lanes) {
-            let blocks = lanes.iter().map_while(|&index| self.blocks.get(index as usize));
+        for (batch, lanes) in self.batches.iter().zip(self.schedule.lanes()) {
+            let blocks =
+                lanes[..used_lanes(lanes)].iter().map(|&index| &self.blocks[index as usize]);
             for (lane, block) in blocks.enumerate() {
                 let impulses = batch.sides.each_ref().map(|side| side.impulse.0[lane]);
                 match block.source {
                     Source::DiscPair(pair) => {
                         let [normal, tangent] = impulses;
-                        graph.disc_pairs.impulses_mut()[pair as usize] =
-                            PairImpulse { normal, tangent };
+                        *graph.disc_pairs.impulse_mut(pair) = PairImpulse { normal, tangent };
                     }
                     Source::Contact(index) => {
                         graph.contacts.records[index].block_impulses = impulses
@@ -171,13 +137,13 @@ impl BlockBatch {
         &mut self,
         lane: usize,
         block: &Block,
-        handles: &[Handle; 2],
+        rows: [u32; 2],
         bodies: &SolverBodies,
         warm_share: f32,
     ) {
         let away = [-block.normal, block.normal];
         let speeds = [0, 1].map(|own| {
-            let Row([x, y, ..]) = bodies.linear[handles[own].linear as usize];
+            let Row([x, y, ..]) = bodies.linear[rows[own] as usize];
             Vec2::new(x, y).dot(away[own])
         });
         let impulses = block.impulses.map(|impulse| math::max(impulse, 0.0) * warm_share);
@@ -188,30 +154,49 @@ impl BlockBatch {
 
         for (own, side) in self.sides.iter_mut().enumerate() {
             let share = if total > 1e-6 { pressing[own] / total } else { 0.5 };
-            let yields = handles[own].inverse_mass.cmpgt(Vec2::ZERO);
-            side.rows[lane] = handles[own].linear;
+            let yields = bodies.inverse_mass(rows[own]).cmpgt(Vec2::ZERO);
             side.away.set(lane, Vec2::select(yields, away[own], Vec2::ZERO));
             side.separation.0[lane] = share * block.separation;
             side.impulse.0[lane] = impulses[own];
         }
     }
 
-    /// Per side: its body's row, its speed and its separation. What the other body gives up counts
-    /// as room, and what it takes does not count at all.
+    /// What the other body gives up counts as room, and what it takes does not count at all.
     #[inline(always)]
-    fn measure<S: Simd>(
-        &self,
+    fn solve<S: Simd>(
+        &mut self,
         simd: S,
-        linear: &[Row],
-    ) -> [([f32x8<S>; 4], f32x8<S>, f32x8<S>); 2] {
-        let [a, b] = &self.sides;
-        let (body_a, body_b) = (gather(simd, linear, &a.rows), gather(simd, linear, &b.rows));
-        let ((speed_a, shift_a), (speed_b, shift_b)) = (a.retreat(body_a), b.retreat(body_b));
-        let (gap_a, gap_b) = (a.separation.load(simd) + shift_a, b.separation.load(simd) + shift_b);
-        [
-            (body_a, speed_a + max(speed_b, 0.0), gap_a + max(shift_b, 0.0)),
-            (body_b, speed_b + max(speed_a, 0.0), gap_b + max(shift_a, 0.0)),
-        ]
+        access: Access<'_>,
+        pass: Pass,
+        spring: &Spring,
+        inverse_h: f32,
+    ) {
+        let bodies = [access.load(simd, Part::Linear, 0), access.load(simd, Part::Linear, 1)];
+        let retreats = [
+            self.sides[0].retreat(bodies[0].columns()),
+            self.sides[1].retreat(bodies[1].columns()),
+        ];
+        for (own, side) in self.sides.iter_mut().enumerate() {
+            let ((own_speed, own_shift), (other_speed, other_shift)) =
+                (retreats[own], retreats[1 - own]);
+            let speed = own_speed + max(other_speed, 0.0);
+            let separation = side.separation.load(simd) + own_shift + max(other_shift, 0.0);
+            let (old, mass) = (side.impulse.load(simd), f32x8::splat(simd, 1.0));
+            let (new, change);
+            if pass == Pass::WarmStart {
+                (new, change) = (old, old);
+            } else if pass == Pass::Push {
+                new = spring.push(old, mass, speed, separation);
+                change = new - old;
+            } else {
+                new = rows::relax(old, mass, speed, separation, inverse_h);
+                change = new - old;
+                self.impact.note(old, new);
+            }
+            side.impulse.store(new);
+            let Vec2x8 { x, y } = side.away.load(simd) * change;
+            access.store(Part::Linear, own, bodies[own] + RowLanes::from_two_columns(x, y));
+        }
     }
 }
 
@@ -221,11 +206,5 @@ impl Side {
     fn retreat<S: Simd>(&self, [x, y, dx, dy]: [f32x8<S>; 4]) -> (f32x8<S>, f32x8<S>) {
         let away = self.away.load(x.simd);
         (Vec2x8 { x, y }.dot(away), Vec2x8 { x: dx, y: dy }.dot(away))
-    }
-
-    #[inline(always)]
-    fn apply<S: Simd>(&self, [x, y, dx, dy]: [f32x8<S>; 4], impulse: f32x8<S>, linear: &mut [Row]) {
-        let change = self.away.load(x.simd) * impulse;
-        scatter([x + change.x, y + change.y, dx, dy], linear, &self.rows);
     }
 }

@@ -2,172 +2,240 @@
 //!
 //! It holds velocities and this step's displacement, never positions, so that it keeps its
 //! precision far from the origin. Discs come first, in grid order; then the ground, which stands
-//! for every static body and every empty lane; then the other bodies.
+//! for every static body; then the other bodies.
+
+use std::ops::Range;
 
 use glam::Vec2;
 
 use super::StepParams;
-use crate::contact::Disc;
+use super::forcing::{AngularForcing, LinearForcing};
+use crate::contact::Discs;
 use crate::id::BodyId;
-use crate::math::clamp;
-use crate::model::{Bodies, BodyDef, BodyFlags, Model, Motion, Settings};
-use crate::simd::{LANES, Lanes, Row, Vec2Lanes};
-use crate::spatial::Grid;
+use crate::model::{Bodies, BodyFlags, Model};
+use crate::simd::{LANES, Row};
+use crate::tasks::Team;
 
-/// A body may turn by this many radians in a step, unless it allows fast rotation.
-const MAX_TURN: f32 = std::f32::consts::FRAC_PI_4;
+/// Fewer rows than this are done before another worker could start on them.
+pub(super) const LEAST_ROWS: usize = 1024;
 
-/// What gravity, forces and damping do to eight bodies' velocities in a sub-step.
+/// The angular row of a body that cannot turn.
+const UNTURNED: Row = Row([0.0, 1.0, 0.0, 0.0]);
+
+/// How a body that is not a disc takes an impulse.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct LinearForcing {
-    pub gain: Vec2Lanes,
-    /// The factor that damping leaves.
-    pub keep: Lanes,
-    /// The velocity before the constraints of the current sub-step.
-    pub unconstrained: Vec2Lanes,
-}
-
-/// The same for spin.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct AngularForcing {
-    pub gain: Lanes,
-    pub keep: Lanes,
-    pub unconstrained: Lanes,
-    pub max_spin: Lanes,
-}
-
-/// A body as a constraint sees it.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Handle {
-    pub linear: u32,
-    pub angular: u32,
+struct Mass {
     /// Per axis, as one may be locked.
-    pub inverse_mass: Vec2,
-    pub inverse_inertia: f32,
-    pub is_dynamic: bool,
+    inverse: Vec2,
+    is_dynamic: bool,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct SolverBodies {
     /// Velocity and displacement.
     pub linear: Vec<Row>,
-    /// Spin, then the cosine and sine of the turn so far. It starts at the ground, whose row the
-    /// discs share.
+    /// Spin, the cosine and sine of the turn so far, and the inverse inertia.
     pub angular: Vec<Row>,
-    /// Each disc's centre, radius and inverse mass, up to the ground.
+    /// Each disc's centre, radius and inverse mass.
     pub discs: Vec<Row>,
+    /// From the ground on.
+    masses: Vec<Mass>,
     pub linear_forcing: Vec<LinearForcing>,
     pub angular_forcing: Vec<AngularForcing>,
     /// False if only constraints can change a velocity.
     pub are_forced: bool,
-    /// The ground's row in `linear`.
+    /// The ground's row.
     pub ground: u32,
+    /// No row before this one turns.
+    first_turning: usize,
+}
+
+/// Some neighbouring rows, for one worker. There are whole chunks of eight.
+pub(super) struct Stretch<'a> {
+    start: usize,
+    pub linear: &'a mut [Row],
+    pub angular: &'a mut [Row],
+    pub linear_forcing: &'a mut [LinearForcing],
+    pub angular_forcing: &'a mut [AngularForcing],
+    /// How many of its chunks are known not to turn.
+    pub unturning_chunks: usize,
 }
 
 impl SolverBodies {
-    pub fn load(&mut self, params: &StepParams, model: &Model, grid: &Grid<Disc>) {
-        let ground = grid.len().next_multiple_of(LANES);
-        let others = (1 + model.bodies.awake.len()).next_multiple_of(LANES);
+    pub fn load(&mut self, team: &Team, params: &StepParams, model: &Model, discs: &Discs) {
+        let awake = &model.bodies.awake;
+        let ground = discs.grid.len().next_multiple_of(LANES);
+        let len = (ground + 1 + awake.len()).next_multiple_of(LANES);
         self.ground = ground as u32;
-        self.are_forced = false;
-        self.linear.resize(ground + others, Row::default());
-        self.linear[grid.len()..].fill(Row::default());
-        self.linear_forcing.clear();
-        self.linear_forcing.resize(self.linear.len() / LANES, LinearForcing::UNFORCED);
-        self.load_discs(params.h, model, grid);
-        self.load_others(params, model, others);
+        self.first_turning = if discs.needs.contains(BodyFlags::SPINS) { 0 } else { ground };
+        self.linear.resize(len, Row::default());
+        self.angular.resize(len, UNTURNED);
+        self.linear_forcing.resize(len / LANES, LinearForcing::default());
+        self.angular_forcing.resize(len / LANES, AngularForcing::default());
+
+        let (mut circles, mut masses) =
+            (std::mem::take(&mut self.discs), std::mem::take(&mut self.masses));
+        circles.resize(ground, Row::default());
+        masses.resize(len - ground, Mass::default());
+        let (mut circles_left, mut masses_left) = (&mut circles[..], &mut masses[..]);
+        let parts = self.stretches(team).map(|stretch| {
+            let len = stretch.linear.len().min(circles_left.len());
+            let masses = masses_left.split_off_mut(..stretch.linear.len() - len);
+            (stretch, circles_left.split_off_mut(..len), masses)
+        });
+        let mut are_forced = !awake.is_empty();
+        let load = |(mut stretch, circles, masses): (Stretch<'_>, Option<_>, Option<_>)| {
+            stretch.clear();
+            stretch.load_others(masses.unwrap_or_default(), ground, params, model);
+            stretch.load_discs(circles.unwrap_or_default(), params, model, discs)
+        };
+        team.map(parts, load, |any_forced| are_forced |= any_forced);
+        (self.discs, self.masses, self.are_forced) = (circles, masses, are_forced);
     }
 
-    fn load_discs(&mut self, h: f32, Model { settings, bodies, .. }: &Model, grid: &Grid<Disc>) {
-        self.discs.resize(self.ground as usize + 1, Row::default());
-        self.discs[self.ground as usize] = Row::default();
-        let has_gravity = settings.gravity != Vec2::ZERO;
-        let rows = self.linear.iter_mut().zip(&mut self.discs);
-        let discs = grid.items().iter().zip(grid.radii());
-        for (index, ((linear, row), (disc, &radius))) in rows.zip(discs).enumerate() {
-            let motion = &bodies.motion[disc.body];
-            *linear = Row([motion.velocity.x, motion.velocity.y, 0.0, 0.0]);
-            *row = Row([motion.center.x, motion.center.y, radius, motion.inverse_mass]);
-            if has_gravity | motion.is_forced() {
-                self.linear_forcing[index / LANES].set(index % LANES, motion, settings, h);
-                self.are_forced = true;
-            }
-        }
-    }
-
-    fn load_others(&mut self, params: &StepParams, model: &Model, rows: usize) {
-        let Model { settings, bodies, .. } = model;
-        self.angular.clear();
-        self.angular.resize(rows, Row([0.0, 1.0, 0.0, 0.0]));
-        self.angular_forcing.clear();
-        self.angular_forcing.resize(rows / LANES, AngularForcing::default());
-        self.are_forced |= !bodies.awake.is_empty();
-
-        for (angular, &body) in (1..).zip(&bodies.awake) {
-            let (motion, frame) = (&bodies.motion[body], &bodies.frame[body]);
-            let (linear, lane) = (self.ground as usize + angular, angular % LANES);
-            self.linear[linear] = Row([motion.velocity.x, motion.velocity.y, 0.0, 0.0]);
-            self.angular[angular].0[0] = frame.angular_velocity;
-
-            let forcing = &mut self.angular_forcing[angular / LANES];
-            let is_fast = motion.is(BodyFlags::FAST_ROTATION);
-            forcing.max_spin.0[lane] =
-                if is_fast { BodyDef::MAX_SPIN } else { MAX_TURN / params.dt };
-            forcing.keep.0[lane] = 1.0;
-            if motion.is(BodyFlags::DYNAMIC) {
-                let gain = params.h * frame.torque * frame.inverse_inertia;
-                forcing.gain.0[lane] = clamp(gain, -BodyDef::MAX_SPIN, BodyDef::MAX_SPIN);
-                forcing.keep.0[lane] = damping_factor(frame.angular_damping, params.h);
-                self.linear_forcing[linear / LANES].set(lane, motion, settings, params.h);
-            }
-        }
-    }
-
-    /// A body that is awake or static.
-    #[inline]
-    pub fn handle(&self, body: BodyId, bodies: &Bodies) -> Handle {
-        let motion = &bodies.motion[body];
-        let inverse_mass = motion.unlocked(Vec2::splat(motion.inverse_mass));
-        let is_dynamic = motion.is(BodyFlags::DYNAMIC);
-        if motion.is(BodyFlags::DISC) {
-            Handle { linear: motion.index, inverse_mass, is_dynamic, ..Handle::default() }
-        } else if motion.is(BodyFlags::AWAKE) {
-            let (angular, inverse_inertia) = (motion.index + 1, bodies.frame[body].inverse_inertia);
-            Handle {
-                linear: self.ground + angular,
+    /// Cuts the rows into parts for `team`.
+    pub fn stretches(&mut self, team: &Team) -> impl Iterator<Item = Stretch<'_>> {
+        let len = team.part_len(self.linear.len(), LEAST_ROWS);
+        let first_turning = self.first_turning;
+        let rows = self.linear.chunks_mut(len).zip(self.angular.chunks_mut(len));
+        let forcing = self
+            .linear_forcing
+            .chunks_mut(len / LANES)
+            .zip(self.angular_forcing.chunks_mut(len / LANES));
+        (0..).step_by(len).zip(rows.zip(forcing)).map(
+            move |(start, ((linear, angular), (linear_forcing, angular_forcing)))| Stretch {
+                unturning_chunks: first_turning.saturating_sub(start).min(linear.len()) / LANES,
+                start,
+                linear,
                 angular,
-                inverse_mass,
-                inverse_inertia,
-                is_dynamic,
-            }
+                linear_forcing,
+                angular_forcing,
+            },
+        )
+    }
+
+    /// The linear and angular rows, for a sweep over constraints.
+    pub fn rows(&mut self) -> [&mut [Row]; 2] {
+        [&mut self.linear, &mut self.angular]
+    }
+
+    /// The row of a body that is awake or static.
+    #[inline]
+    pub fn row(&self, body: BodyId, bodies: &Bodies) -> u32 {
+        let motion = &bodies.motion[body];
+        if motion.is(BodyFlags::DISC) {
+            motion.index
+        } else if motion.is(BodyFlags::AWAKE) {
+            self.ground + 1 + motion.index
         } else {
-            self.ground_handle()
+            self.ground
         }
     }
 
+    /// Whether no constraint can move the body in `row`.
+    #[inline(always)]
+    pub fn is_fixed(&self, row: u32) -> bool {
+        self.mass(row).is_some_and(|mass| !mass.is_dynamic)
+    }
+
+    /// Per axis.
+    #[inline(always)]
+    pub fn inverse_mass(&self, row: u32) -> Vec2 {
+        self.mass(row).map_or_else(|| Vec2::splat(self.discs[row as usize].0[3]), |it| it.inverse)
+    }
+
+    /// The greatest spin of the body in `row`, which must be one that turns.
     #[inline]
-    pub fn ground_handle(&self) -> Handle {
-        Handle { linear: self.ground, ..Handle::default() }
+    pub fn max_spin(&self, row: usize) -> f32 {
+        self.angular_forcing[row / LANES].max_spin.0[row % LANES]
+    }
+
+    #[inline(always)]
+    fn mass(&self, row: u32) -> Option<&Mass> {
+        self.masses.get(row.wrapping_sub(self.ground) as usize)
     }
 }
 
-impl LinearForcing {
-    const UNFORCED: Self = {
-        let zero = Vec2Lanes { x: Lanes([0.0; LANES]), y: Lanes([0.0; LANES]) };
-        Self { gain: zero, keep: Lanes([1.0; LANES]), unconstrained: zero }
-    };
-
-    #[inline]
-    fn set(&mut self, lane: usize, motion: &Motion, settings: &Settings, h: f32) {
-        let gravity_scale = if motion.inverse_mass > 0.0 { motion.gravity_scale } else { 0.0 };
-        let acceleration = motion.force * motion.inverse_mass + settings.gravity * gravity_scale;
-        self.gain.set(lane, settings.limit_speed(motion.unlocked(h * acceleration)));
-        self.keep.0[lane] = damping_factor(motion.linear_damping, h);
+impl Stretch<'_> {
+    fn clear(&mut self) {
+        self.angular.fill(UNTURNED);
+        self.linear_forcing.iter_mut().for_each(|forcing| forcing.is_forced = false);
+        let may_turn = &mut self.angular_forcing[self.unturning_chunks..];
+        may_turn.iter_mut().for_each(|forcing| forcing.turns = false);
     }
-}
 
-/// One implicit step of `v' = −damping · v`, which never overshoots.
-#[inline]
-fn damping_factor(damping: f32, h: f32) -> f32 {
-    1.0 / (1.0 + h * damping)
+    /// Fills the stretch's first rows, one per circle. Returns whether any is forced.
+    fn load_discs(
+        &mut self,
+        circles: &mut [Row],
+        params: &StepParams,
+        model: &Model,
+        discs: &Discs,
+    ) -> bool {
+        let Model { settings, bodies, .. } = model;
+        let end = discs.grid.len().min(self.start + circles.len());
+        let places: Range<usize> = self.start.min(end)..end;
+        let states = &discs.states[places.clone()];
+        self.linear[states.len()..circles.len()].fill(Row::default());
+        let rows = self.linear.iter_mut().zip(circles);
+        for ((linear, circle), (state, [x, y, radius])) in
+            rows.zip(states.iter().zip(discs.grid.circles(places)))
+        {
+            *linear = Row([state.velocity.x, state.velocity.y, 0.0, 0.0]);
+            *circle = Row([x, y, radius, state.inverse_mass]);
+        }
+
+        let (has_gravity, mut any_forced) = (settings.gravity != Vec2::ZERO, false);
+        if has_gravity || discs.needs.intersects(BodyFlags::FORCED | BodyFlags::SPINS) {
+            for (place, state) in states.iter().enumerate() {
+                if has_gravity || state.flags.intersects(BodyFlags::FORCED | BodyFlags::SPINS) {
+                    let body = discs.grid.items()[self.start + place].body;
+                    self.linear_forcing[place / LANES].set(
+                        place % LANES,
+                        &bodies.motion[body],
+                        settings,
+                        params.h,
+                    );
+                    if state.flags.contains(BodyFlags::SPINS) {
+                        self.load_spin(place, body, params, bodies);
+                    }
+                    any_forced = true;
+                }
+            }
+        }
+        any_forced
+    }
+
+    /// Fills the stretch's last rows, one per mass.
+    fn load_others(
+        &mut self,
+        masses: &mut [Mass],
+        ground: usize,
+        params: &StepParams,
+        model: &Model,
+    ) {
+        let Model { settings, bodies, .. } = model;
+        for (place, mass) in (self.linear.len() - masses.len()..).zip(masses) {
+            let Some(&body) = bodies.awake.get((self.start + place).wrapping_sub(ground + 1))
+            else {
+                (self.linear[place], *mass) = Default::default();
+                continue;
+            };
+            let motion = &bodies.motion[body];
+            let is_dynamic = motion.is(BodyFlags::DYNAMIC);
+            self.linear[place] = Row([motion.velocity.x, motion.velocity.y, 0.0, 0.0]);
+            *mass = Mass { inverse: motion.unlocked(Vec2::splat(motion.inverse_mass)), is_dynamic };
+            if is_dynamic {
+                self.linear_forcing[place / LANES].set(place % LANES, motion, settings, params.h);
+            }
+            self.load_spin(place, body, params, bodies);
+        }
+    }
+
+    #[inline(always)]
+    fn load_spin(&mut self, place: usize, body: BodyId, params: &StepParams, bodies: &Bodies) {
+        let frame = &bodies.frame[body];
+        self.angular[place] = Row([frame.angular_velocity, 1.0, 0.0, frame.inverse_inertia]);
+        self.angular_forcing[place / LANES].set(place % LANES, &bodies.motion[body], frame, params);
+    }
 }

@@ -2,9 +2,8 @@
 
 use glam::Vec2;
 
-use crate::id::BodyId;
 use crate::math::{Rot, max, min};
-use crate::model::{Bodies, BodyFlags, Drives};
+use crate::model::{BodyFlags, Frame, Helm, Motion, Motor};
 
 /// A body that is free to turn counts as facing a direction within this many radians of it.
 const AIM_TOLERANCE: f32 = 0.01;
@@ -33,15 +32,20 @@ impl Helmsman {
 
     /// A body that is still striving is kept from sleep, even if it is stuck.
     #[inline(always)]
-    pub fn steer(&mut self, body: BodyId, drives: &Drives, bodies: &mut Bodies) -> Course {
-        let mut course = Course { velocity: drives.motors[body].target, spin: 0.0 };
+    pub fn steer(
+        &mut self,
+        motor: &Motor,
+        helm: &Helm,
+        motion: &mut Motion,
+        frame: &mut Frame,
+    ) -> Course {
+        let mut course = Course { velocity: motor.target, spin: 0.0 };
         let mut is_striving = course.velocity != Vec2::ZERO;
-        if bodies.motion[body].flags & (BodyFlags::AIMING | BodyFlags::DROWSY) == BodyFlags::AIMING
-        {
-            is_striving |= self.aim(body, drives, bodies, &mut course);
+        if motion.flags & (BodyFlags::AIMING | BodyFlags::DROWSY) == BodyFlags::AIMING {
+            is_striving |= self.aim(motor, helm, motion, frame, &mut course);
         }
         if is_striving {
-            bodies.motion[body].rest_time = -self.dt;
+            motion.rest_time = -self.dt;
         }
         course
     }
@@ -49,13 +53,12 @@ impl Helmsman {
     /// Turns the body, or sets its course's spin. Returns whether it has further to turn.
     fn aim(
         &mut self,
-        body: BodyId,
-        drives: &Drives,
-        bodies: &mut Bodies,
+        motor: &Motor,
+        helm: &Helm,
+        motion: &mut Motion,
+        frame: &mut Frame,
         course: &mut Course,
     ) -> bool {
-        let (helm, motion, frame) =
-            (&drives.helms[body], &mut bodies.motion[body], &mut bodies.frame[body]);
         let is_fixed = motion.is(BodyFlags::LOCK_ANGLE);
         let heading = course.velocity.try_normalize();
         let mut is_turning = false;
@@ -74,7 +77,7 @@ impl Helmsman {
                 *rotation = if is_turning { (turn * *rotation).normalized() } else { wanted };
             } else {
                 // No faster than the torque can stop it in the angle that is left.
-                let (angle, motor) = (error.angle(), &drives.motors[body]);
+                let angle = error.angle();
                 let stoppable = (angle.abs() * motor.max_torque * frame.inverse_inertia).sqrt();
                 course.spin = min(min(rate, stoppable), angle.abs() / self.dt).copysign(angle);
                 is_turning = angle.abs() > AIM_TOLERANCE;

@@ -1,31 +1,34 @@
 //! The two halves of a semi-implicit Euler sub-step, as streams over the bodies.
 
-use super::bodies::SolverBodies;
+use super::bodies::Stretch;
+use super::forcing::AngularForcing;
 use crate::simd::*;
 
-impl SolverBodies {
+impl Stretch<'_> {
     /// Applies gravity, forces and damping. With `repeat`, it also gives each body again what its
     /// constraints gave it in the last sub-step.
     #[inline(always)]
     pub fn integrate_velocities<S: Simd>(&mut self, simd: S, repeat: bool) {
         for (rows, forcing) in
-            self.linear.as_chunks_mut().0.iter_mut().zip(&mut self.linear_forcing)
+            self.linear.as_chunks_mut().0.iter_mut().zip(&mut *self.linear_forcing)
         {
             let [x, y, dx, dy] = load_rows(simd, rows);
             let old = Vec2x8 { x, y };
-            let free = old * forcing.keep.load(simd) + forcing.gain.load(simd);
+            let free = if forcing.is_forced {
+                old * forcing.keep.load(simd) + forcing.gain.load(simd)
+            } else {
+                old
+            };
             let new = if repeat { free + (old - forcing.unconstrained.load(simd)) } else { free };
             forcing.unconstrained.store(free);
             store_rows([new.x, new.y, dx, dy], rows);
         }
-        for (rows, forcing) in
-            self.angular.as_chunks_mut().0.iter_mut().zip(&mut self.angular_forcing)
-        {
-            let [old, cos, sin, spare] = load_rows(simd, rows);
+        for (rows, forcing) in self.turning() {
+            let [old, cos, sin, inverse_inertia] = load_rows(simd, rows);
             let free = old * forcing.keep.load(simd) + forcing.gain.load(simd);
             let new = if repeat { free + (old - forcing.unconstrained.load(simd)) } else { free };
             forcing.unconstrained.store(free);
-            store_rows([new, cos, sin, spare], rows);
+            store_rows([new, cos, sin, inverse_inertia], rows);
         }
     }
 
@@ -42,9 +45,8 @@ impl SolverBodies {
             }
             store_rows([x, y, dx + x * time, dy + y * time], rows);
         }
-        for (rows, forcing) in self.angular.as_chunks_mut().0.iter_mut().zip(&self.angular_forcing)
-        {
-            let [spin, cos, sin, spare] = load_rows(simd, rows);
+        for (rows, forcing) in self.turning() {
+            let [spin, cos, sin, inverse_inertia] = load_rows(simd, rows);
             let limit = forcing.max_spin.load(simd);
             let angle = min(max(spin, -limit), limit) * h;
             // Going tan(θ) along the tangent and back to the unit circle turns by θ.
@@ -52,7 +54,15 @@ impl SolverBodies {
             let tangent = angle + small * small * small * (1.0 / 3.0);
             let (cos, sin) = (cos - tangent * sin, sin + tangent * cos);
             let shrink = 1.0 / (cos * cos + sin * sin).sqrt();
-            store_rows([spin, cos * shrink, sin * shrink, spare], rows);
+            store_rows([spin, cos * shrink, sin * shrink, inverse_inertia], rows);
         }
+    }
+
+    /// The chunks of angular rows in which some body can turn.
+    #[inline(always)]
+    fn turning(&mut self) -> impl Iterator<Item = (&mut [Row; LANES], &mut AngularForcing)> {
+        let rows = &mut self.angular.as_chunks_mut().0[self.unturning_chunks..];
+        let chunks = rows.iter_mut().zip(&mut self.angular_forcing[self.unturning_chunks..]);
+        chunks.filter(|(_, forcing)| forcing.turns)
     }
 }

@@ -4,145 +4,146 @@
 //! the bodies, and solves them once more without the springs, which takes back the speed that
 //! pushing apart added. Discs and other bodies share the loop, so they push each other both ways.
 
-mod batching;
 mod blocks;
 mod bodies;
 mod contacts;
 mod finish;
+mod forcing;
 mod helm;
 mod integrate;
 mod joints;
 mod motors;
 mod pairs;
+mod params;
 mod rows;
 mod ruling;
+mod schedule;
+mod sides;
 mod softness;
 mod travel;
 
 use crate::contact::ContactGraph;
-use crate::model::{EventBuffers, Model, Settings};
-use crate::simd::{SimdLevel, dispatch};
-use batching::Batcher;
+use crate::model::{EventBuffers, Model};
+use crate::simd::dispatch;
+use crate::tasks::Team;
 use blocks::BlockSolver;
 use bodies::SolverBodies;
 use contacts::ContactSolver;
-use joints::{JointSolver, Pass};
+use joints::JointSolver;
 use motors::MotorSolver;
 use pairs::PairSolver;
-use rows::Spring;
+pub(crate) use params::StepParams;
 
-/// What is constant through one step.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct StepParams {
-    pub dt: f32,
-    pub sub_steps: u32,
-    /// The length of a sub-step.
-    pub h: f32,
-    /// The share of the last step's impulses to start from.
-    pub warm_share: f32,
-    pub level: SimdLevel,
-}
-
-impl StepParams {
-    /// `last_h` is the length of the last step's sub-steps.
-    pub fn new(dt: f32, sub_steps: u32, last_h: f32, settings: &Settings) -> Self {
-        let h = dt / sub_steps as f32;
-        // A steady force gives less impulse in a shorter sub-step. The reverse is not applied, as
-        // it would multiply the impulse of a blow.
-        let warm_share = if h < last_h { h / last_h } else { 1.0 };
-        let warm_share = if settings.enable_warm_starting { warm_share } else { 0.0 };
-        Self { dt, sub_steps, h, warm_share, level: settings.simd_level }
-    }
+/// A sweep over the constraints.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Pass {
+    /// Applies the accumulated impulses.
+    WarmStart,
+    /// Solves the constraints as stiff springs, which corrects their errors.
+    Push,
+    /// Solves them as rigid, which takes back the speed that correcting added.
+    Relax,
+    /// Applies restitution, once, after the sub-steps.
+    Bounce,
 }
 
 /// The solver's working memory. Nothing in it outlives a step.
 #[derive(Debug, Default)]
 pub(crate) struct Solver {
     bodies: SolverBodies,
+    joints: JointSolver,
     motors: MotorSolver,
     pairs: PairSolver,
     blocks: BlockSolver,
     contacts: ContactSolver,
-    joints: JointSolver,
-    batcher: Batcher,
 }
 
 impl Solver {
-    /// Copies the awake bodies, and packs what touches into batches of eight.
-    pub fn prepare(&mut self, params: &StepParams, model: &mut Model, graph: &ContactGraph) {
-        self.bodies.load(params, model, &graph.discs.grid);
-        self.joints.prepare(params, model, &self.bodies, &mut self.batcher);
-        let blocks = &mut self.blocks.blocks;
-        blocks.clear();
-        self.pairs.prepare(params, model, graph, &self.bodies, &mut self.batcher, blocks);
-        self.contacts.prepare(
-            params,
-            model,
-            &graph.contacts,
-            &self.bodies,
-            &mut self.batcher,
-            blocks,
-        );
-        self.blocks.prepare(params, model, &self.bodies, &mut self.batcher);
-        self.motors.prepare(params, model, &graph.discs, self.bodies.ground);
+    /// Copies the awake bodies, and packs the constraints into batches of eight.
+    pub fn prepare(
+        &mut self,
+        team: &Team,
+        params: &StepParams,
+        model: &mut Model,
+        graph: &ContactGraph,
+    ) {
+        let Self { bodies, joints, motors, pairs, blocks, contacts } = self;
+        bodies.load(team, params, model, &graph.discs);
+        joints.prepare(team, params, model, bodies);
+        blocks.blocks.clear();
+        pairs.prepare(team, params, (model, graph), bodies, &mut blocks.blocks);
+        contacts.prepare(team, params, (model, &graph.contacts), bodies, &mut blocks.blocks);
+        blocks.prepare(team, params, model, bodies);
+        motors.prepare(team, params, model, &graph.discs, bodies);
     }
 
-    /// Runs the sub-steps. In each pass walls come last, so that they win.
-    pub fn solve(&mut self, params: &StepParams, settings: &Settings) {
-        let Self { bodies, motors, pairs, blocks, contacts, joints, .. } = self;
-        let (level, inverse_h) = (params.level, 1.0 / params.h);
-        let [free, anchored] = Spring::for_contacts(&settings.contact_tuning, params.h);
-        let has_constraints =
-            !(motors.is_empty() && pairs.is_empty() && contacts.is_empty() && joints.is_empty());
-
+    /// Runs the sub-steps.
+    pub fn solve(&mut self, team: &Team, params: &StepParams) {
+        let StepParams { level, h, speed_limit, .. } = *params;
+        let is_constrained = !(self.joints.is_empty()
+            && self.motors.is_empty()
+            && self.pairs.is_empty()
+            && self.contacts.is_empty());
         for sub_step in 0..params.sub_steps {
             // From the second sub-step on, warm starting would give each body just what its
             // contacts gave it in the sub-step before. The body repeats that by itself.
-            let repeat = sub_step > 0 && has_constraints;
-            if bodies.are_forced || has_constraints {
-                dispatch!(level, simd => bodies.integrate_velocities(simd, repeat));
+            let repeat = sub_step > 0 && is_constrained;
+            if self.bodies.are_forced || is_constrained {
+                team.each(self.bodies.stretches(team), |mut rows| {
+                    dispatch!(level, simd => rows.integrate_velocities(simd, repeat));
+                });
             }
-            joints.sweep(Pass::WarmStart, level, bodies);
-            if sub_step == 0 {
-                dispatch!(level, simd => motors.warm_start(simd, bodies));
-                dispatch!(level, simd => pairs.warm_start(simd, bodies));
-                dispatch!(level, simd => blocks.warm_start(simd, bodies));
-                dispatch!(level, simd => contacts.warm_start(simd, bodies));
+            if repeat {
+                self.joints.sweep(team, Pass::WarmStart, params, &mut self.bodies);
+            } else {
+                self.run_pass(team, Pass::WarmStart, params);
             }
-            joints.sweep(Pass::Push, level, bodies);
-            dispatch!(level, simd => motors.solve(simd, bodies));
-            dispatch!(level, simd => pairs.push(simd, bodies, free));
-            dispatch!(level, simd => blocks.push(simd, bodies, anchored));
-            dispatch!(level, simd => contacts.push(simd, bodies, [free, anchored]));
-            let speed_limit = settings.maximum_linear_speed;
-            dispatch!(level, simd => bodies.integrate_positions(simd, params.h, speed_limit));
-            joints.sweep(Pass::Relax, level, bodies);
-            dispatch!(level, simd => motors.solve(simd, bodies));
-            dispatch!(level, simd => pairs.relax(simd, bodies, inverse_h));
-            dispatch!(level, simd => blocks.relax(simd, bodies, inverse_h));
-            dispatch!(level, simd => contacts.relax(simd, bodies, inverse_h));
+            self.run_pass(team, Pass::Push, params);
+            team.each(self.bodies.stretches(team), |mut rows| {
+                dispatch!(level, simd => rows.integrate_positions(simd, h, speed_limit));
+            });
+            self.run_pass(team, Pass::Relax, params);
         }
+        self.pairs.sweep(team, Pass::Bounce, params, &mut self.bodies);
+        self.contacts.sweep(team, Pass::Bounce, params, &mut self.bodies);
+    }
 
-        let threshold = settings.restitution_threshold;
-        dispatch!(level, simd => pairs.bounce(simd, bodies, threshold));
-        dispatch!(level, simd => contacts.bounce(simd, bodies, threshold));
+    /// Walls come last, so that they win.
+    fn run_pass(&mut self, team: &Team, pass: Pass, params: &StepParams) {
+        self.joints.sweep(team, pass, params, &mut self.bodies);
+        self.motors.sweep(team, pass, params, &mut self.bodies);
+        self.pairs.sweep(team, pass, params, &mut self.bodies);
+        self.blocks.sweep(team, pass, params, &mut self.bodies);
+        self.contacts.sweep(team, pass, params, &mut self.bodies);
     }
 
     /// Reports the hits, and keeps the impulses for the next step.
-    pub fn store(&self, model: &mut Model, graph: &mut ContactGraph, events: &mut EventBuffers) {
-        self.joints.store(&mut model.joints, &mut events.joints);
-        self.pairs.store(&mut graph.disc_pairs);
-        self.contacts.store(&mut graph.contacts);
-        self.motors.store(&mut model.drives);
+    pub fn store(
+        &mut self,
+        team: &Team,
+        model: &mut Model,
+        graph: &mut ContactGraph,
+        events: &mut EventBuffers,
+    ) {
+        self.joints.store(team, &mut model.joints, &mut events.joints);
+        self.motors.store(team, &mut model.drives, &self.bodies);
+        self.pairs.store(team, &mut graph.disc_pairs);
+        self.contacts.store(team, &mut graph.contacts);
         self.blocks.store(model, graph, &mut events.hits);
-        self.pairs.report_hits(model, &graph.discs, &mut events.hits);
-        self.contacts.report_hits(model, &graph.contacts, &mut events.hits);
+        self.pairs.report_hits(team, model, &graph.discs, &mut events.hits);
+        self.contacts.report_hits(team, model, &graph.contacts, &mut events.hits);
         events.hits.sort_unstable_by_key(|hit| (hit.shape_a, hit.shape_b));
     }
 
     /// Writes the new poses and velocities to the bodies. Returns the longest that one has rested.
-    pub fn move_bodies(&self, dt: f32, model: &mut Model, graph: &mut ContactGraph) -> f32 {
-        let discs = finish::move_discs(&self.bodies, dt, model, &mut graph.discs.grid);
-        crate::math::max(discs, finish::move_others(&self.bodies, dt, model))
+    pub fn move_bodies(
+        &self,
+        team: &Team,
+        dt: f32,
+        model: &mut Model,
+        graph: &mut ContactGraph,
+    ) -> f32 {
+        let discs = finish::move_discs(team, &self.bodies, dt, model, &mut graph.discs);
+        crate::math::max(discs, finish::move_others(team, &self.bodies, dt, model))
     }
 }

@@ -2,27 +2,27 @@
 //!
 //! A row concerns one body alone, so a pass is a stream over the bodies and needs no colouring.
 
-use super::StepParams;
-use super::bodies::SolverBodies;
+use slotmap::Key;
+
+use super::bodies::{LEAST_ROWS, SolverBodies, Stretch};
 use super::helm::{Course, Helmsman};
-use super::rows;
+use super::{Pass, StepParams, rows};
 use crate::contact::Discs;
 use crate::id::BodyId;
 use crate::math;
-use crate::model::{Bodies, BodyFlags, Drives, Model, Motor, Settings};
+use crate::model::{BodyFlags, Drives, Frame, Model, Motion, Motor, Settings};
 use crate::simd::*;
-use crate::storage::Column;
+use crate::tasks::{Share, Team};
 
 /// The motors of eight neighbouring rows. Impulses are changes of velocity, so the mass is 1.
 #[derive(Clone, Copy, Debug, Default)]
 struct LinearBatch {
-    /// The first row, over eight.
+    /// The first row within its stretch, over eight.
     chunk: usize,
     target: Vec2Lanes,
     /// Zero in a lane with no motor.
     limit: Lanes,
     impulse: Vec2Lanes,
-    bodies: [BodyId; LANES],
 }
 
 /// The same for turning.
@@ -32,72 +32,95 @@ struct AngularBatch {
     target: Lanes,
     limit: Lanes,
     impulse: Lanes,
-    bodies: [BodyId; LANES],
 }
 
-/// One kind of motor, on all the bodies that have it.
+/// One kind of motor, on the bodies of one stretch that have it.
 #[derive(Debug, Default)]
 struct Motors {
     linear: Vec<LinearBatch>,
     angular: Vec<AngularBatch>,
 }
 
-/// A body and its row among the solver's bodies.
-#[derive(Clone, Copy)]
-struct Site {
-    body: BodyId,
-    row: usize,
-    ground: usize,
-}
-
 impl Motors {
-    /// Bodies must come in the order of their rows.
+    /// Bodies must come in the order of their places in the stretch.
     #[inline(always)]
     fn load(
         &mut self,
-        site: Site,
+        place: usize,
+        (motion, frame): (&Motion, &Frame),
         motor: &Motor,
         course: Course,
         params: &StepParams,
-        bodies: &Bodies,
     ) {
-        let (Site { body, row, ground }, lane) = (site, site.row % LANES);
+        let (chunk, lane) = (place / LANES, place % LANES);
         let limit = |strength: f32| math::min(params.h * strength, Settings::MAX_SPEED);
         // A lane with no strength is not stored, so it must not start from an old impulse.
         let warm_share = |limit: f32| if limit > 0.0 { params.warm_share } else { 0.0 };
 
-        let (motion, chunk) = (&bodies.motion[body], row / LANES);
         if self.linear.last().is_none_or(|batch| batch.chunk != chunk) {
             self.linear.push(LinearBatch { chunk, ..LinearBatch::default() });
         }
         let batch = self.linear.last_mut().expect("there is a batch for this row");
-        batch.bodies[lane] = body;
         batch.target.set(lane, motion.unlocked(course.velocity));
         batch.limit.0[lane] = limit(motor.max_force * motion.inverse_mass);
         batch.impulse.set(lane, motion.unlocked(motor.impulse) * warm_share(batch.limit.0[lane]));
 
-        if motor.max_torque > 0.0 && !motion.is(BodyFlags::LOCK_ANGLE) {
-            let chunk = (row - ground) / LANES;
+        if !motion.is(BodyFlags::LOCK_ANGLE) && motor.max_torque > 0.0 {
             if self.angular.last().is_none_or(|batch| batch.chunk != chunk) {
                 self.angular.push(AngularBatch { chunk, ..AngularBatch::default() });
             }
             let batch = self.angular.last_mut().expect("there is a batch for this row");
-            batch.bodies[lane] = body;
             batch.target.0[lane] = course.spin;
-            batch.limit.0[lane] = limit(motor.max_torque * bodies.frame[body].inverse_inertia);
+            batch.limit.0[lane] = limit(motor.max_torque * frame.inverse_inertia);
             batch.impulse.0[lane] = motor.spin_impulse * warm_share(batch.limit.0[lane]);
         }
     }
 
-    fn store(&self, motors: &mut Column<BodyId, Motor>) {
+    #[inline(always)]
+    fn warm_start<S: Simd>(&self, simd: S, bodies: &mut Stretch<'_>) {
+        for batch in &self.linear {
+            let rows = &mut bodies.linear.as_chunks_mut().0[batch.chunk];
+            let ([x, y, dx, dy], impulse) = (load_rows(simd, rows), batch.impulse.load(simd));
+            store_rows([x + impulse.x, y + impulse.y, dx, dy], rows);
+        }
+        for batch in &self.angular {
+            let rows = &mut bodies.angular.as_chunks_mut().0[batch.chunk];
+            let [spin, cos, sin, spare] = load_rows(simd, rows);
+            store_rows([spin + batch.impulse.load(simd), cos, sin, spare], rows);
+        }
+    }
+
+    /// A motor has no position error, so this serves both passes.
+    #[inline(always)]
+    fn solve<S: Simd>(&mut self, simd: S, bodies: &mut Stretch<'_>) {
+        for batch in &mut self.linear {
+            let rows = &mut bodies.linear.as_chunks_mut().0[batch.chunk];
+            let ([x, y, dx, dy], old) = (load_rows(simd, rows), batch.impulse.load(simd));
+            let wanted = old + (batch.target.load(simd) - Vec2x8 { x, y });
+            let (size, limit) = (wanted.dot(wanted).sqrt(), batch.limit.load(simd));
+            let new = wanted * size.simd_gt(limit).select(limit / size, f32x8::splat(simd, 1.0));
+            batch.impulse.store(new);
+            store_rows([x + (new.x - old.x), y + (new.y - old.y), dx, dy], rows);
+        }
+        for batch in &mut self.angular {
+            let rows = &mut bodies.angular.as_chunks_mut().0[batch.chunk];
+            let ([spin, cos, sin, spare], old) = (load_rows(simd, rows), batch.impulse.load(simd));
+            let excess = spin - batch.target.load(simd);
+            let new = rows::grip(old, f32x8::splat(simd, 1.0), excess, batch.limit.load(simd));
+            batch.impulse.store(new);
+            store_rows([spin + (new - old), cos, sin, spare], rows);
+        }
+    }
+
+    fn store(&self, mut motors: Share<'_, BodyId, Motor>) {
         for batch in &self.linear {
             for lane in (0..LANES).filter(|&lane| batch.limit.0[lane] > 0.0) {
-                motors[batch.bodies[lane]].impulse = batch.impulse.get(lane);
+                motors[batch.chunk * LANES + lane].impulse = batch.impulse.get(lane);
             }
         }
         for batch in &self.angular {
             for lane in (0..LANES).filter(|&lane| batch.limit.0[lane] > 0.0) {
-                motors[batch.bodies[lane]].spin_impulse = batch.impulse.0[lane];
+                motors[batch.chunk * LANES + lane].spin_impulse = batch.impulse.0[lane];
             }
         }
     }
@@ -105,87 +128,111 @@ impl Motors {
 
 #[derive(Debug, Default)]
 pub(super) struct MotorSolver {
-    /// The drives, then the ground friction.
-    kinds: [Motors; 2],
+    /// The body in each row, or the null id.
+    bodies: Vec<BodyId>,
+    /// Per stretch of rows: the drives, then the ground friction.
+    stretches: Vec<[Motors; 2]>,
+    is_used: bool,
 }
 
 impl MotorSolver {
     pub fn is_empty(&self) -> bool {
-        self.kinds.iter().all(|kind| kind.linear.is_empty())
+        !self.is_used
     }
 
     /// Loads the motors, and turns the driven bodies of fixed rotation.
-    pub fn prepare(&mut self, params: &StepParams, model: &mut Model, discs: &Discs, ground: u32) {
-        for kind in &mut self.kinds {
-            kind.linear.clear();
-            kind.angular.clear();
-        }
+    pub fn prepare(
+        &mut self,
+        team: &Team,
+        params: &StepParams,
+        model: &mut Model,
+        discs: &Discs,
+        solver_bodies: &SolverBodies,
+    ) {
         let Model { bodies, drives, .. } = model;
+        self.is_used = false;
         if drives.motors.is_empty() && drives.frictions.is_empty() {
             return;
         }
-        let (mut helmsman, ground) = (Helmsman::new(params.dt), ground as usize);
-        let uses_discs = discs.needs.intersects(BodyFlags::DRIVEN | BodyFlags::GROUNDED);
-        let discs = if uses_discs { discs.grid.items() } else { &[] };
-        for row in (0..discs.len()).chain(ground + 1..ground + 1 + bodies.awake.len()) {
-            let body =
-                discs.get(row).map_or_else(|| bodies.awake[row - ground - 1], |disc| disc.body);
-            let flags = bodies.motion[body].flags;
-            let site = Site { body, row, ground };
-            if flags.contains(BodyFlags::DRIVEN | BodyFlags::DYNAMIC) {
-                let course = helmsman.steer(body, drives, bodies);
-                self.kinds[0].load(site, &drives.motors[body], course, params, bodies);
-            }
-            if flags.contains(BodyFlags::GROUNDED | BodyFlags::DYNAMIC) {
-                self.kinds[1].load(site, &drives.frictions[body], Course::REST, params, bodies);
-            }
+        self.bodies.clear();
+        if discs.needs.intersects(BodyFlags::DRIVEN | BodyFlags::GROUNDED) {
+            self.bodies.extend(discs.grid.items().iter().map(|disc| disc.body));
         }
+        self.bodies.resize(solver_bodies.ground as usize + 1, BodyId::default());
+        self.bodies.extend(&bodies.awake);
+
+        let len = team.part_len(solver_bodies.linear.len(), LEAST_ROWS);
+        self.stretches.resize_with(self.bodies.len().div_ceil(len), Default::default);
+        let motions = Share::split(bodies.motion.as_mut_slice(), &self.bodies, len);
+        let frames = Share::split(bodies.frame.as_mut_slice(), &self.bodies, len);
+        let parts = self.stretches.iter_mut().zip(motions.zip(frames));
+        team.map(
+            parts,
+            |(kinds, shares)| load(kinds, shares, drives, params),
+            |any| self.is_used |= any,
+        );
     }
 
-    #[inline(always)]
-    pub fn warm_start<S: Simd>(&self, simd: S, bodies: &mut SolverBodies) {
-        for kind in &self.kinds {
-            for batch in &kind.linear {
-                let rows = &mut bodies.linear.as_chunks_mut().0[batch.chunk];
-                let ([x, y, dx, dy], impulse) = (load_rows(simd, rows), batch.impulse.load(simd));
-                store_rows([x + impulse.x, y + impulse.y, dx, dy], rows);
-            }
-            for batch in &kind.angular {
-                let rows = &mut bodies.angular.as_chunks_mut().0[batch.chunk];
-                let [spin, cos, sin, spare] = load_rows(simd, rows);
-                store_rows([spin + batch.impulse.load(simd), cos, sin, spare], rows);
-            }
+    pub fn sweep(
+        &mut self,
+        team: &Team,
+        pass: Pass,
+        params: &StepParams,
+        bodies: &mut SolverBodies,
+    ) {
+        if !self.is_used {
+            return;
         }
+        team.each(self.stretches.iter_mut().zip(bodies.stretches(team)), |(kinds, mut rows)| {
+            for motors in kinds {
+                if pass == Pass::WarmStart {
+                    dispatch!(params.level, simd => motors.warm_start(simd, &mut rows));
+                } else {
+                    dispatch!(params.level, simd => motors.solve(simd, &mut rows));
+                }
+            }
+        });
     }
 
-    /// A motor has no position error, so this serves both passes.
-    #[inline(always)]
-    pub fn solve<S: Simd>(&mut self, simd: S, bodies: &mut SolverBodies) {
-        for kind in &mut self.kinds {
-            for batch in &mut kind.linear {
-                let rows = &mut bodies.linear.as_chunks_mut().0[batch.chunk];
-                let ([x, y, dx, dy], old) = (load_rows(simd, rows), batch.impulse.load(simd));
-                let wanted = old + (batch.target.load(simd) - Vec2x8 { x, y });
-                let (size, limit) = (wanted.dot(wanted).sqrt(), batch.limit.load(simd));
-                let new =
-                    wanted * size.simd_gt(limit).select(limit / size, f32x8::splat(simd, 1.0));
-                batch.impulse.store(new);
-                store_rows([x + (new.x - old.x), y + (new.y - old.y), dx, dy], rows);
-            }
-            for batch in &mut kind.angular {
-                let rows = &mut bodies.angular.as_chunks_mut().0[batch.chunk];
-                let ([spin, cos, sin, spare], old) =
-                    (load_rows(simd, rows), batch.impulse.load(simd));
-                let excess = spin - batch.target.load(simd);
-                let new = rows::grip(old, f32x8::splat(simd, 1.0), excess, batch.limit.load(simd));
-                batch.impulse.store(new);
-                store_rows([spin + (new - old), cos, sin, spare], rows);
-            }
+    pub fn store(&self, team: &Team, drives: &mut Drives, bodies: &SolverBodies) {
+        if !self.is_used {
+            return;
+        }
+        let len = team.part_len(bodies.linear.len(), LEAST_ROWS);
+        let motors = Share::split(drives.motors.as_mut_slice(), &self.bodies, len);
+        let frictions = Share::split(drives.frictions.as_mut_slice(), &self.bodies, len);
+        team.each(
+            self.stretches.iter().zip(motors.zip(frictions)),
+            |(kinds, (motors, frictions))| {
+                kinds[0].store(motors);
+                kinds[1].store(frictions);
+            },
+        );
+    }
+}
+
+/// Loads the motors of one stretch. Returns whether it has any.
+fn load(
+    kinds: &mut [Motors; 2],
+    (mut motions, mut frames): (Share<'_, BodyId, Motion>, Share<'_, BodyId, Frame>),
+    drives: &Drives,
+    params: &StepParams,
+) -> bool {
+    for kind in &mut *kinds {
+        kind.linear.clear();
+        kind.angular.clear();
+    }
+    let mut helmsman = Helmsman::new(params.dt);
+    for (place, &body) in motions.keys().iter().enumerate().filter(|(_, body)| !body.is_null()) {
+        let (motion, frame) = (&mut motions[place], &mut frames[place]);
+        if motion.flags.contains(BodyFlags::DRIVEN | BodyFlags::DYNAMIC) {
+            let motor = &drives.motors[body];
+            let course = helmsman.steer(motor, &drives.helms[body], motion, frame);
+            kinds[0].load(place, (motion, frame), motor, course, params);
+        }
+        if motion.flags.contains(BodyFlags::GROUNDED | BodyFlags::DYNAMIC) {
+            kinds[1].load(place, (motion, frame), &drives.frictions[body], Course::REST, params);
         }
     }
-
-    pub fn store(&self, drives: &mut Drives) {
-        self.kinds[0].store(&mut drives.motors);
-        self.kinds[1].store(&mut drives.frictions);
-    }
+    kinds.iter().any(|kind| !kind.linear.is_empty())
 }

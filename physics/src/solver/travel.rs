@@ -10,9 +10,11 @@ use crate::model::{Bodies, BodyFlags};
 use crate::simd::Row;
 
 impl Solver {
-    /// Each disc's displacement, in grid order, and then other rows.
-    pub fn shifts(&self) -> impl Iterator<Item = Vec2> {
-        self.bodies.linear.iter().map(|&Row([_, _, dx, dy])| Vec2::new(dx, dy))
+    /// The displacement of the disc at a place in the grid.
+    #[inline]
+    pub fn disc_shift(&self, place: usize) -> Vec2 {
+        let Row([_, _, dx, dy]) = self.bodies.linear[place];
+        Vec2::new(dx, dy)
     }
 
     /// The displacement of a body's centre, and its turn.
@@ -21,9 +23,9 @@ impl Solver {
         if bodies.motion[body].is(BodyFlags::DROWSY) {
             return (Vec2::ZERO, Rot::IDENTITY);
         }
-        let handle = self.bodies.handle(body, bodies);
-        let Row([_, _, dx, dy]) = self.bodies.linear[handle.linear as usize];
-        let Row([_, cos, sin, _]) = self.bodies.angular[handle.angular as usize];
+        let row = self.bodies.row(body, bodies) as usize;
+        let (Row([_, _, dx, dy]), Row([_, cos, sin, _])) =
+            (self.bodies.linear[row], self.bodies.angular[row]);
         (Vec2::new(dx, dy), Rot { cos, sin })
     }
 

@@ -9,5 +9,6 @@ mod vicinity;
 pub(crate) use buckets::{Buckets, Member};
 pub(crate) use corridor::Corridor;
 pub(crate) use grid::{Grid, PairList};
+pub(crate) use tree::Portion;
 pub use tree::{Proxy, Tree};
 pub(crate) use vicinity::Vicinity;

@@ -132,7 +132,7 @@ impl World {
         }
         // A disc that has left the grid has a centre of NaN, which is in no view.
         let grid = &self.graph.discs.grid;
-        for [a, b] in self.graph.disc_pairs.list().iter() {
+        for ([a, b], _) in self.graph.disc_pairs.iter() {
             let [a, b] = [a as usize, b as usize];
             let normal = (grid.center(b) - grid.center(a)).normalize_or_zero();
             let surfaces =

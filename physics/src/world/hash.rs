@@ -46,7 +46,7 @@ impl World {
             .active
             .iter()
             .for_each(|&index| hasher.contact(&graph.contacts.records[index]));
-        for ([a, b], &impulse) in graph.disc_pairs.list().iter().zip(graph.disc_pairs.impulses()) {
+        for ([a, b], impulse) in graph.disc_pairs.iter() {
             hasher.word(u64::from(a) << 32 | u64::from(b));
             hasher.impulse(impulse);
         }

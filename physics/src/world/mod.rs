@@ -22,6 +22,7 @@ mod shape_view;
 mod stats;
 mod step;
 mod wind;
+mod workers;
 
 pub use body_view::{BodyMut, BodyRef, BodyView};
 pub use bulk::BodyPose;
@@ -43,6 +44,7 @@ use crate::sensor::Sensors;
 use crate::sleep::Islands;
 use crate::solver::Solver;
 use crate::storage::Scratch;
+use crate::tasks::Pool;
 
 /// A simulation: bodies, their shapes, and the contacts between them.
 ///
@@ -59,6 +61,7 @@ pub struct World {
     /// The length of the last step's sub-steps, which the stored impulses belong to.
     last_sub_step: f32,
     profile: Profile,
+    pool: Pool,
     census: LazyCensus,
     solver: Scratch<Solver>,
     continuous: Scratch<Continuous>,
@@ -80,6 +83,7 @@ impl World {
             events: EventBuffers::default(),
             last_sub_step: 0.0,
             profile: Profile::default(),
+            pool: Pool::default(),
             census: LazyCensus::default(),
             solver: Scratch::default(),
             continuous: Scratch::default(),

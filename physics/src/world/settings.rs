@@ -147,22 +147,6 @@ impl World {
         Ok(())
     }
 
-    /// The most threads that a step may use.
-    #[doc(alias = "b2World_GetWorkerCount")]
-    pub fn workers(&self) -> usize {
-        self.model.settings.workers
-    }
-
-    /// Sets the most threads that a step may use. Results never depend on it.
-    ///
-    /// # Errors
-    /// It is zero.
-    #[doc(alias = "b2World_SetWorkerCount")]
-    pub fn set_workers(&mut self, workers: usize) -> Result<()> {
-        self.model.settings.workers = Settings::check_workers(workers)?;
-        Ok(())
-    }
-
     /// Your number.
     #[doc(alias = "b2World_GetUserData")]
     pub fn user_data(&self) -> u64 {

@@ -120,7 +120,7 @@ impl World {
             joints: self.model.joints.ids.len(),
             awake_joints: self.model.joints.awake().len(),
             contacts: self.graph.contacts.records.len(),
-            disc_pairs: self.graph.disc_pairs.list().len(),
+            disc_pairs: self.graph.disc_pairs.len(),
         }
     }
 

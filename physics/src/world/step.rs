@@ -4,6 +4,7 @@ use super::World;
 use super::stats::{Profile, Stopwatch};
 use crate::error::{Error, Result};
 use crate::solver::StepParams;
+use crate::tasks::Team;
 
 const STEP_LENGTHS: std::ops::RangeInclusive<f32> = 1e-9..=10.0;
 const SUB_STEPS: std::ops::RangeInclusive<u32> = 1..=1024;
@@ -28,30 +29,31 @@ impl World {
         self.last_sub_step = params.h;
         self.census.expire();
         let (mut clock, mut profile) = (Stopwatch::start(), Profile::default());
+        let team = &self.muster();
 
-        self.graph.find_new_contacts(&self.model);
+        self.graph.find_new_contacts(team, &self.model);
         self.graph.find_touched_discs(&self.model);
         profile.broad_phase = clock.lap();
-        self.update_contacts();
+        self.update_contacts(team);
         profile.narrow_phase = clock.lap();
 
         let Self { model, graph, islands, events, solver, .. } = self;
-        graph.discs.sort(model);
+        graph.discs.sort(team, model);
         profile.disc_sort = clock.lap();
-        graph.disc_pairs.update(&graph.discs, model);
+        graph.disc_pairs.update(team, &graph.discs, model);
         profile.disc_pairs = clock.lap();
         graph.report_touches(model, events);
         profile.events = clock.lap();
 
-        solver.prepare(&params, model, graph);
+        solver.prepare(team, &params, model, graph);
         profile.prepare = clock.lap();
-        solver.solve(&params, &model.settings);
+        solver.solve(team, &params);
         profile.solve = clock.lap();
-        solver.store(model, graph, events);
-        let longest_rest = solver.move_bodies(dt, model, graph);
-        graph.broad_phase.follow_bodies(model);
+        solver.store(team, model, graph, events);
+        let longest_rest = solver.move_bodies(team, dt, model, graph);
+        graph.broad_phase.follow_bodies(team, model);
         profile.finish = clock.lap();
-        self.continuous.run(solver, model, graph);
+        self.continuous.run(team, solver, model, graph);
         profile.continuous = clock.lap();
         self.sensors.update(model, graph, &self.continuous.passages, events);
         profile.sensors = clock.lap();
@@ -63,11 +65,11 @@ impl World {
     }
 
     /// Updates the contacts and wakes the sleepers that they touch, whose contacts follow in turn.
-    fn update_contacts(&mut self) {
+    fn update_contacts(&mut self, team: &Team) {
         let Self { model, graph, islands, .. } = self;
         let mut done = 0;
         loop {
-            graph.contacts.update(done, model, &graph.broad_phase, &mut graph.to_wake);
+            graph.contacts.update(team, done, model, &graph.broad_phase, &mut graph.to_wake);
             done = graph.contacts.active.len();
             if graph.to_wake.is_empty() {
                 break;

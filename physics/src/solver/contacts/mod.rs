@@ -4,45 +4,37 @@ mod batch;
 mod kernels;
 mod rules;
 
-use super::StepParams;
-use super::batching::Batcher;
 use super::blocks::Block;
-use super::bodies::{Handle, SolverBodies};
-use super::rows::Spring;
-use crate::contact::Contacts;
+use super::bodies::SolverBodies;
+use super::schedule::{Batches, used_lanes};
+use super::sides::Side;
+use super::{Pass, StepParams};
+use crate::contact::{Contact, Contacts};
 use crate::model::{HitEvent, Model, ShapeFlags};
 use crate::simd::*;
-use crate::storage::NONE;
+use crate::tasks::{Share, Team};
 use batch::ContactBatch;
-pub(super) use batch::Side;
-pub(super) use kernels::{Axis, Pair};
 
-/// A touching contact on its way into a batch.
-#[derive(Clone, Copy, Debug)]
-struct Entry {
-    contact: u32,
-    bodies: [Handle; 2],
-}
-
-/// The rows that solving a constraint changes. A body that cannot yield may be in every lane.
-#[inline]
-pub(super) fn changed_rows([a, b]: [Handle; 2]) -> [u32; 2] {
-    [if a.is_dynamic { a } else { b }.linear, if b.is_dynamic { b } else { a }.linear]
-}
+/// Fewer batches than this are filled or emptied before another worker could start on them.
+const LEAST_BATCHES: usize = 32;
 
 #[derive(Debug, Default)]
 pub(super) struct ContactSolver {
+    /// The rows of each touching contact's bodies.
+    rows: Vec<[u32; 2]>,
     /// Contacts between two dynamic bodies, then those with a static or kinematic one.
     groups: [Group; 2],
-    any_bouncy: bool,
 }
 
 #[derive(Debug, Default)]
 struct Group {
-    entries: Vec<Entry>,
-    /// The entry in each lane.
-    lanes: Vec<Indices>,
+    /// Indices of records.
+    contacts: Vec<u32>,
+    rows: Vec<[u32; 2]>,
+    schedule: Batches,
     batches: Vec<ContactBatch>,
+    /// The lane of each contact, counting through all the batches.
+    seats: Vec<u32>,
 }
 
 impl ContactSolver {
@@ -50,127 +42,159 @@ impl ContactSolver {
         self.groups.iter().all(|group| group.batches.is_empty())
     }
 
+    /// The contacts whose bodies block each other go to `blocks`, and do nothing here.
     pub fn prepare(
         &mut self,
+        team: &Team,
         params: &StepParams,
-        model: &Model,
-        contacts: &Contacts,
+        (model, contacts): (&Model, &Contacts),
         bodies: &SolverBodies,
-        batcher: &mut Batcher,
         blocks: &mut Vec<Block>,
     ) {
-        self.groups.iter_mut().for_each(|group| group.entries.clear());
-        self.any_bouncy = false;
-        for (index, contact) in contacts.touching() {
-            let handles = contact.bodies.map(|body| bodies.handle(body, &model.bodies));
-            let is_anchored = !(handles[0].is_dynamic && handles[1].is_dynamic);
-            self.groups[usize::from(is_anchored)]
-                .entries
-                .push(Entry { contact: index, bodies: handles });
-            self.any_bouncy |= contact.mix.restitution > 0.0;
+        let touching = &contacts.to_solve[..];
+        team.fill(&mut self.rows, touching.len(), |at| {
+            touching[at].1.map(|body| bodies.row(body, &model.bodies))
+        });
+        for group in &mut self.groups {
+            group.contacts.clear();
+            group.rows.clear();
         }
-        let are_ruled = [!model.push_rules.is_empty(), false];
-        for (Group { entries, lanes, batches }, is_ruled) in self.groups.iter_mut().zip(are_ruled) {
-            lanes.clear();
-            batcher.batch(
-                entries.len(),
-                bodies.linear.len(),
-                |at| changed_rows(entries[at].bodies),
-                lanes,
-            );
-            batches.resize(lanes.len(), ContactBatch::default());
-            dispatch!(params.level, simd => {
-                for (batch, lanes) in batches.iter_mut().zip(&*lanes) {
-                    batch.fill(lanes.map(|at| entries.get(at as usize)), contacts, bodies);
+        for (&(contact, _), &[a, b]) in touching.iter().zip(&self.rows) {
+            let group = &mut self.groups[usize::from(bodies.is_fixed(a) | bodies.is_fixed(b))];
+            group.contacts.push(contact);
+            group.rows.push([a, b]);
+        }
+        let [free, anchored] = &mut self.groups;
+        free.schedule.build(&free.rows, bodies.linear.len(), |_| false);
+        anchored.schedule.build(&anchored.rows, bodies.linear.len(), |row| bodies.is_fixed(row));
+
+        let wants_hits = model.shapes.flags_in_use.contains(ShapeFlags::HIT_EVENTS);
+        for (group, is_ruled) in [(free, !model.push_rules.is_empty()), (anchored, false)] {
+            let Group { contacts: indices, schedule, batches, .. } = group;
+            batches.resize(schedule.len(), ContactBatch::default());
+            let len = team.part_len(batches.len(), LEAST_BATCHES);
+            let sources = schedule.links().chunks(len).zip(schedule.lanes().chunks(len));
+            team.collect(batches.chunks_mut(len).zip(sources), blocks, |(batches, (links, lanes)), blocks| {
+                dispatch!(params.level, simd => for (batch, (link, lanes)) in batches.iter_mut().zip(links.iter().zip(lanes)) {
+                    let indices = map_lanes(*lanes, |at| indices[at as usize]);
+                    let records = map_lanes(indices, |index| &contacts.records[index]);
+                    Side::fill_both(simd, &mut batch.sides, link, bodies);
+                    batch.fill(simd, &records);
                     if is_ruled {
-                        batch.apply_rules(simd, params, model, contacts, blocks);
+                        batch.apply_rules(simd, params, model, (&indices, &records), blocks);
                     }
-                    batch.prepare(simd, bodies, params.warm_share);
+                    batch.prepare(simd, params.warm_share);
+                    batch.minds_impacts = wants_hits | batch.is_bouncy;
+                    if batch.minds_impacts {
+                        batch.start_impacts(simd, link, bodies);
+                    }
+                });
+            });
+        }
+    }
+
+    pub fn sweep(
+        &mut self,
+        team: &Team,
+        pass: Pass,
+        params: &StepParams,
+        bodies: &mut SolverBodies,
+    ) {
+        let StepParams { level, inverse_h, springs, restitution_threshold, .. } = *params;
+        for (Group { schedule, batches, .. }, spring) in self.groups.iter_mut().zip(springs) {
+            if pass == Pass::Bounce && !batches.iter().any(|batch| batch.is_bouncy) {
+                continue;
+            }
+            let mut left = &mut batches[..];
+            let take = |len| left.split_off_mut(..len).unwrap_or_default();
+            schedule.sweep(team, bodies.rows(), take, |batches, run| {
+                let batches = batches.iter_mut().zip(run);
+                match pass {
+                    Pass::WarmStart => dispatch!(level, simd => for (batch, access) in batches {
+                        batch.warm_start(simd, access);
+                    }),
+                    Pass::Push => dispatch!(level, simd => for (batch, access) in batches {
+                        batch.push(simd, access, &spring);
+                    }),
+                    Pass::Relax => dispatch!(level, simd => for (batch, access) in batches {
+                        batch.relax(simd, access, inverse_h);
+                    }),
+                    Pass::Bounce => dispatch!(level, simd => for (batch, access) in batches {
+                        batch.bounce(simd, access, restitution_threshold);
+                    }),
                 }
             });
         }
     }
 
-    #[inline(always)]
-    pub fn warm_start<S: Simd>(&self, simd: S, bodies: &mut SolverBodies) {
-        for batch in self.batches() {
-            batch.warm_start(simd, bodies);
+    /// Goes by contact and not by batch, as the records lie nearly in that order.
+    pub fn store(&mut self, team: &Team, contacts: &mut Contacts) {
+        for Group { contacts: indices, schedule, batches, seats, .. } in &mut self.groups {
+            schedule.find_seats(indices.len(), seats);
+            let len = team.part_len(indices.len(), LEAST_BATCHES * LANES);
+            let shares = Share::split(contacts.records.as_mut_slice(), indices, len);
+            team.each(shares.zip(seats.chunks(len)), |(mut records, seats)| {
+                for (place, &seat) in seats.iter().enumerate() {
+                    batches[seat as usize / LANES]
+                        .store(seat as usize % LANES, &mut records[place]);
+                }
+            });
         }
     }
 
-    #[inline(always)]
-    pub fn push<S: Simd>(&mut self, simd: S, bodies: &mut SolverBodies, springs: [Spring; 2]) {
-        for (group, spring) in self.groups.iter_mut().zip(springs) {
-            for batch in &mut group.batches {
-                batch.push(simd, bodies, &spring);
-            }
+    pub fn report_hits(
+        &self,
+        team: &Team,
+        model: &Model,
+        contacts: &Contacts,
+        hits: &mut Vec<HitEvent>,
+    ) {
+        if !model.shapes.flags_in_use.contains(ShapeFlags::HIT_EVENTS) {
+            return;
+        }
+        for Group { contacts: indices, schedule, batches, .. } in &self.groups {
+            let len = team.part_len(batches.len(), LEAST_BATCHES);
+            team.collect(
+                batches.chunks(len).zip(schedule.lanes().chunks(len)),
+                hits,
+                |(batches, lanes), hits| {
+                    for (batch, lanes) in batches.iter().zip(lanes) {
+                        let contact = |lane| &contacts.records[indices[lanes[lane] as usize]];
+                        hits.extend(
+                            (0..used_lanes(lanes))
+                                .filter_map(|lane| batch.hit(lane, contact, model)),
+                        );
+                    }
+                },
+            );
         }
     }
+}
 
-    #[inline(always)]
-    pub fn relax<S: Simd>(&mut self, simd: S, bodies: &mut SolverBodies, inverse_h: f32) {
-        for batch in self.groups.iter_mut().flat_map(|group| &mut group.batches) {
-            batch.relax(simd, bodies, inverse_h);
-        }
-    }
-
-    #[inline(always)]
-    pub fn bounce<S: Simd>(&self, simd: S, bodies: &mut SolverBodies, threshold: f32) {
-        if self.any_bouncy {
-            for batch in self.batches() {
-                batch.bounce(simd, bodies, threshold);
-            }
-        }
-    }
-
-    pub fn store(&self, contacts: &mut Contacts) {
-        for (batch, lane, index) in self.lanes() {
-            let contact = &mut contacts.records[index];
-            contact.rolling_impulse = batch.rolling_impulse.0[lane];
-            for (point, solved) in contact.points.iter_mut().zip(batch.points()) {
-                point.normal_impulse = solved.normal_impulse.0[lane];
-                point.tangent_impulse = solved.tangent_impulse.0[lane];
-            }
+impl ContactBatch {
+    #[inline]
+    fn store(&self, lane: usize, contact: &mut Contact) {
+        contact.rolling_impulse =
+            if self.resists_rolling { self.rolling_impulse.0[lane] } else { 0.0 };
+        for (point, solved) in contact.points.iter_mut().zip(self.points()) {
+            point.normal_impulse = solved.normal_impulse.0[lane];
+            point.tangent_impulse = solved.tangent_impulse.0[lane];
         }
     }
 
     /// A contact's hit is that of its fastest point.
-    pub fn report_hits(&self, model: &Model, contacts: &Contacts, hits: &mut Vec<HitEvent>) {
-        if !model.shapes.flags_in_use.contains(ShapeFlags::HIT_EVENTS) {
-            return;
-        }
+    fn hit<'a>(
+        &self,
+        lane: usize,
+        contact: impl Fn(usize) -> &'a Contact,
+        model: &Model,
+    ) -> Option<HitEvent> {
+        let impacts = self.impacts[..self.point_count].iter().enumerate();
         let threshold = model.settings.hit_event_threshold;
-        for (batch, lane, index) in self.lanes() {
-            let points = batch.points().iter().enumerate();
-            let speeds =
-                points.filter_map(|(at, it)| Some((at, it.impact.hit_speed(lane, threshold)?)));
-            let Some((at, speed)) = speeds.max_by(|a, b| a.1.total_cmp(&b.1)) else { continue };
-            let contact = &contacts.records[index];
-            if contact.flags.contains(ShapeFlags::HIT_EVENTS) {
-                let point =
-                    model.bodies.motion[contact.bodies[0]].center + contact.points[at].anchors[0];
-                hits.push(HitEvent::new(
-                    contact.shapes,
-                    &model.shapes,
-                    point,
-                    contact.normal,
-                    speed,
-                ));
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn batches(&self) -> impl Iterator<Item = &ContactBatch> {
-        self.groups.iter().flat_map(|group| &group.batches)
-    }
-
-    /// Each contact's batch, lane and index.
-    #[inline]
-    fn lanes(&self) -> impl Iterator<Item = (&ContactBatch, usize, u32)> {
-        self.batches().flat_map(|batch| {
-            let lanes = batch.contacts.iter().enumerate().take_while(|&(_, &index)| index != NONE);
-            lanes.map(move |(lane, &index)| (batch, lane, index))
-        })
+        let speeds = impacts.filter_map(|(at, it)| Some((at, it.hit_speed(lane, threshold)?)));
+        let (at, speed) = speeds.max_by(|a, b| a.1.total_cmp(&b.1))?;
+        let contact = Some(contact(lane)).filter(|it| it.flags.contains(ShapeFlags::HIT_EVENTS))?;
+        let point = model.bodies.motion[contact.bodies[0]].center + contact.points[at].anchors[0];
+        Some(HitEvent::new(contact.shapes, &model.shapes, point, contact.normal, speed))
     }
 }

@@ -1,13 +1,13 @@
 //! Applies the push rules to a batch of contacts between dynamic bodies.
 
 use super::batch::ContactBatch;
-use crate::contact::Contacts;
+use crate::contact::Contact;
 use crate::model::Model;
 use crate::simd::*;
 use crate::solver::StepParams;
 use crate::solver::blocks::{Block, Source};
 use crate::solver::ruling::{Ruling, party};
-use crate::storage::NONE;
+use crate::solver::schedule::used_lanes;
 
 impl ContactBatch {
     /// For a batch that is filled and not yet prepared. A blocking lane goes to `blocks`, and does
@@ -18,15 +18,11 @@ impl ContactBatch {
         simd: S,
         params: &StepParams,
         model: &Model,
-        contacts: &Contacts,
+        (indices, records): (&Indices, &[&Contact; LANES]),
         blocks: &mut Vec<Block>,
     ) {
-        let records = self.contacts.map(|index| (index != NONE).then(|| &contacts.records[index]));
-        let parties = [0, 1].map(|side| {
-            records
-                .map(|contact| contact.map_or(Row::default(), |it| party(it.bodies[side], model)))
-        });
-        let (a, b) = (load_rows(simd, &parties[0]), load_rows(simd, &parties[1]));
+        let a = columns(simd, |lane| party(records[lane].bodies[0], model));
+        let b = columns(simd, |lane| party(records[lane].bodies[1], model));
         let ruling = Ruling::new(a, b, self.normal.load(simd), params, model);
         for (side, scale) in self.sides.iter_mut().zip(ruling.scales) {
             side.inverse_mass.store(side.inverse_mass.load(simd) * scale);
@@ -35,12 +31,13 @@ impl ContactBatch {
         self.normal.store(ruling.normal);
         self.limit.store(ruling.limit);
 
-        blocks.extend(ruling.blocked_lanes().filter_map(|lane| {
-            let contact = records[lane]?;
+        let blocked = ruling.blocked_lanes().take_while(|&lane| lane < used_lanes(indices));
+        blocks.extend(blocked.filter_map(|lane| {
+            let contact = records[lane];
             let deepest =
                 contact.points().iter().min_by(|a, b| a.separation.total_cmp(&b.separation))?;
             Some(Block {
-                source: Source::Contact(self.contacts[lane]),
+                source: Source::Contact(indices[lane]),
                 shapes: contact.shapes,
                 point: model.bodies.motion[contact.bodies[0]].center + deepest.anchors[0],
                 normal: self.normal.get(lane),

@@ -1,11 +1,9 @@
 //! Eight joints laid out in lanes, and how they get there and back.
 
-use crate::math;
 use crate::model::{ANGLE, Bodies, DriveImpulses, Freedom, Joint, Rows};
 use crate::simd::*;
 use crate::solver::StepParams;
-use crate::solver::bodies::Handle;
-use crate::solver::contacts::Side;
+use crate::solver::sides::Side;
 use crate::solver::softness::Softness;
 
 /// Eight of [`Softness`].
@@ -17,6 +15,18 @@ pub(super) struct SoftLanes {
 }
 
 impl SoftLanes {
+    /// [`Softness::new`], in lanes.
+    #[inline(always)]
+    fn fill<S: Simd>(&mut self, hertz: f32x8<S>, damping_ratio: f32x8<S>, h: f32) {
+        let (omega, zero) = (hertz * std::f32::consts::TAU, f32x8::splat(hertz.simd, 0.0));
+        let d = damping_ratio * 2.0 + omega * h;
+        let g = omega * h * d;
+        let is_rigid = g.simd_eq(0.0);
+        self.rate.store(is_rigid.select(zero, omega / d));
+        self.mass_scale.store(is_rigid.select(zero + 1.0, g / (g + 1.0)));
+        self.impulse_scale.store(is_rigid.select(zero, 1.0 / (g + 1.0)));
+    }
+
     #[inline]
     fn set(&mut self, lane: usize, softness: Softness) {
         self.rate.0[lane] = softness.rate;
@@ -88,49 +98,80 @@ pub(super) struct JointBatch {
 }
 
 impl JointBatch {
-    /// Readies the batch for [`Self::set`]. An empty lane joins the ground to itself.
-    #[inline]
-    pub fn reset(&mut self, has_empty_lanes: bool, ground: u32) {
-        if has_empty_lanes {
-            *self = Self::default();
-            self.geometry.sides.iter_mut().for_each(|side| side.linear = [ground; LANES]);
-        }
-        (self.given, self.peaks) = Default::default();
-    }
-
-    #[inline]
-    pub fn set(
+    /// Fills all but the sides. The joints have one layout.
+    #[inline(always)]
+    pub fn fill<S: Simd>(
         &mut self,
-        lane: usize,
-        joint: &Joint,
-        handles: &[Handle; 2],
+        simd: S,
+        joints: &[&Joint; LANES],
         bodies: &Bodies,
         params: &StepParams,
     ) {
-        let geometry = &mut self.geometry;
-        for (side, handle) in handles.iter().enumerate() {
-            let frame = &bodies.frame[joint.bodies[side]];
-            let anchor = joint.frames[side].position - frame.local_center;
-            geometry.sides[side].set(lane, handle);
-            geometry.anchors[side].set(lane, frame.transform.rotation * anchor);
+        let (geometry, layout) = (&mut self.geometry, &joints[0].layout);
+        let zero = Vec2x8 { x: f32x8::splat(simd, 0.0), y: f32x8::splat(simd, 0.0) };
+        let (mut centers, mut remainders) = ([zero; 2], [zero; 2]);
+        for side in 0..2 {
+            let [x, y, cos, sin] = columns(
+                simd,
+                #[inline(always)]
+                |lane| {
+                    let frame = &bodies.frame[joints[lane].bodies[side]];
+                    let anchor = joints[lane].frames[side].position - frame.local_center;
+                    Row([
+                        anchor.x,
+                        anchor.y,
+                        frame.transform.rotation.cos,
+                        frame.transform.rotation.sin,
+                    ])
+                },
+            );
+            geometry.anchors[side].store(Vec2x8 { x, y }.rotated(Vec2x8 { x: cos, y: sin }));
+            let [x, y, rest_x, rest_y] = columns(
+                simd,
+                #[inline(always)]
+                |lane| {
+                    let it = &bodies.motion[joints[lane].bodies[side]];
+                    Row([it.center.x, it.center.y, it.remainder.x, it.remainder.y])
+                },
+            );
+            (centers[side], remainders[side]) = (Vec2x8 { x, y }, Vec2x8 { x: rest_x, y: rest_y });
         }
-        let [a, b] = joint.bodies.map(|body| &bodies.motion[body]);
-        geometry.offset.set(lane, (b.center - a.center) + (b.remainder - a.remainder));
+        geometry.offset.store((centers[1] - centers[0]) + (remainders[1] - remainders[0]));
 
+        let [hertz, damping_ratio, ..] = columns(
+            simd,
+            #[inline(always)]
+            |lane| Row([joints[lane].tuning[0], joints[lane].tuning[1], 0.0, 0.0]),
+        );
         // A spring with fewer than four sub-steps to its period would ring.
-        let [hertz, damping_ratio] = joint.tuning;
-        let hertz = math::min(hertz, 0.25 / params.h);
-        geometry.softness.set(lane, Softness::new(hertz, damping_ratio, params.h));
-        for (lock, impulse) in self.locks.iter_mut().zip(joint.lock_impulses) {
-            lock.0[lane] = impulse * params.warm_share;
+        geometry.softness.fill(min(hertz, 0.25 / params.h), damping_ratio, params.h);
+        let held = columns(
+            simd,
+            #[inline(always)]
+            |lane| {
+                let [x, y, angle] = joints[lane].lock_impulses;
+                Row([x, y, angle, 0.0])
+            },
+        );
+        for (lock, held) in self.locks.iter_mut().zip(held) {
+            lock.store(held * params.warm_share);
         }
-
+        self.given = Given::default();
+        if layout.is_watched {
+            self.peaks = Peaks::default();
+        }
         // A plain hinge does not care how its frames are turned.
-        if !joint.layout.is_plain_hinge() {
+        if !layout.is_plain_hinge() {
+            self.fill_turns(joints, bodies);
+        }
+    }
+
+    fn fill_turns(&mut self, joints: &[&Joint; LANES], bodies: &Bodies) {
+        for (lane, joint) in joints.iter().enumerate() {
             let [a, b] = [0, 1]
                 .map(|side| bodies.rotation(joint.bodies[side]) * joint.frames[side].rotation);
-            geometry.axis.set(lane, joint.axis(a));
-            geometry.turn.set(lane, (a.inverse() * b).x_axis());
+            self.geometry.axis.set(lane, joint.axis(a));
+            self.geometry.turn.set(lane, (a.inverse() * b).x_axis());
         }
     }
 

@@ -7,19 +7,9 @@ use super::angle::{angle_of, unwound};
 use super::batch::{Drive, Geometry, Given, SoftLanes};
 use crate::model::Rows;
 use crate::simd::*;
-use crate::solver::bodies::SolverBodies;
-use crate::solver::contacts::{Axis, Pair};
-
-/// The three sweeps of a sub-step.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::solver) enum Pass {
-    /// Applies the accumulated impulses. Unlike that of the contacts, it runs in every sub-step.
-    WarmStart,
-    /// Solves the locks and limits as stiff springs, which corrects their errors.
-    Push,
-    /// Solves them as rigid, which takes back the speed that correcting added.
-    Relax,
-}
+use crate::solver::Pass;
+use crate::solver::schedule::Access;
+use crate::solver::sides::{Axis, Pair};
 
 /// Compiles `$body` once per instruction set, and not into each caller. With every row inlined
 /// into one sweep, the optimiser needs minutes and gigabytes.
@@ -119,11 +109,11 @@ impl<'a, S: Simd> Link<'a, S> {
     pub fn load(
         simd: S,
         geometry: &'a Geometry,
-        bodies: &SolverBodies,
+        access: Access<'_>,
         pass: Pass,
         inverse_h: f32,
     ) -> Self {
-        let pair = Pair::load(simd, &geometry.sides, bodies);
+        let pair = Pair::load(simd, &geometry.sides, access);
         let anchor_a = geometry.anchors[0].load(simd).rotated(pair.a.turn);
         let anchor_b = geometry.anchors[1].load(simd).rotated(pair.b.turn);
         let offset = geometry.offset.load(simd);
@@ -149,7 +139,7 @@ impl<'a, S: Simd> Link<'a, S> {
     }
 
     #[inline(always)]
-    pub fn store(mut self, given: &mut Given, bodies: &mut SolverBodies) {
+    pub fn store(mut self, given: &mut Given, access: Access<'_>) {
         let linear = given.linear.load(self.simd);
         let (a, b) = (given.angular[0].load(self.simd), given.angular[1].load(self.simd));
         if self.pass == Pass::WarmStart {
@@ -161,7 +151,7 @@ impl<'a, S: Simd> Link<'a, S> {
         given.linear.store(self.linear);
         given.angular[0].store(self.angular_a);
         given.angular[1].store(self.angular_b);
-        self.pair.store(bodies);
+        self.pair.store(access);
     }
 
     /// The joint's axis as it was at the start of the step.
@@ -349,7 +339,7 @@ impl<S: Simd> Link<'_, S> {
     pub fn lock_to_rail(&mut self, normal: Vec2x8<S>, [_, side, turn]: &mut [Lanes; 3]) {
         outlined!(self.simd, {
             let (across, turning, law) = (self.on_rail(normal), self.turning(), self.stiffness);
-            let (Pair { a, b }, Axis { lever_a, lever_b, .. }) = (&self.pair, across);
+            let (Pair { a, b, .. }, Axis { lever_a, lever_b, .. }) = (&self.pair, across);
             let (inertia_a, inertia_b) = (a.inverse_inertia(), b.inverse_inertia());
             let linear = (normal * normal).dot(a.inverse_mass() + b.inverse_mass());
             let response = Response {
@@ -376,7 +366,7 @@ impl<S: Simd> Link<'_, S> {
         if self.pass == Pass::WarmStart {
             return Vec2x8 { x: x.load(self.simd), y: y.load(self.simd) };
         }
-        let (Pair { a, b }, ra, rb) = (&self.pair, self.anchor_a, self.anchor_b);
+        let (Pair { a, b, .. }, ra, rb) = (&self.pair, self.anchor_a, self.anchor_b);
         let (inertia_a, inertia_b) = (a.inverse_inertia(), b.inverse_inertia());
         let linear = a.inverse_mass() + b.inverse_mass();
         let swing = ra * ra * inertia_a + rb * rb * inertia_b;
@@ -434,7 +424,7 @@ impl<S: Simd> Link<'_, S> {
 
     #[inline(always)]
     fn change_velocities(&mut self, linear: Vec2x8<S>, angular_a: f32x8<S>, angular_b: f32x8<S>) {
-        let Pair { a, b } = &mut self.pair;
+        let Pair { a, b, .. } = &mut self.pair;
         a.velocity = a.velocity - linear * a.inverse_mass();
         b.velocity = b.velocity + linear * b.inverse_mass();
         a.spin -= angular_a * a.inverse_inertia();

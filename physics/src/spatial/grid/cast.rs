@@ -108,7 +108,12 @@ mod tests {
         const SIDE: usize = 316;
         let mut grid = Grid::default();
         let spot = |index| Vec2::new((index % SIDE) as f32, (index / SIDE) as f32);
-        grid.sort(SimdLevel::detect(), 0.02, (0..SIDE * SIDE).map(|it| (spot(it), 0.5, it)));
+        grid.sort(
+            &Default::default(),
+            SimdLevel::detect(),
+            0.02,
+            (0..SIDE * SIDE).map(|it| (spot(it), 0.5, it)),
+        );
 
         let (middle, half) = (Vec2::splat(0.5 * SIDE as f32), 0.5 * SIDE as f32);
         for way in [[1.0, 1.0], [-1.0, 1.0], [-1.0, -0.1], [1.0, 0.0], [0.0, -1.0]].map(Vec2::from)

@@ -95,16 +95,24 @@ impl<T: Copy + Default> Grid<T> {
         self.circles.radius[index]
     }
 
+    /// The coordinates and radius at each of some places.
     #[inline]
-    pub fn radii(&self) -> &[f32] {
-        &self.circles.radius[..self.len()]
+    pub fn circles(&self, places: Range<usize>) -> impl Iterator<Item = [f32; 3]> {
+        let Circles { x, y, radius, .. } = &self.circles;
+        let centers = x[places.clone()].iter().zip(&y[places.clone()]);
+        centers.zip(&radius[places]).map(|((&x, &y), &radius)| [x, y, radius])
     }
 
-    /// Each circle's item and coordinates, to move it. Report the moves with [`Self::add_drift`].
-    #[inline]
-    pub fn centers_mut(&mut self) -> impl Iterator<Item = (T, (&mut f32, &mut f32))> {
+    /// The items, and their coordinates in parts of `part_len`, to move them. Report the moves with
+    /// [`Self::add_drift`].
+    pub fn centers_mut(
+        &mut self,
+        part_len: usize,
+    ) -> (&[T], impl Iterator<Item = [&mut [f32]; 2]>) {
         let Circles { x, y, items, .. } = &mut self.circles;
-        items.iter().copied().zip(x.iter_mut().zip(y))
+        let parts =
+            x[..items.len()].chunks_mut(part_len).zip(y[..items.len()].chunks_mut(part_len));
+        (items, parts.map(<[_; 2]>::from))
     }
 
     /// Widens queries by `distance`, so that they stay right without a sort.

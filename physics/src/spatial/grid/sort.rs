@@ -6,6 +6,7 @@ use super::classes::{SizeClass, classify, octave};
 use super::{Circles, Grid, GridRow};
 use crate::math::{self, Aabb};
 use crate::simd::*;
+use crate::tasks::Team;
 
 /// The buffers of a sort.
 #[derive(Debug, Default)]
@@ -18,11 +19,12 @@ pub(super) struct Sorter<T> {
     order: Order,
 }
 
-impl<T: Copy + Default> Grid<T> {
+impl<T: Copy + Default + Send + Sync> Grid<T> {
     /// Drops the removed circles, adds `newcomers` (centre, radius, item) and sorts them all, with
     /// cells wide enough to find the pairs that are within `margin` of touching.
     pub fn sort(
         &mut self,
+        team: &Team,
         level: SimdLevel,
         margin: f32,
         newcomers: impl Iterator<Item = (Vec2, f32, T)>,
@@ -38,10 +40,12 @@ impl<T: Copy + Default> Grid<T> {
         if self.removed > 0 {
             order.retain(|&index| !self.circles.x[index as usize].is_nan());
         }
-        if !order.is_empty() {
+        if order.is_empty() {
+            self.sorter.columns.resize(self.circles.x.len(), 0);
+        } else {
             dispatch!(level, simd => self.order_by_cell(simd, margin));
         }
-        self.rearrange();
+        self.rearrange(team);
         self.list_rows();
         (self.drift, self.removed) = (0.0, 0);
     }
@@ -96,13 +100,34 @@ impl<T: Copy + Default> Grid<T> {
         scales.resize(radii.len(), self.classes[0].cells_per_length);
     }
 
-    fn rearrange(&mut self) {
+    fn rearrange(&mut self, team: &Team) {
         let Sorter { spare, columns, order, .. } = &mut *self.sorter;
-        permute(&self.circles.x, &order.indices, &mut spare.x);
-        permute(&self.circles.y, &order.indices, &mut spare.y);
-        permute(&self.circles.radius, &order.indices, &mut spare.radius);
-        permute(&self.circles.items, &order.indices, &mut spare.items);
-        permute(columns, &order.indices, &mut self.columns);
+        let (count, old) = (order.indices.len(), &self.circles);
+        for numbers in [&mut spare.x, &mut spare.y, &mut spare.radius] {
+            numbers.resize(count, 0.0);
+        }
+        spare.items.resize(count, T::default());
+        self.columns.resize(count, 0);
+
+        let len = team.part_len(count, 1024);
+        let numbers =
+            spare.x.chunks_mut(len).zip(spare.y.chunks_mut(len)).zip(spare.radius.chunks_mut(len));
+        let others = spare.items.chunks_mut(len).zip(self.columns.chunks_mut(len));
+        team.each(
+            order.indices.chunks(len).zip(numbers.zip(others)),
+            |(order, (((x, y), radius), (items, new_columns)))| {
+                // Cut to two lengths, so that one check serves for all.
+                let (from, to) = (..old.items.len(), ..order.len());
+                let (old_x, old_y, old_radius, columns) =
+                    (&old.x[from], &old.y[from], &old.radius[from], &columns[from]);
+                let (x, y, radius, items, new_columns) =
+                    (&mut x[to], &mut y[to], &mut radius[to], &mut items[to], &mut new_columns[to]);
+                for (to, from) in order.iter().map(|&from| from as usize).enumerate() {
+                    (x[to], y[to], radius[to]) = (old_x[from], old_y[from], old_radius[from]);
+                    (items[to], new_columns[to]) = (old.items[from], columns[from]);
+                }
+            },
+        );
         std::mem::swap(&mut self.circles, spare);
         self.circles.pad();
         self.columns.extend([i32::MAX; LANES]);
@@ -116,7 +141,7 @@ impl<T: Copy + Default> Grid<T> {
             while start < class_end {
                 let rest = &order.indices[start..class_end];
                 let number = rows[rest[0] as usize];
-                let length = rest.iter().take_while(|&&old| rows[old as usize] == number).count();
+                let length = rest.partition_point(|&old| rows[old as usize] == number);
                 self.rows.push(GridRow { number, circles: start..start + length });
                 start += length;
             }
@@ -173,16 +198,12 @@ fn cells<S: Simd>(simd: S, coordinates: &[f32], origin: f32, scales: &[f32], out
     }
 }
 
-fn permute<T: Copy>(values: &[T], order: &[u32], out: &mut Vec<T>) {
-    out.clear();
-    out.extend(order.iter().map(|&old| values[old as usize]));
-}
-
 /// A permutation that stable counting sorts refine, least significant key first.
 #[derive(Debug, Default)]
 struct Order {
     indices: Vec<u32>,
     spare: Vec<u32>,
+    digits: Vec<u16>,
     starts: Vec<u32>,
 }
 
@@ -192,25 +213,46 @@ impl Order {
     fn sort_by(&mut self, keys: &[i32], last: u32) {
         let digit_bits = self.indices.len().ilog2().clamp(5, 13) + 1;
         let mask = (1 << digit_bits) - 1;
-        self.spare.resize(self.indices.len(), 0);
         for shift in (0..u32::BITS - last.leading_zeros()).step_by(digit_bits as usize) {
-            let digit = |index: u32| (keys[index as usize] as u32 >> shift & mask) as usize;
-            self.starts.clear();
-            self.starts.resize((last >> shift).min(mask) as usize + 1, 0);
-            let (starts, sorted) = (&mut self.starts[..], &mut self.spare[..]);
-            for &index in &self.indices {
-                starts[digit(index)] += 1;
-            }
-            let mut total = 0;
-            for start in starts.iter_mut() {
-                (*start, total) = (total, total + *start);
-            }
-            for &index in &self.indices {
-                let start = &mut starts[digit(index)];
-                sorted[*start as usize] = index;
-                *start += 1;
-            }
-            std::mem::swap(&mut self.indices, &mut self.spare);
+            // The padding gets a digit of its own, so that it sorts last.
+            let (count, padding) = (self.indices.len(), (last >> shift).min(mask) as u16 + 1);
+            let digit = |&index: &u32| (keys[index as usize] as u32 >> shift & mask) as u16;
+            self.digits.clear();
+            self.digits.extend(self.indices.iter().map(digit));
+            self.digits.resize(count.next_multiple_of(LANES), padding);
+            self.indices.resize(self.digits.len(), 0);
+            self.sort_by_digits(usize::from(padding) + 1);
+            self.indices.truncate(count);
         }
+    }
+
+    /// It works out eight addresses and then stores to them: many processors hold back every load
+    /// until they know where the earlier stores go.
+    fn sort_by_digits(&mut self, digit_count: usize) {
+        self.spare.resize(self.indices.len(), 0);
+        self.starts.clear();
+        self.starts.resize(digit_count, 0);
+        let (starts, sorted) = (&mut self.starts[..], &mut self.spare[..]);
+        let chunks = self.digits.as_chunks::<LANES>().0;
+        for &digits in chunks {
+            for digit in digits {
+                starts[usize::from(digit)] += 1;
+            }
+        }
+        let mut total = 0;
+        for start in starts.iter_mut() {
+            (*start, total) = (total, total + *start);
+        }
+        for (&digits, &indices) in chunks.iter().zip(self.indices.as_chunks::<LANES>().0) {
+            let mut places = [0; LANES];
+            for (place, digit) in places.iter_mut().zip(digits) {
+                *place = starts[usize::from(digit)];
+                starts[usize::from(digit)] += 1;
+            }
+            for (place, index) in places.into_iter().zip(indices) {
+                sorted[place as usize] = index;
+            }
+        }
+        std::mem::swap(&mut self.indices, &mut self.spare);
     }
 }

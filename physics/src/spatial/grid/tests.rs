@@ -5,6 +5,7 @@ use fastrand::Rng;
 use super::*;
 use crate::simd::SimdLevel;
 use crate::spatial::Buckets;
+use crate::tasks::Team;
 
 const MARGIN: f32 = 0.02;
 
@@ -56,11 +57,20 @@ fn pairs_match_brute_force() {
 
         for level in SimdLevel::available() {
             let (mut grid, mut pairs) = (Grid::default(), PairList::default());
-            grid.sort(level, MARGIN, circles.iter().copied());
+            grid.sort(&Team::default(), level, MARGIN, circles.iter().copied());
             let item = |index: u32| grid.items()[index as usize];
             let filter = (seed % 2 == 1).then_some(|a, b| allowed(item(a), item(b)));
-            grid.find_pairs(level, MARGIN, filter, &mut pairs);
-            let found = pairs.iter().map(|[a, b]| [item(a).min(item(b)), item(a).max(item(b))]);
+            let found = (0..grid.len()).step_by(70).flat_map(|start| {
+                grid.find_pairs(
+                    level,
+                    start..grid.len().min(start + 70),
+                    MARGIN,
+                    filter,
+                    &mut pairs,
+                );
+                pairs.iter().collect::<Vec<_>>()
+            });
+            let found = found.map(|[a, b]| [item(a).min(item(b)), item(a).max(item(b))]);
             assert_eq!(sorted(found), expected, "seed {seed} on {level}");
         }
     }
@@ -74,8 +84,13 @@ fn queries_stay_right_as_circles_move_and_go() {
         let mut grid = Grid::default();
         let mut newcomers = crowd(rng);
         for _ in 0..3 {
-            grid.sort(SimdLevel::detect(), MARGIN, newcomers.drain(newcomers.len() / 2..));
-            for (_, (x, y)) in grid.centers_mut() {
+            grid.sort(
+                &Team::default(),
+                SimdLevel::detect(),
+                MARGIN,
+                newcomers.drain(newcomers.len() / 2..),
+            );
+            for (x, y) in grid.centers_mut(16).1.flat_map(|[x, y]| x.iter_mut().zip(y)) {
                 [*x, *y] = (Vec2::new(*x, *y) + offset(rng, 1.4)).into();
             }
             grid.add_drift(1.5);
@@ -100,8 +115,13 @@ fn queries_stay_right_as_circles_move_and_go() {
 #[test]
 fn a_heap_on_one_point_has_pairs_in_proportion() {
     let (mut grid, mut pairs) = (Grid::default(), PairList::default());
-    grid.sort(SimdLevel::detect(), MARGIN, (0..5_000).map(|item| (Vec2::ONE, 0.5, item)));
-    grid.find_pairs(SimdLevel::detect(), MARGIN, None::<fn(_, _) -> _>, &mut pairs);
+    grid.sort(
+        &Team::default(),
+        SimdLevel::detect(),
+        MARGIN,
+        (0..5_000).map(|item| (Vec2::ONE, 0.5, item)),
+    );
+    grid.find_pairs(SimdLevel::detect(), 0..5_000, MARGIN, None::<fn(_, _) -> _>, &mut pairs);
     assert!((5_000..5_000 * 24).contains(&pairs.len()));
 }
 

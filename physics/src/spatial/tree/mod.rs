@@ -5,12 +5,14 @@ mod edit;
 mod nearest;
 mod nodes;
 mod pairs;
+mod portion;
 mod query;
 mod rebuild;
 mod stack;
 
 use bounds::Bounds;
 use nodes::{Flags, MAX_HEIGHT, Node, Nodes, ROOT};
+pub(crate) use portion::Portion;
 use rebuild::Scope;
 
 use crate::math::Aabb;
@@ -122,7 +124,7 @@ impl<T: Copy> Tree<T> {
     /// Restores the quality of the parts in which leaves were added or moved. Marks are kept.
     #[doc(alias = "b2DynamicTree_Rebuild")]
     pub fn rebuild(&mut self) {
-        if self.nodes.root().is_some_and(Node::is_stale) {
+        if self.is_stale() {
             self.nodes.refresh(ROOT, &mut self.pieces);
             self.limit_height();
         }
@@ -164,7 +166,11 @@ impl<T: Copy> Tree<T> {
         self.nodes.root().map_or(0, |root| root.height.into())
     }
 
-    fn has_moved(&self) -> bool {
+    pub(crate) fn is_stale(&self) -> bool {
+        self.nodes.root().is_some_and(Node::is_stale)
+    }
+
+    pub(crate) fn has_moved(&self) -> bool {
         self.nodes.root().is_some_and(Node::is_moved)
     }
 

@@ -4,9 +4,9 @@
 //! Whether two boxes overlap is as good as random, so the walk never branches on it, and takes
 //! several pairs at a time so that the processor can overlap their loads.
 
-use super::Tree;
 use super::nodes::{MAX_HEIGHT, NOWHERE, Node, Nodes, ROOT, Slot};
 use super::stack::Stack;
+use super::{Portion, Tree};
 
 /// How many pairs of nodes are opened at a time.
 const BATCH: usize = 16;
@@ -16,22 +16,41 @@ const BROOD: usize = 4 * BATCH;
 
 impl<T: Copy> Tree<T> {
     /// Visits, once, each pair of overlapping leaves of which at least one is marked as moved.
-    pub fn moved_pairs(&self, mut visit: impl FnMut(T, T)) {
-        if self.has_moved() && self.len() > 1 {
-            let visit = |a, b| visit(self.item(a), self.item(b));
-            let mut walk = Walk::new(&self.nodes, &self.nodes, visit);
-            walk.start_below(&self.nodes[ROOT]);
-            walk.finish();
-        }
+    pub fn moved_pairs(&self, visit: impl FnMut(T, T)) {
+        self.moved_pairs_in(Portion::WHOLE, visit);
     }
 
     /// Like [`moved_pairs`](Self::moved_pairs), for a leaf of this tree and one of `other`, in
     /// that order.
-    pub fn moved_pairs_with<U: Copy>(&self, other: &Tree<U>, mut visit: impl FnMut(T, U)) {
-        if (self.has_moved() || other.has_moved()) && !self.is_empty() && !other.is_empty() {
+    pub fn moved_pairs_with<U: Copy>(&self, other: &Tree<U>, visit: impl FnMut(T, U)) {
+        self.moved_pairs_across(Portion::WHOLE, other, visit);
+    }
+
+    /// The moved pairs within a portion, and between it and the later ones.
+    pub(crate) fn moved_pairs_in(&self, portion: Portion, mut visit: impl FnMut(T, T)) {
+        let Some(top) = self.top_of(portion).filter(|_| self.has_moved()) else { return };
+        let mut walk =
+            Walk::new(&self.nodes, &self.nodes, |a, b| visit(self.item(a), self.item(b)));
+        for other in portion.later().filter_map(|other| self.top_of(other)) {
+            walk.start_at([top, other]);
+        }
+        if !self.nodes[top].is_leaf() {
+            walk.start_below(&self.nodes[top]);
+        }
+        walk.finish();
+    }
+
+    /// The moved pairs between a portion of this tree and all of `other`.
+    pub(crate) fn moved_pairs_across<U: Copy>(
+        &self,
+        portion: Portion,
+        other: &Tree<U>,
+        mut visit: impl FnMut(T, U),
+    ) {
+        if let Some(top) = self.top_of(portion).filter(|_| !other.is_empty()) {
             let visit = |a, b| visit(self.item(a), other.item(b));
             let mut walk = Walk::new(&self.nodes, &other.nodes, visit);
-            walk.start_at([ROOT, ROOT]);
+            walk.start_at([top, ROOT]);
             walk.finish();
         }
     }
@@ -56,14 +75,14 @@ impl<'a, F: FnMut(u32, u32)> Walk<'a, F> {
     #[inline]
     fn start_at(&mut self, [a, b]: [Slot; 2]) {
         self.waiting.push_if(is_wanted(&self.ours[a], &self.theirs[b]), [a, b]);
+        if self.waiting.len() == BROOD {
+            self.finish();
+        }
     }
 
     /// Two leaves of one tree meet below exactly one pair of siblings.
     fn start_below(&mut self, branch: &Node) {
         self.start_at(branch.children());
-        if self.waiting.len() == BROOD {
-            self.finish();
-        }
         for child in branch.children().map(|slot| &self.ours[slot]) {
             if child.is_moved() & !child.is_leaf() {
                 self.start_below(child);

@@ -2,10 +2,10 @@
 
 use glam::{BVec2, Vec2};
 
-use super::Tree;
 use super::bounds::Bounds;
 use super::nodes::{MAX_HEIGHT, Node, ROOT, Slot};
 use super::stack::Stack;
+use super::{Portion, Tree};
 use crate::math::{Aabb, max, min};
 
 /// A walk holds one waiting sibling for each level, and the node in hand.
@@ -16,12 +16,13 @@ impl<T: Copy> Tree<T> {
     #[doc(alias = "b2DynamicTree_Query", alias = "b2DynamicTree_QueryAll")]
     pub fn query(&self, aabb: Aabb) -> impl Iterator<Item = T> {
         let bounds = Bounds::new(aabb);
-        self.leaves_where(move |node| bounds.overlaps(node.bounds)).map(|leaf| self.item(leaf.link))
+        self.leaves_where(Portion::WHOLE, move |node| bounds.overlaps(node.bounds))
+            .map(|leaf| self.item(leaf.link))
     }
 
     /// Visits the leaves that `enter` accepts, along with every branch above them.
     pub fn traverse(&self, mut enter: impl FnMut(Aabb) -> bool, mut visit: impl FnMut(Aabb, T)) {
-        for leaf in self.leaves_where(|node| enter(node.bounds.aabb())) {
+        for leaf in self.leaves_where(Portion::WHOLE, |node| enter(node.bounds.aabb())) {
             visit(leaf.bounds.aabb(), self.item(leaf.link));
         }
     }
@@ -63,9 +64,26 @@ impl<T: Copy> Tree<T> {
         }
     }
 
-    fn leaves_where(&self, mut accept: impl FnMut(&Node) -> bool) -> impl Iterator<Item = &Node> {
+    /// The leaves of a portion below the branches whose boxes pass `enter`, with their own boxes.
+    pub(crate) fn leaves_below(
+        &self,
+        portion: Portion,
+        enter: impl Fn(Aabb) -> bool,
+    ) -> impl Iterator<Item = (Aabb, T)> {
+        let leaves =
+            self.leaves_where(portion, move |node| node.is_leaf() || enter(node.bounds.aabb()));
+        leaves.map(|leaf| (leaf.bounds.aabb(), self.item(leaf.link)))
+    }
+
+    fn leaves_where(
+        &self,
+        portion: Portion,
+        mut accept: impl FnMut(&Node) -> bool,
+    ) -> impl Iterator<Item = &Node> {
         let mut stack = Stack::<Slot, STACK_SIZE>::new();
-        stack.push_if(self.nodes.root().is_some_and(&mut accept), ROOT);
+        if let Some(top) = self.top_of(portion) {
+            stack.push_if(accept(&self.nodes[top]), top);
+        }
         std::iter::from_fn(move || {
             loop {
                 let node = &self.nodes[stack.pop()?];

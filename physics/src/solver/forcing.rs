@@ -1,0 +1,67 @@
+//! What gravity, forces and damping do to eight bodies in a sub-step.
+
+use super::StepParams;
+use crate::math::clamp;
+use crate::model::{BodyDef, BodyFlags, Frame, Motion, Settings};
+use crate::simd::{LANES, Lanes, Vec2Lanes};
+
+/// A body may turn by this many radians in a step, unless it allows fast rotation.
+const MAX_TURN: f32 = std::f32::consts::FRAC_PI_4;
+
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
+pub(super) struct LinearForcing {
+    /// The velocity before the constraints of the current sub-step.
+    pub unconstrained: Vec2Lanes,
+    /// If not, `gain` and `keep` are out of date.
+    pub is_forced: bool,
+    pub gain: Vec2Lanes,
+    /// The factor that damping leaves.
+    pub keep: Lanes,
+}
+
+impl LinearForcing {
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, motion: &Motion, settings: &Settings, h: f32) {
+        if !std::mem::replace(&mut self.is_forced, true) {
+            (self.gain, self.keep) = (Vec2Lanes::default(), Lanes([1.0; LANES]));
+        }
+        let gravity_scale = if motion.inverse_mass > 0.0 { motion.gravity_scale } else { 0.0 };
+        let acceleration = motion.force * motion.inverse_mass + settings.gravity * gravity_scale;
+        self.gain.set(lane, settings.limit_speed(motion.unlocked(h * acceleration)));
+        self.keep.0[lane] = damping_factor(motion.linear_damping, h);
+    }
+}
+
+/// The same for spin.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct AngularForcing {
+    /// Whether any of the eight can turn. If not, the rest is out of date.
+    pub turns: bool,
+    pub gain: Lanes,
+    pub keep: Lanes,
+    pub unconstrained: Lanes,
+    pub max_spin: Lanes,
+}
+
+impl AngularForcing {
+    #[inline(always)]
+    pub fn set(&mut self, lane: usize, motion: &Motion, frame: &Frame, params: &StepParams) {
+        if !self.turns {
+            *self = Self { turns: true, keep: Lanes([1.0; LANES]), ..Self::default() };
+        }
+        let is_fast = motion.is(BodyFlags::FAST_ROTATION);
+        self.max_spin.0[lane] = if is_fast { BodyDef::MAX_SPIN } else { MAX_TURN / params.dt };
+        if motion.is(BodyFlags::DYNAMIC) {
+            let gain = params.h * frame.torque * frame.inverse_inertia;
+            self.gain.0[lane] = clamp(gain, -BodyDef::MAX_SPIN, BodyDef::MAX_SPIN);
+            self.keep.0[lane] = damping_factor(frame.angular_damping, params.h);
+        }
+    }
+}
+
+/// One implicit step of `v' = −damping · v`, which never overshoots.
+#[inline]
+fn damping_factor(damping: f32, h: f32) -> f32 {
+    1.0 / (1.0 + h * damping)
+}

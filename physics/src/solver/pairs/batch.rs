@@ -1,0 +1,139 @@
+//! Eight pairs of discs in lanes, and the passes over them.
+//!
+//! Impulses here are changes of relative velocity, which each disc takes its share of. So the
+//! effective mass along the normal is 1.
+
+use crate::simd::*;
+use crate::solver::rows;
+use crate::solver::schedule::{Access, Part};
+
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
+pub(super) struct PairBatch {
+    pub normal: Vec2Lanes,
+    /// At the start of the step.
+    pub separation: Lanes,
+    /// Each disc's inverse mass, over the sum of both.
+    pub shares: [Lanes; 2],
+    pub impulse: Lanes,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Friction {
+    pub coefficient: Lanes,
+    pub impulse: Lanes,
+}
+
+/// How friction turns the discs that are free to.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Rolling {
+    /// From each centre to the point.
+    pub arms: [Lanes; 2],
+    /// The spin that each disc gains from a unit of impulse.
+    pub gains: [Lanes; 2],
+    /// The impulse that changes the slip by 1 m/s.
+    pub mass: Lanes,
+}
+
+/// The discs of a batch, in registers.
+pub(super) struct Loaded<'a, S: Simd> {
+    access: Access<'a>,
+    rows: [RowLanes<S>; 2],
+    pub normal: Vec2x8<S>,
+    /// Of the second disc against the first.
+    velocity: Vec2x8<S>,
+    pub separation: f32x8<S>,
+}
+
+impl<S: Simd> Loaded<'_, S> {
+    #[inline(always)]
+    pub fn normal_speed(&self) -> f32x8<S> {
+        self.velocity.dot(self.normal)
+    }
+}
+
+impl PairBatch {
+    #[inline(always)]
+    pub fn load<'a, S: Simd>(&self, simd: S, access: Access<'a>) -> Loaded<'a, S> {
+        let rows = [access.load(simd, Part::Linear, 0), access.load(simd, Part::Linear, 1)];
+        let [x, y, dx, dy] = (rows[1] - rows[0]).columns();
+        let normal = self.normal.load(simd);
+        let separation = self.separation.load(simd) + Vec2x8 { x: dx, y: dy }.dot(normal);
+        Loaded { access, rows, normal, velocity: Vec2x8 { x, y }, separation }
+    }
+
+    #[inline(always)]
+    pub fn apply<S: Simd>(&self, Loaded { access, rows, .. }: Loaded<'_, S>, change: Vec2x8<S>) {
+        let simd = change.x.simd;
+        let (to_a, to_b) = (change * self.shares[0].load(simd), change * self.shares[1].load(simd));
+        access.store(Part::Linear, 0, rows[0] - RowLanes::from_two_columns(to_a.x, to_a.y));
+        access.store(Part::Linear, 1, rows[1] + RowLanes::from_two_columns(to_b.x, to_b.y));
+    }
+
+    /// Makes `impulse`, or `limit` if that is less, the accumulated one. Returns the old and the new.
+    #[inline(always)]
+    pub fn accumulate<S: Simd>(
+        &mut self,
+        impulse: f32x8<S>,
+        limit: Option<&Lanes>,
+    ) -> [f32x8<S>; 2] {
+        let old = self.impulse.load(impulse.simd);
+        let new = match limit {
+            Some(limit) => min(impulse, limit.load(impulse.simd)),
+            None => impulse,
+        };
+        self.impulse.store(new);
+        [old, new]
+    }
+}
+
+impl Friction {
+    /// Runs the tangent row, and returns the change of impulse. The discs' spins are changed here.
+    ///
+    /// It is square to the normal row and that turns nothing, so one load serves both.
+    #[inline(always)]
+    pub fn grip<S: Simd>(
+        &mut self,
+        discs: &Loaded<'_, S>,
+        load: f32x8<S>,
+        rolling: Option<&Rolling>,
+    ) -> f32x8<S> {
+        let simd = load.simd;
+        let (old, limit) = (self.impulse.load(simd), self.coefficient.load(simd) * load);
+        let slip = discs.velocity.dot(discs.normal.right());
+        let new = match rolling {
+            None => rows::grip(old, unit_mass(simd), slip, limit),
+            Some(rolling) => {
+                let rows = Rolling::load(simd, discs.access);
+                let rims = rows[0].columns()[0] * rolling.arms[0].load(simd)
+                    + rows[1].columns()[0] * rolling.arms[1].load(simd);
+                let new = rows::grip(old, rolling.mass.load(simd), slip + rims, limit);
+                rolling.apply(discs.access, rows, new - old);
+                new
+            }
+        };
+        self.impulse.store(new);
+        new - old
+    }
+}
+
+impl Rolling {
+    #[inline(always)]
+    pub fn load<S: Simd>(simd: S, access: Access<'_>) -> [RowLanes<S>; 2] {
+        [access.load(simd, Part::Angular, 0), access.load(simd, Part::Angular, 1)]
+    }
+
+    /// Rims that rub turn both discs the same way.
+    #[inline(always)]
+    pub fn apply<S: Simd>(&self, access: Access<'_>, rows: [RowLanes<S>; 2], impulse: f32x8<S>) {
+        let (simd, zero) = (impulse.simd, f32x8::splat(impulse.simd, 0.0));
+        let (to_a, to_b) = (impulse * self.gains[0].load(simd), impulse * self.gains[1].load(simd));
+        access.store(Part::Angular, 0, rows[0] + RowLanes::from_two_columns(to_a, zero));
+        access.store(Part::Angular, 1, rows[1] + RowLanes::from_two_columns(to_b, zero));
+    }
+}
+
+#[inline(always)]
+pub(super) fn unit_mass<S: Simd>(simd: S) -> f32x8<S> {
+    f32x8::splat(simd, 1.0)
+}

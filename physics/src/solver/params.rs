@@ -1,0 +1,42 @@
+//! What is constant through one step.
+
+use super::rows::Spring;
+use crate::model::Settings;
+use crate::simd::SimdLevel;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct StepParams {
+    pub(super) dt: f32,
+    pub(super) sub_steps: u32,
+    /// The length of a sub-step.
+    pub h: f32,
+    pub(super) inverse_h: f32,
+    /// The share of the last step's impulses to start from.
+    pub(super) warm_share: f32,
+    /// Between two dynamic bodies, and against one that cannot yield.
+    pub(super) springs: [Spring; 2],
+    pub(super) speed_limit: f32,
+    pub(super) restitution_threshold: f32,
+    pub(super) level: SimdLevel,
+}
+
+impl StepParams {
+    /// `last_h` is the length of the last step's sub-steps.
+    pub fn new(dt: f32, sub_steps: u32, last_h: f32, settings: &Settings) -> Self {
+        let h = dt / sub_steps as f32;
+        // A steady force gives less impulse in a shorter sub-step. The reverse is not applied, as
+        // it would multiply the impulse of a blow.
+        let warm_share = if h < last_h { h / last_h } else { 1.0 };
+        Self {
+            dt,
+            sub_steps,
+            h,
+            inverse_h: 1.0 / h,
+            warm_share: if settings.enable_warm_starting { warm_share } else { 0.0 },
+            springs: Spring::for_contacts(&settings.contact_tuning, h),
+            speed_limit: settings.maximum_linear_speed,
+            restitution_threshold: settings.restitution_threshold,
+            level: settings.simd_level,
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! Random graphs with hubs, on one worker and on several.
+
+use super::*;
+use crate::simd::{LANES, Row, RowLanes, SimdLevel, dispatch};
+use crate::tasks::Team;
+use crate::tasks::tests::team_of;
+
+const BODIES: usize = 3_000;
+
+/// Links between two different bodies, a quarter of them from one of a few hubs.
+fn graph(seed: u64) -> Vec<[u32; 2]> {
+    let mut rng = fastrand::Rng::with_seed(seed);
+    let hubs = rng.u32(1..20);
+    let link = |_| {
+        let a = if rng.u8(..4) == 0 { rng.u32(..hubs) } else { rng.u32(..BODIES as u32) };
+        [a, (a + rng.u32(1..40)) % BODIES as u32]
+    };
+    (0..seed * 500).map(link).collect()
+}
+
+/// Adds one to both bodies of every link.
+fn count_links(run: Run<'_>) {
+    dispatch!(SimdLevel::detect(), simd => for access in run {
+        for side in 0..2 {
+            let one = RowLanes::from_fn(simd, |_| Row([1.0; 4]));
+            access.store(Part::Linear, side, access.load(simd, Part::Linear, side) + one);
+        }
+    });
+}
+
+fn assert_counted(rows: &[Row], links: &[[u32; 2]], is_fixed: impl Fn(u32) -> bool) {
+    let mut degrees = vec![0.0; BODIES];
+    let ends = links.as_flattened().iter().filter(|&&body| !is_fixed(body));
+    ends.for_each(|&body| degrees[body as usize] += 1.0);
+    assert!(rows.iter().map(|row| row.0[0]).eq(degrees));
+}
+
+#[test]
+fn every_constraint_gets_one_lane_and_no_batch_repeats_a_body() {
+    let mut batches = Batches::default();
+    for seed in 0..20 {
+        let links = graph(seed);
+        batches.build(&links, BODIES, |_| false);
+        let mut seen = Vec::new();
+        for lanes in batches.lanes() {
+            let (used, repeated) = lanes.split_at(used_lanes(lanes));
+            let mut bodies: Vec<_> = used.iter().flat_map(|&at| links[at as usize]).collect();
+            bodies.sort_unstable();
+            bodies.dedup();
+            assert_eq!(
+                (bodies.len(), repeated),
+                (2 * used.len(), &[lanes[0]; LANES][used.len()..])
+            );
+            seen.extend_from_slice(used);
+        }
+        seen.sort_unstable();
+        assert!(seen.into_iter().eq(0..links.len() as u32));
+    }
+}
+
+#[test]
+fn a_sweep_by_colours_loses_no_write_and_spares_fixed_bodies() {
+    let is_fixed = |body| body % 7 == 0;
+    for (seed, team) in [(5, Team::default()), (12, team_of(2)), (20, team_of(5))] {
+        let (links, mut batches) = (graph(seed), Batches::default());
+        let [mut linear, mut angular] = [(); 2].map(|()| vec![Row::default(); BODIES]);
+        batches.build(&links, BODIES, is_fixed);
+        batches.sweep(&team, [&mut linear, &mut angular], |_| (), |(), run| count_links(run));
+        assert_counted(&linear, &links, is_fixed);
+    }
+}
+
+#[test]
+fn a_sweep_by_strips_loses_no_write() {
+    for (seed, team) in [(5, Team::default()), (12, team_of(2)), (20, team_of(5))] {
+        let (mut links, mut strips) = (graph(seed), Strips::<(), 32>::default());
+        links.sort_unstable();
+        let sources: Vec<_> = links.chunks(300).collect();
+        strips.prepare(&team, &sources, |links, strip, ()| {
+            let (first, second): (Vec<_>, Vec<_>) = links.iter().map(|&[a, b]| (a, b)).unzip();
+            strip.build(&first, &second);
+        });
+        let [mut linear, mut angular] = [(); 2].map(|()| vec![Row::default(); BODIES]);
+        strips.sweep(&team, [&mut linear, &mut angular], |(), run| count_links(run));
+        assert_counted(&linear, &links, |_| false);
+    }
+}

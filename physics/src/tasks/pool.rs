@@ -1,0 +1,62 @@
+//! Where a world's helpers come from.
+
+use super::Team;
+
+#[cfg(feature = "threads")]
+pub(crate) use threaded::Pool;
+
+/// Without threads, every step runs on its caller's.
+#[cfg(not(feature = "threads"))]
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Pool;
+
+#[cfg(not(feature = "threads"))]
+impl Pool {
+    pub fn team(&mut self, _workers: usize) -> Team {
+        Team::default()
+    }
+}
+
+#[cfg(feature = "threads")]
+mod threaded {
+    use std::sync::Arc;
+
+    use rayon_core::{ThreadPool, ThreadPoolBuilder};
+
+    use super::Team;
+
+    /// A clone has the same threads.
+    #[derive(Clone, Debug, Default)]
+    pub(crate) struct Pool {
+        pub given: Option<Arc<ThreadPool>>,
+        /// The threads started for a number of workers, if the system had any to give.
+        own: Option<(usize, Option<Arc<ThreadPool>>)>,
+    }
+
+    impl Pool {
+        /// The calling thread, and up to `workers − 1` helpers.
+        pub fn team(&mut self, workers: usize) -> Team {
+            if self.given.is_some() || self.own.as_ref().is_some_and(|own| own.0 != workers) {
+                self.own = None;
+            }
+            let threads = self.given.as_ref().or_else(|| {
+                self.own.get_or_insert_with(|| (workers, start_threads(workers))).1.as_ref()
+            });
+            match threads.filter(|_| workers > 1) {
+                Some(threads) => {
+                    let helpers = threads.current_num_threads().min(workers - 1);
+                    Team::new(helpers, |help| threads.spawn(help))
+                }
+                None => Team::default(),
+            }
+        }
+    }
+
+    /// Threads beyond the cores would only wait for each other.
+    fn start_threads(workers: usize) -> Option<Arc<ThreadPool>> {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        let helpers = (workers > 1).then(|| workers.min(cores()) - 1).filter(|&count| count > 0)?;
+        let builder = ThreadPoolBuilder::new().num_threads(helpers);
+        builder.thread_name(|index| format!("throng-{index}")).build().ok().map(Arc::new)
+    }
+}

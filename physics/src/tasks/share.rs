@@ -1,0 +1,94 @@
+//! Lets several workers change scattered values of one slice.
+
+#![expect(unsafe_code)]
+
+use std::marker::PhantomData;
+use std::ops::{Index, IndexMut};
+
+use crate::id::{BodyId, JointId};
+use crate::storage::slot;
+
+/// Names a value by its place in a slice.
+pub(crate) trait Slotted: Copy + Sync {
+    fn slot(self) -> usize;
+}
+
+impl Slotted for u32 {
+    #[inline(always)]
+    fn slot(self) -> usize {
+        self as usize
+    }
+}
+
+macro_rules! slotted_ids {
+    ($($id:ty),*) => {$(
+        impl Slotted for $id {
+            #[inline(always)]
+            fn slot(self) -> usize {
+                slot(self) as usize
+            }
+        }
+    )*};
+}
+slotted_ids!(BodyId, JointId);
+
+/// The values that some keys name, and no other share does. It is indexed by a key's place.
+pub(crate) struct Share<'a, K, T> {
+    keys: &'a [K],
+    values: *mut [T],
+    borrow: PhantomData<&'a mut [T]>,
+}
+
+// SAFETY: a share is a `&mut` to some values, which `split` has checked that no other share names.
+unsafe impl<K: Sync, T: Send> Send for Share<'_, K, T> {}
+
+impl<'a, K: Slotted, T> Share<'a, K, T> {
+    /// A share for each `part_len` keys. A key past the end of `values` names nothing.
+    pub fn split(
+        values: &'a mut [T],
+        keys: &'a [K],
+        part_len: usize,
+    ) -> impl Iterator<Item = Self> {
+        if keys.len() > part_len {
+            let (mut is_named, mut any_twice) = (vec![false; values.len()], false);
+            for key in keys {
+                if let Some(is_named) = is_named.get_mut(key.slot()) {
+                    any_twice |= std::mem::replace(is_named, true);
+                }
+            }
+            assert!(!any_twice, "two keys name one value");
+        }
+        let values = &raw mut *values;
+        keys.chunks(part_len).map(move |keys| Self { keys, values, borrow: PhantomData })
+    }
+
+    #[inline(always)]
+    pub fn keys(&self) -> &'a [K] {
+        self.keys
+    }
+
+    #[inline(always)]
+    fn pointer(&self, place: usize) -> *mut T {
+        let slot = self.keys[place].slot();
+        assert!(slot < self.values.len());
+        self.values.cast::<T>().wrapping_add(slot)
+    }
+}
+
+impl<K: Slotted, T> Index<usize> for Share<'_, K, T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, place: usize) -> &T {
+        // SAFETY: the pointer is in bounds, and only this share can reach its value.
+        unsafe { &*self.pointer(place) }
+    }
+}
+
+impl<K: Slotted, T> IndexMut<usize> for Share<'_, K, T> {
+    #[inline(always)]
+    fn index_mut(&mut self, place: usize) -> &mut T {
+        // SAFETY: as above, and the share lends one value at a time.
+        unsafe { &mut *self.pointer(place) }
+    }
+}

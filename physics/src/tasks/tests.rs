@@ -1,0 +1,59 @@
+//! Teams of real threads, more of them than most machines have cores.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Barrier;
+
+use super::*;
+
+pub(crate) fn team_of(workers: usize) -> Team {
+    Team::new(workers - 1, |help| drop(std::thread::spawn(help)))
+}
+
+#[test]
+fn every_part_is_done_once_and_results_keep_their_order() {
+    for team in [Team::default(), team_of(2), team_of(7)] {
+        for len in 0..200 {
+            let (mut counts, mut order) = (vec![0; len], Vec::new());
+            let count = |(index, count): (usize, &mut u32)| {
+                *count += 1;
+                index
+            };
+            team.map(counts.iter_mut().enumerate(), count, |index| order.push(index));
+            assert_eq!(counts, vec![1; len]);
+            assert!(order.into_iter().eq(0..len));
+        }
+    }
+}
+
+#[test]
+fn a_panic_on_either_thread_reaches_the_caller() {
+    let (team, caller) = (team_of(2), std::thread::current().id());
+    for on_caller in [false, true] {
+        let both_at_work = Barrier::new(2);
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
+            team.each(0..2, |_| {
+                both_at_work.wait();
+                assert!((std::thread::current().id() == caller) != on_caller, "in a hook");
+            });
+        }));
+        assert_eq!(outcome.unwrap_err().downcast_ref(), Some(&"in a hook"));
+    }
+}
+
+#[test]
+fn shares_reach_the_values_that_their_keys_name() {
+    let (team, mut values) = (team_of(3), vec![0; 1000]);
+    let keys: Vec<u32> = (0..500).map(|index| index * 7 % 1000).collect();
+    team.each(Share::split(&mut values, &keys, 16), |mut share| {
+        (0..share.keys().len()).for_each(|place| share[place] += share.keys()[place] + 1);
+    });
+    for (slot, value) in (0..).zip(values) {
+        assert_eq!(value, if keys.contains(&slot) { slot + 1 } else { 0 });
+    }
+}
+
+#[test]
+#[should_panic(expected = "two keys name one value")]
+fn shares_never_overlap() {
+    let _ = Share::split(&mut [0; 4], &[1_u32, 2, 3, 1], 2);
+}
