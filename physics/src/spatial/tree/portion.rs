@@ -1,0 +1,38 @@
+//! Cuts a tree into subtrees, for workers to walk.
+
+use super::Tree;
+use super::nodes::{ROOT, Slot};
+
+/// One of the subtrees at some depth. The bits of its number are the turns that lead to it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Portion {
+    number: usize,
+    count: usize,
+}
+
+impl Portion {
+    pub(super) const WHOLE: Self = Self { number: 0, count: 1 };
+
+    /// Portions that hold every leaf once. `count` is a power of two, or zero for none.
+    pub fn all(count: usize) -> impl Iterator<Item = Self> {
+        (0..count).map(move |number| Self { number, count })
+    }
+
+    pub(super) fn later(self) -> impl Iterator<Item = Self> {
+        (self.number + 1..self.count).map(move |number| Self { number, ..self })
+    }
+}
+
+impl<T: Copy> Tree<T> {
+    /// A leaf that lies above the portions' depth belongs to the first of those below it.
+    pub(super) fn top_of(&self, Portion { mut number, mut count }: Portion) -> Option<Slot> {
+        self.nodes.root()?;
+        let mut slot = ROOT;
+        while count > 1 && !self.nodes[slot].is_leaf() {
+            count /= 2;
+            slot = self.nodes[slot].children()[number / count];
+            number %= count;
+        }
+        (number == 0).then_some(slot)
+    }
+}
