@@ -36,6 +36,38 @@ pub enum Error {
     /// The body was given a target, but has no drive to reach it with.
     #[error("{0:?} has no drive: give it one with `BodyDef::drive` or `set_drive`")]
     NoDrive(BodyId),
+    /// A hook panicked in an earlier step, which is left half done.
+    #[error(
+        "a hook panicked in an earlier step: roll the world back with `clone_from` or `restore`"
+    )]
+    Interrupted,
+    /// The bytes are not a snapshot that this release can open.
+    #[error(transparent)]
+    Snapshot(SnapshotError),
+    /// [`World::validate`](crate::World::validate) found a rule broken. This is a fault in the engine.
+    #[error("the world breaks the rule that {0}")]
+    Inconsistent(&'static str),
+}
+
+/// What is wrong with the bytes of a snapshot.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SnapshotError {
+    /// They do not start as a snapshot does.
+    #[error("the bytes are not a snapshot of a world")]
+    Foreign,
+    /// A later release wrote them, in the format of this number.
+    #[error("the snapshot is in format {0}, which needs a later release")]
+    Newer(u32),
+    /// They end too soon.
+    #[error("the snapshot is cut short")]
+    Truncated,
+    /// They fail the checksum, or go on after it.
+    #[error("the snapshot is damaged: its checksum or length is wrong")]
+    Damaged,
+    /// The checksum is right, but no world could be as they say, for the reason given.
+    #[error("the snapshot is invalid: {0}")]
+    Invalid(String),
 }
 
 impl Error {

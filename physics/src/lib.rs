@@ -24,7 +24,7 @@ mod world;
 pub use glam::{self, Vec2};
 
 pub use collide::{Distance, Impact, Manifold, ManifoldPoint, SegmentDistance, Sweep, Tolerance};
-pub use error::Error;
+pub use error::{Error, SnapshotError};
 pub use geometry::{
     Capsule, CastHit, ChainSegment, Circle, Geometry, HalfPlane, MassData, Polygon, Segment,
     ShapeType,
@@ -34,7 +34,7 @@ pub use math::{Aabb, Rot, Transform};
 pub use model::{
     BodyDef, BodyMove, BodyType, ContactEvent, ContactEvents, ContactTuning, Drive, Filter,
     GroundFriction, HitEvent, Levels, MotionLocks, Push, PushClass, PushRule, PushRules, ShapeDef,
-    Stance, SurfaceMaterial, WorldDef,
+    Stance, StopCause, StoppedBody, SurfaceMaterial, WorldDef,
 };
 pub use model::{ChainDef, HookShape, Hooks, PreSolve, SensorEvent, SensorEvents};
 pub use model::{

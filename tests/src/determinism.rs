@@ -1,78 +1,81 @@
 //! The same calls give the same bits.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
+
 use physics::*;
 
+use crate::melee::{Melee, events};
 use crate::support::*;
 
-/// Discs, boxes and capsules that tumble into a pit, some bouncy, some to be destroyed.
-fn tumble(def: &WorldDef) -> Result<(World, Vec<BodyId>), Error> {
-    let (mut world, mut rng) = (World::new(def)?, fastrand::Rng::with_seed(9));
-    world.add(
-        &fixed([0.0, 0.0]),
-        &ShapeDef::default(),
-        HalfPlane::from_points([1.0, 1.0], [0.0, 0.0])?,
-    );
-    world.add(
-        &fixed([0.0, 0.0]),
-        &ShapeDef::default(),
-        HalfPlane::from_points([0.0, 0.0], [-1.0, 1.0])?,
-    );
-    let capsule = Capsule::new([-0.2, 0.0], [0.2, 0.0], 0.2)?;
-    let bodies = (0..400).map(|i| {
-        let at = [(i % 20) as f32 - 10.0 + 0.1 * rng.f32(), 12.0 + (i / 20) as f32];
-        let shape = ShapeDef::default()
-            .friction(rng.f32())
-            .restitution(0.4 * rng.f32())
-            .contact_events(true);
-        match i % 7 {
-            0 => world.add(&dynamic(at).angle(rng.f32()), &shape, block(0.7, 0.5)),
-            1 => world.add(&dynamic(at), &shape, capsule),
-            _ => world.add(&unit(at), &shape, circle(0.1 + 0.35 * rng.f32())),
-        }
-    });
-    let bodies = bodies.collect();
-    Ok((world, bodies))
+/// The hash after each step of a melee, and the events of every tenth.
+fn history(units: u32, ticks: u32, def: WorldDef) -> Result<Vec<(u64, String)>, Error> {
+    let melee = Melee::new(units);
+    let mut world = melee.build(def)?;
+    world.set_hooks(Melee::hooks());
+    let play = |tick: u32| {
+        melee.play(&mut world, tick..tick + 1)?;
+        let events = if tick.is_multiple_of(10) { events(&world) } else { String::new() };
+        Ok((world.state_hash(), events))
+    };
+    (0..ticks).map(play).collect()
+}
+
+fn assert_same_history(units: u32, ticks: u32, defs: impl Iterator<Item = WorldDef>) -> Outcome {
+    let expected = history(units, ticks, WorldDef::default())?;
+    for def in defs {
+        let actual = history(units, ticks, def.clone())?;
+        let first_difference = actual.iter().zip(&expected).position(|(a, b)| a != b);
+        assert_eq!(first_difference, None, "with {def:?}");
+    }
+    Ok(())
 }
 
 #[test]
 fn every_instruction_set_gives_the_same_bits() -> Outcome {
-    let mut hashes = Vec::new();
     for level in SimdLevel::available() {
-        let (mut world, _) = tumble(&WorldDef::default().simd_level(level))?;
-        assert_eq!(world.simd_level(), level);
-        world.run(300);
-        hashes.push(world.state_hash());
+        assert_eq!(World::new(&WorldDef::default().simd_level(level))?.simd_level(), level);
     }
-    assert!(hashes.iter().all(|&hash| hash == hashes[0]), "{hashes:x?}");
-    Ok(())
+    let defs = SimdLevel::available().map(|level| WorldDef::default().simd_level(level));
+    assert_same_history(400, 300, defs)
 }
 
 #[test]
-fn a_clone_has_the_same_future_and_issues_the_same_ids() -> Outcome {
-    let (mut world, bodies) = tumble(&WorldDef::default())?;
-    world.run(150);
-    world.destroy_body(bodies[399])?;
-    let mut twin = world.clone();
-    for &doomed in &bodies[..100] {
-        let [a, b] = [&mut world, &mut twin].map(|world| {
-            world.destroy_body(doomed).unwrap();
-            let new = world.add(&unit([0.0, 30.0]), &ShapeDef::default(), circle(0.3));
-            world.run(2);
-            (new, world.state_hash(), world.contact_events().end().to_vec())
-        });
-        assert_eq!(a, b);
-    }
-    Ok(())
+fn every_number_of_workers_gives_the_same_bits() -> Outcome {
+    let defs = || [2, 3, 8].into_iter().map(|workers| WorldDef::default().workers(workers));
+    assert_same_history(200, 200, defs())?;
+    // Only a large world is shared out.
+    assert_same_history(10_000, 20, defs())
 }
 
 #[test]
-fn the_hash_notices_the_smallest_change() -> Outcome {
-    let (mut world, bodies) = tumble(&WorldDef::default())?;
-    world.run(10);
-    let mut twin = world.clone();
-    let velocity = twin.velocity(bodies[5]);
-    twin.body_mut(bodies[5])?.set_linear_velocity([velocity.x, velocity.y.next_up()])?;
-    assert_ne!(world.state_hash(), twin.state_hash());
+fn a_panic_in_a_hook_reaches_the_caller_and_a_rollback_recovers() -> Outcome {
+    let melee = Melee::new(10_000);
+    let mut saved = melee.build(WorldDef::default().workers(4))?;
+    for shape in saved.shapes().map(|it| it.id()).step_by(5).collect::<Vec<_>>() {
+        saved.shape_mut(shape)?.enable_pre_solve(true);
+    }
+    static FUSES: [AtomicI32; 3] = [const { AtomicI32::new(0) }; 3];
+    let burn =
+        |hook: usize| assert!(FUSES[hook].fetch_sub(1, Relaxed) != 1, "the hook's own words");
+    let hooks = Hooks::default()
+        .custom_filter(move |_, _| (burn(0), true).1)
+        .pre_solve(move |_| (burn(1), true).1)
+        .friction(move |_, _| (burn(2), 0.5).1);
+    saved.set_hooks(hooks);
+    let mut expected = saved.clone();
+    expected.run(1);
+
+    let mut world = saved.clone();
+    for fuse in &FUSES {
+        fuse.store(500, Relaxed);
+        let panic = catch_unwind(AssertUnwindSafe(|| world.run(1))).unwrap_err();
+        assert_eq!(panic.downcast_ref(), Some(&"the hook's own words"));
+        assert_eq!(world.step(DT, 4), Err(Error::Interrupted));
+        world.clone_from(&saved);
+    }
+    world.run(1);
+    assert_eq!(world.state_hash(), expected.state_hash());
     Ok(())
 }
 

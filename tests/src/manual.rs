@@ -11,7 +11,6 @@ macro_rules! pages {
 }
 
 pages! {
-    readme: "README.md",
     crowds: "docs/crowds.md",
     joints: "docs/joints.md",
     queries: "docs/queries.md",

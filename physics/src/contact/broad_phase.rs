@@ -5,7 +5,7 @@ use crate::id::{BodyId, ShapeId};
 use crate::math::{Aabb, min};
 use crate::model::{Model, Shapes};
 use crate::spatial::{Portion, Proxy, Tree};
-use crate::storage::{Column, Scratch};
+use crate::storage::{Column, Scratch, fieldwise_clone};
 use crate::tasks::Team;
 
 /// A shape's leaf in one of the trees.
@@ -18,7 +18,7 @@ struct Leaf {
     moves: bool,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct BroadPhase {
     /// The shapes of static bodies.
     pub fixed: Tree<ShapeId>,
@@ -28,6 +28,8 @@ pub(crate) struct BroadPhase {
     /// Shapes that have left their padding, with their new padded boxes.
     escaped: Scratch<Vec<(ShapeId, Aabb)>>,
 }
+
+fieldwise_clone!(BroadPhase: fixed, moving, leaves, escaped);
 
 impl BroadPhase {
     pub fn insert(&mut self, shape: ShapeId, model: &Model) {
@@ -58,6 +60,30 @@ impl BroadPhase {
     #[inline]
     pub fn fat_aabb(&self, shape: ShapeId) -> Aabb {
         self.leaf(shape).map_or(Aabb::EMPTY, |leaf| leaf.fat)
+    }
+
+    /// For a snapshot: the padded box of a shape that is in a tree, and whether it has moved.
+    pub fn saved_leaf(&self, shape: ShapeId) -> Option<(Aabb, bool)> {
+        let Leaf { fat, proxy, moves, .. } = self.leaf(shape)?;
+        Some((fat, if moves { &self.moving } else { &self.fixed }.is_marked(proxy)))
+    }
+
+    /// Undoes [`Self::saved_leaf`], for every shape that is in a tree.
+    pub fn restore_leaves(&mut self, saved: &[(ShapeId, Aabb, bool)]) {
+        for &(shape, fat, _) in saved {
+            let Some(leaf) = self.leaf(shape) else { continue };
+            self.leaves[shape] = Some(Leaf { fat, ..leaf });
+            self.tree_mut(leaf.moves).update(leaf.proxy, fat);
+        }
+        for tree in [&mut self.fixed, &mut self.moving] {
+            tree.rebuild_all();
+            tree.clear_moved();
+        }
+        for &(shape, _, has_moved) in saved {
+            if let Some(leaf) = self.leaf(shape).filter(|_| has_moved) {
+                self.tree_mut(leaf.moves).mark(leaf.proxy);
+            }
+        }
     }
 
     /// Has the shapes of a ring look for pairs again, as if they had moved.

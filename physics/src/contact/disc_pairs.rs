@@ -1,14 +1,12 @@
 //! The pairs of touching discs. Each step finds them afresh, and looks each one up among the last
 //! step's to inherit its impulse. There is no record per pair, and no hash map on the way.
 
-use rustc_hash::FxHashMap;
-
 use super::{Disc, Discs, PairId, PairImpulse, PairStrip, ordered};
 use crate::id::BodyId;
 use crate::model::{BodyFlags, Filter, Levels, Model, Push, PushClass, PushRules};
 use crate::simd::*;
 use crate::spatial::Grid;
-use crate::storage::Scratch;
+use crate::storage::{Lookup, Scratch, fieldwise_clone};
 use crate::tasks::Team;
 
 /// What decides whether a disc touches another.
@@ -35,11 +33,21 @@ impl DiscFilter {
 }
 
 /// One step's pairs.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 struct Generation {
     /// Those past the discs are kept for their memory.
     strips: Vec<PairStrip>,
     disc_count: usize,
+}
+
+impl Clone for Generation {
+    fn clone(&self) -> Self {
+        Self { strips: self.strips[..self.strip_count()].to_vec(), disc_count: self.disc_count }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.resize(source.disc_count).clone_from_slice(&source.strips[..source.strip_count()]);
+    }
 }
 
 impl Generation {
@@ -65,15 +73,19 @@ impl Generation {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct DiscPairs {
     current: Generation,
     previous: Scratch<Generation>,
     /// The impulses of pairs that have woken since the last step.
-    pub woken: FxHashMap<[BodyId; 2], PairImpulse>,
+    pub woken: Lookup<[BodyId; 2], PairImpulse>,
+    /// After a restore, the pairs of `current` in the order in which the original had them.
+    restored: Vec<([u32; 2], PairImpulse)>,
     /// One per disc in the grid, unless every pair is allowed.
     filters: Scratch<Vec<DiscFilter>>,
 }
+
+fieldwise_clone!(DiscPairs: current, previous, woken, restored, filters);
 
 impl DiscPairs {
     pub fn len(&self) -> usize {
@@ -104,6 +116,50 @@ impl DiscPairs {
         self.current.find(fearless_simd::Fallback::new(), a, b)
     }
 
+    /// For a snapshot: the last step's pairs that are still in the grid, then those that have woken.
+    pub fn saved(
+        &self,
+        grid: &Grid<Disc>,
+        model: &Model,
+    ) -> impl Iterator<Item = ([BodyId; 2], PairImpulse)> {
+        let found = self.restored.is_empty().then(|| self.iter()).into_iter().flatten();
+        let pairs = found.chain(self.restored.iter().copied());
+        let live = pairs.filter(|(places, _)| places.iter().all(|&it| grid.is_live(it as usize)));
+        let mut woken: Vec<_> = self.woken.iter().map(|(&pair, &it)| (pair, it)).collect();
+        woken.retain(|(pair, _)| pair.iter().all(|&body| model.bodies.ids.contains_key(body)));
+        woken.sort_unstable_by_key(|entry| entry.0);
+        live.map(|(places, it)| (places.map(|it| grid.items()[it as usize].body), it)).chain(woken)
+    }
+
+    /// Undoes [`Self::saved`], once the discs are in their places.
+    pub fn restore(
+        &mut self,
+        saved: Vec<([BodyId; 2], PairImpulse)>,
+        discs: &Discs,
+        model: &Model,
+    ) {
+        for (bodies, impulse) in saved {
+            let motions = bodies.map(|body| &model.bodies.motion[body]);
+            if motions.iter().all(|it| it.is(BodyFlags::IN_GRID)) {
+                self.restored.push((motions.map(|it| it.index), impulse));
+            } else {
+                self.woken.insert(bodies, impulse);
+            }
+        }
+        let mut pairs = self.restored.clone();
+        pairs.sort_by_key(|(places, _)| places[0]);
+        for strip in self.current.resize(discs.grid.len()) {
+            let mut own = &pairs[..];
+            strip.relist(discs.grid.len(), |places, list| {
+                let [start, end] = [places.start, places.end]
+                    .map(|place| pairs.partition_point(|it| (it.0[0] as usize) < place));
+                own = &pairs[start..end];
+                *list = own.iter().map(|it| it.0).collect();
+            });
+            strip.impulses_mut().iter_mut().zip(own).for_each(|(impulse, it)| *impulse = it.1);
+        }
+    }
+
     /// Finds the pairs in a grid that has been sorted once since the last call.
     pub fn update(&mut self, team: &Team, discs: &Discs, model: &Model) {
         std::mem::swap(&mut self.current, &mut self.previous);
@@ -126,13 +182,14 @@ impl DiscPairs {
             dispatch!(level, simd => past.bequeath(simd, strip));
         });
         self.woken.clear();
+        self.restored.clear();
     }
 }
 
 /// Where a new pair finds the impulse that it had.
 struct Past<'a> {
     pairs: &'a Generation,
-    woken: &'a FxHashMap<[BodyId; 2], PairImpulse>,
+    woken: &'a Lookup<[BodyId; 2], PairImpulse>,
     grid: &'a Grid<Disc>,
 }
 

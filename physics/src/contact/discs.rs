@@ -6,7 +6,7 @@ use crate::id::{BodyId, ShapeId};
 use crate::math::Aabb;
 use crate::model::{Bodies, BodyFlags, Levels, Model, Motion, ShapeFlags};
 use crate::spatial::{Buckets, Grid, Member};
-use crate::storage::Scratch;
+use crate::storage::{Scratch, fieldwise_clone};
 use crate::tasks::{Share, Slotted, Team};
 
 /// A dynamic body whose only solid shape is a centred circle. Its rotation moves no surface, so
@@ -72,12 +72,12 @@ pub(crate) struct DiscState {
     pub flags: BodyFlags,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Discs {
     pub grid: Grid<Disc>,
     pub parked: Buckets<Disc>,
     /// Holds every parked disc that is awake, and some that no longer are.
-    joining: Vec<BodyId>,
+    pub joining: Vec<BodyId>,
     /// The union of the flags of the discs in the grid, as of the last sort.
     pub needs: BodyFlags,
     /// One per disc in the grid, as of the last sort.
@@ -85,6 +85,8 @@ pub(crate) struct Discs {
     /// The least radius that a disc has ever had.
     pub least_radius: Option<f32>,
 }
+
+fieldwise_clone!(Discs: grid, parked, joining, needs, states, least_radius);
 
 impl Discs {
     pub fn len(&self) -> usize {
@@ -139,6 +141,17 @@ impl Discs {
     pub fn query(&self, aabb: Aabb) -> impl Iterator<Item = Disc> {
         let in_grid = self.grid.query(aabb).map(|index| self.grid.items()[index]);
         in_grid.chain(self.parked.query(aabb).map(|member| member.item))
+    }
+
+    /// For a snapshot whose awake discs have all joined: puts the first `in_grid` of them in the
+    /// grid, in that order, and leaves `joining` to enter it at the next step.
+    pub fn restore(&mut self, in_grid: usize, joining: &[BodyId], model: &mut Model) {
+        for body in self.joining.drain(in_grid..) {
+            model.bodies.motion[body].flags.remove(BodyFlags::JOINING);
+        }
+        self.sort(&Team::default(), model);
+        self.grid.keep_arrival_order();
+        joining.iter().for_each(|&body| self.join(body, &mut model.bodies.motion[body]));
     }
 
     /// Brings all the awake discs into the grid, in order, and tells each body its place.

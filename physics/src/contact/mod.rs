@@ -21,7 +21,7 @@ pub(crate) use broad_phase::BroadPhase;
 pub(crate) use disc_pairs::DiscPairs;
 pub(crate) use discs::{Disc, Discs};
 pub(crate) use pair_strip::{PairId, PairImpulse, PairStrip};
-pub(crate) use record::{Contact, ContactPoint};
+pub(crate) use record::{Contact, ContactPoint, Memo};
 pub(crate) use seams::Touch;
 pub(crate) use sensor_index::SensorIndex;
 pub(crate) use store::Contacts;
@@ -29,7 +29,7 @@ pub(crate) use touches::Touches;
 
 use crate::id::{BodyId, ShapeId};
 use crate::math::Aabb;
-use crate::storage::{Scratch, slot};
+use crate::storage::{Scratch, fieldwise_clone, slot};
 
 /// Two shapes, the lesser id first.
 pub(crate) type ShapePair = [ShapeId; 2];
@@ -58,7 +58,7 @@ pub(crate) fn parting_direction(a: BodyId, b: BodyId) -> Vec2 {
 }
 
 /// Where every shape is indexed, and what it touches.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct ContactGraph {
     pub broad_phase: BroadPhase,
     pub contacts: Contacts,
@@ -70,6 +70,10 @@ pub(crate) struct ContactGraph {
     pub to_wake: Scratch<Vec<BodyId>>,
     candidates: Scratch<Vec<ShapePair>>,
 }
+
+fieldwise_clone!(
+    ContactGraph: broad_phase, contacts, discs, disc_pairs, touches, sensors, to_wake, candidates
+);
 
 impl ContactGraph {
     /// The solid shapes of enabled bodies, on either path, that may overlap `aabb`.

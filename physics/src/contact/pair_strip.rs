@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use crate::simd::*;
 use crate::spatial::PairList;
+use crate::storage::fieldwise_clone;
 
 /// What a pair exerted in its last sub-step, as the change of relative velocity that it made, in
 /// m/s. It reads the same with the discs swapped.
@@ -24,7 +25,7 @@ pub(crate) struct PairId {
     pub(super) index: u32,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct PairStrip {
     number: usize,
     list: PairList,
@@ -32,6 +33,8 @@ pub(crate) struct PairStrip {
     /// Per disc, where the pairs that it comes first in start. Zero if there are none.
     starts: [u32; Self::DISCS],
 }
+
+fieldwise_clone!(PairStrip: number, list, impulses, starts);
 
 impl PairStrip {
     /// Its batches then fit the first-level cache, and its colours still fill most of their lanes.

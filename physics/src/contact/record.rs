@@ -42,7 +42,7 @@ pub(crate) struct Memo {
     pub separations: [f32; 2],
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Contact {
     pub shapes: ShapePair,
     pub bodies: [BodyId; 2],

@@ -4,7 +4,7 @@ use crate::id::ShapeId;
 use crate::math::Aabb;
 use crate::model::{BodyFlags, Model};
 use crate::spatial::{Proxy, Tree};
-use crate::storage::Column;
+use crate::storage::{Column, fieldwise_clone};
 
 /// A moving sensor's box is padded by this share of its size. No pairs come of this tree, so loose
 /// boxes cost little, and they spare a walking crowd most updates.
@@ -17,17 +17,27 @@ struct Leaf {
 }
 
 /// The sensors of enabled bodies.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct SensorIndex {
     pub tree: Tree<ShapeId>,
     leaves: Column<ShapeId, Option<Leaf>>,
 }
 
+fieldwise_clone!(SensorIndex: tree, leaves);
+
 impl SensorIndex {
     pub fn insert(&mut self, sensor: ShapeId, model: &Model) {
-        let fat = model.shape_aabb(sensor);
+        self.insert_padded(sensor, model.shape_aabb(sensor));
+    }
+
+    pub fn insert_padded(&mut self, sensor: ShapeId, fat: Aabb) {
         self.leaves.grow_to(sensor, None);
         self.leaves[sensor] = Some(Leaf { fat, proxy: self.tree.insert(fat, sensor) });
+    }
+
+    /// The padded box of a shape that is in.
+    pub fn fat_aabb(&self, shape: ShapeId) -> Option<Aabb> {
+        self.leaves.get(shape)?.map(|leaf| leaf.fat)
     }
 
     /// Takes a shape out, if it is in.

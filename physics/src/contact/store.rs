@@ -1,11 +1,9 @@
 //! The store of contacts, and the narrow phase that keeps them current.
 
-use rustc_hash::FxHashMap;
-
 use super::{BroadPhase, Contact, ShapePair};
 use crate::id::BodyId;
 use crate::model::{BodyFlags, Model};
-use crate::storage::{Scratch, Slab};
+use crate::storage::{Lookup, Scratch, Slab, fieldwise_clone};
 use crate::tasks::{Share, Team};
 
 /// What the narrow phase found of a contact.
@@ -21,7 +19,7 @@ enum Fate {
     },
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Contacts {
     pub records: Slab<Contact>,
     /// The contacts that have an awake body, in the order in which they are solved. The others
@@ -33,8 +31,10 @@ pub(crate) struct Contacts {
     pub to_solve: Scratch<Vec<(u32, [BodyId; 2])>>,
     fates: Scratch<Vec<Fate>>,
     /// Only ever looked up: its order decides nothing.
-    by_shapes: FxHashMap<ShapePair, u32>,
+    by_shapes: Lookup<ShapePair, u32>,
 }
+
+fieldwise_clone!(Contacts: records, active, pressed, to_solve, fates, by_shapes);
 
 impl Contacts {
     #[inline]
@@ -47,9 +47,15 @@ impl Contacts {
     }
 
     pub fn create(&mut self, shapes: ShapePair, model: &Model) {
-        let index = self.records.insert(Contact::new(shapes, model));
-        self.by_shapes.insert(shapes, index);
+        let index = self.insert(Contact::new(shapes, model));
         self.active.push(index);
+    }
+
+    /// Stores a contact that the caller lists, in `active` or in an island.
+    pub fn insert(&mut self, contact: Contact) -> u32 {
+        let index = self.records.insert(contact);
+        self.by_shapes.insert(contact.shapes, index);
+        index
     }
 
     /// Forgets a contact that the caller takes out of `active`.

@@ -8,16 +8,18 @@ use std::cmp::Ordering;
 use super::{ContactGraph, ShapePair, ordered, sort_key};
 use crate::id::ShapeId;
 use crate::model::{BodyFlags, ContactEvent, EventBuffers, Model, ShapeFlags, Shapes};
-use crate::storage::Scratch;
+use crate::storage::{Scratch, fieldwise_clone};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Touches {
     /// The pairs that have had a begin event and no end. Those asleep are with their islands.
     pub reported: Vec<ShapePair>,
     /// The user data of the shapes destroyed since the last step.
-    destroyed: Vec<(ShapeId, u64)>,
+    pub destroyed: Vec<(ShapeId, u64)>,
     current: Scratch<Vec<ShapePair>>,
 }
+
+fieldwise_clone!(Touches: reported, destroyed, current);
 
 impl Touches {
     pub fn note_destroyed(&mut self, shape: ShapeId, user_data: u64) {

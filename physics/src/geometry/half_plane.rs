@@ -49,6 +49,11 @@ impl HalfPlane {
         Self::axis_aligned("x", x, Vec2::NEG_X)
     }
 
+    pub(crate) fn from_parts(normal: Vec2, offset: f32) -> Result<Self> {
+        let offset = check::range("offset", offset, -2.0 * MAX_LENGTH, 2.0 * MAX_LENGTH)?;
+        Ok(Self { normal: limits::direction("normal", normal)?, offset })
+    }
+
     fn axis_aligned(name: &'static str, coordinate: f32, normal: Vec2) -> Result<Self> {
         let coordinate = check::range(name, coordinate, -MAX_LENGTH, MAX_LENGTH)?;
         Ok(Self { normal, offset: coordinate * normal.element_sum() })

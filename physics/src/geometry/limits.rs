@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::error::{Result, check};
+use crate::error::{Error, Result, check};
 
 /// The least size. Inertia goes with the fourth power of size, and must not underflow.
 pub(super) const MIN_LENGTH: f32 = 1e-6;
@@ -29,4 +29,10 @@ pub(crate) fn point(name: &'static str, value: impl Into<Vec2>) -> Result<Vec2> 
 pub(super) fn edge_normal(name: &'static str, a: Vec2, b: Vec2) -> Result<Vec2> {
     let length = check::range(name, a.distance(b), MIN_LENGTH, 4.0 * MAX_LENGTH)?;
     Ok((a - b).perp() / length)
+}
+
+/// Accepts a unit vector, with room for the drift of many products of rotations.
+pub(crate) fn direction(name: &'static str, value: Vec2) -> Result<Vec2> {
+    let is_unit = (0.8..=1.2).contains(&value.length_squared());
+    if is_unit { Ok(value) } else { Err(Error::invalid(name, value, "of length 1")) }
 }

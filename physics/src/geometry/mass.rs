@@ -1,6 +1,6 @@
 //! Mass, centre of mass and inertia.
 
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 
 /// How much a shape or body weighs, and how that weight is spread.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -22,21 +22,23 @@ impl MassData {
 }
 
 /// The integrals of 1, **r** and |**r**|² over a region that is added up from simple pieces.
+///
+/// In single precision a needle's would cancel to nothing, or to less.
 pub(super) struct Moments {
     /// Where **r** is measured from. A point of the shape keeps the sums well conditioned.
-    origin: Vec2,
-    area: f32,
-    first: Vec2,
-    second: f32,
+    origin: DVec2,
+    area: f64,
+    first: DVec2,
+    second: f64,
 }
 
 impl Moments {
     /// The moments of the convex polygon with these anticlockwise corners, or of a segment.
     pub fn of_polygon(vertices: &[Vec2]) -> Self {
-        let origin = vertices[0];
-        let mut moments = Self { origin, area: 0.0, first: Vec2::ZERO, second: 0.0 };
+        let origin = vertices[0].as_dvec2();
+        let mut moments = Self { origin, area: 0.0, first: DVec2::ZERO, second: 0.0 };
         for pair in vertices[1..].windows(2) {
-            let (a, b) = (pair[0] - origin, pair[1] - origin);
+            let (a, b) = (pair[0].as_dvec2() - origin, pair[1].as_dvec2() - origin);
             let area = 0.5 * a.perp_dot(b);
             moments.area += area;
             moments.first += area / 3.0 * (a + b);
@@ -47,15 +49,17 @@ impl Moments {
 
     /// Adds the rectangle that stands `height` tall on the edge from `a` to `b`.
     pub fn add_rectangle(&mut self, a: Vec2, b: Vec2, normal: Vec2, height: f32) {
+        let ([a, b, normal], height) = ([a, b, normal].map(DVec2::from), f64::from(height));
         let width = a.distance(b);
         let area = width * height;
         let center = (a - self.origin).midpoint(b - self.origin) + 0.5 * height * normal;
-        self.add(center, area, Vec2::ZERO, area * (width * width + height * height) / 12.0);
+        self.add(center, area, DVec2::ZERO, area * (width * width + height * height) / 12.0);
     }
 
     /// Adds the slice of a disc between the unit vectors `from` and `to`, at most a half turn.
     pub fn add_sector(&mut self, apex: Vec2, from: Vec2, to: Vec2, radius: f32) {
-        let angle = libm::atan2f(from.perp_dot(to).abs(), from.dot(to));
+        let ([apex, from, to], radius) = ([apex, from, to].map(DVec2::from), f64::from(radius));
+        let angle = libm::atan2(from.perp_dot(to).abs(), from.dot(to));
         let squared = radius * radius;
         let area = 0.5 * angle * squared;
         // ∫ r² dr = R³/3, and the unit vector integrates over the angle to its own perpendicular.
@@ -64,19 +68,24 @@ impl Moments {
     }
 
     /// Adds a piece whose moments were taken about the point `at`.
-    fn add(&mut self, at: Vec2, area: f32, first: Vec2, second: f32) {
+    fn add(&mut self, at: DVec2, area: f64, first: DVec2, second: f64) {
         self.area += area;
         self.first += first + area * at;
         self.second += second + 2.0 * at.dot(first) + area * at.dot(at);
     }
 
+    pub fn has_area(&self) -> bool {
+        self.area > 0.0
+    }
+
     /// The region, which must have some area, filled with `density`.
     pub fn mass_data(&self, density: f32) -> MassData {
-        let center = self.first / self.area;
+        let (center, density) = (self.first / self.area, f64::from(density));
+        let spread = self.second - self.area * center.dot(center);
         MassData {
-            mass: density * self.area,
-            center: self.origin + center,
-            rotational_inertia: density * (self.second - self.area * center.dot(center)),
+            mass: (density * self.area) as f32,
+            center: (self.origin + center).as_vec2(),
+            rotational_inertia: crate::math::max((density * spread) as f32, 0.0),
         }
     }
 }

@@ -5,7 +5,7 @@ use super::limits::{self, MAX_LENGTH};
 use super::mass::Moments;
 use super::{Convex, MassData};
 use crate::error::{Error, Result, check};
-use crate::math::{Rot, Transform};
+use crate::math::{Rot, Transform, max};
 
 /// A solid convex polygon of 3 to 8 vertices, which may be [rounded](Self::rounded).
 ///
@@ -110,10 +110,7 @@ impl Polygon {
             self.vertices[index] = limits::point("transformed vertex", vertex)?;
             self.normals[index] = transform.rotation * self.normals[index];
         }
-        for index in 0..self.len() {
-            let [a, b] = self.convex().edge(index);
-            limits::edge_normal("length of a transformed edge", a, b)?;
-        }
+        self.check_faces("length of a transformed edge")?;
         self.centroid = transform.world_point(self.centroid);
         self.is_offset |= self.is_box() && transform != Transform::IDENTITY;
         Ok(self)
@@ -172,6 +169,49 @@ impl Polygon {
     fn len(&self) -> usize {
         // The cap never applies, but it spares every caller a bounds check.
         usize::from(self.count).min(Self::MAX_VERTICES)
+    }
+
+    /// Rebuilds a polygon bit for bit, from each vertex with the normal of the edge that it starts.
+    /// `as_box` has a box's half extents, and whether it is offset.
+    pub(crate) fn from_parts(
+        faces: &[[Vec2; 2]],
+        centroid: Vec2,
+        radius: f32,
+        as_box: Option<(Vec2, bool)>,
+    ) -> Result<Self> {
+        let counts = if as_box.is_some() { 4..=4 } else { 3..=Self::MAX_VERTICES };
+        if !counts.contains(&faces.len()) {
+            return Err(Error::invalid("corners", faces.len(), format_args!("within {counts:?}")));
+        }
+        let corners = faces.iter().map(|face| limits::point("vertex", face[0]));
+        let mut polygon = Self::from_corners(&corners.collect::<Result<Vec<_>>>()?)?;
+        polygon.normals.iter_mut().zip(faces).for_each(|(normal, face)| *normal = face[1]);
+        polygon.centroid = check::vector_within("centroid", centroid, 2.0 * MAX_LENGTH)?;
+        polygon.radius = check::range("radius", radius, 0.0, MAX_LENGTH)?;
+        if let Some((Vec2 { x, y }, is_offset)) = as_box {
+            polygon.half_extents =
+                Vec2::new(limits::length("half_width", x)?, limits::length("half_height", y)?);
+            polygon.is_offset = is_offset;
+        }
+        polygon.check_faces("length of an edge")?;
+        Ok(polygon)
+    }
+
+    /// Accepts edges that have some length, and normals that fit them as well as rounding allows.
+    fn check_faces(&self, edge_name: &'static str) -> Result<()> {
+        let vertices = self.vertices();
+        let farthest = |from| vertices.iter().fold(0.0, |far, it| max(far, it.distance(from)));
+        let noise = 1e-5 * farthest(Vec2::ZERO) + 0.02 * farthest(vertices[0]);
+        for (index, &normal) in self.normals().iter().enumerate() {
+            let [a, b] = self.convex().edge(index);
+            limits::edge_normal(edge_name, a, b)?;
+            limits::direction("normal", normal)?;
+            if normal.dot(b - a) < -noise || vertices.iter().any(|&it| normal.dot(it - a) > noise) {
+                return Err(Error::invalid("normal", normal, "that of a convex polygon's edge"));
+            }
+        }
+        let flat = || Error::invalid("vertices", format_args!("{vertices:?}"), "around some area");
+        Moments::of_polygon(vertices).has_area().then_some(()).ok_or_else(flat)
     }
 
     pub(super) fn mass_data(&self, density: f32) -> MassData {

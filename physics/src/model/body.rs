@@ -1,5 +1,8 @@
 //! The store of bodies, in columns by how often they are read.
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
 use glam::{BVec2, Vec2};
 
 use super::{BodyDef, BodyType, MotionLocks, PushClass, Settings, Shapes};
@@ -7,7 +10,7 @@ use crate::error::{Error, Result, check};
 use crate::geometry::MassData;
 use crate::id::{BodyId, ShapeId};
 use crate::math::{Rot, Transform, max, min};
-use crate::storage::{Column, Ids, NONE};
+use crate::storage::{Column, Ids, NONE, Scratch, fieldwise_clone};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -58,11 +61,16 @@ bitflags::bitflags! {
         const HAS_HELM = 1 << 26;
         /// Its helm has work to do.
         const AIMING = 1 << 27;
+
+        // Within a step, why the body has been halted.
+        const OUT_OF_BOUNDS = 1 << 30;
+        const OVERFLOWED = 1 << 31;
+        const ASTRAY = 0b11 << 30;
     }
 }
 
 /// All that a step needs of a disc, in one cache line.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 #[repr(C, align(64))]
 pub(crate) struct Motion {
     /// The centre of mass, in the world.
@@ -156,6 +164,20 @@ impl Motion {
         self.flags.set(BodyFlags::AIMING, self.is(BodyFlags::HAS_HELM));
     }
 
+    /// Marks the body as astray if a step's `shift` would take it beyond `bound`, or if that or
+    /// `speeds`, the sum of its new velocities, has overflowed. Returns whether it did.
+    #[inline(always)]
+    pub fn halt_if_astray(&mut self, shift: Vec2, speeds: f32, bound: f32) -> bool {
+        // Zero times an overflow is NaN, which fails the comparison.
+        let end = (self.center + shift).abs() + 0.0 * speeds;
+        if (end.x <= bound) & (end.y <= bound) {
+            return false;
+        }
+        let cause = if end.is_finite() { BodyFlags::OUT_OF_BOUNDS } else { BodyFlags::OVERFLOWED };
+        (self.flags, self.rest_time) = ((self.flags - BodyFlags::DROWSY) | cause, 0.0);
+        true
+    }
+
     /// Moves the centre, and carries the rounding error to the next move (Kahan's summation).
     #[inline]
     pub fn translate(&mut self, by: Vec2) {
@@ -167,7 +189,7 @@ impl Motion {
 }
 
 /// What a step also needs of a body that is not a disc.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 #[repr(C, align(64))]
 pub(crate) struct Frame {
     /// The body's origin and rotation. A disc's origin is its centre, and is not kept here.
@@ -191,11 +213,22 @@ pub(crate) struct BodyInfo {
     /// About the centre of mass.
     pub rotational_inertia: f32,
     pub safety_factor: f32,
-    pub name: Box<str>,
+    /// Shared, so that cloning does not allocate.
+    name: Option<Arc<str>>,
     pub user_data: u64,
 }
 
-#[derive(Clone, Debug, Default)]
+impl BodyInfo {
+    pub fn name(&self) -> &str {
+        self.name.as_deref().unwrap_or_default()
+    }
+
+    pub fn set_name(&mut self, name: &str) {
+        self.name = (!name.is_empty()).then(|| name.into());
+    }
+}
+
+#[derive(Debug, Default)]
 pub(crate) struct Bodies {
     pub ids: Ids<BodyId>,
     pub motion: Column<BodyId, Motion>,
@@ -207,7 +240,13 @@ pub(crate) struct Bodies {
     /// The bodies that have [`BodyFlags::EDITED`].
     edited: Vec<BodyId>,
     least_safety_factor: Option<f32>,
+    /// Within a step, whether any body is [`BodyFlags::ASTRAY`].
+    pub has_strays: Scratch<AtomicBool>,
 }
+
+fieldwise_clone!(
+    Bodies: ids, motion, frame, info, classes, awake, edited, least_safety_factor, has_strays
+);
 
 impl Bodies {
     #[inline]
@@ -217,7 +256,14 @@ impl Bodies {
 
     /// Adds a body that is not yet awake.
     pub fn insert(&mut self, def: &BodyDef, settings: &Settings) -> BodyId {
-        let id = self.ids.insert(());
+        let id = self.ids.issue();
+        self.fill(id, def, settings);
+        self.mark_edited(id);
+        id
+    }
+
+    /// Gives an id that has been issued its records.
+    pub fn fill(&mut self, id: BodyId, def: &BodyDef, settings: &Settings) {
         let mut motion = Motion {
             center: def.position,
             remainder: Vec2::ZERO,
@@ -254,15 +300,14 @@ impl Bodies {
         };
         self.frame.set(id, frame);
         self.classes.set(id, def.push_class);
-        let (name, user_data) = (def.name.as_str().into(), def.user_data);
+        let (name, user_data) = (None, def.user_data);
         self.info.set(
             id,
             BodyInfo { mass: 0.0, rotational_inertia: 0.0, safety_factor: 0.0, name, user_data },
         );
+        self.info[id].set_name(&def.name);
         self.set_safety_factor(id, def.safety_factor);
         self.drop_forbidden_motion(id);
-        self.mark_edited(id);
-        id
     }
 
     #[inline]

@@ -1,14 +1,15 @@
 //! Chains: how users describe one, and which shapes belong to which.
 
+use std::sync::Arc;
+
 use glam::Vec2;
-use slotmap::SlotMap;
 
 use super::definition::definition;
 use super::{Filter, Levels, ShapeDef, SurfaceMaterial};
 use crate::error::{Error, Result};
 use crate::geometry::ChainSegment;
 use crate::id::{BodyId, ChainId, ShapeId};
-use crate::storage::Column;
+use crate::storage::{Column, Ids, fieldwise_clone};
 
 definition! {
     /// How to make a chain: a line of one-sided segments that shapes slide along without catching.
@@ -103,28 +104,38 @@ impl ChainDef {
 #[derive(Clone, Debug)]
 pub(crate) struct Chain {
     pub body: BodyId,
-    pub segments: Vec<ShapeId>,
+    /// Shared, so that cloning does not allocate.
+    pub segments: Arc<[ShapeId]>,
     pub is_loop: bool,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Chains {
-    pub records: SlotMap<ChainId, Chain>,
+    pub ids: Ids<ChainId>,
+    pub records: Column<ChainId, Chain>,
     parents: Column<ShapeId, Option<ChainId>>,
 }
 
+fieldwise_clone!(Chains: ids, records, parents);
+
 impl Chains {
     pub fn check(&self, id: ChainId) -> Result<ChainId> {
-        if self.records.contains_key(id) { Ok(id) } else { Err(Error::StaleChain(id)) }
+        if self.ids.contains_key(id) { Ok(id) } else { Err(Error::StaleChain(id)) }
     }
 
     pub fn insert(&mut self, chain: Chain) -> ChainId {
-        let id = self.records.insert(chain);
-        for &segment in &self.records[id].segments {
+        let id = self.ids.issue();
+        self.fill(id, chain);
+        id
+    }
+
+    /// As [`Self::insert`], for an id that has been issued.
+    pub fn fill(&mut self, id: ChainId, chain: Chain) {
+        for &segment in &*chain.segments {
             self.parents.grow_to(segment, None);
             self.parents[segment] = Some(id);
         }
-        id
+        self.records.set(id, chain);
     }
 
     pub fn parent(&self, shape: ShapeId) -> Option<ChainId> {
@@ -141,7 +152,7 @@ impl Chains {
     /// Forgets a destroyed shape, and its chain: segments only ever go all together.
     pub fn forget(&mut self, shape: ShapeId) {
         if let Some(chain) = self.parents.get_mut(shape).and_then(Option::take) {
-            self.records.remove(chain);
+            self.ids.remove(chain);
         }
     }
 }

@@ -7,7 +7,7 @@ use super::{BodyFlags, Model};
 use crate::error::{Result, check};
 use crate::id::BodyId;
 use crate::math::Rot;
-use crate::storage::Column;
+use crate::storage::{Column, fieldwise_clone};
 
 definition! {
     /// A body's own power: how hard it strives for its target velocity, and how it turns.
@@ -92,7 +92,7 @@ pub(crate) struct Helm {
 }
 
 /// Each column reaches only as far as the last body that has used it.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Drives {
     /// For the bodies that have the flag `DRIVEN`.
     pub motors: Column<BodyId, Motor>,
@@ -100,6 +100,8 @@ pub(crate) struct Drives {
     /// For the bodies that have the flag `GROUNDED`. Their targets are zero.
     pub frictions: Column<BodyId, Motor>,
 }
+
+fieldwise_clone!(Drives: motors, helms, frictions);
 
 impl Model {
     /// A new drive starts with no target and no facing.

@@ -5,6 +5,7 @@ use glam::Vec2;
 use super::{JointEvent, SensorEvent, Shapes};
 use crate::id::{BodyId, ShapeId};
 use crate::math::Transform;
+use crate::storage::fieldwise_clone;
 
 /// Two shapes began or ended touching. Touching includes gaps of up to 2 cm.
 ///
@@ -74,6 +75,29 @@ pub struct BodyMove {
     pub fell_asleep: bool,
 }
 
+/// A body that a step refused to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct StoppedBody {
+    /// The body.
+    pub body: BodyId,
+    /// The body's user data.
+    pub user_data: u64,
+    /// Why it was stopped.
+    pub cause: StopCause,
+}
+
+/// Why a step stopped a body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum StopCause {
+    /// Its centre of mass would have gone more than 10⁶ m from the origin along an axis. It has
+    /// been disabled: destroy it, or move it back and enable it.
+    OutOfBounds,
+    /// The forces on it were too great for `f32`. It is still enabled.
+    Overflow,
+}
+
 /// The contact events of the last step, with those caused by the edits before it.
 ///
 /// Each list is in the order of its shape ids. Every begin event gets exactly one end event.
@@ -98,7 +122,7 @@ impl<'w> ContactEvents<'w> {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct EventBuffers {
     pub contact_begin: Vec<ContactEvent>,
     pub contact_end: Vec<ContactEvent>,
@@ -107,7 +131,13 @@ pub(crate) struct EventBuffers {
     pub sensor_end: Vec<SensorEvent>,
     pub joints: Vec<JointEvent>,
     pub fell_asleep: Vec<BodyId>,
+    pub stopped: Vec<StoppedBody>,
 }
+
+fieldwise_clone!(
+    EventBuffers: contact_begin, contact_end, hits, sensor_begin, sensor_end, joints, fell_asleep,
+    stopped
+);
 
 impl EventBuffers {
     pub fn clear(&mut self) {
@@ -118,5 +148,6 @@ impl EventBuffers {
         self.sensor_end.clear();
         self.joints.clear();
         self.fell_asleep.clear();
+        self.stopped.clear();
     }
 }

@@ -125,6 +125,11 @@ impl Hooks {
         mix
     }
 
+    /// Whether a hook is set that is shown shapes, with their user data.
+    pub(crate) fn see_shapes(&self) -> bool {
+        self.custom_filter.is_some() || self.pre_solve.is_some()
+    }
+
     /// Which hooks are set.
     pub(crate) fn installed(&self) -> [(&'static str, bool); 4] {
         [

@@ -26,7 +26,7 @@ pub(crate) use definition::definition;
 pub use drive::{Drive, GroundFriction};
 pub(crate) use drive::{Drives, Helm, Motor};
 pub(crate) use events::EventBuffers;
-pub use events::{BodyMove, ContactEvent, ContactEvents, HitEvent};
+pub use events::{BodyMove, ContactEvent, ContactEvents, HitEvent, StopCause, StoppedBody};
 pub use filter::Filter;
 pub use hooks::{HookShape, Hooks, PreSolve};
 pub(crate) use joint::{
@@ -47,8 +47,10 @@ pub use shape_def::ShapeDef;
 pub(crate) use world_def::Settings;
 pub use world_def::{ContactTuning, WorldDef};
 
+use crate::storage::fieldwise_clone;
+
 /// The stores that users edit. Everything else in a world is derived from them by stepping.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Model {
     pub settings: Settings,
     pub hooks: Hooks,
@@ -58,6 +60,8 @@ pub(crate) struct Model {
     pub drives: Drives,
     pub push_rules: PushRules,
 }
+
+fieldwise_clone!(Model: settings, hooks, bodies, shapes, joints, drives, push_rules);
 
 impl Model {
     pub fn new(settings: Settings) -> Self {

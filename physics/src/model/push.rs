@@ -5,6 +5,7 @@ use super::{BodyFlags, Model};
 use crate::error::{Error, Result, check};
 use crate::id::BodyId;
 use crate::simd::Row;
+use crate::storage::fieldwise_clone;
 
 /// A dynamic body's row and column in the world's [`PushRules`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -27,6 +28,8 @@ const STANCES: [Stance; 3] = [Stance::Moving, Stance::Idle, Stance::Holding];
 impl PushClass {
     /// Class 0, which every body has by default.
     pub const NEUTRAL: Self = Self(0);
+
+    pub(crate) const LAST: Self = Self::of_team(u8::MAX, Stance::Holding);
 
     /// A class of your own numbering.
     pub const fn new(number: u8) -> Self {
@@ -80,6 +83,16 @@ impl From<Push> for PushRule {
 }
 
 impl PushRule {
+    fn validate(self, [first, second]: [PushClass; 2]) -> Result<()> {
+        check::range("weight", self.weight, 1e-3, 1e3)?;
+        check::range("slip", self.slip, 0.0, 1.0)?;
+        if first == second && self != self.reversed() {
+            let allowed = "the same both ways, between a class and itself";
+            return Err(Error::invalid("rule", format_args!("{self:?}"), allowed));
+        }
+        Ok(())
+    }
+
     /// The same rule, as seen from the other body.
     fn reversed(self) -> Self {
         let push = match self.push {
@@ -109,7 +122,7 @@ impl PushRule {
 /// A rule for each pair of classes; by mass wherever none is set.
 ///
 /// Rules hold between dynamic bodies. Static and kinematic ones stop everything, in any class.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct PushRules {
     /// The classes that may have rules. The table has one more row and column, for all the others.
     classes: usize,
@@ -117,6 +130,8 @@ pub struct PushRules {
     rows: Vec<Row>,
     any_pass_through: bool,
 }
+
+fieldwise_clone!(PushRules: classes, rules, rows, any_pass_through);
 
 impl PushRules {
     /// Rules in the manner of StarCraft 2, for the teams `0..teams` of [`PushClass::of_team`].
@@ -163,12 +178,7 @@ impl PushRules {
         rule: impl Into<PushRule>,
     ) -> Result<()> {
         let rule = rule.into();
-        check::range("weight", rule.weight, 1e-3, 1e3)?;
-        check::range("slip", rule.slip, 0.0, 1.0)?;
-        if first == second && rule != rule.reversed() {
-            let allowed = "the same both ways, between a class and itself";
-            return Err(Error::invalid("rule", format_args!("{rule:?}"), allowed));
-        }
+        rule.validate([first, second])?;
         self.insert([first, second], rule);
         self.any_pass_through = self.rules.iter().any(|rule| rule.push == Push::PassThrough);
         Ok(())
@@ -178,6 +188,34 @@ impl PushRules {
     #[inline]
     pub fn get(&self, first: PushClass, second: PushClass) -> PushRule {
         self.rules.get(self.index(first, second) as usize).copied().unwrap_or_default()
+    }
+
+    /// The classes that may have rules.
+    pub(crate) fn classes(&self) -> impl ExactSizeIterator<Item = PushClass> + Clone {
+        (0..self.classes as u16).map(PushClass)
+    }
+
+    /// The table whose rows, one for each of so many classes, are laid end to end in `rules`.
+    pub(crate) fn from_table(classes: usize, rules: &[PushRule]) -> Result<Self> {
+        let mut table = Self::default();
+        let Some(last) = classes.checked_sub(1) else { return Ok(table) };
+        table.insert([PushClass(last as u16); 2], PushRule::default());
+        for (a, b) in (0..classes).flat_map(|a| (0..=a).map(move |b| (a, b))) {
+            // Reversing rounds the weight, so it matters which of the two was set.
+            let (rule, mirror) = (rules[a * classes + b], rules[b * classes + a]);
+            let [a, b] = [a, b].map(|class| PushClass(class as u16));
+            let is_original = rule.reversed() == mirror && rule.validate([a, b]).is_ok();
+            let (pair, rule, mirror) =
+                if is_original { ([a, b], rule, mirror) } else { ([b, a], mirror, rule) };
+            rule.validate(pair)?;
+            if rule.reversed() != mirror {
+                let allowed = format_args!("the reverse of {rule:?}");
+                return Err(Error::invalid("rule", format_args!("{mirror:?}"), allowed));
+            }
+            table.insert(pair, rule);
+        }
+        table.any_pass_through = rules.iter().any(|rule| rule.push == Push::PassThrough);
+        Ok(table)
     }
 
     #[inline]

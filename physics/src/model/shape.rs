@@ -5,7 +5,7 @@ use crate::error::{Error, Result, check};
 use crate::geometry::{Geometry, MassData};
 use crate::id::{BodyId, ShapeId};
 use crate::math::Aabb;
-use crate::storage::{Column, Ids};
+use crate::storage::{Column, Ids, fieldwise_clone};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -20,7 +20,7 @@ bitflags::bitflags! {
 }
 
 /// A shape, apart from its geometry.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Shape {
     pub body: BodyId,
     pub filter: Filter,
@@ -55,7 +55,7 @@ impl Shape {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Shapes {
     pub ids: Ids<ShapeId>,
     pub info: Column<ShapeId, Shape>,
@@ -64,6 +64,8 @@ pub(crate) struct Shapes {
     /// Every flag that a shape has ever had. A step skips the passes for the others.
     pub flags_in_use: ShapeFlags,
 }
+
+fieldwise_clone!(Shapes: ids, info, geometry, chains, flags_in_use);
 
 impl Shapes {
     #[inline]
@@ -79,7 +81,20 @@ impl Shapes {
         def: &ShapeDef,
         geometry: Geometry,
     ) -> ShapeId {
-        let id = self.ids.insert(());
+        let id = self.ids.issue();
+        self.fill(id, body, first, def, geometry);
+        id
+    }
+
+    /// As [`Self::insert`], for an id that has been issued.
+    pub fn fill(
+        &mut self,
+        id: ShapeId,
+        body: BodyId,
+        first: &mut Option<ShapeId>,
+        def: &ShapeDef,
+        geometry: Geometry,
+    ) {
         let mut flags = ShapeFlags::empty();
         flags.set(ShapeFlags::CONTACT_EVENTS, def.contact_events);
         flags.set(ShapeFlags::HIT_EVENTS, def.hit_events);
@@ -97,7 +112,6 @@ impl Shapes {
         self.info[previous].next = id;
         self.info[next].previous = id;
         *first = Some(next);
-        id
     }
 
     /// Takes a shape out of the ring that starts at `first`.

@@ -136,9 +136,19 @@ impl Settings {
         check::range("maximum_linear_speed", speed, 1e-6, Self::MAX_SPEED)
     }
 
+    pub fn check_recycle_distance(&self, distance: f32) -> Result<f32> {
+        check::range("distance", distance, 0.0, self.length_scale)
+    }
+
+    /// How far from the origin a body may be, along either axis.
+    #[inline]
+    pub fn bound(&self) -> f32 {
+        1e6 * self.length_scale
+    }
+
     /// Accepts a point within the world's bounds.
     pub fn check_position(&self, name: &'static str, point: impl Into<Vec2>) -> Result<Vec2> {
-        check::vector_within(name, point, 1e6 * self.length_scale)
+        check::vector_within(name, point, self.bound())
     }
 
     /// The gap within which shapes count as touching.

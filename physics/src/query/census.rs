@@ -29,6 +29,10 @@ impl Clone for LazyCensus {
     fn clone(&self) -> Self {
         Self::default()
     }
+
+    fn clone_from(&mut self, _: &Self) {
+        self.expire();
+    }
 }
 
 impl LazyCensus {

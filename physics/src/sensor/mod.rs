@@ -7,30 +7,42 @@ mod crossings;
 mod search;
 
 use std::cmp::Ordering;
-use std::collections::BTreeMap;
 
 use crate::contact::ContactGraph;
 use crate::id::ShapeId;
 use crate::model::{EventBuffers, Model, Passages, SensorEvent};
-use crate::storage::{Scratch, slot};
+use crate::storage::{Scratch, fieldwise_clone, slot};
 
-#[derive(Clone, Debug, Default)]
+/// A sensor, and a shape that it sees.
+pub(crate) type Overlap = [ShapeId; 2];
+
+#[derive(Debug, Default)]
 pub(crate) struct Sensors {
-    /// Each sensor's visitors, in the order of their ids. A destroyed sensor stays until the next
-    /// step has ended its overlaps.
-    pub visitors: BTreeMap<ShapeId, Vec<ShapeId>>,
+    /// Every sensor, and those destroyed since the last step.
+    pub all: Vec<ShapeId>,
+    /// Those that have had a begin event and no end, in order.
+    pub overlaps: Vec<Overlap>,
     /// The user data of the shapes destroyed since the last step.
-    destroyed: BTreeMap<ShapeId, u64>,
+    destroyed: Vec<(ShapeId, u64)>,
+    current: Scratch<Vec<Overlap>>,
     found: Scratch<Vec<ShapeId>>,
-    /// A sensor and a shape that met on the way, though they may be apart again.
-    crossings: Scratch<Vec<[ShapeId; 2]>>,
+    /// Those that began on the way, though they may be over again.
+    crossings: Scratch<Vec<Overlap>>,
 }
+
+fieldwise_clone!(Sensors: all, overlaps, destroyed, current, found, crossings);
 
 impl Sensors {
     pub fn note_destroyed(&mut self, shape: ShapeId, user_data: u64) {
-        if !self.visitors.is_empty() {
-            self.destroyed.insert(shape, user_data);
+        if !self.is_idle() {
+            self.destroyed.push((shape, user_data));
         }
+    }
+
+    /// A sensor's visitors as of the last step, in order.
+    pub fn visitors(&self, sensor: ShapeId) -> impl Iterator<Item = ShapeId> {
+        let from_sensor = &self.overlaps[self.overlaps.partition_point(|it| it[0] < sensor)..];
+        from_sensor.iter().take_while(move |it| it[0] == sensor).map(|it| it[1])
     }
 
     /// Finds each sensor's visitors, and reports the changes.
@@ -41,53 +53,58 @@ impl Sensors {
         passages: &Passages,
         events: &mut EventBuffers,
     ) {
-        let Self { visitors, destroyed, found, crossings } = self;
-        if visitors.is_empty() {
+        if self.is_idle() {
             return;
         }
-        let is_live = |shape| model.shapes.ids.contains_key(shape);
-        graph.sensors.follow_bodies(visitors.keys().copied().filter(|&it| is_live(it)), model);
+        let Self { all, overlaps, destroyed, current, found, crossings } = self;
+        all.retain(|&sensor| model.shapes.ids.contains_key(sensor));
+        all.sort_unstable_by_key(|&sensor| slot(sensor));
+        graph.sensors.follow_bodies(all.iter().copied(), model);
         crossings::find(passages, model, graph, crossings);
         let mut crossings = crossings.iter().peekable();
 
-        let user_data = |shape| match destroyed.get(&shape) {
-            Some(&user_data) => user_data,
-            None => model.shapes.info[shape].user_data,
-        };
-        visitors.retain(|&sensor, known| {
+        current.clear();
+        for &sensor in &*all {
             found.clear();
-            if is_live(sensor) {
-                search::find_visitors(sensor, model, graph, found);
-            }
+            search::find_visitors(sensor, model, graph, found);
             while let Some(&[_, visitor]) = crossings.next_if(|pair| pair[0] == sensor) {
                 found.push(visitor);
             }
             found.sort_unstable_by_key(|&visitor| slot(visitor));
             found.dedup();
-            if **found != *known {
-                report_changes(known, found, events, |visitor| SensorEvent {
-                    sensor,
-                    visitor,
-                    sensor_user_data: user_data(sensor),
-                    visitor_user_data: user_data(visitor),
-                });
-                known.clone_from(found);
-            }
-            is_live(sensor)
+            current.extend(found.iter().map(|&visitor| [sensor, visitor]));
+        }
+
+        destroyed.sort_unstable();
+        let user_data = |shape| match destroyed.binary_search_by_key(&shape, |entry| entry.0) {
+            Ok(found) => destroyed[found].1,
+            Err(_) => model.shapes.info[shape].user_data,
+        };
+        report_changes(overlaps, current, events, |[sensor, visitor]| SensorEvent {
+            sensor,
+            visitor,
+            sensor_user_data: user_data(sensor),
+            visitor_user_data: user_data(visitor),
         });
+        std::mem::swap(overlaps, current);
         destroyed.clear();
+    }
+
+    fn is_idle(&self) -> bool {
+        self.all.is_empty() && self.overlaps.is_empty()
     }
 }
 
 /// Ends what is only in `old`, and begins what is only in `new`. Both are sorted.
 fn report_changes(
-    mut old: &[ShapeId],
-    mut new: &[ShapeId],
+    mut old: &[Overlap],
+    mut new: &[Overlap],
     events: &mut EventBuffers,
-    event: impl Fn(ShapeId) -> SensorEvent,
+    event: impl Fn(Overlap) -> SensorEvent,
 ) {
     while let ([was, older @ ..], [is, newer @ ..]) = (old, new) {
-        match was.cmp(is) {
+        // Most are unchanged, and equality is the cheaper test.
+        match if was == is { Ordering::Equal } else { was.cmp(is) } {
             Ordering::Equal => (old, new) = (older, newer),
             Ordering::Less => {
                 events.sensor_end.push(event(*was));

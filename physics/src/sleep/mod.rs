@@ -9,10 +9,10 @@ mod union_find;
 use crate::contact::{ContactGraph, PairImpulse, ShapePair};
 use crate::id::{BodyId, JointId, ShapeId};
 use crate::model::{Bodies, BodyFlags, Model};
-use crate::storage::{NONE, Scratch, Slab};
+use crate::storage::{NONE, Scratch, Slab, fieldwise_clone};
 
 /// Sleeping bodies that touch, with all that a step would otherwise carry for them.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Island {
     pub bodies: Vec<BodyId>,
     pub contacts: Vec<u32>,
@@ -23,16 +23,32 @@ pub(crate) struct Island {
     pub touches: Vec<ShapePair>,
 }
 
-#[derive(Clone, Debug, Default)]
+fieldwise_clone!(Island: bodies, contacts, joints, impulses, touches);
+
+#[derive(Debug, Default)]
 pub(crate) struct Islands {
     sleeping: Slab<Island>,
     /// The bodies that are asleep.
     sleeper_count: usize,
     /// Whether a body may have been told to sleep since the last step.
-    any_drowsy: bool,
+    pub any_drowsy: bool,
     /// Seconds until islands may be looked for again.
     pub wait: f32,
     search: Scratch<doze::Search>,
+}
+
+impl Clone for Islands {
+    fn clone(&self) -> Self {
+        let mut clone = Self::default();
+        clone.clone_from(self);
+        clone
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        let Self { ref sleeping, sleeper_count, any_drowsy, wait, search: _ } = *source;
+        self.sleeping.clone_keeping_spares(sleeping);
+        (self.sleeper_count, self.any_drowsy, self.wait) = (sleeper_count, any_drowsy, wait);
+    }
 }
 
 impl Islands {
@@ -97,6 +113,19 @@ impl Islands {
             let index = bodies.motion[body].island;
             (index != NONE).then(|| &self.sleeping[index]).filter(|island| island.bodies[0] == body)
         })
+    }
+
+    /// The sleeping islands of a snapshot. Other bodies that are not awake sleep alone.
+    pub fn restored(islands: Vec<Island>, bodies: &mut Bodies) -> Self {
+        let mut sleeping = Slab::default();
+        for island in islands {
+            let index = sleeping.insert(island);
+            sleeping[index].bodies.iter().for_each(|&body| bodies.motion[body].island = index);
+        }
+        let motions = || bodies.ids.keys().map(|body| &bodies.motion[body]);
+        let sleeper_count = motions().filter(|motion| motion.is_asleep()).count();
+        let any_drowsy = motions().any(|motion| motion.is(BodyFlags::DROWSY));
+        Self { sleeping, sleeper_count, any_drowsy, ..Self::default() }
     }
 
     /// The impulse of a pair of discs, if it bears a load in that sleeping island.

@@ -1,5 +1,7 @@
 //! Writes the solver's results to the bodies, and times how long each has been at rest.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use glam::Vec2;
 
 use super::bodies::{LEAST_ROWS, SolverBodies};
@@ -30,7 +32,7 @@ pub(super) fn move_discs(
     let parts = (0..).step_by(len).zip(motions.zip(centers)).map(move |part| (part, frames.next()));
 
     let [mut longest_rest, mut farthest_squared] = [0.0; 2];
-    let step = Step { solved, settings, dt };
+    let step = Step { solved, settings, dt, has_strays: &bodies.has_strays };
     team.map(
         parts,
         |((start, (motions, centers)), frames)| step.move_discs(start, motions, frames, centers),
@@ -54,7 +56,7 @@ pub(super) fn move_others(
     let motions = Share::split(bodies.motion.as_mut_slice(), &bodies.awake, len);
     let frames = Share::split(bodies.frame.as_mut_slice(), &bodies.awake, len);
     let mut longest_rest = 0.0;
-    let step = Step { solved, settings, dt };
+    let step = Step { solved, settings, dt, has_strays: &bodies.has_strays };
     team.map(
         (solved.ground as usize + 1..).step_by(len).zip(motions.zip(frames)),
         |(start, (motions, frames))| step.move_others(start, motions, frames),
@@ -69,9 +71,21 @@ struct Step<'a> {
     solved: &'a SolverBodies,
     settings: &'a Settings,
     dt: f32,
+    has_strays: &'a AtomicBool,
 }
 
 impl Step<'_> {
+    /// Whether a body must stay where it is, for the world to stop and report.
+    #[inline(always)]
+    fn halts(self, motion: &mut Motion, Row([vx, vy, dx, dy]): Row, angular: Option<Row>) -> bool {
+        let turn = angular.map_or(0.0, |Row([spin, _, sin, _])| spin + sin);
+        let halts = motion.halt_if_astray(Vec2::new(dx, dy), vx + vy + turn, self.settings.bound());
+        if halts {
+            self.has_strays.store(true, Ordering::Relaxed);
+        }
+        halts
+    }
+
     /// Returns the longest rest, and the square of the farthest displacement.
     #[inline(never)]
     fn move_discs(
@@ -81,13 +95,17 @@ impl Step<'_> {
         mut frames: Option<Share<'_, Disc, Frame>>,
         [xs, ys]: [&mut [f32]; 2],
     ) -> [f32; 2] {
-        let Self { solved, settings, dt } = self;
+        let Self { solved, settings, dt, .. } = self;
         let drift_rate = DRIFT_WEIGHT / dt;
         let [mut longest_rest, mut farthest_squared] = [0.0; 2];
         for (place, ((x, y), &row)) in
             xs.iter_mut().zip(ys).zip(&solved.linear[start..]).enumerate()
         {
             let motion = &mut motions[place];
+            let spins = motion.is(BodyFlags::SPINS);
+            if self.halts(motion, row, spins.then(|| solved.angular[start + place])) {
+                continue;
+            }
             let shift = travel(motion, row, settings);
             let is_slow = match &mut frames {
                 Some(frames) if motion.is(BodyFlags::SPINS) => {
@@ -114,11 +132,15 @@ impl Step<'_> {
         mut motions: Share<'_, BodyId, Motion>,
         mut frames: Share<'_, BodyId, Frame>,
     ) -> f32 {
-        let Self { solved, settings, dt } = self;
+        let Self { solved, settings, dt, .. } = self;
         let mut longest_rest = 0.0;
         for place in 0..motions.keys().len() {
             let motion = &mut motions[place];
-            let shift = travel(motion, solved.linear[start + place], settings);
+            let row = solved.linear[start + place];
+            if self.halts(motion, row, Some(solved.angular[start + place])) {
+                continue;
+            }
+            let shift = travel(motion, row, settings);
             let is_slow =
                 turn(motion, &mut frames[place], shift, (solved, start + place), DRIFT_WEIGHT / dt);
             longest_rest = max(longest_rest, time_rest(motion, is_slow, dt));

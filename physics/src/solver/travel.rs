@@ -20,7 +20,7 @@ impl Solver {
     /// The displacement of a body's centre, and its turn.
     #[inline]
     pub fn travel(&self, body: BodyId, bodies: &Bodies) -> (Vec2, Rot) {
-        if bodies.motion[body].is(BodyFlags::DROWSY) {
+        if bodies.motion[body].is(BodyFlags::DROWSY | BodyFlags::ASTRAY) {
             return (Vec2::ZERO, Rot::IDENTITY);
         }
         let row = self.bodies.row(body, bodies) as usize;

@@ -3,12 +3,11 @@
 //! A tile holds some sixteen circles of a crowd, so adding or removing one seldom touches the tree.
 
 use glam::{I64Vec2, Vec2};
-use rustc_hash::FxHashMap;
 
 use super::grid::octave;
 use super::{Corridor, Proxy, Tree, Vicinity};
 use crate::math::Aabb;
-use crate::storage::{NONE, Slab};
+use crate::storage::{Lookup, NONE, Slab, fieldwise_clone};
 
 /// The side of a tile, in the largest radii that it takes.
 const TILE_RADII: f32 = 8.0;
@@ -45,13 +44,15 @@ struct Bucket {
 }
 
 /// Circles that carry a `T`, added and removed one at a time.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Buckets<T> {
     members: Slab<Member<T>>,
     buckets: Slab<Bucket>,
-    by_tile: FxHashMap<Tile, u32>,
+    by_tile: Lookup<Tile, u32>,
     tree: Tree<u32>,
 }
+
+fieldwise_clone!(Buckets<T>: members, buckets, by_tile, tree);
 
 impl<T: Copy> Buckets<T> {
     pub fn len(&self) -> usize {

@@ -26,11 +26,23 @@ mod threaded {
     use super::Team;
 
     /// A clone has the same threads.
-    #[derive(Clone, Debug, Default)]
+    #[derive(Debug, Default)]
     pub(crate) struct Pool {
         pub given: Option<Arc<ThreadPool>>,
         /// The threads started for a number of workers, if the system had any to give.
         own: Option<(usize, Option<Arc<ThreadPool>>)>,
+    }
+
+    impl Clone for Pool {
+        fn clone(&self) -> Self {
+            Self { given: self.given.clone(), own: self.own.clone() }
+        }
+
+        /// A rollback to before the threads were started does not end them.
+        fn clone_from(&mut self, source: &Self) {
+            self.given.clone_from(&source.given);
+            self.own = self.own.take().or_else(|| source.own.clone());
+        }
     }
 
     impl Pool {

@@ -324,7 +324,7 @@ impl BodyView<&mut World> {
     /// Sets the name for debugging.
     #[doc(alias = "b2Body_SetName")]
     pub fn set_name(&mut self, name: &str) {
-        self.world.model.bodies.info[self.id].name = name.into();
+        self.world.model.bodies.info[self.id].set_name(name);
     }
 
     /// Sets your number.

@@ -53,7 +53,7 @@ impl<W: Deref<Target = World>> BodyView<W> {
     /// The name for debugging.
     #[doc(alias = "b2Body_GetName")]
     pub fn name(&self) -> &str {
-        &self.info().name
+        self.info().name()
     }
 
     /// Your number.

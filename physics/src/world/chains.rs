@@ -1,9 +1,10 @@
 //! Creating, reading, changing and destroying chains.
 
 use std::ops::Deref;
+use std::sync::Arc;
 
 use super::{ShapeView, World};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::id::{BodyId, ChainId, ShapeId};
 use crate::model::{Chain, ChainDef, Filter, Levels, Model, SurfaceMaterial};
 
@@ -42,7 +43,7 @@ impl World {
         bodies.check(body)?;
         let first = &mut bodies.frame[body].first_shape;
         let links = def.links()?.into_iter().enumerate();
-        let segments: Vec<_> = links
+        let segments: Arc<[_]> = links
             .map(|(index, link)| shapes.insert(body, first, &def.shape_def(index), link.into()))
             .collect();
         self.attach_shapes(body, &segments);
@@ -55,7 +56,8 @@ impl World {
     /// The id is stale.
     #[doc(alias = "b2DestroyChain")]
     pub fn destroy_chain(&mut self, id: ChainId) -> Result<()> {
-        let chain = self.model.shapes.chains.records.remove(id).ok_or(Error::StaleChain(id))?;
+        let chains = &self.model.shapes.chains;
+        let chain = chains.records[chains.check(id)?].clone();
         self.detach_shapes(chain.body, &chain.segments);
         Ok(())
     }
@@ -79,7 +81,7 @@ impl World {
 
     /// Every chain, in the order of their ids.
     pub fn chains(&self) -> impl Iterator<Item = ChainRef<'_>> {
-        self.model.shapes.chains.records.keys().map(move |id| ChainView { id, world: self })
+        self.model.shapes.chains.ids.keys().map(move |id| ChainView { id, world: self })
     }
 }
 

@@ -64,7 +64,7 @@ impl World {
 
         let shape = shapes.insert(body, &mut bodies.frame[body].first_shape, def, geometry);
         if def.sensor {
-            self.sensors.visitors.insert(shape, Vec::new());
+            self.sensors.all.push(shape);
             self.reindex_sensor(shape);
         } else {
             self.attach_shapes(body, &[shape]);

@@ -10,7 +10,6 @@ mod crowd;
 mod draw;
 mod edit;
 mod explosion;
-mod hash;
 mod hooks;
 mod joints;
 mod mover;
@@ -19,8 +18,11 @@ mod queries;
 mod sensors;
 mod settings;
 mod shape_view;
+mod snapshot;
 mod stats;
 mod step;
+mod strays;
+mod validate;
 mod wind;
 mod workers;
 
@@ -49,8 +51,7 @@ use crate::tasks::Pool;
 /// A simulation: bodies, their shapes, and the contacts between them.
 ///
 /// Worlds share nothing, so any number run side by side. A clone has the same ids and, given the
-/// same calls, the same future, bit for bit.
-#[derive(Clone)]
+/// same calls, the same future, bit for bit. For rollback use `clone_from`, which reuses memory.
 #[doc(alias = "b2WorldId")]
 pub struct World {
     model: Model,
@@ -60,6 +61,8 @@ pub struct World {
     events: EventBuffers,
     /// The length of the last step's sub-steps, which the stored impulses belong to.
     last_sub_step: f32,
+    /// Set between steps only if a hook has panicked.
+    is_stepping: bool,
     profile: Profile,
     pool: Pool,
     census: LazyCensus,
@@ -75,20 +78,26 @@ impl World {
     /// A setting is out of range.
     #[doc(alias = "b2CreateWorld")]
     pub fn new(def: &WorldDef) -> Result<Self> {
-        Ok(Self {
-            model: Model::new(Settings::new(def)?),
+        Ok(Self::of(Model::new(Settings::new(def)?)))
+    }
+
+    /// A world in which nothing of `model` has been placed yet.
+    fn of(model: Model) -> Self {
+        Self {
+            model,
             graph: ContactGraph::default(),
             islands: Islands::default(),
             sensors: Sensors::default(),
             events: EventBuffers::default(),
             last_sub_step: 0.0,
+            is_stepping: false,
             profile: Profile::default(),
             pool: Pool::default(),
             census: LazyCensus::default(),
             solver: Scratch::default(),
             continuous: Scratch::default(),
             new_targets: Scratch::default(),
-        })
+        }
     }
 
     /// A view for reading a body.
@@ -161,6 +170,33 @@ impl World {
             transform: bodies.transform(body),
             fell_asleep,
         })
+    }
+}
+
+impl Clone for World {
+    fn clone(&self) -> Self {
+        let mut clone = Self::of(Model::new(self.model.settings.clone()));
+        clone.clone_from(self);
+        clone
+    }
+
+    /// Makes this world a copy of `source`, hooks and worker count included. It allocates only
+    /// where `source` holds more than this world ever has.
+    fn clone_from(&mut self, source: &Self) {
+        if self.is_stepping {
+            // The unfinished step has left its work in the scratch memory.
+            *self = Self::of(Model::new(source.model.settings.clone()));
+        }
+        self.model.clone_from(&source.model);
+        self.graph.clone_from(&source.graph);
+        self.islands.clone_from(&source.islands);
+        self.sensors.clone_from(&source.sensors);
+        self.events.clone_from(&source.events);
+        self.pool.clone_from(&source.pool);
+        self.census.clone_from(&source.census);
+        self.last_sub_step = source.last_sub_step;
+        self.is_stepping = source.is_stepping;
+        self.profile = source.profile;
     }
 }
 

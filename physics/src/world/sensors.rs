@@ -32,8 +32,7 @@ impl<W: Deref<Target = World>> ShapeView<W> {
     #[doc(alias = "b2Shape_GetSensorData", alias = "b2Shape_GetSensorCapacity")]
     pub fn sensor_overlaps(&self) -> impl Iterator<Item = ShapeId> {
         let World { sensors, model, .. } = &*self.world;
-        let visitors = sensors.visitors.get(&self.id).into_iter().flatten().copied();
-        visitors.filter(|&visitor| model.shapes.ids.contains_key(visitor))
+        sensors.visitors(self.id).filter(|&visitor| model.shapes.ids.contains_key(visitor))
     }
 }
 

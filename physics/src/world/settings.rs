@@ -139,7 +139,7 @@ impl World {
     /// It is not from 0 to a metre.
     #[doc(alias = "b2World_SetContactRecycleDistance")]
     pub fn set_contact_recycle_distance(&mut self, distance: f32) -> Result<()> {
-        let distance = check::range("distance", distance, 0.0, self.length_scale())?;
+        let distance = self.model.settings.check_recycle_distance(distance)?;
         self.model.settings.contact_recycle_distance = distance;
         for &contact in &self.graph.contacts.active {
             self.graph.contacts.records[contact].needs_check = true;

@@ -17,16 +17,20 @@ impl World {
     /// `dt` of zero empties the event lists and changes nothing else.
     ///
     /// # Errors
-    /// `dt` is neither 0 nor from 10⁻⁹ to 10, or `sub_steps` is not from 1 to 1,024.
+    /// `dt` is neither 0 nor from 10⁻⁹ to 10, or `sub_steps` is not from 1 to 1,024. Or a hook
+    /// panicked in an earlier step.
     #[doc(alias = "b2World_Step")]
     pub fn step(&mut self, dt: f32, sub_steps: u32) -> Result<()> {
         check_step(dt, sub_steps)?;
+        if self.is_stepping {
+            return Err(Error::Interrupted);
+        }
         self.events.clear();
         if dt == 0.0 {
             return Ok(());
         }
         let params = StepParams::new(dt, sub_steps, self.last_sub_step, &self.model.settings);
-        self.last_sub_step = params.h;
+        (self.last_sub_step, self.is_stepping) = (params.h, true);
         self.census.expire();
         let (mut clock, mut profile) = (Stopwatch::start(), Profile::default());
         let team = &self.muster();
@@ -60,7 +64,10 @@ impl World {
 
         islands.doze(dt, longest_rest, model, graph, &mut events.fell_asleep);
         profile.sleep = clock.lap();
-        self.profile = profile.summed();
+        if std::mem::take(model.bodies.has_strays.get_mut()) {
+            self.quarantine_strays();
+        }
+        (self.profile, self.is_stepping) = (profile.summed(), false);
         Ok(())
     }
 

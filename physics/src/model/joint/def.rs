@@ -4,7 +4,8 @@ use glam::Vec2;
 
 use super::checks::{check_bound, check_direction, check_tuning};
 use super::kinds::JointKind;
-use crate::error::{Error, Result, check};
+use crate::error::{Error, Result};
+use crate::geometry::limits;
 use crate::id::{BodyId, JointId};
 use crate::math::Transform;
 use crate::model::{Bodies, Settings, definition};
@@ -117,7 +118,7 @@ impl JointDef {
         settings: &Settings,
     ) -> Result<Transform> {
         settings.check_position(name, frame.position)?;
-        check::vector(name, frame.rotation.x_axis())?;
+        limits::direction(name, frame.rotation.x_axis())?;
         Ok(frame)
     }
 

@@ -1,6 +1,6 @@
 //! Every kind of joint, restated as what it does to three degrees of freedom.
 //!
-//! The solver, the hash and the separations read this form, so they need not know the settings of
+//! The solver and the separations read this form, so they need not know the settings of
 //! each kind.
 
 use std::f32::consts::TAU;
@@ -76,12 +76,6 @@ impl Freedom {
         } else {
             0.0
         }
-    }
-
-    pub fn numbers(&self) -> [f32; 9] {
-        let Self { target, hertz, damping_ratio, speed, max_motor_force, .. } = *self;
-        let ([pull, push], [lower, upper]) = (self.spring_forces, self.limits);
-        [target, hertz, damping_ratio, pull, push, speed, max_motor_force, lower, upper]
     }
 
     fn at(target: f32) -> Self {

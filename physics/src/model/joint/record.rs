@@ -126,13 +126,4 @@ impl Joint {
         let [spring, motor, lower, upper] = self.drive_impulses[ANGLE];
         (self.lock_impulses[ANGLE] + spring + motor + lower + upper) * self.inverse_h
     }
-
-    /// Every number that can change a result, apart from those of the frames.
-    pub fn numbers(&self) -> impl Iterator<Item = f32> {
-        let settings = self.kind.freedoms().into_iter().flat_map(|freedom| freedom.numbers());
-        let impulses =
-            self.lock_impulses.into_iter().chain(self.drive_impulses.into_iter().flatten());
-        let axis = self.axis(Rot::IDENTITY).to_array();
-        settings.chain(impulses).chain([self.tuning, self.thresholds, axis].into_iter().flatten())
-    }
 }

@@ -8,13 +8,28 @@ use crate::storage::{Column, Ids, NONE};
 
 /// A joint that is [in force](Joint::is_in_force) is either awake, with every one of its bodies
 /// that can move, or in their sleeping island.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Joints {
     pub ids: Ids<JointId>,
     pub records: Column<JointId, Joint>,
     /// In the order in which they are coloured.
     awake: Vec<JointId>,
     by_body: Column<BodyId, Vec<JointId>>,
+}
+
+impl Clone for Joints {
+    fn clone(&self) -> Self {
+        let mut clone = Self::default();
+        clone.clone_from(self);
+        clone
+    }
+
+    fn clone_from(&mut self, Self { ids, records, awake, by_body }: &Self) {
+        self.ids.clone_from(ids);
+        self.records.clone_from(records);
+        self.awake.clone_from(awake);
+        self.by_body.clone_keeping_spares(by_body);
+    }
 }
 
 impl Joints {
@@ -24,8 +39,14 @@ impl Joints {
     }
 
     /// Adds a joint that is not yet awake.
-    pub fn insert(&mut self, mut joint: Joint, bodies: &mut Bodies) -> JointId {
-        let id = self.ids.insert(());
+    pub fn insert(&mut self, joint: Joint, bodies: &mut Bodies) -> JointId {
+        let id = self.ids.issue();
+        self.fill(id, joint, bodies);
+        id
+    }
+
+    /// As [`Self::insert`], for an id that has been issued.
+    pub fn fill(&mut self, id: JointId, mut joint: Joint, bodies: &mut Bodies) {
         for (body, index) in joint.bodies.into_iter().zip(&mut joint.body_indices) {
             self.by_body.grow_to(body, Vec::new());
             *index = self.by_body[body].len() as u32;
@@ -33,7 +54,15 @@ impl Joints {
             bodies.motion[body].flags.insert(BodyFlags::JOINTED);
         }
         self.records.set(id, joint);
-        id
+    }
+
+    /// Puts a body's joints in another order.
+    pub fn reorder(&mut self, body: BodyId, joints: Vec<JointId>) {
+        for (index, &id) in (0..).zip(&joints) {
+            let joint = &mut self.records[id];
+            joint.body_indices[usize::from(joint.bodies[1] == body)] = index;
+        }
+        self.by_body[body] = joints;
     }
 
     /// Removes a joint that is in no sleeping island.

@@ -18,13 +18,13 @@ use std::ops::Range;
 use glam::Vec2;
 
 use crate::math::Aabb;
-use crate::storage::Scratch;
+use crate::storage::{Scratch, fieldwise_clone};
 use classes::SizeClass;
 pub(super) use classes::octave;
 pub(crate) use pairs::PairList;
 
 /// Circles as parallel arrays. The number arrays end in eight NaNs, so that lanes may overrun.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 struct Circles<T> {
     /// NaN for a removed circle, which then fails every test.
     x: Vec<f32>,
@@ -32,6 +32,8 @@ struct Circles<T> {
     radius: Vec<f32>,
     items: Vec<T>,
 }
+
+fieldwise_clone!(Circles<T>: x, y, radius, items);
 
 impl<T> Default for Circles<T> {
     fn default() -> Self {
@@ -47,7 +49,7 @@ struct GridRow {
 }
 
 /// Circles that carry a `T`, in the order of size class, row and column.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Grid<T: Default> {
     circles: Circles<T>,
     /// Each circle's column at the last sort, padded like the circles.
@@ -61,8 +63,15 @@ pub(crate) struct Grid<T: Default> {
     /// How far along either axis any circle may have moved since the last sort.
     drift: f32,
     removed: usize,
+    /// After [`Self::keep_arrival_order`], the places in the order that the next sort starts from.
+    arrivals: Vec<u32>,
     sorter: Scratch<sort::Sorter<T>>,
 }
+
+fieldwise_clone!(
+    Grid<T: Default>: circles, columns, rows, classes, origin, bounds, drift, removed, arrivals,
+    sorter
+);
 
 impl<T: Copy + Default> Grid<T> {
     /// The number of places, those of removed circles included.
@@ -82,7 +91,14 @@ impl<T: Copy + Default> Grid<T> {
     }
 
     pub fn live_items(&self) -> impl Iterator<Item = T> {
-        self.items().iter().zip(&self.circles.x).filter(|(_, x)| !x.is_nan()).map(|(&item, _)| item)
+        let arrivals = self.arrivals.iter().map(|&place| place as usize);
+        let places = arrivals.chain(self.arrivals.len()..self.len());
+        places.filter(|&place| self.is_live(place)).map(|place| self.items()[place])
+    }
+
+    #[inline]
+    pub fn is_live(&self, index: usize) -> bool {
+        !self.circles.x[index].is_nan()
     }
 
     #[inline]

@@ -6,7 +6,7 @@ use super::classes::SizeClass;
 use super::{Grid, GridRow};
 use crate::math::{self, Aabb};
 use crate::simd::*;
-use crate::storage::NONE;
+use crate::storage::{NONE, fieldwise_clone};
 
 /// A circle stops looking in a run of cells once it has found this many partners there. No more
 /// than 15 circles of its class fit around it, so only circles heaped on each other lose pairs.
@@ -37,11 +37,22 @@ struct Glance {
 }
 
 /// Pairs of places in a grid, grouped by their first. Both arrays end in eight of [`NONE`].
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct PairList {
     first: Vec<u32>,
     second: Vec<u32>,
     len: usize,
+}
+
+fieldwise_clone!(PairList: first, second, len);
+
+impl FromIterator<[u32; 2]> for PairList {
+    fn from_iter<I: IntoIterator<Item = [u32; 2]>>(pairs: I) -> Self {
+        let mut list = Self::default();
+        pairs.into_iter().for_each(|[a, b]| list.push([a; LANES], [b; LANES], 1));
+        list.push([NONE; LANES], [NONE; LANES], 0);
+        list
+    }
 }
 
 impl PairList {

@@ -36,7 +36,8 @@ impl<T: Copy + Default + Send + Sync> Grid<T> {
 
         let order = &mut self.sorter.order.indices;
         order.clear();
-        order.extend(0..self.circles.items.len() as u32);
+        order.append(&mut self.arrivals);
+        order.extend(order.len() as u32..self.circles.items.len() as u32);
         if self.removed > 0 {
             order.retain(|&index| !self.circles.x[index as usize].is_nan());
         }
@@ -48,6 +49,15 @@ impl<T: Copy + Default + Send + Sync> Grid<T> {
         self.rearrange(team);
         self.list_rows();
         (self.drift, self.removed) = (0.0, 0);
+    }
+
+    /// Straight after a grid's first sort, has the next break its ties as if this one had not
+    /// happened. A restored grid can so answer queries, and still have the original's future.
+    pub fn keep_arrival_order(&mut self) {
+        self.arrivals.resize(self.len(), 0);
+        for (place, &arrival) in (0..).zip(&self.sorter.order.indices) {
+            self.arrivals[arrival as usize] = place;
+        }
     }
 
     /// Each circle's index before the last sort. Newcomers had the highest.

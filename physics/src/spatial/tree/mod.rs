@@ -170,6 +170,10 @@ impl<T: Copy> Tree<T> {
         self.nodes.root().is_some_and(Node::is_stale)
     }
 
+    pub(crate) fn is_marked(&self, proxy: Proxy) -> bool {
+        self.nodes.leaf_slot(proxy.0).is_some_and(|slot| self.nodes[slot].is_moved())
+    }
+
     pub(crate) fn has_moved(&self) -> bool {
         self.nodes.root().is_some_and(Node::is_moved)
     }

@@ -1,25 +1,22 @@
 //! Containers: ids with their columns, slabs, and scratch memory.
 
+mod ids;
+mod reuse;
+
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut, Index, IndexMut};
 
-use slotmap::{Key, SlotMap};
+use slotmap::Key;
+
+pub(crate) use ids::{Ids, Roll, id_of, slot, version};
+use reuse::clone_over;
+pub(crate) use reuse::{Lookup, fieldwise_clone};
 
 /// Stands for no index.
 pub(crate) const NONE: u32 = u32::MAX;
 
-/// Issues ids, and knows which are live. The data lives in [`Column`]s, so that checking an id
-/// reads 8 bytes and each phase reads only the columns that it needs.
-pub(crate) type Ids<K> = SlotMap<K, ()>;
-
-/// The place of an id in its columns. A later id may reuse it.
-#[inline(always)]
-pub(crate) fn slot(id: impl Key) -> u32 {
-    id.data().as_ffi() as u32
-}
-
 /// A value per slot of some [`Ids`]. It does not check that an id is live.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Column<K, T> {
     values: Vec<T>,
     key: PhantomData<K>,
@@ -31,7 +28,25 @@ impl<K, T> Default for Column<K, T> {
     }
 }
 
+impl<K, T: Clone> Clone for Column<K, T> {
+    fn clone(&self) -> Self {
+        Self { values: self.values.clone(), key: PhantomData }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.values.clone_from(&source.values);
+    }
+}
+
 impl<K: Key, T: Clone> Column<K, T> {
+    /// A `clone_from` for values that own buffers, where the default is as good as no value.
+    pub fn clone_keeping_spares(&mut self, source: &Self)
+    where
+        T: Default,
+    {
+        clone_over(&mut self.values, &source.values);
+    }
+
     pub fn is_empty(&self) -> bool {
         self.values.is_empty()
     }
@@ -82,7 +97,7 @@ impl<K: Key, T> IndexMut<K> for Column<K, T> {
 }
 
 /// Values at indices that stay put. A removed value stays in memory until its index is reused.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Slab<T> {
     values: Vec<T>,
     vacant: Vec<u32>,
@@ -94,7 +109,29 @@ impl<T> Default for Slab<T> {
     }
 }
 
+impl<T: Clone> Clone for Slab<T> {
+    fn clone(&self) -> Self {
+        Self { values: self.values.clone(), vacant: self.vacant.clone() }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.values.clone_from(&source.values);
+        self.vacant.clone_from(&source.vacant);
+    }
+}
+
 impl<T> Slab<T> {
+    /// A `clone_from` for values that own buffers. Indices are then issued as the source would.
+    pub fn clone_keeping_spares(&mut self, source: &Self)
+    where
+        T: Clone + Default,
+    {
+        clone_over(&mut self.values, &source.values);
+        self.vacant.clear();
+        self.vacant.extend((source.values.len() as u32..self.values.len() as u32).rev());
+        self.vacant.extend(&source.vacant);
+    }
+
     pub fn len(&self) -> usize {
         self.values.len() - self.vacant.len()
     }

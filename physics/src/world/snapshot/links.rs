@@ -1,0 +1,173 @@
+//! Format 1 of what steps have found: who sleeps with whom, what presses on what, and which pairs
+//! are owed an end event.
+//!
+//! Bodies come in groups, each with the links among them: first all the awake ones, then each
+//! sleeping island. A body that can move and is in no group sleeps alone. The format allows a list
+//! any order, and this engine writes that in which it works.
+
+use super::World;
+use super::wire::{Reader, Sink, Wire, invalid, records};
+use crate::contact::{Contact, ContactGraph, Contacts, PairImpulse, ShapePair};
+use crate::error::Result;
+use crate::id::{BodyId, JointId, ShapeId};
+use crate::model::{BodyFlags, Model};
+use crate::sleep::{Island, Islands};
+use crate::storage::{Ids, Roll, id_of, slot, version};
+
+records! {
+    PairImpulse: normal, tangent;
+}
+
+/// Two circles that touch and have no record of their contact, and what they last exerted.
+pub(super) type DiscPair = ([BodyId; 2], PairImpulse);
+
+pub(super) fn write(world: &World, out: &mut impl Sink) {
+    let World { model, graph, islands, sensors, .. } = world;
+    out.put(world.last_sub_step);
+    let mut destroyed = graph.touches.destroyed.clone();
+    destroyed.sort_unstable();
+    out.list(&destroyed, |out, &(shape, user_data)| {
+        out.put([slot(shape), version(shape)]);
+        out.label(user_data);
+    });
+    let names = ShapeNames { ids: &model.shapes.ids, destroyed: &destroyed };
+    names.write_pairs(&sensors.overlaps, out);
+
+    let discs = graph.discs.awake(&model.bodies).map(|disc| disc.body);
+    out.list(model.bodies.awake.iter().copied().chain(discs), Sink::id);
+    write_constraints(model.joints.awake(), &graph.contacts.active, world, out);
+    out.list(graph.disc_pairs.saved(&graph.discs.grid, model), write_disc_pair);
+    names.write_pairs(&graph.touches.reported, out);
+
+    out.list(islands.in_order(&model.bodies), |out, island| {
+        out.list(island.bodies.iter().copied(), Sink::id);
+        write_constraints(&island.joints, &island.contacts, world, out);
+        out.list(island.impulses.iter().copied(), write_disc_pair);
+        names.write_pairs(&island.touches, out);
+    });
+}
+
+/// Also enters every body in the indexes. Returns the awake pairs of discs, which cannot be put back
+/// before the discs have their places in the grid.
+pub(super) fn read(world: &mut World, input: &mut Reader) -> Result<Vec<DiscPair>> {
+    let World { model, graph, islands, sensors, last_sub_step, .. } = world;
+    *last_sub_step = input.get()?;
+    let destroyed = input.list(|input| {
+        let [slot, version] = input.get()?;
+        Ok((id_of(slot, version), input.get()?))
+    })?;
+    let names = ShapeNames { ids: &model.shapes.ids, destroyed: &destroyed };
+    sensors.overlaps = names.read_pairs(input)?;
+    sensors.all.extend(model.shapes.ids.keys().filter(|&it| model.shapes.info[it].is_sensor()));
+
+    let mut roll = Roll::of(&model.bodies.ids);
+    let mut read_group = |input: &mut Reader| {
+        let bodies = input.list(|input| input.id(&model.bodies.ids))?;
+        if !bodies.iter().all(|&body| model.bodies.motion[body].can_move() && roll.tick(body)) {
+            return Err(invalid("a group has a body that cannot move, or that is in another"));
+        }
+        Ok(Island {
+            bodies,
+            joints: input.list(|input| input.id(&model.joints.ids))?,
+            contacts: input.list(|input| read_contact(input, model, &mut graph.contacts))?,
+            impulses: input.list(|input| read_disc_pair(input, model))?,
+            touches: names.read_pairs(input)?,
+        })
+    };
+    let (awake, asleep) = (read_group(input)?, input.list(read_group)?);
+    if asleep.iter().any(|island| island.bodies.is_empty()) {
+        return Err(invalid("an island is empty"));
+    }
+
+    place_bodies(&awake.bodies, model, graph);
+    awake.joints.into_iter().for_each(|joint| model.joints.set_awake(joint, true));
+    (graph.contacts.active, graph.touches.reported) = (awake.contacts, awake.touches);
+    *islands = Islands::restored(asleep, &mut model.bodies);
+    for (shape, user_data) in destroyed {
+        graph.touches.note_destroyed(shape, user_data);
+        sensors.note_destroyed(shape, user_data);
+    }
+    Ok(awake.impulses)
+}
+
+fn place_bodies(awake: &[BodyId], model: &mut Model, graph: &mut ContactGraph) {
+    for &body in awake {
+        model.bodies.motion[body].flags.insert(BodyFlags::AWAKE);
+        graph.place_body(body, model);
+    }
+    for body in model.bodies.ids.clone().keys() {
+        if !model.bodies.motion[body].is(BodyFlags::AWAKE) {
+            graph.place_body(body, model);
+        }
+    }
+}
+
+/// Whether a contact's shapes still exist. If not, the next step drops it unseen.
+pub(super) fn is_live(contact: &Contact, model: &Model) -> bool {
+    contact.shapes.iter().all(|&shape| model.shapes.ids.contains_key(shape))
+}
+
+fn write_constraints(joints: &[JointId], contacts: &[u32], world: &World, out: &mut impl Sink) {
+    out.list(joints.iter().copied(), Sink::id);
+    let contacts = contacts.iter().map(|&index| &world.graph.contacts.records[index]);
+    out.list(contacts.filter(|it| is_live(it, &world.model)), |out, contact| {
+        contact.shapes.into_iter().for_each(|shape| out.id(shape));
+        out.put(contact.rolling_impulse);
+        out.list(contact.points(), |out, point| {
+            out.put((point.id, [point.normal_impulse, point.tangent_impulse]));
+        });
+    });
+}
+
+fn read_contact(input: &mut Reader, model: &Model, contacts: &mut Contacts) -> Result<u32> {
+    let shapes = [input.id(&model.shapes.ids)?, input.id(&model.shapes.ids)?];
+    let (rolling_impulse, points) = (input.get()?, input.list(Reader::get)?);
+    let mut contact = Contact { rolling_impulse, ..Contact::new(shapes, model) };
+    if contacts.contains(&shapes) || points.len() > contact.points.len() {
+        return Err(invalid("a contact is listed twice, or has too many points"));
+    }
+    contact.point_count = points.len() as u8;
+    for (point, saved) in contact.points.iter_mut().zip(points) {
+        (point.id, [point.normal_impulse, point.tangent_impulse]) = saved;
+    }
+    Ok(contacts.insert(contact))
+}
+
+#[inline]
+fn write_disc_pair(out: &mut impl Sink, ([a, b], impulse): DiscPair) {
+    out.id(a);
+    out.id(b);
+    out.put(impulse);
+}
+
+fn read_disc_pair(input: &mut Reader, model: &Model) -> Result<DiscPair> {
+    Ok(([input.id(&model.bodies.ids)?, input.id(&model.bodies.ids)?], input.get()?))
+}
+
+/// Names a live shape by twice its slot, and one that was destroyed since the last step by one more
+/// than twice its place in `destroyed`.
+struct ShapeNames<'a> {
+    ids: &'a Ids<ShapeId>,
+    destroyed: &'a [(ShapeId, u64)],
+}
+
+impl ShapeNames<'_> {
+    fn write_pairs(&self, pairs: &[ShapePair], out: &mut impl Sink) {
+        let name = |shape| match self.ids.contains_key(shape) {
+            true => 2 * u64::from(slot(shape)),
+            false => 2 * self.destroyed.partition_point(|entry| entry.0 < shape) as u64 + 1,
+        };
+        out.list(pairs, |out, pair| out.put(pair.map(name)));
+    }
+
+    fn read_pairs(&self, input: &mut Reader) -> Result<Vec<ShapePair>> {
+        let shape = |name: u32| match name % 2 {
+            0 => self.ids.at(name / 2),
+            _ => self.destroyed.get(name as usize / 2).map(|entry| entry.0),
+        };
+        input.list(|input| {
+            let [a, b] = input.get::<[u32; 2]>()?.map(shape);
+            a.zip(b).map(Into::into).ok_or_else(|| invalid("a pair names no shape"))
+        })
+    }
+}

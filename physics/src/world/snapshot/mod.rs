@@ -1,0 +1,101 @@
+//! A world as bytes, and as a hash. Both come of one walk over its state, so what a snapshot needs
+//! to give the same future is also what the hash covers.
+//!
+//! The walk has two parts. The *description* ([`model`], [`links`]) is format 1, which every later
+//! release must read: never change it without a new format number and a reader for the old. The
+//! [`cache`] holds what else this engine remembers, and may change freely.
+
+mod cache;
+mod envelope;
+mod hash;
+mod links;
+mod model;
+mod values;
+mod wire;
+
+use super::World;
+use crate::error::{Error, Result};
+use crate::model::{Hooks, WorldDef};
+use wire::{Reader, Sink, invalid};
+
+impl World {
+    /// The world as portable, checksummed bytes, which this and every later release can open.
+    ///
+    /// They hold everything but the hooks, the worker count, the instruction set and the last step's
+    /// events. For rollback, `clone_from` is many times faster.
+    #[doc(alias = "b2World_Snapshot")]
+    pub fn snapshot(&self) -> Vec<u8> {
+        envelope::seal(|out| {
+            self.describe(out);
+            out.text(cache::ENGINE);
+            cache::write(self, out);
+        })
+    }
+
+    /// Opens a [snapshot](Self::snapshot), with one worker and no hooks. To have either, see
+    /// [`Self::restore`].
+    ///
+    /// Ids stay valid. In the release that wrote the bytes, the world has the original's hash and its
+    /// future, bit for bit, down to the ids that it issues. Only the order in which an overlap query
+    /// lists its results may differ.
+    ///
+    /// # Errors
+    /// [`Error::Snapshot`], if the bytes are foreign, newer, cut short, damaged or invalid.
+    #[doc(alias = "b2CreateWorldFromSnapshot")]
+    pub fn from_snapshot(bytes: &[u8]) -> Result<Self> {
+        Self::open(bytes, WorldDef::default(), Hooks::default())
+    }
+
+    /// Replaces this world with a [snapshot](Self::snapshot), but keeps its hooks, worker count and
+    /// instruction set.
+    ///
+    /// The future is the original's only if the hooks are too. Unless the same ones are set, every
+    /// body wakes, as with [`Self::set_hooks`].
+    ///
+    /// # Errors
+    /// As for [`Self::from_snapshot`]. The world is then unchanged.
+    #[doc(alias = "b2World_Restore")]
+    pub fn restore(&mut self, bytes: &[u8]) -> Result<()> {
+        let host = WorldDef::default().workers(self.workers()).simd_level(self.simd_level());
+        *self = Self { pool: self.pool.clone(), ..Self::open(bytes, host, self.hooks().clone())? };
+        Ok(())
+    }
+
+    fn describe(&self, out: &mut impl Sink) {
+        out.put(hooks_set(self.hooks()));
+        model::write(&self.model, out);
+        links::write(self, out);
+    }
+
+    fn open(bytes: &[u8], host: WorldDef, hooks: Hooks) -> Result<Self> {
+        let mut input = Reader::new(envelope::open(bytes).map_err(Error::Snapshot)?);
+        Self::read(&mut input, host, hooks).map_err(|error| match error {
+            Error::Snapshot(_) => error,
+            _ => invalid(&error.to_string()),
+        })
+    }
+
+    fn read(input: &mut Reader, host: WorldDef, hooks: Hooks) -> Result<Self> {
+        let has_same_hooks = input.get::<[bool; 4]>()? == hooks_set(&hooks);
+        let mut world = Self::of(model::read(input, host, hooks)?);
+        // Only sound numbers may enter the indexes.
+        world.validate_numbers()?;
+        let disc_pairs = links::read(&mut world, input)?;
+        if input.text()? == cache::ENGINE && has_same_hooks {
+            cache::read(&mut world, input)?;
+            input.finish()?;
+        } else {
+            cache::start_afresh(&mut world);
+        }
+        world.graph.disc_pairs.restore(disc_pairs, &world.graph.discs, &world.model);
+        world.validate()?;
+        if !has_same_hooks {
+            world.set_hooks(world.hooks().clone());
+        }
+        Ok(world)
+    }
+}
+
+fn hooks_set(hooks: &Hooks) -> [bool; 4] {
+    hooks.installed().map(|(_, is_set)| is_set)
+}

@@ -1,0 +1,311 @@
+//! Random arguments: mostly sensible, some extreme, some wrong.
+
+use physics::*;
+
+const EXTREMES: [f32; 16] = [
+    0.0,
+    -0.0,
+    1e-45,
+    1e-30,
+    1e-18,
+    1e-9,
+    1e-6,
+    1e-3,
+    1e3,
+    999_999.0,
+    1e8,
+    1e9,
+    1e18,
+    1e30,
+    f32::MAX,
+    f32::INFINITY,
+];
+
+/// The ids that a world has issued, live or not.
+#[derive(Clone, Default)]
+pub struct Issued {
+    pub bodies: Vec<BodyId>,
+    pub shapes: Vec<ShapeId>,
+    pub chains: Vec<ChainId>,
+    pub joints: Vec<JointId>,
+}
+
+#[derive(Clone)]
+pub struct Dice {
+    pub rng: fastrand::Rng,
+    /// The share of the numbers that are extreme.
+    pub wildness: f32,
+    /// Whether a NaN or a stale id has been drawn, which the call must then refuse.
+    pub has_cheated: bool,
+}
+
+impl Dice {
+    pub fn flip(&mut self) -> bool {
+        self.rng.bool()
+    }
+
+    pub fn one_in(&mut self, count: u32) -> bool {
+        self.rng.u32(..count) == 0
+    }
+
+    pub fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.rng.usize(..choices.len())]
+    }
+
+    pub fn number(&mut self, low: f32, high: f32) -> f32 {
+        if self.one_in(200) {
+            self.has_cheated = true;
+            f32::NAN
+        } else if self.rng.f32() < self.wildness {
+            self.pick(&EXTREMES) * self.pick(&[1.0, 1.0, -1.0])
+        } else if self.one_in(4) {
+            // Round numbers make things coincide.
+            (low + (high - low) * self.rng.f32()).round().clamp(low, high)
+        } else {
+            low + (high - low) * self.rng.f32()
+        }
+    }
+
+    pub fn amount(&mut self, high: f32) -> f32 {
+        self.number(0.0, high)
+    }
+
+    pub fn signed(&mut self, size: f32) -> f32 {
+        self.number(-size, size)
+    }
+
+    pub fn vector(&mut self, size: f32) -> Vec2 {
+        Vec2::new(self.signed(size), self.signed(size))
+    }
+
+    pub fn point(&mut self) -> Vec2 {
+        self.vector(3.0)
+    }
+
+    pub fn transform(&mut self) -> Transform {
+        Transform::new(self.point(), self.signed(4.0))
+    }
+
+    /// Mostly one of `live`, and otherwise any that was ever issued.
+    pub fn id<K: Copy + Default + PartialEq>(&mut self, live: Vec<K>, issued: &[K]) -> K {
+        let pool = if self.one_in(30) { issued } else { &live };
+        let id = if pool.is_empty() { K::default() } else { self.pick(pool) };
+        self.has_cheated |= !live.contains(&id);
+        id
+    }
+
+    /// Changes each part of a definition now and then.
+    fn vary<T>(&mut self, value: T, changes: &[fn(T, &mut Self) -> T]) -> T {
+        changes.iter().fold(value, |it, change| if self.one_in(6) { change(it, self) } else { it })
+    }
+
+    pub fn world_def(&mut self) -> WorldDef {
+        self.vary(
+            WorldDef::default(),
+            &[
+                |it, _| it.gravity([0.0, 0.0]),
+                |it, d| it.enable_sleep(d.flip()),
+                |it, d| it.enable_continuous(d.flip()),
+                |it, d| it.enable_disc_path(d.flip()),
+                |it, d| it.length_scale(d.number(0.5, 2.0)),
+                |it, d| it.restitution_threshold(d.amount(2.0)),
+                |it, d| it.hit_event_threshold(d.amount(2.0)),
+                |it, d| it.maximum_linear_speed(d.number(10.0, 1000.0)),
+                |it, d| it.contact_tuning(d.tuning()),
+            ],
+        )
+    }
+
+    pub fn tuning(&mut self) -> ContactTuning {
+        let tuning = ContactTuning::default().hertz(self.amount(100.0));
+        tuning.damping_ratio(self.amount(20.0)).push_speed(self.amount(5.0))
+    }
+
+    pub fn body_type(&mut self) -> BodyType {
+        use BodyType::*;
+        self.pick(&[Static, Kinematic, Dynamic, Dynamic, Dynamic, Dynamic])
+    }
+
+    pub fn locks(&mut self) -> MotionLocks {
+        MotionLocks::default()
+            .linear_x(self.one_in(5))
+            .linear_y(self.one_in(5))
+            .angular(self.flip())
+    }
+
+    pub fn body_def(&mut self) -> BodyDef {
+        let def = BodyDef::new(self.body_type()).position(self.point()).fixed_rotation(self.flip());
+        let def = def.user_data(self.rng.u64(..));
+        self.vary(
+            def,
+            &[
+                |it, d| it.angle(d.signed(4.0)),
+                |it, d| it.linear_velocity(d.vector(5.0)).angular_velocity(d.signed(5.0)),
+                |it, d| it.linear_damping(d.amount(9.0)).angular_damping(d.amount(9.0)),
+                |it, d| it.gravity_scale(d.signed(2.0)).safety_factor(d.amount(1.0)),
+                |it, d| it.motion_locks(d.locks()),
+                |it, d| it.enable_sleep(d.flip()).sleep_threshold(d.amount(2.0)),
+                |it, d| it.awake(d.flip()).enabled(!d.one_in(4)).name("name"),
+                |it, d| it.bullet(d.flip()).allow_fast_rotation(d.flip()),
+                |it, d| it.enable_contact_recycling(d.flip()),
+                |it, d| it.drive(d.drive()),
+                |it, d| it.ground_friction(d.ground_friction()),
+                |it, d| it.push_class(d.class()),
+            ],
+        )
+    }
+
+    pub fn drive(&mut self) -> Drive {
+        let drive = Drive::new(self.amount(30.0));
+        self.vary(
+            drive,
+            &[
+                |it, d| it.turn_rate(d.amount(9.0)),
+                |it, d| it.max_torque(d.amount(9.0)),
+                |it, d| it.move_angle(d.amount(3.0)),
+            ],
+        )
+    }
+
+    pub fn ground_friction(&mut self) -> GroundFriction {
+        GroundFriction::new(self.amount(20.0), self.amount(5.0))
+    }
+
+    pub fn class(&mut self) -> PushClass {
+        PushClass::new(self.rng.u8(..8))
+    }
+
+    pub fn rules(&mut self) -> Result<PushRules, Error> {
+        let mut rules = PushRules::for_teams(self.rng.u8(..3));
+        let pushes = [Push::ByMass, Push::Yield, Push::Shove, Push::Block, Push::PassThrough];
+        for _ in 0..self.rng.u32(..4) {
+            let rule = PushRule::from(self.pick(&pushes)).slip(self.amount(1.0));
+            rules.set(self.class(), self.class(), rule.weight(self.number(0.1, 1.9)))?;
+        }
+        Ok(rules)
+    }
+
+    pub fn hooks(&mut self) -> Hooks {
+        self.vary(
+            Hooks::default(),
+            &[
+                |it, _| it.custom_filter(|a, b| (a.user_data ^ b.user_data) & 3 != 0),
+                |it, _| it.pre_solve(|contact| contact.normal.y > -0.5),
+                |it, _| it.friction(|a, b| a.friction / b.friction),
+                |it, _| it.restitution(|a, b| a.restitution - b.restitution),
+            ],
+        )
+    }
+
+    pub fn material(&mut self) -> SurfaceMaterial {
+        self.vary(
+            SurfaceMaterial::default(),
+            &[
+                |it, d| it.friction(d.amount(1.0)),
+                |it, d| it.restitution(d.amount(1.0)),
+                |it, d| it.rolling_resistance(d.amount(1.0)),
+                |it, d| it.tangent_speed(d.signed(2.0)).user_material(d.rng.u64(..)),
+            ],
+        )
+    }
+
+    pub fn filter(&mut self) -> Filter {
+        Filter::default()
+            .category(self.rng.u64(..4))
+            .mask(self.rng.u64(..4))
+            .group(self.rng.i32(-1..2))
+    }
+
+    pub fn levels(&mut self) -> Levels {
+        Levels::from_bits(self.rng.u32(..4))
+    }
+
+    pub fn shape_def(&mut self) -> ShapeDef {
+        let def = ShapeDef::default().material(self.material()).user_data(self.rng.u64(..));
+        let def =
+            def.contact_events(self.flip()).hit_events(self.flip()).sensor_events(self.flip());
+        self.vary(
+            def,
+            &[
+                |it, d| it.density(d.amount(5.0)),
+                |it, d| it.filter(d.filter()),
+                |it, d| it.levels(d.levels()),
+                |it, _| it.sensor(true).sensor_events(true),
+                |it, d| it.custom_filter(d.flip()).pre_solve(d.flip()),
+            ],
+        )
+    }
+
+    fn size(&mut self) -> f32 {
+        self.number(0.1, 1.0)
+    }
+
+    pub fn capsule(&mut self) -> Result<Capsule, Error> {
+        Capsule::new(self.vector(1.0), self.vector(1.0), self.size())
+    }
+
+    pub fn points(&mut self, size: f32) -> Vec<Vec2> {
+        (0..self.rng.u32(..8)).map(|_| self.vector(size)).collect()
+    }
+
+    pub fn geometry(&mut self) -> Result<Geometry, Error> {
+        Ok(match self.rng.u32(..16) {
+            0 => Circle::new(self.vector(1.0), self.size())?.into(),
+            1 => self.capsule()?.into(),
+            2 => Segment::new(self.point(), self.point())?.into(),
+            3 | 4 => Polygon::make_box(self.size(), self.size())?.into(),
+            5 => Polygon::make_offset_box(
+                self.size(),
+                self.size(),
+                self.vector(1.0),
+                self.signed(4.0),
+            )?
+            .into(),
+            6 => Polygon::from_points(&self.points(1.0))?.rounded(self.amount(0.2))?.into(),
+            7 => Polygon::from_points(&self.points(1.0))?.transformed(self.transform())?.into(),
+            8 => HalfPlane::from_points(self.point(), self.point())?.into(),
+            9 => ChainSegment::new(self.point(), self.point(), self.point(), self.point())?.into(),
+            _ => Circle::new([0.0, 0.0], self.size())?.into(),
+        })
+    }
+
+    pub fn joint_kind(&mut self) -> JointKind {
+        macro_rules! driven {
+            ($kind:ident, $lower:expr) => {
+                self.vary(
+                    $kind::default(),
+                    &[
+                        |it, d| it.spring(d.amount(9.0), d.amount(2.0)),
+                        |it, d| it.limits(d.number($lower, 1.0), d.number(1.0, 3.0)),
+                        |it, d| it.motor(d.signed(3.0), d.amount(50.0)),
+                    ],
+                )
+            };
+        }
+        match self.rng.u32(..9) {
+            0 => driven!(DistanceJoint, 0.0).length(self.amount(3.0)).into(),
+            1 => driven!(PrismaticJoint, -1.0).target_translation(self.signed(1.0)).into(),
+            2 => driven!(RevoluteJoint, -1.0).target_angle(self.signed(4.0)).into(),
+            3 => driven!(WheelJoint, -1.0).into(),
+            4 => WeldJoint::default()
+                .linear_hertz(self.amount(2.0))
+                .angular_hertz(self.amount(2.0))
+                .into(),
+            5 => {
+                let motor = MotorJoint::default().linear_hertz(self.amount(5.0));
+                let motor =
+                    motor.max_spring_force(self.amount(50.0)).angular_velocity(self.signed(3.0));
+                motor.max_velocity_torque(self.amount(9.0)).into()
+            }
+            6 => {
+                let mover = MoverJoint::default().linear_velocity(self.vector(3.0));
+                mover.max_velocity_force([self.amount(50.0), self.amount(50.0)]).into()
+            }
+            7 => {
+                let pogo = PogoJoint::default().normal(self.vector(1.0)).hertz(self.amount(9.0));
+                pogo.rest_length(self.amount(2.0)).max_tension_force(self.amount(9.0)).into()
+            }
+            _ => JointKind::Filter,
+        }
+    }
+}
