@@ -1,15 +1,17 @@
-//! Lays out a battle on any map: a gate in the middle, an army on each side, and boxes between.
+//! Lays out a battle on any map: a gate in the middle, an army and its home on each side, and
+//! boxes between.
 
-use std::f32::consts::TAU;
+use std::f32::consts::{SQRT_2, TAU};
 
 use fastrand::Rng;
 use physics::{Aabb, Transform, Vec2};
 
-use crate::actor::Stage;
-use crate::actors::{Cargo, Gate, Unit, UnitKind};
+use crate::actors::{UnitKind, Weight};
 use crate::error::Error;
 use crate::grid::{Cell, Grid, cell_at, cells_between, center_of};
-use crate::nav::Ground;
+use crate::layout::Layout;
+use crate::map::Bridge;
+use crate::nav::{Ground, Place};
 use crate::team::Team;
 
 /// The side of a plot, in metres. A plot holds one brute, or four smaller units.
@@ -18,51 +20,67 @@ const PLOT: f32 = 2.25;
 /// Without it, ranks meet exactly head-on and never buckle. In metres.
 const JITTER: f32 = 0.05;
 
-/// The half sizes of the boxes in metres, with the commoner ones repeated.
-const CARGO_SIZES: [[f32; 2]; 7] =
-    [[0.8, 0.8], [0.8, 0.8], [1.2, 1.2], [1.2, 1.2], [2.0, 1.0], [1.6, 1.6], [2.2, 2.2]];
+/// The boxes, with the commoner ones repeated.
+const WEIGHTS: [Weight; 8] = {
+    use Weight::{Heavy, Huge, Light, Medium};
+    [Light, Light, Light, Medium, Medium, Heavy, Heavy, Huge]
+};
 
 /// The room between the gate's tips and a wall, in metres, so that it crushes nobody.
 const GATE_MARGIN: f32 = 4.0;
 
-/// Fills `stage`, and returns the centre of the battle.
 pub(crate) fn deploy(
-    stage: &mut Stage,
     ground: &Ground,
+    bridges: &[Bridge],
     units: u32,
     seed: u64,
-) -> Result<Vec2, Error> {
+) -> Result<Layout, Error> {
     let span = (units as f32).sqrt();
     let gate_reach = 3.0 + 0.08 * span;
     let center = find_arena(ground, gate_reach + GATE_MARGIN);
+    let (front, home_radius) = (8.0 + 0.09 * span, 4.0 + 0.04 * span);
+    let homes = Team::ALL.map(|team| {
+        let behind_army =
+            center + Vec2::X * team.side() * (front + 0.66 * span + 2.0 * home_radius);
+        find_room(ground, behind_army, home_radius)
+    });
     let mut field = Field {
-        stage,
+        layout: Layout { home_radius, ..Layout::new(homes) },
+        ground,
         free: Grid::from_fn(ground.size(), |cell| ground.is_open(cell)),
         rng: Rng::with_seed(seed),
         center,
-        front: 8.0 + 0.09 * span,
+        front,
         span,
     };
 
     let room = f32::from(ground.clearance(cell_at(center))) - GATE_MARGIN;
     if room >= 2.0 {
-        field.place_gate(gate_reach.clamp(0.0, room))?;
+        field.place_gate(gate_reach.clamp(0.0, room));
     }
+    bridges.iter().for_each(|bridge| field.claim(bridge.bounds()));
     field.place_armies(units)?;
-    field.place_cargo(8 + (0.7 * span) as usize)?;
-    Ok(center)
+    homes.into_iter().for_each(|home| field.claim(Aabb::around(home, home_radius)));
+    field.place_cargo(8 + (0.5 * span) as usize);
+    Ok(field.layout)
 }
 
 /// The place nearest to the middle of the open ground that has `radius` of room, or the most room.
 fn find_arena(ground: &Ground, radius: f32) -> Vec2 {
     let bounds = ground.open_cells().map(|cell| Aabb::around(center_of(cell), 0.5));
     let middle = bounds.fold(Aabb::EMPTY, Aabb::union).center();
-    ground.nearest_with(ground.clearance_for(radius), middle).unwrap_or_default()
+    find_room(ground, middle, radius)
+}
+
+fn find_room(ground: &Ground, near: Vec2, radius: f32) -> Vec2 {
+    let place = ground.nearest_with(ground.clearance_for(radius), Place::low(near));
+    place.map_or(Vec2::ZERO, |place| place.point)
 }
 
 /// A battlefield while it is being filled.
 struct Field<'a> {
-    stage: &'a mut Stage,
+    layout: Layout,
+    ground: &'a Ground,
     /// The open cells on which nothing stands yet.
     free: Grid<bool>,
     rng: Rng,
@@ -74,10 +92,9 @@ struct Field<'a> {
 }
 
 impl Field<'_> {
-    fn place_gate(&mut self, reach: f32) -> Result<(), Error> {
-        Gate::spawn(self.stage, self.center, reach)?;
+    fn place_gate(&mut self, reach: f32) {
+        self.layout.gate = Some((self.center, reach));
         self.claim(Aabb::around(self.center, reach));
-        Ok(())
     }
 
     fn place_armies(&mut self, units: u32) -> Result<(), Error> {
@@ -95,9 +112,7 @@ impl Field<'_> {
             placed += army.len();
             // Neighbours on the field become neighbours in memory.
             army.sort_by_key(|&(_, position)| (cell_at(position).y, cell_at(position).x));
-            for (kind, position) in army {
-                Unit::spawn(self.stage, team, kind, position)?;
-            }
+            self.layout.units.extend(army.into_iter().map(|(kind, at)| (team, kind, at)));
         }
         Ok(())
     }
@@ -130,24 +145,23 @@ impl Field<'_> {
     }
 
     /// Drops boxes at random between the fronts. A cramped map gets fewer.
-    fn place_cargo(&mut self, count: usize) -> Result<(), Error> {
+    fn place_cargo(&mut self, count: usize) {
         const TRIES: usize = 40;
-        let strip = Vec2::new(self.front, 12.0 + 0.45 * self.span);
+        let strip = Vec2::new(self.front, 12.0 + 0.5 * self.span);
         for _ in 0..count {
-            let half_size =
-                Vec2::from(CARGO_SIZES[self.rng.u8(..CARGO_SIZES.len() as u8) as usize]);
+            let weight = WEIGHTS[usize::from(self.rng.u8(..WEIGHTS.len() as u8))];
+            let room = self.ground.clearance_for(weight.outer_radius());
             for _ in 0..TRIES {
                 let position = self.center + self.scatter(strip);
-                let bounds = Aabb::around(position, half_size.length());
-                if self.is_free(bounds) {
+                let bounds = Aabb::around(position, SQRT_2 * weight.half_side());
+                if self.is_free(bounds) && self.ground.clearance(cell_at(position)) >= room {
                     self.claim(bounds);
                     let pose = Transform::new(position, TAU * self.rng.f32());
-                    Cargo::spawn(self.stage, pose, half_size)?;
+                    self.layout.cargo.push((weight, pose));
                     break;
                 }
             }
         }
-        Ok(())
     }
 
     /// A random offset of up to `reach` either way on each axis.
@@ -160,7 +174,9 @@ impl Field<'_> {
     }
 
     fn claim(&mut self, bounds: Aabb) {
-        cells_under(bounds).for_each(|cell| self.free[cell] = false);
+        let on_map =
+            Aabb::new(bounds.min.max(Vec2::ZERO), bounds.max.min(self.free.size().as_vec2()));
+        cells_under(on_map).for_each(|cell| self.free[cell] = false);
     }
 }
 

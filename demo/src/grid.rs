@@ -13,7 +13,7 @@ pub(crate) const SIDES: [IVec2; 4] = [IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::N
 
 /// The cell that holds `point`.
 #[inline]
-pub fn cell_at(point: Vec2) -> Cell {
+pub(crate) fn cell_at(point: Vec2) -> Cell {
     // `floor` is a library call on baseline x86-64, and every marching unit comes here every tick.
     let truncated = point.as_ivec2();
     truncated.saturating_sub(point.cmplt(truncated.as_vec2()).into())
@@ -21,12 +21,12 @@ pub fn cell_at(point: Vec2) -> Cell {
 
 /// The middle of `cell`.
 #[inline]
-pub fn center_of(cell: Cell) -> Vec2 {
+pub(crate) fn center_of(cell: Cell) -> Vec2 {
     cell.as_vec2() + 0.5
 }
 
 /// The cells from `first` to `last`, both included, row by row.
-pub fn cells_between(first: Cell, last: Cell) -> impl DoubleEndedIterator<Item = Cell> {
+pub(crate) fn cells_between(first: Cell, last: Cell) -> impl DoubleEndedIterator<Item = Cell> {
     (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| Cell::new(x, y)))
 }
 

@@ -4,33 +4,45 @@
 //! metres, one to a map cell, with the origin at the map's upper left and y pointing down.
 //!
 //! ```
-//! use throng_demo::{Game, Order, Setup, Team};
+//! use throng_demo::{CargoId, Commander, Game, Order, Setup, Team};
 //!
-//! let mut game = Game::new(&Setup { units: 200, ..Setup::default() })?;
+//! let mut game = Game::new(&Setup::new(200, 1))?;
+//! let mut opponent = Commander::new(Team::Red);
 //! let army: Vec<_> = game.army(Team::Blue).into_iter().map(|(unit, _)| unit).collect();
-//! game.order(&army, Order::Move(game.center()));
+//! game.order(&army, Order::Carry(CargoId(0)));
 //! for _ in 0..60 {
+//!     opponent.play(&mut game);
 //!     game.update()?;
 //!     game.step_physics()?;
 //! }
 //! # Ok::<(), throng_demo::Error>(())
 //! ```
 
-pub mod actor;
+mod actor;
 pub mod actors;
+mod commander;
 mod deployment;
 mod error;
 mod game;
-pub mod grid;
+mod grid;
+mod layout;
 pub mod map;
-pub mod nav;
-mod opening;
+mod nav;
 mod order;
+mod outcome;
+mod replay;
+mod rules;
 mod team;
+mod text;
 mod walls;
 
+pub use actor::DT;
+pub use commander::Commander;
 pub use error::Error;
-pub use game::{Game, Setup};
-pub use opening::open_battle;
-pub use order::Order;
+pub use game::Game;
+pub use layout::{Layout, Setup};
+pub use order::{CargoId, Order, UnitId};
+pub use outcome::{MATCH_TICKS, Outcome};
+pub use replay::{Divergence, Replay, SaveError};
 pub use team::Team;
+pub use text::{ReadError, SyntaxError};

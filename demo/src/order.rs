@@ -1,12 +1,36 @@
 use physics::Vec2;
 
+/// A unit's number: its index in the [`Layout`](crate::Layout) that the game began with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct UnitId(pub u32);
+
+/// A box's number: its index in the [`Layout`](crate::Layout) that the game began with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct CargoId(pub u32);
+
 /// What a player can tell a group of units to do.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Order {
-    /// Drop all orders, and gather round the open ground nearest to a point.
+    /// Gather round the open place nearest to a point, in metres, and ignore enemies on the way.
+    /// Where there is a bridge, the place is on it.
     Move(Vec2),
-    /// Go there after the orders already given.
-    QueueMove(Vec2),
-    /// Drop all orders, and stand still.
+    /// The same, but fight every enemy that comes into sight.
+    AttackMove(Vec2),
+    /// Take a place round a box, and carry it home.
+    Carry(CargoId),
+    /// Stand fast against every other unit, and fight those in reach.
+    Hold,
+    /// Stand, make way for allies, and go for enemies that come near.
     Stop,
+}
+
+/// An order as it was given.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Dispatch {
+    /// In ascending order, each once.
+    pub units: Vec<UnitId>,
+    pub order: Order,
+    /// Whether it waits for the units' earlier orders, which it replaces otherwise.
+    pub is_queued: bool,
 }

@@ -1,4 +1,4 @@
-/// A side in the battle, and a component of every unit.
+/// A side in the battle. As a number it indexes arrays that follow [`Team::ALL`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Team {
     /// Starts in the west.
@@ -10,6 +10,11 @@ pub enum Team {
 impl Team {
     /// Both teams.
     pub const ALL: [Self; 2] = [Self::Blue, Self::Red];
+
+    /// The other team.
+    pub fn enemy(self) -> Self {
+        Self::ALL[1 - self as usize]
+    }
 
     /// The sign of x on this team's side of the field, seen from its centre.
     pub(crate) fn side(self) -> f32 {

@@ -1,60 +1,41 @@
-//! Turns everything that is not open ground into static shapes.
+//! Turns everything that is not open ground into chains, and fences the bridges.
 
-use physics::{Aabb, BodyDef, BodyType, Error, Polygon, ShapeDef, Vec2, World};
+use physics::{
+    Aabb, BodyDef, BodyType, ChainDef, Error, Filter, Levels, Polygon, Segment, ShapeDef, Vec2,
+    World, outline,
+};
 
-use crate::grid::{Cell, Grid, cells_between};
+use crate::grid::Cell;
+use crate::map::Bridge;
 use crate::nav::Ground;
-
-/// The thickness of the wall round the map, in metres.
-const BORDER: f32 = 8.0;
+use crate::rules::category;
 
 /// Adds the walls to `world`, as one body.
-pub(crate) fn build(world: &mut World, ground: &Ground) -> Result<(), Error> {
-    let body = world.create_body(&BodyDef::new(BodyType::Static))?;
-    for wall in border(ground.size().as_vec2()).into_iter().chain(merge_cells(ground)) {
-        let half = 0.5 * wall.size();
-        let polygon = Polygon::make_offset_box(half.x, half.y, wall.center(), 0.0)?;
-        world.create_shape(body, &ShapeDef::default(), polygon)?;
+pub(crate) fn build(world: &mut World, ground: &Ground, bridges: &[Bridge]) -> Result<(), Error> {
+    // The traced grid is a cell larger all round, which walls in the map's edge.
+    let body = world.create_body(&BodyDef::new(BodyType::Static).position(Vec2::NEG_ONE))?;
+    let [width, height] = (ground.size() + 2).to_array().map(|side| side as usize);
+    let is_solid = |x, y| {
+        let cell = Cell::new(x as i32, y as i32) - 1;
+        ground.is_deck(cell) || !ground.is_open(cell)
+    };
+    for corners in outline::from_tiles(width, height, 1.0, is_solid)? {
+        world.create_chain(body, &ChainDef::closed(corners).sensor_events(true))?;
+    }
+    bridges.iter().try_for_each(|bridge| fence(world, bridge.bounds()))
+}
+
+/// Rails keep the upper level on the walkway, and a kerb at each end keeps the boxes off it.
+fn fence(world: &mut World, walkway: Aabb) -> Result<(), Error> {
+    let body = world.create_body(&BodyDef::new(BodyType::Static).position(walkway.center()))?;
+    let half = 0.5 * walkway.size();
+    let rail = ShapeDef::default().levels(Levels::UPPER).sensor_events(true);
+    let kerb = ShapeDef::default().filter(Filter::default().mask(category::CARGO)).friction(0.0);
+    for side in [-1.0, 1.0] {
+        let middle = [0.0, side * (half.y + 0.5)];
+        world.create_shape(body, &rail, Polygon::make_offset_box(half.x, 0.5, middle, 0.0)?)?;
+        let x = side * half.x;
+        world.create_shape(body, &kerb, Segment::new([x, -half.y], [x, half.y])?)?;
     }
     Ok(())
-}
-
-fn border(size: Vec2) -> [Aabb; 4] {
-    let Aabb { min, max } = Aabb::new(Vec2::ZERO, size).expanded(BORDER);
-    [
-        Aabb::new(min, [max.x, 0.0]),
-        Aabb::new(min, [0.0, max.y]),
-        Aabb::new([min.x, size.y], max),
-        Aabb::new([size.x, min.y], max),
-    ]
-}
-
-/// Covers the wall cells with boxes, each grown right and down by turns. Stout boxes, unlike one
-/// sliver to a row, push a unit that is pressed into them back the way it came.
-fn merge_cells(ground: &Ground) -> Vec<Aabb> {
-    let mut uncovered = Grid::from_fn(ground.size(), |cell| !ground.is_open(cell));
-    let mut boxes = Vec::new();
-    for first in uncovered.cells() {
-        if !uncovered[first] {
-            continue;
-        }
-        let is_wall = |cell| uncovered.get(cell).is_some() && !ground.is_open(cell);
-        let mut last = first;
-        loop {
-            let before = last;
-            for axis in Cell::AXES {
-                let strip_start = first + axis * (last - first + 1);
-                let strip = || cells_between(strip_start, last + axis);
-                if strip().all(is_wall) && strip().any(|cell| uncovered[cell]) {
-                    last += axis;
-                }
-            }
-            if last == before {
-                break;
-            }
-        }
-        cells_between(first, last).for_each(|cell| uncovered[cell] = false);
-        boxes.push(Aabb::new(first.as_vec2(), (last + 1).as_vec2()));
-    }
-    boxes
 }

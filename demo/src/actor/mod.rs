@@ -7,14 +7,16 @@
 mod pose;
 mod post;
 mod stage;
+#[cfg(test)]
+mod tests;
 mod troupe;
 
 pub use pose::Pose;
-pub use post::{Address, Post};
-pub use stage::Stage;
+pub(crate) use post::{Address, Post};
+pub(crate) use stage::Stage;
 
 use hecs::{Component, Entity};
-use physics::{Error, World};
+use physics::{BodyId, Error, World};
 
 use crate::nav::Navigator;
 
@@ -24,48 +26,73 @@ pub const DT: f32 = 1.0 / 60.0;
 /// The behaviour of one kind of entity.
 ///
 /// In a tick an actor feels its touches, then receives its messages in the order they were sent,
-/// then updates. Whatever it sends arrives in the next tick.
-pub trait Actor: Component + Sized {
+/// then updates if it is its turn. Whatever it sends arrives in the next tick.
+pub(crate) trait Actor: Component + Sized {
     /// What can be sent to it.
     type Message: Component;
 
+    /// The ticks from one update to the next. The actors of a kind take turns, to spread the work.
+    const PERIOD: u32 = 1;
+
     /// Handles one message.
-    fn receive(&mut self, message: Self::Message, context: &mut Context) -> Result<(), Error>;
+    fn receive(&mut self, message: Self::Message, me: Me, cx: &mut Context) -> Result<(), Error>;
 
-    /// Handles one of the engine's contact events.
-    fn feel(&mut self, _touch: Touch, _context: &mut Context) {}
+    /// Handles one of the engine's events.
+    fn feel(&mut self, _touch: Touch, _me: Me, _cx: &mut Context) {}
 
-    /// Acts, and says whether it needs the next tick too.
-    fn update(&mut self, context: &mut Context) -> Result<Activity, Error>;
+    /// Acts, and says whether it needs its next turn.
+    fn update(&mut self, _me: Me, _cx: &mut Context) -> Result<Activity, Error> {
+        Ok(Activity::Idle)
+    }
+}
+
+/// The actor that is acting.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Me {
+    pub entity: Entity,
+    pub body: BodyId,
 }
 
 /// Whether an actor has more to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Activity {
-    /// Update it in the next tick.
+pub(crate) enum Activity {
     Busy,
     /// Leave it alone until a message or a touch arrives.
     Idle,
+    /// Remove it and its body, once all have acted.
+    Dead,
 }
 
-/// The start or the end of a contact with another actor.
+/// A contact or sensor event, with the other party. That may be dead by now, and is
+/// [`Entity::DANGLING`] for a wall.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Touch {
-    /// Their shapes met.
+pub(crate) enum Touch {
+    /// Their shapes met, or the other entered this actor's sensor.
     Began(Entity),
-    /// Their shapes parted. The other actor may be dead.
+    /// They parted.
     Ended(Entity),
 }
 
+/// Adds an actor to the stage.
+type Entrance = Box<dyn FnOnce(&mut Stage) -> Result<(), Error>>;
+
 /// What an actor can reach while it acts.
-pub struct Context<'a> {
-    /// The physics world, for the actor's own body.
+pub(crate) struct Context<'a> {
+    /// For moving the actor's own body, and for looking round.
     pub physics: &'a mut World,
-    /// The routes.
     pub navigator: &'a mut Navigator,
     /// The way to affect other actors.
     pub post: &'a mut Post,
-    /// For reading what anyone can see of another actor, such as its [`Pose`] or its team. The
-    /// actors of the running kind are borrowed.
+    /// For reading what anyone can see of another actor, such as its [`Pose`]. The actors of the
+    /// running kind are borrowed.
     pub entities: &'a hecs::World,
+    entrances: Vec<Entrance>,
+    exits: &'a mut Vec<Entity>,
+}
+
+impl Context<'_> {
+    /// Has `spawn` add an actor, once all have acted.
+    pub fn spawn(&mut self, spawn: impl FnOnce(&mut Stage) -> Result<(), Error> + 'static) {
+        self.entrances.push(Box::new(spawn));
+    }
 }

@@ -7,7 +7,7 @@ use hecs::Entity;
 use super::Actor;
 
 /// An entity known to be an actor of kind `A`, so that only its own messages can be sent to it.
-pub struct Address<A>(Entity, PhantomData<fn() -> A>);
+pub(crate) struct Address<A>(Entity, PhantomData<fn() -> A>);
 
 impl<A> Address<A> {
     /// The address of `entity`. If that is not an `A`, messages to it are dropped.
@@ -15,7 +15,11 @@ impl<A> Address<A> {
         Self(entity, PhantomData)
     }
 
-    /// The entity.
+    /// The address in the user data of an actor's body or shape.
+    pub fn from_user_data(user_data: u64) -> Self {
+        Self::new(entity_of(user_data))
+    }
+
     pub fn entity(self) -> Entity {
         self.0
     }
@@ -36,12 +40,23 @@ impl<A> fmt::Debug for Address<A> {
     }
 }
 
+impl<A> PartialEq for Address<A> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+/// The entity in a body's or shape's user data. For a wall it is one that never exists.
+pub(super) fn entity_of(user_data: u64) -> Entity {
+    Entity::from_bits(user_data).unwrap_or(Entity::DANGLING)
+}
+
 /// The messages for all actors of one kind, in the order they were sent.
 pub(super) type Mailbox<A> = Vec<(Address<A>, <A as Actor>::Message)>;
 
 /// The messages that wait for the next tick. One to a dead actor is dropped.
 #[derive(Default)]
-pub struct Post {
+pub(crate) struct Post {
     mailboxes: Vec<Box<dyn Any + Send + Sync>>,
 }
 
@@ -52,8 +67,12 @@ impl Post {
     }
 
     /// Sends `message` to each of many.
-    pub fn broadcast<A: Actor<Message: Clone>>(&mut self, to: &[Address<A>], message: A::Message) {
-        self.mailbox().extend(to.iter().map(|&actor| (actor, message.clone())));
+    pub fn broadcast<A: Actor<Message: Clone>>(
+        &mut self,
+        to: impl IntoIterator<Item = Address<A>>,
+        message: A::Message,
+    ) {
+        self.mailbox().extend(to.into_iter().map(|actor| (actor, message.clone())));
     }
 
     pub(super) fn mailbox<A: Actor>(&mut self) -> &mut Mailbox<A> {

@@ -1,37 +1,41 @@
 use std::any::Any;
 
-use hecs::{DynamicBundle, Entity, EntityBuilder};
+use hecs::Entity;
 use physics::{BodyDef, BodyId, Error, Geometry, ShapeDef, World};
 
+use super::post::entity_of;
 use super::troupe::{AnyTroupe, Role, Troupe};
 use super::{Actor, Address, Context, Pose, Post, Touch};
 use crate::nav::Navigator;
 
 /// All actors, the physics world that holds their bodies, and the mail between them.
-pub struct Stage {
+pub(crate) struct Stage {
     entities: hecs::World,
     physics: World,
     post: Post,
     /// In the order in which each kind was first spawned, which is the order they act in.
     troupes: Vec<Box<dyn AnyTroupe>>,
+    exits: Vec<Entity>,
     steps: u64,
 }
 
 impl Stage {
     /// An empty stage. Bodies and shapes already in `physics` must have a user data of 0.
     pub fn new(physics: World) -> Self {
-        let entities = hecs::World::new();
-        Self { entities, physics, post: Post::default(), troupes: Vec::new(), steps: 0 }
+        let (entities, post, troupes, exits) = Default::default();
+        Self { entities, physics, post, troupes, exits, steps: 0 }
     }
 
-    /// The entities, to query.
     pub fn entities(&self) -> &hecs::World {
         &self.entities
     }
 
-    /// The physics world.
     pub fn physics(&self) -> &World {
         &self.physics
+    }
+
+    pub fn set_workers(&mut self, workers: usize) -> Result<(), Error> {
+        self.physics.set_workers(workers)
     }
 
     /// The way to send messages from outside.
@@ -44,20 +48,24 @@ impl Stage {
         self.steps
     }
 
-    /// How many actors are not idle.
     pub fn busy_actors(&self) -> usize {
-        self.troupes.iter().map(|troupe| troupe.roster().busy.len()).sum()
+        self.troupes.iter().map(|troupe| troupe.roster().busy_actors()).sum()
     }
 
-    /// Adds an actor with a body of one shape, and further components that others may read.
+    /// The body of an actor that is alive.
+    pub fn body_of(&self, entity: Entity) -> Option<BodyId> {
+        self.entities.get::<&Role>(entity).ok().map(|role| role.body)
+    }
+
+    /// Adds a busy actor with a body of one shape.
     ///
     /// The body and the shape carry the entity as their user data, which routes their events.
     pub fn spawn<A: Actor>(
         &mut self,
+        actor: A,
         body: BodyDef,
-        (shape, geometry): (ShapeDef, impl Into<Geometry>),
-        actor: impl FnOnce(BodyId) -> A,
-        components: impl DynamicBundle,
+        shape: ShapeDef,
+        geometry: impl Into<Geometry>,
     ) -> Result<Address<A>, Error> {
         let entity = self.entities.reserve_entity();
         let user_data = entity.to_bits().get();
@@ -66,29 +74,28 @@ impl Stage {
         let pose = Pose::new(self.physics.body(body)?.transform());
 
         let troupe = self.troupe_of::<A>();
-        self.troupes[troupe].roster_mut().busy.push(entity);
-        let mut builder = EntityBuilder::new();
-        builder.add_bundle((actor(body), body, pose, Role { troupe, is_busy: true }));
-        let inserted = self.entities.insert(entity, builder.add_bundle(components).build());
-        inserted.expect("the entity was just reserved");
+        let mut role = Role { body, troupe: troupe as u16, is_busy: false };
+        self.troupes[troupe].roster_mut().wake(entity, &mut role);
+        self.entities.insert(entity, (actor, pose, role)).expect("the entity was just reserved");
         Ok(Address::new(entity))
     }
 
-    /// Removes an actor and its body, unless it is dead already.
-    pub fn despawn(&mut self, entity: Entity) -> Result<(), Error> {
-        let Ok(&body) = self.entities.query_one_mut::<&BodyId>(entity) else { return Ok(()) };
-        self.entities.despawn(entity).expect("the entity was just found");
-        self.physics.destroy_body(body)
-    }
-
-    /// Delivers everything that was sent before this call, and updates the actors that are busy.
+    /// Delivers everything that was sent before this call, updates the actors whose turn it is,
+    /// removes the dead, and adds the new.
     pub fn update(&mut self, navigator: &mut Navigator) -> Result<(), Error> {
-        let Self { entities, physics, post, troupes, .. } = self;
+        let Self { entities, physics, post, troupes, exits, steps } = self;
         for troupe in troupes.iter_mut() {
             troupe.collect(post);
         }
-        let mut context = Context { physics, navigator, post, entities };
-        troupes.iter_mut().try_for_each(|troupe| troupe.perform(&mut context))
+        let mut cx = Context { physics, navigator, post, entities, entrances: Vec::new(), exits };
+        troupes.iter_mut().try_for_each(|troupe| troupe.perform(*steps, &mut cx))?;
+
+        let entrances = cx.entrances;
+        for entity in exits.drain(..) {
+            physics.destroy_body(entities.get::<&Role>(entity).expect("it just acted").body)?;
+            entities.despawn(entity).expect("it just acted");
+        }
+        entrances.into_iter().try_for_each(|spawn| spawn(self))
     }
 
     /// Steps the physics world, and passes what happened on to the actors.
@@ -96,33 +103,40 @@ impl Stage {
         self.physics.step(dt, sub_steps)?;
         self.steps += 1;
         self.record_poses();
-        self.route_contacts();
+        self.route_events();
         Ok(())
     }
 
     fn record_poses(&mut self) {
         let mut poses = self.entities.view_mut::<&mut Pose>();
         for moved in self.physics.moved_bodies() {
-            if let Some(pose) = Entity::from_bits(moved.user_data).and_then(|e| poses.get_mut(e)) {
+            if let Some(pose) = poses.get_mut(entity_of(moved.user_data)) {
                 pose.advance(moved.transform, self.steps);
             }
         }
     }
 
-    fn route_contacts(&mut self) {
+    /// A contact is felt by both actors, and a visit by the owner of the sensor.
+    fn route_events(&mut self) {
         let roles = self.entities.view_mut::<&Role>();
-        let mut route = |a, b, touch: fn(Entity) -> Touch| {
-            let (Some(a), Some(b)) = (Entity::from_bits(a), Entity::from_bits(b)) else { return };
-            for (to, other) in [(a, b), (b, a)] {
-                if let Some(role) = roles.get(to) {
-                    self.troupes[role.troupe].roster_mut().touches.push((to, touch(other)));
-                }
+        let mut route = |to, other, touch: fn(Entity) -> Touch| {
+            if let Some(role) = roles.get(entity_of(to)) {
+                let roster = self.troupes[usize::from(role.troupe)].roster_mut();
+                roster.touches.push((entity_of(to), touch(entity_of(other))));
             }
         };
         // Ends go first: an edit can end a contact that the same step begins again.
-        let events = self.physics.contact_events();
-        events.end().iter().for_each(|e| route(e.user_data_a, e.user_data_b, Touch::Ended));
-        events.begin().iter().for_each(|e| route(e.user_data_a, e.user_data_b, Touch::Began));
+        let (contacts, visits) = (self.physics.contact_events(), self.physics.sensor_events());
+        let ends = (contacts.end(), visits.end(), Touch::Ended as fn(_) -> _);
+        for (contacts, visits, touch) in [ends, (contacts.begin(), visits.begin(), Touch::Began)] {
+            for contact in contacts {
+                route(contact.user_data_a, contact.user_data_b, touch);
+                route(contact.user_data_b, contact.user_data_a, touch);
+            }
+            for visit in visits {
+                route(visit.sensor_user_data, visit.visitor_user_data, touch);
+            }
+        }
     }
 
     fn troupe_of<A: Actor>(&mut self) -> usize {

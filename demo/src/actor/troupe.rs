@@ -4,24 +4,60 @@ use std::any::Any;
 use std::mem;
 
 use hecs::Entity;
-use physics::Error;
+use physics::{BodyId, Error};
 
 use super::post::Mailbox;
-use super::{Activity, Actor, Context, Post, Touch};
+use super::{Activity, Actor, Context, Me, Post, Touch};
+
+/// Actors share a turn in runs of this many ids, because they and their bodies lie in memory in
+/// about that order.
+const RUN: u32 = 16;
 
 /// The component by which the stage schedules an actor.
 pub(super) struct Role {
+    pub body: BodyId,
     /// The index of its troupe.
-    pub troupe: usize,
-    /// Whether it is in that troupe's list of busy actors.
+    pub troupe: u16,
+    /// Whether it is in one of that troupe's shifts.
     pub is_busy: bool,
 }
 
+/// The busy actors that update in the same tick.
+#[derive(Clone, Default)]
+struct Shift {
+    actors: Vec<Entity>,
+    /// How many have joined since the list was last in the order of memory.
+    newcomers: usize,
+}
+
 /// The part of a troupe that is the same for every kind.
-#[derive(Default)]
 pub(super) struct Roster {
-    pub busy: Vec<Entity>,
+    shifts: Vec<Shift>,
     pub touches: Vec<(Entity, Touch)>,
+}
+
+impl Roster {
+    pub fn wake(&mut self, entity: Entity, role: &mut Role) {
+        if !mem::replace(&mut role.is_busy, true) {
+            let turn = (entity.id() / RUN) as usize % self.shifts.len();
+            self.shifts[turn].actors.push(entity);
+            self.shifts[turn].newcomers += 1;
+        }
+    }
+
+    pub fn busy_actors(&self) -> usize {
+        self.shifts.iter().map(|shift| shift.actors.len()).sum()
+    }
+
+    fn on_duty(&mut self, tick: u64) -> &mut Vec<Entity> {
+        let turn = tick % self.shifts.len() as u64;
+        let Shift { actors, newcomers } = &mut self.shifts[turn as usize];
+        if 8 * *newcomers > actors.len() {
+            actors.sort_unstable_by_key(|entity| (entity.id(), entity.to_bits()));
+            *newcomers = 0;
+        }
+        actors
+    }
 }
 
 pub(super) struct Troupe<A: Actor> {
@@ -31,7 +67,8 @@ pub(super) struct Troupe<A: Actor> {
 
 impl<A: Actor> Troupe<A> {
     pub fn new() -> Self {
-        Self { roster: Roster::default(), inbox: Vec::new() }
+        let shifts = vec![Shift::default(); A::PERIOD as usize];
+        Self { roster: Roster { shifts, touches: Vec::new() }, inbox: Vec::new() }
     }
 }
 
@@ -44,8 +81,8 @@ pub(super) trait AnyTroupe: Any + Send + Sync {
     /// Takes the mail that was sent so far.
     fn collect(&mut self, post: &mut Post);
 
-    /// Hands out the touches and the collected mail, then updates the busy actors.
-    fn perform(&mut self, context: &mut Context) -> Result<(), Error>;
+    /// Hands out the touches and the collected mail, then updates the busy actors whose turn it is.
+    fn perform(&mut self, tick: u64, cx: &mut Context) -> Result<(), Error>;
 }
 
 impl<A: Actor> AnyTroupe for Troupe<A> {
@@ -62,38 +99,36 @@ impl<A: Actor> AnyTroupe for Troupe<A> {
         mem::swap(&mut self.inbox, post.mailbox());
     }
 
-    fn perform(&mut self, context: &mut Context) -> Result<(), Error> {
-        let Roster { busy, touches } = &mut self.roster;
-        let mut actors = context.entities.view::<(&mut A, &mut Role)>();
+    fn perform(&mut self, tick: u64, cx: &mut Context) -> Result<(), Error> {
+        let mut actors = cx.entities.view::<(&mut A, &mut Role)>();
 
-        let already_busy = busy.len();
-        let mut wake = |entity, role: &mut Role| {
-            if !mem::replace(&mut role.is_busy, true) {
-                busy.push(entity);
-            }
-        };
+        let mut touches = mem::take(&mut self.roster.touches);
         for (entity, touch) in touches.drain(..) {
             if let Some((actor, role)) = actors.get_mut(entity) {
-                wake(entity, role);
-                actor.feel(touch, context);
+                self.roster.wake(entity, role);
+                actor.feel(touch, Me { entity, body: role.body }, cx);
             }
         }
+        self.roster.touches = touches;
+
         for (address, message) in self.inbox.drain(..) {
-            if let Some((actor, role)) = actors.get_mut(address.entity()) {
-                wake(address.entity(), role);
-                actor.receive(message, context)?;
+            let entity = address.entity();
+            if let Some((actor, role)) = actors.get_mut(entity) {
+                self.roster.wake(entity, role);
+                actor.receive(message, Me { entity, body: role.body }, cx)?;
             }
-        }
-        if busy.len() > already_busy {
-            // Actors and their bodies lie in memory in about this order.
-            busy.sort_unstable_by_key(|entity| entity.id());
         }
 
         let mut outcome = Ok(());
-        busy.retain(|&entity| {
+        self.roster.on_duty(tick).retain(|&entity| {
             let Some((actor, role)) = actors.get_mut(entity) else { return false };
-            match actor.update(context) {
-                Ok(activity) => role.is_busy = activity == Activity::Busy,
+            match actor.update(Me { entity, body: role.body }, cx) {
+                Ok(Activity::Busy) => {}
+                Ok(Activity::Idle) => role.is_busy = false,
+                Ok(Activity::Dead) => {
+                    role.is_busy = false;
+                    cx.exits.push(entity);
+                }
                 Err(error) => outcome = Err(error),
             }
             role.is_busy

@@ -1,9 +1,9 @@
 use std::convert::Infallible;
 use std::f32::consts::FRAC_PI_2;
 
-use physics::{BodyDef, BodyId, BodyType, Error, Polygon, ShapeDef, Vec2};
+use physics::{BodyDef, BodyType, Error, Polygon, ShapeDef, Vec2};
 
-use crate::actor::{Activity, Actor, Address, Context, DT, Stage};
+use crate::actor::{Activity, Actor, Context, DT, Me, Stage};
 
 /// The mean speed of the gate's tips while it swings, in m/s: a little under a unit's.
 const TIP_SPEED: f32 = 2.5;
@@ -14,7 +14,6 @@ const REST_TICKS: u32 = 180;
 /// A kinematic bar that pivots about its middle, a quarter turn at a time, whatever is in its way.
 #[derive(Debug)]
 pub struct Gate {
-    body: BodyId,
     pivot: Vec2,
     half_size: Vec2,
     /// The ticks since it was last at rest and shut.
@@ -23,11 +22,12 @@ pub struct Gate {
 
 impl Gate {
     /// Adds a shut gate, which reaches `reach` metres north and south of `pivot`.
-    pub fn spawn(stage: &mut Stage, pivot: Vec2, reach: f32) -> Result<Address<Self>, Error> {
+    pub(crate) fn spawn(stage: &mut Stage, pivot: Vec2, reach: f32) -> Result<(), Error> {
         let half_size = Vec2::new(0.4 + 0.04 * reach, reach);
         let body = BodyDef::new(BodyType::Kinematic).position(pivot);
-        let shape = (ShapeDef::default(), Polygon::make_box(half_size.x, half_size.y)?);
-        stage.spawn(body, shape, |body| Self { body, pivot, half_size, clock: 0 }, ())
+        let shape = ShapeDef::default().sensor_events(true);
+        let bar = Polygon::make_box(half_size.x, half_size.y)?;
+        stage.spawn(Self { pivot, half_size, clock: 0 }, body, shape, bar).map(drop)
     }
 
     /// Half its thickness and length, in metres.
@@ -39,16 +39,16 @@ impl Gate {
 impl Actor for Gate {
     type Message = Infallible;
 
-    fn receive(&mut self, message: Infallible, _: &mut Context) -> Result<(), Error> {
+    fn receive(&mut self, message: Infallible, _: Me, _: &mut Context) -> Result<(), Error> {
         match message {}
     }
 
-    fn update(&mut self, context: &mut Context) -> Result<Activity, Error> {
+    fn update(&mut self, me: Me, cx: &mut Context) -> Result<Activity, Error> {
         let swing_ticks = (FRAC_PI_2 * self.half_size.y / (TIP_SPEED * DT)) as u32 + 1;
         let period = REST_TICKS + swing_ticks;
         self.clock = (self.clock + 1) % (4 * period);
 
-        let mut body = context.physics.body_mut(self.body)?;
+        let mut body = cx.physics.body_mut(me.body)?;
         match (self.clock % period).checked_sub(REST_TICKS) {
             Some(ticks_swung) => {
                 let t = (ticks_swung + 1) as f32 / swing_ticks as f32;

@@ -1,9 +1,19 @@
-//! The game's actors, one kind to a file.
+//! The game's actors, one kind to a module. Query them in [`Game::entities`](crate::Game::entities).
 
-mod cargo;
+pub(crate) mod cargo;
+mod dart;
 mod gate;
-mod unit;
+mod home;
+mod ramp;
+mod shell;
+pub(crate) mod unit;
 
-pub use cargo::Cargo;
+pub use cargo::{Cargo, Weight};
+pub use dart::Dart;
 pub use gate::Gate;
-pub use unit::{Command, Unit, UnitKind};
+pub use home::Home;
+pub(crate) use ramp::Ramp;
+pub use shell::{Shell, ShellPhase};
+pub use unit::{Duty, Unit, UnitKind};
+
+pub use crate::actor::Pose;

@@ -1,15 +1,44 @@
-//! The terrain: the built-in map, and the reader of Moving AI's `.map` files.
+//! The terrain and its bridges: the built-in map, and the reader of Moving AI's `.map` files.
 
+mod bridge;
 mod builtin;
 mod reader;
 
+pub use bridge::{Bridge, BridgeError};
 pub use builtin::builtin;
-pub use reader::{MAX_SIDE, ReadError, SyntaxError, parse, read};
+pub(crate) use reader::parse_row;
+pub use reader::{MAX_SIDE, from_bytes, parse, read};
 
-use crate::grid::Grid;
+pub use crate::grid::{Cell, Grid};
 
-/// The terrain of every cell.
-pub type Map = Grid<Terrain>;
+/// The terrain of every cell, and the bridges over it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Map {
+    terrain: Grid<Terrain>,
+    bridges: Vec<Bridge>,
+}
+
+impl Map {
+    pub(crate) fn from_rows(size: Cell, cells: &[Terrain]) -> Self {
+        let terrain = Grid::from_fn(size, |cell| cells[(cell.y * size.x + cell.x) as usize]);
+        Self { terrain, bridges: Vec::new() }
+    }
+
+    /// The width and height, in cells of a metre.
+    pub fn size(&self) -> Cell {
+        self.terrain.size()
+    }
+
+    /// What is at ground level.
+    pub fn terrain(&self) -> &Grid<Terrain> {
+        &self.terrain
+    }
+
+    /// The bridges.
+    pub fn bridges(&self) -> &[Bridge] {
+        &self.bridges
+    }
+}
 
 /// What covers a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

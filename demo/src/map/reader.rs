@@ -1,57 +1,44 @@
 //! Moving AI's `.map` format: the lines `type octile`, `height H`, `width W` and `map`, then H rows
 //! of W characters.
 
-use std::fs::File;
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use physics::glam::IVec2;
 
 use super::{Map, Terrain};
+use crate::text::{self, ReadError, SyntaxError, quote};
 
 /// The greatest width and height of a map, in cells.
 pub const MAX_SIDE: usize = 4096;
 
 /// Several times the largest map. It keeps a wrong file from filling the memory.
-const MAX_BYTES: usize = 64 << 20;
-
-/// Why a map file could not be loaded.
-#[derive(Debug, thiserror::Error)]
-pub enum ReadError {
-    /// The file could not be read.
-    #[error("cannot read the map {}: {}", .0.display(), .1)]
-    Io(PathBuf, io::Error),
-    /// The file is not a map.
-    #[error("{}: {}", .0.display(), .1)]
-    Syntax(PathBuf, SyntaxError),
-}
-
-/// What is wrong with a map's text, and where.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("line {line}: {cause}")]
-pub struct SyntaxError {
-    /// The line, counted from 1.
-    pub line: usize,
-    /// What was found, and what is allowed.
-    pub cause: String,
-}
+const MAX_BYTES: u64 = 64 << 20;
 
 /// Loads the map in the file at `path`.
+///
+/// # Errors
+/// The file cannot be read, or [`parse`] refuses it.
 pub fn read(path: &Path) -> Result<Map, ReadError> {
-    let text = read_text(path).map_err(|error| ReadError::Io(path.into(), error))?;
-    parse(&text).map_err(|error| ReadError::Syntax(path.into(), error))
+    text::read("map", path, MAX_BYTES, from_bytes)
+}
+
+/// Reads a map from the bytes of its file, in UTF-8 or marked UTF-16.
+///
+/// # Errors
+/// As for [`parse`].
+pub fn from_bytes(bytes: &[u8]) -> Result<Map, SyntaxError> {
+    parse(&text::decode(bytes))
 }
 
 /// Reads a map from its text.
 ///
 /// Line endings, a byte-order mark, blank lines, spaces round a line, and the case and order of
 /// the header make no difference.
+///
+/// # Errors
+/// The header is faulty, a side is over [`MAX_SIDE`], or the rows do not match the header.
 pub fn parse(text: &str) -> Result<Map, SyntaxError> {
-    let text = text.trim_start_matches('\u{feff}');
-    let newline = if text.contains('\n') { '\n' } else { '\r' };
-    let last_line = text.trim_end().split(newline).count();
-    let mut lines = (1..).zip(text.split(newline).map(str::trim)).filter(|(_, s)| !s.is_empty());
-
+    let (mut lines, last_line) = (text::lines(text), text::last_line(text));
     let (width, height) = parse_header(&mut lines, last_line)?;
     let mut cells = Vec::new();
     for rows_read in 0..height {
@@ -66,24 +53,7 @@ pub fn parse(text: &str) -> Result<Map, SyntaxError> {
         return Err(SyntaxError { line, cause });
     }
     let size = IVec2::new(width as i32, height as i32);
-    Ok(Map::from_fn(size, |cell| cells[cell.y as usize * width + cell.x as usize]))
-}
-
-fn read_text(path: &Path) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > MAX_BYTES {
-        let limit = format!("it is too large for a map of at most {MAX_SIDE}×{MAX_SIDE} cells");
-        return Err(io::Error::other(limit));
-    }
-    // Windows tools write UTF-16, and always mark it.
-    let code_unit = match bytes[..] {
-        [0xff, 0xfe, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] => u16::from_be_bytes,
-        _ => return Ok(String::from_utf8_lossy(&bytes).into_owned()),
-    };
-    let code_units: Vec<_> = bytes.chunks_exact(2).map(|b| code_unit([b[0], b[1]])).collect();
-    Ok(String::from_utf16_lossy(&code_units))
+    Ok(Map::from_rows(size, &cells))
 }
 
 /// Reads up to and including the line `map`, and returns the width and height.
@@ -123,7 +93,7 @@ fn parse_side(name: &str, value: &str, side: &mut Option<usize>) -> Result<(), S
     side.replace(cells).map_or(Ok(()), |_| Err(format!("the {name} is given twice")))
 }
 
-fn parse_row(row: &str, width: usize, cells: &mut Vec<Terrain>) -> Result<(), String> {
+pub(crate) fn parse_row(row: &str, width: usize, cells: &mut Vec<Terrain>) -> Result<(), String> {
     for (column, symbol) in (1..).zip(row.chars()) {
         cells.push(match symbol {
             '.' | 'G' => Terrain::Ground,
@@ -139,9 +109,4 @@ fn parse_row(row: &str, width: usize, cells: &mut Vec<Terrain>) -> Result<(), St
         length if length == width => Ok(()),
         length => Err(format!("the row has {length} cells, but the width is {width}")),
     }
-}
-
-/// The start of `text`, safe to print.
-fn quote(text: &str) -> String {
-    format!("{:?}", text.chars().take(40).collect::<String>())
 }

@@ -8,8 +8,8 @@ use std::f32::consts::PI;
 
 use physics::Vec2;
 
-use super::Ground;
-use crate::grid::{Cell, Grid, SIDES, cell_at};
+use super::{Ground, Place};
+use crate::grid::{Cell, Grid, SIDES};
 
 /// The share of the ground that a gathered group is allowed to cover. Circles jam at about 0.84.
 const PACKING: f32 = 0.64;
@@ -22,19 +22,27 @@ const HEADING_SCALE: f32 = 127.0;
 
 /// The group that a field is made for.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Party {
+pub(crate) struct Party {
     widest_radius: f32,
     /// The ground that the group needs to stand on, in m².
     area: f32,
+    /// Whether it must keep off the bridges.
+    is_grounded: bool,
 }
 
 impl Party {
     /// A group of units with these radii.
     pub fn of(radii: impl IntoIterator<Item = f32>) -> Self {
-        radii.into_iter().fold(Self::default(), |Self { widest_radius, area }, radius| Self {
-            widest_radius: if radius > widest_radius { radius } else { widest_radius },
-            area: area + PI * radius * radius / PACKING,
+        radii.into_iter().fold(Self::default(), |party, radius| Self {
+            widest_radius: if radius > party.widest_radius { radius } else { party.widest_radius },
+            area: party.area + PI * radius * radius / PACKING,
+            ..party
         })
+    }
+
+    /// A box in a ring of carriers of this outer radius.
+    pub fn load(radius: f32) -> Self {
+        Self { is_grounded: true, ..Self::of([radius]) }
     }
 
     /// The clearance that the group prefers, so that an army takes the road and not the alley.
@@ -45,7 +53,7 @@ impl Party {
 
 /// What a field says at one place.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Signpost {
+pub(crate) struct Signpost {
     /// The way to walk, of length 1 within a hundredth.
     pub heading: Vec2,
     /// The metres left to walk. For a large group, those near walls count extra.
@@ -56,11 +64,12 @@ pub struct Signpost {
 
 /// The way to one goal from every cell, known so far for the cells nearest to it.
 #[derive(Clone, Debug)]
-pub struct FlowField {
+pub(crate) struct FlowField {
     goal: Vec2,
     /// The clearance that the widest unit needs. A cell that has less is *narrow*.
     clearance: u8,
     berth: u8,
+    is_grounded: bool,
     // Both grids start as zeros, which the allocator hands out without touching the memory.
     /// Zero until the cell joins the front.
     costs: Grid<f32>,
@@ -79,15 +88,17 @@ pub struct FlowField {
 }
 
 impl FlowField {
-    /// Starts a field at the ground nearest to `goal` that fits the party, if the map has any.
-    pub fn new(ground: &Ground, goal: Vec2, party: Party) -> Option<Self> {
+    /// Starts a field at the place nearest to `goal` that fits the party, if the map has any.
+    pub fn new(ground: &Ground, goal: Place, party: Party) -> Option<Self> {
         let clearance = ground.clearance_for(party.widest_radius);
+        let goal = ground.nearest_with(clearance, goal)?;
         let mut field = Self {
-            goal: ground.nearest_with(clearance, goal)?,
+            goal: goal.point,
             clearance,
             berth: party.berth(),
-            costs: Grid::filled(ground.size(), 0.0),
-            headings: Grid::filled(ground.size(), [0; 2]),
+            is_grounded: party.is_grounded,
+            costs: Grid::filled(ground.extent(), 0.0),
+            headings: Grid::filled(ground.extent(), [0; 2]),
             front: BinaryHeap::new(),
             fringe: Vec::new(),
             squeezing: false,
@@ -95,7 +106,7 @@ impl FlowField {
             camp_shortfall: (party.area as u32).saturating_add(9),
             camp_cost: 0.0,
         };
-        field.offer(cell_at(field.goal), f32::MIN_POSITIVE);
+        field.offer(ground.cell_of(goal), f32::MIN_POSITIVE);
         Some(field)
     }
 
@@ -109,10 +120,9 @@ impl FlowField {
         self.front.is_empty() && self.fringe.is_empty()
     }
 
-    /// The signpost of the cell at `point`, if the field has reached it.
+    /// The signpost of a cell of the [`Ground`], if the field has reached it.
     #[inline]
-    pub fn signpost(&self, point: Vec2) -> Option<Signpost> {
-        let cell = cell_at(point);
+    pub fn signpost(&self, cell: Cell) -> Option<Signpost> {
         let [x, y] = self.headings.get(cell).filter(|&heading| heading != [0; 2])?;
         let cost = self.costs[cell];
         let heading = Vec2::new(x.into(), y.into()) * (1.0 / HEADING_SCALE);
@@ -167,8 +177,9 @@ impl FlowField {
 
     /// Offers new costs to the neighbours of the settled cell `from`.
     fn spread(&mut self, ground: &Ground, from: Cell) {
-        for cell in SIDES.map(|side| from + side) {
-            if ground.is_open(cell) && !self.is_settled(cell) {
+        for cell in SIDES.map(|side| ground.beside(from, side)) {
+            let is_barred = self.is_grounded && ground.is_deck(cell);
+            if ground.is_open(cell) && !is_barred && !self.is_settled(cell) {
                 let [(x, _), (y, _)] = self.upwind(ground, cell);
                 self.offer(cell, wave_cost(x, y, self.toll(ground, cell)));
             }
@@ -194,7 +205,8 @@ impl FlowField {
             if counts { self.costs[from] } else { f32::INFINITY }
         };
         Cell::AXES.map(|axis| {
-            let (before, after) = (cost(cell - axis), cost(cell + axis));
+            let (before, after) =
+                (cost(ground.beside(cell, -axis)), cost(ground.beside(cell, axis)));
             if before < after { (before, -1.0) } else { (after, 1.0) }
         })
     }

@@ -1,28 +1,63 @@
-use physics::Vec2;
+use physics::{Levels, Vec2};
 
 use crate::grid::{Cell, Grid, SIDES, cell_at, cells_between, center_of};
 use crate::map::Map;
 
+/// A point, and whether it is on a bridge's deck where there is one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Place {
+    pub point: Vec2,
+    pub is_aloft: bool,
+}
+
+impl Place {
+    #[inline]
+    pub fn new(point: Vec2, levels: Levels) -> Self {
+        Self { point, is_aloft: levels.intersects(Levels::UPPER) }
+    }
+
+    pub fn low(point: Vec2) -> Self {
+        Self { point, is_aloft: false }
+    }
+}
+
 /// The largest connected part of a map's open ground, and how much room each of its cells has.
 ///
-/// The game is played here. Everything else, islands included, counts as wall.
+/// The game is played here. Everything else, islands included, counts as wall. The decks of the
+/// bridges are cells of the same grid, kept one map's height further down.
 #[derive(Clone, Debug)]
-pub struct Ground {
+pub(crate) struct Ground {
+    size: Cell,
     clearance: Grid<u8>,
     greatest_clearance: u8,
 }
 
 impl Ground {
-    /// Surveys `map`.
     pub fn new(map: &Map) -> Self {
+        let size = map.size();
         let (regions, largest) = label_regions(map);
-        let clearance = Grid::depths(map.size(), |cell| Some(regions[cell]) == largest);
-        let greatest_clearance = clearance.cells().map(|cell| clearance[cell]).max().unwrap_or(0);
-        Self { clearance, greatest_clearance }
+        let low = Grid::depths(size, |cell| Some(regions[cell]) == largest);
+        let greatest_clearance = low.cells().map(|cell| low[cell]).max().unwrap_or(0);
+
+        let layers = if map.bridges().is_empty() { 1 } else { 2 };
+        let mut clearance =
+            Grid::from_fn(size.with_y(layers * size.y), |cell| low.get(cell).unwrap_or(0));
+        for bridge in map.bridges().iter().filter(|bridge| low[bridge.ends()[0]] > 0) {
+            for cell in bridge.cells() {
+                let shift = if bridge.is_ramp(cell) { Cell::ZERO } else { size.with_x(0) };
+                clearance[cell + shift] = (bridge.depth(cell).y + 1).min(255) as u8;
+            }
+        }
+        Self { size, clearance, greatest_clearance }
     }
 
     /// The map's width and height in cells.
     pub fn size(&self) -> Cell {
+        self.size
+    }
+
+    /// The size of a grid that holds the decks too.
+    pub fn extent(&self) -> Cell {
         self.clearance.size()
     }
 
@@ -32,47 +67,82 @@ impl Ground {
         self.clearance.get(cell).unwrap_or(0)
     }
 
-    /// Whether units can walk on `cell`.
     #[inline]
     pub fn is_open(&self, cell: Cell) -> bool {
         self.clearance(cell) > 0
     }
 
-    /// Every cell that units can walk on, row by row.
+    #[inline]
+    pub fn is_deck(&self, cell: Cell) -> bool {
+        cell.y >= self.size.y
+    }
+
+    /// The cell that a unit at `place` stands on.
+    #[inline]
+    pub fn cell_of(&self, place: Place) -> Cell {
+        let low = cell_at(place.point);
+        let high = low.saturating_add(self.size.with_x(0));
+        if place.is_aloft && self.is_open(high) { high } else { low }
+    }
+
+    /// The cell one step from the open `cell`. Between a ramp and a deck, the step changes level.
+    #[inline]
+    pub fn beside(&self, cell: Cell, side: Cell) -> Cell {
+        let (next, up) = (cell + side, self.size.with_x(0));
+        if side.x == 0 || self.is_open(next) {
+            next
+        } else if self.is_deck(cell) {
+            next - up
+        } else if self.is_open(cell + up) {
+            // Under a deck, a wall is only a wall.
+            next
+        } else {
+            next + up
+        }
+    }
+
+    /// Every open cell at ground level, row by row.
     pub fn open_cells(&self) -> impl Iterator<Item = Cell> {
-        self.clearance.cells().filter(|&cell| self.is_open(cell))
+        cells_between(Cell::ZERO, self.size - 1).filter(|&cell| self.is_open(cell))
     }
 
     /// The clearance that a circle needs at the middle of a cell, or the most that the map has.
-    pub(crate) fn clearance_for(&self, radius: f32) -> u8 {
+    pub fn clearance_for(&self, radius: f32) -> u8 {
         ((radius + 0.5).ceil() as u8).min(self.greatest_clearance).max(1)
     }
 
-    /// `point` if its cell has `clearance`, or else the middle of a cell close by that has.
-    pub(crate) fn nearest_with(&self, clearance: u8, point: Vec2) -> Option<Vec2> {
-        if point.is_finite() && self.clearance(cell_at(point)) >= clearance {
-            return Some(point);
+    /// `place` if its cell has `clearance`, or else the middle of a cell close by that has.
+    pub fn nearest_with(&self, clearance: u8, place: Place) -> Option<Place> {
+        let start = cell_at(place.point).clamp(Cell::ZERO, self.size - 1);
+        let fits = |point| self.clearance(self.cell_of(Place { point, ..place })) >= clearance;
+        if place.point.is_finite() && start == cell_at(place.point) && fits(place.point) {
+            return Some(place);
         }
-        let start = cell_at(point).clamp(Cell::ZERO, self.size() - 1);
-        (0..self.size().max_element()).find_map(|reach| {
-            let (first, last) = (start - reach, start + reach);
+        (0..self.size.max_element()).find_map(|reach| {
+            let first = (start - reach).max(Cell::ZERO);
+            let last = (start + reach).min(self.size - 1);
             let (top_right, bottom_left) = (first.with_x(last.x), last.with_x(first.x));
             [(first, top_right), (first, bottom_left), (top_right, last), (bottom_left, last)]
                 .into_iter()
                 .flat_map(|(from, to)| cells_between(from, to))
-                .filter(|&cell| self.clearance(cell) >= clearance)
+                .filter(|&cell| fits(center_of(cell)))
                 .min_by_key(|cell| cell.distance_squared(start))
-                .map(center_of)
+                .map(|cell| Place { point: center_of(cell), ..place })
         })
     }
 }
 
 /// Numbers the connected regions of open cells from 1, and finds the number of the largest.
 fn label_regions(map: &Map) -> (Grid<u32>, Option<u32>) {
+    let terrain = map.terrain();
+    let across_bridges = |cell| {
+        let ends = map.bridges().iter().map(|bridge| bridge.ends());
+        ends.filter(move |ends| ends.contains(&cell)).flatten()
+    };
     let mut regions = Grid::filled(map.size(), 0);
     let (mut label, mut largest, mut largest_area) = (0, None, 0);
     let mut pending = Vec::new();
-    for seed in map.cells().filter(|&cell| map[cell].is_open()) {
+    for seed in terrain.cells().filter(|&cell| terrain[cell].is_open()) {
         if regions[seed] != 0 {
             continue;
         }
@@ -82,8 +152,8 @@ fn label_regions(map: &Map) -> (Grid<u32>, Option<u32>) {
         let mut area = 0;
         while let Some(cell) = pending.pop() {
             area += 1;
-            for next in SIDES.map(|side| cell + side) {
-                if regions.get(next) == Some(0) && map[next].is_open() {
+            for next in SIDES.map(|side| cell + side).into_iter().chain(across_bridges(cell)) {
+                if regions.get(next) == Some(0) && terrain[next].is_open() {
                     regions[next] = label;
                     pending.push(next);
                 }

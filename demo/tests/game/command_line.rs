@@ -25,6 +25,25 @@ fn a_headless_run_reports_the_same_battle_twice() {
 }
 
 #[test]
+fn a_recording_plays_with_no_other_flag_on_any_number_of_workers() {
+    let rows = format!("{}\n", ".".repeat(70)).repeat(40);
+    let map = format!("{SCRATCH}/recorded.map");
+    std::fs::write(&map, format!("type octile\nheight 40\nwidth 70\nmap\n{rows}")).unwrap();
+    let first = demo("--headless --units 90 --ticks 333 --map recorded.map --record a.replay");
+    std::fs::remove_file(map).unwrap();
+    let again = demo("--headless --replay a.replay --workers 3");
+    assert_eq!((line(&again, "ticks: "), line(&again, "hash: ")), ("333", line(&first, "hash: ")));
+
+    let text = std::fs::read_to_string(format!("{SCRATCH}/a.replay")).unwrap();
+    let meddled =
+        crate::support::reseal(&text.replace("tick 21 ", "order stop units 0-89\ntick 21 "));
+    std::fs::write(format!("{SCRATCH}/b.replay"), meddled).unwrap();
+    let output = demo("--headless --replay b.replay");
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(!output.status.success() && message.contains("tick 21 differs"), "{message}");
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn with_no_display_it_says_so_in_one_line_and_runs_headless() {
     let output = demo("--units 50 --ticks 20");
@@ -62,6 +81,12 @@ fn bad_arguments_get_a_message_and_a_failing_exit() {
         ("--headless --screenshot a.png", "cannot be used with"),
         ("--scene pyramids", "no scene has that name. The scenes are shape_pairs, "),
         ("--scene car --map tiny.map", "cannot be used with"),
+        ("--workers 0", "0 is not in 1..=256"),
+        ("--replay short.map", "line 1: a replay starts with `throng replay`"),
+        ("--replay absent.replay", "cannot read the replay absent.replay"),
+        ("--replay a.replay --seed 2", "cannot be used with"),
+        ("--record absent/a.replay", "cannot save the replay absent/a.replay"),
+        ("--record .", "it is not a plain file"),
         ("--map absent.map", "cannot read the map absent.map"),
         ("--map short.map", "short.map: line 6: the row has 2 cells"),
         ("--map tiny.map", "room for 0 units, not 10000"),

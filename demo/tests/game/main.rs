@@ -1,8 +1,11 @@
 //! Plays the game through its library and its command line, with no window.
 
-mod actors;
 mod battle;
+mod bridge;
+mod cargo;
+mod combat;
 mod command_line;
 mod maps;
-mod navigation;
+mod marching;
+mod replays;
 mod support;

@@ -1,5 +1,4 @@
-use throng_demo::grid::Cell;
-use throng_demo::map::{self, Terrain};
+use throng_demo::map::{self, BridgeError, Cell, Terrain};
 
 const PLAIN: &str = "type octile\nheight 2\nwidth 4\nmap\n.GSW\nT@O.\n";
 
@@ -8,7 +7,7 @@ fn every_symbol_has_its_terrain() {
     use Terrain::{Ground, Rock, Swamp, Trees, Water};
     let map = map::parse(PLAIN).unwrap();
     assert_eq!(map.size(), Cell::new(4, 2));
-    let terrain: Vec<_> = map.cells().map(|cell| map[cell]).collect();
+    let terrain: Vec<_> = map.terrain().cells().map(|cell| map.terrain()[cell]).collect();
     assert_eq!(terrain, [Ground, Ground, Swamp, Water, Trees, Rock, Rock, Ground]);
 }
 
@@ -62,5 +61,26 @@ fn an_error_names_its_cause_and_its_line() {
 #[test]
 fn the_built_in_map_favours_neither_side() {
     let map = map::builtin(10_000);
+    let [north, south] = map.bridges() else { panic!("there are two bridges") };
+    assert_eq!(north.bounds().min + south.bounds().max, map.size().as_vec2());
+    let map = map.terrain();
     assert!(map.cells().all(|cell| map[cell] == map[map.size() - 1 - cell]));
+}
+
+#[test]
+fn a_bridge_that_does_not_fit_is_refused_and_changes_nothing() {
+    let mut map = crate::support::plain(40, 20);
+    map.add_bridge(Cell::new(1, 1), Cell::new(38, 3)).unwrap();
+    let before = map.clone();
+    for (corner, size, error) in [
+        ([1, 10], [14, 3], BridgeError::TooSmall),
+        ([1, 10], [20, -3], BridgeError::TooSmall),
+        ([0, 10], [20, 3], BridgeError::OffTheMap),
+        ([1, 17], [20, 3], BridgeError::OffTheMap),
+        ([i32::MAX, 10], [i32::MAX, 3], BridgeError::OffTheMap),
+        ([1, 5], [20, 3], BridgeError::Overlap),
+    ] {
+        assert_eq!(map.add_bridge(corner.into(), size.into()), Err(error));
+    }
+    assert_eq!(map, before);
 }

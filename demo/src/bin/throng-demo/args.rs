@@ -1,14 +1,16 @@
 //! The command line.
 
 use std::path::PathBuf;
+use std::rc::Rc;
 
 use clap::{Parser, value_parser};
-use throng_demo::{Game, Setup, map, open_battle};
+use throng_demo::{Replay, Setup, map};
 use throng_scenes::{Exhibit, Show};
 
+use crate::session::{Scenario, Source};
 use crate::{Result, gallery};
 
-/// Two armies shove boxes about, on the Throng physics engine. Press H in the window for the keys.
+/// Two armies fight over boxes, on the Throng physics engine. Press F1 in the window for the keys.
 #[derive(Clone, Debug, Parser)]
 #[command(version, allow_negative_numbers = true)]
 pub struct Args {
@@ -18,7 +20,7 @@ pub struct Args {
     units: Option<u32>,
 
     /// Decides the mix of units, and the boxes
-    #[arg(long, value_name = "N", default_value_t = Setup::default().seed)]
+    #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
 
     /// Play on a map in Moving AI's .map format
@@ -46,26 +48,52 @@ pub struct Args {
     #[arg(long, value_name = "FILE", conflicts_with = "headless")]
     pub screenshot: Option<PathBuf>,
 
-    /// Skip the opening charge: the armies wait for orders
+    /// No computer player: both armies wait for your orders
     #[arg(long)]
     idle: bool,
 
     /// Start paused
     #[arg(long, conflicts_with = "headless")]
     pub paused: bool,
+
+    /// The most threads for the physics step. The game is the same with any number
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=256))]
+    workers: u16,
+
+    /// Save a replay of the game when it ends
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["scene", "list"])]
+    record: Option<PathBuf>,
+
+    /// Play a saved replay, and name the first tick that differs from it
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["units", "seed", "map", "idle", "record", "scene"])]
+    replay: Option<PathBuf>,
 }
 
 impl Args {
-    /// The game that was asked for, with its map loaded.
+    /// The game that was asked for, with its files loaded.
     pub fn scenario(&self) -> Result<Scenario> {
-        let map = self.map.as_deref().map(map::read).transpose()?;
-        let units = self.units.unwrap_or(Setup::default().units);
-        Ok(Scenario { setup: Setup { units, seed: self.seed, map }, idle: self.idle })
+        let source = match &self.replay {
+            Some(path) => Source::Replay(Rc::new(Replay::load(path)?)),
+            None if self.idle => Source::Sandbox(self.setup()?),
+            None => Source::Match(self.setup()?),
+        };
+        self.record.as_deref().map(Replay::check_destination).transpose()?;
+        Ok(Scenario { source, workers: self.workers.into(), record: self.record.clone() })
+    }
+
+    fn setup(&self) -> Result<Setup> {
+        let units = self.units.unwrap_or(10_000);
+        Ok(match &self.map {
+            Some(path) => Setup::on_map(map::read(path)?, units, self.seed),
+            None => Setup::new(units, self.seed),
+        })
     }
 
     /// Builds a scene of the gallery, with the size and seed that were asked for.
     pub fn start(&self, exhibit: Exhibit) -> Result<Show> {
-        Ok(exhibit.start(self.units.map(|units| units as usize), self.seed)?)
+        let mut show = exhibit.start(self.units.map(|units| units as usize), self.seed)?;
+        show.world_mut().set_workers(self.workers.into())?;
+        Ok(show)
     }
 
     /// The length of a run that nobody is there to end.
@@ -77,21 +105,9 @@ impl Args {
     pub fn last_tick(&self) -> Option<u64> {
         (self.ticks.is_some() || self.screenshot.is_some()).then(|| self.ticks_to_play())
     }
-}
 
-/// All that is needed to start the same game again.
-#[derive(Clone)]
-pub struct Scenario {
-    setup: Setup,
-    idle: bool,
-}
-
-impl Scenario {
-    pub fn start(&self) -> Result<Game> {
-        let mut game = Game::new(&self.setup)?;
-        if !self.idle {
-            open_battle(&mut game);
-        }
-        Ok(game)
+    /// Has the run end with a replay of this length, if not sooner.
+    pub fn end_by(&mut self, ticks: u64) {
+        self.ticks = Some(self.ticks.map_or(ticks, |asked| asked.min(ticks)));
     }
 }

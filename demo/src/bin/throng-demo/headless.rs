@@ -1,16 +1,14 @@
 //! Plays with no window, as fast as it can.
 
 use indicatif::ProgressIterator;
-use throng_demo::Game;
 
 use crate::Result;
-use crate::report::{self, Timings};
+use crate::session::Session;
 
-pub fn play(mut game: Game, ticks: u64) -> Result {
-    let mut timings = Timings::default();
-    for _ in (0..ticks).progress_count(ticks) {
-        timings.update.time(|| game.update())?;
-        timings.physics.time(|| game.step_physics())?;
-    }
-    report::print(&game, &timings)
+pub fn play(mut session: Session, ticks: u64) -> Result {
+    let run = (0..ticks).progress_count(ticks).try_for_each(|_| {
+        session.update()?;
+        session.step_physics()
+    });
+    session.finish(run)
 }

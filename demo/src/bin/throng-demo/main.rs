@@ -10,6 +10,7 @@ mod gallery;
 mod headless;
 mod report;
 mod screenshot;
+mod session;
 mod window;
 
 use std::process::ExitCode;
@@ -31,11 +32,14 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(args: Args) -> Result {
+fn run(mut args: Args) -> Result {
     if args.list {
         return gallery::list();
     }
     let scenario = args.scenario()?;
+    if let Some(ticks) = scenario.ticks() {
+        args.end_by(ticks);
+    }
     let play_headless = || match args.scene {
         Some(exhibit) => gallery::play_headless(exhibit, &args),
         None => headless::play(scenario.start()?, args.ticks_to_play()),
@@ -44,8 +48,8 @@ fn run(args: Args) -> Result {
         return play_headless();
     }
     // A bad map is reported before a window flashes up.
-    let game = args.scene.is_none().then(|| scenario.start()).transpose()?;
-    if let Some(outcome) = window::play(game, scenario.clone(), args.clone()) {
+    let session = args.scene.is_none().then(|| scenario.start()).transpose()?;
+    if let Some(outcome) = window::play(session, scenario.clone(), args.clone()) {
         return outcome;
     }
     eprintln!("No display could be opened, so the demo runs headless.");

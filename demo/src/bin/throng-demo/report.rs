@@ -3,8 +3,8 @@
 use std::io::{Write, stdout};
 use std::time::Instant;
 
-use throng_demo::Game;
-use throng_demo::actors::Unit;
+use throng_demo::actors::{Cargo, Pose};
+use throng_demo::{Game, Outcome, Team};
 
 use crate::Result;
 
@@ -53,15 +53,15 @@ pub struct Timings {
 
 pub fn print(game: &Game, timings: &Timings) -> Result {
     let Timings { update, physics, frame } = timings;
-    let world = game.stage().physics();
-    let boxes = game.cargo_displacements();
+    let world = game.physics();
+    let boxes = cargo_displacements(game);
     let moved = boxes.iter().filter(|&&distance| distance > MOVED).count();
     let mean = boxes.iter().fold(0.0, |sum, distance| sum + distance) / boxes.len().max(1) as f32;
     let farthest = boxes.iter().copied().fold(0.0, f32::max);
 
     let mut out = stdout().lock();
-    writeln!(out, "units: {}", game.stage().entities().query::<&Unit>().iter().len())?;
-    writeln!(out, "ticks: {}", game.stage().steps())?;
+    writeln!(out, "units: {}", game.layout().units.len())?;
+    writeln!(out, "ticks: {}", game.ticks())?;
     writeln!(out, "simd: {}", world.simd_level())?;
     writeln!(out, "time per tick: {:.3} ms", update.mean_ms() + physics.mean_ms())?;
     let parts = [("  physics", physics), ("  game", update), ("preparing a frame", frame)];
@@ -70,6 +70,31 @@ pub fn print(game: &Game, timings: &Timings) -> Result {
     }
     let total = boxes.len();
     writeln!(out, "boxes moved: {moved} of {total}, mean {mean:.2} m, farthest {farthest:.2} m")?;
-    writeln!(out, "hash: {:016x}", world.state_hash())?;
+    let ([blue, red], total) = (game.scores(), game.total_cargo());
+    writeln!(out, "cargo home: blue {blue}, red {red}, of {total}")?;
+    let [blue, red] = Team::ALL.map(|team| game.army(team).len());
+    writeln!(out, "survivors: blue {blue}, red {red}")?;
+    writeln!(out, "outcome: {}", game.outcome().map_or("undecided", verdict))?;
+    writeln!(out, "hash: {:016x}", game.state_hash())?;
     Ok(())
+}
+
+pub fn verdict(outcome: Outcome) -> &'static str {
+    match outcome {
+        Outcome::Won(Team::Blue) => "Blue wins",
+        Outcome::Won(Team::Red) => "Red wins",
+        Outcome::Drawn => "A draw",
+    }
+}
+
+/// How far each box is from where it started, in metres. One that is home counts as at the nearer.
+fn cargo_displacements(game: &Game) -> Vec<f32> {
+    let (layout, [blue, red]) = (game.layout(), game.layout().homes);
+    let starts = || layout.cargo.iter().map(|(_, pose)| pose.position);
+    let mut metres: Vec<_> = starts().map(|at| at.distance(blue).min(at.distance(red))).collect();
+    for (cargo, pose) in &mut game.entities().query::<(&Cargo, &Pose)>() {
+        let index = cargo.id().0 as usize;
+        metres[index] = pose.current().position.distance(layout.cargo[index].1.position);
+    }
+    metres
 }

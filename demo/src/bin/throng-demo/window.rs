@@ -7,18 +7,17 @@ use std::rc::Rc;
 use macroquad::input::prevent_quit;
 use macroquad::time::get_frame_time;
 use macroquad::window::{Conf, next_frame};
-use throng_demo::Game;
 
-use crate::args::{Args, Scenario};
+use crate::args::Args;
 use crate::controls::{Controls, Request};
 use crate::draw::Renderer;
 use crate::gallery::{Exit, Gallery};
-use crate::report::{self, Timings};
+use crate::session::{Scenario, Session};
 use crate::{Result, screenshot};
 
 /// Plays until the player quits or the last tick, or returns `None` if no window can be opened.
-/// With no `game`, it opens in the gallery.
-pub fn play(game: Option<Game>, scenario: Scenario, args: Args) -> Option<Result> {
+/// With no `session`, it opens in the gallery.
+pub fn play(session: Option<Session>, scenario: Scenario, args: Args) -> Option<Result> {
     let outcome = Rc::new(Cell::new(None));
     let slot = Rc::clone(&outcome);
     let conf = Conf {
@@ -36,7 +35,7 @@ pub fn play(game: Option<Game>, scenario: Scenario, args: Args) -> Option<Result
     let playing = async move {
         panic::set_hook(usual_hook);
         slot.set(Some(Err("the window failed".into())));
-        slot.set(Some(main_loop(game, &scenario, &args).await));
+        slot.set(Some(show(session, &scenario, &args).await));
     };
     let open = AssertUnwindSafe(|| macroquad::Window::from_config(conf, playing));
     if panic::catch_unwind(open).is_err() {
@@ -45,37 +44,40 @@ pub fn play(game: Option<Game>, scenario: Scenario, args: Args) -> Option<Result
     outcome.take()
 }
 
-async fn main_loop(game: Option<Game>, scenario: &Scenario, args: &Args) -> Result {
+async fn show(session: Option<Session>, scenario: &Scenario, args: &Args) -> Result {
     prevent_quit();
     let gallery = Gallery::new()?;
-    if game.is_none() && gallery.visit(args.scene, args).await? == Exit::Quit {
+    if session.is_none() && gallery.visit(args.scene, args).await? == Exit::Quit {
         return Ok(());
     }
-    let mut game = game.map_or_else(|| scenario.start(), Ok)?;
-    let mut controls = Controls::new(&game, args.paused)?;
-    let mut renderer = Renderer::new(&game)?;
-    let mut timings = Timings::default();
+    let mut session = session.map_or_else(|| scenario.start(), Ok)?;
+    let run = main_loop(&mut session, &gallery, args).await;
+    session.finish(run)
+}
+
+async fn main_loop(session: &mut Session, gallery: &Gallery, args: &Args) -> Result {
+    let mut controls = Controls::new(&session.game, args.paused)?;
+    let mut renderer = Renderer::new(&session.game)?;
     let last_tick = args.last_tick().unwrap_or(u64::MAX);
 
     loop {
-        let request = controls.read_input(&mut game);
+        let request = controls.read_input(session);
         if request == Some(Request::Restart) {
-            (game, timings) = (scenario.start()?, Timings::default());
+            session.restart()?;
         }
         if request == Some(Request::Gallery) && gallery.visit(None, args).await? == Exit::Quit {
             return Ok(());
         }
 
         let ticks_due = controls.clock.advance(get_frame_time())?;
-        for _ in 0..u64::from(ticks_due).min(last_tick - game.stage().steps()) {
-            timings.update.time(|| game.update())?;
-            timings.physics.time(|| game.step_physics())?;
+        for _ in 0..u64::from(ticks_due).min(last_tick - session.game.ticks()) {
+            session.update()?;
+            session.step_physics()?;
         }
-        timings.frame.time(|| renderer.prepare(&game, &controls));
-        renderer.present(&game, &controls, &timings);
+        session.timings.frame.time(|| renderer.prepare(&session.game, &controls));
+        renderer.present(session, &controls);
 
-        if request == Some(Request::Quit) || game.stage().steps() == last_tick {
-            report::print(&game, &timings)?;
+        if request == Some(Request::Quit) || session.game.ticks() == last_tick {
             return args.screenshot.as_deref().map_or(Ok(()), screenshot::save);
         }
         next_frame().await;

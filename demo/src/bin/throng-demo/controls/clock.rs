@@ -1,7 +1,7 @@
 //! Turns real time into ticks.
 
 use physics::{Error, FixedTimestep};
-use throng_demo::actor::DT;
+use throng_demo::DT;
 
 /// The most real time that a frame may catch up on, in seconds. A slow machine plays in slow motion.
 const LONGEST_FRAME: f32 = 0.06;

@@ -10,16 +10,20 @@ use physics::{Aabb, Error, Vec2};
 use throng_demo::{Game, Order, Team};
 
 use crate::camera::{Camera, screen};
+use crate::session::Session;
 use clock::Clock;
 use events::{Event, Events};
-use selection::{Selection, unit_at, units_in};
+pub use selection::Selection;
+use selection::{cargo_at, unit_at, units_in};
 
 /// The bindings, as the help shows them.
-pub const HELP: [(&str, &str); 16] = [
+pub const HELP: [(&str, &str); 18] = [
     ("Click or drag", "Select; with Shift, add"),
     ("Ctrl + A", "Select the blue army"),
-    ("Right click", "Move; with Shift, queue"),
-    ("S", "Stop"),
+    ("Right click", "Move, or carry a box home"),
+    ("A, then click", "Attack-move"),
+    ("S and H", "Stop, and hold position"),
+    ("Shift + order", "Queue it"),
     ("Ctrl + 0 to 9", "Make a control group"),
     ("0 to 9", "Select a control group"),
     ("Arrows, middle drag", "Pan"),
@@ -69,6 +73,8 @@ pub struct Controls {
     pub selection: Selection,
     pub show_colliders: bool,
     pub show_help: bool,
+    /// Whether the next click is the goal of an attack-move.
+    pub is_aiming: bool,
     groups: [Selection; DIGITS.len()],
     events: Events,
     pointer: Vec2,
@@ -77,12 +83,12 @@ pub struct Controls {
 }
 
 impl Controls {
-    /// Starts with both armies in view.
+    /// Starts with both armies and their homes in view.
     pub fn new(game: &Game, paused: bool) -> Result<Self, Error> {
         let units = Team::ALL.into_iter().flat_map(|team| game.army(team));
-        let battle = units.fold(Aabb::around(game.center(), 16.0), |bounds, (_, position)| {
-            bounds.union(Aabb::around(position, 6.0))
-        });
+        let [blue, red] = game.layout().homes;
+        let homes = Aabb::new(blue, red).expanded(game.layout().home_radius + 4.0);
+        let battle = units.fold(homes, |bounds, (_, at)| bounds.union(Aabb::around(at, 6.0)));
         let mut camera = Camera::overview(game.map().size().as_vec2(), screen());
         camera.zoom = Camera::overview(battle.size(), screen()).zoom;
         camera.look_at(battle.center());
@@ -92,12 +98,18 @@ impl Controls {
             selection: Selection::default(),
             show_colliders: false,
             show_help: false,
+            is_aiming: false,
             groups: Default::default(),
             events: Events::subscribe(),
             pointer: screen().center(),
             drag: None,
             shift: false,
         })
+    }
+
+    /// Where the pointer is, in pixels.
+    pub fn pointer(&self) -> Vec2 {
+        self.pointer
     }
 
     /// The box being dragged out, in pixels.
@@ -107,7 +119,7 @@ impl Controls {
     }
 
     /// Acts on this frame's input.
-    pub fn read_input(&mut self, game: &mut Game) -> Option<Request> {
+    pub fn read_input(&mut self, session: &mut Session) -> Option<Request> {
         self.camera.viewport = screen();
         let held = |key| f32::from(is_key_down(key));
         let forward = Vec2::new(held(KeyCode::Right), held(KeyCode::Down));
@@ -118,39 +130,45 @@ impl Controls {
         for event in self.events.take() {
             match event {
                 Event::Pointer(pixel) => self.move_pointer(pixel),
-                Event::Press(button) => self.press(button, game),
+                Event::Press(button) => self.press(button, session),
                 Event::Release(MouseButton::Right) => {}
-                Event::Release(_) => self.end_drag(game),
+                Event::Release(_) => self.end_drag(session),
                 Event::Wheel(notches) => {
                     self.camera.zoom_about(self.pointer, ZOOM_PER_NOTCH.powf(notches));
                 }
                 Event::KeyDown(KeyCode::LeftShift | KeyCode::RightShift, _) => self.shift = true,
                 Event::KeyUp(KeyCode::LeftShift | KeyCode::RightShift) => self.shift = false,
-                Event::KeyDown(key, held) => request = self.key(key, held.ctrl, game).or(request),
+                Event::KeyDown(key, held) => {
+                    request = self.key(key, held.ctrl, session).or(request)
+                }
                 Event::KeyUp(_) => {}
             }
         }
         request
     }
 
-    fn key(&mut self, key: KeyCode, ctrl: bool, game: &mut Game) -> Option<Request> {
+    fn key(&mut self, key: KeyCode, ctrl: bool, session: &mut Session) -> Option<Request> {
         match key {
             KeyCode::A if ctrl => {
                 self.selection = Selection::default();
-                self.selection.extend(game.army(Team::Blue).into_iter().map(|(unit, _)| unit));
+                let army = session.game.army(Team::Blue);
+                self.selection.extend(army.into_iter().map(|(unit, _)| unit));
             }
-            KeyCode::S => game.order(self.selection.units(), Order::Stop),
+            KeyCode::A => self.is_aiming = !self.selection.units().is_empty(),
+            KeyCode::S => session.order(self.selection.units(), Order::Stop, false),
+            KeyCode::H => session.order(self.selection.units(), Order::Hold, self.shift),
             KeyCode::Space => self.clock.paused ^= true,
             KeyCode::Period => self.clock.single_step(),
             KeyCode::Equal | KeyCode::KpAdd => self.clock.scale_speed(2.0),
             KeyCode::Minus | KeyCode::KpSubtract => self.clock.scale_speed(0.5),
             KeyCode::C => self.show_colliders ^= true,
-            KeyCode::H | KeyCode::F1 => self.show_help ^= true,
+            KeyCode::F1 | KeyCode::Slash => self.show_help ^= true,
             KeyCode::R => {
                 (self.selection, self.groups) = Default::default();
                 return Some(Request::Restart);
             }
             KeyCode::Tab => return Some(Request::Gallery),
+            KeyCode::Escape if self.is_aiming => self.is_aiming = false,
             KeyCode::Escape if self.show_help => self.show_help = false,
             KeyCode::Escape => return Some(Request::Quit),
             _ => match DIGITS.iter().position(|&digit| digit == key) {
@@ -162,11 +180,16 @@ impl Controls {
         None
     }
 
-    fn press(&mut self, button: MouseButton, game: &mut Game) {
+    fn press(&mut self, button: MouseButton, session: &mut Session) {
         let minimap = self.camera.minimap();
         let on_minimap = minimap.viewport.contains_point(self.pointer);
         let point = if on_minimap { minimap } else { self.camera }.point_at(self.pointer);
+        let (units, was_aiming) = (self.selection.units(), std::mem::take(&mut self.is_aiming));
         match button {
+            MouseButton::Left if was_aiming => {
+                session.order(units, Order::AttackMove(point), self.shift);
+            }
+            MouseButton::Right if was_aiming => {}
             MouseButton::Left if on_minimap => {
                 self.drag = Some(Drag::Minimap);
                 self.camera.look_at(point);
@@ -174,8 +197,8 @@ impl Controls {
             MouseButton::Left => self.drag = Some(Drag::Select(point)),
             MouseButton::Middle => self.drag = Some(Drag::Pan),
             MouseButton::Right => {
-                let order = if self.shift { Order::QueueMove } else { Order::Move };
-                game.order(self.selection.units(), order(point));
+                let cargo = cargo_at(&session.game, point).filter(|_| !on_minimap);
+                session.order(units, cargo.map_or(Order::Move(point), Order::Carry), self.shift);
             }
             MouseButton::Unknown => {}
         }
@@ -190,16 +213,17 @@ impl Controls {
         self.pointer = pixel;
     }
 
-    fn end_drag(&mut self, game: &Game) {
+    fn end_drag(&mut self, session: &Session) {
         let Some(Drag::Select(start)) = self.drag.take() else { return };
         if !self.shift {
             self.selection = Selection::default();
         }
         let (end, slop) = (self.camera.point_at(self.pointer), CLICK_SLOP / self.camera.zoom);
+        let (game, teams) = (&session.game, session.player_teams());
         if start.distance(end) < slop {
-            self.selection.extend(unit_at(game, end, slop));
+            self.selection.extend(unit_at(game, teams, end, slop));
         } else {
-            self.selection.extend(units_in(game, Aabb::new(start, end)));
+            self.selection.extend(units_in(game, teams, Aabb::new(start, end)));
         }
     }
 }

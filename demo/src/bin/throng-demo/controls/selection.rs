@@ -1,54 +1,60 @@
-//! Which units the player has in hand.
+//! Which units the player has in hand, and what is under the pointer.
 
-use hecs::Entity;
 use physics::{Aabb, Vec2};
-use throng_demo::actor::{Address, Pose};
-use throng_demo::actors::Unit;
-use throng_demo::{Game, Team};
+use throng_demo::actors::{Cargo, Pose, Unit};
+use throng_demo::{CargoId, Game, Team, UnitId};
 
 #[derive(Clone, Default)]
 pub struct Selection {
-    units: Vec<Address<Unit>>,
-    /// The same units by entity id, because drawing asks about each one.
-    members: Vec<Option<Entity>>,
+    units: Vec<UnitId>,
+    /// The same by id, because drawing asks about each unit.
+    members: Vec<bool>,
 }
 
 impl Selection {
-    pub fn units(&self) -> &[Address<Unit>] {
+    /// Some may have died.
+    pub fn units(&self) -> &[UnitId] {
         &self.units
     }
 
     #[inline]
-    pub fn contains(&self, entity: Entity) -> bool {
-        self.members.get(entity.id() as usize) == Some(&Some(entity))
+    pub fn contains(&self, unit: UnitId) -> bool {
+        self.members.get(unit.0 as usize) == Some(&true)
     }
 
-    pub fn extend(&mut self, units: impl IntoIterator<Item = Address<Unit>>) {
+    pub fn extend(&mut self, units: impl IntoIterator<Item = UnitId>) {
         for unit in units {
-            let index = unit.entity().id() as usize;
-            self.members.resize(self.members.len().max(index + 1), None);
-            if self.members[index].replace(unit.entity()) != Some(unit.entity()) {
+            let index = unit.0 as usize;
+            self.members.resize(self.members.len().max(index + 1), false);
+            if !std::mem::replace(&mut self.members[index], true) {
                 self.units.push(unit);
             }
         }
     }
 }
 
-/// The blue units in `area`, or the red ones if it has no blue.
-pub fn units_in(game: &Game, area: Aabb) -> Vec<Address<Unit>> {
-    let of_team = |team| {
+/// The units in `area` of the first of `teams` that has any there.
+pub fn units_in(game: &Game, teams: &[Team], area: Aabb) -> Vec<UnitId> {
+    let of_team = |&team| {
         let inside = game.army(team).into_iter().filter(|&(_, at)| area.contains_point(at));
         inside.map(|(unit, _)| unit).collect::<Vec<_>>()
     };
-    Team::ALL.into_iter().map(of_team).find(|units| !units.is_empty()).unwrap_or_default()
+    teams.iter().map(of_team).find(|units| !units.is_empty()).unwrap_or_default()
 }
 
-/// The unit nearest to `point`, if its edge is within `reach` metres.
-pub fn unit_at(game: &Game, point: Vec2, reach: f32) -> Option<Address<Unit>> {
-    let mut units = game.stage().entities().query::<(Entity, &Unit, &Pose)>();
-    let gaps = units.iter().map(|(entity, unit, pose)| {
-        (entity, pose.current().position.distance(point) - unit.kind().radius())
+/// The unit of `teams` that is nearest to `point`, if its edge is within `reach` metres.
+pub fn unit_at(game: &Game, teams: &[Team], point: Vec2, reach: f32) -> Option<UnitId> {
+    let mut units = game.entities().query::<(&Unit, &Pose)>();
+    let gaps = units.iter().filter(|(unit, _)| teams.contains(&unit.team())).map(|(unit, pose)| {
+        (unit.id(), pose.current().position.distance(point) - unit.kind().radius())
     });
-    let nearest = gaps.filter(|&(_, gap)| gap <= reach).min_by(|a, b| a.1.total_cmp(&b.1));
-    nearest.map(|(entity, _)| Address::new(entity))
+    gaps.filter(|&(_, gap)| gap <= reach).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(id, _)| id)
+}
+
+pub fn cargo_at(game: &Game, point: Vec2) -> Option<CargoId> {
+    let mut boxes = game.entities().query::<(&Cargo, &Pose)>();
+    let found = boxes.iter().find(|(cargo, pose)| {
+        pose.current().local_point(point).abs().max_element() <= cargo.weight().half_side()
+    });
+    found.map(|(cargo, _)| cargo.id())
 }

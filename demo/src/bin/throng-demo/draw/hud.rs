@@ -2,15 +2,16 @@
 
 use macroquad::text::{Font, TextParams, draw_text_ex, load_ttf_font_from_bytes, measure_text};
 use physics::{Aabb, Vec2};
-use throng_demo::Game;
-use throng_demo::actor::DT;
-use throng_demo::actors::{Cargo, Unit};
+use throng_demo::actors::Cargo;
+use throng_demo::{DT, MATCH_TICKS, Team};
 
 use super::palette::{self, Rgba};
+use super::picture::{Label, Picture};
 use super::sprites::{Sprite, SpritePainter};
 use crate::Result;
 use crate::controls::{Controls, HELP};
-use crate::report::{Stopwatch, Timings};
+use crate::report::{Stopwatch, verdict};
+use crate::session::Session;
 
 // In pixels.
 const FONT_SIZE: u16 = 13;
@@ -18,6 +19,13 @@ const LINE_HEIGHT: f32 = 19.0;
 const PADDING: Vec2 = Vec2::new(13.0, 9.0);
 const COLUMN_GAP: f32 = 20.0;
 const MARGIN: f32 = 13.0;
+const SCORE_BAR: Vec2 = Vec2::new(300.0, 10.0);
+const BANNER_FONT_SIZE: u16 = 40;
+
+/// The sizes of the labels on boxes. Each size in use takes room in the font's atlas.
+const LABEL_FONT_SIZES: [u16; 6] = [48, 32, 22, 16, 13, 10];
+/// The width of a character, as a share of the font's size.
+const CHARACTER_WIDTH: f32 = 0.6;
 
 pub struct Hud {
     font: Font,
@@ -31,23 +39,80 @@ impl Hud {
     pub fn paint(
         &self,
         painter: &SpritePainter,
-        game: &Game,
+        session: &Session,
         controls: &Controls,
-        timings: &Timings,
+        picture: &Picture,
     ) {
         let area = controls.camera.viewport.expanded(-MARGIN);
-        self.panel(painter, area, Vec2::ZERO, &statistics(game, timings));
-        self.panel(painter, area, Vec2::X, &status(game, controls));
+        self.panel(painter, area, Vec2::ZERO, &statistics(session, picture));
+        self.panel(painter, area, Vec2::X, &status(session, controls, picture));
+        self.scoreboard(painter, area, session);
         if controls.show_help {
             self.panel(painter, area, Vec2::splat(0.5), &HELP);
         } else {
             let hints = [
                 ("Drag", "select"),
-                ("Right click", "move"),
+                ("Right click", "move or carry"),
+                ("A, click", "attack"),
                 ("Tab", "gallery"),
-                ("H", "all keys"),
+                ("F1", "all keys"),
             ];
             self.panel(painter, area, Vec2::ONE, &hints);
+        }
+    }
+
+    /// Draws each label as large as its room allows, or not at all.
+    pub fn paint_labels(&self, labels: &[Label]) {
+        for Label { text, at, room, color } in labels {
+            let ems = CHARACTER_WIDTH * (text.len() as f32).max(2.0);
+            if let Some(&size) =
+                LABEL_FONT_SIZES.iter().find(|&&it| f32::from(it) * ems < 0.9 * room)
+            {
+                // Drawn twice, a little apart, it is bold.
+                for shift in [-0.025, 0.025] {
+                    self.centered(text, *at + Vec2::X * shift * f32::from(size), size, *color);
+                }
+            }
+        }
+    }
+
+    /// A bar that each team fills from its end. The first past the middle wins.
+    fn scoreboard(&self, painter: &SpritePainter, area: Aabb, Session { game, .. }: &Session) {
+        let half_panel = Vec2::new(0.5 * SCORE_BAR.x + 56.0, 27.0);
+        let top = Vec2::new(area.center().x, area.min.y).round();
+        let (middle, half) = (top + Vec2::Y * 37.0, 0.5 * SCORE_BAR);
+        let mut sprites = vec![
+            Sprite::new(top + half_panel.with_x(0.0), half_panel, palette::PANEL).rounded(7.0),
+            Sprite::new(middle, half, palette::with_opacity(palette::TEXT, 40)),
+        ];
+        let sides = || Team::ALL.into_iter().zip([-1.0, 1.0]).zip(game.scores());
+        for ((team, side), score) in sides() {
+            let half_length = half.x * score as f32 / game.total_cargo().max(1) as f32;
+            let center = middle + Vec2::X * side * (half.x - half_length);
+            sprites.push(Sprite::new(center, half.with_x(half_length), palette::team(team)));
+            let badge = top + Vec2::new(side * (half.x + 28.0), half_panel.y);
+            sprites
+                .push(Sprite::new(badge, Vec2::new(21.0, 19.0), palette::team(team)).rounded(5.0));
+        }
+        sprites.push(Sprite::new(middle, Vec2::new(1.0, half.y + 3.0), palette::TEXT));
+        let banner = top + Vec2::Y * 110.0;
+        if game.outcome().is_some() {
+            sprites.push(Sprite::new(banner, Vec2::new(150.0, 38.0), palette::PANEL).rounded(7.0));
+        }
+        painter.paint(&sprites);
+
+        self.centered(
+            "Bring more cargo home",
+            top + Vec2::Y * 17.0,
+            FONT_SIZE,
+            palette::FAINT_TEXT,
+        );
+        for ((_, side), score) in sides() {
+            let badge = top + Vec2::new(side * (half.x + 28.0), half_panel.y);
+            self.centered(&score.to_string(), badge, 16, palette::TEXT);
+        }
+        if let Some(outcome) = game.outcome() {
+            self.centered(verdict(outcome), banner, BANNER_FONT_SIZE, palette::TEXT);
         }
     }
 
@@ -79,39 +144,57 @@ impl Hud {
         measure_text(text, Some(&self.font), FONT_SIZE, 1.0).width.ceil()
     }
 
+    fn centered(&self, text: &str, middle: Vec2, size: u16, color: Rgba) {
+        // Digits and capitals are 0.72 of the font's size high.
+        let to_baseline = Vec2::new(-0.5 * CHARACTER_WIDTH * text.len() as f32, 0.36);
+        self.sized_text(text, middle + to_baseline * f32::from(size), size, color);
+    }
+
     pub fn text(&self, text: &str, at: Vec2, color: Rgba) {
+        self.sized_text(text, at, FONT_SIZE, color);
+    }
+
+    fn sized_text(&self, text: &str, at: Vec2, font_size: u16, color: Rgba) {
         let (font, color) = (Some(&self.font), color.into());
-        let params = TextParams { font, font_size: FONT_SIZE, color, ..Default::default() };
+        let params = TextParams { font, font_size, color, ..Default::default() };
         draw_text_ex(text, at.x, at.y, params);
     }
 }
 
-fn statistics(game: &Game, timings: &Timings) -> [(&'static str, String); 9] {
-    let (entities, world) = (game.stage().entities(), game.stage().physics());
+fn statistics(session: &Session, picture: &Picture) -> [(&'static str, String); 10] {
+    let Session { game, timings, .. } = session;
+    let (entities, world) = (game.entities(), game.physics());
     let counters = world.counters();
     // A fixed width keeps the panel from twitching.
     let count = |count: usize| format!("{count:>9}");
     let time = |watch: &Stopwatch| format!("{:>6.2} ms", watch.recent_ms());
     [
-        ("Units", count(entities.query::<&Unit>().iter().len())),
+        ("Units", count(picture.armies.iter().sum())),
         ("Boxes", count(entities.query::<&Cargo>().iter().len())),
         ("Awake bodies", count(counters.awake_bodies)),
-        ("Busy actors", count(game.stage().busy_actors())),
+        ("Busy actors", count(game.busy_actors())),
         ("Contacts", count(counters.contacts + counters.disc_pairs)),
         ("Physics step", time(&timings.physics)),
         ("Game update", time(&timings.update)),
         ("Frame set-up", time(&timings.frame)),
+        ("Workers", count(world.workers())),
         ("SIMD", format!("{:>9}", world.simd_level().to_string())),
     ]
 }
 
-fn status(game: &Game, controls: &Controls) -> [(&'static str, String); 3] {
-    let clock = &controls.clock;
-    let seconds = (game.stage().steps() as f32 * DT) as u32;
+fn status(
+    session: &Session,
+    controls: &Controls,
+    picture: &Picture,
+) -> [(&'static str, String); 5] {
+    let (clock, [blue, red]) = (&controls.clock, picture.armies);
+    let seconds = (MATCH_TICKS.saturating_sub(session.game.ticks()) as f32 * DT).round() as u32;
     [
-        ("Time", format!("{}:{:02}", seconds / 60, seconds % 60)),
+        ("Mode", session.mode()),
+        ("Time left", format!("{}:{:02}", seconds / 60, seconds % 60)),
         ("Speed", if clock.paused { "paused".into() } else { format!("{}×", clock.speed()) }),
-        ("Selected", controls.selection.units().len().to_string()),
+        ("Armies", format!("{blue} : {red}")),
+        ("Selected", picture.selected.to_string()),
     ]
-    .map(|(label, value)| (label, format!("{value:>6}")))
+    .map(|(label, value)| (label, format!("{value:>13}")))
 }

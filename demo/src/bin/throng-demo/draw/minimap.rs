@@ -1,8 +1,7 @@
 //! What the minimap shows over its terrain.
 
 use physics::{Aabb, Vec2};
-use throng_demo::actor::Pose;
-use throng_demo::actors::{Cargo, Unit};
+use throng_demo::actors::{Cargo, Pose, Unit};
 use throng_demo::{Game, Team};
 
 use super::palette;
@@ -20,10 +19,19 @@ pub fn minimap(sprites: &mut Vec<Sprite>, game: &Game, view: &Camera) {
     let dot = |pose: &Pose, color| {
         Sprite::new(minimap.pixel_of(pose.current().position), Vec2::splat(0.9), color)
     };
-    let entities = game.stage().entities();
+    for bounds in game.map().bridges().iter().map(|bridge| bridge.bounds()) {
+        let bounds = Aabb::new(minimap.pixel_of(bounds.min), minimap.pixel_of(bounds.max));
+        sprites.push(Sprite::rectangle(bounds, palette::PLANKS[0]));
+    }
+    for (team, home) in Team::ALL.into_iter().zip(game.layout().homes) {
+        let radius = (game.layout().home_radius * minimap.zoom).max(4.0);
+        let ring = Sprite::circle(minimap.pixel_of(home), radius, palette::CLEAR);
+        sprites.push(ring.rim(1.5, palette::team(team)));
+    }
+    let entities = game.entities();
     let stride = (entities.len() as usize).div_ceil(MOST_DOTS).max(1);
-    for (unit, &team, pose) in entities.query::<(&Unit, &Team, &Pose)>().iter().step_by(stride) {
-        sprites.push(dot(pose, palette::unit(team, unit.kind())));
+    for (unit, pose) in entities.query::<(&Unit, &Pose)>().iter().step_by(stride) {
+        sprites.push(dot(pose, palette::team(unit.team())));
     }
     for pose in &mut entities.query::<&Pose>().with::<&Cargo>() {
         sprites.push(dot(pose, palette::CARGO));

@@ -1,10 +1,11 @@
 //! The drawing tick. It reads the game and changes nothing.
 
-mod actors;
+mod bridges;
 mod colliders;
 pub mod hud;
 mod minimap;
 pub mod palette;
+mod picture;
 pub mod sprites;
 mod terrain;
 
@@ -13,8 +14,9 @@ use throng_demo::Game;
 
 use crate::Result;
 use crate::controls::Controls;
-use crate::report::Timings;
+use crate::session::Session;
 use hud::Hud;
+use picture::{Picture, View};
 use sprites::{Sprite, SpritePainter};
 use terrain::TerrainPainter;
 
@@ -22,8 +24,9 @@ pub struct Renderer {
     terrain: TerrainPainter,
     painter: SpritePainter,
     hud: Hud,
-    field_sprites: Vec<Sprite>,
-    minimap_sprites: Vec<Sprite>,
+    picture: Picture,
+    /// What is drawn over the game: the colliders, and the pointer's marks.
+    overlay: Vec<Sprite>,
 }
 
 impl Renderer {
@@ -32,38 +35,44 @@ impl Renderer {
             terrain: TerrainPainter::new(game.map())?,
             painter: SpritePainter::new()?,
             hud: Hud::new()?,
-            field_sprites: Vec::new(),
-            minimap_sprites: Vec::new(),
+            picture: Picture::default(),
+            overlay: Vec::new(),
         })
     }
 
-    /// Lists the frame's sprites. This is all of the work that grows with the armies.
+    /// Lists the frame's sprites.
     pub fn prepare(&mut self, game: &Game, controls: &Controls) {
-        let sprites = &mut self.field_sprites;
-        sprites.clear();
+        let Controls { camera, clock, selection, .. } = controls;
+        self.picture.compose(game, &View { camera, alpha: clock.alpha(), selection });
+
+        self.overlay.clear();
         if controls.show_colliders {
-            colliders::colliders(sprites, game.stage().physics(), &controls.camera);
-        } else {
-            actors::units(sprites, game, controls);
-            actors::props(sprites, game, controls);
+            colliders::colliders(&mut self.overlay, game.physics(), camera);
         }
-        actors::goals(sprites, game, controls);
         if let Some(bounds) = controls.selection_box() {
             let wash = palette::with_opacity(palette::ORDER, 40);
-            sprites.push(Sprite::rectangle(bounds, wash).rim(1.5, palette::ORDER));
+            self.overlay.push(Sprite::rectangle(bounds, wash).rim(1.5, palette::ORDER));
         }
-
-        self.minimap_sprites.clear();
-        minimap::minimap(&mut self.minimap_sprites, game, &controls.camera);
+        if controls.is_aiming {
+            let wash = palette::with_opacity(palette::FIRE, 110);
+            let sight = Sprite::circle(controls.pointer(), 14.0, wash);
+            self.overlay.push(sight.rim(2.5, palette::PANEL));
+        }
     }
 
     /// Draws the prepared frame.
-    pub fn present(&self, game: &Game, controls: &Controls, timings: &Timings) {
+    pub fn present(&self, session: &Session, controls: &Controls) {
+        let Self { terrain, painter, hud, picture, overlay } = self;
         clear_background(palette::BACKDROP.into());
-        self.terrain.paint(&controls.camera);
-        self.painter.paint(&self.field_sprites);
-        self.terrain.paint(&controls.camera.minimap());
-        self.painter.paint(&self.minimap_sprites);
-        self.hud.paint(&self.painter, game, controls, timings);
+        terrain.paint(&controls.camera);
+        painter.paint(&picture.ground.bodies);
+        painter.paint(&picture.ground.marks);
+        hud.paint_labels(&picture.labels);
+        painter.paint(&picture.upper.bodies);
+        painter.paint(&picture.upper.marks);
+        painter.paint(overlay);
+        terrain.paint(&controls.camera.minimap());
+        painter.paint(&picture.minimap);
+        hud.paint(painter, session, controls, picture);
     }
 }

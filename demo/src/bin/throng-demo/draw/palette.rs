@@ -18,6 +18,14 @@ pub const CARGO: Rgba = rgb(0xf2b441);
 pub const CARGO_RIM: Rgba = rgb(0x6b4519);
 pub const GATE: Rgba = rgb(0x8b93a3);
 pub const GATE_RIM: Rgba = rgb(0x2b303b);
+pub const SHADOW: Rgba = with_opacity(rgb(0x1d1a24), 70);
+pub const SPARK: Rgba = rgb(0xfffbe6);
+pub const FIRE: Rgba = rgb(0xffb238);
+pub const RAMP_FOOT: Rgba = rgb(0xa39d8e);
+pub const RAMP_HEAD: Rgba = rgb(0xd9d4c7);
+pub const PLANKS: [Rgba; 3] = [rgb(0xb98d5c), rgb(0xc29866), rgb(0xb08454)];
+pub const RAIL: Rgba = rgb(0x85603a);
+pub const RAIL_RIM: Rgba = rgb(0x43301d);
 
 const fn rgb(hex: u32) -> Rgba {
     (hex << 8 | 0xff).to_be_bytes()
@@ -25,6 +33,24 @@ const fn rgb(hex: u32) -> Rgba {
 
 pub const fn with_opacity([r, g, b, _]: Rgba, opacity: u8) -> Rgba {
     [r, g, b, opacity]
+}
+
+/// The colour that is `share` of the way from one to another.
+pub fn mix(from: Rgba, to: Rgba, share: f32) -> Rgba {
+    std::array::from_fn(|i| (f32::from(from[i]) * (1.0 - share) + f32::from(to[i]) * share) as u8)
+}
+
+/// The bar of a unit that has this share of its health.
+pub fn health(share: f32) -> Rgba {
+    match share {
+        0.6.. => rgb(0x7be07a),
+        0.3.. => rgb(0xffd84d),
+        _ => rgb(0xff8a5c),
+    }
+}
+
+pub fn team(team: Team) -> Rgba {
+    unit(team, UnitKind::Soldier)
 }
 
 pub fn terrain(terrain: Terrain) -> Rgba {
@@ -37,6 +63,7 @@ pub fn terrain(terrain: Terrain) -> Rgba {
     }
 }
 
+#[inline]
 pub fn unit(team: Team, kind: UnitKind) -> Rgba {
     match (team, kind) {
         (Team::Blue, UnitKind::Scout) => rgb(0x55a8f5),

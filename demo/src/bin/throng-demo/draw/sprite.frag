@@ -26,10 +26,11 @@ void main() {
 
     vec4 color = v_fill;
     if (look > 1.5) {
-        // Look::Braced: a frame with two diagonals.
-        float diagonal = abs(dot(abs(v_local), normalize(vec2(half_size.y, -half_size.x))));
-        float brace = min(diagonal - v_shape.w, -edge - 2.6 * v_shape.w);
-        color.rgb *= mix(0.8, 1.0, inside(brace));
+        // Look::Braced: a frame with a plate in each corner. The middle is left clear for a label.
+        vec2 from_corner = half_size - abs(v_local);
+        float plate = 0.7 * (from_corner.x + from_corner.y - 6.0 * v_shape.w);
+        float brace = min(plate, -edge - 1.9 * v_shape.w);
+        color.rgb *= mix(1.0, 0.84, inside(brace));
     } else if (look > 0.5) {
         // Look::Facing: a chevron, which fades out when it is too small to read.
         float radius = half_size.x;

@@ -8,8 +8,7 @@ use macroquad::miniquad::{ShaderSource, UniformDesc, UniformType};
 use macroquad::texture::{DrawTextureParams, Texture2D, draw_texture_ex};
 use physics::Vec2;
 use physics::glam::{U8Vec4, Vec3, Vec4};
-use throng_demo::grid::{Cell, Grid, cells_between, center_of};
-use throng_demo::map::{Map, Terrain};
+use throng_demo::map::{Cell, Grid, Map, Terrain};
 
 use super::palette;
 use crate::Result;
@@ -27,6 +26,7 @@ pub struct TerrainPainter {
 
 impl TerrainPainter {
     pub fn new(map: &Map) -> Result<Self> {
+        let map = map.terrain();
         let (vertex, fragment) = (include_str!("terrain.vert"), include_str!("terrain.frag"));
         let uniforms = vec![
             UniformDesc::new("map_size", UniformType::Float2),
@@ -40,7 +40,7 @@ impl TerrainPainter {
         let ground = bake(map, |cell| {
             let depth: f32 =
                 around(map, cell).map(|(near, share)| share * f32::from(depths[near])).sum();
-            let color = blend(map, cell, true).truncate() * mottle(center_of(cell));
+            let color = blend(map, cell, true).truncate() * mottle(cell.as_vec2());
             color.extend(depth / FULL_DEPTH)
         });
         let map_size = map.size().as_vec2();
@@ -60,22 +60,22 @@ impl TerrainPainter {
     }
 }
 
-fn bake(map: &Map, texel: impl Fn(Cell) -> Vec4) -> Texture2D {
+fn bake(map: &Grid<Terrain>, texel: impl Fn(Cell) -> Vec4) -> Texture2D {
     let bytes = map.cells().flat_map(|cell| (255.0 * texel(cell)).as_u8vec4().to_array());
     Texture2D::from_rgba8(map.size().x as u16, map.size().y as u16, &bytes.collect::<Vec<_>>())
 }
 
 /// A cell and its neighbours, with their shares in a blur. The cell keeps enough of its own for a
 /// wall one cell thick to show.
-fn around(map: &Map, cell: Cell) -> impl Iterator<Item = (Cell, f32)> {
+fn around(map: &Grid<Terrain>, cell: Cell) -> impl Iterator<Item = (Cell, f32)> {
     let share = |offset: i32| if offset == 0 { 0.6 } else { 0.2 };
-    cells_between(Cell::NEG_ONE, Cell::ONE).map(move |step| {
+    (0..9).map(|index| Cell::new(index % 3, index / 3) - 1).map(move |step| {
         ((cell + step).clamp(Cell::ZERO, map.size() - 1), share(step.x) * share(step.y))
     })
 }
 
 /// The mean colour of the open, or else the impassable, terrain round `cell`, and its share.
-fn blend(map: &Map, cell: Cell, open: bool) -> Vec4 {
+fn blend(map: &Grid<Terrain>, cell: Cell, open: bool) -> Vec4 {
     let color = |terrain| U8Vec4::from(palette::terrain(terrain)).as_vec4() / 255.0;
     let matching = around(map, cell).filter(|&(near, _)| map[near].is_open() == open);
     let sum: Vec4 = matching.map(|(near, share)| share * color(map[near])).sum();

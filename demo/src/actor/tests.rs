@@ -1,10 +1,13 @@
 //! The actor layer, tried with a kind of actor that it has never heard of.
 
 use physics::{BodyDef, BodyType, Circle, Error, ShapeDef, Vec2, World, WorldDef};
-use throng_demo::actor::{Activity, Actor, Address, Context, DT, Stage, Touch};
-use throng_demo::nav::{Ground, Navigator};
 
-use crate::support::draw_map;
+use super::{Activity, Actor, Address, Context, DT, Me, Stage, Touch};
+use crate::map::{Cell, Map, Terrain};
+use crate::nav::{Ground, Navigator};
+
+/// The message that kills a relay.
+const POISON: u32 = 0;
 
 /// Notes what happens to it, and passes its messages on.
 #[derive(Clone, Default)]
@@ -18,21 +21,21 @@ struct Relay {
 impl Actor for Relay {
     type Message = u32;
 
-    fn receive(&mut self, message: u32, context: &mut Context) -> Result<(), Error> {
+    fn receive(&mut self, message: u32, _: Me, cx: &mut Context) -> Result<(), Error> {
         self.heard.push(message);
         if let Some(next) = self.next {
-            context.post.send(next, message);
+            cx.post.send(next, message);
         }
         Ok(())
     }
 
-    fn feel(&mut self, touch: Touch, _: &mut Context) {
+    fn feel(&mut self, touch: Touch, _: Me, _: &mut Context) {
         self.felt.push(touch);
     }
 
-    fn update(&mut self, _: &mut Context) -> Result<Activity, Error> {
+    fn update(&mut self, _: Me, _: &mut Context) -> Result<Activity, Error> {
         self.updates += 1;
-        Ok(Activity::Idle)
+        Ok(if self.heard.contains(&POISON) { Activity::Dead } else { Activity::Idle })
     }
 }
 
@@ -44,15 +47,20 @@ struct Rig {
 impl Rig {
     fn new() -> Self {
         let world = World::new(&WorldDef::default().gravity(Vec2::ZERO)).unwrap();
-        let ground = Ground::new(&draw_map(1, 1, |_, _| '.'));
+        let ground = Ground::new(&Map::from_rows(Cell::ONE, &[Terrain::Ground]));
         Self { stage: Stage::new(world), navigator: Navigator::new(ground) }
     }
 
     fn spawn(&mut self, x: f32, next: Option<Address<Relay>>) -> Address<Relay> {
         let body = BodyDef::new(BodyType::Dynamic).position([x, 0.0]).fixed_rotation(true);
-        let shape =
-            (ShapeDef::default().contact_events(true), Circle::new(Vec2::ZERO, 0.5).unwrap());
-        self.stage.spawn(body, shape, |_| Relay { next, ..Relay::default() }, ()).unwrap()
+        let (shape, circle) =
+            (ShapeDef::default().contact_events(true), Circle::new(Vec2::ZERO, 0.5));
+        self.stage.spawn(Relay { next, ..Relay::default() }, body, shape, circle.unwrap()).unwrap()
+    }
+
+    fn kill(&mut self, relay: Address<Relay>) {
+        self.stage.post().send(relay, POISON);
+        self.play(1);
     }
 
     fn play(&mut self, ticks: u32) {
@@ -87,7 +95,7 @@ fn an_idle_actor_is_left_alone_until_it_has_mail() {
     let relay = rig.spawn(0.0, None);
     rig.play(10);
     assert_eq!((rig.state(relay).updates, rig.stage.busy_actors()), (1, 0));
-    rig.stage.post().broadcast(&[relay, relay], 7);
+    rig.stage.post().broadcast([relay, relay], 7);
     rig.play(10);
     assert_eq!(rig.state(relay).updates, 2);
 }
@@ -96,8 +104,8 @@ fn an_idle_actor_is_left_alone_until_it_has_mail() {
 fn mail_for_a_dead_actor_does_not_reach_the_heir_of_its_slot() {
     let mut rig = Rig::new();
     let dead = rig.spawn(0.0, None);
+    rig.kill(dead);
     rig.stage.post().send(dead, 1);
-    rig.stage.despawn(dead.entity()).unwrap();
     let heir = rig.spawn(0.0, None);
     assert_eq!(heir.entity().id(), dead.entity().id());
     rig.play(2);
@@ -110,7 +118,41 @@ fn contacts_reach_both_actors_and_end_when_one_dies() {
     let (a, b) = (rig.spawn(0.0, None), rig.spawn(0.999, None));
     rig.play(2);
     assert_eq!(rig.state(b).felt, [Touch::Began(a.entity())]);
-    rig.stage.despawn(b.entity()).unwrap();
+    rig.kill(b);
     rig.play(2);
     assert_eq!(rig.state(a).felt, [Touch::Began(b.entity()), Touch::Ended(b.entity())]);
+}
+
+/// Counts its turns, and is never idle.
+struct Ticker(u32);
+
+impl Actor for Ticker {
+    type Message = ();
+
+    const PERIOD: u32 = 3;
+
+    fn receive(&mut self, (): (), _: Me, _: &mut Context) -> Result<(), Error> {
+        Ok(())
+    }
+
+    fn update(&mut self, _: Me, _: &mut Context) -> Result<Activity, Error> {
+        self.0 += 1;
+        Ok(Activity::Busy)
+    }
+}
+
+#[test]
+fn actors_with_a_period_share_the_ticks_evenly() {
+    let mut rig = Rig::new();
+    for _ in 0..96 {
+        let circle = Circle::new(Vec2::ZERO, 0.5).unwrap();
+        rig.stage.spawn(Ticker(0), BodyDef::default(), ShapeDef::default(), circle).unwrap();
+    }
+    let turns = |rig: &Rig| -> Vec<u32> {
+        rig.stage.entities().query::<&Ticker>().iter().map(|ticker| ticker.0).collect()
+    };
+    rig.play(1);
+    assert_eq!(turns(&rig).iter().sum::<u32>(), 32);
+    rig.play(11);
+    assert_eq!(turns(&rig), [4; 96]);
 }

@@ -1,0 +1,59 @@
+use std::f32::consts::SQRT_2;
+
+use physics::GroundFriction;
+
+use crate::actors::UnitKind;
+use crate::rules::SOLDIER_FORCE;
+
+/// A box slides under this much less than its weight, in soldiers. The margin is what speeds it up,
+/// and is less than the weakest unit.
+const MARGIN: f32 = 0.4;
+
+/// A box's mass for each soldier that it needs, in kg.
+const MASS_PER_SOLDIER: f32 = 0.5;
+
+/// The sizes of box.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Weight {
+    /// Needs 3 soldiers.
+    Light,
+    /// Needs 6.
+    Medium,
+    /// Needs 10.
+    Heavy,
+    /// Needs 16.
+    Huge,
+}
+
+impl Weight {
+    pub(crate) const ALL: [Self; 4] = [Self::Light, Self::Medium, Self::Heavy, Self::Huge];
+
+    /// The soldiers that it takes to move the box, which is also what it scores.
+    pub fn soldiers(self) -> u32 {
+        [3, 6, 10, 16][self as usize]
+    }
+
+    /// Half the side of the box, in metres.
+    pub fn half_side(self) -> f32 {
+        [0.8, 1.15, 1.55, 2.0][self as usize]
+    }
+
+    /// The distance from the box's centre to a carrier's, in metres. It clears the corners.
+    pub(crate) fn ring_radius(self, carrier: UnitKind) -> f32 {
+        SQRT_2 * self.half_side() + carrier.radius()
+    }
+
+    /// The room that the box takes with a ring of soldiers round it, as a radius in metres.
+    pub(crate) fn outer_radius(self) -> f32 {
+        self.ring_radius(UnitKind::Soldier) + UnitKind::Soldier.radius()
+    }
+
+    pub(super) fn density(self) -> f32 {
+        MASS_PER_SOLDIER * self.soldiers() as f32 / (4.0 * self.half_side() * self.half_side())
+    }
+
+    pub(super) fn friction(self) -> GroundFriction {
+        let force = (self.soldiers() as f32 - MARGIN) * SOLDIER_FORCE;
+        GroundFriction::new(force, force * 0.38 * 2.0 * self.half_side())
+    }
+}

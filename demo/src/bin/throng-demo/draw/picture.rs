@@ -1,0 +1,254 @@
+//! Lists what is to be drawn, between the last two ticks. This is all of a frame's work that grows
+//! with the armies, and it needs no window.
+
+use physics::{Aabb, Transform, Vec2};
+use throng_demo::Game;
+use throng_demo::actors::{Cargo, Dart, Duty, Gate, Home, Pose, Shell, ShellPhase, Unit, UnitKind};
+
+use super::palette::{self, Rgba, with_opacity};
+use super::sprites::{Look, Sprite};
+use super::{bridges, minimap};
+use crate::camera::Camera;
+use crate::controls::Selection;
+
+/// Things this far out of view may still reach into it, in metres.
+const CULL_MARGIN: f32 = 3.0;
+
+/// Health bars and weapons are drawn from this zoom on, in pixels per metre.
+const DETAIL_ZOOM: f32 = 11.0;
+
+/// How the player looks at the game.
+pub struct View<'a> {
+    pub camera: &'a Camera,
+    /// How far to draw from the last tick but one toward the last.
+    pub alpha: f32,
+    pub selection: &'a Selection,
+}
+
+/// Text to be centred on a pixel.
+pub struct Label {
+    pub text: String,
+    pub at: Vec2,
+    /// The most room that it has, as a width in pixels.
+    pub room: f32,
+    pub color: Rgba,
+}
+
+/// The sprites of the things on one level.
+#[derive(Default)]
+pub struct Layer {
+    pub bodies: Vec<Sprite>,
+    /// What must not be hidden by the next body: weapons, and health bars.
+    pub marks: Vec<Sprite>,
+}
+
+#[derive(Default)]
+pub struct Picture {
+    pub ground: Layer,
+    pub labels: Vec<Label>,
+    pub upper: Layer,
+    pub minimap: Vec<Sprite>,
+    /// The living units of each team, and the selected ones.
+    pub armies: [usize; 2],
+    pub selected: usize,
+}
+
+impl Picture {
+    pub fn compose(&mut self, game: &Game, view: &View) {
+        for Layer { bodies, marks } in [&mut self.ground, &mut self.upper] {
+            bodies.clear();
+            marks.clear();
+        }
+        self.labels.clear();
+        self.minimap.clear();
+        (self.armies, self.selected) = Default::default();
+
+        let visible = view.camera.visible().expanded(CULL_MARGIN);
+        let mut composer = Composer { picture: self, game, view, visible };
+        composer.homes();
+        for bridge in game.map().bridges() {
+            bridges::footing(&mut composer.picture.ground.bodies, bridge.bounds(), view.camera);
+            bridges::walkway(&mut composer.picture.upper.bodies, bridge.bounds(), view.camera);
+        }
+        composer.cargo();
+        composer.units();
+        composer.gates();
+        composer.projectiles();
+        composer.goals();
+        minimap::minimap(&mut self.minimap, game, view.camera);
+    }
+}
+
+struct Composer<'a> {
+    picture: &'a mut Picture,
+    game: &'a Game,
+    view: &'a View<'a>,
+    visible: Aabb,
+}
+
+impl Composer<'_> {
+    /// A pose for this frame, in pixels.
+    fn place(&self, pose: &Pose) -> Transform {
+        let (from, to) = pose.across(self.game.ticks());
+        let mut at = from.lerp(to, self.view.alpha);
+        at.position = self.view.camera.pixel_of(at.position);
+        at
+    }
+
+    fn layer(&mut self, is_aloft: bool) -> &mut Layer {
+        if is_aloft { &mut self.picture.upper } else { &mut self.picture.ground }
+    }
+
+    fn units(&mut self) {
+        let (game, &View { camera, alpha, selection }) = (self.game, self.view);
+        let (tick, zoom) = (game.ticks(), camera.zoom);
+        for (unit, pose) in &mut game.entities().query::<(&Unit, &Pose)>() {
+            let is_selected = selection.contains(unit.id());
+            self.picture.armies[unit.team() as usize] += 1;
+            self.picture.selected += usize::from(is_selected);
+            let (from, to) = pose.across(tick);
+            let position = from.position.lerp(to.position, alpha);
+            if !self.visible.contains_point(position) {
+                continue;
+            }
+            let (center, radius) = (camera.pixel_of(position), unit.kind().radius() * zoom);
+            // A unit turns too little in a tick for the chord to be seen.
+            let facing = from.rotation.x_axis().lerp(to.rotation.x_axis(), alpha);
+            let (rim_width, rim) = match is_selected {
+                true => ((0.13 * zoom).max(1.0), palette::SELECTED),
+                false => (0.07 * zoom, palette::team_rim(unit.team())),
+            };
+            let body = Sprite::circle(center, radius, palette::unit(unit.team(), unit.kind()));
+            let layer = self.layer(unit.is_aloft());
+            layer.bodies.push(body.along(facing).look(Look::Facing).rim(rim_width, rim));
+            if zoom >= DETAIL_ZOOM {
+                unit_details(&mut layer.marks, unit, center, facing, zoom);
+            }
+        }
+    }
+
+    fn homes(&mut self) {
+        let (game, zoom) = (self.game, self.view.camera.zoom);
+        for (home, pose) in &mut game.entities().query::<(&Home, &Pose)>() {
+            let (center, color) = (self.place(pose).position, palette::team(home.team()));
+            for (share, rim_width) in [(1.0, 0.35), (0.68, 0.12), (0.36, 0.12)] {
+                let disc =
+                    Sprite::circle(center, share * home.radius() * zoom, with_opacity(color, 44));
+                let rim = with_opacity(color, 200);
+                self.picture.ground.bodies.push(disc.rim((rim_width * zoom).max(1.0), rim));
+            }
+        }
+    }
+
+    /// Each box, the ropes of its carriers, and the strength that it has and needs.
+    fn cargo(&mut self) {
+        let (entities, zoom) = (self.game.entities(), self.view.camera.zoom);
+        for (cargo, pose) in &mut entities.query::<(&Cargo, &Pose)>() {
+            let (at, half_side) = (self.place(pose), cargo.weight().half_side() * zoom);
+            for carrier in cargo.carriers().filter_map(|unit| entities.get::<&Pose>(unit).ok()) {
+                let (hand, width) = (self.place(&carrier).position, (0.06 * zoom).max(0.5));
+                let rope = Sprite::capsule(at.position, hand, width, palette::CARGO_RIM);
+                self.picture.ground.bodies.push(rope);
+            }
+            let rim = cargo.holder().map_or(palette::CARGO_RIM, palette::team_rim);
+            let slab = slab(at, Vec2::splat(half_side), zoom, palette::CARGO, rim);
+            self.picture.ground.bodies.push(slab);
+
+            let needed = cargo.weight().soldiers();
+            let text = match cargo.holder().map(|team| cargo.crew_strength(team)) {
+                Some(strength) if strength > 0.0 => format!("{}/{needed}", strength.floor()),
+                _ => needed.to_string(),
+            };
+            if self.visible.contains_point(pose.current().position) {
+                let (at, room) = (at.position, 2.0 * half_side);
+                self.picture.labels.push(Label { text, at, room, color: rim });
+            }
+        }
+    }
+
+    fn gates(&mut self) {
+        let (game, zoom) = (self.game, self.view.camera.zoom);
+        for (gate, pose) in &mut game.entities().query::<(&Gate, &Pose)>() {
+            let (at, half_size) = (self.place(pose), gate.half_size() * zoom);
+            let pivot = Sprite::circle(at.position, half_size.x, palette::TEXT);
+            self.picture.ground.bodies.extend([
+                slab(at, half_size, zoom, palette::GATE, palette::GATE_RIM),
+                pivot.rim(0.55 * half_size.x, palette::GATE_RIM),
+            ]);
+        }
+    }
+
+    fn projectiles(&mut self) {
+        let (game, zoom) = (self.game, self.view.camera.zoom);
+        for (dart, pose) in &mut game.entities().query::<(&Dart, &Pose)>() {
+            let at = self.place(pose);
+            let tail = at.position - at.rotation.x_axis() * 0.7 * zoom;
+            let streak = Sprite::capsule(tail, at.position, (0.1 * zoom).max(0.6), palette::SPARK);
+            let streak = streak.rim(0.035 * zoom, palette::team_rim(dart.team()));
+            self.layer(dart.is_aloft()).marks.push(streak);
+        }
+        for (shell, pose) in &mut game.entities().query::<(&Shell, &Pose)>() {
+            let below = self.place(pose).position;
+            self.picture.upper.marks.extend(match shell.phase() {
+                ShellPhase::Flying(t) => {
+                    let height = 4.0 * t * (1.0 - t);
+                    let (center, radius) =
+                        (below - Vec2::Y * 2.5 * height * zoom, 0.3 + 0.2 * height);
+                    let ball = Sprite::circle(center, radius * zoom, palette::SPARK);
+                    let shadow = Sprite::circle(below, 0.3 * zoom, palette::SHADOW);
+                    [shadow, ball.rim(0.14 * zoom, palette::GATE_RIM)]
+                }
+                ShellPhase::Burst(t) => {
+                    let fade = |color, most: f32| with_opacity(color, (most * (1.0 - t)) as u8);
+                    let radius = Shell::BLAST_RADIUS * zoom;
+                    let wave = radius * (0.6 + 0.6 * t.sqrt());
+                    let wave = Sprite::circle(below, wave, fade(palette::FIRE, 210.0));
+                    let core = Sprite::circle(below, 0.6 * radius * (1.0 - t), palette::SPARK);
+                    [wave.rim(0.1 * radius, fade(palette::SPARK, 255.0)), core]
+                }
+            });
+        }
+    }
+
+    /// A mark wherever a selected unit is bound.
+    fn goals(&mut self) {
+        for goal in self.game.goals(self.view.selection.units()) {
+            let (pixel, halo) = (self.view.camera.pixel_of(goal), with_opacity(palette::TEXT, 200));
+            self.picture.upper.marks.extend([
+                Sprite::circle(pixel, 11.0, halo).rim(2.5, palette::ORDER),
+                Sprite::circle(pixel, 3.5, palette::ORDER),
+            ]);
+        }
+    }
+}
+
+/// A box or the gate, in pixels.
+fn slab(at: Transform, half_size: Vec2, zoom: f32, fill: Rgba, rim: Rgba) -> Sprite {
+    Sprite::new(at.position, half_size, fill)
+        .along(at.rotation.x_axis())
+        .rounded(0.1 * zoom)
+        .rim(0.07 * zoom + 0.05 * half_size.min_element(), rim)
+        .look(Look::Braced)
+}
+
+/// A soldier's blow, a square on a unit that holds its ground, and a bar over one that is hurt.
+fn unit_details(marks: &mut Vec<Sprite>, unit: &Unit, center: Vec2, facing: Vec2, zoom: f32) {
+    let radius = unit.kind().radius() * zoom;
+    if unit.kind() == UnitKind::Soldier && unit.is_striking() {
+        let (hilt, tip) = (center + facing * 0.6 * radius, center + facing * 1.8 * radius);
+        marks.push(Sprite::capsule(hilt, tip, 0.09 * zoom, palette::SPARK));
+    }
+    if unit.duty() == Duty::Hold {
+        let square =
+            Sprite::new(center - facing * 0.4 * radius, Vec2::splat(0.2 * radius), palette::TEXT);
+        marks.push(square.along(facing));
+    }
+    let health = unit.health();
+    if health < 1.0 {
+        let (middle, half) =
+            (center - Vec2::Y * 0.8 * radius, Vec2::new(0.8 * radius, 0.07 * zoom));
+        let filled = middle - Vec2::X * half.x * (1.0 - health);
+        marks.push(Sprite::new(middle, half + 0.8, palette::PANEL).rounded(half.y));
+        marks.push(Sprite::new(filled, half.with_x(half.x * health), palette::health(health)));
+    }
+}

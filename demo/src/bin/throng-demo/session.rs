@@ -1,0 +1,132 @@
+//! A game and those who give its orders: the player, the computer, or a replay.
+
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use throng_demo::{Commander, Divergence, Game, Order, Replay, Setup, Team, UnitId};
+
+use crate::Result;
+use crate::report::{self, Timings};
+
+/// All that is needed to start the same game again.
+#[derive(Clone)]
+pub struct Scenario {
+    pub source: Source,
+    pub workers: usize,
+    /// Where to save a replay of it.
+    pub record: Option<PathBuf>,
+}
+
+#[derive(Clone)]
+pub enum Source {
+    /// The computer plays red, and blue too until the player gives an order.
+    Match(Setup),
+    /// The player commands both teams.
+    Sandbox(Setup),
+    Replay(Rc<Replay>),
+}
+
+impl Scenario {
+    pub fn start(&self) -> Result<Session> {
+        let (setup, commanders) = match &self.source {
+            Source::Match(setup) => (setup, Team::ALL.map(Commander::new).into()),
+            Source::Sandbox(setup) => (setup, Vec::new()),
+            Source::Replay(replay) => (replay.setup(), Vec::new()),
+        };
+        let mut game = Game::new(setup)?;
+        game.set_workers(self.workers)?;
+        Ok(Session {
+            game,
+            timings: Timings::default(),
+            scenario: self.clone(),
+            commanders,
+            recording: self.record.as_ref().map(|_| Replay::new(setup.clone())),
+            divergence: None,
+        })
+    }
+
+    /// The length of the replay, if it is one.
+    pub fn ticks(&self) -> Option<u64> {
+        let Source::Replay(replay) = &self.source else { return None };
+        Some(replay.ticks())
+    }
+}
+
+pub struct Session {
+    pub game: Game,
+    pub timings: Timings,
+    scenario: Scenario,
+    commanders: Vec<Commander>,
+    recording: Option<Replay>,
+    /// The first tick that differed from the replay. The orders are played to the end regardless.
+    divergence: Option<Divergence>,
+}
+
+impl Session {
+    pub fn restart(&mut self) -> Result {
+        *self = self.scenario.start()?;
+        Ok(())
+    }
+
+    /// The teams whose units the player may select, the preferred one first.
+    pub fn player_teams(&self) -> &'static [Team] {
+        match self.scenario.source {
+            Source::Match(_) => &[Team::Blue],
+            Source::Sandbox(_) | Source::Replay(_) => &Team::ALL,
+        }
+    }
+
+    /// Who is in charge, in a few words.
+    pub fn mode(&self) -> String {
+        match (&self.scenario.source, &self.divergence) {
+            (_, Some(divergence)) => format!("differs from tick {}", divergence.tick),
+            (Source::Replay(_), _) => "replay".into(),
+            (Source::Sandbox(_), _) => "sandbox".into(),
+            _ if self.commanders.len() == Team::ALL.len() => "autopilot".into(),
+            _ => "you play blue".into(),
+        }
+    }
+
+    /// Passes on an order of the player's, unless a replay is playing.
+    pub fn order(&mut self, units: &[UnitId], order: Order, is_queued: bool) {
+        if units.is_empty() || matches!(self.scenario.source, Source::Replay(_)) {
+            return;
+        }
+        self.commanders.retain(|commander| commander.team() != Team::Blue);
+        if is_queued { self.game.queue(units, order) } else { self.game.order(units, order) }
+    }
+
+    /// The game's tick.
+    pub fn update(&mut self) -> Result {
+        let Self { game, timings, scenario, commanders, .. } = self;
+        Ok(timings.update.time(|| {
+            if let Source::Replay(replay) = &scenario.source {
+                replay.give_orders(game);
+            }
+            commanders.iter_mut().for_each(|commander| commander.play(game));
+            game.update()
+        })?)
+    }
+
+    /// The physics tick.
+    pub fn step_physics(&mut self) -> Result {
+        self.timings.physics.time(|| self.game.step_physics())?;
+        if let Some(recording) = &mut self.recording {
+            recording.record(&self.game);
+        }
+        if let (Source::Replay(replay), None) = (&self.scenario.source, &self.divergence) {
+            self.divergence = replay.check(&self.game).err();
+        }
+        Ok(())
+    }
+
+    /// Saves the recording however the run went, and sums it up if it went well.
+    pub fn finish(self, run: Result) -> Result {
+        if let (Some(recording), Some(path)) = (&self.recording, &self.scenario.record) {
+            recording.save(path)?;
+        }
+        run?;
+        report::print(&self.game, &self.timings)?;
+        self.divergence.map_or(Ok(()), |divergence| Err(divergence.into()))
+    }
+}

@@ -1,0 +1,80 @@
+//! Replays on disk.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use super::Replay;
+use crate::text::{self, ReadError};
+
+/// Enough for days of play.
+const MAX_BYTES: u64 = 1 << 30;
+
+/// Why a replay could not be saved. Any earlier file of that name is as it was.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot save the replay {}: {cause}", path.display())]
+#[non_exhaustive]
+pub struct SaveError {
+    /// The file.
+    pub path: PathBuf,
+    /// What the system said.
+    pub cause: io::Error,
+}
+
+impl Replay {
+    /// Loads the replay in the file at `path`.
+    ///
+    /// # Errors
+    /// The file cannot be read, or [`from_bytes`](Self::from_bytes) refuses it.
+    pub fn load(path: &Path) -> Result<Self, ReadError> {
+        text::read("replay", path, MAX_BYTES, Self::from_bytes)
+    }
+
+    /// Writes a new file beside `path`, flushes it to the disk, and only then renames it. A crash at
+    /// any moment leaves either the earlier file or the whole new one.
+    ///
+    /// # Errors
+    /// The folder cannot be written, or `path` is read-only or not a plain file.
+    pub fn save(&self, path: &Path) -> Result<(), SaveError> {
+        let write = || {
+            let (mut draft, target) = start_draft(path)?;
+            draft.write_all(&self.to_bytes())?;
+            draft.as_file().sync_all()?;
+            draft.persist(target)?;
+            Ok(())
+        };
+        write().map_err(|cause| SaveError { path: path.into(), cause })
+    }
+
+    /// Tells before a game is played whether it could be saved at `path`. Changes nothing.
+    ///
+    /// # Errors
+    /// As for [`save`](Self::save).
+    pub fn check_destination(path: &Path) -> Result<(), SaveError> {
+        start_draft(path).map(drop).map_err(|cause| SaveError { path: path.into(), cause })
+    }
+}
+
+/// An empty file that deletes itself unless it is renamed, and the name to give it.
+fn start_draft(path: &Path) -> io::Result<(NamedTempFile, PathBuf)> {
+    // A link stays, and the file that it leads to is replaced.
+    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+    let earlier = fs::metadata(&target).ok();
+    let names_folder = path.as_os_str().to_string_lossy().ends_with(std::path::is_separator);
+    if names_folder || earlier.as_ref().is_some_and(|it| !it.is_file()) {
+        return Err(io::Error::other("it is not a plain file"));
+    }
+    if earlier.as_ref().is_some_and(|it| it.permissions().readonly()) {
+        return Err(io::Error::other("it is read-only"));
+    }
+    // Opened the usual way, it gets the usual permissions and not those of a temporary file.
+    let draft = tempfile::Builder::new()
+        .prefix(".replay-")
+        .make_in(target.parent().unwrap_or(&target), |path| fs::File::create_new(path))?;
+    if let Some(earlier) = earlier {
+        draft.as_file().set_permissions(earlier.permissions())?;
+    }
+    Ok((draft, target))
+}

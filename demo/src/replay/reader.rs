@@ -1,0 +1,213 @@
+//! Reads a replay's text: first its signature and checksum, and then its lines.
+
+use std::ops::RangeInclusive;
+use std::str::{FromStr, SplitWhitespace};
+
+use physics::Vec2;
+
+use super::{Entry, FORMAT, Replay, SIGNATURE, checksum};
+use crate::layout::Setup;
+use crate::map::{Cell, MAX_SIDE, Map, parse_row};
+use crate::order::{CargoId, Order};
+use crate::text::{self, SyntaxError, quote};
+
+impl Replay {
+    /// Reads the content of a replay file, of this release or any earlier one.
+    ///
+    /// Any bytes are safe to give: time and memory are in proportion to their number.
+    ///
+    /// # Errors
+    /// They are not a replay, are of a newer format, are cut short or damaged, or hold a value that
+    /// is out of range.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, SyntaxError> {
+        let text = text::decode(bytes);
+        check_signature(&text)?;
+        let end = check_end(&text)?;
+        let mut lines = text::lines(&text).skip(1).map(|(number, text)| Line::new(number, text));
+        // The last line is `end`, which every rule but the last refuses.
+        let mut next = || lines.next().unwrap_or(Line::new(end, ""));
+
+        let mut replay = read_header(&mut next)?;
+        loop {
+            let mut line = next();
+            match line.word() {
+                "bridge" if replay.hashes.is_empty() && replay.orders.is_empty() => {
+                    let (corner, size) = (line.cell("a corner")?, line.cell("a size")?);
+                    let built = replay.setup.map.add_bridge(corner, size);
+                    built.map_err(|error| line.error(error.to_string()))?;
+                }
+                "order" => replay.orders.push(read_order(&mut line, &replay, false)?),
+                "queue" => replay.orders.push(read_order(&mut line, &replay, true)?),
+                "tick" => {
+                    line.keyword(&(replay.ticks() + 1).to_string())?;
+                    replay
+                        .hashes
+                        .push(line.value("a hash", |it| u64::from_str_radix(it, 16).ok())?);
+                }
+                "end" if line.number == end => {
+                    return match replay.orders.last() {
+                        Some(last) if last.after == replay.ticks() => {
+                            Err(line.error("the last order has no tick after it".into()))
+                        }
+                        _ => Ok(replay),
+                    };
+                }
+                other => return Err(line.unexpected("`order`, `queue` or `tick`", other)),
+            }
+            line.finish()?;
+        }
+    }
+}
+
+fn check_signature(text: &str) -> Result<(), SyntaxError> {
+    let (number, first) = text::lines(text).next().unwrap_or((1, ""));
+    let mut line = Line::new(number, first);
+    if !SIGNATURE.split(' ').all(|word| line.word() == word) {
+        let found = quote(first);
+        return Err(line.error(format!("a replay starts with `{SIGNATURE}`, and not {found}")));
+    }
+    match line.number("the number of a format", 1..=u32::MAX)? {
+        ..=FORMAT => line.finish(),
+        newer => Err(line.error(format!(
+            "the replay is of format {newer}, and needs a newer release: this one reads up to {FORMAT}"
+        ))),
+    }
+}
+
+/// Checks the last line against all before it, and returns its number.
+fn check_end(text: &str) -> Result<usize, SyntaxError> {
+    let (number, last) = text::lines(text).last().unwrap_or((1, ""));
+    let mut line = Line::new(number, last);
+    if line.word() != "end" {
+        return Err(
+            line.error("the replay is cut short or damaged: its last line is not `end`".into())
+        );
+    }
+    let body = text::lines(text).take_while(|&(earlier, _)| earlier < number);
+    if line.word() != format!("{:08x}", checksum(body.map(|(_, text)| text))) {
+        return Err(line.error("the replay is damaged: its checksum does not match".into()));
+    }
+    line.finish().map(|()| number)
+}
+
+fn read_header<'a>(next: &mut impl FnMut() -> Line<'a>) -> Result<Replay, SyntaxError> {
+    let is_release = |it: &&str| it.len() <= 64 && it.bytes().all(|byte| byte.is_ascii_graphic());
+    let release = next()
+        .field("release", |line| line.value("a release", |it| Some(it).filter(is_release)))?;
+    let units = next().field("units", |line| line.count("a number of units", Setup::MAX_UNITS))?;
+    let seed = next().field("seed", |line| line.number("a seed", 0..=u64::MAX))?;
+    let (width, height) = next().field("map", |line| {
+        Ok((line.count("a width", MAX_SIDE as u32)?, line.count("a height", MAX_SIDE as u32)?))
+    })?;
+
+    let mut cells = Vec::new();
+    for _ in 0..height {
+        let mut line = next();
+        parse_row(line.word(), width as usize, &mut cells).map_err(|cause| line.error(cause))?;
+        line.finish()?;
+    }
+    let map = Map::from_rows(Cell::new(width as i32, height as i32), &cells);
+    Ok(Replay { release: release.into(), ..Replay::new(Setup::on_map(map, units, seed)) })
+}
+
+fn read_order(line: &mut Line, replay: &Replay, is_queued: bool) -> Result<Entry, SyntaxError> {
+    let order = match line.word() {
+        "move" => Order::Move(line.point()?),
+        "attack" => Order::AttackMove(line.point()?),
+        "carry" => Order::Carry(CargoId(line.number("the number of a box", 0..=u32::MAX)?)),
+        "hold" => Order::Hold,
+        "stop" => Order::Stop,
+        other => return Err(line.unexpected("`move`, `attack`, `carry`, `hold` or `stop`", other)),
+    };
+    line.keyword("units")?;
+    let (mut units, mut least, count) = (Vec::new(), 0, replay.setup.units);
+    let expected = format!("a unit or a run of units, in ascending order and below {count}");
+    while units.is_empty() || !line.is_finished() {
+        let run = line.value(&expected, |word| {
+            let (first, last) = word.split_once('-').unwrap_or((word, word));
+            let (first, last) = (first.parse().ok()?, last.parse().ok()?);
+            (least <= first && first <= last && last < count).then_some(first..=last)
+        })?;
+        least = run.end() + 1;
+        units.push(run);
+    }
+    Ok(Entry { after: replay.ticks(), units, order, is_queued })
+}
+
+/// The words of a line that are still to be read.
+struct Line<'a> {
+    number: usize,
+    words: SplitWhitespace<'a>,
+}
+
+impl<'a> Line<'a> {
+    fn new(number: usize, text: &'a str) -> Self {
+        Self { number, words: text.split_whitespace() }
+    }
+
+    /// The next word, or an empty one.
+    fn word(&mut self) -> &'a str {
+        self.words.next().unwrap_or_default()
+    }
+
+    fn value<T>(
+        &mut self,
+        expected: &str,
+        parse: impl FnOnce(&'a str) -> Option<T>,
+    ) -> Result<T, SyntaxError> {
+        let word = self.word();
+        parse(word).filter(|_| !word.is_empty()).ok_or_else(|| self.unexpected(expected, word))
+    }
+
+    fn keyword(&mut self, keyword: &str) -> Result<(), SyntaxError> {
+        self.value(&format!("`{keyword}`"), |word| (word == keyword).then_some(()))
+    }
+
+    fn number<T: FromStr + PartialOrd>(
+        &mut self,
+        expected: &str,
+        range: RangeInclusive<T>,
+    ) -> Result<T, SyntaxError> {
+        self.value(expected, |word| word.parse().ok().filter(|number| range.contains(number)))
+    }
+
+    fn count(&mut self, expected: &str, most: u32) -> Result<u32, SyntaxError> {
+        self.number(&format!("{expected} from 1 to {most}"), 1..=most)
+    }
+
+    fn cell(&mut self, expected: &str) -> Result<Cell, SyntaxError> {
+        Ok(Cell::new(self.number(expected, 0..=i32::MAX)?, self.number(expected, 0..=i32::MAX)?))
+    }
+
+    fn point(&mut self) -> Result<Vec2, SyntaxError> {
+        let mut coordinate = || self.value("a coordinate", |word| word.parse().ok());
+        Ok(Vec2::new(coordinate()?, coordinate()?))
+    }
+
+    /// Reads a whole line that starts with `name`.
+    fn field<T>(
+        mut self,
+        name: &str,
+        read: impl FnOnce(&mut Self) -> Result<T, SyntaxError>,
+    ) -> Result<T, SyntaxError> {
+        self.keyword(name)?;
+        let value = read(&mut self)?;
+        self.finish().map(|()| value)
+    }
+
+    fn is_finished(&self) -> bool {
+        self.words.clone().next().is_none()
+    }
+
+    fn finish(&mut self) -> Result<(), SyntaxError> {
+        self.words.next().map_or(Ok(()), |word| Err(self.unexpected("the end of the line", word)))
+    }
+
+    fn unexpected(&self, expected: &str, found: &str) -> SyntaxError {
+        self.error(format!("expected {expected}, but found {}", quote(found)))
+    }
+
+    fn error(&self, cause: String) -> SyntaxError {
+        SyntaxError { line: self.number, cause }
+    }
+}

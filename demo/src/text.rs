@@ -1,0 +1,80 @@
+//! What the readers of maps and replays share: encodings, lines and errors.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+/// Why a map or a replay could not be loaded.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReadError {
+    /// The file could not be read.
+    #[error("cannot read the {kind} {}: {cause}", path.display())]
+    Io {
+        /// "map" or "replay".
+        kind: &'static str,
+        /// The file.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// The file's content is faulty.
+    #[error("{}: {}", .0.display(), .1)]
+    Syntax(PathBuf, SyntaxError),
+}
+
+/// What is wrong with the text of a map or a replay, and where.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}: {cause}")]
+#[non_exhaustive]
+pub struct SyntaxError {
+    /// The line, counted from 1.
+    pub line: usize,
+    /// What was found, and what is allowed.
+    pub cause: String,
+}
+
+/// Has `parse` read a file. The limit keeps a wrong file from filling the memory.
+pub(crate) fn read<T>(
+    kind: &'static str,
+    path: &Path,
+    max_bytes: u64,
+    parse: fn(&[u8]) -> Result<T, SyntaxError>,
+) -> Result<T, ReadError> {
+    let failure = |cause| ReadError::Io { kind, path: path.into(), cause };
+    let mut bytes = Vec::new();
+    let file = File::open(path).map_err(failure)?;
+    if file.take(max_bytes + 1).read_to_end(&mut bytes).map_err(failure)? as u64 > max_bytes {
+        return Err(failure(io::Error::other(format!("it is over {} MiB", max_bytes >> 20))));
+    }
+    parse(&bytes).map_err(|error| ReadError::Syntax(path.into(), error))
+}
+
+pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    // Windows tools write UTF-16, and always mark it.
+    let code_unit = match bytes {
+        [0xff, 0xfe, ..] => u16::from_le_bytes,
+        [0xfe, 0xff, ..] => u16::from_be_bytes,
+        _ => return String::from_utf8_lossy(bytes),
+    };
+    let code_units: Vec<_> = bytes.chunks_exact(2).map(|b| code_unit([b[0], b[1]])).collect();
+    String::from_utf16_lossy(&code_units).into()
+}
+
+/// The lines that are not blank, trimmed, with their numbers.
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
+    let text = text.trim_start_matches('\u{feff}');
+    let newline = if text.contains('\n') { '\n' } else { '\r' };
+    (1..).zip(text.split(newline).map(str::trim)).filter(|(_, line)| !line.is_empty())
+}
+
+/// The number of the last line that is not blank.
+pub(crate) fn last_line(text: &str) -> usize {
+    lines(text).last().map_or(1, |(number, _)| number)
+}
+
+/// The start of `text`, safe to print.
+pub(crate) fn quote(text: &str) -> String {
+    format!("{:?}", text.chars().take(40).collect::<String>())
+}

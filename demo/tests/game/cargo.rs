@@ -1,0 +1,105 @@
+//! Pushing and carrying.
+
+use physics::Vec2;
+use throng_demo::actors::{UnitKind, Weight};
+use throng_demo::{CargoId, Game, Order, Outcome, Team, UnitId};
+
+use crate::support::*;
+
+const BOX: [f32; 2] = [40.0, 30.0];
+
+/// Blue's `crew` is sent for a box, whose way home leads round a wall.
+fn errand(weight: Weight, crew: &[Recruit]) -> Game {
+    let map = draw_map(70, 50, |x, y| if (22..24).contains(&x) && y < 25 { '@' } else { '.' });
+    let mut game = scene(map, crew, &[(weight, BOX)]);
+    game.order(&units(&game, Team::Blue), Order::Carry(CargoId(0)));
+    game
+}
+
+fn soldiers(count: u32) -> Vec<Recruit> {
+    block(Team::Blue, count, 4, [50.0, 35.0])
+}
+
+#[test]
+fn a_box_too_heavy_for_9_carriers_comes_home_with_10() {
+    let mut game = errand(Weight::Heavy, &soldiers(10));
+    game.order(&[UnitId(9)], Order::Stop);
+    play_until(&mut game, 900, |game| only_box(game).1 == 9.0);
+    // The last to arrive may have jolted it.
+    play(&mut game, 120);
+    let before = only_box(&game).0;
+    play(&mut game, 600);
+    assert!(only_box(&game).0.distance(before) < 0.01, "{before} to {:?}", only_box(&game));
+
+    game.order(&[UnitId(9)], Order::Carry(CargoId(0)));
+    play_until(&mut game, 3600, |game| game.scores() == [10, 0]);
+    play_out_orders(&mut game, 10);
+    assert_eq!(
+        (game.outcome(), game.physics().joints().count()),
+        (Some(Outcome::Won(Team::Blue)), 0)
+    );
+}
+
+#[test]
+fn every_box_needs_just_the_soldiers_that_it_shows() {
+    for weight in [Weight::Light, Weight::Medium, Weight::Huge] {
+        let needed = weight.soldiers();
+        let mut game = errand(weight, &soldiers(needed - 1));
+        play(&mut game, 900);
+        let (position, strength) = only_box(&game);
+        assert_eq!(strength, (needed - 1) as f32);
+        assert!(position.distance(BOX.into()) < 0.3, "{weight:?} got to {position}");
+
+        let mut game = errand(weight, &soldiers(needed));
+        play_out_orders(&mut game, 4200);
+        assert_eq!(game.scores(), [needed, 0]);
+    }
+}
+
+#[test]
+fn carriers_stand_in_a_ring_and_those_without_a_place_go_idle() {
+    let mut game = errand(Weight::Light, &soldiers(20));
+    play(&mut game, 600);
+    // Nine soldiers fit on a circle that clears the corners of a box of 1.6 m.
+    let (center, strength) = only_box(&game);
+    let radius = 0.8 * std::f32::consts::SQRT_2 + 0.5;
+    let is_on_ring = |at: &&Vec2| (at.distance(center) - radius).abs() < 0.4;
+    let on_ring = positions(&game, Team::Blue).iter().filter(is_on_ring).count();
+    assert!(strength >= 6.0 && on_ring == strength as usize, "{strength} carry, {on_ring} in ring");
+    play_out_orders(&mut game, 2400);
+    assert_eq!(game.scores(), [3, 0]);
+}
+
+#[test]
+fn two_brutes_are_worth_ten_soldiers() {
+    let brutes = [50.0, 53.0].map(|x| (Team::Blue, UnitKind::Brute, Vec2::new(x, 35.0)));
+    play_until(&mut errand(Weight::Heavy, &brutes), 3600, |game| game.scores() == [10, 0]);
+}
+
+#[test]
+fn a_box_stops_when_a_carrier_lets_go() {
+    let mut game = errand(Weight::Medium, &soldiers(6));
+    play_until(&mut game, 1200, |game| only_box(game).0.distance(BOX.into()) > 3.0);
+    game.order(&[UnitId(0)], Order::Move(Vec2::new(60.0, 40.0)));
+    play(&mut game, 300);
+    let stopped = only_box(&game);
+    play(&mut game, 120);
+    assert!(stopped.1 == 5.0 && only_box(&game).0.distance(stopped.0) < 0.01);
+}
+
+#[test]
+fn a_file_of_three_pushes_a_light_box_and_one_of_two_does_not() {
+    let pushed = |count| {
+        // The corridor keeps them from walking round it.
+        let map = draw_map(70, 9, |_, y| if y < 7 { '@' } else { '.' });
+        let file = block(Team::Blue, count, count, [20.0, 8.0]);
+        let mut game = scene(map, &file, &[(Weight::Light, [25.0, 8.0])]);
+        game.order(&units(&game, Team::Blue), Order::Move(Vec2::new(50.0, 8.0)));
+        // By then their run-up is spent.
+        play(&mut game, 240);
+        let before = only_box(&game).0;
+        play(&mut game, 120);
+        only_box(&game).0.distance(before)
+    };
+    assert!(pushed(2) < 0.01 && pushed(3) > 2.0, "{} m and {} m", pushed(2), pushed(3));
+}

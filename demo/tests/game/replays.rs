@@ -1,0 +1,139 @@
+//! The replay's file. The command line's tests play one.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use throng_demo::actors::{Duty, Unit};
+use throng_demo::map::{Cell, Terrain};
+use throng_demo::{CargoId, Commander, Game, Replay, Setup, Team};
+
+use crate::support::*;
+
+/// Every later release must open this file, so it is never regenerated.
+const FORMAT_1: &str = include_str!("../fixtures/format-1.replay");
+
+fn read(text: &str) -> Replay {
+    Replay::from_bytes(text.as_bytes()).unwrap()
+}
+
+fn fresh_folder(name: &str) -> PathBuf {
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    fs::remove_dir_all(&folder).ok();
+    fs::create_dir(&folder).unwrap();
+    folder
+}
+
+#[test]
+fn format_1_opens_and_its_orders_are_obeyed() {
+    let replay = read(FORMAT_1);
+    let Setup { units, seed, map, .. } = replay.setup();
+    assert_eq!((*units, *seed, map.size(), replay.ticks()), (12, 5, Cell::new(48, 26), 6));
+    let corner: Vec<_> = (0..5).map(|x| map.terrain()[Cell::new(x, 0)]).collect();
+    use Terrain::{Ground, Rock, Swamp, Trees, Water};
+    assert_eq!(corner, [Rock, Trees, Water, Swamp, Ground]);
+    assert_eq!(map.bridges()[0].bounds(), physics::Aabb::new([14.0, 1.0], [34.0, 4.0]));
+
+    // Its hashes are not checked: they hold for the release that made them.
+    let mut game = Game::new(replay.setup()).unwrap();
+    while game.ticks() < replay.ticks() {
+        replay.give_orders(&mut game);
+        play(&mut game, 1);
+    }
+    let duties = [0, 1, 2, 3, 4, 6].map(|id| inspect(&game, id, |unit: &Unit, _| unit.duty()));
+    use Duty::{Carry, Hold, Idle, March};
+    assert_eq!(duties, [March, March, Hold, Idle, Carry(CargoId(0)), March]);
+}
+
+#[test]
+fn a_recorded_battle_survives_its_file_and_plays_alike() {
+    let setup = Setup::new(150, 3);
+    let (mut game, mut replay) = (Game::new(&setup).unwrap(), Replay::new(setup));
+    let mut commanders = Team::ALL.map(Commander::new);
+    for _ in 0..900 {
+        command(&mut game, &mut commanders, 1);
+        replay.record(&game);
+    }
+    let copy = Replay::from_bytes(&replay.to_bytes()).unwrap();
+    assert_eq!(copy, replay);
+
+    let mut again = Game::new(copy.setup()).unwrap();
+    for _ in 0..900 {
+        copy.give_orders(&mut again);
+        play(&mut again, 1);
+        copy.check(&again).unwrap();
+    }
+    assert_eq!(again.army(Team::Red), game.army(Team::Red));
+}
+
+#[test]
+fn the_way_a_file_was_saved_makes_no_difference() {
+    let utf16 = format!("\u{feff}{FORMAT_1}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let respaced = [("\n", "\r\n"), ("\n", "\r"), ("\n", " \n\n"), (" ", "\t ")];
+    let respaced = respaced.map(|(from, to)| FORMAT_1.replace(from, to).into_bytes());
+    for bytes in respaced.into_iter().chain([utf16, format!("\u{feff}{FORMAT_1}").into_bytes()]) {
+        assert_eq!(Replay::from_bytes(&bytes), Ok(read(FORMAT_1)));
+    }
+}
+
+#[test]
+fn every_cut_and_every_changed_byte_is_refused() {
+    let whole = FORMAT_1.trim_end().as_bytes();
+    for index in 0..whole.len() {
+        assert!(Replay::from_bytes(&whole[..index]).is_err(), "cut at {index}");
+        let mut damaged = whole.to_vec();
+        damaged[index] ^= 0x10;
+        assert!(Replay::from_bytes(&damaged).is_err(), "changed at {index}");
+    }
+}
+
+#[test]
+fn an_error_names_its_cause_even_when_the_checksum_is_right() {
+    for (from, to, cause) in [
+        ("replay 1", "replay 2", "format 2, and needs a newer release"),
+        ("replay 1", "replay 0", "the number of a format"),
+        ("units 12\n", "units 1000001\n", "units from 1 to 1000000"),
+        ("map 48 26", "map 48 4097", "a height from 1 to 4096"),
+        ("map 48 26", "map 47 26", "the row has 48 cells"),
+        ("bridge 14 1", "bridge 2147483647 1", "a cell of the map on every side"),
+        ("hold units 2", "hold units 12", "below 12"),
+        ("hold units 2", "hold units 2 0-5", "in ascending order"),
+        ("hold units 2", "hold units", "a unit or a run"),
+        ("hold", "dance", "found \"dance\""),
+        ("tick 2 ", "tick 3 ", "expected `2`"),
+        ("\nend ", "\norder stop units 0\nend ", "no tick after it"),
+        ("seed 5", "seed 5 5", "the end of the line"),
+    ] {
+        assert!(FORMAT_1.contains(from), "{from}");
+        let error = Replay::from_bytes(reseal(&FORMAT_1.replace(from, to)).as_bytes()).unwrap_err();
+        assert!(error.cause.contains(cause), "{to:?} gave: {error}");
+    }
+}
+
+#[test]
+fn a_divergence_names_the_release_that_made_the_replay() {
+    let edited = FORMAT_1.replace("release 0.1.0", "release 0.0.7").replace("seed 5", "seed 6");
+    let replay = read(&reseal(&edited));
+    let mut game = Game::new(replay.setup()).unwrap();
+    play(&mut game, 1);
+    let message = replay.check(&game).unwrap_err().to_string();
+    assert!(
+        message.starts_with("tick 1 differs") && message.contains("release 0.0.7"),
+        "{message}"
+    );
+}
+
+#[test]
+fn saving_never_writes_into_the_earlier_file() {
+    let folder = fresh_folder("saving");
+    let (path, witness) = (folder.join("game.replay"), folder.join("witness"));
+    fs::write(&path, "earlier").unwrap();
+    // The second name sees whatever is done to the earlier file's content.
+    fs::hard_link(&path, &witness).unwrap();
+    Replay::check_destination(&path).unwrap();
+    assert_eq!(fs::read(&path).unwrap(), b"earlier");
+
+    read(FORMAT_1).save(&path).unwrap();
+    assert_eq!(Replay::load(&path).unwrap(), read(FORMAT_1));
+    assert_eq!(fs::read(&witness).unwrap(), b"earlier");
+    assert_eq!(folder.read_dir().unwrap().count(), 2);
+}
