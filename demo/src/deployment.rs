@@ -61,7 +61,7 @@ pub(crate) fn deploy(
     bridges.iter().for_each(|bridge| field.claim(bridge.bounds()));
     field.place_armies(units)?;
     homes.into_iter().for_each(|home| field.claim(Aabb::around(home, home_radius)));
-    field.place_cargo(8 + (0.5 * span) as usize);
+    field.place_cargo(4 + (0.25 * span) as usize);
     Ok(field.layout)
 }
 
@@ -144,20 +144,23 @@ impl Field<'_> {
         }
     }
 
-    /// Drops boxes at random between the fronts. A cramped map gets fewer.
-    fn place_cargo(&mut self, count: usize) {
-        const TRIES: usize = 40;
+    /// Drops boxes at random between the fronts, each with a twin half a turn away, so that neither
+    /// side is favoured. A cramped map gets fewer.
+    fn place_cargo(&mut self, pairs: usize) {
+        const TRIES: usize = 80;
         let strip = Vec2::new(self.front, 12.0 + 0.5 * self.span);
-        for _ in 0..count {
+        for _ in 0..pairs {
             let weight = WEIGHTS[usize::from(self.rng.u8(..WEIGHTS.len() as u8))];
             let room = self.ground.clearance_for(weight.outer_radius());
             for _ in 0..TRIES {
-                let position = self.center + self.scatter(strip);
-                let bounds = Aabb::around(position, SQRT_2 * weight.half_side());
-                if self.is_free(bounds) && self.ground.clearance(cell_at(position)) >= room {
-                    self.claim(bounds);
-                    let pose = Transform::new(position, TAU * self.rng.f32());
-                    self.layout.cargo.push((weight, pose));
+                let (offset, angle) = (self.scatter(strip), TAU * self.rng.f32());
+                let twins = [self.center + offset, self.center - offset];
+                let [a, b] = twins.map(|at| Aabb::around(at, SQRT_2 * weight.half_side()));
+                let has_room = twins.iter().all(|&at| self.ground.clearance(cell_at(at)) >= room);
+                if has_room && !a.overlaps(b) && self.is_free(a) && self.is_free(b) {
+                    self.claim(a);
+                    self.claim(b);
+                    self.layout.cargo.extend(twins.map(|at| (weight, Transform::new(at, angle))));
                     break;
                 }
             }
