@@ -55,14 +55,20 @@ fn read_problems(path: &str) -> Result<Vec<Problem>> {
     let problem = |line: &str| {
         let numbers: Vec<f32> = line.split_whitespace().flat_map(str::parse).collect();
         let [.., x, y, goal_x, goal_y, length] = numbers[..] else { return None };
-        Some(Problem { start: Vec2::new(x, y) + 0.5, goal: Vec2::new(goal_x, goal_y) + 0.5, length })
+        Some(Problem {
+            start: Vec2::new(x, y) + 0.5,
+            goal: Vec2::new(goal_x, goal_y) + 0.5,
+            length,
+        })
     };
     Ok(text.lines().filter_map(problem).collect())
 }
 
 fn compare_lengths(game: &Game, problems: &[Problem]) {
     let ratio = |problem: &Problem| {
-        Some(game.walking_distance(UnitKind::Soldier, problem.start, problem.goal)? / problem.length)
+        Some(
+            game.walking_distance(UnitKind::Soldier, problem.start, problem.goal)? / problem.length,
+        )
     };
     let mut ratios: Vec<_> = problems.iter().filter_map(ratio).collect();
     ratios.sort_by(f32::total_cmp);
@@ -88,7 +94,11 @@ fn march(game: &mut Game, goal: Vec2) -> Result {
     println!(
         "to {goal}: {arrived} arrived in {walking:.0} s, {walled} in walls, asleep {settling:.1} s later"
     );
-    if 100 * arrived < 99 * army.len() || walled > 0 { Err("the march failed".into()) } else { Ok(()) }
+    if 100 * arrived < 99 * army.len() || walled > 0 {
+        Err("the march failed".into())
+    } else {
+        Ok(())
+    }
 }
 
 fn seconds_until(game: &mut Game, is_done: impl Fn(&Game) -> bool) -> Result<f32> {

@@ -20,7 +20,7 @@ const PLOT: f32 = 2.25;
 /// Without it, ranks meet exactly head-on and never buckle. In metres.
 const JITTER: f32 = 0.05;
 
-/// The boxes, with the commoner ones repeated.
+/// The boxes from the lightest on, with the commoner ones repeated.
 const WEIGHTS: [Weight; 8] = {
     use Weight::{Heavy, Huge, Light, Medium};
     [Light, Light, Light, Medium, Medium, Heavy, Heavy, Huge]
@@ -145,14 +145,14 @@ impl Field<'_> {
     }
 
     /// Drops boxes at random between the fronts, each with a twin half a turn away, so that neither
-    /// side is favoured. A cramped map gets fewer.
+    /// side is favoured. A cramped map gets lighter ones, or fewer.
     fn place_cargo(&mut self, pairs: usize) {
         const TRIES: usize = 80;
         let strip = Vec2::new(self.front, 12.0 + 0.5 * self.span);
         for _ in 0..pairs {
-            let weight = WEIGHTS[usize::from(self.rng.u8(..WEIGHTS.len() as u8))];
-            let room = self.ground.clearance_for(weight.outer_radius());
-            for _ in 0..TRIES {
+            let drawn = usize::from(self.rng.u8(..WEIGHTS.len() as u8));
+            for weight in WEIGHTS[..=drawn].iter().rev().flat_map(|&weight| [weight; TRIES]) {
+                let room = self.ground.clearance_for(weight.outer_radius());
                 let (offset, angle) = (self.scatter(strip), TAU * self.rng.f32());
                 let twins = [self.center + offset, self.center - offset];
                 let [a, b] = twins.map(|at| Aabb::around(at, SQRT_2 * weight.half_side()));

@@ -8,8 +8,8 @@ use std::cmp::Ordering;
 
 use hecs::Entity;
 use physics::{
-    BodyDef, BodyId, BodyType, Error, Filter, JointDef, Polygon, PushClass, RevoluteJoint,
-    ShapeDef, Transform, Vec2,
+    BodyDef, BodyId, BodyType, Error, Filter, JointDef, MotorJoint, Polygon, PushClass, ShapeDef,
+    Transform, Vec2,
 };
 
 pub use weight::Weight;
@@ -24,6 +24,11 @@ use ring::Ring;
 
 /// The speed of a crew that is just strong enough, and of one half as strong again, in m/s.
 const CARRYING_SPEEDS: [f32; 2] = [1.8, 2.7];
+
+/// A spring of this frequency and greatest force, in newtons, holds each carrier to its place. Rigid
+/// pins would shake a box that is so much lighter than its ring.
+const ROPE_HERTZ: f32 = 5.0;
+const ROPE_FORCE: f32 = 200.0;
 
 /// A load that is slower than this, in m/s, has caught on something or is only just starting.
 const STALLED_SPEED: f32 = 0.1;
@@ -142,9 +147,12 @@ impl Actor for Cargo {
             }
             Message::Grip(unit, body) => {
                 if let (Some(index), Ok(carrier)) = (self.ring.find(unit), cx.physics.body(body)) {
-                    let pin = JointDef::new(me.body, body, RevoluteJoint::default());
-                    let pin = pin.world_anchor(carrier.position());
-                    self.ring.carriers[index].grip = Some(cx.physics.create_joint(&pin)?);
+                    let rope = MotorJoint::default()
+                        .linear_hertz(ROPE_HERTZ)
+                        .linear_damping_ratio(1.0)
+                        .max_spring_force(ROPE_FORCE);
+                    let rope = JointDef::new(me.body, body, rope).world_anchor(carrier.position());
+                    self.ring.carriers[index].grip = Some(cx.physics.create_joint(&rope)?);
                 }
             }
             Message::Release(unit) => {
