@@ -49,6 +49,8 @@ struct Times {
     frame: Duration,
 }
 
+type Part = fn(&Times) -> Duration;
+
 struct Battle {
     game: Game,
     commanders: [Commander; 2],
@@ -91,7 +93,7 @@ fn game(criterion: &mut Criterion) {
     });
     let mut group = criterion.benchmark_group(format!("game/{UNITS}"));
     group.sample_size(SAMPLES).sampling_mode(SamplingMode::Flat);
-    let parts: [(_, fn(&Times) -> Duration); 3] = [
+    let parts: [(_, Part); 3] = [
         ("physics_step", |times| times.physics),
         ("actors_and_navigation", |times| times.game),
         ("preparing_a_frame", |times| times.frame),

@@ -1,5 +1,5 @@
-//! The first orders: the left wing over its bridge, the right wing under the other, and the centre
-//! at the gate. The enemy does the same, so each bridge has one team on it and one beneath.
+//! The first orders. The left wing goes over its bridge, and its outer part round the ridge and under
+//! the same bridge. The centre makes for the gate, and the right wing for the enemy's lane.
 
 use physics::{Aabb, Vec2};
 
@@ -7,9 +7,8 @@ use crate::game::Game;
 use crate::order::Order;
 use crate::team::Team;
 
-/// Where the left wing, the two halves of the centre, and the right wing end, in hundredths of the
-/// army.
-const COMPANIES: [usize; 5] = [0, 20, 52, 84, 100];
+/// Where each company begins and ends, in hundredths of the army from the left.
+const COMPANIES: [usize; 6] = [0, 9, 24, 55, 86, 100];
 
 pub(super) fn charge(game: &mut Game, team: Team) {
     let forward = -team.side();
@@ -29,8 +28,10 @@ pub(super) fn charge(game: &mut Game, team: Team) {
     let past = |bridge: Aabb, x, y| bridge.center() + Vec2::new(x, y) * forward * bridge.size();
 
     let over = |bridge| vec![past(bridge, 0.3, 0.0), past(bridge, 1.3, 0.0), place(0.4, 0.0)];
+    let round = |bridge| vec![past(bridge, 0.0, -1.5), past(bridge, 0.0, 1.5), place(0.4, -0.2)];
     let under = |bridge| vec![past(bridge, 0.0, -0.7), past(bridge, 0.0, 1.4), place(0.4, 0.4)];
     let plans = [
+        bridge_on(-1.0).map_or(vec![place(0.4, -0.45)], round),
         bridge_on(-1.0).map_or(vec![place(0.4, -0.35)], over),
         vec![place(0.4, -0.12)],
         vec![place(0.4, 0.08)],
