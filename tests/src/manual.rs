@@ -11,6 +11,7 @@ macro_rules! pages {
 }
 
 pages! {
+    readme: "README.md",
     crowds: "docs/crowds.md",
     joints: "docs/joints.md",
     queries: "docs/queries.md",
