@@ -10,7 +10,7 @@ use super::contact_points::feature_id;
 use super::segment_distance::{segment_distance, share};
 use super::{Manifold, ManifoldPoint, Tolerance};
 use crate::geometry::{Convex, Offset};
-use crate::math::{Transform, max, min};
+use crate::math::{Transform, both, max, min};
 
 /// An edge of one core, and how far outside its line all of the other core lies.
 #[derive(Clone, Copy)]
@@ -65,7 +65,7 @@ impl FacingEdges {
         Self {
             normal,
             reference: shape.edge(edge),
-            incident: incident_vertices.map(|index| pose.world_point(other.vertices[index])),
+            incident: both(incident_vertices, |index| pose.world_point(other.vertices[index])),
             reference_vertices: [edge, shape.next(edge)],
             incident_vertices,
             radii: [shape.radius, other.radius],

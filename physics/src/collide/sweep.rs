@@ -1,7 +1,7 @@
 use glam::Vec2;
 
 use crate::geometry::Geometry;
-use crate::math::{Aabb, Rot, Transform};
+use crate::math::{Aabb, Rot, Transform, both};
 
 /// The motion of a body over a step. Its centre of mass moves in a straight line, and it turns the
 /// short way about that centre, both at an even pace.
@@ -51,7 +51,7 @@ impl Sweep {
 
     /// A box that holds a shape of the body all the way.
     pub(crate) fn bounds(&self, geometry: &Geometry) -> Aabb {
-        let [start, end] = [0.0, 1.0].map(|t| geometry.aabb(self.transform(t)));
+        let [start, end] = both([0.0, 1.0], |t| geometry.aabb(self.transform(t)));
         // A point that turns by θ strays from its chord by at most θ²/8 of its arm, which is less
         // than 1 − cos θ up to half a turn.
         let bulge = 1.0 - (self.start_rotation.inverse() * self.end_rotation).cos;

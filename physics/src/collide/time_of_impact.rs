@@ -13,7 +13,7 @@ use super::distance::Gap;
 use super::sweep::Motion;
 use super::{Sweep, Tolerance};
 use crate::geometry::{Form, Geometry};
-use crate::math::{Transform, max, min};
+use crate::math::{Transform, both, max, min};
 
 /// Only a shape that skims another while it spins fast needs this many. It is then stopped early.
 const MAX_STEPS: usize = 64;
@@ -110,7 +110,7 @@ fn safe_time(holder: &Moment, other: &Moment, normal: Vec2, room: f32, span: [f3
     let Form::Bounded(convex) = other.form else { return 0.0 };
     let (spin, relative_spin) = (holder.motion.spin, other.motion.spin - holder.motion.spin);
     let velocity = other.motion.velocity - holder.motion.velocity;
-    let [between, at_end] = span.map(|t| other.motion.center(t) - holder.motion.center(t));
+    let [between, at_end] = both(span, |t| other.motion.center(t) - holder.motion.center(t));
 
     let center_rate = normal.dot(velocity) + spin * normal.perp_dot(between);
     let center_bend = if spin == 0.0 {

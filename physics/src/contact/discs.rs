@@ -184,6 +184,7 @@ impl Discs {
 fn seat(start: u32, mut motions: Share<'_, Disc, Motion>, states: &mut [DiscState]) -> BodyFlags {
     let mut needs = BodyFlags::empty();
     for (place, state) in states.iter_mut().enumerate() {
+        motions.prefetch(place + 24);
         let motion = &mut motions[place];
         motion.index = start + place as u32;
         let mut flags = motion.flags;

@@ -6,8 +6,9 @@ use super::{BroadPhase, ShapePair, parting_direction};
 use crate::collide::{self, Manifold};
 use crate::geometry::Geometry;
 use crate::id::BodyId;
-use crate::math::{Transform, max, min};
+use crate::math::{Transform, both, max, min};
 use crate::model::{Bodies, BodyFlags, Mix, Model, ShapeFlags};
+use crate::simd::prefetch;
 
 /// The sine of the greatest relative turn for which a manifold is recycled: about a degree.
 const RECYCLED_TURN: f32 = 0.02;
@@ -42,30 +43,32 @@ pub(crate) struct Memo {
     pub separations: [f32; 2],
 }
 
+/// What the solver needs comes first, in two cache lines.
 #[derive(Clone, Copy, Debug)]
+#[repr(C, align(64))]
 pub(crate) struct Contact {
-    pub shapes: ShapePair,
-    pub bodies: [BodyId; 2],
-    /// The union of the shapes' flags.
-    pub flags: ShapeFlags,
-    /// Set while the shapes may have changed unseen.
-    pub needs_check: bool,
-    pub point_count: u8,
+    pub points: [ContactPoint; 2],
     pub mix: Mix,
     /// From the first shape to the second.
     pub normal: Vec2,
-    pub points: [ContactPoint; 2],
     pub rolling_impulse: f32,
+    pub point_count: u8,
+    /// Set while the shapes may have changed unseen.
+    pub needs_check: bool,
+    /// The union of the shapes' flags.
+    pub flags: ShapeFlags,
+    pub bodies: [BodyId; 2],
+    pub shapes: ShapePair,
+    pub memo: Memo,
     /// While the bodies block each other, the change of velocity that each got in a sub-step.
     pub block_impulses: [f32; 2],
-    pub memo: Memo,
 }
 
 impl Contact {
     pub fn new(shapes: ShapePair, model: &Model) -> Self {
         let mut contact = Self {
             shapes,
-            bodies: shapes.map(|shape| model.shapes.info[shape].body),
+            bodies: both(shapes, |shape| model.shapes.info[shape].body),
             flags: ShapeFlags::empty(),
             needs_check: false,
             point_count: 0,
@@ -91,6 +94,13 @@ impl Contact {
             && model.can_collide(a, b)
     }
 
+    /// Starts to load what the solver needs.
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        prefetch(&raw const self.points);
+        prefetch(&raw const self.mix);
+    }
+
     #[inline]
     pub fn is_touching(&self) -> bool {
         self.point_count > 0
@@ -104,7 +114,7 @@ impl Contact {
     /// The body that is so deep in a static one that a slow step could take its middle through.
     #[inline]
     pub fn pressed_body(&self, bodies: &Bodies) -> Option<BodyId> {
-        let body = match self.bodies.map(|body| bodies.motion[body].can_move()) {
+        let body = match both(self.bodies, |body| bodies.motion[body].can_move()) {
             [true, false] => self.bodies[0],
             [false, true] => self.bodies[1],
             _ => return None,
@@ -117,9 +127,9 @@ impl Contact {
 
     /// Copies what the contact keeps of its shapes' settings.
     pub fn read_shapes(&mut self, model: &Model) {
-        let [a, b] = self.shapes.map(|shape| &model.shapes.info[shape]);
+        let [a, b] = both(self.shapes, |shape| &model.shapes.info[shape]);
         let [radius_a, radius_b] =
-            self.shapes.map(|shape| model.shapes.geometry[shape].form().radius());
+            both(self.shapes, |shape| model.shapes.geometry[shape].form().radius());
         self.flags = a.flags | b.flags;
         self.mix = model.hooks.mix(&a.material, &b.material, max(radius_a, radius_b));
         self.memo.allowance = 0.0;
@@ -128,9 +138,9 @@ impl Contact {
 
     /// Two bodies' poses, in a frame that is moved to the first one's origin. Small coordinates
     /// keep their precision, however far out the bodies are.
-    #[inline]
+    #[inline(always)]
     pub(super) fn poses(bodies: [BodyId; 2], model: &Model) -> [Transform; 2] {
-        let [mut at_a, mut at_b] = bodies.map(|body| model.bodies.transform(body));
+        let [mut at_a, mut at_b] = both(bodies, |body| model.bodies.transform(body));
         at_b.position -= std::mem::take(&mut at_a.position);
         [at_a, at_b]
     }
@@ -139,7 +149,7 @@ impl Contact {
     #[inline]
     pub fn manifold(shapes: ShapePair, bodies: [BodyId; 2], model: &Model) -> Manifold {
         let [at_a, at_b] = Self::poses(bodies, model);
-        let [a, b] = shapes.map(|shape| &model.shapes.geometry[shape]);
+        let [a, b] = both(shapes, |shape| &model.shapes.geometry[shape]);
         let mut manifold = collide::manifold(a, at_a, b, at_b, model.settings.tolerance);
         if let (Geometry::Circle(a), Geometry::Circle(b)) = (a, b)
             && at_a.world_point(a.center()) == at_b.world_point(b.center())
@@ -167,12 +177,12 @@ impl Contact {
         {
             manifold = Manifold::EMPTY;
         }
-        let centers = self.bodies.map(|body| model.bodies.motion[body].center - origin);
+        let centers = both(self.bodies, |body| model.bodies.motion[body].center - origin);
         let (old_points, old_count) = (self.points, usize::from(self.point_count));
         for (point, found) in self.points.iter_mut().zip(manifold.points()) {
             let old = old_points[..old_count].iter().find(|old| old.id == found.id.into());
             *point = ContactPoint {
-                anchors: centers.map(|center| found.point - center),
+                anchors: both(centers, |center| found.point - center),
                 separation: found.separation,
                 id: found.id.into(),
                 ..old.copied().unwrap_or_default()
@@ -197,8 +207,8 @@ impl Contact {
         if self.shapes.into_iter().any(is_circle) || !self.bodies.into_iter().all(recycles) {
             return;
         }
-        let [a, b] = self.bodies.map(|body| &bodies.frame[body]);
-        let inverses = [a, b].map(|frame| frame.transform.rotation.inverse());
+        let [a, b] = both(self.bodies, |body| &bodies.frame[body]);
+        let inverses = both([a, b], |frame| frame.transform.rotation.inverse());
         // A point that the manifold lacks may be only just out of reach.
         let gap = if self.point_count == 2 { f32::MAX } else { settings.speculative_distance() };
         let size = 0.5 * min(a.min_extent, b.min_extent);
@@ -208,8 +218,10 @@ impl Contact {
             allowance: min(settings.contact_recycle_distance, min(gap, size)),
             reach: max(a.max_extent, b.max_extent),
             normal: inverses[0] * self.normal,
-            anchors: self.points.map(|p| [inverses[0] * p.anchors[0], inverses[1] * p.anchors[1]]),
-            separations: self.points.map(|point| point.separation),
+            anchors: both(self.points, |p| {
+                [inverses[0] * p.anchors[0], inverses[1] * p.anchors[1]]
+            }),
+            separations: both(self.points, |point| point.separation),
         };
     }
 
@@ -244,7 +256,7 @@ impl Contact {
     /// Each body's centre of mass and rotation.
     #[inline]
     fn centers(&self, bodies: &Bodies) -> [Transform; 2] {
-        self.bodies.map(|body| Transform {
+        both(self.bodies, |body| Transform {
             position: bodies.motion[body].center,
             rotation: bodies.rotation(body),
         })

@@ -94,6 +94,7 @@ impl ContactGraph {
 }
 
 /// A slanted half-plane's box holds every disc, so those clear of it are turned away cheaply.
+#[inline(always)]
 fn half_plane_test(shape: ShapeId, model: &Model) -> impl Fn(glam::Vec2, f32) -> bool {
     let margin = 2.0 * model.settings.speculative_distance();
     let plane = match model.shapes.geometry[shape] {

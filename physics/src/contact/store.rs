@@ -2,6 +2,7 @@
 
 use super::{BroadPhase, Contact, ShapePair};
 use crate::id::BodyId;
+use crate::math::both;
 use crate::model::{BodyFlags, Model};
 use crate::storage::{Lookup, Scratch, Slab, fieldwise_clone};
 use crate::tasks::{Share, Team};
@@ -86,6 +87,7 @@ impl Contacts {
         let shares = Share::split(self.records.as_mut_slice(), active, len);
         team.each(shares.zip(self.fates.chunks_mut(len)), |(mut records, fates)| {
             for (place, fate) in fates.iter_mut().enumerate() {
+                records.prefetch(place + 6);
                 *fate = judge(&mut records[place], model, broad_phase);
             }
         });
@@ -131,7 +133,7 @@ fn judge(contact: &mut Contact, model: &Model, broad_phase: &BroadPhase) -> Fate
         return Fate::Apart;
     }
     let bodies = contact.bodies;
-    let [a, b] = bodies.map(|body| model.bodies.motion[body].flags);
+    let [a, b] = both(bodies, |body| model.bodies.motion[body].flags);
     let is_unusual = !(a & b).contains(BodyFlags::AWAKE)
         && sleeper(bodies, model).or(contact.pressed_body(&model.bodies)).is_some();
     Fate::Touching { bodies, is_unusual }
@@ -140,7 +142,7 @@ fn judge(contact: &mut Contact, model: &Model, broad_phase: &BroadPhase) -> Fate
 /// Brings a contact up to date, and tells whether it goes on.
 #[inline]
 fn refresh(contact: &mut Contact, model: &Model, broad_phase: &BroadPhase) -> bool {
-    let [a, b] = contact.bodies.map(|body| model.bodies.motion[body].flags);
+    let [a, b] = both(contact.bodies, |body| model.bodies.motion[body].flags);
     if contact.needs_check || (a | b).contains(BodyFlags::EDITED) {
         let are_live = contact.shapes.iter().all(|&shape| model.shapes.ids.contains_key(shape));
         if !are_live || !Contact::is_allowed(contact.shapes, model) {
@@ -156,7 +158,7 @@ fn refresh(contact: &mut Contact, model: &Model, broad_phase: &BroadPhase) -> bo
         contact.collide(model, broad_phase);
         return contact.is_touching();
     }
-    let [box_a, box_b] = contact.shapes.map(|shape| broad_phase.fat_aabb(shape));
+    let [box_a, box_b] = both(contact.shapes, |shape| broad_phase.fat_aabb(shape));
     let is_near = box_a.overlaps(box_b);
     if is_near {
         contact.collide(model, broad_phase);

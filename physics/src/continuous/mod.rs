@@ -11,6 +11,7 @@ mod impact;
 use crate::collide::Sweep;
 use crate::contact::ContactGraph;
 use crate::id::{BodyId, ShapeId};
+use crate::math::Aabb;
 use crate::model::{BodyFlags, Model, Motion, Passages};
 use crate::solver::Solver;
 use crate::spatial::Tree;
@@ -122,7 +123,13 @@ fn sweep_body(
     if motion.inverse_mass == 0.0 || is_bullet(motion) != fast_targets.is_some() {
         return outcome;
     }
-    for shape in shapes.solids(bodies.frame[*body].first_shape) {
+    // Most fast bodies are nowhere near a wall.
+    let frame = &bodies.frame[*body];
+    let reach = Aabb::new(sweep.start_center, sweep.end_center).expanded(frame.max_extent);
+    if fast_targets.is_none() && broad_phase.fixed.query(reach).next().is_none() {
+        return outcome;
+    }
+    for shape in shapes.solids(frame.first_shape) {
         let (mover, path) =
             (Mover { shape, sweep, model, broad_phase }, sweep.bounds(&shapes.geometry[shape]));
         for wall in broad_phase.fixed.query(path) {

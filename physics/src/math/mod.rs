@@ -25,3 +25,9 @@ pub(crate) fn max(a: f32, b: f32) -> f32 {
 pub(crate) fn clamp(value: f32, low: f32, high: f32) -> f32 {
     min(max(value, low), high)
 }
+
+/// Like `array::map`, which is not always inlined.
+#[inline(always)]
+pub(crate) fn both<T, U>([a, b]: [T; 2], map: impl Fn(T) -> U) -> [U; 2] {
+    [map(a), map(b)]
+}

@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::{Mix, Model, ShapeFlags, SurfaceMaterial};
 use crate::collide;
 use crate::id::{BodyId, ShapeId};
-use crate::math::{Transform, clamp};
+use crate::math::{Transform, both, clamp};
 
 type CustomFilter = dyn Fn(&HookShape, &HookShape) -> bool + Send + Sync;
 type PreSolveHook = dyn Fn(&PreSolve) -> bool + Send + Sync;
@@ -150,7 +150,7 @@ impl std::fmt::Debug for Hooks {
 impl Model {
     /// Whether two shapes of different bodies collide when they meet, pre-solve aside.
     pub fn can_collide(&self, a: ShapeId, b: ShapeId) -> bool {
-        let [type_a, type_b] = [a, b].map(|shape| self.shapes.geometry[shape].shape_type());
+        let [type_a, type_b] = both([a, b], |shape| self.shapes.geometry[shape].shape_type());
         collide::can_collide(type_a, type_b) && self.may_touch(a, b)
     }
 

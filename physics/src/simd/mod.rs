@@ -5,6 +5,7 @@
 
 mod lanes;
 mod level;
+mod prefetch;
 mod rows;
 
 pub(crate) use fearless_simd::{Simd, f32x8, i32x8, prelude::*, u32x8};
@@ -13,4 +14,5 @@ pub(crate) use lanes::{
 };
 pub use level::SimdLevel;
 pub(crate) use level::{HAS_SCALAR, dispatch, outlined};
+pub(crate) use prefetch::prefetch;
 pub(crate) use rows::{Indices, Row, RowLanes, columns, gather, load_rows, pick, store_rows};

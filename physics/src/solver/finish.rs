@@ -101,6 +101,7 @@ impl Step<'_> {
         for (place, ((x, y), &row)) in
             xs.iter_mut().zip(ys).zip(&solved.linear[start..]).enumerate()
         {
+            motions.prefetch(place + 16);
             let motion = &mut motions[place];
             let spins = motion.is(BodyFlags::SPINS);
             if self.halts(motion, row, spins.then(|| solved.angular[start + place])) {

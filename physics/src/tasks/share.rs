@@ -6,6 +6,7 @@ use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
 use crate::id::{BodyId, JointId};
+use crate::simd::prefetch;
 use crate::storage::slot;
 
 /// Names a value by its place in a slice.
@@ -65,6 +66,14 @@ impl<'a, K: Slotted, T> Share<'a, K, T> {
     #[inline(always)]
     pub fn keys(&self) -> &'a [K] {
         self.keys
+    }
+
+    /// Starts to load the value at a place, if there is one.
+    #[inline(always)]
+    pub fn prefetch(&self, place: usize) {
+        if let Some(key) = self.keys.get(place) {
+            prefetch(self.values.cast::<T>().wrapping_add(key.slot()));
+        }
     }
 
     #[inline(always)]

@@ -6,7 +6,7 @@ mod rules;
 
 use super::blocks::Block;
 use super::bodies::SolverBodies;
-use super::schedule::{Batches, used_lanes};
+use super::schedule::{Batches, Link, used_lanes};
 use super::sides::Side;
 use super::{Pass, StepParams};
 use crate::contact::{Contact, Contacts};
@@ -15,7 +15,7 @@ use crate::simd::*;
 use crate::tasks::{Share, Team};
 use batch::ContactBatch;
 
-/// Fewer batches than this are filled or emptied before another worker could start on them.
+/// Fewer batches than this are emptied before another worker could start on them.
 const LEAST_BATCHES: usize = 32;
 
 #[derive(Debug, Default)]
@@ -68,28 +68,8 @@ impl ContactSolver {
         free.schedule.build(&free.rows, bodies.linear.len(), |_| false);
         anchored.schedule.build(&anchored.rows, bodies.linear.len(), |row| bodies.is_fixed(row));
 
-        let wants_hits = model.shapes.flags_in_use.contains(ShapeFlags::HIT_EVENTS);
         for (group, is_ruled) in [(free, !model.push_rules.is_empty()), (anchored, false)] {
-            let Group { contacts: indices, schedule, batches, .. } = group;
-            batches.resize(schedule.len(), ContactBatch::default());
-            let len = team.part_len(batches.len(), LEAST_BATCHES);
-            let sources = schedule.links().chunks(len).zip(schedule.lanes().chunks(len));
-            team.collect(batches.chunks_mut(len).zip(sources), blocks, |(batches, (links, lanes)), blocks| {
-                dispatch!(params.level, simd => for (batch, (link, lanes)) in batches.iter_mut().zip(links.iter().zip(lanes)) {
-                    let indices = map_lanes(*lanes, |at| indices[at as usize]);
-                    let records = map_lanes(indices, |index| &contacts.records[index]);
-                    Side::fill_both(simd, &mut batch.sides, link, bodies);
-                    batch.fill(simd, &records);
-                    if is_ruled {
-                        batch.apply_rules(simd, params, model, (&indices, &records), blocks);
-                    }
-                    batch.prepare(simd, params.warm_share);
-                    batch.minds_impacts = wants_hits | batch.is_bouncy;
-                    if batch.minds_impacts {
-                        batch.start_impacts(simd, link, bodies);
-                    }
-                });
-            });
+            group.fill(team, &Inputs { params, model, contacts, bodies, is_ruled }, blocks);
         }
     }
 
@@ -135,6 +115,9 @@ impl ContactSolver {
             let shares = Share::split(contacts.records.as_mut_slice(), indices, len);
             team.each(shares.zip(seats.chunks(len)), |(mut records, seats)| {
                 for (place, &seat) in seats.iter().enumerate() {
+                    if place + 8 < seats.len() {
+                        records[place + 8].prefetch();
+                    }
                     batches[seat as usize / LANES]
                         .store(seat as usize % LANES, &mut records[place]);
                 }
@@ -171,7 +154,62 @@ impl ContactSolver {
     }
 }
 
+/// What a group is filled from.
+struct Inputs<'a> {
+    params: &'a StepParams,
+    model: &'a Model,
+    contacts: &'a Contacts,
+    bodies: &'a SolverBodies,
+    is_ruled: bool,
+}
+
+impl Group {
+    fn fill(&mut self, team: &Team, inputs: &Inputs<'_>, blocks: &mut Vec<Block>) {
+        let Self { contacts, schedule, batches, .. } = self;
+        batches.resize(schedule.len(), ContactBatch::default());
+        let mut left = &mut batches[..];
+        for parts in schedule.stages(team) {
+            let parts =
+                parts.map(|part| (left.split_off_mut(..part.len()).unwrap_or_default(), part));
+            team.collect(parts, blocks, |(batches, part), blocks| {
+                let (links, lanes) = (&schedule.links()[part.clone()], &schedule.lanes()[part]);
+                let indices = |batch: usize| map_lanes(lanes[batch], |at| contacts[at as usize]);
+                dispatch!(inputs.params.level, simd => for (at, batch) in batches.iter_mut().enumerate() {
+                    if at + 2 < lanes.len() {
+                        map_lanes(indices(at + 2), |index| inputs.contacts.records[index].prefetch());
+                    }
+                    batch.load(simd, &indices(at), &links[at], inputs, blocks);
+                });
+            });
+        }
+    }
+}
+
 impl ContactBatch {
+    #[inline(always)]
+    fn load<S: Simd>(
+        &mut self,
+        simd: S,
+        indices: &Indices,
+        link: &Link,
+        inputs: &Inputs<'_>,
+        blocks: &mut Vec<Block>,
+    ) {
+        let Inputs { params, model, contacts, bodies, is_ruled } = *inputs;
+        let records = map_lanes(*indices, |index| &contacts.records[index]);
+        Side::fill_both(simd, &mut self.sides, link, bodies);
+        self.fill(simd, &records);
+        if is_ruled {
+            self.apply_rules(simd, params, model, (indices, &records), blocks);
+        }
+        self.prepare(simd, params.warm_share);
+        self.minds_impacts =
+            self.is_bouncy | model.shapes.flags_in_use.contains(ShapeFlags::HIT_EVENTS);
+        if self.minds_impacts {
+            self.start_impacts(simd, link, bodies);
+        }
+    }
+
     #[inline]
     fn store(&self, lane: usize, contact: &mut Contact) {
         contact.rolling_impulse =

@@ -11,7 +11,7 @@ use crate::solver::sides::Side;
 use crate::solver::{Pass, StepParams};
 use crate::tasks::{Share, Team};
 
-/// Fewer batches than this are filled or emptied before another worker could start on them.
+/// Fewer batches than this are emptied before another worker could start on them.
 const LEAST_BATCHES: usize = 32;
 
 #[derive(Debug)]
@@ -98,19 +98,20 @@ impl Group {
         drives.resize(if layout.is_driven() { schedule.len() } else { 0 }, Drives::default());
 
         let mut left = Portion { batches, drives };
-        let parts =
-            team.ranges(schedule.len(), LEAST_BATCHES).map(|it| (it.start, left.take(it.len())));
-        team.each(parts, |(start, Portion { batches, drives })| {
-            let sources = schedule.links()[start..].iter().zip(&schedule.lanes()[start..]);
-            dispatch!(params.level, simd => for (index, (batch, (link, lanes))) in batches.iter_mut().zip(sources).enumerate() {
-                let records = map_lanes(*lanes, |at| &model.joints.records[joints[at as usize]]);
-                Side::fill_both(simd, &mut batch.geometry.sides, link, bodies);
-                batch.fill(simd, &records, &model.bodies, params);
-                if let Some(drives) = drives.get_mut(index) {
-                    fill_drives(drives, &records, params);
-                }
+        for parts in schedule.stages(team) {
+            team.each(parts.map(|part| (left.take(part.len()), part)), |(portion, part)| {
+                let sources = schedule.links()[part.clone()].iter().zip(&schedule.lanes()[part]);
+                let batches = portion.batches.iter_mut().zip(sources).enumerate();
+                dispatch!(params.level, simd => for (index, (batch, (link, lanes))) in batches {
+                    let records = map_lanes(*lanes, |at| &model.joints.records[joints[at as usize]]);
+                    Side::fill_both(simd, &mut batch.geometry.sides, link, bodies);
+                    batch.fill(simd, &records, &model.bodies, params);
+                    if let Some(drives) = portion.drives.get_mut(index) {
+                        fill_drives(drives, &records, params);
+                    }
+                });
             });
-        });
+        }
     }
 
     pub fn sweep(

@@ -2,6 +2,8 @@
 
 #![expect(unsafe_code)]
 
+use std::ops::Range;
+
 use super::access::{Link, Run, Table};
 use super::coloring::Coloring;
 use crate::simd::{Indices, LANES, Row};
@@ -89,6 +91,24 @@ impl Batches {
         }
     }
 
+    /// Cuts all the batches into stages, and those into ranges that workers can solve at once. Work
+    /// that follows these cuts finds a sweep's data in the right worker's cache.
+    pub fn stages(
+        &self,
+        team: &Team,
+    ) -> impl Iterator<Item = impl Iterator<Item = Range<usize>> + use<>> {
+        let part_len = |color: &Range<usize>| team.part_len(color.len(), LEAST_PART);
+        let shared = self.coloring.colors().filter(move |color| part_len(color) < color.len());
+        let mut done = 0;
+        let stages = shared.chain(std::iter::once(self.len()..self.len())).flat_map(move |color| {
+            let alone = std::mem::replace(&mut done, color.end)..color.start;
+            [(alone.len(), alone), (part_len(&color), color)]
+        });
+        stages.filter(|(_, stage)| !stage.is_empty()).map(|(len, Range { start, end })| {
+            (start..end).step_by(len).map(move |start| start..end.min(start + len))
+        })
+    }
+
     /// Has `solve` pass over every batch, with the result of doing so in order. `take` hands out the
     /// caller's data for the next so many batches.
     pub fn sweep<D: Send>(
@@ -98,23 +118,17 @@ impl Batches {
         mut take: impl FnMut(usize) -> D,
         solve: impl Fn(D, Run<'_>) + Sync,
     ) {
-        let (table, mut done) = (Table::new(rows), 0);
-        // SAFETY: `row_count` was measured from the links. Runs that overlap in time are of one
-        // colour, in which no body that can be written appears twice.
-        let solve = |(data, links)| solve(data, unsafe { table.run(links, self.row_count) });
-        for color in self.coloring.colors() {
-            let part_len = team.part_len(color.len(), LEAST_PART);
-            if part_len < color.len() {
-                debug_assert!(are_apart(self.links[color.clone()].chunks(part_len)));
-                solve((take(color.start - done), &self.links[done..color.start]));
-                let parts = self.links[color.clone()].chunks(part_len);
-                team.each(parts.map(|links| (take(links.len()), links)), solve);
-                done = color.end;
-            }
-        }
-        let rest = done..self.len();
-        if !rest.is_empty() {
-            solve((take(rest.len()), &self.links[rest]));
+        debug_assert!(
+            team.part_count() == 1
+                || self.stages(team).all(|parts| are_apart(parts.map(|it| &self.links[it])))
+        );
+        let table = Table::new(rows);
+        for parts in self.stages(team) {
+            team.each(parts.map(|part| (take(part.len()), &self.links[part])), |(data, links)| {
+                // SAFETY: `row_count` was measured from the links. A stage of several parts is one
+                // colour, in which no body that can be written appears twice.
+                solve(data, unsafe { table.run(links, self.row_count) });
+            });
         }
     }
 

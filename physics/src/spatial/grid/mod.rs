@@ -7,8 +7,10 @@
 mod cast;
 mod cells;
 mod classes;
+mod key;
 mod nearest;
 mod pairs;
+mod radix;
 mod sort;
 #[cfg(test)]
 mod tests;
