@@ -1,7 +1,6 @@
 //! Looks for new contacts, and for sleeping discs that an awake one has reached.
 
 use super::{Contact, ContactGraph, Disc, ShapePair, ordered, sort_key};
-use crate::geometry::Geometry;
 use crate::id::ShapeId;
 use crate::math::Aabb;
 use crate::model::{BodyFlags, Model};
@@ -39,13 +38,17 @@ impl ContactGraph {
         };
 
         let grid = &discs.grid;
+        // To ask about a small branch would cost as much as to ask about its few leaves.
+        let small = 8.0 * discs.least_radius.unwrap_or(0.0);
+        let is_near = |aabb: Aabb| aabb.size().max_element() < small || grid.any_in(aabb);
         let portions = Portion::all(if grid.live_count() > 0 { team.part_count() } else { 0 });
         team.collect(portions, candidates, |portion, found| {
             for tree in [&broad_phase.fixed, &broad_phase.moving] {
-                for (aabb, shape) in tree.leaves_below(portion, |aabb| grid.any_in(aabb)) {
-                    let may_touch = half_plane_test(shape, model);
+                for (aabb, shape) in tree.leaves_below(portion, is_near) {
                     grid.query(aabb)
-                        .filter(|&index| may_touch(grid.center(index), grid.radius(index)))
+                        .filter(|&index| {
+                            may_reach(shape, grid.center(index), grid.radius(index), model)
+                        })
                         .for_each(|index| consider(grid.items()[index], shape, found));
                 }
             }
@@ -93,19 +96,11 @@ impl ContactGraph {
     }
 }
 
-/// A slanted half-plane's box holds every disc, so those clear of it are turned away cheaply.
-#[inline(always)]
-fn half_plane_test(shape: ShapeId, model: &Model) -> impl Fn(glam::Vec2, f32) -> bool {
-    let margin = 2.0 * model.settings.speculative_distance();
-    let plane = match model.shapes.geometry[shape] {
-        Geometry::HalfPlane(plane) => {
-            Some((plane, model.bodies.transform(model.shapes.info[shape].body)))
-        }
-        _ => None,
-    };
-    move |center, radius| {
-        plane.is_none_or(|(plane, at)| {
-            plane.overlaps_circle(at.local_point(center), radius + margin)
-        })
-    }
+/// Turns away the discs that are only in a shape's box, with no look at their bodies or shapes.
+#[inline]
+fn may_reach(shape: ShapeId, center: glam::Vec2, radius: f32, model: &Model) -> bool {
+    let center = model.bodies.transform(model.shapes.info[shape].body).local_point(center);
+    let rounding = 8.0 * f32::EPSILON * center.abs().element_sum();
+    let reach = radius + 2.0 * model.settings.speculative_distance() + rounding;
+    model.shapes.geometry[shape].closest_point(center).distance_squared(center) <= reach * reach
 }

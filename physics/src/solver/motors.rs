@@ -94,13 +94,20 @@ impl Motors {
     #[inline(always)]
     fn solve<S: Simd>(&mut self, simd: S, bodies: &mut Stretch<'_>) {
         for batch in &mut self.linear {
-            let rows = &mut bodies.linear.as_chunks_mut().0[batch.chunk];
-            let ([x, y, dx, dy], old) = (load_rows(simd, rows), batch.impulse.load(simd));
-            let wanted = old + (batch.target.load(simd) - Vec2x8 { x, y });
-            let (size, limit) = (wanted.dot(wanted).sqrt(), batch.limit.load(simd));
-            let new = wanted * size.simd_gt(limit).select(limit / size, f32x8::splat(simd, 1.0));
+            let rows = &mut bodies.linear.as_chunks_mut::<LANES>().0[batch.chunk];
+            let (loaded, old) =
+                (RowLanes::from_fn(simd, |lane| rows[lane]), batch.impulse.load(simd));
+            let [x, y, ..] = loaded.columns();
+            let mut new = old + (batch.target.load(simd) - Vec2x8 { x, y });
+            let (size_squared, limit) = (new.dot(new), batch.limit.load(simd));
+            let is_strained = size_squared.simd_gt(limit * limit);
+            if is_strained.any_true() {
+                new =
+                    new * is_strained.select(limit / size_squared.sqrt(), f32x8::splat(simd, 1.0));
+            }
             batch.impulse.store(new);
-            store_rows([x + (new.x - old.x), y + (new.y - old.y), dx, dy], rows);
+            let change = RowLanes::from_two_columns(new.x - old.x, new.y - old.y);
+            (loaded + change).for_each(|lane, row| rows[lane] = row);
         }
         for batch in &mut self.angular {
             let rows = &mut bodies.angular.as_chunks_mut().0[batch.chunk];
@@ -224,6 +231,7 @@ fn load(
     }
     let mut helmsman = Helmsman::new(params.dt);
     for (place, &body) in motions.keys().iter().enumerate().filter(|(_, body)| !body.is_null()) {
+        motions.prefetch(place + 16);
         let (motion, frame) = (&mut motions[place], &mut frames[place]);
         if motion.flags.contains(BodyFlags::DRIVEN | BodyFlags::DYNAMIC) {
             let motor = &drives.motors[body];

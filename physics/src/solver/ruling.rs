@@ -23,12 +23,12 @@ const MOVING_SPEED: f32 = 0.25;
 pub(super) const NO_LIMIT: f32 = f32::MAX;
 
 /// A body as the rules see it: the velocity that it wants, its speed squared, and its class's line.
-#[inline]
-pub(super) fn party(body: BodyId, Model { bodies, drives, push_rules, .. }: &Model) -> Row {
-    let motion = &bodies.motion[body];
+#[inline(always)]
+pub(super) fn party(body: BodyId, (velocity, flags): (Vec2, BodyFlags), model: &Model) -> Row {
+    let Model { bodies, drives, push_rules, .. } = model;
     let Vec2 { x, y } =
-        if motion.is(BodyFlags::DRIVEN) { drives.motors[body].target } else { motion.velocity };
-    Row([x, y, motion.velocity.length_squared(), push_rules.line(bodies.classes[body]) as f32])
+        if flags.contains(BodyFlags::DRIVEN) { drives.motors[body].target } else { velocity };
+    Row([x, y, velocity.length_squared(), push_rules.line(bodies.classes[body]) as f32])
 }
 
 /// The rules of eight contacts.

@@ -21,8 +21,12 @@ impl ContactBatch {
         (indices, records): (&Indices, &[&Contact; LANES]),
         blocks: &mut Vec<Block>,
     ) {
-        let a = columns(simd, |lane| party(records[lane].bodies[0], model));
-        let b = columns(simd, |lane| party(records[lane].bodies[1], model));
+        let party = |lane: usize, side: usize| {
+            let body = records[lane].bodies[side];
+            let motion = &model.bodies.motion[body];
+            party(body, (motion.velocity, motion.flags), model)
+        };
+        let (a, b) = (columns(simd, |lane| party(lane, 0)), columns(simd, |lane| party(lane, 1)));
         let ruling = Ruling::new(a, b, self.normal.load(simd), params, model);
         for (side, scale) in self.sides.iter_mut().zip(ruling.scales) {
             side.inverse_mass.store(side.inverse_mass.load(simd) * scale);

@@ -44,7 +44,8 @@ impl PairSolver {
             |is_needed: bool| if is_needed && graph.disc_pairs.len() > 0 { grid.len() } else { 0 };
         let is_ruled = !model.push_rules.is_empty();
         team.fill(&mut self.parties, len_if(is_ruled), |place| {
-            party(grid.items()[place].body, model)
+            let state = &discs.states[place];
+            party(grid.items()[place].body, (state.velocity, state.flags), model)
         });
         let has_surfaces = needs.intersects(BodyFlags::ROUGH | BodyFlags::BOUNCY);
         team.fill(&mut self.materials, len_if(has_surfaces), |place| {
