@@ -8,7 +8,11 @@ use crate::support::*;
 
 /// Plays the same ticks from the same state again and again, so that the buffers have seen all that
 /// they will need: no scene that is worth testing is otherwise ever steady.
-fn assert_no_allocation(name: &str, world: &mut World, mut play: impl FnMut(&mut World, u32) -> u64) {
+fn assert_no_allocation(
+    name: &str,
+    world: &mut World,
+    mut play: impl FnMut(&mut World, u32) -> u64,
+) {
     let start = world.clone();
     let mut replay = || {
         world.clone_from(&start);

@@ -12,7 +12,8 @@ fn sources(path: &Path) -> std::io::Result<String> {
 
 #[test]
 fn no_module_imports_from_a_later_one() -> std::io::Result<()> {
-    let table = include_str!("../../docs/architecture.md").split("## ").find(|it| it.starts_with("Layers"));
+    let table =
+        include_str!("../../docs/architecture.md").split("## ").find(|it| it.starts_with("Layers"));
     let cells = table.unwrap().lines().filter_map(|line| line.split('|').nth(1));
     let order: Vec<_> = cells.flat_map(|cell| cell.split('`').skip(1).step_by(2)).collect();
 

@@ -2,6 +2,7 @@
 
 #![cfg(any(test, doctest))]
 
+mod allocation;
 mod bad_input;
 mod chains;
 mod continuous;
@@ -14,6 +15,7 @@ mod hash;
 mod hooks;
 mod interplay;
 mod joints;
+mod layers;
 mod levels;
 mod limits;
 mod manual;
@@ -23,6 +25,7 @@ mod paths;
 mod push_rules;
 mod queries;
 mod random_calls;
+mod rolling;
 mod samples;
 mod scenes;
 mod seams;

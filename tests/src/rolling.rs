@@ -5,7 +5,11 @@ use physics::*;
 use crate::support::*;
 
 /// A world of two circles, of which the first may be `fixed_rotation`.
-fn glancing_blow(path: bool, fixed_rotation: bool, friction: f32) -> Result<(World, [BodyId; 2]), Error> {
+fn glancing_blow(
+    path: bool,
+    fixed_rotation: bool,
+    friction: f32,
+) -> Result<(World, [BodyId; 2]), Error> {
     let mut world = World::new(&weightless().enable_disc_path(path))?;
     let shape = ShapeDef::default().friction(friction);
     let first = dynamic([-1.0, 0.0]).linear_velocity([2.0, 0.0]).fixed_rotation(fixed_rotation);
@@ -39,7 +43,10 @@ fn smooth_circles_keep_their_spin() -> Outcome {
     for path in PATHS {
         let (mut world, [a, b]) = glancing_blow(path, false, 0.0)?;
         world.run(60);
-        assert_eq!((world.body(a)?.angular_velocity(), world.body(b)?.angular_velocity()), (0.0, 1.0));
+        assert_eq!(
+            (world.body(a)?.angular_velocity(), world.body(b)?.angular_velocity()),
+            (0.0, 1.0)
+        );
         assert!((world.body(b)?.angle() - 1.0).abs() < 1e-3);
     }
     Ok(())

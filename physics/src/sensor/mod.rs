@@ -12,6 +12,7 @@ use crate::contact::ContactGraph;
 use crate::id::ShapeId;
 use crate::model::{EventBuffers, Model, Passages, SensorEvent};
 use crate::storage::{Scratch, fieldwise_clone, slot};
+use crate::tasks::Team;
 
 /// A sensor, and a shape that it sees.
 pub(crate) type Overlap = [ShapeId; 2];
@@ -25,12 +26,11 @@ pub(crate) struct Sensors {
     /// The user data of the shapes destroyed since the last step.
     destroyed: Vec<(ShapeId, u64)>,
     current: Scratch<Vec<Overlap>>,
-    found: Scratch<Vec<ShapeId>>,
     /// Those that began on the way, though they may be over again.
     crossings: Scratch<Vec<Overlap>>,
 }
 
-fieldwise_clone!(Sensors: all, overlaps, destroyed, current, found, crossings);
+fieldwise_clone!(Sensors: all, overlaps, destroyed, current, crossings);
 
 impl Sensors {
     pub fn note_destroyed(&mut self, shape: ShapeId, user_data: u64) {
@@ -48,6 +48,7 @@ impl Sensors {
     /// Finds each sensor's visitors, and reports the changes.
     pub fn update(
         &mut self,
+        team: &Team,
         model: &Model,
         graph: &mut ContactGraph,
         passages: &Passages,
@@ -56,24 +57,27 @@ impl Sensors {
         if self.is_idle() {
             return;
         }
-        let Self { all, overlaps, destroyed, current, found, crossings } = self;
+        let Self { all, overlaps, destroyed, current, crossings } = self;
         all.retain(|&sensor| model.shapes.ids.contains_key(sensor));
         all.sort_unstable_by_key(|&sensor| slot(sensor));
         graph.sensors.follow_bodies(all.iter().copied(), model);
         crossings::find(passages, model, graph, crossings);
-        let mut crossings = crossings.iter().peekable();
 
         current.clear();
-        for &sensor in &*all {
-            found.clear();
-            search::find_visitors(sensor, model, graph, found);
-            while let Some(&[_, visitor]) = crossings.next_if(|pair| pair[0] == sensor) {
-                found.push(visitor);
+        let (graph, crossings) = (&*graph, &crossings[..]);
+        team.collect(all.chunks(team.part_len(all.len(), 32)), current, |sensors, found| {
+            let skipped = crossings.partition_point(|it| it[0] < sensors[0]);
+            let mut crossings = crossings[skipped..].iter().peekable();
+            for &sensor in sensors {
+                let start = found.len();
+                search::find_visitors(sensor, model, graph, |visitor| {
+                    found.push([sensor, visitor])
+                });
+                found.extend(std::iter::from_fn(|| crossings.next_if(|it| it[0] == sensor)));
+                found[start..].sort_unstable_by_key(|it| slot(it[1]));
             }
-            found.sort_unstable_by_key(|&visitor| slot(visitor));
-            found.dedup();
-            current.extend(found.iter().map(|&visitor| [sensor, visitor]));
-        }
+        });
+        current.dedup();
 
         destroyed.sort_unstable();
         let user_data = |shape| match destroyed.binary_search_by_key(&shape, |entry| entry.0) {

@@ -18,12 +18,12 @@ pub(super) fn sees(sensor: ShapeId, visitor: ShapeId, model: &Model) -> bool {
         && model.passes_custom_filter(sensor, visitor)
 }
 
-/// Adds a sensor's visitors to `found`, in any order.
+/// Passes a sensor's visitors to `found`, in any order.
 pub(super) fn find_visitors(
     sensor: ShapeId,
     model: &Model,
     graph: &ContactGraph,
-    found: &mut Vec<ShapeId>,
+    mut found: impl FnMut(ShapeId),
 ) {
     let Model { bodies, shapes, .. } = model;
     let (info, geometry) = (&shapes.info[sensor], &shapes.geometry[sensor]);
@@ -38,7 +38,7 @@ pub(super) fn find_visitors(
     // Discs are tested where they are indexed, so one that misses costs no look at its shape.
     let mut consider_disc = |shape, center, radius| {
         if overlaps_circle(geometry, at, center, radius) && sees(sensor, shape, model) {
-            found.push(shape);
+            found(shape);
         }
     };
     let grid = &graph.discs.grid;
@@ -49,7 +49,7 @@ pub(super) fn find_visitors(
     parked.for_each(|member| consider_disc(member.item.shape, member.center, member.radius));
 
     let seen = graph.broad_phase.query(aabb).filter(|&shape| sees(sensor, shape, model));
-    found.extend(seen.filter(|&shape| {
+    let touching = seen.filter(|&shape| {
         let other_at = bodies.transform(shapes.info[shape].body);
         match &shapes.geometry[shape] {
             Geometry::Circle(circle) => {
@@ -58,7 +58,8 @@ pub(super) fn find_visitors(
             }
             other => collide::overlap(geometry, at, other, other_at),
         }
-    }));
+    });
+    touching.for_each(found);
 }
 
 #[inline]

@@ -139,11 +139,10 @@ impl Solver {
     pub fn move_bodies(
         &self,
         team: &Team,
-        dt: f32,
+        params: &StepParams,
         model: &mut Model,
         graph: &mut ContactGraph,
     ) -> f32 {
-        let discs = finish::move_discs(team, &self.bodies, dt, model, &mut graph.discs);
-        crate::math::max(discs, finish::move_others(team, &self.bodies, dt, model))
+        finish::move_bodies(team, params, &self.bodies, model, &mut graph.discs)
     }
 }

@@ -90,7 +90,6 @@ impl Motors {
         }
     }
 
-    /// A motor has no position error, so this serves both passes.
     #[inline(always)]
     fn solve<S: Simd>(&mut self, simd: S, bodies: &mut Stretch<'_>) {
         for batch in &mut self.linear {
@@ -187,7 +186,8 @@ impl MotorSolver {
         params: &StepParams,
         bodies: &mut SolverBodies,
     ) {
-        if !self.is_used {
+        // A motor has no error of position to relax. It is solved just before the bodies move.
+        if !self.is_used || pass == Pass::Relax {
             return;
         }
         team.each(self.stretches.iter_mut().zip(bodies.stretches(team)), |(kinds, mut rows)| {

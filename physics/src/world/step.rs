@@ -54,12 +54,12 @@ impl World {
         solver.solve(team, &params);
         profile.solve = clock.lap();
         solver.store(team, model, graph, events);
-        let longest_rest = solver.move_bodies(team, dt, model, graph);
+        let longest_rest = solver.move_bodies(team, &params, model, graph);
         graph.broad_phase.follow_bodies(team, model);
         profile.finish = clock.lap();
         self.continuous.run(team, solver, model, graph);
         profile.continuous = clock.lap();
-        self.sensors.update(model, graph, &self.continuous.passages, events);
+        self.sensors.update(team, model, graph, &self.continuous.passages, events);
         profile.sensors = clock.lap();
 
         islands.doze(dt, longest_rest, model, graph, &mut events.fell_asleep);

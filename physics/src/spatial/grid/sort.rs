@@ -152,7 +152,8 @@ impl<T: Copy + Default + Send + Sync> Grid<T> {
         spare_keys.resize(count, Key::REMOVED);
         order.resize(count, 0);
 
-        let sorted = radix.sort(if self.arrivals.is_empty() { movers } else { &self.arrivals }, keys);
+        let sorted =
+            radix.sort(if self.arrivals.is_empty() { movers } else { &self.arrivals }, keys);
         self.arrivals.clear();
         let (mut sorted_left, mut movers_left) = (sorted, &movers[..]);
         let mut left = Places {

@@ -1,0 +1,97 @@
+//! Finishes eight discs at once, in the usual case: they cannot turn, and nothing is amiss.
+
+use glam::Vec2;
+
+use super::{DRIFT_WEIGHT, Extremes, Finish};
+use crate::contact::Disc;
+use crate::math;
+use crate::model::{BodyFlags, Motion};
+use crate::simd::*;
+use crate::tasks::Share;
+
+/// [`Extremes`], by lane.
+pub(super) struct Units<S: Simd> {
+    rest_time: f32x8<S>,
+    shift_squared: f32x8<S>,
+}
+
+impl<S: Simd> Units<S> {
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        Self { rest_time: f32x8::splat(simd, 0.0), shift_squared: f32x8::splat(simd, 0.0) }
+    }
+
+    /// Does what [`Finish::body`] would, to the discs from `row` and from place `first` on. In an
+    /// unusual case it does nothing, and returns false.
+    #[inline(always)]
+    pub fn try_finish(
+        &mut self,
+        Finish { solved, settings, dt, .. }: Finish<'_>,
+        row: usize,
+        (motions, first): (&mut Share<'_, Disc, Motion>, usize),
+        [xs, ys]: [&mut [f32; LANES]; 2],
+    ) -> bool {
+        let simd = self.rest_time.simd;
+        let bodies = map_lanes([0, 1, 2, 3, 4, 5, 6, 7], |lane| &motions[first + lane]);
+        if bodies.iter().any(|it| it.is(BodyFlags::SPINS | BodyFlags::DROWSY)) {
+            return false;
+        }
+        let [x, y, rest_x, rest_y] = columns(
+            simd,
+            #[inline(always)]
+            |lane| {
+                let Motion { center, remainder, .. } = *bodies[lane];
+                Row([center.x, center.y, remainder.x, remainder.y])
+            },
+        );
+        let [threshold, rest_time, ..] = columns(
+            simd,
+            #[inline(always)]
+            |lane| {
+                let it = bodies[lane];
+                let threshold = if it.is(BodyFlags::CAN_SLEEP) { it.sleep_threshold } else { -1.0 };
+                Row([threshold, it.rest_time, 0.0, 0.0])
+            },
+        );
+        let rows = window(&solved.linear, row);
+        let [vx, vy, dx, dy] = load_rows(simd, &rows);
+        let (velocity, shift) = (Vec2x8 { x: vx, y: vy }, Vec2x8 { x: dx, y: dy });
+        let (speed_squared, shift_squared) = (velocity.dot(velocity), shift.dot(shift));
+        let (bound, limit) = (settings.bound(), settings.maximum_linear_speed);
+        let is_inside = (x + dx).abs().simd_le(bound) & (y + dy).abs().simd_le(bound);
+        if !(is_inside & speed_squared.simd_le(limit * limit)).all_true() {
+            return false;
+        }
+
+        let (old, wanted) = (Vec2x8 { x, y }, shift + Vec2x8 { x: rest_x, y: rest_y });
+        let center = old + wanted;
+        let remainder = wanted - (center - old);
+        let pace = max(speed_squared.sqrt(), shift_squared.sqrt() * (DRIFT_WEIGHT / dt));
+        let rest_time = pace.simd_le(threshold).select(rest_time + dt, f32x8::splat(simd, 0.0));
+        self.rest_time = max(rest_time, self.rest_time);
+        self.shift_squared = max(shift_squared, self.shift_squared);
+
+        (*xs, *ys) = (center.x.into(), center.y.into());
+        let rest_times: [f32; LANES] = rest_time.into();
+        let places = RowLanes::from_columns([center.x, center.y, remainder.x, remainder.y]);
+        places.for_each(
+            #[inline(always)]
+            |lane, Row([x, y, rest_x, rest_y])| {
+                let (motion, Row([vx, vy, ..])) = (&mut motions[first + lane], rows[lane]);
+                (motion.center, motion.remainder) = (Vec2::new(x, y), Vec2::new(rest_x, rest_y));
+                (motion.velocity, motion.force) = (Vec2::new(vx, vy), Vec2::ZERO);
+                motion.rest_time = rest_times[lane];
+            },
+        );
+        true
+    }
+
+    #[inline(always)]
+    pub fn extremes(&self) -> Extremes {
+        let greatest = |lanes: f32x8<S>| lanes.iter().copied().fold(0.0, math::max);
+        Extremes {
+            rest_time: greatest(self.rest_time),
+            shift_squared: greatest(self.shift_squared),
+        }
+    }
+}
