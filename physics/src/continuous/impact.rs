@@ -119,7 +119,13 @@ impl Mover<'_> {
     ) -> bool {
         let Model { settings, bodies, shapes, .. } = self.model;
         let approach = onward(way, fraction, point) - onward(self.sweep, fraction, point);
-        let is_along = |normal: Vec2| normal.dot(approach).abs() < 2.0 * settings.tolerance.slop();
+        // A body is only swept because it is fast. Toward this surface it may not be.
+        let body = shapes.info[self.shape].body;
+        let slow = bodies.info[body].safety_factor * bodies.frame[body].min_extent;
+        let is_along = |normal: Vec2| {
+            let rest = normal.dot(approach).abs();
+            rest < 2.0 * settings.tolerance.slop() || rest < (1.0 - fraction) * slow
+        };
         if let Geometry::ChainSegment(link) = &shapes.geometry[target] {
             return is_along(way.end_rotation * link.segment().normal());
         }

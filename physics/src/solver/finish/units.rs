@@ -53,8 +53,8 @@ impl<S: Simd> Units<S> {
                 Row([threshold, it.rest_time, 0.0, 0.0])
             },
         );
-        let rows = window(&solved.linear, row);
-        let [vx, vy, dx, dy] = load_rows(simd, &rows);
+        let Some(rows) = solved.linear[row..].first_chunk() else { return false };
+        let [vx, vy, dx, dy] = load_rows(simd, rows);
         let (velocity, shift) = (Vec2x8 { x: vx, y: vy }, Vec2x8 { x: dx, y: dy });
         let (speed_squared, shift_squared) = (velocity.dot(velocity), shift.dot(shift));
         let (bound, limit) = (settings.bound(), settings.maximum_linear_speed);
