@@ -1,6 +1,7 @@
 //! The same calls give the same bits.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 
 use physics::*;
@@ -12,6 +13,10 @@ use crate::support::*;
 fn history(units: u32, ticks: u32, def: WorldDef) -> Result<Vec<(u64, String)>, Error> {
     let melee = Melee::new(units);
     let mut world = melee.build(def)?;
+    // A world's own threads are no more than the cores. Two workers use those, and more a pool.
+    if world.workers() > 2 {
+        world.set_thread_pool(Some(pool(world.workers() - 1)));
+    }
     world.set_hooks(Melee::hooks());
     let play = |tick: u32| {
         melee.play(&mut world, tick..tick + 1)?;
@@ -19,6 +24,10 @@ fn history(units: u32, ticks: u32, def: WorldDef) -> Result<Vec<(u64, String)>, 
         Ok((world.state_hash(), events))
     };
     (0..ticks).map(play).collect()
+}
+
+fn pool(threads: usize) -> Arc<rayon_core::ThreadPool> {
+    Arc::new(rayon_core::ThreadPoolBuilder::new().num_threads(threads).build().unwrap())
 }
 
 fn assert_same_history(units: u32, ticks: u32, defs: impl Iterator<Item = WorldDef>) -> Outcome {
@@ -46,6 +55,19 @@ fn every_number_of_workers_gives_the_same_bits() -> Outcome {
     assert_same_history(200, 200, defs())?;
     // Only a large world is shared out.
     assert_same_history(10_000, 20, defs())
+}
+
+#[test]
+fn a_step_never_waits_for_the_threads_of_a_busy_pool() -> Outcome {
+    let (melee, pool) = (Melee::new(3_000), pool(1));
+    let (mut alone, mut inside) =
+        (melee.build(WorldDef::default())?, melee.build(WorldDef::default().workers(2))?);
+    inside.set_thread_pool(Some(Arc::clone(&pool)));
+    melee.play(&mut alone, 0..3)?;
+    // The pool's only thread is the one that steps.
+    pool.install(|| melee.play(&mut inside, 0..3))?;
+    assert_eq!(inside.state_hash(), alone.state_hash());
+    Ok(())
 }
 
 #[test]
