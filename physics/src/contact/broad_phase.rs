@@ -8,6 +8,13 @@ use crate::spatial::{Portion, Proxy, Tree};
 use crate::storage::{Column, Scratch, fieldwise_clone};
 use crate::tasks::Team;
 
+/// Whether a wall has no neighbour, and so no seam. It only spares work, and changes no result.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Solitude {
+    as_of: u64,
+    is_alone: bool,
+}
+
 /// A shape's leaf in one of the trees.
 #[derive(Clone, Copy, Debug)]
 struct Leaf {
@@ -25,11 +32,13 @@ pub(crate) struct BroadPhase {
     /// The shapes of dynamic and kinematic bodies, awake or not.
     pub moving: Tree<ShapeId>,
     leaves: Column<ShapeId, Option<Leaf>>,
+    /// How many shapes have ever entered `fixed`, to date what is known of it.
+    fixed_arrivals: u64,
     /// Shapes that have left their padding, with their new padded boxes.
     escaped: Scratch<Vec<(ShapeId, Aabb)>>,
 }
 
-fieldwise_clone!(BroadPhase: fixed, moving, leaves, escaped);
+fieldwise_clone!(BroadPhase: fixed_arrivals, fixed, moving, leaves, escaped);
 
 impl BroadPhase {
     pub fn insert(&mut self, shape: ShapeId, model: &Model) {
@@ -44,6 +53,7 @@ impl BroadPhase {
         let aabb = geometry.aabb(model.bodies.transform(body));
         let fat = aabb.expanded(model.settings.speculative_distance() + margin);
         let proxy = self.tree_mut(moves).insert(fat, shape);
+        self.fixed_arrivals += u64::from(!moves);
         self.leaves.grow_to(shape, None);
         self.leaves[shape] = Some(Leaf { fat, margin, proxy, moves });
     }
@@ -148,6 +158,16 @@ impl BroadPhase {
         );
         self.moving.clear_moved();
         self.fixed.clear_moved();
+    }
+
+    /// Whether no other static shape is near `wall`. `known` keeps the answer while it is good.
+    #[inline]
+    pub fn stands_alone(&self, wall: ShapeId, known: &mut Solitude) -> bool {
+        if known.as_of != self.fixed_arrivals {
+            let is_alone = self.fixed.query(self.fat_aabb(wall)).all(|shape| shape == wall);
+            *known = Solitude { as_of: self.fixed_arrivals, is_alone };
+        }
+        known.is_alone
     }
 
     /// The shapes of both trees whose padded boxes overlap `aabb`.

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use super::broad_phase::Solitude;
 use super::{BroadPhase, ShapePair, parting_direction};
 use crate::collide::{self, Manifold};
 use crate::geometry::Geometry;
@@ -60,6 +61,7 @@ pub(crate) struct Contact {
     pub bodies: [BodyId; 2],
     pub shapes: ShapePair,
     pub memo: Memo,
+    pub solitude: Solitude,
     /// While the bodies block each other, the change of velocity that each got in a sub-step.
     pub block_impulses: [f32; 2],
 }
@@ -78,6 +80,7 @@ impl Contact {
             rolling_impulse: 0.0,
             block_impulses: [0.0; 2],
             memo: Memo::default(),
+            solitude: Solitude::default(),
         };
         contact.read_shapes(model);
         contact
@@ -99,6 +102,16 @@ impl Contact {
     pub fn prefetch(&self) {
         prefetch(&raw const self.points);
         prefetch(&raw const self.mix);
+    }
+
+    /// Starts to load what an update will read.
+    #[inline(always)]
+    pub fn prefetch_shapes(&self, Model { bodies, shapes, .. }: &Model) {
+        for (body, shape) in self.bodies.into_iter().zip(self.shapes) {
+            prefetch(&raw const bodies.motion[body]);
+            prefetch(&raw const bodies.frame[body]);
+            prefetch(&raw const shapes.geometry[shape]);
+        }
     }
 
     #[inline]

@@ -2,7 +2,7 @@
 //!
 //! A shape that slides over a row of tiles sinks a little into one, and would catch on the side of
 //! the next. That side is buried, so the contact is made with the open face beside it instead, as
-//! if that were a link of a chain. Nothing is stored, so no edit can leave it out of date: only a
+//! if that were a link of a chain. Nothing is built, so no edit can leave it out of date: only a
 //! contact that is all at one corner, and leans over it, looks for a neighbour.
 
 use glam::Vec2;
@@ -117,13 +117,16 @@ impl Contact {
     /// [`Self::manifold`].
     #[inline]
     pub(super) fn smoothed(
-        &self,
+        &mut self,
         manifold: &Manifold,
         model: &Model,
         broad_phase: &BroadPhase,
     ) -> Option<Manifold> {
         let side = self.bodies.iter().position(|&body| !model.bodies.motion[body].can_move())?;
         let separation = manifold.deepest()?.separation;
+        if broad_phase.stands_alone(self.shapes[side], &mut self.solitude) {
+            return None;
+        }
         let poses = Self::poses(self.bodies, model);
         let reach = model.settings.speculative_distance();
         let near = || manifold.points().iter().filter(|point| point.separation <= reach);

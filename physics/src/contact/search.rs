@@ -1,5 +1,7 @@
 //! Looks for new contacts, and for sleeping discs that an awake one has reached.
 
+use glam::Vec2;
+
 use super::{Contact, ContactGraph, Disc, ShapePair, ordered, sort_key};
 use crate::id::ShapeId;
 use crate::math::Aabb;
@@ -45,11 +47,12 @@ impl ContactGraph {
         team.collect(portions, candidates, |portion, found| {
             for tree in [&broad_phase.fixed, &broad_phase.moving] {
                 for (aabb, shape) in tree.leaves_below(portion, is_near) {
-                    grid.query(aabb)
-                        .filter(|&index| {
-                            may_reach(shape, grid.center(index), grid.radius(index), model)
-                        })
-                        .for_each(|index| consider(grid.items()[index], shape, found));
+                    let may_reach = reach_test(shape, model);
+                    grid.visit(aabb, |index| {
+                        if may_reach(grid.center(index), grid.radius(index)) {
+                            consider(grid.items()[index], shape, found);
+                        }
+                    });
                 }
             }
         });
@@ -96,11 +99,15 @@ impl ContactGraph {
     }
 }
 
-/// Turns away the discs that are only in a shape's box, with no look at their bodies or shapes.
-#[inline]
-fn may_reach(shape: ShapeId, center: glam::Vec2, radius: f32, model: &Model) -> bool {
-    let center = model.bodies.transform(model.shapes.info[shape].body).local_point(center);
-    let rounding = 8.0 * f32::EPSILON * center.abs().element_sum();
-    let reach = radius + 2.0 * model.settings.speculative_distance() + rounding;
-    model.shapes.geometry[shape].closest_point(center).distance_squared(center) <= reach * reach
+/// A test that turns away the discs that are only in a shape's box, with no look at their bodies.
+#[inline(always)]
+fn reach_test(shape: ShapeId, model: &Model) -> impl Fn(Vec2, f32) -> bool {
+    let (geometry, at) =
+        (&model.shapes.geometry[shape], model.bodies.transform(model.shapes.info[shape].body));
+    let margin = 2.0 * model.settings.speculative_distance();
+    move |center, radius| {
+        let center = at.local_point(center);
+        let reach = radius + margin + 8.0 * f32::EPSILON * center.abs().element_sum();
+        geometry.closest_point(center).distance_squared(center) <= reach * reach
+    }
 }

@@ -88,6 +88,10 @@ impl Contacts {
         team.each(shares.zip(self.fates.chunks_mut(len)), |(mut records, fates)| {
             for (place, fate) in fates.iter_mut().enumerate() {
                 records.prefetch(place + 6);
+                // One that is recycled reads little, and that was read a moment ago.
+                if place + 2 < records.keys().len() && records[place + 2].memo.allowance == 0.0 {
+                    records[place + 2].prefetch_shapes(model);
+                }
                 *fate = judge(&mut records[place], model, broad_phase);
             }
         });

@@ -25,6 +25,7 @@ pub(crate) struct Continuous {
     /// Bodies whose sweeps cannot be trusted to keep them out of walls.
     guarded: Vec<(BodyId, Sweep)>,
     walls: Vec<ShapeId>,
+    fast_targets: Tree<ShapeId>,
     /// The passages in which something was hit, by their places.
     outcomes: Vec<(usize, Outcome)>,
 }
@@ -48,8 +49,10 @@ impl Continuous {
 
         self.stop_fast_bodies(team, None, solver, model, graph);
         if self.passages.iter().any(|(body, _)| is_bullet(&model.bodies.motion[body])) {
-            let fast_targets = self.index_fast_targets(model);
+            let mut fast_targets = std::mem::take(&mut self.fast_targets);
+            self.index_fast_targets(&mut fast_targets, model);
             self.stop_fast_bodies(team, Some(&fast_targets), solver, model, graph);
+            self.fast_targets = fast_targets;
         }
 
         self.guarded.sort_unstable_by_key(|entry| entry.0);
@@ -96,14 +99,13 @@ impl Continuous {
     }
 
     /// The paths of the fast shapes that bullets can hit. A slow one is found where it ended.
-    fn index_fast_targets(&self, Model { bodies, shapes, .. }: &Model) -> Tree<ShapeId> {
-        let mut tree = Tree::default();
+    fn index_fast_targets(&self, tree: &mut Tree<ShapeId>, Model { bodies, shapes, .. }: &Model) {
+        tree.clone_from(&Tree::default());
         for (body, sweep) in self.passages.iter().filter(|it| !is_bullet(&bodies.motion[it.0])) {
             for shape in shapes.solids(bodies.frame[body].first_shape) {
                 tree.insert(sweep.bounds(&shapes.geometry[shape]), shape);
             }
         }
-        tree
     }
 }
 

@@ -20,6 +20,7 @@ use std::ops::Range;
 use glam::Vec2;
 
 use crate::math::Aabb;
+use crate::simd::{LANES, window};
 use crate::storage::{Scratch, fieldwise_clone};
 use classes::SizeClass;
 pub(super) use classes::octave;
@@ -170,6 +171,35 @@ impl<T: Copy + Default> Grid<T> {
             .filter(move |&index| {
                 Aabb::around(self.center(index), self.radius(index)).overlaps(aabb)
             })
+    }
+
+    /// Like [`Self::query`], but tests eight circles at a time, and is the faster when all are wanted.
+    #[inline(always)]
+    pub fn visit(&self, aabb: Aabb, mut visit: impl FnMut(usize)) {
+        let reach = aabb.expanded(self.drift);
+        if !self.bounds.is_some_and(|bounds| bounds.overlaps(reach)) {
+            return;
+        }
+        for (run, last) in self.classes.iter().flat_map(|class| self.runs(class, reach)) {
+            for start in run.clone().step_by(LANES).take_while(|&start| self.columns[start] <= last)
+            {
+                let [x, y, radius] = [&self.circles.x, &self.circles.y, &self.circles.radius];
+                let (x, y, radius) = (window(x, start), window(y, start), window(radius, start));
+                let mut found = 0_u32;
+                for lane in 0..LANES {
+                    let in_x = (x[lane] - radius[lane] <= aabb.max.x)
+                        & (x[lane] + radius[lane] >= aabb.min.x);
+                    let in_y = (y[lane] - radius[lane] <= aabb.max.y)
+                        & (y[lane] + radius[lane] >= aabb.min.y);
+                    found |= u32::from(in_x & in_y) << lane;
+                }
+                found &= (1 << (run.end - start).min(LANES)) - 1;
+                while found != 0 {
+                    visit(start + found.trailing_zeros() as usize);
+                    found &= found - 1;
+                }
+            }
+        }
     }
 
     /// Whether [`Self::query`] would find anything.

@@ -105,6 +105,9 @@ fn queries_stay_right_as_circles_move_and_go() {
             }
             for circle in circles.iter().take(30) {
                 let aabb = Aabb::new(circle.0 + offset(rng, 4.0), circle.0 + offset(rng, 4.0));
+                let mut visited = Vec::new();
+                grid.visit(aabb, |index| visited.push(index));
+                assert!(grid.query(aabb).eq(visited));
                 let found = grid.query(aabb).map(|index| grid.items()[index]);
                 assert_eq!(sorted(found), inside(&circles, aabb), "seed {seed}");
             }
