@@ -28,10 +28,11 @@ impl ContactGraph {
     /// No disc asks the trees at every step. The trees are walked once, only where discs are.
     fn find_shapes_at_discs(&mut self, team: &Team, model: &Model) {
         let Self { broad_phase, discs, contacts, candidates, .. } = self;
+        let is_new = |disc: Disc, shape| !contacts.contains(&ordered(disc.shape, shape));
         let consider = |disc: Disc, shape: ShapeId, found: &mut Vec<ShapePair>| {
             let pair = ordered(disc.shape, shape);
             let bodies = || pair.map(|shape| model.shapes.info[shape].body);
-            if !contacts.contains(&pair)
+            if is_new(disc, shape)
                 && Contact::is_allowed(pair, model)
                 && !Contact::manifold(pair, bodies(), model).is_empty()
             {
@@ -49,8 +50,10 @@ impl ContactGraph {
                 for (aabb, shape) in tree.leaves_below(portion, is_near) {
                     let may_reach = reach_test(shape, model);
                     grid.visit(aabb, |index| {
-                        if may_reach(grid.center(index), grid.radius(index)) {
-                            consider(grid.items()[index], shape, found);
+                        let disc = grid.items()[index];
+                        if is_new(disc, shape) && may_reach(grid.center(index), grid.radius(index))
+                        {
+                            consider(disc, shape, found);
                         }
                     });
                 }

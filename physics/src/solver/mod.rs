@@ -106,15 +106,17 @@ impl Solver {
         }
         self.pairs.sweep(team, Pass::Bounce, params, &mut self.bodies);
         self.contacts.sweep(team, Pass::Bounce, params, &mut self.bodies);
+        self.contacts.sweep_walls(team, Pass::Bounce, params, &mut self.bodies);
     }
 
-    /// Walls come last, so that they win.
+    /// What comes later has the last word. Joints win over contacts, and walls over all.
     fn run_pass(&mut self, team: &Team, pass: Pass, params: &StepParams) {
-        self.joints.sweep(team, pass, params, &mut self.bodies);
         self.motors.sweep(team, pass, params, &mut self.bodies);
         self.pairs.sweep(team, pass, params, &mut self.bodies);
         self.blocks.sweep(team, pass, params, &mut self.bodies);
         self.contacts.sweep(team, pass, params, &mut self.bodies);
+        self.joints.sweep(team, pass, params, &mut self.bodies);
+        self.contacts.sweep_walls(team, pass, params, &mut self.bodies);
     }
 
     /// Reports the hits, and keeps the impulses for the next step.

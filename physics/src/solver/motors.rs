@@ -232,6 +232,9 @@ fn load(
     let mut helmsman = Helmsman::new(params.dt);
     for (place, &body) in motions.keys().iter().enumerate().filter(|(_, body)| !body.is_null()) {
         motions.prefetch(place + 16);
+        if let Some(motor) = motions.keys().get(place + 16).and_then(|&it| drives.motors.get(it)) {
+            prefetch(motor);
+        }
         let (motion, frame) = (&mut motions[place], &mut frames[place]);
         if motion.flags.contains(BodyFlags::DRIVEN | BodyFlags::DYNAMIC) {
             let motor = &drives.motors[body];

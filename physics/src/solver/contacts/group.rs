@@ -1,0 +1,177 @@
+//! Contacts that are coloured together, on their way from records to batches and back.
+
+use super::batch::ContactBatch;
+use crate::contact::{Contact, Contacts};
+use crate::model::{HitEvent, Model, ShapeFlags};
+use crate::simd::*;
+use crate::solver::blocks::Block;
+use crate::solver::bodies::SolverBodies;
+use crate::solver::rows::Spring;
+use crate::solver::schedule::{Batches, Link, used_lanes};
+use crate::solver::sides::Side;
+use crate::solver::{Pass, StepParams};
+use crate::tasks::{Share, Team};
+
+/// Fewer batches than this are emptied before another worker could start on them.
+const LEAST_BATCHES: usize = 32;
+
+#[derive(Debug, Default)]
+pub(super) struct Group {
+    /// Indices of records.
+    pub contacts: Vec<u32>,
+    pub rows: Vec<[u32; 2]>,
+    pub schedule: Batches,
+    batches: Vec<ContactBatch>,
+    /// The lane of each contact, counting through all the batches.
+    seats: Vec<u32>,
+}
+
+/// What a group is filled from.
+pub(super) struct Inputs<'a> {
+    pub params: &'a StepParams,
+    pub model: &'a Model,
+    pub contacts: &'a Contacts,
+    pub bodies: &'a SolverBodies,
+    pub is_ruled: bool,
+}
+
+impl Group {
+    pub fn fill(&mut self, team: &Team, inputs: &Inputs<'_>, blocks: &mut Vec<Block>) {
+        let Self { contacts, schedule, batches, .. } = self;
+        batches.resize(schedule.len(), ContactBatch::default());
+        let mut left = &mut batches[..];
+        for parts in schedule.stages(team) {
+            let parts =
+                parts.map(|part| (left.split_off_mut(..part.len()).unwrap_or_default(), part));
+            team.collect(parts, blocks, |(batches, part), blocks| {
+                let (links, lanes) = (&schedule.links()[part.clone()], &schedule.lanes()[part]);
+                let indices = |batch: usize| map_lanes(lanes[batch], |at| contacts[at as usize]);
+                dispatch!(inputs.params.level, simd => for (at, batch) in batches.iter_mut().enumerate() {
+                    if at + 2 < lanes.len() {
+                        map_lanes(indices(at + 2), |index| inputs.contacts.records[index].prefetch());
+                    }
+                    batch.load(simd, &indices(at), &links[at], inputs, blocks);
+                });
+            });
+        }
+    }
+
+    pub fn sweep(
+        &mut self,
+        team: &Team,
+        pass: Pass,
+        (params, spring): (&StepParams, Spring),
+        bodies: &mut SolverBodies,
+    ) {
+        if pass == Pass::Bounce && !self.batches.iter().any(|batch| batch.is_bouncy) {
+            return;
+        }
+        let StepParams { level, inverse_h, restitution_threshold, .. } = *params;
+        let mut left = &mut self.batches[..];
+        let take = |len| left.split_off_mut(..len).unwrap_or_default();
+        self.schedule.sweep(team, bodies.rows(), take, |batches, run| {
+            let batches = batches.iter_mut().zip(run);
+            match pass {
+                Pass::WarmStart => dispatch!(level, simd => for (batch, access) in batches {
+                    batch.warm_start(simd, access);
+                }),
+                Pass::Push => dispatch!(level, simd => for (batch, access) in batches {
+                    batch.push(simd, access, &spring);
+                }),
+                Pass::Relax => dispatch!(level, simd => for (batch, access) in batches {
+                    batch.relax(simd, access, inverse_h);
+                }),
+                Pass::Bounce => dispatch!(level, simd => for (batch, access) in batches {
+                    batch.bounce(simd, access, restitution_threshold);
+                }),
+            }
+        });
+    }
+
+    /// Goes by contact and not by batch, as the records lie nearly in that order.
+    pub fn store(&mut self, team: &Team, contacts: &mut Contacts) {
+        self.schedule.find_seats(self.contacts.len(), &mut self.seats);
+        let len = team.part_len(self.contacts.len(), LEAST_BATCHES * LANES);
+        let shares = Share::split(contacts.records.as_mut_slice(), &self.contacts, len);
+        team.each(shares.zip(self.seats.chunks(len)), |(mut records, seats)| {
+            for (place, &seat) in seats.iter().enumerate() {
+                if place + LANES < seats.len() {
+                    records[place + LANES].prefetch();
+                }
+                self.batches[seat as usize / LANES]
+                    .store(seat as usize % LANES, &mut records[place]);
+            }
+        });
+    }
+
+    pub fn report_hits(
+        &self,
+        team: &Team,
+        model: &Model,
+        contacts: &Contacts,
+        hits: &mut Vec<HitEvent>,
+    ) {
+        team.collect(team.ranges(self.batches.len(), LEAST_BATCHES), hits, |part, hits| {
+            for (batch, lanes) in
+                self.batches[part.clone()].iter().zip(&self.schedule.lanes()[part])
+            {
+                let contact = |lane| &contacts.records[self.contacts[lanes[lane] as usize]];
+                hits.extend(
+                    (0..used_lanes(lanes)).filter_map(|lane| batch.hit(lane, contact, model)),
+                );
+            }
+        });
+    }
+}
+
+impl ContactBatch {
+    #[inline(always)]
+    fn load<S: Simd>(
+        &mut self,
+        simd: S,
+        indices: &Indices,
+        link: &Link,
+        inputs: &Inputs<'_>,
+        blocks: &mut Vec<Block>,
+    ) {
+        let Inputs { params, model, contacts, bodies, is_ruled } = *inputs;
+        let records = map_lanes(*indices, |index| &contacts.records[index]);
+        Side::fill_both(simd, &mut self.sides, link, bodies);
+        self.fill(simd, &records);
+        if is_ruled {
+            self.apply_rules(simd, params, model, (indices, &records), blocks);
+        }
+        self.prepare(simd, params.warm_share);
+        self.minds_impacts =
+            self.is_bouncy | model.shapes.flags_in_use.contains(ShapeFlags::HIT_EVENTS);
+        if self.minds_impacts {
+            self.start_impacts(simd, link, bodies);
+        }
+    }
+
+    #[inline]
+    fn store(&self, lane: usize, contact: &mut Contact) {
+        contact.rolling_impulse =
+            if self.resists_rolling { self.rolling_impulse.0[lane] } else { 0.0 };
+        for (point, solved) in contact.points.iter_mut().zip(self.points()) {
+            point.normal_impulse = solved.normal_impulse.0[lane];
+            point.tangent_impulse = solved.tangent_impulse.0[lane];
+        }
+    }
+
+    /// A contact's hit is that of its fastest point.
+    fn hit<'a>(
+        &self,
+        lane: usize,
+        contact: impl Fn(usize) -> &'a Contact,
+        model: &Model,
+    ) -> Option<HitEvent> {
+        let impacts = self.impacts[..self.point_count].iter().enumerate();
+        let threshold = model.settings.hit_event_threshold;
+        let speeds = impacts.filter_map(|(at, it)| Some((at, it.hit_speed(lane, threshold)?)));
+        let (at, speed) = speeds.max_by(|a, b| a.1.total_cmp(&b.1))?;
+        let contact = Some(contact(lane)).filter(|it| it.flags.contains(ShapeFlags::HIT_EVENTS))?;
+        let point = model.bodies.motion[contact.bodies[0]].center + contact.points[at].anchors[0];
+        Some(HitEvent::new(contact.shapes, &model.shapes, point, contact.normal, speed))
+    }
+}
