@@ -26,8 +26,9 @@ pub(super) struct Role {
 #[derive(Clone, Default)]
 struct Shift {
     actors: Vec<Entity>,
-    /// How many have joined since the list was last in the order of memory.
+    /// How many have joined since its last turn, and since the whole list was last sorted.
     newcomers: usize,
+    unsorted: usize,
 }
 
 /// The part of a troupe that is the same for every kind.
@@ -49,13 +50,17 @@ impl Roster {
         self.shifts.iter().map(|shift| shift.actors.len()).sum()
     }
 
+    /// The actors whose turn it is, mostly in the order of memory. The order in which they were
+    /// woken decides nothing, so mail may go to a query's results however the engine lists them.
     fn on_duty(&mut self, tick: u64) -> &mut Vec<Entity> {
         let turn = tick % self.shifts.len() as u64;
-        let Shift { actors, newcomers } = &mut self.shifts[turn as usize];
-        if 8 * *newcomers > actors.len() {
-            actors.sort_unstable_by_key(|entity| (entity.id(), entity.to_bits()));
-            *newcomers = 0;
+        let Shift { actors, newcomers, unsorted } = &mut self.shifts[turn as usize];
+        *unsorted += *newcomers;
+        let mut first = actors.len() - mem::take(newcomers);
+        if 8 * *unsorted > actors.len() {
+            (first, *unsorted) = (0, 0);
         }
+        actors[first..].sort_unstable_by_key(|entity| (entity.id(), entity.to_bits()));
         actors
     }
 }

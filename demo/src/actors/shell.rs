@@ -62,7 +62,6 @@ impl Shell {
         let (center, everywhere) = (body.position(), QueryFilter::default().levels(Levels::ALL));
 
         let enemies = everywhere.mask(category::of(self.team.enemy()));
-        // Wounds come to the same in any order.
         for hit in cx.physics.within_radius(center, Self::BLAST_RADIUS, &enemies)? {
             let damage = DAMAGE * (1.0 - 0.5 * hit.distance / Self::BLAST_RADIUS);
             let victim = Address::<Unit>::from_user_data(hit.user_data);

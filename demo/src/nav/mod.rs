@@ -2,12 +2,14 @@
 
 mod field;
 mod ground;
+mod presence;
 mod route;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use field::{FlowField, Party};
 pub(crate) use ground::{Ground, Place};
+pub(crate) use presence::{Presence, Registration, Sort};
 pub(crate) use route::{Progress, Route, Step};
 
 use physics::Vec2;
@@ -25,13 +27,14 @@ const CELLS_PER_TICK: usize = 8192;
 /// Owns the routes, and shares a fixed amount of work among their fields.
 #[derive(Debug)]
 pub(crate) struct Navigator {
+    pub presence: Presence,
     ground: Ground,
     routes: SlotMap<RouteId, Route>,
 }
 
 impl Navigator {
     pub fn new(ground: Ground) -> Self {
-        Self { ground, routes: SlotMap::default() }
+        Self { presence: Presence::new(ground.size()), ground, routes: SlotMap::default() }
     }
 
     pub fn ground(&self) -> &Ground {

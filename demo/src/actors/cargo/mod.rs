@@ -16,7 +16,7 @@ pub use weight::Weight;
 
 use super::{Home, Pose, Unit, UnitKind, unit};
 use crate::actor::{Activity, Actor, Address, Context, Me, Stage, Touch};
-use crate::nav::RouteId;
+use crate::nav::{Registration, RouteId, Sort};
 use crate::order::CargoId;
 use crate::rules::{category, load_class};
 use crate::team::Team;
@@ -69,6 +69,7 @@ pub struct Cargo {
     weight: Weight,
     /// For each team, the way to its home.
     routes: [Option<RouteId>; 2],
+    registration: Registration,
     ring: Ring,
     pushers: Vec<(Entity, Team)>,
     /// The turns since a crew that is strong enough got stuck, until it has tried a new direction.
@@ -92,9 +93,17 @@ impl Cargo {
             .filter(Filter::default().category(category::CARGO))
             .contact_events(true)
             .sensor_events(true);
-        let (ring, pushers) = Default::default();
-        let cargo =
-            Self { id, weight, routes, ring, pushers, turns_stalled: 0, is_delivered: false };
+        let (registration, ring, pushers) = Default::default();
+        let cargo = Self {
+            id,
+            weight,
+            routes,
+            registration,
+            ring,
+            pushers,
+            turns_stalled: 0,
+            is_delivered: false,
+        };
         stage.spawn(cargo, body, shape, Polygon::make_box(weight.half_side(), weight.half_side())?)
     }
 
@@ -184,10 +193,12 @@ impl Actor for Cargo {
 
     /// Tells each crew which way its home is.
     fn update(&mut self, me: Me, cx: &mut Context) -> Result<Activity, Error> {
+        let mut body = cx.physics.body_mut(me.body)?;
+        let position = (!self.is_delivered).then(|| body.position());
+        cx.navigator.presence.report(Sort::Cargo, &mut self.registration, position);
         if self.is_delivered {
             return Ok(Activity::Dead);
         }
-        let mut body = cx.physics.body_mut(me.body)?;
         let (needed, mut class) = (self.weight.soldiers() as f32, PushClass::NEUTRAL);
         let attempt = TRIES[(self.turns_stalled / TURNS_PER_TRY) as usize % TRIES.len()];
         for (team, route) in Team::ALL.into_iter().zip(self.routes) {
@@ -210,6 +221,10 @@ impl Actor for Cargo {
             attempt != Vec2::X && !(self.turns_stalled + 1).is_multiple_of(TURNS_PER_TRY);
         let goes_on = class != PushClass::NEUTRAL && (is_stalled || is_trying);
         self.turns_stalled = if goes_on { self.turns_stalled + 1 } else { 0 };
-        Ok(if self.ring.carriers.is_empty() { Activity::Idle } else { Activity::Busy })
+        Ok(if self.ring.carriers.is_empty() && !body.is_awake() {
+            Activity::Idle
+        } else {
+            Activity::Busy
+        })
     }
 }

@@ -8,7 +8,7 @@ use physics::{BodyId, Error, Levels, Neighbor, QueryFilter, Stance, Vec2};
 use super::{Intent, Message, Situation, Unit, UnitKind};
 use crate::actor::{Address, Context};
 use crate::actors::{Dart, Shell};
-use crate::nav::Step;
+use crate::nav::{Sort, Step};
 use crate::order::UnitId;
 use crate::rules::category;
 
@@ -63,7 +63,13 @@ impl Fighter {
     pub fn new(id: UnitId) -> Self {
         // Neighbours look at different times, which spreads the work and the blows.
         let until_look = (id.0 % u32::from(LOOK_TURNS)) as u8;
-        Self { foe: None, until_look, until_loaded: 0, until_calm: 0, until_appeased: 0 }
+        Self {
+            foe: None,
+            until_look,
+            until_loaded: 0,
+            until_calm: LOOK_TURNS + 1,
+            until_appeased: 0,
+        }
     }
 
     pub fn alert(&mut self) {
@@ -118,7 +124,6 @@ impl Fighter {
         if !was_fighting && matches!(temper, Temper::Watchful | Temper::Steadfast) {
             let allies = QueryFilter::default().mask(category::of(now.team)).levels(now.levels);
             let near = cx.physics.within_radius(now.position, EARSHOT, &allies)?;
-            // Alarms come to the same in any order.
             let near = near.map(|ally| Address::<Unit>::from_user_data(ally.user_data));
             cx.post.broadcast(near, Message::Alarm);
         }
@@ -155,6 +160,10 @@ impl Fighter {
 
 /// A shell flies over walls and reaches both levels. The other weapons need a clear line.
 fn nearest_enemy(now: &Situation, sight: f32, cx: &Context) -> Result<Option<Neighbor>, Error> {
+    let to_center = sight + UnitKind::Brute.radius();
+    if !cx.navigator.presence.may_have(Sort::Units(now.team.enemy()), now.position, to_center) {
+        return Ok(None);
+    }
     let lobs = now.kind == UnitKind::Brute;
     let filter = QueryFilter::default().levels(if lobs { Levels::ALL } else { now.levels });
     let enemies = filter.mask(category::of(now.team.enemy()));

@@ -70,10 +70,11 @@ impl UnitKind {
         self.traits().strength
     }
 
-    /// A carrier pulls whichever way it faces, or every bend would stall its load.
-    pub(super) fn drive(self, is_carrying: bool) -> Drive {
+    /// Its drive, at a share of its strength. A carrier pulls whichever way it faces, or every bend would stall its load.
+    pub(super) fn drive(self, effort: f32, is_carrying: bool) -> Drive {
         let traits = self.traits();
-        let drive = Drive::new(traits.strength * SOLDIER_FORCE).turn_rate(traits.turn_rate);
+        let drive =
+            Drive::new(effort * traits.strength * SOLDIER_FORCE).turn_rate(traits.turn_rate);
         if is_carrying { drive } else { drive.move_angle(traits.move_angle) }
     }
 

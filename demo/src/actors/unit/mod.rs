@@ -1,5 +1,6 @@
 //! The unit: its orders, and how it turns them into a target for its drive.
 
+mod effort;
 mod fighter;
 mod kind;
 mod porter;
@@ -13,10 +14,11 @@ pub(crate) use porter::Load;
 
 use super::cargo::{Cargo, Word};
 use crate::actor::{Activity, Actor, Address, Context, Me, Stage};
-use crate::nav::{Place, Progress, RouteId};
+use crate::nav::{Place, Progress, Registration, RouteId, Sort};
 use crate::order::{CargoId, UnitId};
 use crate::rules::{category, class_of, load_class};
 use crate::team::Team;
+use effort::Effort;
 use fighter::{Fighter, Temper};
 use porter::Porter;
 
@@ -80,6 +82,8 @@ pub struct Unit {
     /// The later tasks, last first.
     queue: Vec<Task>,
     progress: Progress,
+    registration: Registration,
+    effort: Effort,
     fighter: Fighter,
     porter: Porter,
 }
@@ -129,7 +133,7 @@ impl Unit {
             .position(position)
             .angle(if team == Team::Blue { 0.0 } else { std::f32::consts::PI })
             .fixed_rotation(true)
-            .drive(kind.drive(false))
+            .drive(kind.drive(1.0, false))
             .push_class(class_of(team, Stance::Idle));
         let shape = ShapeDef::default()
             .density(kind.traits().density)
@@ -145,6 +149,8 @@ impl Unit {
             task: None,
             queue: Vec::new(),
             progress: Progress::START,
+            registration: Registration::default(),
+            effort: Effort::default(),
             fighter: Fighter::new(id),
             porter: Porter::Walking,
         };
@@ -253,11 +259,22 @@ impl Unit {
     }
 
     #[inline]
-    fn carry_out(&self, intent: Intent, me: Me, cx: &mut Context) -> Result<(), Error> {
-        let mut body = cx.physics.body_mut(me.body)?;
-        if body.push_class() != intent.class {
+    fn carry_out(
+        &mut self,
+        intent: Intent,
+        now: &Situation,
+        cx: &mut Context,
+    ) -> Result<(), Error> {
+        // A plain move needs its full strength, to pack the group tightly round its goal.
+        let may_ease = !matches!(self.task, Some(Task::Move(_)));
+        let wanted = if may_ease { intent.velocity } else { Vec2::ZERO };
+        let effort_changed = self.effort.adapt(wanted, now, &cx.navigator.presence);
+        let mut body = cx.physics.body_mut(now.me.body)?;
+        if effort_changed || body.push_class() != intent.class {
             body.set_push_class(intent.class);
-            body.set_drive(self.kind.drive(intent.class == load_class(self.team)))?;
+            body.set_drive(
+                self.kind.drive(self.effort.share(), intent.class == load_class(self.team)),
+            )?;
         }
         match intent.facing {
             Some(direction) => body.set_target_facing(direction)?,
@@ -308,18 +325,24 @@ impl Actor for Unit {
     fn update(&mut self, me: Me, cx: &mut Context) -> Result<Activity, Error> {
         if self.health == 0 {
             self.drop_tasks(me, cx);
+            cx.navigator.presence.report(Sort::Units(self.team), &mut self.registration, None);
             return Ok(Activity::Dead);
         }
         let (body, Self { team, kind, levels, .. }) = (cx.physics.body(me.body)?, &*self);
         let (position, velocity) = (body.position(), body.linear_velocity());
         let now = Situation { me, team: *team, kind: *kind, levels: *levels, position, velocity };
+        cx.navigator.presence.report(
+            Sort::Units(self.team),
+            &mut self.registration,
+            Some(position),
+        );
         let intent = loop {
             match self.pursue(&now, cx)? {
                 Some(intent) => break intent,
                 None => self.finish_task(me, cx),
             }
         };
-        self.carry_out(intent, me, cx)?;
+        self.carry_out(intent, &now, cx)?;
         let stands = matches!(self.task, None | Some(Task::Hold));
         Ok(if stands && self.fighter.is_calm() { Activity::Idle } else { Activity::Busy })
     }

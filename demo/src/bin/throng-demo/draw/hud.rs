@@ -64,9 +64,9 @@ impl Hud {
     /// Draws each label as large as its room allows, or not at all.
     pub fn paint_labels(&self, labels: &[Label]) {
         for Label { text, at, room, color } in labels {
-            let ems = CHARACTER_WIDTH * (text.len() as f32).max(2.0);
+            let ems = CHARACTER_WIDTH * (text.len() as f32 + 0.4).max(1.8);
             if let Some(&size) =
-                LABEL_FONT_SIZES.iter().find(|&&it| f32::from(it) * ems < 0.9 * room)
+                LABEL_FONT_SIZES.iter().find(|&&it| f32::from(it) * ems < 1.1 * room)
             {
                 // Drawn twice, a little apart, it is bold.
                 for shift in [-0.025, 0.025] {

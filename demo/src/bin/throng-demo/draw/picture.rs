@@ -38,7 +38,7 @@ pub struct Label {
 #[derive(Default)]
 pub struct Layer {
     pub bodies: Vec<Sprite>,
-    /// What must not be hidden by the next body: weapons, and health bars.
+    /// What no unit may hide: boxes, weapons and health bars.
     pub marks: Vec<Sprite>,
 }
 
@@ -152,7 +152,7 @@ impl Composer<'_> {
             }
             let rim = cargo.holder().map_or(palette::CARGO_RIM, palette::team_rim);
             let slab = slab(at, Vec2::splat(half_side), zoom, palette::CARGO, rim);
-            self.picture.ground.bodies.push(slab);
+            self.picture.ground.marks.push(slab);
 
             let needed = cargo.weight().soldiers();
             let text = match cargo.holder().map(|team| cargo.crew_strength(team)) {
