@@ -13,6 +13,7 @@ macro_rules! pages {
 pages! {
     readme: "README.md",
     crowds: "docs/crowds.md",
+    guide: "docs/guide.md",
     joints: "docs/joints.md",
     queries: "docs/queries.md",
     sensors: "docs/sensors.md",
