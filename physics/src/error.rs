@@ -75,6 +75,15 @@ impl Error {
     pub(crate) fn invalid(name: &'static str, value: impl Display, allowed: impl Display) -> Self {
         Self::InvalidValue { name, value: value.to_string(), allowed: allowed.to_string() }
     }
+
+    /// Has the error of a call on many things say which one's value it is about.
+    #[cold]
+    pub(crate) fn located(mut self, place: impl Display) -> Self {
+        if let Self::InvalidValue { value, .. } = &mut self {
+            *value = format!("{value} {place}");
+        }
+        self
+    }
 }
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;

@@ -23,7 +23,7 @@ const MISTAKES: &[(&str, Mistake)] = &[
     ("dt", |w, _, _| w.step(1e9, 4)),
     ("sub_steps", |w, _, _| w.step(DT, 0)),
     ("gravity", |w, _, _| w.set_gravity([0.0, NAN])),
-    ("hertz", |w, _, _| w.set_contact_tuning(ContactTuning::default().hertz(-1.0))),
+    ("hertz", |w, _, _| w.set_contact_tuning(w.contact_tuning().hertz(-1.0))),
     ("maximum_linear_speed", |w, _, _| w.set_maximum_linear_speed(0.0)),
     ("position", |w, _, _| create(w, dynamic([NAN, 0.0]))),
     ("position", |w, _, _| create(w, dynamic([0.0, 1e30]))),

@@ -68,7 +68,7 @@ fn each_segment_has_its_own_material() -> Outcome {
 fn views_link_a_chain_and_its_segments() -> Outcome {
     let mut world = World::new(&WorldDef::default())?;
     let ghosts = [Vec2::new(4.0, 1.0), Vec2::new(-1.0, 1.0)];
-    let chain = add_chain(&mut world, &floor(3).ghosts(ghosts).user_data(7))?;
+    let chain = add_chain(&mut world, &floor(3).ghosts(ghosts[0], ghosts[1]).user_data(7))?;
     world.chain_mut(chain)?.set_levels(Levels::UPPER);
     let segments = world.chain(chain)?.segments().to_vec();
     let expected = [[4.0, 1.0], [3.0, 0.0], [2.0, 0.0], [1.0, 0.0], [0.0, 0.0], [-1.0, 1.0]];
@@ -117,7 +117,7 @@ fn bad_chains_and_edits_to_segments_change_nothing() -> Outcome {
         (ChainDef::open([[0.0, 0.0], [1.0, 0.0], [2.0, 0.0], [f32::NAN, 0.0]]), "points"),
         (floor(3).materials([material; 2]), "materials.len()"),
         (floor(3).material(material.friction(-1.0)), "friction"),
-        (floor(3).is_loop(true).ghosts([Vec2::X; 2]), "ghosts"),
+        (floor(3).is_loop(true).ghosts(Vec2::X, Vec2::X), "ghosts"),
     ] {
         let message = world.create_chain(ground, &def).unwrap_err().to_string();
         assert!(message.starts_with(&format!("`{name}`")), "{message}");

@@ -40,9 +40,9 @@ const DECISIVE: &[(&str, Change)] = changes! { |w, p|
     w.set_restitution_threshold(2.0)?;
     w.set_hit_event_threshold(2.0)?;
     w.set_maximum_linear_speed(300.0)?;
-    w.set_contact_tuning(ContactTuning::default().hertz(31.0))?;
-    w.set_contact_tuning(ContactTuning::default().damping_ratio(9.0))?;
-    w.set_contact_tuning(ContactTuning::default().push_speed(2.0))?;
+    w.set_contact_tuning(w.contact_tuning().hertz(31.0))?;
+    w.set_contact_tuning(w.contact_tuning().damping_ratio(9.0))?;
+    w.set_contact_tuning(w.contact_tuning().push_speed(2.0))?;
     w.set_contact_recycle_distance(0.0)?;
     w.set_push_rules(PushRules::for_teams(1));
     w.set_push_rules(PushRules::for_teams(2));

@@ -171,7 +171,7 @@ fn units_on_ropes_tow_by_their_total_strength() -> Outcome {
         for place in 0..count {
             let y = 2.0 * place as f32 - 9.0;
             let hauler = world.add_soldier(soldier([2.0, y]), [4.0, 0.0]);
-            let rope = DistanceJoint::default().spring(0.0, 0.0).limits(0.0, 2.0);
+            let rope = DistanceJoint::rope(2.0);
             world.create_joint(
                 &JointDef::new(cargo, hauler, rope).local_anchors([0.0, y], Vec2::ZERO),
             )?;

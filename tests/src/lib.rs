@@ -36,3 +36,4 @@ mod snapshots;
 mod support;
 mod tools;
 mod tree;
+mod views;

@@ -6,6 +6,7 @@ use crate::math::{Aabb, Rot, Transform, both};
 /// The motion of a body over a step. Its centre of mass moves in a straight line, and it turns the
 /// short way about that centre, both at an even pace.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 #[doc(alias = "b2Sweep")]
 pub struct Sweep {
     /// The centre of mass in the body's frame.

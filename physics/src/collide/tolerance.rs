@@ -10,16 +10,16 @@ impl Tolerance {
     /// For worlds measured in metres: a slop of 5 mm.
     pub const DEFAULT: Self = Self::scaled(1.0);
 
-    /// For worlds in which a metre is `length_unit` long, such as 32 for a game in pixels.
+    /// For worlds in which a metre is `length_scale` long, such as 32 for a game in pixels.
     ///
     /// # Errors
-    /// Unless `length_unit` is from 10⁻⁶ to 10⁶.
-    pub fn new(length_unit: f32) -> Result<Self> {
-        check::range("length_unit", length_unit, 1e-6, 1e6).map(Self::scaled)
+    /// Unless `length_scale` is from 10⁻⁶ to 10⁶.
+    pub fn new(length_scale: f32) -> Result<Self> {
+        check::range("length_scale", length_scale, 1e-6, 1e6).map(Self::scaled)
     }
 
-    pub(crate) const fn scaled(length_unit: f32) -> Self {
-        Self { slop: 0.005 * length_unit }
+    pub(crate) const fn scaled(length_scale: f32) -> Self {
+        Self { slop: 0.005 * length_scale }
     }
 
     /// A distance too small to see, yet well above rounding.

@@ -30,21 +30,33 @@ impl HalfPlane {
     }
 
     /// Solid at `y` and below: a floor.
+    ///
+    /// # Errors
+    /// If it is outside the [limits](crate::Geometry#limits).
     pub fn below(y: f32) -> Result<Self> {
         Self::axis_aligned("y", y, Vec2::Y)
     }
 
     /// Solid at `y` and above: a ceiling.
+    ///
+    /// # Errors
+    /// If it is outside the [limits](crate::Geometry#limits).
     pub fn above(y: f32) -> Result<Self> {
         Self::axis_aligned("y", y, Vec2::NEG_Y)
     }
 
     /// Solid at `x` and to its left.
+    ///
+    /// # Errors
+    /// If it is outside the [limits](crate::Geometry#limits).
     pub fn left_of(x: f32) -> Result<Self> {
         Self::axis_aligned("x", x, Vec2::X)
     }
 
     /// Solid at `x` and to its right.
+    ///
+    /// # Errors
+    /// If it is outside the [limits](crate::Geometry#limits).
     pub fn right_of(x: f32) -> Result<Self> {
         Self::axis_aligned("x", x, Vec2::NEG_X)
     }

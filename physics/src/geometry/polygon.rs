@@ -40,6 +40,9 @@ impl Polygon {
     pub const MAX_VERTICES: usize = 8;
 
     /// A box centred on the local origin.
+    ///
+    /// # Errors
+    /// If a value is outside the [limits](crate::Geometry#limits).
     #[doc(alias = "b2MakeBox")]
     pub fn make_box(half_width: f32, half_height: f32) -> Result<Self> {
         let x = limits::length("half_width", half_width)?;
@@ -49,12 +52,18 @@ impl Polygon {
     }
 
     /// A square centred on the local origin.
+    ///
+    /// # Errors
+    /// If a value is outside the [limits](crate::Geometry#limits).
     #[doc(alias = "b2MakeSquare")]
     pub fn make_square(half_width: f32) -> Result<Self> {
         Self::make_box(half_width, half_width)
     }
 
     /// A box centred on a local point and turned by `angle` radians.
+    ///
+    /// # Errors
+    /// If a value is outside the [limits](crate::Geometry#limits).
     #[doc(alias = "b2MakeOffsetBox")]
     pub fn make_offset_box(
         half_width: f32,
@@ -89,6 +98,9 @@ impl Polygon {
     }
 
     /// This polygon grown by `radius` all round, in place of any earlier rounding.
+    ///
+    /// # Errors
+    /// If a value is outside the [limits](crate::Geometry#limits).
     #[doc(alias = "b2MakeRoundedBox", alias = "b2MakeOffsetRoundedBox")]
     #[doc(alias = "b2MakeOffsetRoundedPolygon")]
     pub fn rounded(mut self, radius: f32) -> Result<Self> {

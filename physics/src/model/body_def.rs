@@ -83,7 +83,8 @@ definition! {
         push_class: PushClass = PushClass::NEUTRAL,
         /// A name for debugging.
         name: String as impl Into<String> = String::new(),
-        /// Any number of yours, such as an entity.
+        /// Any number of yours, such as an entity. Poses carry it. Contact and sensor events and
+        /// queries carry the [shape's](crate::ShapeDef::user_data) instead.
         user_data: u64 = 0,
     }
 }
@@ -94,8 +95,7 @@ impl BodyDef {
         Self::default().body_type(body_type)
     }
 
-    /// Stops the body from turning. A dynamic one with a single centred circle is then a disc, and
-    /// takes the fast path.
+    /// Stops contacts and torques from turning the body. Its [`Drive`] still can.
     #[must_use]
     pub fn fixed_rotation(mut self, fixed: bool) -> Self {
         self.motion_locks.angular = fixed;

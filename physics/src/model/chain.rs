@@ -24,7 +24,7 @@ definition! {
         is_loop: bool = false,
         /// The points before the first and after the last, where an open chain meets other ground.
         /// They do not collide. By default the ends are free tips.
-        ghosts: Option<[Vec2; 2]> as [Vec2; 2] = None,
+        ghosts: Option<[Vec2; 2]> [no_setter] = None,
         /// One material for the whole chain, or one for each segment.
         materials: Vec<SurfaceMaterial> as impl Into<Vec<SurfaceMaterial>> =
             vec![SurfaceMaterial::default()],
@@ -48,6 +48,12 @@ impl ChainDef {
     /// A loop through the points. Do not repeat the first.
     pub fn closed(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Self {
         Self::open(points).is_loop(true)
+    }
+
+    /// Says where the ground goes on before the first point of an open chain, and after the last.
+    #[must_use]
+    pub fn ghosts(self, before: impl Into<Vec2>, after: impl Into<Vec2>) -> Self {
+        Self { ghosts: Some([before.into(), after.into()]), ..self }
     }
 
     /// Gives the whole chain one material.

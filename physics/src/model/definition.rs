@@ -1,12 +1,16 @@
 //! Declares a definition: a struct with public fields, defaults and chainable setters.
 
 /// A field is `name: Type = default`. Its setter takes `Type`, or `Argument` if the field is
-/// written `name: Type as Argument = default`.
+/// written `name: Type as Argument = default`. `name: Type [no_setter] = default` gets none, so that
+/// one of another form can be written.
 macro_rules! definition {
     (
         $(#[$meta:meta])*
         pub struct $name:ident {
-            $($(#[$doc:meta])* $field:ident: $type:ty $(as $argument:ty)? = $default:expr,)*
+            $(
+                $(#[$doc:meta])*
+                $field:ident: $type:ty $(as $argument:ty)? $([$option:ident])? = $default:expr,
+            )*
         }
     ) => {
         $(#[$meta])*
@@ -23,14 +27,16 @@ macro_rules! definition {
         }
 
         impl $name {
-            $(
-                $(#[$doc])*
-                #[must_use]
-                pub fn $field(mut self, $field: definition!(@argument $type $(, $argument)?)) -> Self {
-                    self.$field = $field.into();
-                    self
-                }
-            )*
+            $(definition!(@setter [$($option)?] $(#[$doc])* $field: $type $(, $argument)?);)*
+        }
+    };
+    (@setter [no_setter] $($field:tt)*) => {};
+    (@setter [] $(#[$doc:meta])* $field:ident: $($types:ty),*) => {
+        $(#[$doc])*
+        #[must_use]
+        pub fn $field(mut self, $field: definition!(@argument $($types),*)) -> Self {
+            self.$field = $field.into();
+            self
         }
     };
     (@argument $type:ty) => { $type };

@@ -25,7 +25,8 @@ definition! {
         /// needs none: it turns at its rate, whatever touches it.
         max_torque: Option<f32> as f32 = None,
         /// The body moves only while it faces within this many radians of its course, and brakes
-        /// otherwise. By default it moves whichever way it faces.
+        /// otherwise, for good unless a `turn_rate` or the game turns it. By default it moves
+        /// whichever way it faces.
         move_angle: Option<f32> as f32 = None,
     }
 }

@@ -20,11 +20,11 @@ definition! {
         /// Whether fast bodies are swept, so that they cannot pass through static ones or miss a
         /// sensor, and crushed ones are kept from being pushed through a wall. On by default.
         enable_continuous: bool = true,
-        /// Whether unit circles take the fast path for discs. On by default; turn it off only to
-        /// compare.
+        /// Whether dynamic bodies of one centred circle take the fast path for discs. On by default;
+        /// turn it off only to compare.
         enable_disc_path: bool = true,
         /// How many of your units of length make a metre: 1 by default, perhaps 64 for pixels.
-        /// It scales the engine's tolerances and default speeds, but not gravity.
+        /// It scales the engine's tolerances and default speeds, but not gravity or density.
         length_scale: f32 = 1.0,
         /// The approach speed below which nothing bounces, by default 1 m/s.
         restitution_threshold: Option<f32> as f32 = None,
@@ -32,8 +32,12 @@ definition! {
         hit_event_threshold: Option<f32> as f32 = None,
         /// The speed that no body exceeds, by default 400 m/s.
         maximum_linear_speed: Option<f32> as f32 = None,
-        /// How overlap is removed.
-        contact_tuning: Option<ContactTuning> as ContactTuning = None,
+        /// The [frequency](ContactTuning::hertz) of the contacts' springs, by default 30 Hz.
+        contact_hertz: f32 = 30.0,
+        /// Their damping ratio, by default 10.
+        contact_damping_ratio: f32 = 10.0,
+        /// The greatest speed at which overlap is removed, by default 3 m/s.
+        contact_push_speed: Option<f32> as f32 = None,
         /// The most threads that a step may use, by default 1. The calling thread is one of them.
         /// Results never depend on it. The world starts the others when a step is first big enough
         /// to gain by them, and no more than there are cores; they sleep between steps. With more
@@ -46,25 +50,53 @@ definition! {
     }
 }
 
-definition! {
-    /// Contacts are stiff, heavily damped springs. This is their tuning.
-    #[derive(Copy)]
-    pub struct ContactTuning {
-        /// The spring's frequency, by default 30 Hz. A step holds it to an eighth of its sub-step
-        /// rate, and doubles it against static and kinematic bodies.
-        hertz: f32 = 30.0,
-        /// The spring's damping ratio, by default 10.
-        damping_ratio: f32 = 10.0,
-        /// The greatest speed at which overlap is removed, by default 3 m/s.
-        push_speed: f32 = 3.0,
-    }
+/// Contacts are stiff, heavily damped springs. This is their tuning.
+///
+/// It has no default, as its speed depends on the world's length scale. Change a world's own:
+///
+/// ```
+/// # use physics::{World, WorldDef};
+/// let mut world = World::new(&WorldDef::default().length_scale(64.0))?;
+/// world.set_contact_tuning(world.contact_tuning().hertz(20.0))?;
+/// assert_eq!(world.contact_tuning().push_speed, 3.0 * 64.0);
+/// # Ok::<(), physics::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ContactTuning {
+    /// The spring's frequency, in hertz. A step holds it to an eighth of its sub-step rate, and
+    /// doubles it against static and kinematic bodies.
+    pub hertz: f32,
+    /// The spring's damping ratio.
+    pub damping_ratio: f32,
+    /// The greatest speed at which overlap is removed, in m/s.
+    pub push_speed: f32,
 }
 
 impl ContactTuning {
-    pub(crate) fn validate(self) -> Result<Self> {
-        check::range("hertz", self.hertz, 0.0, 1e6)?;
-        check::range("damping_ratio", self.damping_ratio, 0.0, 1e6)?;
-        check::range("push_speed", self.push_speed, 0.0, Settings::MAX_SPEED)?;
+    /// Sets the spring's frequency, in hertz.
+    #[must_use]
+    pub fn hertz(self, hertz: f32) -> Self {
+        Self { hertz, ..self }
+    }
+
+    /// Sets the spring's damping ratio.
+    #[must_use]
+    pub fn damping_ratio(self, damping_ratio: f32) -> Self {
+        Self { damping_ratio, ..self }
+    }
+
+    /// Sets the greatest speed at which overlap is removed, in m/s.
+    #[must_use]
+    pub fn push_speed(self, push_speed: f32) -> Self {
+        Self { push_speed, ..self }
+    }
+
+    /// Errors call the three fields by `names`.
+    pub(crate) fn validate(self, names: [&'static str; 3]) -> Result<Self> {
+        check::range(names[0], self.hertz, 0.0, 1e6)?;
+        check::range(names[1], self.damping_ratio, 0.0, 1e6)?;
+        check::range(names[2], self.push_speed, 0.0, Settings::MAX_SPEED)?;
         Ok(self)
     }
 }
@@ -97,8 +129,12 @@ impl Settings {
         let scale = check::range("length_scale", def.length_scale, 1e-3, 1e4)?;
         let threshold =
             |name, speed: Option<f32>| check::non_negative(name, speed.unwrap_or(scale));
-        let tuning = ContactTuning::default();
-        let tuning = def.contact_tuning.unwrap_or(tuning.push_speed(tuning.push_speed * scale));
+        let tuning = ContactTuning {
+            hertz: def.contact_hertz,
+            damping_ratio: def.contact_damping_ratio,
+            push_speed: def.contact_push_speed.unwrap_or(3.0 * scale),
+        };
+        let tuning_names = ["contact_hertz", "contact_damping_ratio", "contact_push_speed"];
         let simd_level = def.simd_level.unwrap_or_else(SimdLevel::detect);
         if !simd_level.is_available() {
             return Err(Error::invalid("simd_level", simd_level, "one that this processor has"));
@@ -116,7 +152,7 @@ impl Settings {
             maximum_linear_speed: Self::check_speed_limit(
                 def.maximum_linear_speed.unwrap_or(400.0 * scale),
             )?,
-            contact_tuning: tuning.validate()?,
+            contact_tuning: tuning.validate(tuning_names)?,
             contact_recycle_distance: 0.05 * scale,
             workers: Self::check_workers(def.workers)?,
             simd_level,

@@ -50,12 +50,6 @@ impl<W: Deref<Target = World>> BodyView<W> {
         self.motion().body_type()
     }
 
-    /// The name for debugging.
-    #[doc(alias = "b2Body_GetName")]
-    pub fn name(&self) -> &str {
-        self.info().name()
-    }
-
     /// Your number.
     #[doc(alias = "b2Body_GetUserData")]
     pub fn user_data(&self) -> u64 {
@@ -233,17 +227,25 @@ impl<W: Deref<Target = World>> BodyView<W> {
         self.motion().is(BodyFlags::RECYCLES_CONTACTS)
     }
 
-    /// The body's shapes, oldest first.
-    #[doc(alias = "b2Body_GetShapes", alias = "b2Body_GetShapeCount")]
-    pub fn shapes(&self) -> impl Iterator<Item = ShapeRef<'_>> {
-        let world = &*self.world;
-        world.model.shapes.ring(self.frame().first_shape).map(move |id| ShapeView { world, id })
-    }
-
     /// The least box around the body's shapes; [`Aabb::EMPTY`] if it has none.
     #[doc(alias = "b2Body_ComputeAABB")]
     pub fn aabb(&self) -> Aabb {
-        self.shapes().map(|shape| shape.aabb()).fold(Aabb::EMPTY, Aabb::union)
+        self.reborrow().shapes().map(|shape| shape.aabb()).fold(Aabb::EMPTY, Aabb::union)
+    }
+}
+
+impl<'w> BodyView<&'w World> {
+    /// The name for debugging.
+    #[doc(alias = "b2Body_GetName")]
+    pub fn name(&self) -> &'w str {
+        self.world.model.bodies.info[self.id].name()
+    }
+
+    /// The body's shapes, oldest first.
+    #[doc(alias = "b2Body_GetShapes", alias = "b2Body_GetShapeCount")]
+    pub fn shapes(&self) -> impl Iterator<Item = ShapeRef<'w>> + use<'w> {
+        let world = self.world;
+        world.model.shapes.ring(self.frame().first_shape).map(move |id| ShapeView { world, id })
     }
 }
 

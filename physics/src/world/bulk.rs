@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::World;
 use super::edit::check_shape;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::geometry::Geometry;
 use crate::id::BodyId;
 use crate::math::Transform;
@@ -37,7 +37,7 @@ impl World {
         for (index, (body, shape, geometry)) in items.iter().enumerate() {
             body.validate(&self.model.settings)
                 .and_then(|()| check_shape(shape, &(*geometry).into(), body.body_type))
-                .map_err(|error| in_item(error, index))?;
+                .map_err(|error| error.located(format_args!("in item {index}")))?;
         }
         let mut bodies = Vec::with_capacity(items.len());
         for (body, shape, geometry) in items {
@@ -60,12 +60,4 @@ impl World {
             linear_velocity: bodies.motion[body].velocity,
         })
     }
-}
-
-/// Has an error say which item of a list it is about.
-fn in_item(mut error: Error, index: usize) -> Error {
-    if let Error::InvalidValue { value, .. } = &mut error {
-        *value = format!("{value} in item {index}");
-    }
-    error
 }

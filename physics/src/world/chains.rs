@@ -11,8 +11,8 @@ use crate::model::{Chain, ChainDef, Filter, Levels, Model, SurfaceMaterial};
 /// A chain of a borrowed world: a [`ChainRef`] or a [`ChainMut`]. Both have the getters.
 #[derive(Clone, Copy)]
 pub struct ChainView<W> {
-    world: W,
-    id: ChainId,
+    pub(super) world: W,
+    pub(super) id: ChainId,
 }
 
 /// A view for reading a chain, from [`World::chain`].
@@ -104,12 +104,14 @@ impl<W: Deref<Target = World>> ChainView<W> {
     pub fn is_loop(&self) -> bool {
         self.record().is_loop
     }
+}
 
+impl<'w> ChainView<&'w World> {
     /// The segments, in order. Each is a shape, whose own view reads and sets its material.
     #[doc(alias = "b2Chain_GetSegments", alias = "b2Chain_GetSegmentCount")]
     #[doc(alias = "b2Chain_GetSurfaceMaterial", alias = "b2Chain_GetSurfaceMaterialCount")]
-    pub fn segments(&self) -> &[ShapeId] {
-        &self.record().segments
+    pub fn segments(&self) -> &'w [ShapeId] {
+        &self.world.model.shapes.chains.records[self.id].segments
     }
 }
 
@@ -144,7 +146,7 @@ impl<W: Deref<Target = World>> std::fmt::Debug for ChainView<W> {
         f.debug_struct("Chain")
             .field("id", &self.id)
             .field("body", &self.body())
-            .field("segments", &self.segments().len())
+            .field("segments", &self.record().segments.len())
             .finish_non_exhaustive()
     }
 }

@@ -1,7 +1,5 @@
 //! Reading what a shape touches, and how hard.
 
-use std::ops::Deref;
-
 use glam::Vec2;
 
 use super::{BodyView, ShapeView, World};
@@ -73,18 +71,18 @@ impl ContactData {
     }
 }
 
-impl<W: Deref<Target = World>> ShapeView<W> {
+impl<'w> ShapeView<&'w World> {
     /// The shape's contacts. It takes time in proportion to the shapes in its bounding box.
     #[doc(alias = "b2Shape_GetContactData", alias = "b2Shape_GetContactCapacity")]
-    pub fn contacts(&self) -> impl Iterator<Item = ContactData> {
+    pub fn contacts(&self) -> impl Iterator<Item = ContactData> + use<'w> {
         self.world.contacts_of(self.id)
     }
 }
 
-impl<W: Deref<Target = World>> BodyView<W> {
+impl<'w> BodyView<&'w World> {
     /// The contacts of all the body's shapes.
     #[doc(alias = "b2Body_GetContactData", alias = "b2Body_GetContactCapacity")]
-    pub fn contacts(&self) -> impl Iterator<Item = ContactData> {
+    pub fn contacts(&self) -> impl Iterator<Item = ContactData> + use<'w> {
         self.shapes().flat_map(|shape| shape.world.contacts_of(shape.id))
     }
 }

@@ -161,7 +161,7 @@ impl World {
             if let Some(velocity) =
                 choose(body).filter(|&velocity| velocity != body.target_velocity())
             {
-                changes.push((body.id, check::vector("velocity", velocity)?));
+                changes.push((body.id, check_target(body.id, velocity)?));
             }
             Ok(())
         });
@@ -179,7 +179,7 @@ impl World {
     pub fn set_target_velocities(&mut self, targets: &[(BodyId, Vec2)]) -> Result<()> {
         for &(body, velocity) in targets {
             self.body(body)?.check_driven()?;
-            check::vector("velocity", velocity)?;
+            check_target(body, velocity)?;
         }
         targets.iter().for_each(|&(body, velocity)| self.retarget(body, velocity));
         Ok(())
@@ -200,4 +200,10 @@ impl World {
         self.model.bodies.mark_edited(body);
         self.graph.broad_phase.mark(&self.model.shapes, self.model.bodies.frame[body].first_shape);
     }
+}
+
+/// Accepts one of many target velocities.
+#[inline]
+fn check_target(body: BodyId, velocity: Vec2) -> Result<Vec2> {
+    check::vector("velocity", velocity).map_err(|error| error.located(format_args!("for {body:?}")))
 }

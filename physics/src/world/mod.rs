@@ -15,6 +15,7 @@ mod joints;
 mod mover;
 mod neighbors;
 mod queries;
+mod reborrow;
 mod sensors;
 mod settings;
 mod shape_view;
@@ -52,6 +53,17 @@ use crate::tasks::Pool;
 ///
 /// Worlds share nothing, so any number run side by side. A clone has the same ids and, given the
 /// same calls, the same future, bit for bit. For rollback use `clone_from`, which reuses memory.
+///
+/// | To | Use |
+/// |---|---|
+/// | Make and run it | [`new`](Self::new), [`step`](Self::step) |
+/// | Fill it | [`create_body`](Self::create_body), [`create_shape`](Self::create_shape), [`create_chain`](Self::create_chain), [`create_joint`](Self::create_joint) |
+/// | Read or change one thing | [`body`](Self::body), [`body_mut`](Self::body_mut), and so for shapes, chains and joints |
+/// | Handle a crowd | [`create_bodies`](Self::create_bodies), [`poses`](Self::poses), [`steer`](Self::steer), [`set_push_rules`](Self::set_push_rules) |
+/// | Learn what a step did | [`moved_bodies`](Self::moved_bodies), [`contact_events`](Self::contact_events), [`sensor_events`](Self::sensor_events), [`joint_events`](Self::joint_events), [`stopped_bodies`](Self::stopped_bodies) |
+/// | Ask what is where | [`cast_ray_closest`](Self::cast_ray_closest), [`overlap_shape`](Self::overlap_shape), [`nearest`](Self::nearest), [`collide_mover`](Self::collide_mover) |
+/// | Save and compare | [`snapshot`](Self::snapshot), [`restore`](Self::restore), [`state_hash`](Self::state_hash) |
+/// | Look inside | [`draw`](Self::draw), [`counters`](Self::counters), [`profile`](Self::profile) |
 #[doc(alias = "b2WorldId")]
 pub struct World {
     model: Model,

@@ -26,12 +26,14 @@ impl<W: Deref<Target = World>> ShapeView<W> {
     pub fn are_sensor_events_enabled(&self) -> bool {
         self.info().flags.contains(ShapeFlags::SENSOR_EVENTS)
     }
+}
 
+impl<'w> ShapeView<&'w World> {
     /// A sensor's visitors as of the last step, in the order of their ids: the shapes that have had
     /// a begin event and no end, and still exist. A solid shape has none.
     #[doc(alias = "b2Shape_GetSensorData", alias = "b2Shape_GetSensorCapacity")]
-    pub fn sensor_overlaps(&self) -> impl Iterator<Item = ShapeId> {
-        let World { sensors, model, .. } = &*self.world;
+    pub fn sensor_overlaps(&self) -> impl Iterator<Item = ShapeId> + use<'w> {
+        let World { sensors, model, .. } = self.world;
         sensors.visitors(self.id).filter(|&visitor| model.shapes.ids.contains_key(visitor))
     }
 }

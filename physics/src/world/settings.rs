@@ -123,7 +123,8 @@ impl World {
     /// A number is negative or out of range.
     #[doc(alias = "b2World_SetContactTuning")]
     pub fn set_contact_tuning(&mut self, tuning: ContactTuning) -> Result<()> {
-        self.model.settings.contact_tuning = tuning.validate()?;
+        self.model.settings.contact_tuning =
+            tuning.validate(["hertz", "damping_ratio", "push_speed"])?;
         Ok(())
     }
 

@@ -48,14 +48,6 @@ impl<W: Deref<Target = World>> ShapeView<W> {
         self.world.model.shapes.chains.parent(self.id)
     }
 
-    /// The geometry, in the body's frame.
-    #[doc(alias = "b2Shape_GetType", alias = "b2Shape_GetCircle", alias = "b2Shape_GetPolygon")]
-    #[doc(alias = "b2Shape_GetCapsule", alias = "b2Shape_GetSegment")]
-    #[doc(alias = "b2Shape_GetChainSegment")]
-    pub fn geometry(&self) -> &Geometry {
-        &self.world.model.shapes.geometry[self.id]
-    }
-
     /// The pose of the body, which places the geometry in the world.
     pub fn transform(&self) -> Transform {
         self.world.model.bodies.transform(self.body())
@@ -140,14 +132,25 @@ impl<W: Deref<Target = World>> ShapeView<W> {
     /// Whether a point in the world lies in the shape.
     #[doc(alias = "b2Shape_TestPoint")]
     pub fn contains_point(&self, point: impl Into<Vec2>) -> bool {
-        self.geometry().contains_point(self.transform().local_point(point))
+        self.reborrow().geometry().contains_point(self.transform().local_point(point))
     }
 
     /// The shape's point that is nearest to a point in the world: that point, if it is inside.
     #[doc(alias = "b2Shape_GetClosestPoint")]
     pub fn closest_point(&self, point: impl Into<Vec2>) -> Vec2 {
         let transform = self.transform();
-        transform.world_point(self.geometry().closest_point(transform.local_point(point)))
+        transform
+            .world_point(self.reborrow().geometry().closest_point(transform.local_point(point)))
+    }
+}
+
+impl<'w> ShapeView<&'w World> {
+    /// The geometry, in the body's frame.
+    #[doc(alias = "b2Shape_GetType", alias = "b2Shape_GetCircle", alias = "b2Shape_GetPolygon")]
+    #[doc(alias = "b2Shape_GetCapsule", alias = "b2Shape_GetSegment")]
+    #[doc(alias = "b2Shape_GetChainSegment")]
+    pub fn geometry(&self) -> &'w Geometry {
+        &self.world.model.shapes.geometry[self.id]
     }
 }
 
@@ -284,7 +287,7 @@ impl<W: Deref<Target = World>> std::fmt::Debug for ShapeView<W> {
         f.debug_struct("Shape")
             .field("id", &self.id)
             .field("body", &self.body())
-            .field("geometry", self.geometry())
+            .field("geometry", self.reborrow().geometry())
             .finish_non_exhaustive()
     }
 }

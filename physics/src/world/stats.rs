@@ -8,6 +8,8 @@ use crate::simd::SimdLevel;
 macro_rules! profile {
     ($($(#[$doc:meta])* $phase:ident,)*) => {
         /// How long the last step took, by phase. All zero in WebAssembly, which has no clock.
+        ///
+        /// A later release may add phases, or leave one at zero. [`Self::phases`] lists them all.
         #[derive(Clone, Copy, Debug, Default)]
         #[non_exhaustive]
         #[doc(alias = "b2Profile")]

@@ -17,16 +17,14 @@ fn a_hinged_square_swings_as_a_physical_pendulum() {
 #[test]
 fn a_square_on_a_rod_swings_as_a_simple_pendulum() {
     let mut rig = Rig::heavy(&dynamic(Rot::from_angle(0.1) * Vec2::new(0.0, -2.0)));
-    rig.join(DistanceJoint::default().length(2.0));
+    rig.join(DistanceJoint::rod(2.0));
     let expected = TAU * 0.2f32.sqrt() * (1.0 + 0.01 / 16.0);
     assert_near(rig.period(|body| body.position().x), expected, 0.002);
 }
 
 #[test]
 fn a_whirled_body_stays_on_its_circle_with_the_centripetal_force() -> Outcome {
-    for kind in
-        [JointKind::from(RevoluteJoint::default()), DistanceJoint::default().length(2.0).into()]
-    {
+    for kind in [JointKind::from(RevoluteJoint::default()), DistanceJoint::rod(2.0).into()] {
         let start = dynamic([2.0, 0.0]).linear_velocity([0.0, 6.0]).angular_velocity(3.0);
         let mut rig = Rig::weightless(&start);
         let joint =

@@ -57,7 +57,7 @@ fn joint_def(a: BodyId, b: BodyId, d: &mut Dice) -> JointDef {
     let def = JointDef::new(a, b, d.joint_kind()).collide_connected(d.flip());
     match d.rng.u32(..4) {
         0 => def.local_frame_a(d.transform()).local_frame_b(d.transform()),
-        1 => def.world_anchors([d.point(), d.point()]).world_axis(d.vector(1.0)),
+        1 => def.world_anchors(d.point(), d.point()).world_axis(d.vector(1.0)),
         2 => def.force_threshold(d.amount(9.0)).constraint_hertz(d.amount(99.0)),
         _ => def.world_anchor(d.point()),
     }
@@ -125,7 +125,7 @@ pub const CALLS: &[Call] = calls! { |w, d|
     1 => w.set_restitution_threshold(d.amount(2.0))?;
     1 => w.set_hit_event_threshold(d.amount(2.0))?;
     1 => w.set_maximum_linear_speed(d.number(1.0, 500.0))?;
-    1 => w.set_contact_tuning(d.tuning())?;
+    1 => w.set_contact_tuning(d.tuning(w.contact_tuning()))?;
     1 => w.set_contact_recycle_distance(d.amount(0.2))?;
     1 => w.set_workers(d.rng.usize(..4))?;
     1 => w.set_user_data(d.rng.u64(..));

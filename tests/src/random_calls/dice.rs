@@ -111,13 +111,14 @@ impl Dice {
                 |it, d| it.restitution_threshold(d.amount(2.0)),
                 |it, d| it.hit_event_threshold(d.amount(2.0)),
                 |it, d| it.maximum_linear_speed(d.number(10.0, 1000.0)),
-                |it, d| it.contact_tuning(d.tuning()),
+                |it, d| it.contact_hertz(d.amount(100.0)).contact_damping_ratio(d.amount(20.0)),
+                |it, d| it.contact_push_speed(d.amount(5.0)),
             ],
         )
     }
 
-    pub fn tuning(&mut self) -> ContactTuning {
-        let tuning = ContactTuning::default().hertz(self.amount(100.0));
+    pub fn tuning(&mut self, tuning: ContactTuning) -> ContactTuning {
+        let tuning = tuning.hertz(self.amount(100.0));
         tuning.damping_ratio(self.amount(20.0)).push_speed(self.amount(5.0))
     }
 

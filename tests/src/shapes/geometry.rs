@@ -251,7 +251,7 @@ fn bad_values_are_refused_by_name() {
         refuses(Capsule::new(origin, x, size), "radius");
         refuses(Polygon::make_box(size, 1.0), "half_width");
         refuses(Polygon::make_box(1.0, size), "half_height");
-        refuses(Tolerance::new(size), "length_unit");
+        refuses(Tolerance::new(size), "length_scale");
     }
     for value in [-1e30, f32::NAN, f32::INFINITY] {
         let point = [0.0, value];

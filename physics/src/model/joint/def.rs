@@ -42,10 +42,10 @@ definition! {
         local_frame_b: Transform = Transform::IDENTITY,
         /// Puts the two anchors at these points of the world, as the bodies now lie, and turns the
         /// second frame to match the first. The joint's angle then starts at zero.
-        world_anchors: Option<[Vec2; 2]> as [Vec2; 2] = None,
+        world_anchors: Option<[Vec2; 2]> [no_setter] = None,
         /// Turns the x axes of both frames to this direction in the world, as the bodies now lie.
         /// Prismatic and wheel joints slide along it.
-        world_axis: Option<Vec2> as Vec2 = None,
+        world_axis: Option<Vec2> [no_setter] = None,
         /// Whether the two bodies collide with each other. Off by default, except for mover and
         /// pogo joints, whose first body is usually the ground.
         collide_connected: bool = false,
@@ -71,10 +71,23 @@ impl JointDef {
         Self { body_a, body_b, kind, collide_connected, ..Self::default() }
     }
 
-    /// Puts both [anchors](Self::world_anchors) at one point of the world.
+    /// Puts the two anchors at these points of the world, as the bodies now lie. The joint's angle
+    /// then starts at zero.
+    #[must_use]
+    pub fn world_anchors(self, on_a: impl Into<Vec2>, on_b: impl Into<Vec2>) -> Self {
+        Self { world_anchors: Some([on_a.into(), on_b.into()]), ..self }
+    }
+
+    /// Puts both [anchors](Self::world_anchors()) at one point of the world.
     #[must_use]
     pub fn world_anchor(self, point: impl Into<Vec2>) -> Self {
-        self.world_anchors([point.into(); 2])
+        Self { world_anchors: Some([point.into(); 2]), ..self }
+    }
+
+    /// Has a prismatic or wheel joint slide along this direction in the world, as the bodies now lie.
+    #[must_use]
+    pub fn world_axis(self, direction: impl Into<Vec2>) -> Self {
+        Self { world_axis: Some(direction.into()), ..self }
     }
 
     /// Sets the positions of the two local frames.

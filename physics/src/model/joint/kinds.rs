@@ -75,7 +75,7 @@ definition! {
     /// Keeps the anchors a distance apart.
     ///
     /// It is a rigid rod unless its spring is enabled, and only then do the limit and the motor act.
-    /// A spring of zero hertz with a limit makes a rope.
+    /// Start from [`Self::rod`] or [`Self::rope`]: the length is never taken from the anchors.
     #[derive(Copy)]
     #[doc(alias = "b2DistanceJointDef", alias = "b2CreateDistanceJoint")]
     pub struct DistanceJoint {
@@ -103,6 +103,19 @@ definition! {
         motor_speed: f32 = 0.0,
         /// The most force that the motor gives, in newtons.
         max_motor_force: f32 = 0.0,
+    }
+}
+
+impl DistanceJoint {
+    /// A rigid rod of `length` metres. Add [`Self::spring`] to make it a spring of that length.
+    pub fn rod(length: f32) -> Self {
+        Self { length, ..Self::default() }
+    }
+
+    /// A rope of `length` metres, which pulls when it is taut and never pushes. It is a spring of
+    /// zero hertz with a limit, so change its length with `set_length_range`.
+    pub fn rope(length: f32) -> Self {
+        Self::rod(length).spring(0.0, 0.0).limits(0.0, length)
     }
 }
 

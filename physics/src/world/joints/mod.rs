@@ -4,8 +4,6 @@ mod draw;
 mod typed;
 mod view;
 
-use std::ops::Deref;
-
 pub use view::{JointMut, JointRef, JointView};
 
 use super::{BodyView, World};
@@ -120,11 +118,11 @@ impl World {
     }
 }
 
-impl<W: Deref<Target = World>> BodyView<W> {
+impl<'w> BodyView<&'w World> {
     /// The body's joints: oldest first, until one is destroyed.
     #[doc(alias = "b2Body_GetJoints", alias = "b2Body_GetJointCount")]
-    pub fn joints(&self) -> impl ExactSizeIterator<Item = JointRef<'_>> {
-        let world = &*self.world;
+    pub fn joints(&self) -> impl ExactSizeIterator<Item = JointRef<'w>> + use<'w> {
+        let world = self.world;
         world.model.joints.of_body(self.id).iter().map(move |&id| JointView::new(world, id))
     }
 }

@@ -150,6 +150,9 @@ impl<W: Deref<Target = World>, K> JointView<W, K> {
 
 impl<K> JointView<&mut World, K> {
     /// Sets the first frame, measured from the first body's origin.
+    ///
+    /// # Errors
+    /// It is not finite, or is farther out than the world's bounds.
     #[doc(alias = "b2Joint_SetLocalFrameA")]
     pub fn set_local_frame_a(&mut self, frame: Transform) -> Result<()> {
         let frame = JointDef::check_frame("local_frame_a", frame, &self.world.model.settings)?;
@@ -158,6 +161,9 @@ impl<K> JointView<&mut World, K> {
     }
 
     /// Sets the second frame, measured from the second body's origin.
+    ///
+    /// # Errors
+    /// It is not finite, or is farther out than the world's bounds.
     #[doc(alias = "b2Joint_SetLocalFrameB")]
     pub fn set_local_frame_b(&mut self, frame: Transform) -> Result<()> {
         let frame = JointDef::check_frame("local_frame_b", frame, &self.world.model.settings)?;
@@ -187,6 +193,9 @@ impl<K> JointView<&mut World, K> {
     }
 
     /// Sets the [frequency](JointDef::constraint_hertz) and damping ratio of the rigid parts.
+    ///
+    /// # Errors
+    /// Either is not from 0 to 10⁶.
     #[doc(alias = "b2Joint_SetConstraintTuning")]
     pub fn set_constraint_tuning(&mut self, hertz: f32, damping_ratio: f32) -> Result<()> {
         let tuning = JointDef::check_constraint_tuning(hertz, damping_ratio)?;
@@ -195,6 +204,9 @@ impl<K> JointView<&mut World, K> {
     }
 
     /// Sets the force above which the joint reports an event, in newtons.
+    ///
+    /// # Errors
+    /// It is negative or NaN. Infinity turns the event off.
     #[doc(alias = "b2Joint_SetForceThreshold")]
     pub fn set_force_threshold(&mut self, force: f32) -> Result<()> {
         let force = check_bound("force_threshold", force)?;
@@ -203,6 +215,9 @@ impl<K> JointView<&mut World, K> {
     }
 
     /// Sets the torque above which the joint reports an event, in N·m.
+    ///
+    /// # Errors
+    /// It is negative or NaN. Infinity turns the event off.
     #[doc(alias = "b2Joint_SetTorqueThreshold")]
     pub fn set_torque_threshold(&mut self, torque: f32) -> Result<()> {
         let torque = check_bound("torque_threshold", torque)?;

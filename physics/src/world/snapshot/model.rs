@@ -106,7 +106,8 @@ fn write_settings(it: &Settings, out: &mut impl Sink) {
     out.put((it.gravity, it.length_scale));
     out.put([it.enable_sleep, it.enable_continuous, it.enable_disc_path]);
     out.put([it.restitution_threshold, it.hit_event_threshold, it.maximum_linear_speed]);
-    out.put(it.contact_tuning);
+    let ContactTuning { hertz, damping_ratio, push_speed } = it.contact_tuning;
+    out.put([hertz, damping_ratio, push_speed]);
     out.label(it.user_data);
     out.put((it.enable_warm_starting, it.contact_recycle_distance));
 }
@@ -121,7 +122,9 @@ fn read_settings(input: &mut Reader, host: WorldDef) -> Result<Settings> {
         restitution_threshold: Some(input.get()?),
         hit_event_threshold: Some(input.get()?),
         maximum_linear_speed: Some(input.get()?),
-        contact_tuning: Some(input.get()?),
+        contact_hertz: input.get()?,
+        contact_damping_ratio: input.get()?,
+        contact_push_speed: Some(input.get()?),
         user_data: input.get()?,
         ..host
     };

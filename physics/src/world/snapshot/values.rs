@@ -10,7 +10,6 @@ use crate::model::*;
 
 records! {
     Transform: position, rotation;
-    ContactTuning: hertz, damping_ratio, push_speed;
     SurfaceMaterial: friction, restitution, rolling_resistance, tangent_speed, user_material;
     Drive: max_force, turn_rate, max_torque, move_angle;
     PushRule: push, weight, slip;

@@ -13,17 +13,16 @@ pub const SAMPLE: Sample = Sample {
 
 fn build(world: &mut World) -> Result<Script, Error> {
     let ceiling = add(world, fixed([0.0, 7.2]), block(16.0, 0.4)?)?;
-    let rod = DistanceJoint::default().length(4.0);
+    let rod = DistanceJoint::rod(4.0);
     for (name, kind, x, offset) in [
         ("rod", rod, -5.0, Vec2::new(-2.4, -3.2)),
         ("spring", rod.spring(0.6, 0.1), 0.0, Vec2::new(0.0, -2.5)),
-        ("rope", rod.spring(0.0, 0.0).limits(0.0, 4.0), 5.0, Vec2::new(2.0, -1.0)),
+        ("rope", DistanceJoint::rope(4.0), 5.0, Vec2::new(2.0, -1.0)),
     ] {
         let hook = Vec2::new(x, 7.0);
         let bob = add(world, dynamic(hook + offset).name(name), circle(0.6)?)?;
-        world.create_joint(
-            &JointDef::new(ceiling, bob, kind).world_anchors([hook, hook + offset]),
-        )?;
+        world
+            .create_joint(&JointDef::new(ceiling, bob, kind).world_anchors(hook, hook + offset))?;
     }
     no_script()
 }
