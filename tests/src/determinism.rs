@@ -6,11 +6,11 @@ use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 
 use physics::*;
 
-use crate::melee::{Melee, events};
+use crate::melee::{Events, Melee, events};
 use crate::support::*;
 
-/// The hash after each step of a melee, and the events of every tenth.
-fn history(units: u32, ticks: u32, def: WorldDef) -> Result<Vec<(u64, String)>, Error> {
+/// The hash and the events after each step of a melee.
+fn history(units: u32, ticks: u32, def: WorldDef) -> Result<Vec<(u64, Events)>, Error> {
     let melee = Melee::new(units);
     let mut world = melee.build(def)?;
     // A world's own threads are no more than the cores. Two workers use those, and more a pool.
@@ -20,8 +20,7 @@ fn history(units: u32, ticks: u32, def: WorldDef) -> Result<Vec<(u64, String)>, 
     world.set_hooks(Melee::hooks());
     let play = |tick: u32| {
         melee.play(&mut world, tick..tick + 1)?;
-        let events = if tick.is_multiple_of(10) { events(&world) } else { String::new() };
-        Ok((world.state_hash(), events))
+        Ok((world.state_hash(), events(&world)))
     };
     (0..ticks).map(play).collect()
 }

@@ -74,6 +74,33 @@ fn the_greatest_force_on_the_least_mass_only_reaches_the_speed_limit() -> Outcom
 }
 
 #[test]
+fn a_body_that_overflows_is_stopped_and_reported_and_harms_no_other() -> Outcome {
+    let mut world = World::new(&WorldDef::default())?;
+    let others = pile(&mut world);
+    let mut control = world.clone();
+    // Next to no inertia, on a lever of a thousand kilometres.
+    let stray = world.add(&dynamic([-9.0, 0.5]).user_data(9), &smooth(), block(1.0, 1.0));
+    let mass = MassData { mass: 1.0, rotational_inertia: 1e-18, ..MassData::default() };
+    world.body_mut(stray)?.set_mass_data(mass)?;
+    let ground = world.bodies().next().unwrap().id();
+    let slider = JointDef::new(ground, stray, PrismaticJoint::default());
+    let slider = world.create_joint(&slider.local_anchors([1e6, 0.0], [1e6, 1e6]))?;
+    for _ in 0..20 {
+        world.run(1);
+        control.run(1);
+        world.validate()?;
+        assert_eq!(stops(&world), [(stray, 9, StopCause::Overflow)]);
+    }
+    assert_eq!((world.at(stray), world.velocity(stray)), ([-9.0, 0.5].into(), Vec2::ZERO));
+    others.iter().for_each(|&body| assert_near(world.at(body), control.at(body), 1e-4));
+
+    world.destroy_joint(slider)?;
+    world.run(1);
+    assert_eq!(stops(&world), []);
+    Ok(())
+}
+
+#[test]
 fn twenty_thousand_units_on_one_point_spread_in_memory_that_follows_their_number() -> Outcome {
     let peak_bytes = |count: usize, steps| {
         let mut world = World::new(&weightless()).unwrap();

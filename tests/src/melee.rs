@@ -199,10 +199,24 @@ impl Melee {
 }
 
 /// All that the last step reported.
-pub fn events(world: &World) -> String {
+#[derive(Debug, PartialEq)]
+pub struct Events {
+    contacts: [Vec<ContactEvent>; 2],
+    sensors: [Vec<SensorEvent>; 2],
+    hits: Vec<HitEvent>,
+    joints: Vec<JointEvent>,
+    stopped: Vec<StoppedBody>,
+    moves: Vec<BodyMove>,
+}
+
+pub fn events(world: &World) -> Events {
     let (contacts, sensors) = (world.contact_events(), world.sensor_events());
-    let touches = [contacts.begin(), contacts.end()];
-    let moves: Vec<_> = world.moved_bodies().collect();
-    let others = (contacts.hit(), world.joint_events(), world.stopped_bodies(), moves);
-    format!("{touches:?} {:?} {others:?}", [sensors.begin(), sensors.end()])
+    Events {
+        contacts: [contacts.begin().into(), contacts.end().into()],
+        sensors: [sensors.begin().into(), sensors.end().into()],
+        hits: contacts.hit().into(),
+        joints: world.joint_events().into(),
+        stopped: world.stopped_bodies().into(),
+        moves: world.moved_bodies().collect(),
+    }
 }

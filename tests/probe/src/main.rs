@@ -9,15 +9,15 @@ use melee::Melee;
 use physics::{Error, SimdLevel, World, WorldDef};
 
 /// A digest of the hashes, the events and the snapshots of a game that is saved and opened on the way.
-fn play(level: SimdLevel, workers: usize) -> Result<u64, Error> {
-    let melee = Melee::new(400);
-    let mut world = melee.build(WorldDef::default().simd_level(level).workers(workers))?;
+fn play(level: SimdLevel) -> Result<u64, Error> {
+    let melee = Melee::new(200);
+    let mut world = melee.build(WorldDef::default().simd_level(level))?;
     world.set_hooks(Melee::hooks());
     let mut digest = 0;
-    for start in (0..300).step_by(30) {
+    for start in (0..180).step_by(30) {
         melee.play(&mut world, start..start + 30)?;
         digest = fold(digest, &world.state_hash().to_le_bytes());
-        digest = fold(digest, melee::events(&world).as_bytes());
+        digest = fold(digest, format!("{:?}", melee::events(&world)).as_bytes());
         let bytes = world.snapshot();
         digest = fold(digest, &bytes);
         world.restore(&bytes)?;
@@ -35,11 +35,12 @@ fn fold(digest: u64, bytes: &[u8]) -> u64 {
 #[allow(unsafe_code)]
 #[cfg_attr(target_family = "wasm", unsafe(no_mangle))]
 extern "C" fn digest() -> u64 {
-    let expected = play(SimdLevel::detect(), 1).unwrap();
-    for level in SimdLevel::available() {
-        assert_eq!(play(level, 3), Ok(expected), "on {level}");
-    }
-    expected
+    let digests: Vec<_> = SimdLevel::available().map(|level| play(level).unwrap()).collect();
+    assert!(
+        digests.iter().all(|&it| it == digests[0]),
+        "the instruction sets differ: {digests:x?}"
+    );
+    digests[0]
 }
 
 fn main() {

@@ -106,10 +106,10 @@ macro_rules! calls {
 pub const CALLS: &[Call] = calls! { |w, d|
     150 => w.step(DT, 4)?;
     30 => w.step(d.amount(0.3), d.rng.u32(..6))?;
-    40 => w.create_bodies(&[(d.body_def(), d.shape_def(), d.geometry()?)])?;
+    25 => w.create_bodies(&[(d.body_def(), d.shape_def(), d.geometry()?)])?;
     3 => w.create_bodies(&[(d.body_def(), d.shape_def(), d.capsule()?), (d.body_def(), d.shape_def(), d.capsule()?)])?;
     3 => w.create_body(&d.body_def())?;
-    12 b: body => w.destroy_body(b)?;
+    4 b: body => w.destroy_body(b)?;
     8 b: body => w.create_shape(b, &d.shape_def(), d.geometry()?)?;
     6 s: shape => w.destroy_shape(s)?;
     2 b: body => w.create_chain(b, &ChainDef::open(d.points(3.0)).is_loop(d.flip()).material(d.material()).sensor_events(d.flip()))?;

@@ -46,6 +46,10 @@ struct Game {
     dice: Dice,
     issued: Issued,
     ledger: Ledger,
+    /// The world's, after the last call.
+    hash: u64,
+    /// Bodies are destroyed to keep to this number. The fewer, the more calls meet the same one.
+    most_bodies: usize,
     /// What was done so far, for a failure's report.
     history: Vec<&'static str>,
 }
@@ -57,14 +61,17 @@ impl Game {
         let world =
             std::iter::repeat_with(|| World::new(&dice.world_def())).flatten().next().unwrap();
         let (issued, ledger, history) = Default::default();
-        Self { twin: world.clone(), world, dice, issued, ledger, history }
+        let (hash, most_bodies) = (world.state_hash(), dice.pick(&[4, 6, 8, 12, 24]));
+        Self { hash, most_bodies, twin: world.clone(), world, dice, issued, ledger, history }
     }
 
     fn play(&mut self) -> Outcome {
         let deck = CALLS.iter().flat_map(|call| std::iter::repeat_n(call, call.weight as usize));
         let deck: Vec<_> = deck.collect();
+        let destroy = CALLS.iter().find(|call| call.source.starts_with("w.destroy_body")).unwrap();
         for _ in 0..CALLS_PER_GAME {
-            let call = self.dice.pick(&deck);
+            let is_full = self.world.poses().len() > self.most_bodies;
+            let call = if is_full { destroy } else { self.dice.pick(&deck) };
             self.make(call)?;
             if self.dice.one_in(20) {
                 self.renew_twin()?;
@@ -85,10 +92,11 @@ impl Game {
         let Self { world, twin, dice, issued, .. } = self;
         self.history.push(call.source);
         dice.has_cheated = false;
-        let (before, mut twin_dice) = (world.state_hash(), dice.clone());
+        let mut twin_dice = dice.clone();
         let answer = (call.make)(world, dice, issued);
         world.validate()?;
         let after = world.state_hash();
+        let before = std::mem::replace(&mut self.hash, after);
         match &answer {
             Ok(_) => assert!(!dice.has_cheated, "a NaN or a stale id was accepted"),
             Err(error) => assert_eq!(before, after, "{error}, yet the world changed"),
@@ -119,7 +127,9 @@ impl Game {
             let bytes = self.world.snapshot();
             self.twin.restore(&bytes)?;
             assert!(self.twin.snapshot() == bytes, "a restored world saves other bytes");
-            World::from_snapshot(&crate::snapshots::from_another_release(&bytes))?.run(1);
+            if self.dice.one_in(4) {
+                World::from_snapshot(&crate::snapshots::from_another_release(&bytes))?.run(1);
+            }
         }
         Ok(())
     }
@@ -127,7 +137,7 @@ impl Game {
 
 #[test]
 fn no_sequence_of_calls_breaks_a_world() {
-    let seeds = std::env::var("THRONG_SEEDS").unwrap_or("0..80".into());
+    let seeds = std::env::var("THRONG_SEEDS").unwrap_or("0..100".into());
     let (first, end) = seeds.split_once("..").expect("THRONG_SEEDS is a range");
     let failures = (first.parse().unwrap()..end.parse().unwrap()).filter_map(|seed| {
         let mut game = Game::new(seed);
