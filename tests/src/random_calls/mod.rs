@@ -7,6 +7,7 @@
 mod calls;
 mod dice;
 mod joints;
+mod pure;
 
 use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
