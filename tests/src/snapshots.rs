@@ -226,6 +226,32 @@ fn a_rollback_does_not_allocate_once_warm() -> Outcome {
 }
 
 #[test]
+fn a_rollback_undoes_edits_to_what_seldom_changes() -> Outcome {
+    let make = |radius| {
+        let mut world = World::new(&weightless()).unwrap();
+        let body = world.add(&unit([0.0, 0.0]), &smooth(), circle(radius));
+        (world, body)
+    };
+    let ((mut saved, body), (mut stranger, _)) = (make(0.5), make(0.7));
+    let (mut world, shape) = (saved.clone(), saved.shape_of(body));
+    // A world of another line, with as many edits and copies behind it.
+    drop(stranger.clone());
+    for (round, radius) in [0.2, 0.3, 0.4].into_iter().enumerate() {
+        // The target is edited, then the source, then both.
+        for (edited, skips) in [(&mut world, 1), (&mut saved, 0)] {
+            if round != skips {
+                edited.shape_mut(shape)?.set_geometry(circle(radius + skips as f32))?;
+            }
+        }
+        stranger.clone_from(&world);
+        assert!(stranger.snapshot() == world.snapshot());
+        world.clone_from(&saved);
+        assert!(world.snapshot() == saved.snapshot());
+    }
+    Ok(())
+}
+
+#[test]
 fn another_release_gets_the_same_world_and_owes_the_same_events() -> Outcome {
     let mut world = small_melee()?;
     let mut later = World::from_snapshot(&from_another_release(&world.snapshot()))?;

@@ -5,7 +5,7 @@ use crate::id::{BodyId, ShapeId};
 use crate::math::{Aabb, min};
 use crate::model::{Model, Shapes};
 use crate::spatial::{Portion, Proxy, Tree};
-use crate::storage::{Column, Scratch, fieldwise_clone};
+use crate::storage::{Column, Scratch, Seldom, fieldwise_clone};
 use crate::tasks::Team;
 
 /// Whether a wall has no neighbour, and so no seam. It only spares work, and changes no result.
@@ -31,7 +31,7 @@ pub(crate) struct BroadPhase {
     pub fixed: Tree<ShapeId>,
     /// The shapes of dynamic and kinematic bodies, awake or not.
     pub moving: Tree<ShapeId>,
-    leaves: Column<ShapeId, Option<Leaf>>,
+    leaves: Seldom<Column<ShapeId, Option<Leaf>>>,
     /// How many shapes have ever entered `fixed`, to date what is known of it.
     fixed_arrivals: u64,
     /// Shapes that have left their padding, with their new padded boxes.

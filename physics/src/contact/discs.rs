@@ -6,7 +6,7 @@ use crate::id::{BodyId, ShapeId};
 use crate::math::Aabb;
 use crate::model::{Bodies, BodyFlags, Levels, Model, Motion, ShapeFlags};
 use crate::spatial::{Buckets, Grid, Member};
-use crate::storage::{Scratch, fieldwise_clone};
+use crate::storage::{Scratch, Seldom, fieldwise_clone};
 use crate::tasks::{Share, Slotted, Team};
 
 /// A dynamic body whose only solid shape is a centred circle. Its rotation moves no surface, so
@@ -75,7 +75,7 @@ pub(crate) struct DiscState {
 #[derive(Debug, Default)]
 pub(crate) struct Discs {
     pub grid: Grid<Disc>,
-    pub parked: Buckets<Disc>,
+    pub parked: Seldom<Buckets<Disc>>,
     /// Holds every parked disc that is awake, and some that no longer are.
     pub joining: Vec<BodyId>,
     /// The union of the flags of the discs in the grid, as of the last sort.

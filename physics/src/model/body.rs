@@ -10,7 +10,7 @@ use crate::error::{Error, Result, check};
 use crate::geometry::MassData;
 use crate::id::{BodyId, ShapeId};
 use crate::math::{Rot, Transform, max, min};
-use crate::storage::{Column, Ids, NONE, Scratch, fieldwise_clone};
+use crate::storage::{Column, Ids, NONE, Scratch, Seldom, fieldwise_clone};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -233,7 +233,7 @@ pub(crate) struct Bodies {
     pub ids: Ids<BodyId>,
     pub motion: Column<BodyId, Motion>,
     pub frame: Column<BodyId, Frame>,
-    pub info: Column<BodyId, BodyInfo>,
+    pub info: Seldom<Column<BodyId, BodyInfo>>,
     pub classes: Column<BodyId, PushClass>,
     /// The awake bodies that are not discs.
     pub awake: Vec<BodyId>,

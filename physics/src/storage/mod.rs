@@ -2,6 +2,7 @@
 
 mod ids;
 mod reuse;
+mod seldom;
 
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut, Index, IndexMut};
@@ -11,6 +12,7 @@ use slotmap::Key;
 pub(crate) use ids::{Ids, Roll, id_of, slot, version};
 use reuse::clone_over;
 pub(crate) use reuse::{Lookup, fieldwise_clone};
+pub(crate) use seldom::Seldom;
 
 /// Stands for no index.
 pub(crate) const NONE: u32 = u32::MAX;

@@ -46,7 +46,7 @@ impl World {
         Self::open(bytes, WorldDef::default(), Hooks::default())
     }
 
-    /// Replaces this world with a [snapshot](Self::snapshot), but keeps its hooks, worker count and
+    /// Replaces this world with a [snapshot](Self::snapshot), but keeps its hooks, workers and
     /// instruction set.
     ///
     /// The future is the original's only if the hooks are too. Unless the same ones are set, every
