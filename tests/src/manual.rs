@@ -13,8 +13,10 @@ macro_rules! pages {
 pages! {
     readme: "README.md",
     crowds: "docs/crowds.md",
+    determinism: "docs/determinism.md",
     guide: "docs/guide.md",
     joints: "docs/joints.md",
+    limits: "docs/limits.md",
     queries: "docs/queries.md",
     sensors: "docs/sensors.md",
 }
