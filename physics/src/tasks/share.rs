@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
 use crate::id::{BodyId, JointId};
-use crate::simd::prefetch;
+use crate::simd::{LANES, map_lanes, prefetch};
 use crate::storage::slot;
 
 /// Names a value by its place in a slice.
@@ -50,15 +50,10 @@ impl<'a, K: Slotted, T> Share<'a, K, T> {
         keys: &'a [K],
         part_len: usize,
     ) -> impl Iterator<Item = Self> {
-        if keys.len() > part_len {
-            let (mut is_named, mut any_twice) = (vec![false; values.len()], false);
-            for key in keys {
-                if let Some(is_named) = is_named.get_mut(key.slot()) {
-                    any_twice |= std::mem::replace(is_named, true);
-                }
-            }
-            assert!(!any_twice, "two keys name one value");
-        }
+        assert!(
+            keys.len() <= part_len || are_distinct(keys, values.len()),
+            "two keys name one value"
+        );
         let values = &raw mut *values;
         keys.chunks(part_len).map(move |keys| Self { keys, values, borrow: PhantomData })
     }
@@ -100,4 +95,24 @@ impl<K: Slotted, T> IndexMut<usize> for Share<'_, K, T> {
         // SAFETY: as above, and the share lends one value at a time.
         unsafe { &mut *self.pointer(place) }
     }
+}
+
+/// Whether the keys below `len` all differ.
+fn are_distinct(keys: &[impl Slotted], len: usize) -> bool {
+    // The last mark takes the keys that name nothing.
+    let (mut marks, mut named) = (vec![0_u8; len + 1], 0);
+    let mut mark = |slot: usize| {
+        marks[slot.min(len)] = 1;
+        named += usize::from(slot < len);
+    };
+    // Eight loads and then eight stores, so that no load waits to learn where a store goes.
+    let (chunks, rest) = keys.as_chunks::<LANES>();
+    for &chunk in chunks {
+        for slot in map_lanes(chunk, Slotted::slot) {
+            mark(slot);
+        }
+    }
+    rest.iter().for_each(|key| mark(key.slot()));
+    let count = |marks: &[u8]| usize::from(marks.iter().sum::<u8>());
+    marks[..len].chunks(128).map(count).sum::<usize>() == named
 }
