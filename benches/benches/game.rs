@@ -2,10 +2,8 @@
 
 #![expect(clippy::disallowed_methods, reason = "the picture need not be the same bits everywhere")]
 
-use std::cell::LazyCell;
 use std::time::{Duration, Instant};
 
-use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};
 use physics::{Aabb, Vec2};
 use throng_demo::{Commander, Game, Setup, Team};
 
@@ -37,8 +35,8 @@ const UNITS: u32 = 100_000;
 /// Ticks played before the clock starts, so that the armies have met.
 const LEAD_IN: usize = 720;
 
-/// Ticks in an iteration: a whole round of the commanders' decisions.
-const TIMED: usize = 30;
+/// Ten rounds of the commanders' decisions.
+const TIMED: usize = 300;
 
 /// What one tick took.
 struct Times {
@@ -83,30 +81,23 @@ impl Battle {
     }
 }
 
-/// A battle cannot be rewound, and changes as it goes on. So it is played once, and all three
-/// benchmarks report on the same ticks.
-fn game(criterion: &mut Criterion) {
-    const SAMPLES: usize = 10;
-    let ticks = LazyCell::new(|| {
-        let mut battle = Battle::start().unwrap();
-        (0..SAMPLES * TIMED).map(|_| battle.tick().unwrap()).collect::<Vec<_>>()
-    });
-    let mut group = criterion.benchmark_group(format!("game/{UNITS}"));
-    group.sample_size(SAMPLES).sampling_mode(SamplingMode::Flat);
+/// A battle changes as it goes on, so criterion's repeated samples do not suit it. It is played once,
+/// and the three parts are timed in the same ticks.
+fn main() -> Result {
+    let mut battle = Battle::start()?;
+    let ticks = (0..TIMED).map(|_| battle.tick()).collect::<Result<Vec<_>>>()?;
+    let milliseconds = |part: Part| ticks.iter().map(move |it| 1e3 * part(it).as_secs_f64());
+    let mean = |part| milliseconds(part).sum::<f64>() / TIMED as f64;
     let parts: [(_, Part); 3] = [
-        ("physics_step", |times| times.physics),
-        ("actors_and_navigation", |times| times.game),
-        ("preparing_a_frame", |times| times.frame),
+        ("Physics step", |times| times.physics),
+        ("Actors and navigation", |times| times.game),
+        ("Preparing a frame", |times| times.frame),
     ];
+    println!("| {UNITS} units | Mean, ms | Worst, ms | Share of the step |\n|---|--:|--:|--:|");
     for (name, part) in parts {
-        let mut rounds = (0..SAMPLES).cycle();
-        group.bench_function(name, |bencher| {
-            let round = &ticks[rounds.next().unwrap_or(0) * TIMED..][..TIMED];
-            let mean = round.iter().map(part).sum::<Duration>() / TIMED as u32;
-            bencher.iter_custom(|iterations| mean.mul_f64(iterations as f64));
-        });
+        let (worst, share) =
+            (milliseconds(part).fold(0.0, f64::max), mean(part) / mean(parts[0].1));
+        println!("| {name} | {:.1} | {worst:.1} | {share:.2} |", mean(part));
     }
+    Ok(())
 }
-
-criterion_group!(benches, game);
-criterion_main!(benches);

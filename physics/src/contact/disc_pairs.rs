@@ -169,6 +169,7 @@ impl DiscPairs {
         let is_filtered = discs.needs.contains(BodyFlags::FILTERED) || rules.any_pass_through();
         let filter_count = if is_filtered { grid.len() } else { 0 };
         team.fill(&mut self.filters, filter_count, |place| {
+            model.shapes.info.prefetch(discs.upcoming(place).map(|it| it.shape));
             DiscFilter::of(grid.items()[place], model)
         });
         let filters = &self.filters[..];

@@ -137,6 +137,13 @@ impl Discs {
         self.grid.live_items().chain(self.joining(bodies).map(|member| member.item))
     }
 
+    /// The disc that a pass over the grid will come to in about the time that a load from memory
+    /// takes, if it is now at `place`.
+    #[inline(always)]
+    pub fn upcoming(&self, place: usize) -> Option<Disc> {
+        self.grid.items().get(place + 24).copied()
+    }
+
     /// The discs, awake or not, whose bounding squares overlap `aabb`.
     pub fn query(&self, aabb: Aabb) -> impl Iterator<Item = Disc> {
         let in_grid = self.grid.query(aabb).map(|index| self.grid.items()[index]);

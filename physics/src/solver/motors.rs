@@ -120,6 +120,7 @@ impl Motors {
 
     fn store(&self, mut motors: Share<'_, BodyId, Motor>) {
         for batch in &self.linear {
+            (2 * LANES..3 * LANES).for_each(|ahead| motors.prefetch(batch.chunk * LANES + ahead));
             for lane in (0..LANES).filter(|&lane| batch.limit.0[lane] > 0.0) {
                 motors[batch.chunk * LANES + lane].impulse = batch.impulse.get(lane);
             }
@@ -232,8 +233,12 @@ fn load(
     let mut helmsman = Helmsman::new(params.dt);
     for (place, &body) in motions.keys().iter().enumerate().filter(|(_, body)| !body.is_null()) {
         motions.prefetch(place + 16);
-        if let Some(motor) = motions.keys().get(place + 16).and_then(|&it| drives.motors.get(it)) {
-            prefetch(motor);
+        drives.motors.prefetch(motions.keys().get(place + 16).copied());
+        if let Some(&soon) = motions.keys().get(place + 8).filter(|it| !it.is_null())
+            && motions[place + 8].is(BodyFlags::AIMING)
+        {
+            frames.prefetch(place + 8);
+            drives.helms.prefetch(Some(soon));
         }
         let (motion, frame) = (&mut motions[place], &mut frames[place]);
         if motion.flags.contains(BodyFlags::DRIVEN | BodyFlags::DYNAMIC) {

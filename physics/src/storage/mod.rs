@@ -9,6 +9,8 @@ use std::ops::{Deref, DerefMut, Index, IndexMut};
 
 use slotmap::Key;
 
+use crate::simd::prefetch;
+
 pub(crate) use ids::{Ids, Roll, id_of, slot, version};
 use reuse::clone_over;
 pub(crate) use reuse::{Lookup, fieldwise_clone};
@@ -67,6 +69,14 @@ impl<K: Key, T: Clone> Column<K, T> {
     /// The values, by slot.
     pub fn as_mut_slice(&mut self) -> &mut [T] {
         &mut self.values
+    }
+
+    /// Starts to load the value of `id`, if it has one.
+    #[inline(always)]
+    pub fn prefetch(&self, id: Option<K>) {
+        if let Some(id) = id {
+            prefetch(self.values.as_ptr().wrapping_add(slot(id) as usize));
+        }
     }
 
     /// Makes room for `id`, and fills the new places with `blank`.

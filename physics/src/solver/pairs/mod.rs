@@ -44,11 +44,13 @@ impl PairSolver {
             |is_needed: bool| if is_needed && graph.disc_pairs.len() > 0 { grid.len() } else { 0 };
         let is_ruled = !model.push_rules.is_empty();
         team.fill(&mut self.parties, len_if(is_ruled), |place| {
+            model.drives.motors.prefetch(discs.upcoming(place).map(|it| it.body));
             let state = &discs.states[place];
             party(grid.items()[place].body, (state.velocity, state.flags), model)
         });
         let has_surfaces = needs.intersects(BodyFlags::ROUGH | BodyFlags::BOUNCY);
         team.fill(&mut self.materials, len_if(has_surfaces), |place| {
+            model.shapes.info.prefetch(discs.upcoming(place).map(|it| it.shape));
             let spins = discs.states[place].flags.contains(BodyFlags::SPINS);
             material(grid.items()[place], model, grid.radius(place), spins)
         });
