@@ -36,7 +36,7 @@ pub fn paint(painter: &SpritePainter, hud: &Hud, player: &Player) {
     if player.shows_help {
         hud.panel(painter, area, Vec2::splat(0.5), &HELP);
     } else {
-        hud.panel(painter, area, Vec2::ONE, &[("Tab", "menu"), ("H", "all keys")]);
+        hud.panel(painter, area, Vec2::ONE, &[("Tab", "menu"), ("F1", "all keys")]);
     }
 }
 

@@ -132,7 +132,7 @@ impl Player {
             KeyCode::Equal | KeyCode::KpAdd => self.clock.scale_speed(2.0),
             KeyCode::Minus | KeyCode::KpSubtract => self.clock.scale_speed(0.5),
             KeyCode::C => self.shows_debug ^= true,
-            KeyCode::H | KeyCode::F1 => self.shows_help ^= true,
+            KeyCode::F1 | KeyCode::Slash => self.shows_help ^= true,
             KeyCode::R => {
                 self.show = args.start(self.exhibit)?;
                 (self.input, self.drag, self.stopwatch) = Default::default();
