@@ -167,7 +167,11 @@ impl Controls {
                 (self.selection, self.groups) = Default::default();
                 return Some(Request::Restart);
             }
-            KeyCode::Tab => return Some(Request::Gallery),
+            KeyCode::Tab => {
+                // The gallery will take the release of whatever is held now.
+                (self.shift, self.drag) = (false, None);
+                return Some(Request::Gallery);
+            }
             KeyCode::Escape if self.is_aiming => self.is_aiming = false,
             KeyCode::Escape if self.show_help => self.show_help = false,
             KeyCode::Escape => return Some(Request::Quit),

@@ -44,7 +44,8 @@ impl Gallery {
     pub async fn visit(&self, first: Option<Exhibit>, args: &Args) -> Result<Exit> {
         let mut player = first.map(|exhibit| Player::new(exhibit, args)).transpose()?;
         let mut menu = first.is_none().then(|| Menu::new(None));
-        let last_tick = args.last_tick().unwrap_or(u64::MAX);
+        // On a visit from the game, the last tick is the game's or its replay's.
+        let last_tick = first.and(args.last_tick()).unwrap_or(u64::MAX);
 
         loop {
             let mut is_over = is_quit_requested();
