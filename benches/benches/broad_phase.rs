@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use criterion::{BatchSize, BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
 use fastrand::Rng;
-use physics::{Aabb, AabbTree, Proxy, Vec2};
+use physics::{Aabb, AabbTree, ProxyId, Vec2};
 use throng_benches::{Engine, SIZES};
 use throng_scenes::{BodyKind, Recipe};
 
@@ -15,7 +15,7 @@ fn strewn_boxes(count: usize, seed: u64) -> Vec<Aabb> {
     (0..count).map(|_| Aabb::around(side * Vec2::new(rng.f32(), rng.f32()), 0.5)).collect()
 }
 
-fn tree_of(boxes: &[Aabb]) -> (AabbTree<u32>, Vec<Proxy>) {
+fn tree_of(boxes: &[Aabb]) -> (AabbTree<u32>, Vec<ProxyId>) {
     let mut tree = AabbTree::default();
     let proxies = boxes.iter().zip(0..).map(|(&aabb, item)| tree.insert(aabb, item)).collect();
     (tree, proxies)
@@ -76,7 +76,7 @@ fn falling_pile(count: usize, ticks: u32) -> Vec<Vec<Aabb>> {
 }
 
 /// Finds each frame's new pairs as a step does: a leaf moves only when its shape leaves its margin.
-fn follow(tree: &mut AabbTree<u32>, proxies: &[Proxy], frames: &[Vec<Aabb>]) -> usize {
+fn follow(tree: &mut AabbTree<u32>, proxies: &[ProxyId], frames: &[Vec<Aabb>]) -> usize {
     const MARGIN: f32 = 0.05;
     let mut pairs = 0;
     for frame in frames {

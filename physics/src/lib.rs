@@ -91,7 +91,7 @@ pub use model::{
 pub use mover::{CollisionPlane, PlaneSolution, clip_vector, solve_planes};
 pub use query::{CastControl, MoverContact, Neighbor, QueryFilter, RayHit, ShapeHit};
 pub use simd::SimdLevel;
-pub use spatial::{Proxy, Tree as AabbTree};
+pub use spatial::{AabbTree, ProxyId};
 pub use timestep::FixedTimestep;
 pub use world::{
     BodyMut, BodyPose, BodyRef, BodyView, ChainMut, ChainRef, ChainView, ContactData,

@@ -1,7 +1,7 @@
 //! The AABB tree against brute force.
 
 use fastrand::Rng;
-use physics::{Aabb, AabbTree, Proxy, Vec2};
+use physics::{Aabb, AabbTree, ProxyId, Vec2};
 
 /// A tree, and the plain list that says what it should answer.
 #[derive(Clone, Default)]
@@ -13,7 +13,7 @@ struct Mirror {
 
 #[derive(Clone, Copy)]
 struct Leaf {
-    proxy: Proxy,
+    proxy: ProxyId,
     item: u32,
     aabb: Aabb,
     moved: bool,
@@ -277,7 +277,7 @@ fn removed_proxies_are_ignored() {
     let far = Aabb::around([50.0, 0.0], 1.0);
     let removed = tree.insert(far, 3);
     tree.remove(removed);
-    for proxy in [removed, Proxy::NONE] {
+    for proxy in [removed, ProxyId::NONE] {
         tree.update(proxy, far);
         tree.relocate(proxy, far);
         tree.mark(proxy);

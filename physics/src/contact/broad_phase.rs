@@ -4,7 +4,7 @@ use super::{ShapePair, ordered};
 use crate::id::{BodyId, ShapeId};
 use crate::math::{Aabb, min};
 use crate::model::{Model, Shapes};
-use crate::spatial::{Portion, Proxy, Tree};
+use crate::spatial::{AabbTree, Portion, ProxyId};
 use crate::storage::{Column, Scratch, Seldom, fieldwise_clone};
 use crate::tasks::Team;
 
@@ -21,16 +21,16 @@ struct Leaf {
     /// The shape's box, padded so that small moves need no update.
     fat: Aabb,
     margin: f32,
-    proxy: Proxy,
+    proxy: ProxyId,
     moves: bool,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct BroadPhase {
     /// The shapes of static bodies.
-    pub fixed: Tree<ShapeId>,
+    pub fixed: AabbTree<ShapeId>,
     /// The shapes of dynamic and kinematic bodies, awake or not.
-    pub moving: Tree<ShapeId>,
+    pub moving: AabbTree<ShapeId>,
     leaves: Seldom<Column<ShapeId, Option<Leaf>>>,
     /// How many shapes have ever entered `fixed`, to date what is known of it.
     fixed_arrivals: u64,
@@ -142,7 +142,7 @@ impl BroadPhase {
     ) {
         team.each(
             [&mut self.fixed, &mut self.moving].into_iter().filter(|tree| tree.is_stale()),
-            Tree::rebuild,
+            AabbTree::rebuild,
         );
         let (fixed, moving) = (&self.fixed, &self.moving);
         let is_busy = fixed.has_moved() || moving.has_moved();
@@ -180,7 +180,7 @@ impl BroadPhase {
         *self.leaves.get(shape)?
     }
 
-    fn tree_mut(&mut self, moves: bool) -> &mut Tree<ShapeId> {
+    fn tree_mut(&mut self, moves: bool) -> &mut AabbTree<ShapeId> {
         if moves { &mut self.moving } else { &mut self.fixed }
     }
 }

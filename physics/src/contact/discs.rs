@@ -57,7 +57,9 @@ impl Disc {
     }
 }
 
-impl Slotted for Disc {
+#[expect(unsafe_code)]
+// SAFETY: it is the slot of a field.
+unsafe impl Slotted for Disc {
     #[inline(always)]
     fn slot(self) -> usize {
         self.body.slot()

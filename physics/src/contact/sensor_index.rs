@@ -3,7 +3,7 @@
 use crate::id::ShapeId;
 use crate::math::Aabb;
 use crate::model::{BodyFlags, Model};
-use crate::spatial::{Proxy, Tree};
+use crate::spatial::{AabbTree, ProxyId};
 use crate::storage::{Column, fieldwise_clone};
 
 /// A moving sensor's box is padded by this share of its size. No pairs come of this tree, so loose
@@ -13,13 +13,13 @@ const PADDING: f32 = 0.125;
 #[derive(Clone, Copy, Debug)]
 struct Leaf {
     fat: Aabb,
-    proxy: Proxy,
+    proxy: ProxyId,
 }
 
 /// The sensors of enabled bodies.
 #[derive(Debug, Default)]
 pub(crate) struct SensorIndex {
-    pub tree: Tree<ShapeId>,
+    pub tree: AabbTree<ShapeId>,
     leaves: Column<ShapeId, Option<Leaf>>,
 }
 

@@ -14,7 +14,7 @@ use crate::id::{BodyId, ShapeId};
 use crate::math::Aabb;
 use crate::model::{BodyFlags, Model, Motion, Passages};
 use crate::solver::Solver;
-use crate::spatial::Tree;
+use crate::spatial::AabbTree;
 use crate::tasks::Team;
 use impact::{Mover, Outcome};
 
@@ -25,7 +25,7 @@ pub(crate) struct Continuous {
     /// Bodies whose sweeps cannot be trusted to keep them out of walls.
     guarded: Vec<(BodyId, Sweep)>,
     walls: Vec<ShapeId>,
-    fast_targets: Tree<ShapeId>,
+    fast_targets: AabbTree<ShapeId>,
     /// The passages in which something was hit, by their places.
     outcomes: Vec<(usize, Outcome)>,
 }
@@ -73,7 +73,7 @@ impl Continuous {
     fn stop_fast_bodies(
         &mut self,
         team: &Team,
-        fast_targets: Option<&Tree<ShapeId>>,
+        fast_targets: Option<&AabbTree<ShapeId>>,
         solver: &Solver,
         model: &mut Model,
         graph: &mut ContactGraph,
@@ -99,8 +99,12 @@ impl Continuous {
     }
 
     /// The paths of the fast shapes that bullets can hit. A slow one is found where it ended.
-    fn index_fast_targets(&self, tree: &mut Tree<ShapeId>, Model { bodies, shapes, .. }: &Model) {
-        tree.clone_from(&Tree::default());
+    fn index_fast_targets(
+        &self,
+        tree: &mut AabbTree<ShapeId>,
+        Model { bodies, shapes, .. }: &Model,
+    ) {
+        tree.clone_from(&AabbTree::default());
         for (body, sweep) in self.passages.iter().filter(|it| !is_bullet(&bodies.motion[it.0])) {
             for shape in shapes.solids(bodies.frame[body].first_shape) {
                 tree.insert(sweep.bounds(&shapes.geometry[shape]), shape);
@@ -113,7 +117,7 @@ impl Continuous {
 fn sweep_body(
     passages: &Passages,
     place: usize,
-    fast_targets: Option<&Tree<ShapeId>>,
+    fast_targets: Option<&AabbTree<ShapeId>>,
     solver: &Solver,
     model: &Model,
     graph: &ContactGraph,

@@ -4,7 +4,7 @@ use super::Islands;
 use super::union_find::UnionFind;
 use crate::contact::{ContactGraph, PairImpulse, ordered};
 use crate::id::BodyId;
-use crate::model::{Bodies, BodyFlags, Model};
+use crate::model::{Bodies, BodyFlags, EventBuffers, Model};
 use crate::storage::NONE;
 
 /// Seconds for which every body of an island must have rested.
@@ -68,7 +68,7 @@ impl Search {
 }
 
 impl Islands {
-    /// Puts to sleep each island whose bodies have all rested, and lists them in `fell_asleep`.
+    /// Puts to sleep each island whose bodies have all rested, and lists them in `events`.
     /// `longest_rest` is the greatest rest time of an awake body.
     pub fn doze(
         &mut self,
@@ -76,7 +76,7 @@ impl Islands {
         longest_rest: f32,
         model: &mut Model,
         graph: &mut ContactGraph,
-        fell_asleep: &mut Vec<BodyId>,
+        EventBuffers { fell_asleep, .. }: &mut EventBuffers,
     ) {
         self.wait = crate::math::max(self.wait - dt, 0.0);
         let is_due =

@@ -69,7 +69,7 @@ impl BlockSolver {
         let Self { blocks, rows, schedule, batches } = self;
         let row = |shape| bodies.row(model.shapes.info[shape].body, &model.bodies);
         team.fill(rows, blocks.len(), |index| blocks[index].shapes.map(row));
-        schedule.build(rows, bodies.linear.len(), |_| false);
+        schedule.build(rows, bodies.linear.len(), bodies.masses());
         team.fill(batches, schedule.len(), |index| {
             let mut batch = BlockBatch::default();
             for (lane, at) in schedule.lanes()[index].map(|at| at as usize).into_iter().enumerate()

@@ -10,6 +10,7 @@ use glam::Vec2;
 
 use super::StepParams;
 use super::forcing::{AngularForcing, LinearForcing};
+use super::masses::{Mass, Masses};
 use crate::contact::Discs;
 use crate::id::BodyId;
 use crate::model::{Bodies, BodyFlags, Model};
@@ -21,14 +22,6 @@ pub(super) const LEAST_ROWS: usize = 1024;
 
 /// The angular row of a body that cannot turn.
 const UNTURNED: Row = Row([0.0, 1.0, 0.0, 0.0]);
-
-/// How a body that is not a disc takes an impulse.
-#[derive(Clone, Copy, Debug, Default)]
-struct Mass {
-    /// Per axis, as one may be locked.
-    inverse: Vec2,
-    is_dynamic: bool,
-}
 
 #[derive(Debug, Default)]
 pub(super) struct SolverBodies {
@@ -132,27 +125,23 @@ impl SolverBodies {
         }
     }
 
-    /// Whether no constraint can move the body in `row`.
     #[inline(always)]
-    pub fn is_fixed(&self, row: u32) -> bool {
-        self.mass(row).is_some_and(|mass| !mass.is_dynamic)
+    pub fn masses(&self) -> Masses<'_> {
+        Masses { first_row: self.ground, masses: &self.masses }
     }
 
     /// Per axis.
     #[inline(always)]
     pub fn inverse_mass(&self, row: u32) -> Vec2 {
-        self.mass(row).map_or_else(|| Vec2::splat(self.discs[row as usize].0[3]), |it| it.inverse)
+        self.masses()
+            .get(row)
+            .map_or_else(|| Vec2::splat(self.discs[row as usize].0[3]), |it| it.inverse)
     }
 
     /// The greatest spin of the body in `row`, which must be one that turns.
     #[inline]
     pub fn max_spin(&self, row: usize) -> f32 {
         self.angular_forcing[row / LANES].max_spin.0[row % LANES]
-    }
-
-    #[inline(always)]
-    fn mass(&self, row: u32) -> Option<&Mass> {
-        self.masses.get(row.wrapping_sub(self.ground) as usize)
     }
 }
 

@@ -12,6 +12,7 @@ mod forcing;
 mod helm;
 mod integrate;
 mod joints;
+mod masses;
 mod motors;
 mod pairs;
 mod params;
@@ -80,6 +81,7 @@ impl Solver {
     /// Runs the sub-steps.
     pub fn solve(&mut self, team: &Team, params: &StepParams) {
         let StepParams { level, h, speed_limit, .. } = *params;
+        // A block is one of the pairs or contacts.
         let is_constrained = !(self.joints.is_empty()
             && self.motors.is_empty()
             && self.pairs.is_empty()

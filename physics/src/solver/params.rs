@@ -6,7 +6,7 @@ use crate::simd::SimdLevel;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct StepParams {
-    pub(super) dt: f32,
+    pub dt: f32,
     pub(super) sub_steps: u32,
     /// The length of a sub-step.
     pub h: f32,

@@ -5,7 +5,7 @@
 use glam::{I64Vec2, Vec2};
 
 use super::grid::octave;
-use super::{Corridor, Proxy, Tree, Vicinity};
+use super::{AabbTree, Corridor, ProxyId, Vicinity};
 use crate::math::Aabb;
 use crate::storage::{Lookup, NONE, Slab, fieldwise_clone};
 
@@ -39,7 +39,7 @@ struct Tile {
 #[derive(Clone, Debug)]
 struct Bucket {
     tile: Tile,
-    proxy: Proxy,
+    proxy: ProxyId,
     first: u32,
 }
 
@@ -49,7 +49,7 @@ pub(crate) struct Buckets<T> {
     members: Slab<Member<T>>,
     buckets: Slab<Bucket>,
     by_tile: Lookup<Tile, u32>,
-    tree: Tree<u32>,
+    tree: AabbTree<u32>,
 }
 
 fieldwise_clone!(Buckets<T>: members, buckets, by_tile, tree);
@@ -150,7 +150,7 @@ impl<T: Copy> Buckets<T> {
         let cell = (center / side).floor();
         let tile = Tile { octave, cell: cell.as_i64vec2() };
         *self.by_tile.entry(tile).or_insert_with(|| {
-            let bucket = self.buckets.insert(Bucket { tile, proxy: Proxy::NONE, first: NONE });
+            let bucket = self.buckets.insert(Bucket { tile, proxy: ProxyId::NONE, first: NONE });
             let aabb = Aabb::new(cell * side, cell * side + side).expanded(largest);
             self.buckets[bucket].proxy = self.tree.insert(aabb, bucket);
             bucket

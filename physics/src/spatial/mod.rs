@@ -10,5 +10,5 @@ pub(crate) use buckets::{Buckets, Member};
 pub(crate) use corridor::Corridor;
 pub(crate) use grid::{Grid, PairList};
 pub(crate) use tree::Portion;
-pub use tree::{Proxy, Tree};
+pub use tree::{AabbTree, ProxyId};
 pub(crate) use vicinity::Vicinity;

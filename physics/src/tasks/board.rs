@@ -16,6 +16,11 @@ type Job<'a> = &'a (dyn Fn(usize) + Sync);
 /// How often a waiting thread spins before it starts to offer its core to others.
 const SPINS: u32 = 200;
 
+/// How often a helper offers its core before it gives up on the step: tens of milliseconds at least.
+/// A pool's thread may take up helping while it waits inside a hook, and so hold up the very step
+/// that it is waiting for.
+const PATIENCE: u32 = 200_000;
+
 #[derive(Default)]
 pub(super) struct Board {
     /// Null, or a [`Job`] on the stack of [`Self::share`].
@@ -35,7 +40,7 @@ impl Board {
         impl Drop for Withdraw<'_> {
             fn drop(&mut self) {
                 self.0.job.store(std::ptr::null_mut(), SeqCst);
-                wait_until(|| self.0.visitors.load(SeqCst) == 0);
+                while !wait_until(|| self.0.visitors.load(SeqCst) == 0) {}
             }
         }
 
@@ -51,12 +56,12 @@ impl Board {
         }
     }
 
-    /// Joins in each job that is posted, until the board is closed.
+    /// Joins in each job that is posted, until the board is closed or falls silent.
     pub fn help(&self, worker: usize) {
         let mut seen = 0;
         loop {
-            wait_until(|| self.posted.load(SeqCst) != seen || self.is_closed.load(SeqCst));
-            if self.is_closed.load(SeqCst) {
+            let has_news = || self.posted.load(SeqCst) != seen || self.is_closed.load(SeqCst);
+            if !wait_until(has_news) || self.is_closed.load(SeqCst) {
                 return;
             }
             seen = self.posted.load(SeqCst);
@@ -79,14 +84,13 @@ impl Board {
     }
 }
 
-fn wait_until(is_ready: impl Fn() -> bool) {
-    let mut spins = 0;
-    while !is_ready() {
-        if spins < SPINS {
-            spins += 1;
-            std::hint::spin_loop();
-        } else {
-            std::thread::yield_now();
+/// Returns false if its patience runs out first.
+fn wait_until(is_ready: impl Fn() -> bool) -> bool {
+    for attempt in 0..SPINS + PATIENCE {
+        if is_ready() {
+            return true;
         }
+        if attempt < SPINS { std::hint::spin_loop() } else { std::thread::yield_now() }
     }
+    false
 }

@@ -8,7 +8,7 @@ pub(crate) use threaded::Pool;
 /// Without threads, every step runs on its caller's.
 #[cfg(not(feature = "threads"))]
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Pool;
+pub(crate) struct Pool {}
 
 #[cfg(not(feature = "threads"))]
 impl Pool {

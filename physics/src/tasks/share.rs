@@ -10,11 +10,15 @@ use crate::simd::{LANES, map_lanes, prefetch};
 use crate::storage::slot;
 
 /// Names a value by its place in a slice.
-pub(crate) trait Slotted: Copy + Sync {
+///
+/// # Safety
+/// The slot must be the same at every call.
+pub(crate) unsafe trait Slotted: Copy + Sync {
     fn slot(self) -> usize;
 }
 
-impl Slotted for u32 {
+// SAFETY: it is the number itself.
+unsafe impl Slotted for u32 {
     #[inline(always)]
     fn slot(self) -> usize {
         self as usize
@@ -23,7 +27,8 @@ impl Slotted for u32 {
 
 macro_rules! slotted_ids {
     ($($id:ty),*) => {$(
-        impl Slotted for $id {
+        // SAFETY: it is a field of the id.
+        unsafe impl Slotted for $id {
             #[inline(always)]
             fn slot(self) -> usize {
                 slot(self) as usize

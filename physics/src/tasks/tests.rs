@@ -41,6 +41,21 @@ fn a_panic_on_either_thread_reaches_the_caller() {
 }
 
 #[test]
+fn a_helper_that_starts_inside_a_stage_does_not_hang_it() {
+    let queue = Mutex::new(Vec::new());
+    let team = Team::new(1, |help| queue.lock().unwrap().push(help));
+    let mut done = [false; 2];
+    team.each(&mut done, |done| {
+        let waiting = queue.lock().unwrap().pop();
+        if let Some(help) = waiting {
+            help();
+        }
+        *done = true;
+    });
+    assert_eq!(done, [true; 2]);
+}
+
+#[test]
 fn shares_reach_the_values_that_their_keys_name() {
     let (team, mut values) = (team_of(3), vec![0; 1000]);
     let keys: Vec<u32> = (0..500).map(|index| index * 7 % 1000).collect();

@@ -59,19 +59,12 @@ impl Profile {
     }
 }
 
-/// Times consecutive phases.
-pub(super) struct Stopwatch(Option<std::time::Instant>);
-
-impl Stopwatch {
-    pub fn start() -> Self {
-        Self((!cfg!(target_family = "wasm")).then(std::time::Instant::now))
-    }
-
-    /// The time since the last lap.
-    pub fn lap(&mut self) -> Duration {
-        let last = std::mem::replace(self, Self::start());
-        self.0.zip(last.0).map_or(Duration::ZERO, |(now, then)| now - then)
-    }
+/// Runs a phase, and returns how long it took.
+#[inline]
+pub(super) fn timed(phase: impl FnOnce()) -> Duration {
+    let start = (!cfg!(target_family = "wasm")).then(std::time::Instant::now);
+    phase();
+    start.map_or(Duration::ZERO, |start| start.elapsed())
 }
 
 /// How much a world holds.

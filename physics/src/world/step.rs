@@ -1,13 +1,13 @@
 //! The step, as its list of phases.
 
 use super::World;
-use super::stats::{Profile, Stopwatch};
+use super::stats::{Profile, timed};
+use crate::contact::ContactGraph;
 use crate::error::{Error, Result};
+use crate::model::Model;
+use crate::sleep::Islands;
 use crate::solver::StepParams;
 use crate::tasks::Team;
-
-const STEP_LENGTHS: std::ops::RangeInclusive<f32> = 1e-9..=10.0;
-const SUB_STEPS: std::ops::RangeInclusive<u32> = 1..=1024;
 
 impl World {
     /// Advances the world by `dt` seconds, solving its constraints in `sub_steps` parts.
@@ -32,68 +32,68 @@ impl World {
         let params = StepParams::new(dt, sub_steps, self.last_sub_step, &self.model.settings);
         (self.last_sub_step, self.is_stepping) = (params.h, true);
         self.census.expire();
-        let (mut clock, mut profile) = (Stopwatch::start(), Profile::default());
-        let team = &self.muster();
-
-        self.graph.find_new_contacts(team, &self.model);
-        self.graph.find_touched_discs(&self.model);
-        profile.broad_phase = clock.lap();
-        self.update_contacts(team);
-        profile.narrow_phase = clock.lap();
-
-        let Self { model, graph, islands, events, solver, .. } = self;
-        graph.discs.sort(team, model);
-        profile.disc_sort = clock.lap();
-        graph.disc_pairs.update(team, &graph.discs, model);
-        profile.disc_pairs = clock.lap();
-        graph.report_touches(model, events);
-        profile.events = clock.lap();
-
-        solver.prepare(team, &params, model, graph);
-        profile.prepare = clock.lap();
-        solver.solve(team, &params);
-        profile.solve = clock.lap();
-        solver.store(team, model, graph, events);
-        let longest_rest = solver.move_bodies(team, &params, model, graph);
-        graph.broad_phase.follow_bodies(team, model);
-        profile.finish = clock.lap();
-        self.continuous.run(team, solver, model, graph);
-        profile.continuous = clock.lap();
-        self.sensors.update(team, model, graph, &self.continuous.passages, events);
-        profile.sensors = clock.lap();
-
-        islands.doze(dt, longest_rest, model, graph, &mut events.fell_asleep);
-        profile.sleep = clock.lap();
-        if std::mem::take(model.bodies.has_strays.get_mut()) {
+        let team = self.muster();
+        self.profile = self.run_phases(&team, &params).summed();
+        if std::mem::take(self.model.bodies.has_strays.get_mut()) {
             self.quarantine_strays();
         }
-        (self.profile, self.is_stepping) = (profile.summed(), false);
+        self.is_stepping = false;
         Ok(())
     }
 
-    /// Updates the contacts and wakes the sleepers that they touch, whose contacts follow in turn.
-    fn update_contacts(&mut self, team: &Team) {
-        let Self { model, graph, islands, .. } = self;
-        let mut done = 0;
-        loop {
-            graph.contacts.update(team, done, model, &graph.broad_phase, &mut graph.to_wake);
-            done = graph.contacts.active.len();
-            if graph.to_wake.is_empty() {
-                break;
-            }
-            islands.wake_listed(model, graph);
+    /// The phases run in the order in which they are written.
+    fn run_phases(&mut self, team: &Team, params: &StepParams) -> Profile {
+        let Self { model, graph, islands, sensors, events, solver, continuous, .. } = self;
+        let mut longest_rest = 0.0;
+        Profile {
+            broad_phase: timed(|| {
+                graph.find_new_contacts(team, model);
+                graph.find_touched_discs(model);
+            }),
+            narrow_phase: timed(|| update_contacts(team, model, graph, islands)),
+            disc_sort: timed(|| graph.discs.sort(team, model)),
+            disc_pairs: timed(|| graph.disc_pairs.update(team, &graph.discs, model)),
+            events: timed(|| graph.report_touches(model, events)),
+            prepare: timed(|| solver.prepare(team, params, model, graph)),
+            solve: timed(|| solver.solve(team, params)),
+            finish: timed(|| {
+                solver.store(team, model, graph, events);
+                longest_rest = solver.move_bodies(team, params, model, graph);
+                graph.broad_phase.follow_bodies(team, model);
+            }),
+            continuous: timed(|| continuous.run(team, solver, model, graph)),
+            sensors: timed(|| sensors.update(team, model, graph, &continuous.passages, events)),
+            sleep: timed(|| islands.doze(params.dt, longest_rest, model, graph, events)),
+            ..Profile::default()
         }
-        model.bodies.clear_edited();
     }
 }
 
-fn check_step(dt: f32, sub_steps: u32) -> Result<()> {
-    if dt != 0.0 && !STEP_LENGTHS.contains(&dt) {
-        let allowed = format_args!("0, or within {STEP_LENGTHS:?} seconds");
-        return Err(Error::invalid("dt", format_args!("{dt:?}"), allowed));
+/// Updates the contacts and wakes the sleepers that they touch, whose contacts follow in turn.
+fn update_contacts(
+    team: &Team,
+    model: &mut Model,
+    graph: &mut ContactGraph,
+    islands: &mut Islands,
+) {
+    let mut done = 0;
+    loop {
+        graph.contacts.update(team, done, model, &graph.broad_phase, &mut graph.to_wake);
+        done = graph.contacts.active.len();
+        if graph.to_wake.is_empty() {
+            break;
+        }
+        islands.wake_listed(model, graph);
     }
-    if !SUB_STEPS.contains(&sub_steps) {
-        return Err(Error::invalid("sub_steps", sub_steps, format_args!("within {SUB_STEPS:?}")));
+    model.bodies.clear_edited();
+}
+
+fn check_step(dt: f32, sub_steps: u32) -> Result<()> {
+    if dt != 0.0 && !(1e-9..=10.0).contains(&dt) {
+        return Err(Error::invalid("dt", format_args!("{dt:?}"), "0, or from 1e-9 to 10 seconds"));
+    }
+    if !(1..=1024).contains(&sub_steps) {
+        return Err(Error::invalid("sub_steps", sub_steps, "from 1 to 1024"));
     }
     Ok(())
 }

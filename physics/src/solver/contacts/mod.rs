@@ -7,6 +7,7 @@ mod rules;
 
 use super::blocks::Block;
 use super::bodies::SolverBodies;
+use super::masses::Masses;
 use super::{Pass, StepParams};
 use crate::contact::Contacts;
 use crate::model::{HitEvent, Model, ShapeFlags};
@@ -35,7 +36,7 @@ impl ContactSolver {
         bodies: &SolverBodies,
         blocks: &mut Vec<Block>,
     ) {
-        let touching = &contacts.to_solve[..];
+        let (touching, masses) = (&contacts.to_solve[..], bodies.masses());
         team.fill(&mut self.rows, touching.len(), |at| {
             touching[at].1.map(|body| bodies.row(body, &model.bodies))
         });
@@ -44,13 +45,13 @@ impl ContactSolver {
             group.rows.clear();
         }
         for (&(contact, _), &[a, b]) in touching.iter().zip(&self.rows) {
-            let group = &mut self.groups[usize::from(bodies.is_fixed(a) | bodies.is_fixed(b))];
+            let group = &mut self.groups[usize::from(masses.is_fixed(a) | masses.is_fixed(b))];
             group.contacts.push(contact);
             group.rows.push([a, b]);
         }
         let [free, anchored] = &mut self.groups;
-        free.schedule.build(&free.rows, bodies.linear.len(), |_| false);
-        anchored.schedule.build(&anchored.rows, bodies.linear.len(), |row| bodies.is_fixed(row));
+        free.schedule.build(&free.rows, bodies.linear.len(), Masses::default());
+        anchored.schedule.build(&anchored.rows, bodies.linear.len(), masses);
 
         for (group, is_ruled) in [(free, !model.push_rules.is_empty()), (anchored, false)] {
             group.fill(team, &Inputs { params, model, contacts, bodies, is_ruled }, blocks);

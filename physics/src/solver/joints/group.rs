@@ -93,7 +93,7 @@ impl Group {
         bodies: &SolverBodies,
     ) {
         let Self { layout, joints, rows, schedule, batches, drives, .. } = self;
-        schedule.build(rows, bodies.linear.len(), |row| bodies.is_fixed(row));
+        schedule.build(rows, bodies.linear.len(), bodies.masses());
         batches.resize(schedule.len(), JointBatch::default());
         drives.resize(if layout.is_driven() { schedule.len() } else { 0 }, Drives::default());
 

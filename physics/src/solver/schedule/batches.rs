@@ -7,6 +7,7 @@ use std::ops::Range;
 use super::access::{Link, Run, Table};
 use super::coloring::Coloring;
 use crate::simd::{Indices, LANES, Row};
+use crate::solver::masses::Masses;
 use crate::tasks::Team;
 
 /// Fewer batches than this are solved before another worker could start on them.
@@ -22,17 +23,37 @@ pub(crate) struct Batches {
 }
 
 impl Batches {
-    /// Batches constraints, each between two of `row_count` bodies. Whether a body `is_fixed` must
-    /// depend on its row alone.
-    pub fn build(&mut self, rows: &[[u32; 2]], row_count: usize, is_fixed: impl Fn(u32) -> bool) {
+    /// Batches constraints, each between two of `row_count` bodies.
+    pub(in crate::solver) fn build(
+        &mut self,
+        rows: &[[u32; 2]],
+        row_count: usize,
+        masses: Masses<'_>,
+    ) {
         let mut table = std::mem::take(&mut self.table);
         table.resize(row_count.min(8 * rows.len()).next_power_of_two(), 0);
-        self.build_with(rows.len(), |index| rows[index], is_fixed, &mut table);
+        if masses.masses.is_empty() {
+            self.build_with(rows.len(), |index| rows[index], |_| false, &mut table);
+        } else {
+            self.build_with(
+                rows.len(),
+                |index| rows[index],
+                |row| masses.is_fixed(row),
+                &mut table,
+            );
+        }
         self.table = table;
     }
 
+    /// Batches the constraints between `first[i]` and `second[i]`, which can all yield.
     #[inline(always)]
-    pub(super) fn build_with(
+    pub(super) fn build_free(&mut self, first: &[u32], second: &[u32], table: &mut [u32]) {
+        self.build_with(first.len(), |index| [first[index], second[index]], |_| false, table);
+    }
+
+    /// The sweeps rely on both closures to give the same answer each time.
+    #[inline(always)]
+    fn build_with(
         &mut self,
         count: usize,
         rows: impl Fn(usize) -> [u32; 2],

@@ -34,8 +34,7 @@ impl<const STRETCH: usize> Strip<STRETCH> {
         for (&a, &b) in first.iter().zip(second) {
             self.footprint |= bit(a) | bit(b);
         }
-        let rows = |index: usize| [first[index], second[index]];
-        self.batches.build_with(first.len(), rows, |_| false, &mut [0; TABLE_LEN]);
+        self.batches.build_free(first, second, &mut [0; TABLE_LEN]);
         &self.batches
     }
 }

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::simd::{LANES, Row, RowLanes, SimdLevel, dispatch};
+use crate::solver::masses::{Mass, Masses};
 use crate::tasks::Team;
 use crate::tasks::tests::team_of;
 
@@ -40,7 +41,7 @@ fn every_constraint_gets_one_lane_and_no_batch_repeats_a_body() {
     let mut batches = Batches::default();
     for seed in 0..20 {
         let links = graph(seed);
-        batches.build(&links, BODIES, |_| false);
+        batches.build(&links, BODIES, Masses::default());
         let mut seen = Vec::new();
         for lanes in batches.lanes() {
             let (used, repeated) = lanes.split_at(used_lanes(lanes));
@@ -61,10 +62,12 @@ fn every_constraint_gets_one_lane_and_no_batch_repeats_a_body() {
 #[test]
 fn a_sweep_by_colours_loses_no_write_and_spares_fixed_bodies() {
     let is_fixed = |body| body % 7 == 0;
+    let mass = |body| Mass { is_dynamic: !is_fixed(body), ..Mass::default() };
+    let masses: Vec<_> = (0..BODIES as u32).map(mass).collect();
     for (seed, team) in [(5, Team::default()), (12, team_of(2)), (20, team_of(5))] {
         let (links, mut batches) = (graph(seed), Batches::default());
         let [mut linear, mut angular] = [(); 2].map(|()| vec![Row::default(); BODIES]);
-        batches.build(&links, BODIES, is_fixed);
+        batches.build(&links, BODIES, Masses { first_row: 0, masses: &masses });
         batches.sweep(&team, [&mut linear, &mut angular], |_| (), |(), run| count_links(run));
         assert_counted(&linear, &links, is_fixed);
     }

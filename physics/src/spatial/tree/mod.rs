@@ -19,9 +19,9 @@ use crate::math::Aabb;
 
 /// Names a leaf of an [`AabbTree`](crate::AabbTree), from its insertion to its removal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Proxy(u32);
+pub struct ProxyId(u32);
 
-impl Proxy {
+impl ProxyId {
     /// The proxy that never names a leaf.
     pub const NONE: Self = Self(u32::MAX);
 }
@@ -33,7 +33,7 @@ impl Proxy {
 ///
 /// No input makes it panic. A leaf whose box is inverted or has a NaN gets [`Aabb::EMPTY`], so
 /// that it overlaps nothing; infinite sides are stored as the greatest finite ones. A removed
-/// [`Proxy`] is ignored until an insertion issues it again, and then names the new leaf.
+/// [`ProxyId`] is ignored until an insertion issues it again, and then names the new leaf.
 ///
 /// ```
 /// use physics::{Aabb, AabbTree};
@@ -52,20 +52,20 @@ impl Proxy {
 /// ```
 #[derive(Debug)]
 #[doc(alias = "b2DynamicTree", alias = "b2DynamicTree_Create")]
-pub struct Tree<T> {
+pub struct AabbTree<T> {
     nodes: Nodes,
     /// By proxy. A removed leaf's item stays until its proxy is reused.
     items: Vec<T>,
-    free_proxies: Vec<Proxy>,
+    free_proxies: Vec<ProxyId>,
     /// Scratch space for rebuilds, empty between them.
     pieces: Vec<Node>,
 }
 
-impl<T: Copy> Tree<T> {
+impl<T: Copy> AabbTree<T> {
     /// Adds a leaf, marked as moved.
     #[doc(alias = "b2DynamicTree_CreateProxy")]
-    pub fn insert(&mut self, aabb: Aabb, item: T) -> Proxy {
-        let proxy = self.free_proxies.pop().unwrap_or(Proxy(self.items.len() as u32));
+    pub fn insert(&mut self, aabb: Aabb, item: T) -> ProxyId {
+        let proxy = self.free_proxies.pop().unwrap_or(ProxyId(self.items.len() as u32));
         match self.items.get_mut(proxy.0 as usize) {
             Some(old) => *old = item,
             None => self.items.push(item),
@@ -78,7 +78,7 @@ impl<T: Copy> Tree<T> {
 
     /// Removes a leaf and returns its item, or `None` if it was gone already.
     #[doc(alias = "b2DynamicTree_DestroyProxy")]
-    pub fn remove(&mut self, proxy: Proxy) -> Option<T> {
+    pub fn remove(&mut self, proxy: ProxyId) -> Option<T> {
         self.nodes.detach(self.nodes.leaf_slot(proxy.0)?);
         self.free_proxies.push(proxy);
         self.limit_height();
@@ -87,7 +87,7 @@ impl<T: Copy> Tree<T> {
 
     /// Gives a leaf a new box and a new place in the tree, and marks it as moved. For long jumps.
     #[doc(alias = "b2DynamicTree_MoveProxy")]
-    pub fn relocate(&mut self, proxy: Proxy, aabb: Aabb) {
+    pub fn relocate(&mut self, proxy: ProxyId, aabb: Aabb) {
         if let Some(slot) = self.nodes.leaf_slot(proxy.0) {
             self.nodes.detach(slot);
             self.nodes.attach(Node::leaf(proxy.0, Bounds::new(aabb)));
@@ -98,7 +98,7 @@ impl<T: Copy> Tree<T> {
     /// Gives a leaf a new box where it hangs, and marks it as moved. For short moves: it is much
     /// cheaper than [`relocate`](Self::relocate), but loosens the tree until the next rebuild.
     #[doc(alias = "b2DynamicTree_EnlargeProxy")]
-    pub fn update(&mut self, proxy: Proxy, aabb: Aabb) {
+    pub fn update(&mut self, proxy: ProxyId, aabb: Aabb) {
         let Some(slot) = self.nodes.leaf_slot(proxy.0) else { return };
         let leaf = Node::leaf(proxy.0, Bounds::new(aabb));
         self.nodes[slot] = leaf;
@@ -108,7 +108,7 @@ impl<T: Copy> Tree<T> {
     }
 
     /// Marks a leaf as moved, so that its pairs are reported again.
-    pub fn mark(&mut self, proxy: Proxy) {
+    pub fn mark(&mut self, proxy: ProxyId) {
         if let Some(slot) = self.nodes.leaf_slot(proxy.0) {
             self.nodes.spread(slot, Bounds::EMPTY, Flags::MOVED);
         }
@@ -139,7 +139,7 @@ impl<T: Copy> Tree<T> {
 
     /// A leaf's box, or [`Aabb::EMPTY`] if it has been removed.
     #[doc(alias = "b2DynamicTree_GetAABB")]
-    pub fn aabb(&self, proxy: Proxy) -> Aabb {
+    pub fn aabb(&self, proxy: ProxyId) -> Aabb {
         self.nodes.leaf_slot(proxy.0).map_or(Aabb::EMPTY, |slot| self.nodes[slot].bounds.aabb())
     }
 
@@ -170,7 +170,7 @@ impl<T: Copy> Tree<T> {
         self.nodes.root().is_some_and(Node::is_stale)
     }
 
-    pub(crate) fn is_marked(&self, proxy: Proxy) -> bool {
+    pub(crate) fn is_marked(&self, proxy: ProxyId) -> bool {
         self.nodes.leaf_slot(proxy.0).is_some_and(|slot| self.nodes[slot].is_moved())
     }
 
@@ -190,13 +190,13 @@ impl<T: Copy> Tree<T> {
     }
 }
 
-impl<T> Default for Tree<T> {
+impl<T> Default for AabbTree<T> {
     fn default() -> Self {
         Self { nodes: Nodes::default(), items: vec![], free_proxies: vec![], pieces: vec![] }
     }
 }
 
-impl<T: Copy> Clone for Tree<T> {
+impl<T: Copy> Clone for AabbTree<T> {
     fn clone(&self) -> Self {
         let mut clone = Self::default();
         clone.clone_from(self);

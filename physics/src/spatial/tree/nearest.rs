@@ -1,12 +1,12 @@
 //! Walks a tree outward from a point.
 
-use super::Tree;
+use super::AabbTree;
 use super::nodes::{ROOT, Slot};
 use super::query::STACK_SIZE;
 use super::stack::Stack;
 use crate::spatial::Vicinity;
 
-impl<T: Copy> Tree<T> {
+impl<T: Copy> AabbTree<T> {
     /// Visits the items whose boxes are in `vicinity`, roughly nearest first. `visit` may shrink it.
     #[inline]
     pub(crate) fn search(&self, vicinity: &mut Vicinity, mut visit: impl FnMut(T, &mut Vicinity)) {

@@ -6,7 +6,7 @@
 
 use super::nodes::{MAX_HEIGHT, NOWHERE, Node, Nodes, ROOT, Slot};
 use super::stack::Stack;
-use super::{Portion, Tree};
+use super::{AabbTree, Portion};
 
 /// How many pairs of nodes are opened at a time.
 const BATCH: usize = 16;
@@ -14,7 +14,7 @@ const BATCH: usize = 16;
 /// The most pairs that one batch can give.
 const BROOD: usize = 4 * BATCH;
 
-impl<T: Copy> Tree<T> {
+impl<T: Copy> AabbTree<T> {
     /// Visits, once, each pair of overlapping leaves of which at least one is marked as moved.
     pub fn moved_pairs(&self, visit: impl FnMut(T, T)) {
         self.moved_pairs_in(Portion::WHOLE, visit);
@@ -22,7 +22,7 @@ impl<T: Copy> Tree<T> {
 
     /// Like [`moved_pairs`](Self::moved_pairs), for a leaf of this tree and one of `other`, in
     /// that order.
-    pub fn moved_pairs_with<U: Copy>(&self, other: &Tree<U>, visit: impl FnMut(T, U)) {
+    pub fn moved_pairs_with<U: Copy>(&self, other: &AabbTree<U>, visit: impl FnMut(T, U)) {
         self.moved_pairs_across(Portion::WHOLE, other, visit);
     }
 
@@ -44,7 +44,7 @@ impl<T: Copy> Tree<T> {
     pub(crate) fn moved_pairs_across<U: Copy>(
         &self,
         portion: Portion,
-        other: &Tree<U>,
+        other: &AabbTree<U>,
         mut visit: impl FnMut(T, U),
     ) {
         if let Some(top) = self.top_of(portion).filter(|_| !other.is_empty()) {

@@ -1,6 +1,6 @@
 //! Cuts a tree into subtrees, for workers to walk.
 
-use super::Tree;
+use super::AabbTree;
 use super::nodes::{ROOT, Slot};
 
 /// One of the subtrees at some depth. The bits of its number are the turns that lead to it.
@@ -23,7 +23,7 @@ impl Portion {
     }
 }
 
-impl<T: Copy> Tree<T> {
+impl<T: Copy> AabbTree<T> {
     /// A leaf that lies above the portions' depth belongs to the first of those below it.
     pub(super) fn top_of(&self, Portion { mut number, mut count }: Portion) -> Option<Slot> {
         self.nodes.root()?;

@@ -5,13 +5,13 @@ use glam::{BVec2, Vec2};
 use super::bounds::Bounds;
 use super::nodes::{MAX_HEIGHT, Node, ROOT, Slot};
 use super::stack::Stack;
-use super::{Portion, Tree};
+use super::{AabbTree, Portion};
 use crate::math::{Aabb, max, min};
 
 /// A walk holds one waiting sibling for each level, and the node in hand.
 pub(super) const STACK_SIZE: usize = MAX_HEIGHT as usize + 2;
 
-impl<T: Copy> Tree<T> {
+impl<T: Copy> AabbTree<T> {
     /// The items whose boxes share a point with `aabb`. A box with a NaN finds nothing.
     #[doc(alias = "b2DynamicTree_Query", alias = "b2DynamicTree_QueryAll")]
     pub fn query(&self, aabb: Aabb) -> impl Iterator<Item = T> {
