@@ -99,14 +99,15 @@ impl Field<'_> {
 
     fn place_armies(&mut self, units: u32) -> Result<(), Error> {
         let mut plots = self.free_plots();
-        let mut placed = 0;
+        let (mut placed, muster) = (0, self.rng.fork());
         for (team, total) in Team::ALL.into_iter().zip([units.div_ceil(2), units]) {
             plots.sort_by_cached_key(|&plot| std::cmp::Reverse(self.remoteness(team, plot)));
-            let mut army = Vec::new();
+            // Both armies draw the same kinds.
+            let (mut army, mut muster) = (Vec::new(), muster.clone());
             while placed + army.len() < total as usize {
                 let room = placed + army.len();
                 let plot = plots.pop().ok_or(Error::NoRoom { units, room })?;
-                self.fill_plot(plot, &mut army);
+                self.fill_plot(plot, muster.u32(0..100), &mut army);
             }
             army.truncate(total as usize - placed);
             placed += army.len();
@@ -130,9 +131,9 @@ impl Field<'_> {
         (depth < 0.0, Vec2::new(depth, 1.1 * offset.y).length_squared().to_bits())
     }
 
-    fn fill_plot(&mut self, plot: Vec2, army: &mut Vec<(UnitKind, Vec2)>) {
+    fn fill_plot(&mut self, plot: Vec2, percentile: u32, army: &mut Vec<(UnitKind, Vec2)>) {
         self.claim(Aabb::around(plot, 0.5 * PLOT));
-        let kind = match self.rng.u32(0..100) {
+        let kind = match percentile {
             0..6 => return army.push((UnitKind::Brute, plot)),
             6..24 => UnitKind::Scout,
             _ => UnitKind::Soldier,

@@ -53,6 +53,7 @@ fn every_number_of_workers_gives_the_same_bits() -> Outcome {
     let defs = || [2, 3, 8].into_iter().map(|workers| WorldDef::default().workers(workers));
     assert_same_history(200, 200, defs())?;
     // Only a large world is shared out.
+    assert_same_history(2_500, 120, defs())?;
     assert_same_history(10_000, 20, defs())
 }
 

@@ -286,6 +286,55 @@ fn a_stack_from_another_release_does_not_sag() -> Outcome {
     Ok(())
 }
 
+/// The numbers of the fixture's bodies, shapes and joints, in a form that no later field can change.
+fn ledger(world: &World) -> String {
+    let bodies = world.bodies().map(|it| {
+        let vectors = [it.position(), it.linear_velocity(), it.local_center()];
+        let spin = [it.angle(), it.angular_velocity()];
+        let masses = [it.mass(), it.rotational_inertia(), it.gravity_scale(), it.safety_factor()];
+        let drags = [it.linear_damping(), it.angular_damping(), it.sleep_threshold()];
+        let locks = it.motion_locks();
+        let flags = [it.is_awake(), it.is_enabled(), it.is_bullet(), locks.linear_x, locks.linear_y, locks.angular];
+        let drive = it.drive().map(|drive| (drive.max_force, drive.turn_rate, drive.move_angle));
+        let friction = [it.ground_friction().force, it.ground_friction().torque];
+        let tags = (it.id().to_bits(), it.name(), it.user_data());
+        let (vectors, target) = (vectors.map(<[f32; 2]>::from), it.target_velocity());
+        format!("body {tags:?} {vectors:?} {spin:?} {masses:?} {drags:?} {flags:?} {drive:?} {target:?} {friction:?}\n")
+    });
+    let shapes = world.shapes().map(|it| {
+        let (material, filter) = (it.material(), it.filter());
+        let surface = [
+            it.density(),
+            material.friction,
+            material.restitution,
+            material.rolling_resistance,
+            material.tangent_speed,
+        ];
+        let tags =
+            [it.id().to_bits(), it.body().to_bits(), it.user_data(), filter.category, filter.mask];
+        let loads: f32 = it.contacts().map(|contact| contact.force.length()).sum();
+        format!("shape {tags:?} {} {surface:?} {loads:.1}\n", filter.group)
+    });
+    let joints = world.joints().map(|it| {
+        let tags =
+            [it.id().to_bits(), it.body_a().to_bits(), it.body_b().to_bits(), it.user_data()];
+        format!("joint {tags:?} {:.2} {:.2}\n", it.constraint_force(), it.constraint_torque())
+    });
+    bodies.chain(shapes).chain(joints).collect()
+}
+
+/// The ledger was written down beside the fixture. A reader that mixed up two fields would pass
+/// every round trip, and fail here.
+#[test]
+fn a_snapshot_of_format_1_holds_the_numbers_that_it_was_saved_with() -> Outcome {
+    let ledger = ledger(&World::from_snapshot(FORMAT_1)?);
+    if std::env::var("W").is_ok() {
+        std::fs::write("fixtures/format-1.txt", &ledger).unwrap();
+    }
+    assert_eq!(ledger, include_str!("../fixtures/format-1.txt"));
+    Ok(())
+}
+
 /// The fixture is never to be made again: it stands for the saves that users have.
 #[test]
 fn a_snapshot_of_format_1_opens() -> Outcome {

@@ -1,5 +1,6 @@
 //! A game and those who give its orders: the player, the computer, or a replay.
 
+use std::io::Write;
 use std::path::PathBuf;
 use std::rc::Rc;
 
@@ -127,6 +128,12 @@ impl Session {
         }
         run?;
         report::print(&self.game, &self.timings)?;
-        self.divergence.map_or(Ok(()), |divergence| Err(divergence.into()))
+        if let Some(divergence) = self.divergence {
+            return Err(divergence.into());
+        }
+        if let Source::Replay(_) = self.scenario.source {
+            writeln!(std::io::stdout(), "replay: every tick played matches the record")?;
+        }
+        Ok(())
     }
 }
