@@ -9,6 +9,10 @@ use crate::spatial::{Buckets, Grid, Member};
 use crate::storage::{Scratch, Seldom, fieldwise_clone};
 use crate::tasks::{Share, Slotted, Team};
 
+/// When more discs than this enter the grid at once and none is left parked, the memory in which they
+/// waited is given back. Fewer would keep it for their successors.
+const MUSTER: usize = 16_384;
+
 /// A dynamic body whose only solid shape is a centred circle. Its rotation moves no surface, so
 /// finding and parting its pairs never needs it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -165,6 +169,7 @@ impl Discs {
 
     /// Brings all the awake discs into the grid, in order, and tells each body its place.
     pub fn sort(&mut self, team: &Team, Model { settings, bodies, .. }: &mut Model) {
+        let is_muster = self.joining.len() > MUSTER;
         let newcomers = self.joining.drain(..).filter_map(|body| {
             let motion = bodies.ids.contains_key(body).then(|| &mut bodies.motion[body])?;
             motion.flags.remove(BodyFlags::JOINING);
@@ -175,6 +180,9 @@ impl Discs {
             })
         });
         self.grid.sort(team, settings.simd_level, settings.speculative_distance(), newcomers);
+        if is_muster && self.parked.len() == 0 {
+            (self.parked, self.joining) = Default::default();
+        }
 
         self.needs = BodyFlags::empty();
         self.states.resize(self.grid.len(), DiscState::default());

@@ -34,7 +34,8 @@ pub(super) struct SolverBodies {
     /// From the ground on.
     masses: Vec<Mass>,
     pub linear_forcing: Vec<LinearForcing>,
-    pub angular_forcing: Vec<AngularForcing>,
+    /// From `first_turning` on.
+    angular_forcing: Vec<AngularForcing>,
     /// False if only constraints can change a velocity.
     pub are_forced: bool,
     /// The ground's row.
@@ -49,9 +50,8 @@ pub(super) struct Stretch<'a> {
     pub linear: &'a mut [Row],
     pub angular: &'a mut [Row],
     pub linear_forcing: &'a mut [LinearForcing],
+    /// For its last chunks. Those before are known not to turn.
     pub angular_forcing: &'a mut [AngularForcing],
-    /// How many of its chunks are known not to turn.
-    pub unturning_chunks: usize,
 }
 
 impl SolverBodies {
@@ -64,7 +64,7 @@ impl SolverBodies {
         self.linear.resize(len, Row::default());
         self.angular.resize(len, UNTURNED);
         self.linear_forcing.resize(len / LANES, LinearForcing::default());
-        self.angular_forcing.resize(len / LANES, AngularForcing::default());
+        self.angular_forcing.resize((len - self.first_turning) / LANES, AngularForcing::default());
 
         let (mut circles, mut masses) =
             (std::mem::take(&mut self.discs), std::mem::take(&mut self.masses));
@@ -89,22 +89,14 @@ impl SolverBodies {
     /// Cuts the rows into parts for `team`.
     pub fn stretches(&mut self, team: &Team) -> impl Iterator<Item = Stretch<'_>> {
         let len = team.part_len(self.linear.len(), LEAST_ROWS);
-        let first_turning = self.first_turning;
+        let (first_turning, mut turning) = (self.first_turning, &mut self.angular_forcing[..]);
         let rows = self.linear.chunks_mut(len).zip(self.angular.chunks_mut(len));
-        let forcing = self
-            .linear_forcing
-            .chunks_mut(len / LANES)
-            .zip(self.angular_forcing.chunks_mut(len / LANES));
-        (0..).step_by(len).zip(rows.zip(forcing)).map(
-            move |(start, ((linear, angular), (linear_forcing, angular_forcing)))| Stretch {
-                unturning_chunks: first_turning.saturating_sub(start).min(linear.len()) / LANES,
-                start,
-                linear,
-                angular,
-                linear_forcing,
-                angular_forcing,
-            },
-        )
+        let parts = (0..).step_by(len).zip(rows.zip(self.linear_forcing.chunks_mut(len / LANES)));
+        parts.map(move |(start, ((linear, angular), linear_forcing))| {
+            let turning_rows = (start + linear.len()).saturating_sub(first_turning.max(start));
+            let angular_forcing = turning.split_off_mut(..turning_rows / LANES).unwrap_or_default();
+            Stretch { start, linear, angular, linear_forcing, angular_forcing }
+        })
     }
 
     /// The linear and angular rows, for a sweep over constraints.
@@ -141,16 +133,20 @@ impl SolverBodies {
     /// The greatest spin of the body in `row`, which must be one that turns.
     #[inline]
     pub fn max_spin(&self, row: usize) -> f32 {
-        self.angular_forcing[row / LANES].max_spin.0[row % LANES]
+        self.angular_forcing[(row - self.first_turning) / LANES].max_spin.0[row % LANES]
     }
 }
 
 impl Stretch<'_> {
+    #[inline(always)]
+    pub fn unturning_chunks(&self) -> usize {
+        self.linear_forcing.len() - self.angular_forcing.len()
+    }
+
     fn clear(&mut self) {
         self.angular.fill(UNTURNED);
         self.linear_forcing.iter_mut().for_each(|forcing| forcing.is_forced = false);
-        let may_turn = &mut self.angular_forcing[self.unturning_chunks..];
-        may_turn.iter_mut().for_each(|forcing| forcing.turns = false);
+        self.angular_forcing.iter_mut().for_each(|forcing| forcing.turns = false);
     }
 
     /// Fills the stretch's first rows, one per circle. Returns whether any is forced.
@@ -225,6 +221,7 @@ impl Stretch<'_> {
     fn load_spin(&mut self, place: usize, body: BodyId, params: &StepParams, bodies: &Bodies) {
         let frame = &bodies.frame[body];
         self.angular[place] = Row([frame.angular_velocity, 1.0, 0.0, frame.inverse_inertia]);
-        self.angular_forcing[place / LANES].set(place % LANES, &bodies.motion[body], frame, params);
+        let chunk = place / LANES - self.unturning_chunks();
+        self.angular_forcing[chunk].set(place % LANES, &bodies.motion[body], frame, params);
     }
 }

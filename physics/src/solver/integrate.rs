@@ -21,7 +21,9 @@ impl Stretch<'_> {
             };
             let new = if repeat { free + (old - forcing.unconstrained.load(simd)) } else { free };
             forcing.unconstrained.store(free);
-            store_rows([new.x, new.y, dx, dy], rows);
+            if repeat | forcing.is_forced {
+                store_rows([new.x, new.y, dx, dy], rows);
+            }
         }
         for (rows, forcing) in self.turning() {
             let [old, cos, sin, inverse_inertia] = load_rows(simd, rows);
@@ -61,8 +63,9 @@ impl Stretch<'_> {
     /// The chunks of angular rows in which some body can turn.
     #[inline(always)]
     fn turning(&mut self) -> impl Iterator<Item = (&mut [Row; LANES], &mut AngularForcing)> {
-        let rows = &mut self.angular.as_chunks_mut().0[self.unturning_chunks..];
-        let chunks = rows.iter_mut().zip(&mut self.angular_forcing[self.unturning_chunks..]);
+        let skipped = self.unturning_chunks();
+        let rows = &mut self.angular.as_chunks_mut().0[skipped..];
+        let chunks = rows.iter_mut().zip(&mut *self.angular_forcing);
         chunks.filter(|(_, forcing)| forcing.turns)
     }
 }
