@@ -328,9 +328,6 @@ fn ledger(world: &World) -> String {
 #[test]
 fn a_snapshot_of_format_1_holds_the_numbers_that_it_was_saved_with() -> Outcome {
     let ledger = ledger(&World::from_snapshot(FORMAT_1)?);
-    if std::env::var("W").is_ok() {
-        std::fs::write("fixtures/format-1.txt", &ledger).unwrap();
-    }
     assert_eq!(ledger, include_str!("../fixtures/format-1.txt"));
     Ok(())
 }
