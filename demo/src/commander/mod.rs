@@ -33,6 +33,8 @@ pub struct Commander {
     has_opened: bool,
     /// By box: where it was, and in which tick, when it last moved or had no crew.
     last_progress: Vec<(Vec2, u64)>,
+    /// By box: how many of its crews have been called off.
+    failures: Vec<u32>,
 }
 
 /// A unit that is not carrying.
@@ -61,7 +63,7 @@ struct Prize {
 impl Commander {
     /// A commander for one team of one game.
     pub fn new(team: Team) -> Self {
-        Self { team, has_opened: false, last_progress: Vec::new() }
+        Self { team, has_opened: false, last_progress: Vec::new(), failures: Vec::new() }
     }
 
     /// The team that it plays.
@@ -105,7 +107,8 @@ impl Commander {
         (recruits, crews)
     }
 
-    /// The boxes, nearest to home first.
+    /// The boxes, nearest to home first. One that is stuck waits for the others, or it would take
+    /// every crew for ever.
     fn survey_cargo(&self, game: &Game) -> Vec<Prize> {
         let enemies = QueryFilter::default().mask(category::of(self.team.enemy()));
         let enemies = enemies.levels(Levels::GROUND);
@@ -117,7 +120,10 @@ impl Commander {
             prizes.push(Prize { id, position, weight: weight.soldiers() as f32, is_contested });
         }
         let home = game.layout().homes[self.team as usize];
-        prizes.sort_by_key(|prize| prize.position.distance_squared(home).to_bits());
+        prizes.sort_by_key(|prize| {
+            let failures = self.failures.get(prize.id.0 as usize).copied().unwrap_or(0);
+            (failures, prize.position.distance_squared(home).to_bits())
+        });
         prizes
     }
 
@@ -129,6 +135,7 @@ impl Commander {
         recruits: &mut Vec<Recruit>,
     ) {
         self.last_progress.resize(crews.len(), (Vec2::ZERO, 0));
+        self.failures.resize(crews.len(), 0);
         let carriers: usize = crews.iter().map(|crew| crew.units.len()).sum();
         // At least half of the army is kept for fighting.
         let mut crews_left = if carriers <= recruits.len() { CREWS_AT_ONCE } else { 0 };
@@ -140,6 +147,7 @@ impl Commander {
             }
             if game.ticks().saturating_sub(*since) > STALLED_TICKS {
                 game.order(&crew.units, Order::Stop);
+                self.failures[prize.id.0 as usize] += 1;
             } else if crew.strength < prize.weight && !prize.is_contested && crews_left > 0 {
                 let (least, wanted) = (prize.weight, CREW_SURPLUS * prize.weight);
                 let lack = [least, wanted].map(|strength| strength - crew.strength);

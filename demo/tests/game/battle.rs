@@ -48,9 +48,11 @@ fn winner(game: &mut Game, commanders: &mut [Commander]) -> Team {
 
 #[test]
 fn the_computer_beats_a_player_who_does_nothing() {
-    let mut game = Game::new(&Setup::new(120, 1)).unwrap();
-    game.order(&units(&game, Team::Blue), Order::Move(game.layout().homes[0]));
-    assert_eq!(winner(&mut game, &mut [Commander::new(Team::Red)]), Team::Red);
+    for seed in 1..5 {
+        let mut game = Game::new(&Setup::new(120, seed)).unwrap();
+        game.order(&units(&game, Team::Blue), Order::Move(game.layout().homes[0]));
+        assert_eq!(winner(&mut game, &mut [Commander::new(Team::Red)]), Team::Red);
+    }
 }
 
 #[test]
