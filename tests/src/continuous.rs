@@ -252,3 +252,20 @@ fn the_layout_of_the_static_tree_changes_no_sweep() -> Outcome {
     }
     Ok(())
 }
+
+#[test]
+fn a_bullet_stops_at_whichever_sleeper_it_is_aimed_at() -> Outcome {
+    for (path, lane) in PATHS.into_iter().flat_map(|path| [0, 9, 39].map(|lane| (path, lane))) {
+        let mut world = World::new(&weightless().enable_disc_path(path))?;
+        for sleeper in 0..40 {
+            world.add(&unit([10.0, 2.0 * sleeper as f32]).awake(false), &smooth(), circle(0.5));
+        }
+        world.run(1);
+        let start = Vec2::new(7.0, 2.0 * lane as f32);
+        let shot = dynamic(start).linear_velocity([300.0, 0.0]).bullet(true);
+        let shot = world.add(&shot, &smooth(), circle(0.1));
+        world.run(1);
+        assert_near(world.at(shot), [9.4, start.y], 0.01);
+    }
+    Ok(())
+}

@@ -104,16 +104,16 @@ impl SolverBodies {
         [&mut self.linear, &mut self.angular]
     }
 
-    /// The row of a body that is awake or static.
+    /// A body that is not awake has the ground's.
     #[inline]
     pub fn row(&self, body: BodyId, bodies: &Bodies) -> u32 {
         let motion = &bodies.motion[body];
-        if motion.is(BodyFlags::DISC) {
-            motion.index
-        } else if motion.is(BodyFlags::AWAKE) {
-            self.ground + 1 + motion.index
-        } else {
+        if !motion.is(BodyFlags::AWAKE) {
             self.ground
+        } else if motion.is(BodyFlags::DISC) {
+            motion.index
+        } else {
+            self.ground + 1 + motion.index
         }
     }
 
