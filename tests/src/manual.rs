@@ -17,6 +17,7 @@ pages! {
     guide: "docs/guide.md",
     joints: "docs/joints.md",
     limits: "docs/limits.md",
+    performance: "docs/performance.md",
     queries: "docs/queries.md",
     sensors: "docs/sensors.md",
 }
