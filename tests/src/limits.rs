@@ -183,3 +183,13 @@ fn the_shortest_and_longest_steps_stay_finite_and_bounded() -> Outcome {
     }
     Ok(())
 }
+
+#[test]
+fn spin_keeps_to_its_limit_in_a_step_too_short_to_turn_far() -> Outcome {
+    let mut world = World::new(&weightless())?;
+    let top = world.add(&dynamic([0.0, 0.0]), &smooth(), block(1.0, 1.0));
+    world.body_mut(top)?.apply_torque(1e18)?;
+    world.step(1e-8, 4)?;
+    assert_eq!(world.body(top)?.angular_velocity(), 1e6);
+    world.validate()
+}

@@ -1,7 +1,7 @@
 //! What gravity, forces and damping do to eight bodies in a sub-step.
 
 use super::StepParams;
-use crate::math::clamp;
+use crate::math::{clamp, min};
 use crate::model::{BodyDef, BodyFlags, Frame, Motion, Settings};
 use crate::simd::{LANES, Lanes, Vec2Lanes};
 
@@ -51,7 +51,8 @@ impl AngularForcing {
             *self = Self { turns: true, keep: Lanes([1.0; LANES]), ..Self::default() };
         }
         let is_fast = motion.is(BodyFlags::FAST_ROTATION);
-        self.max_spin.0[lane] = if is_fast { BodyDef::MAX_SPIN } else { MAX_TURN / params.dt };
+        self.max_spin.0[lane] =
+            min(if is_fast { f32::MAX } else { MAX_TURN / params.dt }, BodyDef::MAX_SPIN);
         if motion.is(BodyFlags::DYNAMIC) {
             let gain = params.h * frame.torque * frame.inverse_inertia;
             self.gain.0[lane] = clamp(gain, -BodyDef::MAX_SPIN, BodyDef::MAX_SPIN);
