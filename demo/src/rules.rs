@@ -27,8 +27,7 @@ pub(crate) fn class_of(team: Team, stance: Stance) -> PushClass {
 
 /// The class of a team's carriers, and of a box that they are strong enough to move.
 pub(crate) fn load_class(team: Team) -> PushClass {
-    // The teams' stances have the numbers up to 6.
-    PushClass::new(7 + team as u8)
+    PushClass::new(1 + team as u8)
 }
 
 /// The engine's rules for teams, and right of way for loads. Without that, a ring of carriers with

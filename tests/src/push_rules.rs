@@ -85,6 +85,49 @@ fn the_table_keeps_both_directions_and_refuses_nonsense() -> Outcome {
 }
 
 #[test]
+fn a_class_of_your_own_is_never_a_teams() -> Outcome {
+    let own = (0..=u8::MAX).map(PushClass::new);
+    let teams = (0..=u8::MAX)
+        .flat_map(|team| [Moving, Idle, Holding].map(|it| PushClass::of_team(team, it)));
+    let all: std::collections::BTreeSet<_> = own.chain(teams).collect();
+    assert_eq!(all.len(), 256 + 3 * 256);
+
+    let (plain, mover) = (PushRules::for_teams(2), PushClass::of_team(0, Moving));
+    let mut rules = plain.clone();
+    rules.set(B, mover, Push::PassThrough)?;
+    for (&a, &b) in all.iter().flat_map(|a| all.iter().map(move |b| (a, b))) {
+        let is_set = [a, b] == [B, mover] || [a, b] == [mover, B];
+        assert_eq!(
+            rules.get(a, b),
+            if is_set { Push::PassThrough.into() } else { plain.get(a, b) }
+        );
+    }
+    assert_ne!(rules, plain);
+    rules.set(B, mover, Push::ByMass)?;
+    assert_eq!(rules, plain);
+    assert_eq!(
+        format!("{:?}", [PushClass::NEUTRAL, B, PushClass::of_team(1, Holding)]),
+        "[PushClass::NEUTRAL, PushClass::new(2), PushClass::of_team(1, Holding)]"
+    );
+    Ok(())
+}
+
+#[test]
+fn a_snapshot_keeps_classes_of_both_kinds() -> Outcome {
+    let (mut world, mut rules) = (World::new(&weightless())?, PushRules::for_teams(2));
+    rules.set(B, PushClass::of_team(1, Idle), PushRule::default().weight(3.0))?;
+    world.set_push_rules(rules.clone());
+    let classes = [A, PushClass::new(255), PushClass::NEUTRAL, PushClass::of_team(255, Holding)];
+    for class in classes {
+        world.create_body(&BodyDef::new(BodyType::Dynamic).push_class(class))?;
+    }
+    let copy = World::from_snapshot(&world.snapshot())?;
+    assert!(copy.bodies().map(|body| body.push_class()).eq(classes));
+    assert_eq!((copy.push_rules(), copy.state_hash()), (&rules, world.state_hash()));
+    Ok(())
+}
+
+#[test]
 fn sleepers_that_stop_passing_through_each_other_come_apart() -> Outcome {
     for path in PATHS {
         let (mut world, mut rules) =

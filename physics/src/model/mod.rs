@@ -40,6 +40,7 @@ pub use levels::Levels;
 pub(crate) use material::Mix;
 pub use material::SurfaceMaterial;
 pub(crate) use passages::Passages;
+pub(crate) use push::ClassSpan;
 pub use push::{Push, PushClass, PushRule, PushRules, Stance};
 pub use sensor_events::{SensorEvent, SensorEvents};
 pub(crate) use shape::{Shape, ShapeFlags, Shapes, checked_mass};

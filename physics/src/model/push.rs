@@ -1,5 +1,7 @@
 //! Who pushes whom: classes of bodies, and a table of rules by pair of classes.
 
+use std::fmt;
+
 use super::definition::definition;
 use super::{BodyFlags, Model};
 use crate::error::{Error, Result, check};
@@ -8,8 +10,13 @@ use crate::simd::Row;
 use crate::storage::fieldwise_clone;
 
 /// A dynamic body's row and column in the world's [`PushRules`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct PushClass(pub(crate) u16);
+///
+/// It is [neutral](Self::NEUTRAL), one of [your own](Self::new), or that of a
+/// [team's stance](Self::of_team). None of your own is ever a team's.
+// The teams count up from neutral and the user's own count down, so that any mix of a few of each
+// is one short run of numbers, and the table stays small.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PushClass(i16);
 
 /// What a unit is doing, for [`PushRules::for_teams`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,20 +33,83 @@ pub enum Stance {
 const STANCES: [Stance; 3] = [Stance::Moving, Stance::Idle, Stance::Holding];
 
 impl PushClass {
-    /// Class 0, which every body has by default.
+    /// The class that every body has by default.
     pub const NEUTRAL: Self = Self(0);
 
-    pub(crate) const LAST: Self = Self::of_team(u8::MAX, Stance::Holding);
+    const LAST_OF_TEAMS: Self = Self::of_team(u8::MAX, Stance::Holding);
 
-    /// A class of your own numbering.
+    /// A class of your own, numbered from 1; 0 gives [`Self::NEUTRAL`]. Keep the numbers low, as a
+    /// table grows with the square of the greatest that has a rule.
     pub const fn new(number: u8) -> Self {
-        Self(number as u16)
+        Self(-(number as i16))
     }
 
-    /// The class of a team's units in a stance, for [`PushRules::for_teams`]. The teams take three
-    /// numbers each from 1 on, so number your own classes above theirs.
+    /// The class of a team's units in a stance, for [`PushRules::for_teams`].
     pub const fn of_team(team: u8, stance: Stance) -> Self {
-        Self(1 + team as u16 * STANCES.len() as u16 + stance as u16)
+        Self(1 + team as i16 * STANCES.len() as i16 + stance as i16)
+    }
+
+    /// The number in a snapshot, where the user's own classes follow the teams'.
+    pub(crate) fn code(self) -> u16 {
+        (if self.0 < 0 { Self::LAST_OF_TEAMS.0 - self.0 } else { self.0 }) as u16
+    }
+
+    pub(crate) fn from_code(code: u16) -> Option<Self> {
+        match code.checked_sub(Self::LAST_OF_TEAMS.code() + 1) {
+            None => Some(Self(code as i16)),
+            Some(beyond) => u8::try_from(beyond + 1).ok().map(Self::new),
+        }
+    }
+}
+
+impl fmt::Debug for PushClass {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match usize::try_from(self.0 - 1) {
+            Ok(index) => {
+                let (team, stance) = (index / STANCES.len(), STANCES[index % STANCES.len()]);
+                write!(f, "PushClass::of_team({team}, {stance:?})")
+            }
+            Err(_) if *self == Self::NEUTRAL => f.write_str("PushClass::NEUTRAL"),
+            Err(_) => write!(f, "PushClass::new({})", -self.0),
+        }
+    }
+}
+
+/// The run of classes that may have rules in a table. Unless it is empty, it includes neutral.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct ClassSpan {
+    /// How many of them are the user's own.
+    own: u16,
+    len: u16,
+}
+
+impl ClassSpan {
+    /// In a snapshot, the factor on the count of the user's own classes.
+    const OWN_UNIT: u32 = 1024;
+
+    pub fn classes(self) -> impl ExactSizeIterator<Item = PushClass> + Clone {
+        (0..self.len).map(move |line| self.class_at(line))
+    }
+
+    pub fn code(self) -> u32 {
+        u32::from(self.len - self.own) + Self::OWN_UNIT * u32::from(self.own)
+    }
+
+    pub fn from_code(code: u32) -> Option<Self> {
+        let own = u16::from(u8::try_from(code / Self::OWN_UNIT).ok()?);
+        let others = (code % Self::OWN_UNIT) as u16;
+        let allowed = u16::from(own > 0)..=PushClass::LAST_OF_TEAMS.code() + 1;
+        allowed.contains(&others).then_some(Self { own, len: own + others })
+    }
+
+    fn class_at(self, line: u16) -> PushClass {
+        PushClass(line as i16 - self.own as i16)
+    }
+
+    fn including(self, class: PushClass) -> Self {
+        let own = (self.own as i16).max(-class.0);
+        let others = ((self.len - self.own) as i16).max(class.0 + 1).max(1);
+        Self { own: own as u16, len: (own + others) as u16 }
     }
 }
 
@@ -124,14 +194,23 @@ impl PushRule {
 /// Rules hold between dynamic bodies. Static and kinematic ones stop everything, in any class.
 #[derive(Debug, Default)]
 pub struct PushRules {
-    /// The classes that may have rules. The table has one more row and column, for all the others.
-    classes: usize,
+    /// The table has one more row and column, for all the other classes.
+    span: ClassSpan,
     rules: Vec<PushRule>,
     rows: Vec<Row>,
     any_pass_through: bool,
 }
 
-fieldwise_clone!(PushRules: classes, rules, rows, any_pass_through);
+fieldwise_clone!(PushRules: span, rules, rows, any_pass_through);
+
+/// Tables are equal if they give the same rule for every pair of classes.
+impl PartialEq for PushRules {
+    fn eq(&self, other: &Self) -> bool {
+        [self.span, other.span].into_iter().all(|span| {
+            span.classes().all(|a| span.classes().all(|b| self.get(a, b) == other.get(a, b)))
+        })
+    }
+}
 
 impl PushRules {
     /// Rules in the manner of StarCraft 2, for the teams `0..teams` of [`PushClass::of_team`].
@@ -190,20 +269,19 @@ impl PushRules {
         self.rules.get(self.index(first, second) as usize).copied().unwrap_or_default()
     }
 
-    /// The classes that may have rules.
-    pub(crate) fn classes(&self) -> impl ExactSizeIterator<Item = PushClass> + Clone {
-        (0..self.classes as u16).map(PushClass)
+    pub(crate) fn span(&self) -> ClassSpan {
+        self.span
     }
 
-    /// The table whose rows, one for each of so many classes, are laid end to end in `rules`.
-    pub(crate) fn from_table(classes: usize, rules: &[PushRule]) -> Result<Self> {
+    /// The table whose rows, one for each class of `span`, are laid end to end in `rules`.
+    pub(crate) fn from_table(span: ClassSpan, rules: &[PushRule]) -> Result<Self> {
         let mut table = Self::default();
-        let Some(last) = classes.checked_sub(1) else { return Ok(table) };
-        table.insert([PushClass(last as u16); 2], PushRule::default());
+        table.widen(span);
+        let classes = usize::from(span.len);
         for (a, b) in (0..classes).flat_map(|a| (0..=a).map(move |b| (a, b))) {
             // Reversing rounds the weight, so it matters which of the two was set.
             let (rule, mirror) = (rules[a * classes + b], rules[b * classes + a]);
-            let [a, b] = [a, b].map(|class| PushClass(class as u16));
+            let [a, b] = [a, b].map(|line| span.class_at(line as u16));
             let is_original = rule.reversed() == mirror && rule.validate([a, b]).is_ok();
             let (pair, rule, mirror) =
                 if is_original { ([a, b], rule, mirror) } else { ([b, a], mirror, rule) };
@@ -220,7 +298,7 @@ impl PushRules {
 
     #[inline]
     pub(crate) fn is_empty(&self) -> bool {
-        self.classes == 0
+        self.span.len == 0
     }
 
     #[inline]
@@ -243,23 +321,27 @@ impl PushRules {
     /// A class's row and column.
     #[inline]
     pub(crate) fn line(&self, class: PushClass) -> u32 {
-        u32::from(class.0).min(self.classes as u32)
+        // A class below the span wraps round, and so shares the last line with those above it.
+        (class.0 as u16).wrapping_add(self.span.own).min(self.span.len).into()
     }
 
     #[inline]
     pub(crate) fn stride(&self) -> u32 {
-        self.classes as u32 + 1
+        u32::from(self.span.len) + 1
     }
 
-    fn insert(&mut self, [first, second]: [PushClass; 2], rule: PushRule) {
-        let classes = usize::from(first.max(second).0) + 1;
-        if classes > self.classes {
-            let lines = || (0..=classes as u16).map(PushClass);
+    fn widen(&mut self, span: ClassSpan) {
+        if span != self.span {
+            let lines = || (0..=span.len).map(|line| span.class_at(line));
             let pairs = lines().flat_map(|a| lines().map(move |b| (a, b)));
             self.rules = pairs.map(|(a, b)| self.get(a, b)).collect();
             self.rows = self.rules.iter().map(|rule| rule.row()).collect();
-            self.classes = classes;
+            self.span = span;
         }
+    }
+
+    fn insert(&mut self, [first, second]: [PushClass; 2], rule: PushRule) {
+        self.widen(self.span.including(first).including(second));
         for (index, rule) in
             [(self.index(second, first), rule.reversed()), (self.index(first, second), rule)]
         {

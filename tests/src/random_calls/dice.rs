@@ -173,7 +173,10 @@ impl Dice {
     }
 
     pub fn class(&mut self) -> PushClass {
-        PushClass::new(self.rng.u8(..8))
+        let stance = self.pick(&[Stance::Moving, Stance::Idle, Stance::Holding]);
+        let classes =
+            [PushClass::new(self.rng.u8(..3)), PushClass::of_team(self.rng.u8(..2), stance)];
+        self.pick(&classes)
     }
 
     pub fn rules(&mut self) -> Result<PushRules, Error> {

@@ -135,16 +135,15 @@ fn read_settings(input: &mut Reader, host: WorldDef) -> Result<Settings> {
 }
 
 fn write_rules(rules: &PushRules, out: &mut impl Sink) {
-    out.list(rules.classes(), |out, a| rules.classes().for_each(|b| out.put(rules.get(a, b))));
+    let span = rules.span();
+    out.put(span);
+    span.classes().for_each(|a| span.classes().for_each(|b| out.put(rules.get(a, b))));
 }
 
 fn read_rules(input: &mut Reader) -> Result<PushRules> {
-    let classes = usize::from(input.get::<u16>()?);
-    if classes > usize::from(PushClass::LAST.0) + 1 {
-        return Err(invalid("the push rules have too many classes"));
-    }
-    let rules = (0..classes * classes).map(|_| input.get());
-    PushRules::from_table(classes, &rules.collect::<Result<Vec<_>>>()?)
+    let span: ClassSpan = input.get()?;
+    let rules = (0..span.classes().len().pow(2)).map(|_| input.get());
+    PushRules::from_table(span, &rules.collect::<Result<Vec<_>>>()?)
 }
 
 #[inline]

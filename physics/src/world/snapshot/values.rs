@@ -96,9 +96,10 @@ conversions! {
     // Inverted, the usual mask takes one byte.
     Filter: |it| ([it.category, !it.mask], it.group as u32),
         |([category, unmasked], group)| Ok(Self { category, mask: !unmasked, group: group as i32 });
-    PushClass: |it| it.0, |number| {
-        (number <= Self::LAST.0).then_some(Self(number)).ok_or_else(|| invalid("a class is unknown"))
-    };
+    PushClass: |it| it.code(),
+        |code| Self::from_code(code).ok_or_else(|| invalid("a class is unknown"));
+    ClassSpan: |it| it.code(),
+        |code| Self::from_code(code).ok_or_else(|| invalid("the push rules have too many classes"));
     Circle: |it| (it.center(), it.radius()), |(center, radius)| Self::new(center, radius);
     Capsule: |it| (it.centers(), it.radius()), |([a, b], radius)| Self::new(a, b, radius);
     Segment: |it| it.points(), |[a, b]| Self::new(a, b);
