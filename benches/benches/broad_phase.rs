@@ -43,7 +43,7 @@ fn operations(criterion: &mut Criterion) {
             let mut nearest = None;
             tree.cast(probe.center(), [8.0, 6.0], Vec2::ZERO, 1.0, |item, _| {
                 nearest = Some(item);
-                -1.0
+                physics::CastControl::Stop
             });
             nearest
         };

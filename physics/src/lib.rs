@@ -76,8 +76,8 @@ pub use glam::{self, Vec2};
 pub use collide::{Distance, Impact, Manifold, ManifoldPoint, SegmentDistance, Sweep, Tolerance};
 pub use error::{Error, SnapshotError};
 pub use geometry::{
-    Capsule, CastHit, ChainSegment, Circle, Geometry, HalfPlane, MassData, Polygon, Segment,
-    ShapeType,
+    Capsule, CastControl, CastHit, ChainSegment, Circle, Geometry, HalfPlane, MassData, Polygon,
+    Segment, ShapeType,
 };
 pub use id::{BodyId, ChainId, JointId, ShapeId};
 pub use math::{Aabb, Rot, Transform};
@@ -89,7 +89,7 @@ pub use model::{
     ShapeDef, Stance, StopCause, StoppedBody, SurfaceMaterial, WeldJoint, WheelJoint, WorldDef,
 };
 pub use mover::{CollisionPlane, PlaneSolution, clip_vector, solve_planes};
-pub use query::{CastControl, MoverContact, Neighbor, QueryFilter, RayHit, ShapeHit};
+pub use query::{MoverContact, Neighbor, QueryFilter, RayHit, ShapeHit};
 pub use simd::SimdLevel;
 pub use spatial::{AabbTree, ProxyId};
 pub use timestep::FixedTimestep;

@@ -1,7 +1,7 @@
 //! The AABB tree against brute force.
 
 use fastrand::Rng;
-use physics::{Aabb, AabbTree, ProxyId, Vec2};
+use physics::{Aabb, AabbTree, CastControl, ProxyId, Vec2};
 
 /// A tree, and the plain list that says what it should answer.
 #[derive(Clone, Default)]
@@ -170,9 +170,9 @@ fn casts_match_brute_force() {
         let fraction = [0.5, 1.0][rng.usize(..2)];
 
         let mut visited = Vec::new();
-        mirror.tree.cast(origin, translation, half_extent, fraction, |item, limit| {
+        mirror.tree.cast(origin, translation, half_extent, fraction, |item, _| {
             visited.push(item);
-            limit
+            CastControl::Continue
         });
         let end = origin + fraction * translation;
         let expected = mirror.items_where(|aabb| sweep_meets(origin, end, half_extent, aabb));
@@ -192,17 +192,22 @@ fn row(len: u32) -> AabbTree<u32> {
 fn a_cast_goes_from_near_to_far_and_can_be_clipped_or_stopped() {
     let mut tree = row(100);
     tree.rebuild();
-    let visits = |reply: f32| {
+    let visits = |reply: CastControl| {
         let mut visited = Vec::new();
-        tree.cast([100.0, 0.0], [-100.0, 0.0], Vec2::ZERO, 1.0, |item, _| {
+        tree.cast([100.0, 0.0], [-100.0, 0.0], Vec2::ZERO, 1.0, |item, fraction| {
+            assert!((fraction - (99.75 - item as f32) / 100.0).abs() < 1e-6);
             visited.push(item);
             reply
         });
         visited
     };
-    assert_eq!(visits(1.0), Vec::from_iter((0..100).rev()));
-    assert_eq!(visits(0.03), [99, 98, 97]);
-    assert_eq!(visits(-1.0), [99]);
+    for reply in [CastControl::Continue, CastControl::ClipTo(2.0), CastControl::ClipTo(f32::NAN)] {
+        assert_eq!(visits(reply), Vec::from_iter((0..100).rev()));
+    }
+    assert_eq!(visits(CastControl::ClipTo(0.03)), [99, 98, 97]);
+    for reply in [CastControl::Clip, CastControl::ClipTo(-1.0), CastControl::Stop] {
+        assert_eq!(visits(reply), [99]);
+    }
 }
 
 /// How many boxes a query for `region` tests.
@@ -277,7 +282,8 @@ fn removed_proxies_are_ignored() {
     let far = Aabb::around([50.0, 0.0], 1.0);
     let removed = tree.insert(far, 3);
     tree.remove(removed);
-    for proxy in [removed, ProxyId::NONE] {
+    let foreign = row(50).insert(far, 50);
+    for proxy in [removed, foreign] {
         tree.update(proxy, far);
         tree.relocate(proxy, far);
         tree.mark(proxy);

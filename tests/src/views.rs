@@ -43,3 +43,22 @@ fn a_bad_target_among_many_names_its_body() -> Result<(), Error> {
     }
     Ok(())
 }
+
+#[test]
+fn a_cast_can_be_clipped_beyond_its_hit() -> Result<(), Error> {
+    let mut world = World::new(&WorldDef::default())?;
+    let (body, circle) = (BodyDef::new(BodyType::Dynamic), Circle::new([0.0, 0.0], 0.25)?);
+    let post = |x| (body.clone().position([x, 0.0]), ShapeDef::default(), circle);
+    let posts = world.create_bodies(&[1.0, 2.0, 3.0, 4.0].map(post))?;
+    for (end, reached) in [(0.25, 2), (0.35, 3), (7.0, 4), (f32::NAN, 4)] {
+        let mut hits = Vec::new();
+        world.cast_ray([0.0, 0.0], [10.0, 0.0], &QueryFilter::default(), |hit| {
+            hits.push(hit.body);
+            CastControl::ClipTo(end)
+        })?;
+        assert!(posts[..reached].iter().all(|post| hits.contains(post)));
+        // Hits come in no order, and the first is found before any clip.
+        assert!(hits[1..].iter().all(|hit| posts[..reached].contains(hit)));
+    }
+    Ok(())
+}

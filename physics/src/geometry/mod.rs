@@ -2,6 +2,7 @@
 
 mod any;
 mod capsule;
+mod cast_control;
 mod chain_segment;
 mod circle;
 mod convex;
@@ -15,6 +16,7 @@ mod segment;
 
 pub use any::{Geometry, ShapeType};
 pub use capsule::Capsule;
+pub use cast_control::CastControl;
 pub use chain_segment::ChainSegment;
 pub use circle::Circle;
 pub use half_plane::HalfPlane;

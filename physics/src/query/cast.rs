@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::Query;
 use crate::collide;
-use crate::geometry::{CastHit, Geometry};
+use crate::geometry::{CastControl, CastHit, Geometry};
 use crate::id::{BodyId, ShapeId};
 use crate::math::Transform;
 use crate::spatial::Corridor;
@@ -47,19 +47,6 @@ pub struct ShapeHit {
     /// Whether the cast began more than a slop deep in the shape. The fraction is then zero, and
     /// the normal is the shortest way out.
     pub initial_overlap: bool,
-}
-
-/// How a cast goes on after a hit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-#[doc(alias = "b2CastResultFcn")]
-pub enum CastControl {
-    /// As if nothing had been hit.
-    Continue,
-    /// Only as far as this hit. Hits that are exactly as far are still reported.
-    Clip,
-    /// Not at all.
-    Stop,
 }
 
 impl Query<'_> {
@@ -117,12 +104,11 @@ impl Query<'_> {
         // A shape cast counts a hair's breadth as touching.
         corridor.half_extent += self.model.settings.tolerance.slop();
         let mut visit = |shape, limit: &mut f32| {
-            if *limit >= 0.0 && self.accepts(shape) {
-                match try_hit(shape, *limit) {
-                    Some((fraction, CastControl::Clip)) => *limit = fraction,
-                    Some((_, CastControl::Stop)) => *limit = -1.0,
-                    Some((_, CastControl::Continue)) | None => {}
-                }
+            if *limit >= 0.0
+                && self.accepts(shape)
+                && let Some((fraction, control)) = try_hit(shape, *limit)
+            {
+                *limit = control.apply(fraction, *limit);
             }
         };
 
@@ -133,7 +119,7 @@ impl Query<'_> {
         let Corridor { origin, translation, half_extent } = corridor;
         let sensors = self.filter.sensors.then_some(&self.graph.sensors.tree);
         for tree in [&trees.fixed, &trees.moving].into_iter().chain(sensors) {
-            tree.cast(origin, translation, half_extent, limit, |shape, _| {
+            tree.sweep(origin, translation, half_extent, limit, |shape, _, _| {
                 visit(shape, &mut limit);
                 limit
             });

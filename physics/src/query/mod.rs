@@ -11,7 +11,7 @@ mod mover;
 mod nearest;
 mod overlap;
 
-pub use cast::{CastControl, RayHit, ShapeHit};
+pub use cast::{RayHit, ShapeHit};
 pub(crate) use census::LazyCensus;
 pub use filter::QueryFilter;
 pub use mover::MoverContact;

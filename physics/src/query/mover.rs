@@ -2,9 +2,9 @@
 
 use glam::Vec2;
 
-use super::{CastControl, Query};
+use super::Query;
 use crate::collide;
-use crate::geometry::{Capsule, Geometry};
+use crate::geometry::{Capsule, CastControl, Geometry};
 use crate::id::{BodyId, ShapeId};
 use crate::math::Transform;
 use crate::mover::CollisionPlane;

@@ -110,7 +110,7 @@ impl<T: Copy> Buckets<T> {
     pub fn cast(&self, corridor: &Corridor, limit: &mut f32, mut visit: impl FnMut(T, &mut f32)) {
         let (may_meet, Corridor { origin, translation, half_extent }) =
             (corridor.circle_test(), *corridor);
-        self.tree.cast(origin, translation, half_extent, *limit, |bucket, _| {
+        self.tree.sweep(origin, translation, half_extent, *limit, |bucket, _, _| {
             for member in self.members_of(bucket) {
                 if may_meet(member.center, member.radius, *limit) {
                     visit(member.item, limit);

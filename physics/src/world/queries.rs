@@ -6,11 +6,11 @@ use glam::Vec2;
 
 use super::{ShapeRef, ShapeView, World};
 use crate::error::{Error, Result, check};
-use crate::geometry::Geometry;
+use crate::geometry::{CastControl, Geometry};
 use crate::id::ShapeId;
 use crate::math::{Aabb, Transform};
 use crate::model::BodyFlags;
-use crate::query::{CastControl, Query, QueryFilter, RayHit, ShapeHit};
+use crate::query::{Query, QueryFilter, RayHit, ShapeHit};
 
 /// Casts and overlaps.
 ///

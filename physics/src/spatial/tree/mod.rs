@@ -23,7 +23,7 @@ pub struct ProxyId(u32);
 
 impl ProxyId {
     /// The proxy that never names a leaf.
-    pub const NONE: Self = Self(u32::MAX);
+    pub(crate) const NONE: Self = Self(u32::MAX);
 }
 
 /// A dynamic tree of boxes, each with an item: the broad phase, and a spatial index for games.
@@ -33,7 +33,7 @@ impl ProxyId {
 ///
 /// No input makes it panic. A leaf whose box is inverted or has a NaN gets [`Aabb::EMPTY`], so
 /// that it overlaps nothing; infinite sides are stored as the greatest finite ones. A removed
-/// [`ProxyId`] is ignored until an insertion issues it again, and then names the new leaf.
+/// [`ProxyId`] is ignored, but forget it: a later insertion may issue it again.
 ///
 /// ```
 /// use physics::{Aabb, AabbTree};
@@ -160,7 +160,7 @@ impl<T: Copy> AabbTree<T> {
         self.nodes.root().map_or(Aabb::EMPTY, |root| root.bounds.aabb())
     }
 
-    /// The number of branches above the deepest leaf. It is never more than 62.
+    /// The number of branches above the deepest leaf.
     #[doc(alias = "b2DynamicTree_GetHeight")]
     pub fn height(&self) -> usize {
         self.nodes.root().map_or(0, |root| root.height.into())

@@ -6,6 +6,7 @@ use super::bounds::Bounds;
 use super::nodes::{MAX_HEIGHT, Node, ROOT, Slot};
 use super::stack::Stack;
 use super::{AabbTree, Portion};
+use crate::geometry::CastControl;
 use crate::math::{Aabb, max, min};
 
 /// A walk holds one waiting sibling for each level, and the node in hand.
@@ -30,9 +31,9 @@ impl<T: Copy> AabbTree<T> {
     /// Sweeps a box of `half_extent` (zero for a ray) from `origin` along `translation`, up to
     /// `max_fraction` of it, and visits the items whose boxes it meets, roughly nearest first.
     ///
-    /// `visit` gets an item and the current greatest fraction, and returns the new one: the same
-    /// to go on, a smaller one to clip the cast, or a negative one to stop. The cast never gets
-    /// longer. One with a NaN, or with an infinite vector, finds nothing.
+    /// `visit` gets an item and the fraction at which the cast enters its box, which rounding may
+    /// make early but never late. To find the nearest of the things in the boxes, test each and
+    /// answer [`CastControl::ClipTo`]. A cast with a NaN, or with an infinite vector, finds nothing.
     #[doc(alias = "b2DynamicTree_RayCast", alias = "b2DynamicTree_BoxCast")]
     pub fn cast(
         &self,
@@ -40,9 +41,24 @@ impl<T: Copy> AabbTree<T> {
         translation: impl Into<Vec2>,
         half_extent: impl Into<Vec2>,
         max_fraction: f32,
-        mut visit: impl FnMut(T, f32) -> f32,
+        mut visit: impl FnMut(T, f32) -> CastControl,
     ) {
-        let sweep = Sweep::new(origin.into(), translation.into(), half_extent.into());
+        let (origin, translation) = (origin.into(), translation.into());
+        self.sweep(origin, translation, half_extent.into(), max_fraction, |item, entry, limit| {
+            visit(item, entry).apply(entry, limit)
+        });
+    }
+
+    /// A cast whose `visit` also gets the greatest fraction that counts, and returns the new one.
+    pub(crate) fn sweep(
+        &self,
+        origin: Vec2,
+        translation: Vec2,
+        half_extent: Vec2,
+        max_fraction: f32,
+        mut visit: impl FnMut(T, f32, f32) -> f32,
+    ) {
+        let sweep = Sweep::new(origin, translation, half_extent);
         let (Some(sweep), Some(root)) = (sweep, self.nodes.root()) else { return };
         // Finite, so that it is less than the entry fraction of a miss.
         let mut limit = min(f32::MAX, max_fraction);
@@ -53,7 +69,7 @@ impl<T: Copy> AabbTree<T> {
             let node = &self.nodes[slot];
             match (entry <= limit, node.is_leaf()) {
                 (false, _) => {}
-                (true, true) => limit = min(limit, visit(self.item(node.link), limit)),
+                (true, true) => limit = min(limit, visit(self.item(node.link), entry, limit)),
                 (true, false) => {
                     let [a, b] = node.children().map(|slot| (slot, sweep.entry(&self.nodes[slot])));
                     let (near, far) = if a.1 <= b.1 { (a, b) } else { (b, a) };
