@@ -75,7 +75,7 @@ fn views_link_a_chain_and_its_segments() -> Outcome {
     assert_eq!(segments.len(), 3);
     for (&segment, run) in segments.iter().zip(expected.windows(4)) {
         let shape = world.shape(segment)?;
-        assert_eq!(*shape.geometry(), ChainSegment::new(run[0], run[1], run[2], run[3])?.into());
+        assert_eq!(shape.geometry(), ChainSegment::new(run[0], run[1], run[2], run[3])?.into());
         assert_eq!(shape.parent_chain(), Some(chain));
         assert_eq!((shape.user_data(), shape.levels()), (7, Levels::UPPER));
     }

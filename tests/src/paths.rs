@@ -159,7 +159,7 @@ fn pairs_within(world: &World, gap: f32) -> BTreeSet<(ShapeId, ShapeId)> {
         })
         .filter(|(a, b)| [a, b].iter().any(|shape| body(shape).body_type() == BodyType::Dynamic))
         .filter(|(a, b)| {
-            collide::distance(a.geometry(), a.transform(), b.geometry(), b.transform()).distance
+            collide::distance(&a.geometry(), a.transform(), &b.geometry(), b.transform()).distance
                 <= gap
         })
         .map(|(a, b)| (a.id(), b.id()))

@@ -132,7 +132,7 @@ fn events_and_lists_match_brute_force_in_a_changing_crowd() -> Outcome {
                 !b.is_sensor()
                     && b.are_sensor_events_enabled()
                     && a.body() != b.body()
-                    && collide::overlap(a.geometry(), a.transform(), b.geometry(), b.transform())
+                    && collide::overlap(&a.geometry(), a.transform(), &b.geometry(), b.transform())
             });
             expected.extend(seen.map(|b| (a.id(), b.id())));
         }

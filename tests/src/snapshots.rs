@@ -353,9 +353,8 @@ fn a_snapshot_of_format_1_opens() -> Outcome {
         assert_eq!((saved.kind(), saved.local_frame_b()), (made.kind(), made.local_frame_b()));
     }
     for made in fresh.shapes().filter(|it| world.shape(it.id()).is_ok()) {
-        let look = |it: ShapeRef| {
-            (*it.geometry(), it.material(), it.filter(), it.levels(), it.user_data())
-        };
+        let look =
+            |it: ShapeRef| (it.geometry(), it.material(), it.filter(), it.levels(), it.user_data());
         assert_eq!(look(world.shape(made.id())?), look(made));
     }
     Melee::new(17).play(&mut world, 58..120)?;

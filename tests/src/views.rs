@@ -26,8 +26,8 @@ fn an_id_survives_as_bits_beside_a_snapshot() -> Result<(), Error> {
 fn what_a_reading_view_lends_outlives_it() -> Result<(), Error> {
     let (mut world, units) = two_units()?;
     let name = world.body(units[0])?.name();
-    let geometries = world.bodies().flat_map(|body| body.shapes()).map(|shape| shape.geometry());
-    assert_eq!(geometries.filter(|it| it.shape_type() == ShapeType::Circle).count(), 2);
+    let shapes = world.bodies().flat_map(|body| body.shapes());
+    assert_eq!(shapes.filter(|it| it.geometry().shape_type() == ShapeType::Circle).count(), 2);
     assert_eq!(name, "unit");
     assert_eq!(world.body_mut(units[0])?.shapes().count(), 1);
     Ok(())

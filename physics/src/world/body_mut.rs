@@ -170,7 +170,7 @@ impl BodyView<&mut World> {
         if body_type == self.body_type() {
             return Ok(());
         }
-        self.shapes().try_for_each(|shape| check_mount(shape.geometry(), body_type))?;
+        self.shapes().try_for_each(|shape| check_mount(shape.stored_geometry(), body_type))?;
         let id = self.id;
         self.world.edit_body(id, |Model { bodies, shapes, .. }| {
             bodies.motion[id].set_body_type(body_type);

@@ -165,7 +165,9 @@ impl World {
     pub fn bounds(&self) -> Aabb {
         let is_enabled = |body| self.model.bodies.motion[body].is(BodyFlags::ENABLED);
         self.shapes()
-            .filter(|it| is_enabled(it.body()) && !matches!(it.geometry(), Geometry::HalfPlane(_)))
+            .filter(|it| {
+                is_enabled(it.body()) && !matches!(it.stored_geometry(), Geometry::HalfPlane(_))
+            })
             .fold(Aabb::EMPTY, |bounds, shape| bounds.union(shape.aabb()))
     }
 

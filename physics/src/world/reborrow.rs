@@ -7,7 +7,6 @@
 use std::ops::Deref;
 
 use super::{BodyView, ChainView, ContactData, JointRef, ShapeRef, ShapeView, World};
-use crate::geometry::Geometry;
 use crate::id::ShapeId;
 
 macro_rules! reborrowed {
@@ -38,7 +37,6 @@ reborrowed! {
         contacts -> impl Iterator<Item = ContactData>;
     }
     ShapeView as "ShapeRef" {
-        geometry -> &Geometry;
         contacts -> impl Iterator<Item = ContactData>;
         sensor_overlaps -> impl Iterator<Item = ShapeId>;
     }

@@ -117,6 +117,20 @@ impl<W: Deref<Target = World>> ShapeView<W> {
         self.info().flags.contains(ShapeFlags::PRE_SOLVE)
     }
 
+    /// The geometry, in the body's frame.
+    #[inline]
+    #[doc(alias = "b2Shape_GetType", alias = "b2Shape_GetCircle", alias = "b2Shape_GetPolygon")]
+    #[doc(alias = "b2Shape_GetCapsule", alias = "b2Shape_GetSegment")]
+    #[doc(alias = "b2Shape_GetChainSegment")]
+    pub fn geometry(&self) -> Geometry {
+        *self.stored_geometry()
+    }
+
+    #[inline]
+    pub(super) fn stored_geometry(&self) -> &Geometry {
+        &self.world.model.shapes.geometry[self.id]
+    }
+
     /// The least box around the shape, in the world.
     #[doc(alias = "b2Shape_GetAABB")]
     pub fn aabb(&self) -> Aabb {
@@ -132,25 +146,14 @@ impl<W: Deref<Target = World>> ShapeView<W> {
     /// Whether a point in the world lies in the shape.
     #[doc(alias = "b2Shape_TestPoint")]
     pub fn contains_point(&self, point: impl Into<Vec2>) -> bool {
-        self.reborrow().geometry().contains_point(self.transform().local_point(point))
+        self.stored_geometry().contains_point(self.transform().local_point(point))
     }
 
     /// The shape's point that is nearest to a point in the world: that point, if it is inside.
     #[doc(alias = "b2Shape_GetClosestPoint")]
     pub fn closest_point(&self, point: impl Into<Vec2>) -> Vec2 {
         let transform = self.transform();
-        transform
-            .world_point(self.reborrow().geometry().closest_point(transform.local_point(point)))
-    }
-}
-
-impl<'w> ShapeView<&'w World> {
-    /// The geometry, in the body's frame.
-    #[doc(alias = "b2Shape_GetType", alias = "b2Shape_GetCircle", alias = "b2Shape_GetPolygon")]
-    #[doc(alias = "b2Shape_GetCapsule", alias = "b2Shape_GetSegment")]
-    #[doc(alias = "b2Shape_GetChainSegment")]
-    pub fn geometry(&self) -> &'w Geometry {
-        &self.world.model.shapes.geometry[self.id]
+        transform.world_point(self.stored_geometry().closest_point(transform.local_point(point)))
     }
 }
 
@@ -178,7 +181,7 @@ impl ShapeView<&mut World> {
     /// It is negative, or gives a mass out of range.
     #[doc(alias = "b2Shape_SetDensity")]
     pub fn set_density(&mut self, density: f32) -> Result<()> {
-        checked_mass(self.geometry(), density)?;
+        checked_mass(self.stored_geometry(), density)?;
         let id = self.id;
         self.edit_mass(|shapes| shapes.info[id].density = density);
         Ok(())
@@ -287,7 +290,7 @@ impl<W: Deref<Target = World>> std::fmt::Debug for ShapeView<W> {
         f.debug_struct("Shape")
             .field("id", &self.id)
             .field("body", &self.body())
-            .field("geometry", self.reborrow().geometry())
+            .field("geometry", self.stored_geometry())
             .finish_non_exhaustive()
     }
 }

@@ -6,17 +6,18 @@ use super::World;
 use crate::simd::SimdLevel;
 
 macro_rules! profile {
-    ($($(#[$doc:meta])* $phase:ident,)*) => {
+    ($($(#[$doc:meta])* $visibility:vis $phase:ident,)*) => {
         /// How long the last step took, by phase. All zero in WebAssembly, which has no clock.
         ///
-        /// A later release may add phases, or leave one at zero. [`Self::phases`] lists them all.
-        #[derive(Clone, Copy, Debug, Default)]
+        /// The fields are only the phases that every release will have.
+        /// [`Self::phases`] has them all, under names that may change between releases.
+        #[derive(Clone, Copy, Debug, Default, PartialEq)]
         #[non_exhaustive]
         #[doc(alias = "b2Profile")]
         pub struct Profile {
-            /// The whole step: the sum of the phases.
+            /// The whole step: the sum of [`Self::phases`].
             pub step: Duration,
-            $($(#[$doc])* pub $phase: Duration,)*
+            $($(#[$doc])* $visibility $phase: Duration,)*
         }
 
         impl Profile {
@@ -30,27 +31,27 @@ macro_rules! profile {
 
 profile! {
     /// Finding the shapes that have come near each other, apart from pairs of discs.
-    broad_phase,
+    pub broad_phase,
     /// Updating their contacts, and waking what they touch.
-    narrow_phase,
+    pub narrow_phase,
     /// Sorting the awake discs by cell.
-    disc_sort,
+    pub(super) disc_sort,
     /// Finding the pairs of discs, and their last impulses.
-    disc_pairs,
+    pub(super) disc_pairs,
     /// Working out the begin and end events.
-    events,
+    pub(super) events,
     /// Colouring the constraints and packing them into lanes.
-    prepare,
+    pub(super) prepare,
     /// The sub-steps.
-    solve,
+    pub solve,
     /// Writing the results back, and updating the trees.
-    finish,
+    pub(super) finish,
     /// Sweeping the fast bodies, and guarding the crushed ones.
-    continuous,
+    pub continuous,
     /// Finding what overlaps the sensors.
-    sensors,
+    pub sensors,
     /// Finding the islands at rest.
-    sleep,
+    pub sleep,
 }
 
 impl Profile {

@@ -31,7 +31,7 @@ impl ShapeView<&mut World> {
         let drag = check::range("drag", drag, 0.0, MAX_COEFFICIENT)?;
         let lift = check::range("lift", lift, 0.0, MAX_COEFFICIENT)?;
 
-        let (id, geometry, scale) = (self.body(), *self.geometry(), self.world.length_scale());
+        let (id, geometry, scale) = (self.body(), self.geometry(), self.world.length_scale());
         let mut body = BodyView { world: &mut *self.world, id };
         let flow = body.local_vector(wind - body.local_point_velocity(geometry.centroid()));
         let (Form::Bounded(convex), Some(along)) = (geometry.form(), flow.try_normalize()) else {

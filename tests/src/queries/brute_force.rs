@@ -63,7 +63,7 @@ fn cast_shapes_hit_what_lies_along_them() {
             let ((probe, pose), way) = (jumble.probe(), jumble.translation());
             let filter = jumble.query_filter();
             let touch = |shape: ShapeRef| {
-                let (target, at) = (shape.geometry(), shape.transform());
+                let (target, at) = (&shape.geometry(), shape.transform());
                 let hit =
                     collide::cast_shape(&probe, pose, way, target, at, 1.0, Tolerance::DEFAULT);
                 hit.map(|hit| (hit.fraction, shape.id(), hit.point, hit.initial_overlap))
@@ -104,7 +104,7 @@ fn points_and_shapes_overlap_what_they_share_a_point_with() {
 
             let found = sorted_ids(jumble.world.overlap_shape(probe, pose, &filter).unwrap());
             let meets =
-                |it: &ShapeRef| collide::overlap(it.geometry(), it.transform(), &probe, pose);
+                |it: &ShapeRef| collide::overlap(&it.geometry(), it.transform(), &probe, pose);
             assert_eq!(found, sorted_ids(jumble.visible(filter).filter(meets)));
             totals[1] += found.len();
         }
@@ -126,7 +126,7 @@ fn boxes_overlap_shapes_and_not_their_bounds() {
             let found = sorted_ids(jumble.world.overlap_aabb(aabb, &filter).unwrap());
             let mut confirmed = 0;
             for shape in jumble.visible(filter) {
-                let gap = solid.separation(&Solid::new(shape.geometry(), shape.transform()));
+                let gap = solid.separation(&Solid::new(&shape.geometry(), shape.transform()));
                 let is_found = found.contains(&shape.id());
                 assert!(is_found == (gap <= 0.0) || gap.abs() < 1e-3, "{shape:?} is {gap} away");
                 confirmed += usize::from(is_found);
