@@ -40,17 +40,17 @@ impl CollisionPlane {
         })
     }
 
-    /// Makes the surface soft, like another character: it pushes no farther than `limit`.
+    /// Makes the surface soft, like another character: it pushes no farther than `limit` metres.
     ///
     /// # Errors
     /// If `limit` is negative or NaN.
-    pub fn push_limit(self, limit: f32) -> Result<Self> {
+    pub fn with_push_limit(self, limit: f32) -> Result<Self> {
         Ok(Self { push_limit: check::range("push_limit", limit, 0.0, f32::INFINITY)?, ..self })
     }
 
     /// Sets whether [`clip_vector`] heeds this surface. It does by default; soft ones should not.
     #[must_use]
-    pub fn clips_velocity(self, clips: bool) -> Self {
+    pub fn with_clips_velocity(self, clips: bool) -> Self {
         Self { clips_velocity: clips, ..self }
     }
 
@@ -59,9 +59,19 @@ impl CollisionPlane {
         self.normal
     }
 
-    /// The gap before the character moves.
+    /// The gap before the character moves, in metres.
     pub fn separation(&self) -> f32 {
         self.separation
+    }
+
+    /// The farthest that this surface pushes, in metres: infinite unless it is soft.
+    pub fn push_limit(&self) -> f32 {
+        self.push_limit
+    }
+
+    /// Whether [`clip_vector`] heeds this surface.
+    pub fn clips_velocity(&self) -> bool {
+        self.clips_velocity
     }
 
     /// How far this surface pushed the character in the last [`solve_planes`].
@@ -152,6 +162,7 @@ fn hand_over(from: &mut CollisionPlane, to: &mut CollisionPlane, translation: &m
 
 /// The vector nearest to `vector`, usually a velocity, that points into none of the planes that
 /// pushed in the last [`solve_planes`].
+#[must_use]
 #[doc(alias = "b2ClipVector")]
 pub fn clip_vector(vector: impl Into<Vec2>, planes: &[CollisionPlane]) -> Vec2 {
     let vector = vector.into();

@@ -39,7 +39,7 @@ impl FixedTimestep {
     ///
     /// # Errors
     /// `max_steps` is zero.
-    pub fn max_steps(self, max_steps: u32) -> Result<Self> {
+    pub fn with_max_steps(self, max_steps: u32) -> Result<Self> {
         if max_steps == 0 {
             return Err(Error::invalid("max_steps", 0, "at least 1"));
         }
@@ -55,6 +55,11 @@ impl FixedTimestep {
         let due = self.owed.floor();
         self.owed -= due;
         Ok((due as u32).min(self.max_steps))
+    }
+
+    /// The most steps that one frame may run.
+    pub fn max_steps(&self) -> u32 {
+        self.max_steps
     }
 
     /// The length of a step, in seconds.

@@ -112,12 +112,12 @@ fn bad_chains_and_edits_to_segments_change_nothing() -> Outcome {
     let material = SurfaceMaterial::default();
     for (def, name) in [
         (floor(0), "points.len()"),
-        (floor(1).is_loop(true), "points.len()"),
+        (floor(1).looped(true), "points.len()"),
         (ChainDef::open([[0.0, 0.0], [1.0, 0.0], [1.0, 0.0]]), "points"),
         (ChainDef::open([[0.0, 0.0], [1.0, 0.0], [2.0, 0.0], [f32::NAN, 0.0]]), "points"),
         (floor(3).materials([material; 2]), "materials.len()"),
         (floor(3).material(material.friction(-1.0)), "friction"),
-        (floor(3).is_loop(true).ghosts(Vec2::X, Vec2::X), "ghosts"),
+        (floor(3).looped(true).ghosts(Vec2::X, Vec2::X), "ghosts"),
     ] {
         let message = world.create_chain(ground, &def).unwrap_err().to_string();
         assert!(message.starts_with(&format!("`{name}`")), "{message}");

@@ -342,7 +342,7 @@ fn a_snapshot_of_format_1_opens() -> Outcome {
     assert_eq!((world.gravity(), world.user_data()), (Vec2::new(0.0, -0.5), 7));
     assert_eq!(world.bodies().next().unwrap().name(), "ground");
     assert!(
-        world.chains().map(|it| (it.is_loop(), it.segments().len())).eq([(false, 2), (true, 3)])
+        world.chains().map(|it| (it.is_looped(), it.segments().len())).eq([(false, 2), (true, 3)])
     );
     let [idle_a, idle_b] = [0, 1].map(|team| PushClass::of_team(team, Stance::Idle));
     assert_eq!(world.push_rules().get(idle_a, idle_b).push, Push::PassThrough);

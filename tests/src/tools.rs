@@ -6,7 +6,8 @@ use crate::support::*;
 
 #[test]
 fn a_fixed_timestep_pays_out_all_the_time_up_to_its_cap() -> Outcome {
-    let mut clock = FixedTimestep::new(50.0)?.max_steps(3)?;
+    let mut clock = FixedTimestep::new(50.0)?.with_max_steps(3)?;
+    assert_eq!(clock.max_steps(), 3);
     let steps: u32 = (0..1001).map(|_| clock.advance(0.007).unwrap()).sum();
     assert_eq!((steps, clock.dt()), (350, 0.02));
     assert_near(clock.alpha(), 0.35, 1e-3);
@@ -15,7 +16,7 @@ fn a_fixed_timestep_pays_out_all_the_time_up_to_its_cap() -> Outcome {
     assert_eq!(clock.advance(0.0)?, 0);
     assert!(clock.advance(-1.0).is_err() && clock.advance(f32::NAN).is_err());
     assert_near(clock.alpha(), 0.35, 1e-3);
-    assert!(FixedTimestep::new(0.0).is_err() && clock.max_steps(0).is_err());
+    assert!(FixedTimestep::new(0.0).is_err() && clock.with_max_steps(0).is_err());
     Ok(())
 }
 

@@ -43,12 +43,14 @@ impl Aabb {
 
     /// The box grown by `margin` on every side.
     #[inline]
+    #[must_use]
     pub fn expanded(self, margin: f32) -> Self {
         Self { min: self.min - margin, max: self.max + margin }
     }
 
     /// The least box that holds both.
     #[inline]
+    #[must_use]
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }

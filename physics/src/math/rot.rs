@@ -50,6 +50,7 @@ impl Rot {
 
     /// The rotation that undoes this one.
     #[inline]
+    #[must_use]
     pub fn inverse(self) -> Self {
         Self { cos: self.cos, sin: -self.sin }
     }
@@ -57,6 +58,7 @@ impl Rot {
     /// The rotation a share `t` of the short way to `end`. Its pace is even for small turns only.
     #[inline]
     #[doc(alias = "b2NLerp")]
+    #[must_use]
     pub fn lerp(self, end: Self, t: f32) -> Self {
         Self::from_direction(self.x_axis().lerp(end.x_axis(), t)).unwrap_or(end)
     }

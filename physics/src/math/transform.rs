@@ -48,6 +48,7 @@ impl Transform {
     /// The pose of `other` as seen from this frame.
     #[inline]
     #[doc(alias = "b2InvMulTransforms")]
+    #[must_use]
     pub fn local_transform(self, other: Self) -> Self {
         Self {
             position: self.local_point(other.position),
@@ -57,6 +58,7 @@ impl Transform {
 
     /// The pose a share `t` of the way to `end`, for drawing between two steps.
     #[inline]
+    #[must_use]
     pub fn lerp(self, end: Self, t: f32) -> Self {
         Self {
             position: self.position + (end.position - self.position) * t,

@@ -19,9 +19,9 @@ definition! {
     #[doc(alias = "b2ChainDef", alias = "b2DefaultChainDef")]
     pub struct ChainDef {
         /// The corners, in the body's frame: at least two, or three for a loop.
-        points: Vec<Vec2> as impl Into<Vec<Vec2>> = Vec::new(),
+        points: Vec<Vec2> [no_setter] = Vec::new(),
         /// Whether a last segment leads back to the first point. Off by default.
-        is_loop: bool = false,
+        looped: bool = false,
         /// The points before the first and after the last, where an open chain meets other ground.
         /// They do not collide. By default the ends are free tips.
         ghosts: Option<[Vec2; 2]> [no_setter] = None,
@@ -42,12 +42,18 @@ definition! {
 impl ChainDef {
     /// An open chain, with a segment from each point to the next.
     pub fn open(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Self {
-        Self::default().points(points.into_iter().map(Into::into).collect::<Vec<_>>())
+        Self::default().points(points)
     }
 
     /// A loop through the points. Do not repeat the first.
     pub fn closed(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Self {
-        Self::open(points).is_loop(true)
+        Self::open(points).looped(true)
+    }
+
+    /// Sets the corners, in the body's frame.
+    #[must_use]
+    pub fn points(self, points: impl IntoIterator<Item = impl Into<Vec2>>) -> Self {
+        Self { points: points.into_iter().map(Into::into).collect(), ..self }
     }
 
     /// Says where the ground goes on before the first point of an open chain, and after the last.
@@ -64,12 +70,12 @@ impl ChainDef {
 
     /// Checks the definition, and turns it into segments.
     pub(crate) fn links(&self) -> Result<Vec<ChainSegment>> {
-        let (points, least) = (&self.points, 2 + usize::from(self.is_loop));
+        let (points, least) = (&self.points, 2 + usize::from(self.looped));
         let count = points.len();
         if count < least {
             return Err(Error::invalid("points.len()", count, format_args!("at least {least}")));
         }
-        let link_count = count - usize::from(!self.is_loop);
+        let link_count = count - usize::from(!self.looped);
         if ![1, link_count].contains(&self.materials.len()) {
             let allowed = format_args!("1, or {link_count}: one for each segment");
             return Err(Error::invalid("materials.len()", self.materials.len(), allowed));
@@ -77,7 +83,7 @@ impl ChainDef {
         self.materials.iter().try_for_each(SurfaceMaterial::validate)?;
 
         let (first, last) = (points[0], points[count - 1]);
-        let line = match (self.is_loop, self.ghosts) {
+        let line = match (self.looped, self.ghosts) {
             (true, Some(ghosts)) => {
                 return Err(Error::invalid("ghosts", format_args!("{ghosts:?}"), "None in a loop"));
             }
@@ -112,7 +118,7 @@ pub(crate) struct Chain {
     pub body: BodyId,
     /// Shared, so that cloning does not allocate.
     pub segments: Arc<[ShapeId]>,
-    pub is_loop: bool,
+    pub looped: bool,
 }
 
 #[derive(Debug, Default)]

@@ -47,7 +47,7 @@ impl World {
             .map(|(index, link)| shapes.insert(body, first, &def.shape_def(index), link.into()))
             .collect();
         self.attach_shapes(body, &segments);
-        Ok(self.model.shapes.chains.insert(Chain { body, segments, is_loop: def.is_loop }))
+        Ok(self.model.shapes.chains.insert(Chain { body, segments, looped: def.looped }))
     }
 
     /// Removes a chain with its segments, and wakes what they touched.
@@ -101,8 +101,8 @@ impl<W: Deref<Target = World>> ChainView<W> {
     }
 
     /// Whether the last segment leads back to the first.
-    pub fn is_loop(&self) -> bool {
-        self.record().is_loop
+    pub fn is_looped(&self) -> bool {
+        self.record().looped
     }
 }
 

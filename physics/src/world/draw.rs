@@ -8,6 +8,8 @@ use crate::math::{Aabb, Transform};
 use crate::model::{BodyFlags, BodyType, Motion, definition};
 
 /// Receives a world's outlines, in world coordinates. See [`World::draw`].
+///
+/// Any method that a later release adds will have a default.
 #[doc(alias = "b2DebugDraw")]
 pub trait DebugDraw {
     /// Draws a circle.
@@ -39,8 +41,8 @@ pub enum DrawRole {
     Sensor,
     /// A contact point or its normal.
     Contact,
-    /// A bounding box.
-    Bounds,
+    /// A shape's bounding box.
+    Aabb,
     /// A joint's anchors and limits.
     Joint,
 }
@@ -55,7 +57,7 @@ impl DrawRole {
             Self::Asleep => [150, 150, 160],
             Self::Sensor => [90, 220, 220],
             Self::Contact => [255, 220, 70],
-            Self::Bounds => [200, 120, 230],
+            Self::Aabb => [200, 120, 230],
             Self::Joint => [90, 220, 220],
         }
     }
@@ -104,7 +106,7 @@ impl World {
             if options.aabbs && !matches!(geometry, Geometry::HalfPlane(_)) {
                 let Aabb { min, max } = geometry.aabb(transform);
                 let corners = [min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)];
-                canvas.polygon(&corners, 0.0, DrawRole::Bounds);
+                canvas.polygon(&corners, 0.0, DrawRole::Aabb);
             }
         }
         if options.joints {

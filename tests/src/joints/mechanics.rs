@@ -182,6 +182,8 @@ fn softer_tuning_stretches_as_a_spring_of_that_frequency() -> Outcome {
     let mut rig = Rig::heavy(&dynamic([0.0, 0.0]));
     let joint = rig.join(RevoluteJoint::default());
     rig.world.joint_mut(joint)?.set_constraint_tuning(2.0, 1.0)?;
+    let tuned = rig.world.joint(joint)?;
+    assert_eq!((tuned.constraint_hertz(), tuned.constraint_damping_ratio()), (2.0, 1.0));
     rig.world.run(600);
     assert_near(rig.world.joint(joint)?.linear_separation(), 10.0 / (2.0 * TAU * 2.0 * TAU), 1e-3);
     Ok(())

@@ -112,7 +112,7 @@ pub const CALLS: &[Call] = calls! { |w, d|
     4 b: body => w.destroy_body(b)?;
     8 b: body => w.create_shape(b, &d.shape_def(), d.geometry()?)?;
     6 s: shape => w.destroy_shape(s)?;
-    2 b: body => w.create_chain(b, &ChainDef::open(d.points(3.0)).is_loop(d.flip()).material(d.material()).sensor_events(d.flip()))?;
+    2 b: body => w.create_chain(b, &ChainDef::open(d.points(3.0)).looped(d.flip()).material(d.material()).sensor_events(d.flip()))?;
     1 c: chain => w.destroy_chain(c)?;
     8 a: body, b: body => w.create_joint(&joint_def(a, b, d))?;
     2 j: joint => w.destroy_joint(j)?;
@@ -221,7 +221,7 @@ pub const CALLS: &[Call] = calls! { |w, d|
     2 b: body => unordered(w.body(b)?.contacts());
     1 b: body => w.body(b).map(|it| (it.name().to_owned(), it.user_data(), it.aabb(), it.mass_data(), it.drive(), it.joints().map(|it| it.id()).collect::<Vec<_>>()))?;
     1 s: shape => w.shape(s).map(|it| (it.geometry(), it.user_data(), it.parent_chain(), it.sensor_overlaps().collect::<Vec<_>>()))?;
-    1 c: chain => w.chain(c).map(|it| (it.body(), it.is_loop(), it.segments().to_vec()))?;
+    1 c: chain => w.chain(c).map(|it| (it.body(), it.is_looped(), it.segments().to_vec()))?;
     1 j: joint => w.joint(j).map(|it| (it.kind(), it.user_data(), it.constraint_force(), it.constraint_torque(), it.linear_separation()))?;
     1 => (w.user_data(), drawn(w), w.counters().awake_bodies, w.counters().sleeping_bodies);
 };

@@ -23,7 +23,7 @@ fn call_all(d: &mut Dice) -> Result<(), Error> {
     let plane = |_| CollisionPlane::new(d.vector(1.0), d.signed(1.0)).ok();
     let mut planes: Vec<_> = (0..3).filter_map(plane).collect();
     solve_planes(d.vector(3.0), &mut planes, tolerance);
-    clip_vector(d.vector(3.0), &planes);
+    let _ = clip_vector(d.vector(3.0), &planes);
 
     let sizes = [0, 3, usize::MAX];
     drop(outline::from_tiles(d.pick(&sizes), d.pick(&sizes), d.amount(2.0), |x, y| x != y));

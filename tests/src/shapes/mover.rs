@@ -46,7 +46,8 @@ fn solved_and_clipped_vectors_are_the_nearest_free_ones() {
 #[test]
 fn soft_plane_pushes_no_farther_than_its_limit() {
     let other_character = CollisionPlane::new([-2.0, 0.0], -0.5).unwrap();
-    let mut planes = [other_character.push_limit(0.125).unwrap().clips_velocity(false)];
+    let mut planes = [other_character.with_push_limit(0.125).unwrap().with_clips_velocity(false)];
+    assert_eq!((planes[0].push_limit(), planes[0].clips_velocity()), (0.125, false));
     assert_eq!(solve([1.0, 0.0], &mut planes), Vec2::new(0.875, 0.0));
     assert_eq!(planes[0].push(), 0.125);
     assert_eq!(clip_vector([3.0, 1.0], &planes), Vec2::new(3.0, 1.0));
@@ -57,5 +58,5 @@ fn bad_planes_are_refused() {
     assert!(CollisionPlane::new([0.0, 0.0], 0.0).is_err());
     assert!(CollisionPlane::new([f32::NAN, 1.0], 0.0).is_err());
     assert!(CollisionPlane::new([0.0, 1.0], f32::NAN).is_err());
-    assert!(CollisionPlane::new([0.0, 1.0], 0.0).unwrap().push_limit(-1.0).is_err());
+    assert!(CollisionPlane::new([0.0, 1.0], 0.0).unwrap().with_push_limit(-1.0).is_err());
 }

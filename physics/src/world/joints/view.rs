@@ -125,10 +125,16 @@ impl<W: Deref<Target = World>, K> JointView<W, K> {
         self.violation(ANGLE)
     }
 
-    /// The [frequency](JointDef::constraint_hertz) and damping ratio of the rigid parts.
+    /// The [frequency](JointDef::constraint_hertz) of the rigid parts, in hertz.
     #[doc(alias = "b2Joint_GetConstraintTuning")]
-    pub fn constraint_tuning(&self) -> (f32, f32) {
-        self.record().tuning.into()
+    pub fn constraint_hertz(&self) -> f32 {
+        self.record().tuning[0]
+    }
+
+    /// The damping ratio of the rigid parts.
+    #[doc(alias = "b2Joint_GetConstraintTuning")]
+    pub fn constraint_damping_ratio(&self) -> f32 {
+        self.record().tuning[1]
     }
 
     /// The force above which the joint reports an event, in newtons.

@@ -13,6 +13,7 @@ impl World {
     /// from that which an installed hook can read. It may differ between releases, and is no defence
     /// against a cheat.
     #[doc(alias = "b2World_GetStateHash")]
+    #[must_use]
     pub fn state_hash(&self) -> u64 {
         let mut hasher = Hasher([0; 4]);
         self.describe(&mut hasher);

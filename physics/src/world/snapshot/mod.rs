@@ -24,6 +24,7 @@ impl World {
     /// They hold everything but the hooks, the worker count, the instruction set and the last step's
     /// events. For rollback, `clone_from` is many times faster.
     #[doc(alias = "b2World_Snapshot")]
+    #[must_use]
     pub fn snapshot(&self) -> Vec<u8> {
         envelope::seal(|out| {
             self.describe(out);

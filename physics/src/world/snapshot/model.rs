@@ -279,7 +279,7 @@ fn read_shape(
 
 fn write_chain(chain: &Chain, out: &mut impl Sink) {
     out.list(&*chain.segments, |out, &segment| out.id(segment));
-    out.put(chain.is_loop);
+    out.put(chain.looped);
 }
 
 fn read_chain(input: &mut Reader, id: ChainId, shapes: &mut Shapes) -> Result<()> {
@@ -296,7 +296,7 @@ fn read_chain(input: &mut Reader, id: ChainId, shapes: &mut Shapes) -> Result<()
     if !is_in_order || !segments.iter().all(is_link) {
         return Err(invalid("a chain has a shape that cannot be its segment"));
     }
-    shapes.chains.fill(id, Chain { body, segments: segments.into(), is_loop: input.get()? });
+    shapes.chains.fill(id, Chain { body, segments: segments.into(), looped: input.get()? });
     Ok(())
 }
 

@@ -18,7 +18,7 @@ pub struct Clock {
 
 impl Clock {
     pub fn new(paused: bool) -> Result<Self, Error> {
-        let timestep = FixedTimestep::new(1.0 / DT)?.max_steps(16)?;
+        let timestep = FixedTimestep::new(1.0 / DT)?.with_max_steps(16)?;
         Ok(Self { timestep, speed: 1.0, paused, single_steps: 0 })
     }
 

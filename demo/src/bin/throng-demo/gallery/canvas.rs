@@ -130,5 +130,5 @@ fn rounded(vertices: &[Vec2], radius: f32) -> Vec<Vec2> {
 fn color(role: DrawRole) -> Rgba {
     let [r, g, b] = role.rgb();
     // A box must not hide the outline that it lies on.
-    [r, g, b, if role == DrawRole::Bounds { 70 } else { u8::MAX }]
+    [r, g, b, if role == DrawRole::Aabb { 70 } else { u8::MAX }]
 }
