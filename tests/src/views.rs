@@ -62,3 +62,39 @@ fn a_cast_can_be_clipped_beyond_its_hit() -> Result<(), Error> {
     }
     Ok(())
 }
+
+#[test]
+fn a_contact_can_be_seen_from_either_shape() -> Result<(), Error> {
+    const FLOOR: u64 = 1;
+    const BALL: u64 = 2;
+    let mut world = World::new(&WorldDef::default())?;
+    world.set_hooks(Hooks::default().pre_solve(|contact| {
+        let [floor, ball] = [FLOOR, BALL].map(|tag| contact.seen_from(|it| it == tag).unwrap());
+        assert_eq!((floor.shape_a.user_data, floor.normal), (FLOOR, Vec2::Y));
+        assert_eq!(
+            (ball.shape_a, ball.shape_b, ball.normal),
+            (floor.shape_b, floor.shape_a, -Vec2::Y)
+        );
+        contact.seen_from(|_| false).is_none()
+    }));
+    let def = ShapeDef::default().contact_events(true).hit_events(true).pre_solve(true);
+    let floor = world.create_body(&BodyDef::default())?;
+    let floor = world.create_shape(floor, &def.clone().user_data(FLOOR), HalfPlane::below(0.0)?)?;
+    let ball = BodyDef::new(BodyType::Dynamic).position([0.0, 0.5]).linear_velocity([0.0, -3.0]);
+    let ball = world.create_body(&ball)?;
+    let ball = world.create_shape(ball, &def.user_data(BALL), Circle::new([0.0, 0.0], 0.5)?)?;
+    world.step(1.0 / 60.0, 4)?;
+
+    let (begin, hit) = (world.contact_events().begin()[0], world.contact_events().hit()[0]);
+    for (expected, normal) in
+        [((floor, FLOOR, ball, BALL), Vec2::Y), ((ball, BALL, floor, FLOOR), -Vec2::Y)]
+    {
+        let it = begin.seen_from(|tag| tag == expected.1).unwrap();
+        assert_eq!((it.shape_a, it.user_data_a, it.shape_b, it.user_data_b), expected);
+        let it = hit.seen_from(|tag| tag == expected.1).unwrap();
+        assert_eq!((it.shape_a, it.user_data_a, it.shape_b, it.user_data_b), expected);
+        assert_eq!(it.normal, normal);
+    }
+    assert_eq!((begin.seen_from(|_| false), hit.seen_from(|_| false)), (None, None));
+    Ok(())
+}

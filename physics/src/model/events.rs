@@ -24,6 +24,22 @@ pub struct ContactEvent {
     pub user_data_b: u64,
 }
 
+impl ContactEvent {
+    /// This event with a shape whose user data passes `is_wanted` as the first, if either's does.
+    #[must_use]
+    pub fn seen_from(self, mut is_wanted: impl FnMut(u64) -> bool) -> Option<Self> {
+        if is_wanted(self.user_data_a) {
+            return Some(self);
+        }
+        is_wanted(self.user_data_b).then_some(Self {
+            shape_a: self.shape_b,
+            shape_b: self.shape_a,
+            user_data_a: self.user_data_b,
+            user_data_b: self.user_data_a,
+        })
+    }
+}
+
 /// Two shapes collided faster than the world's hit threshold. `shape_a` is the lesser id.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -46,6 +62,23 @@ pub struct HitEvent {
 }
 
 impl HitEvent {
+    /// This event with a shape whose user data passes `is_wanted` as the first, if either's does.
+    /// The normal then points away from that shape.
+    #[must_use]
+    pub fn seen_from(self, mut is_wanted: impl FnMut(u64) -> bool) -> Option<Self> {
+        if is_wanted(self.user_data_a) {
+            return Some(self);
+        }
+        is_wanted(self.user_data_b).then_some(Self {
+            shape_a: self.shape_b,
+            shape_b: self.shape_a,
+            user_data_a: self.user_data_b,
+            user_data_b: self.user_data_a,
+            normal: -self.normal,
+            ..self
+        })
+    }
+
     /// Puts the shapes in order. `normal` points from the first given to the second.
     pub(crate) fn new(
         [a, b]: [ShapeId; 2],

@@ -58,6 +58,20 @@ pub struct PreSolve {
     pub separation: f32,
 }
 
+impl PreSolve {
+    /// This contact with a shape whose user data passes `is_wanted` as the first, if either's does.
+    /// The normal then points away from that shape.
+    #[must_use]
+    pub fn seen_from(self, mut is_wanted: impl FnMut(u64) -> bool) -> Option<Self> {
+        let Self { shape_a, shape_b, normal, .. } = self;
+        if is_wanted(shape_a.user_data) {
+            return Some(self);
+        }
+        let swapped = Self { shape_a: shape_b, shape_b: shape_a, normal: -normal, ..self };
+        is_wanted(shape_b.user_data).then_some(swapped)
+    }
+}
+
 impl Hooks {
     /// Decides whether two shapes may collide, or a sensor may see a shape, once their filters and
     /// levels allow it. It is asked if either has [`custom_filter`](super::ShapeDef::custom_filter)

@@ -17,8 +17,8 @@ impl World {
     /// const PLATFORM: u64 = 1;
     /// // Platforms hold only what lands on top of them.
     /// world.set_hooks(Hooks::default().pre_solve(|contact| {
-    ///     let sign = if contact.shape_a.user_data == PLATFORM { 1.0 } else { -1.0 };
-    ///     sign * contact.normal.y > 0.9 && contact.separation > -0.1
+    ///     let on_platform = contact.seen_from(|user_data| user_data == PLATFORM);
+    ///     on_platform.is_none_or(|it| it.normal.y > 0.9 && it.separation > -0.1)
     /// }));
     /// # Ok::<(), physics::Error>(())
     /// ```
