@@ -47,7 +47,7 @@ pub struct ContactData {
 pub struct ContactDataPoint {
     /// The world point midway between the two surfaces.
     pub point: Vec2,
-    /// The gap along the normal: negative where the shapes overlap.
+    /// The gap along the normal, in metres: negative where the shapes overlap.
     pub separation: f32,
     /// The impulse on the other shape along the normal, in N·s.
     pub normal_impulse: f32,
@@ -56,7 +56,7 @@ pub struct ContactDataPoint {
 }
 
 impl ContactData {
-    /// The points: one or two.
+    /// The points that touch: one or two.
     pub fn points(&self) -> &[ContactDataPoint] {
         &self.points[..usize::from(self.point_count)]
     }
@@ -169,7 +169,11 @@ impl World {
         let manifold = Contact::manifold(pair, bodies, &self.model);
         let origin = self.model.bodies.position(bodies[0]);
         let mut points = [ContactDataPoint::default(); 2];
-        for (point, found) in points.iter_mut().zip(manifold.points()) {
+        // A manifold also holds the far end of a shape that might tip over, which touches nothing.
+        let nearest = manifold.points().iter().map(|it| it.separation).fold(f32::INFINITY, min);
+        let reach = max(nearest, self.model.settings.speculative_distance());
+        let touching = manifold.points().iter().filter(|it| it.separation <= reach);
+        for (point, found) in points.iter_mut().zip(touching.clone()) {
             (point.point, point.separation) = (origin + found.point, found.separation);
         }
         (!manifold.is_empty()).then(|| ContactData {
@@ -181,7 +185,7 @@ impl World {
             force: Vec2::ZERO,
             rolling_impulse: 0.0,
             points,
-            point_count: manifold.points().len() as u8,
+            point_count: touching.count() as u8,
         })
     }
 

@@ -116,3 +116,21 @@ fn a_shape_lists_every_contact_that_it_has() {
     });
     assert!(total > 1000, "only {total} contacts");
 }
+
+#[test]
+fn an_upright_capsule_touches_with_its_foot_alone() -> Result<(), Error> {
+    let mut world = World::new(&WorldDef::default())?;
+    let ground = world.create_body(&BodyDef::default().position([0.0, -1.0]))?;
+    world.create_shape(ground, &ShapeDef::default(), Polygon::make_square(1.0)?)?;
+    let hero = BodyDef::new(BodyType::Dynamic).position([0.0, 0.6]).fixed_rotation(true);
+    let hero = world.create_body(&hero)?;
+    world.create_shape(hero, &ShapeDef::default(), Capsule::new([0.0, -0.3], [0.0, 0.3], 0.3)?)?;
+    (0..20).try_for_each(|_| world.step(1.0 / 60.0, 4))?;
+
+    let hero = world.body(hero)?;
+    let contact = hero.contacts().next().unwrap();
+    let [foot] = contact.points() else { panic!("{contact:?}") };
+    assert!(foot.point.length() < 0.005, "{foot:?}");
+    assert!((contact.force.y + 10.0 * hero.mass()).abs() < 0.05, "{contact:?}");
+    Ok(())
+}
