@@ -7,6 +7,8 @@ use glam::Vec2;
 use crate::id::{BodyId, ChainId, JointId, ShapeId};
 
 /// Why a call was refused. A refused call changes nothing.
+///
+/// Match on the variants. The texts are for people, and may change between releases.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {

@@ -8,7 +8,7 @@ slotmap::new_key_type! {
     /// Once the body is destroyed the id is stale: it gives an error, never another body. So does
     /// the default id. An id from an unrelated world may name some body of this one.
     ///
-    /// Ids are `slotmap` keys, so a `SecondaryMap` can hold your data for each.
+    /// Ids are [`slotmap`] keys, so a [`SecondaryMap`](slotmap::SecondaryMap) can hold your data for each.
     #[doc(alias = "b2BodyId")]
     pub struct BodyId;
 

@@ -40,6 +40,8 @@
 //!   With a [`length_scale`](WorldDef::length_scale()), read your own unit for each metre.
 //! - A vector argument is anything that converts into a [`Vec2`], such as `[x, y]`.
 //! - A bad value or a stale id gives an [`Error`], in every build, and the call changes nothing.
+//!   Pure arithmetic that returns no `Result`, as in [`collide`], checks nothing: given a NaN it
+//!   does not panic, but its answer means nothing.
 //! - An edit takes effect at once, and wakes the bodies that it could affect.
 //! - The same calls give the same bits on every machine, with any number of workers.
 //!
@@ -72,6 +74,7 @@ mod timestep;
 mod world;
 
 pub use glam::{self, Vec2};
+pub use slotmap;
 
 pub use collide::{Distance, Impact, Manifold, ManifoldPoint, SegmentDistance, Sweep, Tolerance};
 pub use error::{Error, SnapshotError};

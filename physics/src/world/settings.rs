@@ -70,7 +70,7 @@ impl World {
         self.model.settings.restitution_threshold
     }
 
-    /// Sets the approach speed below which nothing bounces.
+    /// Sets the approach speed below which nothing bounces, in m/s.
     ///
     /// # Errors
     /// It is negative or not finite.
@@ -86,7 +86,7 @@ impl World {
         self.model.settings.hit_event_threshold
     }
 
-    /// Sets the approach speed below which no hit is reported.
+    /// Sets the approach speed below which no hit is reported, in m/s.
     ///
     /// # Errors
     /// It is negative or not finite.
@@ -102,7 +102,7 @@ impl World {
         self.model.settings.maximum_linear_speed
     }
 
-    /// Sets the speed that no body exceeds.
+    /// Sets the speed that no body exceeds, in m/s.
     ///
     /// # Errors
     /// It is not from 10⁻⁶ to 10⁹.

@@ -8,6 +8,16 @@ use crate::model::definition;
 macro_rules! kinds {
     ($($(#[$doc:meta])* $variant:ident($settings:ident),)*) => {
         /// A kind of joint with its settings. Each struct of settings converts into it.
+        ///
+        /// # Ranges
+        /// | Setting | Range |
+        /// |---|---|
+        /// | A frequency, in hertz; a damping ratio | 0 to 10⁶ |
+        /// | A length; a translation | 0 to 10¹¹ m; ±10¹¹ m |
+        /// | A limit on an angle; a target angle | ±0.99π; ±10¹⁸ |
+        /// | A speed; a spin | ±10⁹ m/s; ±10⁶ rad/s |
+        /// | The most force or torque | 0 or more. Infinity sets no bound |
+        /// | A direction | Finite, and not zero |
         #[derive(Clone, Copy, Debug, PartialEq)]
         #[non_exhaustive]
         pub enum JointKind {

@@ -61,7 +61,7 @@ macro_rules! typed_view {
                 #[doc = concat!("Sets ", typed_view!(@link $kind, $field), ".")]
                 ///
                 /// # Errors
-                /// It is out of range.
+                /// It is out of [range](JointKind#ranges).
                 #[doc(alias = $set_c)]
                 pub fn $set(
                     &mut self,
@@ -75,7 +75,7 @@ macro_rules! typed_view {
                 #[doc = concat!(typed_view!(@link $kind, $upper), ".")]
                 ///
                 /// # Errors
-                /// Either is out of range, or the first is above the second.
+                /// Either is out of [range](JointKind#ranges), or the first is above the second.
                 #[doc(alias = $range_c)]
                 pub fn $set_range(&mut self, $lower: f32, $upper: f32) -> Result<()> {
                     self.check_and_store(self.settings.$lower($lower).$upper($upper))
