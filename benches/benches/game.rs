@@ -67,7 +67,7 @@ impl Battle {
     fn tick(&mut self) -> Result<Times> {
         let Self { game, commanders, picture } = self;
         let start = Instant::now();
-        commanders.iter_mut().for_each(|commander| commander.play(game));
+        commanders.iter_mut().try_for_each(|commander| commander.play(game))?;
         game.update()?;
         game.step_physics()?;
         let (whole, physics) = (start.elapsed(), game.physics().profile().step);

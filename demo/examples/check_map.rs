@@ -13,7 +13,7 @@ use std::error::Error;
 
 use physics::Vec2;
 use throng_demo::actors::{Duty, Unit, UnitKind};
-use throng_demo::map::{self, Cell, Map};
+use throng_demo::map::{Cell, Map};
 use throng_demo::{DT, Game, Order, Setup, Team};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
@@ -34,7 +34,7 @@ struct Problem {
 
 fn main() -> Result {
     let path = std::env::args().nth(1).ok_or("usage: check_map FILE.map")?;
-    let map = map::read(path.as_ref())?;
+    let map = Map::load(&path)?;
     let problems = read_problems(&format!("{path}.scen"))?;
 
     // One army as the game deploys it, with nothing in its way but the terrain.
@@ -81,7 +81,7 @@ fn compare_lengths(game: &Game, problems: &[Problem]) {
 
 fn march(game: &mut Game, goal: Vec2) -> Result {
     let army: Vec<_> = game.army(Team::Blue).into_iter().map(|(unit, _)| unit).collect();
-    game.order(&army, Order::Move(goal));
+    game.order(&army, Order::Move(goal))?;
     let walking = seconds_until(game, |game| {
         game.entities().query::<&Unit>().iter().all(|unit| unit.duty() == Duty::Idle)
     })?;

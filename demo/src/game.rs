@@ -54,8 +54,9 @@ impl Game {
     /// Starts from a layout of your own.
     ///
     /// # Errors
-    /// Something is not on the map's connected open ground, or the engine refuses a size.
+    /// Something is not on the map's connected open ground, or a length is out of range.
     pub fn with_layout(map: Map, layout: Layout) -> Result<Self, Error> {
+        layout.check_lengths()?;
         let ground = Ground::new(&map);
         let is_on_ground = |cell| ground.is_open(cell) && !ground.is_deck(cell);
         let stray = layout.positions().find(|&at| !at.is_finite() || !is_on_ground(cell_at(at)));
@@ -120,27 +121,44 @@ impl Game {
 impl Game {
     /// Gives `units` an order in place of all that they have, in the next update.
     ///
-    /// Units that are dead or unknown are passed over. An order to carry a box that is gone is void.
-    pub fn order(&mut self, units: &[UnitId], order: Order) {
-        self.dispatch(units.iter().copied(), order, false);
+    /// Units that are dead are passed over. An order to carry a box that is gone is void.
+    ///
+    /// # Errors
+    /// A unit or the box was never in the game, or a coordinate of the goal is not finite or is
+    /// beyond [`Order::MAX_COORDINATE`]. No unit then gets the order.
+    pub fn order(&mut self, units: &[UnitId], order: Order) -> Result<(), Error> {
+        self.submit(vec![Dispatch::new(units.iter().copied(), order, false)])
     }
 
     /// Gives `units` an order to follow after those that they have.
-    pub fn queue(&mut self, units: &[UnitId], order: Order) {
-        self.dispatch(units.iter().copied(), order, true);
+    ///
+    /// # Errors
+    /// As for [`order`](Self::order).
+    pub fn queue(&mut self, units: &[UnitId], order: Order) -> Result<(), Error> {
+        self.submit(vec![Dispatch::new(units.iter().copied(), order, true)])
     }
 
-    pub(crate) fn dispatch(
-        &mut self,
-        units: impl Iterator<Item = UnitId>,
-        order: Order,
-        is_queued: bool,
-    ) {
-        let mut units: Vec<_> = units.filter(|id| (id.0 as usize) < self.units.len()).collect();
-        units.sort_unstable();
-        units.dedup();
-        if !units.is_empty() {
-            self.new_orders.push(Dispatch { units, order, is_queued });
+    /// Takes all of `orders`, or none.
+    pub(crate) fn submit(&mut self, orders: Vec<Dispatch>) -> Result<(), Error> {
+        orders.iter().try_for_each(|dispatch| self.check(dispatch))?;
+        self.new_orders.extend(orders.into_iter().filter(|dispatch| !dispatch.units.is_empty()));
+        Ok(())
+    }
+
+    fn check(&self, Dispatch { units, order, .. }: &Dispatch) -> Result<(), Error> {
+        if let Some(&unit) = units.last().filter(|unit| unit.0 as usize >= self.units.len()) {
+            return Err(Error::UnknownUnit { unit, count: self.units.len() });
+        }
+        match *order {
+            Order::Move(goal) | Order::AttackMove(goal)
+                if !(Order::allows(goal.x) && Order::allows(goal.y)) =>
+            {
+                Err(Error::GoalOutOfRange(goal))
+            }
+            Order::Carry(cargo) if cargo.0 as usize >= self.cargo.len() => {
+                Err(Error::UnknownCargo { cargo, count: self.cargo.len() })
+            }
+            _ => Ok(()),
         }
     }
 
@@ -190,7 +208,7 @@ impl Game {
             Order::Move(goal) => plan(goal, true).map(Task::Move),
             Order::AttackMove(goal) => plan(goal, true).map(Task::AttackMove),
             Order::Carry(id) => {
-                let address = *self.cargo.get(id.0 as usize)?;
+                let address = self.cargo[id.0 as usize];
                 let body = self.stage.body_of(address.entity())?;
                 let load = Load { address, body, id, weight: self.layout.cargo[id.0 as usize].0 };
                 let position = self.stage.physics().body(body).ok()?.position();
@@ -265,8 +283,11 @@ impl Game {
     }
 
     /// The metres that a lone unit walks between two points at ground level, or `None` if `from` is
-    /// in a wall. This computes a whole field.
+    /// in a wall or a point is not finite. This computes a whole field.
     pub fn walking_distance(&self, kind: UnitKind, from: Vec2, to: Vec2) -> Option<f32> {
+        if !from.is_finite() || !to.is_finite() {
+            return None;
+        }
         let ground = self.navigator.ground();
         let mut field = FlowField::new(ground, Place::low(to), Party::of([kind.radius()]))?;
         field.grow(ground, usize::MAX);

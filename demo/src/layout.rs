@@ -3,6 +3,7 @@
 use physics::{Transform, Vec2};
 
 use crate::actors::{UnitKind, Weight};
+use crate::error::Error;
 use crate::map::Map;
 use crate::team::Team;
 
@@ -24,7 +25,7 @@ impl Setup {
 
     /// A battle on the built-in map.
     pub fn new(units: u32, seed: u64) -> Self {
-        Self::on_map(crate::map::builtin(units), units, seed)
+        Self::on_map(Map::builtin(units), units, seed)
     }
 
     /// A battle on any map.
@@ -39,9 +40,9 @@ impl Setup {
 pub struct Layout {
     /// The middle of each team's home.
     pub homes: [Vec2; 2],
-    /// The size of both.
+    /// The radius of both, above 0 and at most [`Map::MAX_SIDE`].
     pub home_radius: f32,
-    /// The gate's pivot, and how far it reaches either way.
+    /// The gate's pivot, and how far it reaches either way, in the same range.
     pub gate: Option<(Vec2, f32)>,
     /// The units, in the order of their [`UnitId`](crate::UnitId)s.
     pub units: Vec<(Team, UnitKind, Vec2)>,
@@ -53,6 +54,16 @@ impl Layout {
     /// Two homes of radius 5 m, and nothing else.
     pub fn new(homes: [Vec2; 2]) -> Self {
         Self { homes, home_radius: 5.0, gate: None, units: Vec::new(), cargo: Vec::new() }
+    }
+
+    pub(crate) fn check_lengths(&self) -> Result<(), Error> {
+        let limit = Map::MAX_SIDE as f32;
+        let check = |name, metres| {
+            let is_in_range = metres > 0.0 && metres <= limit;
+            if is_in_range { Ok(()) } else { Err(Error::Length { name, metres, limit }) }
+        };
+        check("home radius", self.home_radius)?;
+        self.gate.map_or(Ok(()), |(_, reach)| check("gate's reach", reach))
     }
 
     /// Every position in the layout.

@@ -9,9 +9,9 @@
 //! let mut game = Game::new(&Setup::new(200, 1))?;
 //! let mut opponent = Commander::new(Team::Red);
 //! let army: Vec<_> = game.army(Team::Blue).into_iter().map(|(unit, _)| unit).collect();
-//! game.order(&army, Order::Carry(CargoId(0)));
+//! game.order(&army, Order::Carry(CargoId(0)))?;
 //! for _ in 0..60 {
-//!     opponent.play(&mut game);
+//!     opponent.play(&mut game)?;
 //!     game.update()?;
 //!     game.step_physics()?;
 //! }
@@ -45,4 +45,4 @@ pub use order::{CargoId, Order, UnitId};
 pub use outcome::{MATCH_TICKS, Outcome};
 pub use replay::{Divergence, Replay, SaveError};
 pub use team::Team;
-pub use text::{ReadError, SyntaxError};
+pub use text::{LoadError, SyntaxError};

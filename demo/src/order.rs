@@ -1,3 +1,5 @@
+//! What a player can ask for.
+
 use physics::Vec2;
 
 /// A unit's number: its index in the [`Layout`](crate::Layout) that the game began with.
@@ -25,6 +27,16 @@ pub enum Order {
     Stop,
 }
 
+impl Order {
+    /// The greatest size of a goal's coordinates, in metres. It is the edge of the physics world.
+    pub const MAX_COORDINATE: f32 = 1e6;
+
+    /// Whether a goal may have this coordinate, which NaN fails.
+    pub(crate) fn allows(coordinate: f32) -> bool {
+        coordinate.abs() <= Self::MAX_COORDINATE
+    }
+}
+
 /// An order as it was given.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Dispatch {
@@ -33,4 +45,13 @@ pub(crate) struct Dispatch {
     pub order: Order,
     /// Whether it waits for the units' earlier orders, which it replaces otherwise.
     pub is_queued: bool,
+}
+
+impl Dispatch {
+    pub fn new(units: impl Iterator<Item = UnitId>, order: Order, is_queued: bool) -> Self {
+        let mut units: Vec<_> = units.collect();
+        units.sort_unstable();
+        units.dedup();
+        Self { units, order, is_queued }
+    }
 }

@@ -8,9 +8,10 @@ use std::path::{Path, PathBuf};
 /// Why a map or a replay could not be loaded.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
-pub enum ReadError {
+pub enum LoadError {
     /// The file could not be read.
     #[error("cannot read the {kind} {}: {cause}", path.display())]
+    #[non_exhaustive]
     Io {
         /// "map" or "replay".
         kind: &'static str,
@@ -20,8 +21,14 @@ pub enum ReadError {
         cause: io::Error,
     },
     /// The file's content is faulty.
-    #[error("{}: {}", .0.display(), .1)]
-    Syntax(PathBuf, SyntaxError),
+    #[error("{}: {cause}", path.display())]
+    #[non_exhaustive]
+    Syntax {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong, and where.
+        cause: SyntaxError,
+    },
 }
 
 /// What is wrong with the text of a map or a replay, and where.
@@ -36,19 +43,19 @@ pub struct SyntaxError {
 }
 
 /// Has `parse` read a file. The limit keeps a wrong file from filling the memory.
-pub(crate) fn read<T>(
+pub(crate) fn load<T>(
     kind: &'static str,
     path: &Path,
     max_bytes: u64,
     parse: fn(&[u8]) -> Result<T, SyntaxError>,
-) -> Result<T, ReadError> {
-    let failure = |cause| ReadError::Io { kind, path: path.into(), cause };
+) -> Result<T, LoadError> {
+    let failure = |cause| LoadError::Io { kind, path: path.into(), cause };
     let mut bytes = Vec::new();
     let file = File::open(path).map_err(failure)?;
     if file.take(max_bytes + 1).read_to_end(&mut bytes).map_err(failure)? as u64 > max_bytes {
         return Err(failure(io::Error::other(format!("it is over {} MiB", max_bytes >> 20))));
     }
-    parse(&bytes).map_err(|error| ReadError::Syntax(path.into(), error))
+    parse(&bytes).map_err(|cause| LoadError::Syntax { path: path.into(), cause })
 }
 
 pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {

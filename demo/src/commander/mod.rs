@@ -5,6 +5,7 @@ mod opening;
 use physics::{Levels, QueryFilter, Vec2};
 
 use crate::actors::{Cargo, Duty, Pose, Unit};
+use crate::error::Error;
 use crate::game::Game;
 use crate::order::{CargoId, Order, UnitId};
 use crate::rules::category;
@@ -72,21 +73,25 @@ impl Commander {
     }
 
     /// Gives this tick's orders, if any. Call it before each [`Game::update`].
-    pub fn play(&mut self, game: &mut Game) {
+    ///
+    /// # Errors
+    /// The game refused an order, which is a bug in the commander.
+    pub fn play(&mut self, game: &mut Game) -> Result<(), Error> {
         if !std::mem::replace(&mut self.has_opened, true) {
             return opening::charge(game, self.team);
         }
         // The teams think in different ticks, which spreads the work.
         let clock = game.ticks() + self.team as u64 * THINKING_TICKS / 2;
         if !clock.is_multiple_of(THINKING_TICKS) {
-            return;
+            return Ok(());
         }
         let (mut recruits, crews) = self.review_army(game);
         let prizes = self.survey_cargo(game);
-        self.send_crews(game, &prizes, &crews, &mut recruits);
+        self.send_crews(game, &prizes, &crews, &mut recruits)?;
         if clock.is_multiple_of(MUSTER_TICKS) {
-            self.muster(game, &prizes, &recruits);
+            self.muster(game, &prizes, &recruits)?;
         }
+        Ok(())
     }
 
     /// Splits the army into the units that are free, and each box's crew.
@@ -133,7 +138,7 @@ impl Commander {
         prizes: &[Prize],
         crews: &[Crew],
         recruits: &mut Vec<Recruit>,
-    ) {
+    ) -> Result<(), Error> {
         self.last_progress.resize(crews.len(), (Vec2::ZERO, 0));
         self.failures.resize(crews.len(), 0);
         let carriers: usize = crews.iter().map(|crew| crew.units.len()).sum();
@@ -146,25 +151,26 @@ impl Commander {
                 (*place, *since) = (prize.position, game.ticks());
             }
             if game.ticks().saturating_sub(*since) > STALLED_TICKS {
-                game.order(&crew.units, Order::Stop);
+                game.order(&crew.units, Order::Stop)?;
                 self.failures[prize.id.0 as usize] += 1;
             } else if crew.strength < prize.weight && !prize.is_contested && crews_left > 0 {
                 let (least, wanted) = (prize.weight, CREW_SURPLUS * prize.weight);
                 let lack = [least, wanted].map(|strength| strength - crew.strength);
                 if let Some(units) = enlist(recruits, prize.position, lack) {
-                    game.order(&units, Order::Carry(prize.id));
+                    game.order(&units, Order::Carry(prize.id))?;
                     crews_left -= 1;
                 }
             }
         }
+        Ok(())
     }
 
     /// Sends the idle units to the nearest box that is fought over, or after the nearest enemy once no
     /// box is left.
-    fn muster(&self, game: &mut Game, prizes: &[Prize], recruits: &[Recruit]) {
+    fn muster(&self, game: &mut Game, prizes: &[Prize], recruits: &[Recruit]) -> Result<(), Error> {
         let idle = || recruits.iter().filter(|recruit| recruit.is_idle);
         let units: Vec<_> = idle().map(|recruit| recruit.id).collect();
-        let Some(leader) = idle().min_by_key(|recruit| recruit.id) else { return };
+        let Some(leader) = idle().min_by_key(|recruit| recruit.id) else { return Ok(()) };
         let nearest = |points: &mut dyn Iterator<Item = Vec2>| {
             points.min_by_key(|point| point.distance_squared(leader.position).to_bits())
         };
@@ -173,9 +179,7 @@ impl Commander {
             [] => nearest(&mut game.army(self.team.enemy()).into_iter().map(|(_, at)| at)),
             _ => nearest(&mut contested.map(|prize| prize.position)),
         };
-        if let Some(goal) = goal {
-            game.order(&units, Order::AttackMove(goal));
-        }
+        goal.map_or(Ok(()), |goal| game.order(&units, Order::AttackMove(goal)))
     }
 }
 

@@ -3,6 +3,7 @@
 
 use physics::{Aabb, Vec2};
 
+use crate::error::Error;
 use crate::game::Game;
 use crate::order::Order;
 use crate::team::Team;
@@ -10,7 +11,7 @@ use crate::team::Team;
 /// Where each company begins and ends, in hundredths of the army from the left.
 const COMPANIES: [usize; 6] = [0, 9, 24, 55, 86, 100];
 
-pub(super) fn charge(game: &mut Game, team: Team) {
+pub(super) fn charge(game: &mut Game, team: Team) -> Result<(), Error> {
     let forward = -team.side();
     let mut army = game.army(team);
     army.sort_by(|(_, a), (_, b)| (a.y * forward).total_cmp(&(b.y * forward)));
@@ -40,7 +41,8 @@ pub(super) fn charge(game: &mut Game, team: Team) {
     for (shares, waypoints) in COMPANIES.windows(2).zip(plans) {
         let company = &army[army.len() * shares[0] / 100..army.len() * shares[1] / 100];
         for waypoint in waypoints {
-            game.queue(company, Order::AttackMove(waypoint));
+            game.queue(company, Order::AttackMove(waypoint))?;
         }
     }
+    Ok(())
 }

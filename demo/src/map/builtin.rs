@@ -3,8 +3,8 @@
 
 use physics::Vec2;
 
+use super::Map;
 use super::Terrain::{self, Ground, Rock, Swamp, Trees, Water};
-use super::{MAX_SIDE, Map};
 use crate::grid::{Cell, Grid, center_of};
 
 /// The size for 10,000 units, in metres. The features are laid out at this size.
@@ -35,25 +35,28 @@ const FEATURES: [(Terrain, [f32; 2], [f32; 2]); 13] = [
     (Swamp, [-100.0, 45.0], [26.0, 16.0]),
 ];
 
-/// The built-in map, at a size that suits `units`.
-pub fn builtin(units: u32) -> Map {
-    let scale = (units as f32 / 10_000.0).sqrt().clamp(0.5, MAX_SIDE as f32 / SIZE.x);
-    let middle = (0.5 * SIZE * scale).as_ivec2();
-    let half_deck = Vec2::new(RIDGE * scale + 6.0, BRIDGE_HALF_WIDTH * scale).as_ivec2();
-    let offset = (BRIDGE_OFFSET * scale) as i32;
+impl Map {
+    /// The built-in map, at a size that suits `units`.
+    pub fn builtin(units: u32) -> Self {
+        let scale = (units as f32 / 10_000.0).sqrt().clamp(0.5, Self::MAX_SIDE as f32 / SIZE.x);
+        let middle = (0.5 * SIZE * scale).as_ivec2();
+        let half_deck = Vec2::new(RIDGE * scale + 6.0, BRIDGE_HALF_WIDTH * scale).as_ivec2();
+        let offset = (BRIDGE_OFFSET * scale) as i32;
 
-    let terrain = Grid::from_fn(2 * middle, |cell| {
-        let point = center_of(cell - middle);
-        let is_in_line = (point.y.abs() - offset as f32).abs() < half_deck.y as f32;
-        let is_approach = (half_deck.x as f32..2.0 * half_deck.x as f32).contains(&point.x.abs());
-        if is_in_line && is_approach { Ground } else { terrain_at(point / scale) }
-    });
-    let mut map = Map { terrain, bridges: Vec::new() };
-    for y in [-offset, offset] {
-        let corner = middle + Cell::new(0, y) - half_deck;
-        map.add_bridge(corner, 2 * half_deck).expect("the bridges fit at every scale");
+        let terrain = Grid::from_fn(2 * middle, |cell| {
+            let point = center_of(cell - middle);
+            let is_in_line = (point.y.abs() - offset as f32).abs() < half_deck.y as f32;
+            let is_approach =
+                (half_deck.x as f32..2.0 * half_deck.x as f32).contains(&point.x.abs());
+            if is_in_line && is_approach { Ground } else { terrain_at(point / scale) }
+        });
+        let mut map = Self { terrain, bridges: Vec::new() };
+        for y in [-offset, offset] {
+            let corner = middle + Cell::new(0, y) - half_deck;
+            map.add_bridge(corner, 2 * half_deck).expect("the bridges fit at every scale");
+        }
+        map
     }
-    map
 }
 
 fn terrain_at(point: Vec2) -> Terrain {

@@ -5,9 +5,7 @@ mod builtin;
 mod reader;
 
 pub use bridge::{Bridge, BridgeError};
-pub use builtin::builtin;
 pub(crate) use reader::parse_row;
-pub use reader::{MAX_SIDE, from_bytes, parse, read};
 
 pub use crate::grid::{Cell, Grid};
 
@@ -19,6 +17,9 @@ pub struct Map {
 }
 
 impl Map {
+    /// The greatest width and height, in cells.
+    pub const MAX_SIDE: u32 = 4096;
+
     pub(crate) fn from_rows(size: Cell, cells: &[Terrain]) -> Self {
         let terrain = Grid::from_fn(size, |cell| cells[(cell.y * size.x + cell.x) as usize]);
         Self { terrain, bridges: Vec::new() }

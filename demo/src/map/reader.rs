@@ -6,38 +6,33 @@ use std::path::Path;
 use physics::glam::IVec2;
 
 use super::{Map, Terrain};
-use crate::text::{self, ReadError, SyntaxError, quote};
-
-/// The greatest width and height of a map, in cells.
-pub const MAX_SIDE: usize = 4096;
+use crate::text::{self, LoadError, SyntaxError, quote};
 
 /// Several times the largest map. It keeps a wrong file from filling the memory.
 const MAX_BYTES: u64 = 64 << 20;
 
-/// Loads the map in the file at `path`.
-///
-/// # Errors
-/// The file cannot be read, or [`parse`] refuses it.
-pub fn read(path: &Path) -> Result<Map, ReadError> {
-    text::read("map", path, MAX_BYTES, from_bytes)
+impl Map {
+    /// Loads the map in the Moving AI `.map` file at `path`.
+    ///
+    /// # Errors
+    /// The file cannot be read or is over 64 MiB, or [`from_bytes`](Self::from_bytes) refuses it.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
+        text::load("map", path.as_ref(), MAX_BYTES, Self::from_bytes)
+    }
+
+    /// Reads the content of a `.map` file, in UTF-8 or marked UTF-16.
+    ///
+    /// Line endings, a byte-order mark, blank lines, spaces round a line, and the case and order of
+    /// the header make no difference.
+    ///
+    /// # Errors
+    /// The header is faulty, a side is over [`Map::MAX_SIDE`], or the rows do not match the header.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, SyntaxError> {
+        parse(&text::decode(bytes))
+    }
 }
 
-/// Reads a map from the bytes of its file, in UTF-8 or marked UTF-16.
-///
-/// # Errors
-/// As for [`parse`].
-pub fn from_bytes(bytes: &[u8]) -> Result<Map, SyntaxError> {
-    parse(&text::decode(bytes))
-}
-
-/// Reads a map from its text.
-///
-/// Line endings, a byte-order mark, blank lines, spaces round a line, and the case and order of
-/// the header make no difference.
-///
-/// # Errors
-/// The header is faulty, a side is over [`MAX_SIDE`], or the rows do not match the header.
-pub fn parse(text: &str) -> Result<Map, SyntaxError> {
+fn parse(text: &str) -> Result<Map, SyntaxError> {
     let (mut lines, last_line) = (text::lines(text), text::last_line(text));
     let (width, height) = parse_header(&mut lines, last_line)?;
     let mut cells = Vec::new();
@@ -84,11 +79,10 @@ fn parse_header<'a>(
 }
 
 fn parse_side(name: &str, value: &str, side: &mut Option<usize>) -> Result<(), String> {
-    let Some(cells) = value.parse().ok().filter(|cells| (1..=MAX_SIDE).contains(cells)) else {
+    let most = Map::MAX_SIDE as usize;
+    let Some(cells) = value.parse().ok().filter(|cells| (1..=most).contains(cells)) else {
         let value = quote(value);
-        return Err(format!(
-            "the {name} is {value}, but must be a whole number from 1 to {MAX_SIDE}"
-        ));
+        return Err(format!("the {name} is {value}, but must be a whole number from 1 to {most}"));
     };
     side.replace(cells).map_or(Ok(()), |_| Err(format!("the {name} is given twice")))
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 use super::Replay;
-use crate::text::{self, ReadError};
+use crate::text::{self, LoadError};
 
 /// Enough for days of play.
 const MAX_BYTES: u64 = 1 << 30;
@@ -27,9 +27,9 @@ impl Replay {
     /// Loads the replay in the file at `path`.
     ///
     /// # Errors
-    /// The file cannot be read, or [`from_bytes`](Self::from_bytes) refuses it.
-    pub fn load(path: &Path) -> Result<Self, ReadError> {
-        text::read("replay", path, MAX_BYTES, Self::from_bytes)
+    /// The file cannot be read or is over 1 GiB, or [`from_bytes`](Self::from_bytes) refuses it.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
+        text::load("replay", path.as_ref(), MAX_BYTES, Self::from_bytes)
     }
 
     /// Writes a new file beside `path`, flushes it to the disk, and only then renames it. A crash at
@@ -37,7 +37,8 @@ impl Replay {
     ///
     /// # Errors
     /// The folder cannot be written, or `path` is read-only or not a plain file.
-    pub fn save(&self, path: &Path) -> Result<(), SaveError> {
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), SaveError> {
+        let path = path.as_ref();
         let write = || {
             let (mut draft, target) = start_draft(path)?;
             draft.write_all(&self.to_bytes())?;
@@ -52,7 +53,8 @@ impl Replay {
     ///
     /// # Errors
     /// As for [`save`](Self::save).
-    pub fn check_destination(path: &Path) -> Result<(), SaveError> {
+    pub fn check_destination(path: impl AsRef<Path>) -> Result<(), SaveError> {
+        let path = path.as_ref();
         start_draft(path).map(drop).map_err(|cause| SaveError { path: path.into(), cause })
     }
 }

@@ -8,6 +8,7 @@ use std::ops::RangeInclusive;
 
 pub use file::SaveError;
 
+use crate::error::Error;
 use crate::game::Game;
 use crate::layout::Setup;
 use crate::order::{Dispatch, Order, UnitId};
@@ -19,6 +20,7 @@ const SIGNATURE: &str = "throng replay";
 /// keeps every old one. `docs/demo.md` describes the format.
 const FORMAT: u32 = 1;
 
+/// It names the engine too, as the manifest asks for one version of that.
 const RELEASE: &str = env!("CARGO_PKG_VERSION");
 
 /// A game's set-up, the orders of both teams, and its hash after every tick.
@@ -30,7 +32,7 @@ const RELEASE: &str = env!("CARGO_PKG_VERSION");
 /// let (mut game, mut replay) = (Game::new(&setup)?, Replay::new(setup));
 /// let mut commander = Commander::new(Team::Red);
 /// for _ in 0..10 {
-///     commander.play(&mut game);
+///     commander.play(&mut game)?;
 ///     game.update()?;
 ///     game.step_physics()?;
 ///     replay.record(&game);
@@ -39,7 +41,7 @@ const RELEASE: &str = env!("CARGO_PKG_VERSION");
 /// let replay = Replay::from_bytes(&replay.to_bytes())?;
 /// let mut game = Game::new(replay.setup())?;
 /// while game.ticks() < replay.ticks() {
-///     replay.give_orders(&mut game);
+///     replay.give_orders(&mut game)?;
 ///     game.update()?;
 ///     game.step_physics()?;
 ///     replay.check(&game)?;
@@ -69,10 +71,8 @@ struct Entry {
 /// A game has taken another course than its replay.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(
-    "tick {tick} differs from the replay: its hash is {found:016x}, not {recorded:016x}{}",
-    other_release.as_ref().map_or(String::new(), |release| {
-        format!(". It was recorded by release {release}, and this is {RELEASE}")
-    })
+    "tick {tick} differs from the replay: its hash is {found:016x}, not {recorded:016x}. {}",
+    explain(other_release.as_deref())
 )]
 #[non_exhaustive]
 pub struct Divergence {
@@ -86,6 +86,19 @@ pub struct Divergence {
     pub other_release: Option<String>,
 }
 
+fn explain(other_release: Option<&str>) -> String {
+    match other_release {
+        Some(release) => format!(
+            "It was recorded by release {release}, and this is {RELEASE}. Another release may play \
+             differently, so use {release} to see the same game"
+        ),
+        None => format!(
+            "It names this release, {RELEASE}, so it was edited, or recorded by a build of other \
+             sources, such as one between releases"
+        ),
+    }
+}
+
 impl Replay {
     /// An empty recording of a game that starts from `setup`.
     pub fn new(setup: Setup) -> Self {
@@ -97,7 +110,7 @@ impl Replay {
         &self.setup
     }
 
-    /// Its length.
+    /// Its length, in ticks.
     pub fn ticks(&self) -> u64 {
         self.hashes.len() as u64
     }
@@ -113,13 +126,17 @@ impl Replay {
     }
 
     /// Gives `game` the orders of the tick that it is about to play.
-    pub fn give_orders(&self, game: &mut Game) {
+    ///
+    /// # Errors
+    /// [`Game::order`] refuses one, as it does if the game has no such box. None is then given.
+    pub fn give_orders(&self, game: &mut Game) -> Result<(), Error> {
         let now = game.ticks();
         let later = &self.orders[self.orders.partition_point(|entry| entry.after < now)..];
-        for entry in later.iter().take_while(|entry| entry.after == now) {
+        let due = later.iter().take_while(|entry| entry.after == now).map(|entry| {
             let units = entry.units.iter().cloned().flatten().map(UnitId);
-            game.dispatch(units, entry.order, entry.is_queued);
-        }
+            Dispatch::new(units, entry.order, entry.is_queued)
+        });
+        game.submit(due.collect())
     }
 
     /// Compares the tick that `game` has just played with the record of it, if there is one.

@@ -7,7 +7,7 @@ use physics::Vec2;
 
 use super::{Entry, FORMAT, Replay, SIGNATURE, checksum};
 use crate::layout::Setup;
-use crate::map::{Cell, MAX_SIDE, Map, parse_row};
+use crate::map::{Cell, Map, parse_row};
 use crate::order::{CargoId, Order};
 use crate::text::{self, SyntaxError, quote};
 
@@ -40,9 +40,7 @@ impl Replay {
                 "queue" => replay.orders.push(read_order(&mut line, &replay, true)?),
                 "tick" => {
                     line.keyword(&(replay.ticks() + 1).to_string())?;
-                    replay
-                        .hashes
-                        .push(line.value("a hash", |it| u64::from_str_radix(it, 16).ok())?);
+                    replay.hashes.push(line.hash()?);
                 }
                 "end" if line.number == end => {
                     return match replay.orders.last() {
@@ -97,7 +95,7 @@ fn read_header<'a>(next: &mut impl FnMut() -> Line<'a>) -> Result<Replay, Syntax
     let units = next().field("units", |line| line.count("a number of units", Setup::MAX_UNITS))?;
     let seed = next().field("seed", |line| line.number("a seed", 0..=u64::MAX))?;
     let (width, height) = next().field("map", |line| {
-        Ok((line.count("a width", MAX_SIDE as u32)?, line.count("a height", MAX_SIDE as u32)?))
+        Ok((line.count("a width", Map::MAX_SIDE)?, line.count("a height", Map::MAX_SIDE)?))
     })?;
 
     let mut cells = Vec::new();
@@ -180,8 +178,17 @@ impl<'a> Line<'a> {
     }
 
     fn point(&mut self) -> Result<Vec2, SyntaxError> {
-        let mut coordinate = || self.value("a coordinate", |word| word.parse().ok());
+        let expected = format!("a coordinate from -{0} to {0}", Order::MAX_COORDINATE);
+        let parse = |word: &str| word.parse().ok().filter(|&it| Order::allows(it));
+        let mut coordinate = || self.value(&expected, parse);
         Ok(Vec2::new(coordinate()?, coordinate()?))
+    }
+
+    fn hash(&mut self) -> Result<u64, SyntaxError> {
+        self.value("a hash of 16 hexadecimal digits", |word| {
+            let is_whole = word.len() == 16 && word.bytes().all(|byte| byte.is_ascii_hexdigit());
+            u64::from_str_radix(word, 16).ok().filter(|_| is_whole)
+        })
     }
 
     /// Reads a whole line that starts with `name`.

@@ -50,7 +50,7 @@ fn winner(game: &mut Game, commanders: &mut [Commander]) -> Team {
 fn the_computer_beats_a_player_who_does_nothing() {
     for seed in 1..5 {
         let mut game = Game::new(&Setup::new(120, seed)).unwrap();
-        game.order(&units(&game, Team::Blue), Order::Move(game.layout().homes[0]));
+        game.order(&units(&game, Team::Blue), Order::Move(game.layout().homes[0])).unwrap();
         assert_eq!(winner(&mut game, &mut [Commander::new(Team::Red)]), Team::Red);
     }
 }
@@ -66,19 +66,43 @@ fn a_scripted_match_is_won_by_weight_and_not_by_count() {
     let (heavy, light) = (Weight::Heavy, Weight::Light);
     let cargo = [(heavy, [35.0, 45.0]), (light, [80.0, 20.0]), (light, [85.0, 22.0])];
     let mut game = scene(plain(100, 60), &armies.concat(), &cargo);
-    game.order(&units(&game, Team::Blue), Order::Carry(CargoId(0)));
-    game.order(&units(&game, Team::Red), Order::Carry(CargoId(1)));
-    game.queue(&units(&game, Team::Red), Order::Carry(CargoId(2)));
+    game.order(&units(&game, Team::Blue), Order::Carry(CargoId(0))).unwrap();
+    game.order(&units(&game, Team::Red), Order::Carry(CargoId(1))).unwrap();
+    game.queue(&units(&game, Team::Red), Order::Carry(CargoId(2))).unwrap();
     assert_eq!(winner(&mut game, &mut []), Team::Blue);
     play_out_orders(&mut game, 1800);
     assert_eq!(game.scores(), [10, 6]);
 }
 
 #[test]
-fn orders_for_what_does_not_exist_are_void() {
+fn a_bad_order_is_refused_and_changes_nothing() {
+    let start = || {
+        scene(plain(40, 40), &block(Team::Blue, 1, 1, [20.0, 20.0]), &[(Weight::Light, [30.0; 2])])
+    };
+    let (mut game, mut untouched) = (start(), start());
+    let mut refuse = |units: &[UnitId], order, cause| {
+        for give in [Game::order, Game::queue] {
+            let message = give(&mut game, units, order).unwrap_err().to_string();
+            assert!(message.contains(cause), "{order:?} gave: {message}");
+        }
+    };
+    for bad in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, Order::MAX_COORDINATE.next_up()] {
+        refuse(&[UnitId(0)], Order::Move(Vec2::new(bad, 5.0)), "from -1000000 to 1000000 m");
+        refuse(&[UnitId(0)], Order::AttackMove(Vec2::new(5.0, -bad)), "the goal is [5, ");
+    }
+    refuse(&[UnitId(1), UnitId(0)], Order::Move(Vec2::ONE), "no unit 1: the game began with 1");
+    refuse(&[UnitId(0)], Order::Carry(CargoId(1)), "no box 1: the game began with 1");
+    play(&mut game, 30);
+    play(&mut untouched, 30);
+    assert_eq!(game.state_hash(), untouched.state_hash());
+    assert_eq!(game.walking_distance(UnitKind::Scout, Vec2::NAN, Vec2::ONE), None);
+}
+
+#[test]
+fn a_goal_far_off_the_map_means_the_nearest_open_place() {
     let mut game = scene(plain(40, 40), &block(Team::Blue, 1, 1, [20.0, 20.0]), &[]);
-    game.order(&[UnitId(0), UnitId(0), UnitId(u32::MAX)], Order::Move(Vec2::NAN));
-    game.order(&[UnitId(0)], Order::Carry(CargoId(7)));
+    let goal = Vec2::splat(-Order::MAX_COORDINATE);
+    game.order(&[UnitId(0), UnitId(0)], Order::Move(goal)).unwrap();
     play_out_orders(&mut game, 900);
     assert!(position(&game, 0).length() < 2.0, "{}", position(&game, 0));
 }
@@ -98,8 +122,8 @@ fn armies_stand_on_connected_ground() {
 fn a_game_that_cannot_be_set_up_is_refused() {
     let start =
         |units, symbol| Game::new(&Setup::on_map(draw_map(12, 12, |_, _| symbol), units, 1)).err();
-    assert!(matches!(start(500, '.'), Some(Error::NoRoom { units: 500, room: 1.. })));
-    assert!(matches!(start(1, '@'), Some(Error::NoRoom { units: 1, room: 0 })));
+    assert!(matches!(start(500, '.'), Some(Error::NoRoom { units: 500, room: 1.., .. })));
+    assert!(matches!(start(1, '@'), Some(Error::NoRoom { units: 1, room: 0, .. })));
     assert!(matches!(start(0, '.'), Some(Error::UnitCount { .. })));
     assert!(matches!(start(u32::MAX, '.'), Some(Error::UnitCount { .. })));
     assert!(start(10, '.').is_none());
@@ -108,5 +132,13 @@ fn a_game_that_cannot_be_set_up_is_refused() {
         let mut layout = Layout::new([Vec2::ONE; 2]);
         layout.units.push((Team::Red, UnitKind::Scout, stray));
         assert!(matches!(Game::with_layout(plain(12, 12), layout), Err(Error::OffTheGround(_))));
+    }
+    for bad in [0.0, -1.0, 1e8, f32::NAN] {
+        let mut layouts = [(); 2].map(|()| Layout::new([Vec2::ONE; 2]));
+        layouts[0].home_radius = bad;
+        layouts[1].gate = Some((Vec2::splat(6.0), bad));
+        for layout in layouts {
+            assert!(matches!(Game::with_layout(plain(12, 12), layout), Err(Error::Length { .. })));
+        }
     }
 }

@@ -26,7 +26,7 @@ fn two_armies_cross_on_and_under_the_bridge_at_once() {
     let mut game = scene(crossing(), &armies.concat(), &[]);
     let goals = [Vec2::new(85.0, 40.0), Vec2::new(50.0, 70.0)];
     for (team, goal) in Team::ALL.into_iter().zip(goals) {
-        game.order(&units(&game, team), Order::Move(goal));
+        game.order(&units(&game, team), Order::Move(goal)).unwrap();
     }
     let is_crossing = |game: &Game, team, is_aloft| {
         let mut all = game.entities().query::<(&Unit, &Pose)>();
@@ -52,11 +52,11 @@ fn stacked_targets(attacker: UnitKind) -> Game {
         (Team::Blue, attacker, Vec2::new(50.0, 18.0)),
     ];
     let mut game = scene(crossing(), &units, &[(Weight::Light, [51.6, 40.0])]);
-    game.order(&[UnitId(0)], Order::Move(CROSSING));
+    game.order(&[UnitId(0)], Order::Move(CROSSING)).unwrap();
     play_out_orders(&mut game, 600);
     assert!(position(&game, 0).distance(CROSSING) < 0.3 && position(&game, 1) == CROSSING);
-    game.order(&[UnitId(0), UnitId(1)], Order::Hold);
-    game.order(&[UnitId(2)], Order::AttackMove(Vec2::new(50.0, 60.0)));
+    game.order(&[UnitId(0), UnitId(1)], Order::Hold).unwrap();
+    game.order(&[UnitId(2)], Order::AttackMove(Vec2::new(50.0, 60.0))).unwrap();
     game
 }
 

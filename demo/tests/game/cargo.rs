@@ -12,7 +12,7 @@ const BOX: [f32; 2] = [40.0, 30.0];
 fn errand(weight: Weight, crew: &[Recruit]) -> Game {
     let map = draw_map(70, 50, |x, y| if (22..24).contains(&x) && y < 25 { '@' } else { '.' });
     let mut game = scene(map, crew, &[(weight, BOX)]);
-    game.order(&units(&game, Team::Blue), Order::Carry(CargoId(0)));
+    game.order(&units(&game, Team::Blue), Order::Carry(CargoId(0))).unwrap();
     game
 }
 
@@ -23,7 +23,7 @@ fn soldiers(count: u32) -> Vec<Recruit> {
 #[test]
 fn a_box_too_heavy_for_9_carriers_comes_home_with_10() {
     let mut game = errand(Weight::Heavy, &soldiers(10));
-    game.order(&[UnitId(9)], Order::Stop);
+    game.order(&[UnitId(9)], Order::Stop).unwrap();
     play_until(&mut game, 900, |game| only_box(game).1 == 9.0);
     // The last to arrive may have jolted it.
     play(&mut game, 120);
@@ -31,7 +31,7 @@ fn a_box_too_heavy_for_9_carriers_comes_home_with_10() {
     play(&mut game, 600);
     assert!(only_box(&game).0.distance(before) < 0.01, "{before} to {:?}", only_box(&game));
 
-    game.order(&[UnitId(9)], Order::Carry(CargoId(0)));
+    game.order(&[UnitId(9)], Order::Carry(CargoId(0))).unwrap();
     play_until(&mut game, 3600, |game| game.scores() == [10, 0]);
     play_out_orders(&mut game, 10);
     assert_eq!(
@@ -80,7 +80,7 @@ fn two_brutes_are_worth_ten_soldiers() {
 fn a_box_stops_when_a_carrier_lets_go() {
     let mut game = errand(Weight::Medium, &soldiers(6));
     play_until(&mut game, 1200, |game| only_box(game).0.distance(BOX.into()) > 3.0);
-    game.order(&[UnitId(0)], Order::Move(Vec2::new(60.0, 40.0)));
+    game.order(&[UnitId(0)], Order::Move(Vec2::new(60.0, 40.0))).unwrap();
     play(&mut game, 300);
     let stopped = only_box(&game);
     play(&mut game, 120);
@@ -94,7 +94,7 @@ fn a_file_of_three_pushes_a_light_box_and_one_of_two_does_not() {
         let map = draw_map(70, 9, |_, y| if y < 7 { '@' } else { '.' });
         let file = block(Team::Blue, count, count, [20.0, 8.0]);
         let mut game = scene(map, &file, &[(Weight::Light, [25.0, 8.0])]);
-        game.order(&units(&game, Team::Blue), Order::Move(Vec2::new(50.0, 8.0)));
+        game.order(&units(&game, Team::Blue), Order::Move(Vec2::new(50.0, 8.0))).unwrap();
         // By then their run-up is spent.
         play(&mut game, 240);
         let before = only_box(&game).0;

@@ -14,8 +14,8 @@ fn an_attack_move_kills_what_it_meets_and_goes_on_while_a_move_walks_past() {
         let mut army = block(Team::Blue, 6, 2, [20.0, 29.0]);
         army.push((Team::Red, Soldier, Vec2::new(40.0, 34.0)));
         let mut game = scene(plain(80, 60), &army, &[]);
-        game.order(&[UnitId(6)], Order::Hold);
-        game.order(&units(&game, Team::Blue), order);
+        game.order(&[UnitId(6)], Order::Hold).unwrap();
+        game.order(&units(&game, Team::Blue), order).unwrap();
         play(&mut game, 1500);
         assert_eq!(game.army(Team::Red).len(), survivors);
         assert!(positions(&game, Team::Blue).iter().all(|at| at.distance(goal) < 4.0));
@@ -28,8 +28,8 @@ fn an_idle_unit_goes_for_its_attacker_and_a_holding_one_stays() {
         let post = Vec2::new(30.0, 30.0);
         let pair = [(Team::Blue, Scout, Vec2::new(15.0, 30.0)), (Team::Red, Soldier, post)];
         let mut game = scene(plain(60, 60), &pair, &[]);
-        game.order(&[UnitId(1)], order);
-        game.order(&[UnitId(0)], Order::AttackMove(post));
+        game.order(&[UnitId(1)], order).unwrap();
+        game.order(&[UnitId(0)], Order::AttackMove(post)).unwrap();
         play_until(&mut game, 400, |game| health(game, 1) < 1.0);
         play(&mut game, 120);
         assert_eq!((position(&game, 1) != post, health(&game, 0) < 1.0), (chases, chases));
@@ -45,7 +45,7 @@ fn a_wall_stops_darts_but_not_shells() {
             (Team::Red, Soldier, Vec2::new(32.0, 50.0)),
         ];
         let mut game = scene(map, &pair, &[]);
-        game.order(&[UnitId(0), UnitId(1)], Order::Hold);
+        game.order(&[UnitId(0), UnitId(1)], Order::Hold).unwrap();
         play(&mut game, 200);
         assert_eq!(health(&game, 1) < 1.0, is_hurt, "{kind:?}");
     }
@@ -57,10 +57,10 @@ fn the_dead_give_up_their_routes_and_their_places() {
     army.push((Team::Blue, Scout, Vec2::new(22.0, 30.0)));
     let mut game = scene(plain(80, 60), &army, &[(Weight::Heavy, [26.0, 30.0])]);
     let ways_home = game.flow_fields();
-    game.order(&[UnitId(12)], Order::Carry(CargoId(0)));
-    game.queue(&[UnitId(12)], Order::Move(Vec2::splat(10.0)));
+    game.order(&[UnitId(12)], Order::Carry(CargoId(0))).unwrap();
+    game.queue(&[UnitId(12)], Order::Move(Vec2::splat(10.0))).unwrap();
     play_until(&mut game, 300, |game| only_box(game).1 == 0.5);
-    game.order(&units(&game, Team::Red), Order::AttackMove(Vec2::new(21.0, 35.0)));
+    game.order(&units(&game, Team::Red), Order::AttackMove(Vec2::new(21.0, 35.0))).unwrap();
     play_until(&mut game, 1200, |game| game.army(Team::Blue).is_empty());
     play_out_orders(&mut game, 1200);
     play(&mut game, 300);

@@ -41,6 +41,14 @@ fn a_recording_plays_with_no_other_flag_on_any_number_of_workers() {
     let output = demo("--headless --replay b.replay");
     let message = String::from_utf8_lossy(&output.stderr);
     assert!(!output.status.success() && message.contains("tick 21 differs"), "{message}");
+
+    let orders = "order stop units 0-89\ntick 21 ";
+    let meddled =
+        text.replace("tick 21 ", orders).replace("tick 30 ", "order carry 999 units 0\ntick 30 ");
+    std::fs::write(format!("{SCRATCH}/b.replay"), crate::support::reseal(&meddled)).unwrap();
+    let message = String::from_utf8(demo("--headless --replay b.replay").stderr).unwrap();
+    assert!(message.contains("tick 30 of the replay: there is no box 999"), "{message}");
+    assert!(message.contains("Before that, tick 21 differs"), "{message}");
 }
 
 #[test]

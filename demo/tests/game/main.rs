@@ -4,6 +4,7 @@ mod battle;
 mod bridge;
 mod cargo;
 mod combat;
+#[cfg(feature = "program")]
 mod command_line;
 mod maps;
 mod marching;

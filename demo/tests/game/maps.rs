@@ -1,11 +1,16 @@
-use throng_demo::map::{self, BridgeError, Cell, Terrain};
+use throng_demo::SyntaxError;
+use throng_demo::map::{BridgeError, Cell, Map, Terrain};
 
 const PLAIN: &str = "type octile\nheight 2\nwidth 4\nmap\n.GSW\nT@O.\n";
+
+fn parse(text: &str) -> Result<Map, SyntaxError> {
+    Map::from_bytes(text.as_bytes())
+}
 
 #[test]
 fn every_symbol_has_its_terrain() {
     use Terrain::{Ground, Rock, Swamp, Trees, Water};
-    let map = map::parse(PLAIN).unwrap();
+    let map = parse(PLAIN).unwrap();
     assert_eq!(map.size(), Cell::new(4, 2));
     let terrain: Vec<_> = map.terrain().cells().map(|cell| map.terrain()[cell]).collect();
     assert_eq!(terrain, [Ground, Ground, Swamp, Water, Trees, Rock, Rock, Ground]);
@@ -22,7 +27,7 @@ fn the_way_a_file_was_saved_makes_no_difference() {
         format!("\u{feff}{PLAIN}"),
         "WIDTH  4\nHeight\t2\nType Octile\nMAP\n.GSW\nT@O.\n".into(),
     ] {
-        assert_eq!(map::parse(&text), map::parse(PLAIN), "{text:?}");
+        assert_eq!(parse(&text), parse(PLAIN), "{text:?}");
     }
 }
 
@@ -32,7 +37,7 @@ fn a_utf16_file_reads_the_same() {
     for to_bytes in [u16::to_le_bytes, u16::to_be_bytes] {
         let bytes: Vec<_> = format!("\u{feff}{PLAIN}").encode_utf16().flat_map(to_bytes).collect();
         std::fs::write(&path, bytes).unwrap();
-        assert_eq!(map::read(&path).unwrap(), map::parse(PLAIN).unwrap());
+        assert_eq!(Map::load(&path).unwrap(), parse(PLAIN).unwrap());
     }
 }
 
@@ -53,14 +58,14 @@ fn an_error_names_its_cause_and_its_line() {
         ("map\n", "", 4, "found \".GSW\""),
         (PLAIN, "", 1, "ends before the line `map`"),
     ] {
-        let error = map::parse(&PLAIN.replace(from, to)).unwrap_err();
+        let error = parse(&PLAIN.replace(from, to)).unwrap_err();
         assert!(error.line == line && error.cause.contains(cause), "{to:?} gave: {error}");
     }
 }
 
 #[test]
 fn the_built_in_map_favours_neither_side() {
-    let map = map::builtin(10_000);
+    let map = Map::builtin(10_000);
     let [north, south] = map.bridges() else { panic!("there are two bridges") };
     assert_eq!(north.bounds().min + south.bounds().max, map.size().as_vec2());
     let map = map.terrain();

@@ -34,7 +34,7 @@ fn without_orders_only_the_gate_is_busy() {
 #[test]
 fn a_thousand_units_gather_within_22_metres_and_sleep_within_5_seconds() {
     let (mut game, goal) = (parade(2000), Vec2::new(35.0, 50.0));
-    game.order(&units(&game, Team::Blue), Order::Move(goal));
+    game.order(&units(&game, Team::Blue), Order::Move(goal)).unwrap();
     play_out_orders(&mut game, 1800);
     play(&mut game, 300);
     assert_eq!((awake_bodies(&game), game.army(Team::Blue).len()), (0, 1000));
@@ -46,8 +46,8 @@ fn a_lone_unit_visits_its_queued_goals_in_turn_and_stops_on_the_last() {
     for kind in [Scout, Soldier, Brute] {
         let mut game = scene(plain(60, 60), &[(Team::Blue, kind, Vec2::splat(30.0))], &[]);
         let (first, last) = (Vec2::new(50.0, 20.0), Vec2::new(40.3, 50.6));
-        game.order(&[UnitId(0)], Order::Move(first));
-        game.queue(&[UnitId(0)], Order::Move(last));
+        game.order(&[UnitId(0)], Order::Move(first)).unwrap();
+        game.queue(&[UnitId(0)], Order::Move(last)).unwrap();
         play_until(&mut game, 900, |game| farthest_blue(game, first) < 3.0);
         play_out_orders(&mut game, 900);
         play(&mut game, 60);
@@ -59,11 +59,11 @@ fn a_lone_unit_visits_its_queued_goals_in_turn_and_stops_on_the_last() {
 fn stop_drops_every_route() {
     let mut game = parade(200);
     let (army, ways_home) = (units(&game, Team::Blue), game.flow_fields());
-    game.order(&army, Order::Move(Vec2::new(10.0, 60.0)));
-    game.queue(&army, Order::AttackMove(Vec2::new(10.0, 10.0)));
+    game.order(&army, Order::Move(Vec2::new(10.0, 60.0))).unwrap();
+    game.queue(&army, Order::AttackMove(Vec2::new(10.0, 10.0))).unwrap();
     play(&mut game, 60);
     assert_eq!((awake_bodies(&game), game.flow_fields()), (100, ways_home + 2));
-    game.order(&army, Order::Stop);
+    game.order(&army, Order::Stop).unwrap();
     play(&mut game, 180);
     assert_eq!((awake_bodies(&game), game.flow_fields()), (0, ways_home));
 }
@@ -73,7 +73,7 @@ fn an_army_finds_its_way_round_a_wall() {
     let map = draw_map(100, 60, |x, y| if (38..40).contains(&x) && y < 50 { '@' } else { '.' });
     let mut game = scene(map, &block(Team::Blue, 300, 15, [60.0, 15.0]), &[]);
     let goal = Vec2::new(18.0, 20.0);
-    game.order(&units(&game, Team::Blue), Order::Move(goal));
+    game.order(&units(&game, Team::Blue), Order::Move(goal)).unwrap();
     play_out_orders(&mut game, 3600);
     assert!(farthest_blue(&game, goal) < 14.0, "{} m", farthest_blue(&game, goal));
 }
@@ -82,7 +82,7 @@ fn an_army_finds_its_way_round_a_wall() {
 fn each_kind_turns_at_its_own_rate() {
     for (kind, radians_per_second) in [(Scout, 16.0), (Soldier, 9.0), (Brute, 3.0)] {
         let mut game = scene(plain(60, 60), &[(Team::Blue, kind, Vec2::splat(30.5))], &[]);
-        game.order(&[UnitId(0)], Order::Move(Vec2::new(5.5, 30.5)));
+        game.order(&[UnitId(0)], Order::Move(Vec2::new(5.5, 30.5))).unwrap();
         play(&mut game, 6);
         let turned = inspect(&game, 0, |_, pose| pose.rotation.angle().abs());
         assert!((turned - 0.1 * radians_per_second).abs() < 0.01, "{kind:?} turned by {turned}");
@@ -95,8 +95,8 @@ fn meet_a_brute(team: Team, order: Order) -> f32 {
     let map = draw_map(60, 9, |_, y| if y < 7 { '@' } else { '.' });
     let pair = [(Team::Blue, Brute, Vec2::new(20.0, 8.0)), (team, Soldier, Vec2::new(25.0, 8.0))];
     let mut game = scene(map, &pair, &[]);
-    game.order(&[UnitId(1)], order);
-    game.order(&[UnitId(0)], Order::Move(Vec2::new(45.0, 8.0)));
+    game.order(&[UnitId(1)], order).unwrap();
+    game.order(&[UnitId(0)], Order::Move(Vec2::new(45.0, 8.0))).unwrap();
     play(&mut game, 240);
     position(&game, 1).x
 }

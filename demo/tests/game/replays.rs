@@ -36,7 +36,7 @@ fn format_1_opens_and_its_orders_are_obeyed() {
     // Its hashes are not checked: they hold for the release that made them.
     let mut game = Game::new(replay.setup()).unwrap();
     while game.ticks() < replay.ticks() {
-        replay.give_orders(&mut game);
+        replay.give_orders(&mut game).unwrap();
         play(&mut game, 1);
     }
     let duties = [0, 1, 2, 3, 4, 6].map(|id| inspect(&game, id, |unit: &Unit, _| unit.duty()));
@@ -58,7 +58,7 @@ fn a_recorded_battle_survives_its_file_and_plays_alike() {
 
     let mut again = Game::new(copy.setup()).unwrap();
     for _ in 0..900 {
-        copy.give_orders(&mut again);
+        copy.give_orders(&mut again).unwrap();
         play(&mut again, 1);
         copy.check(&again).unwrap();
     }
@@ -98,6 +98,14 @@ fn an_error_names_its_cause_even_when_the_checksum_is_right() {
         ("hold units 2", "hold units 12", "below 12"),
         ("hold units 2", "hold units 2 0-5", "in ascending order"),
         ("hold units 2", "hold units", "a unit or a run"),
+        ("move 10.25", "move NaN", "a coordinate from -1000000 to 1000000, but found \"NaN\""),
+        ("10.25 20", "10.25 -inf", "a coordinate from"),
+        ("attack 40", "attack 1e39", "a coordinate from"),
+        ("40 12.5", "40 1000001", "a coordinate from"),
+        ("carry 0", "carry -1", "the number of a box"),
+        ("seed 5", "seed 18446744073709551616", "a seed"),
+        ("tick 1 5", "tick 1 +", "16 hexadecimal digits"),
+        ("tick 1 5", "tick 1 ", "16 hexadecimal digits"),
         ("hold", "dance", "found \"dance\""),
         ("tick 2 ", "tick 3 ", "expected `2`"),
         ("\nend ", "\norder stop units 0\nend ", "no tick after it"),
@@ -110,16 +118,32 @@ fn an_error_names_its_cause_even_when_the_checksum_is_right() {
 }
 
 #[test]
-fn a_divergence_names_the_release_that_made_the_replay() {
-    let edited = FORMAT_1.replace("release 0.1.0", "release 0.0.7").replace("seed 5", "seed 6");
-    let replay = read(&reseal(&edited));
+fn a_tick_with_an_order_for_an_unknown_box_gives_no_order() {
+    let replay = read(&reseal(&FORMAT_1.replace("carry 0", "carry 4000")));
     let mut game = Game::new(replay.setup()).unwrap();
     play(&mut game, 1);
-    let message = replay.check(&game).unwrap_err().to_string();
-    assert!(
-        message.starts_with("tick 1 differs") && message.contains("release 0.0.7"),
-        "{message}"
-    );
+    let message = replay.give_orders(&mut game).unwrap_err().to_string();
+    assert!(message.contains("no box 4000"), "{message}");
+    play(&mut game, 1);
+    // The tick's first order, which is sound, tells this unit to hold.
+    assert_eq!(inspect(&game, 2, |unit, _| unit.duty()), Duty::Idle);
+}
+
+#[test]
+fn a_divergence_says_whether_another_release_made_the_replay() {
+    let ours = env!("CARGO_PKG_VERSION");
+    for (release, hint) in [
+        ("0.0.7", format!("by release 0.0.7, and this is {ours}. Another release may play")),
+        (ours, format!("names this release, {ours}, so it was edited")),
+    ] {
+        // With another seed, the hashes are wrong for any engine.
+        let edited = FORMAT_1.replace("0.1.0", release).replace("seed 5", "seed 6");
+        let replay = read(&reseal(&edited));
+        let mut game = Game::new(replay.setup()).unwrap();
+        play(&mut game, 1);
+        let message = replay.check(&game).unwrap_err().to_string();
+        assert!(message.starts_with("tick 1 differs") && message.contains(&hint), "{message}");
+    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
 use physics::{Transform, Vec2};
 use throng_demo::actors::{Cargo, Duty, Pose, Unit, UnitKind, Weight};
-use throng_demo::map::{self, Map};
+use throng_demo::map::Map;
 use throng_demo::{Commander, Game, Layout, Team, UnitId};
 
 /// A map whose cells are the symbols that `symbol` gives for each column and row.
@@ -9,7 +9,7 @@ pub fn draw_map(width: i32, height: i32, symbol: impl Fn(i32, i32) -> char) -> M
     for y in 0..height {
         text.extend((0..width).map(|x| symbol(x, y)).chain(['\n']));
     }
-    map::parse(&text).unwrap()
+    Map::from_bytes(text.as_bytes()).unwrap()
 }
 
 pub fn plain(width: i32, height: i32) -> Map {
@@ -38,7 +38,7 @@ pub fn play(game: &mut Game, ticks: u32) {
 
 pub fn command(game: &mut Game, commanders: &mut [Commander], ticks: u32) {
     for _ in 0..ticks {
-        commanders.iter_mut().for_each(|commander| commander.play(game));
+        commanders.iter_mut().for_each(|commander| commander.play(game).unwrap());
         game.update().unwrap();
         game.step_physics().unwrap();
     }

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use throng_demo::{Game, Replay};
+use throng_demo::{Error, Game, Replay};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     drop(Replay::from_bytes(bytes));
@@ -12,13 +12,14 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let sealed = format!("{text}\nend {:08x}\n", crc32fast::hash(words.as_bytes()));
     let Ok(replay) = Replay::from_bytes(sealed.as_bytes()) else { return };
 
-    let written = replay.to_bytes();
-    assert!(Replay::from_bytes(&written).unwrap().to_bytes() == written);
+    assert_eq!(Replay::from_bytes(&replay.to_bytes()).as_ref(), Ok(&replay));
     if replay.setup().units <= 50
         && let Ok(mut game) = Game::new(replay.setup())
     {
         for _ in 0..replay.ticks().min(3) {
-            replay.give_orders(&mut game);
+            // Only the game knows how many boxes there are. The reader checks all else.
+            let given = replay.give_orders(&mut game);
+            assert!(matches!(given, Ok(()) | Err(Error::UnknownCargo { .. })), "{given:?}");
             game.update().unwrap();
             game.step_physics().unwrap();
             drop(replay.check(&game));

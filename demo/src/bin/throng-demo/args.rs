@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use clap::{Parser, value_parser};
-use throng_demo::{Replay, Setup, map};
+use throng_demo::map::Map;
+use throng_demo::{Replay, Setup};
 use throng_scenes::{Exhibit, Show};
 
 use crate::session::{Scenario, Source};
@@ -84,7 +85,7 @@ impl Args {
     fn setup(&self) -> Result<Setup> {
         let units = self.units.unwrap_or(10_000);
         Ok(match &self.map {
-            Some(path) => Setup::on_map(map::read(path)?, units, self.seed),
+            Some(path) => Setup::on_map(Map::load(path)?, units, self.seed),
             None => Setup::new(units, self.seed),
         })
     }

@@ -93,20 +93,26 @@ impl Session {
         if units.is_empty() || matches!(self.scenario.source, Source::Replay(_)) {
             return;
         }
-        self.commanders.retain(|commander| commander.team() != Team::Blue);
-        if is_queued { self.game.queue(units, order) } else { self.game.order(units, order) }
+        let give = if is_queued { Game::queue } else { Game::order };
+        match give(&mut self.game, units, order) {
+            Ok(()) => self.commanders.retain(|commander| commander.team() != Team::Blue),
+            // A wild click is no reason to end the game.
+            Err(error) => eprintln!("The order was refused: {error}"),
+        }
     }
 
     /// The game's tick.
     pub fn update(&mut self) -> Result {
         let Self { game, timings, scenario, commanders, .. } = self;
-        Ok(timings.update.time(|| {
+        timings.update.time(|| {
             if let Source::Replay(replay) = &scenario.source {
-                replay.give_orders(game);
+                let tick = game.ticks() + 1;
+                let explain = |error| format!("cannot play tick {tick} of the replay: {error}");
+                replay.give_orders(game).map_err(explain)?;
             }
-            commanders.iter_mut().for_each(|commander| commander.play(game));
-            game.update()
-        })?)
+            commanders.iter_mut().try_for_each(|commander| commander.play(game))?;
+            Ok(game.update()?)
+        })
     }
 
     /// The physics tick.
@@ -126,7 +132,11 @@ impl Session {
         if let (Some(recording), Some(path)) = (&self.recording, &self.scenario.record) {
             recording.save(path)?;
         }
-        run?;
+        // A game that has left its record may lack what a later order names.
+        run.map_err(|error| match &self.divergence {
+            Some(divergence) => format!("{error}. Before that, {divergence}").into(),
+            None => error,
+        })?;
         report::print(&self.game, &self.timings)?;
         if let Some(divergence) = self.divergence {
             return Err(divergence.into());
