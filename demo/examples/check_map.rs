@@ -14,7 +14,7 @@ use std::error::Error;
 use physics::Vec2;
 use throng_demo::actors::{Duty, Unit, UnitKind};
 use throng_demo::map::{Cell, Map};
-use throng_demo::{DT, Game, Order, Setup, Team};
+use throng_demo::{Game, Order, Setup, TIME_STEP, Team};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 
@@ -106,7 +106,7 @@ fn seconds_until(game: &mut Game, is_done: impl Fn(&Game) -> bool) -> Result<f32
         game.update()?;
         game.step_physics()?;
         if is_done(game) {
-            return Ok(tick as f32 * DT);
+            return Ok(tick as f32 * TIME_STEP);
         }
     }
     Err(format!("still waiting after {PATIENCE} ticks").into())

@@ -62,20 +62,13 @@ impl<T: Copy> Grid<T> {
         cells_between(Cell::ZERO, self.size - 1)
     }
 
-    #[inline]
-    fn offset(&self, cell: Cell) -> Option<usize> {
-        // A negative coordinate wraps to a large one.
-        let inside = cell.as_uvec2().cmplt(self.size.as_uvec2()).all();
-        inside.then(|| (cell.y * self.size.x + cell.x) as usize)
-    }
-}
-
-impl Grid<u8> {
-    /// For each cell, the king's moves to the nearest one that is off the grid or not `inside`.
-    pub fn depths(size: IVec2, inside: impl Fn(Cell) -> bool) -> Self {
+    /// For each cell, the king's moves to the nearest one that is off the grid, or whose value is
+    /// not `inside`. They are counted up to 255.
+    pub fn depths(&self, inside: impl Fn(T) -> bool) -> Grid<u8> {
         const EARLIER: [IVec2; 4] = [IVec2::NEG_X, IVec2::NEG_ONE, IVec2::NEG_Y, IVec2::new(1, -1)];
 
-        let mut depths = Self::from_fn(size, |cell| if inside(cell) { u8::MAX } else { 0 });
+        let mut depths =
+            Grid::from_fn(self.size, |cell| if inside(self[cell]) { u8::MAX } else { 0 });
         let (down, up) = (depths.cells(), depths.cells().rev());
         let mut relax = |cell: Cell, sense: i32| {
             for step in EARLIER {
@@ -86,6 +79,13 @@ impl Grid<u8> {
         down.for_each(|cell| relax(cell, 1));
         up.for_each(|cell| relax(cell, -1));
         depths
+    }
+
+    #[inline]
+    fn offset(&self, cell: Cell) -> Option<usize> {
+        // A negative coordinate wraps to a large one.
+        let inside = cell.as_uvec2().cmplt(self.size.as_uvec2()).all();
+        inside.then(|| (cell.y * self.size.x + cell.x) as usize)
     }
 }
 

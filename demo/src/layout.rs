@@ -23,7 +23,7 @@ impl Setup {
     /// The most units that a game may have.
     pub const MAX_UNITS: u32 = 1_000_000;
 
-    /// A battle on the built-in map.
+    /// A battle on the built-in map. [`Game::new`](crate::Game::new) checks the number of units.
     pub fn new(units: u32, seed: u64) -> Self {
         Self::on_map(Map::builtin(units), units, seed)
     }
@@ -38,7 +38,7 @@ impl Setup {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Layout {
-    /// The middle of each team's home.
+    /// The middle of each team's home, in the order of [`Team::ALL`].
     pub homes: [Vec2; 2],
     /// The radius of both, above 0 and at most [`Map::MAX_SIDE`].
     pub home_radius: f32,

@@ -3,6 +3,9 @@
 //! The same [`Setup`] and the same orders give the same bits on every platform. Lengths are in
 //! metres, one to a map cell, with the origin at the map's upper left and y pointing down.
 //!
+//! The default feature `program` builds the window and the command line. Turn it off to embed the
+//! game.
+//!
 //! ```
 //! use throng_demo::{CargoId, Commander, Game, Order, Setup, Team};
 //!
@@ -36,7 +39,7 @@ mod team;
 mod text;
 mod walls;
 
-pub use actor::DT;
+pub use actor::TIME_STEP;
 pub use commander::Commander;
 pub use error::Error;
 pub use game::Game;
@@ -46,3 +49,6 @@ pub use outcome::{MATCH_TICKS, Outcome};
 pub use replay::{Divergence, Replay, SaveError};
 pub use team::Team;
 pub use text::{LoadError, SyntaxError};
+
+// Their types are part of this API, so a user needs these very versions.
+pub use {hecs, physics};

@@ -19,7 +19,7 @@ fn play(show: &mut Show, ticks: u32) {
 }
 
 fn steer(show: &mut Show, steer: [f32; 2], ticks: u32) {
-    let input = Input { steer: Some(steer.into()), pointer: None };
+    let input = Input::default().steer(steer);
     (0..ticks).for_each(|_| show.tick(input).unwrap());
 }
 
@@ -137,7 +137,7 @@ fn a_ball_sinks_through_the_syrup_at_its_terminal_speed_and_is_drained() {
 #[test]
 fn each_ray_ends_on_the_first_surface_in_its_way() -> Outcome {
     let mut show = played("queries", 0);
-    show.tick(Input { steer: None, pointer: Some(Vec2::new(1.0, 0.5)) })?;
+    show.tick(Input::default().pointer([1.0, 0.5]))?;
     let gap = |point: Vec2| {
         let gaps = show.world().shapes().map(|shape| shape.closest_point(point).distance(point));
         gaps.min_by(f32::total_cmp).unwrap()

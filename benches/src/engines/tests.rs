@@ -34,7 +34,7 @@ fn movers_follow_their_paths() {
     let mut scene = Scene::default();
     let body = scene.add(Body::new(BodyKind::Kinematic, Vec2::ZERO, [Shape::square(1.0)]));
     let angular_frequency = 30.0f32.to_radians();
-    scene.movers.push(Mover { body, amplitude: 4.0 * Vec2::X, angular_frequency });
+    scene.movers.push(Mover::new(body, 4.0 * Vec2::X, angular_frequency));
     assert_ends_at(&scene, [2.0, 0.0], 0.0, 1e-3);
 }
 
@@ -42,7 +42,7 @@ fn movers_follow_their_paths() {
 fn damping_slows_travel_and_spin() {
     let mut scene = Scene::default();
     let body = dynamic(Shape::square(1.0));
-    scene.add(Body { linear_velocity: Vec2::X, angular_velocity: 1.0, damping: 1.0, ..body });
+    scene.add(body.linear_velocity(Vec2::X).angular_velocity(1.0).damping(1.0));
     let travel = 1.0 - 1.0 / std::f32::consts::E;
     assert_ends_at(&scene, [travel, 0.0], travel, 0.02);
 }
@@ -51,10 +51,10 @@ fn damping_slows_travel_and_spin() {
 fn friction_is_the_geometric_mean() {
     let mut scene = Scene::default();
     scene.gravity = Vec2::new(0.0, -10.0);
-    let sled = dynamic(Shape { friction: 0.1, ..Shape::rectangle([0.0, 0.25], [2.0, 0.5]) });
-    scene.add(Body { linear_velocity: 5.0 * Vec2::X, ..sled });
+    let sled = dynamic(Shape::rectangle([0.0, 0.25], [2.0, 0.5]).friction(0.1));
+    scene.add(sled.linear_velocity(5.0 * Vec2::X));
     let floor = Shape::new(Outline::Segment(-10.0 * Vec2::X, 10.0 * Vec2::X));
-    scene.add(Body::new(BodyKind::Static, Vec2::ZERO, [Shape { friction: 0.9, ..floor }]));
+    scene.add(Body::new(BodyKind::Static, Vec2::ZERO, [floor.friction(0.9)]));
     assert_ends_at(&scene, [5.0 - 0.5 * 0.3 * 10.0, 0.0], 0.0, 0.05);
 }
 
@@ -62,7 +62,7 @@ fn friction_is_the_geometric_mean() {
 fn sleepers_stay_asleep() {
     let mut scene = Scene::default();
     scene.gravity = Vec2::new(0.0, -10.0);
-    scene.add(Body { awake: false, ..dynamic(Shape::circle(0.5)) });
+    scene.add(dynamic(Shape::circle(0.5)).awake(false));
     assert_ends_at(&scene, [0.0, 0.0], 0.0, 0.0);
 }
 
@@ -71,13 +71,13 @@ fn a_motor_turns_a_body_about_its_hinge() {
     let mut scene = Scene::default();
     let quarter_turn = std::f32::consts::FRAC_PI_2;
     // It starts at speed, since engines differ in how soon they reach it. Damping gives the motor work.
-    let arm = scene.add(Body {
-        angle: 0.5,
-        linear_velocity: quarter_turn * Vec2::Y,
-        angular_velocity: quarter_turn,
-        damping: 0.3,
-        ..dynamic(Shape::rounded_rectangle([1.0, 1.0], 0.2))
-    });
+    let arm = scene.add(
+        dynamic(Shape::rounded_rectangle([1.0, 1.0], 0.2))
+            .angle(0.5)
+            .linear_velocity(quarter_turn * Vec2::Y)
+            .angular_velocity(quarter_turn)
+            .damping(0.3),
+    );
     let post = scene.add(Body::new(BodyKind::Static, Vec2::NEG_X, [Shape::circle(0.5)]));
     scene.join([post, arm], Vec2::NEG_X, RevoluteJoint::default().motor(quarter_turn, f32::MAX));
     assert_ends_at(&scene, [-1.0, 1.0], 0.5 + quarter_turn, 0.02);
@@ -86,10 +86,10 @@ fn a_motor_turns_a_body_about_its_hinge() {
 #[test]
 fn a_ball_passes_what_it_filters_out_and_bounces_inside_a_loop() {
     let mut scene = Scene::default();
-    let ball = Shape { restitution: 0.5, filter: Filter::default().mask(1), ..Shape::circle(0.5) };
-    scene.add(Body { linear_velocity: 4.0 * Vec2::X, ..dynamic(ball) });
+    let ball = Shape::circle(0.5).restitution(0.5).filter(Filter::default().mask(1));
+    scene.add(dynamic(ball).linear_velocity(4.0 * Vec2::X));
     let post = Shape::capsule([1.5, -1.0], [1.5, 1.0], 0.2);
-    let post = Shape { filter: Filter::default().category(2), ..post };
+    let post = post.filter(Filter::default().category(2));
     let room = Outline::rectangle_corners(Vec2::ZERO, Vec2::splat(2.5)).into_iter().rev();
     let room = Shape::new(Outline::Loop(room.collect()));
     scene.add(Body::new(BodyKind::Static, Vec2::ZERO, [post, room]));

@@ -52,7 +52,7 @@ fn overlaps_and_escapes_are_counted() {
 #[test]
 fn joints_are_judged_by_their_gaps_and_what_does_not_collide_may_overlap() {
     let mut scene = Scene::default();
-    let ghost = Shape { filter: Filter::default().mask(0), ..Shape::circle(1.0) };
+    let ghost = Shape::circle(1.0).filter(Filter::default().mask(0));
     for shape in [Shape::circle(1.0), Shape::circle(1.0), ghost] {
         scene.add(Body::new(BodyKind::Dynamic, Vec2::ZERO, [shape]));
     }

@@ -6,7 +6,7 @@ use physics::{
     DistanceJoint, JointKind, MotorJoint, MoverJoint, PogoJoint, PrismaticJoint, RevoluteJoint,
     Rot, Transform, Vec2, WeldJoint, WheelJoint,
 };
-use throng_scenes::{Body, Scene, Shape};
+use throng_scenes::{Scene, Shape};
 
 use crate::{CLOSE, Gap, SLOP, assert_agree, assert_alike, cases, dynamic, fixed, on_earth, slab};
 
@@ -24,7 +24,7 @@ fn bar(kind: impl Into<JointKind>) -> Scene {
 fn adrift(kind: impl Into<JointKind>) -> Scene {
     let mut scene = bar(kind);
     scene.gravity = Vec2::ZERO;
-    scene.bodies[0] = Body { angular_velocity: 1.0, ..dynamic(Vec2::ZERO, Shape::square(1.5)) };
+    scene.bodies[0] = dynamic(Vec2::ZERO, Shape::square(1.5)).angular_velocity(1.0);
     scene.bodies[1].linear_velocity = Vec2::new(0.5, 0.3);
     scene
 }
@@ -153,7 +153,7 @@ fn a_bridge_sags() {
     let mut last = ground;
     for x in [0.0, 1.0, 2.0, 3.0, 4.0] {
         let plank = dynamic([x + 0.5, 0.0], Shape::rectangle(Vec2::ZERO, [1.0, 0.2]));
-        let plank = scene.add(Body { damping: 2.0, ..plank });
+        let plank = scene.add(plank.damping(2.0));
         scene.join([last, plank], [x, 0.0], revolute());
         last = plank;
     }

@@ -108,8 +108,8 @@ fn dynamic(position: impl Into<Vec2>, shape: Shape) -> Body {
     let Outline::RoundedPolygon { corners, .. } = shape.outline.clone() else {
         return Body::new(BodyKind::Dynamic, position, [shape]);
     };
-    let core = Shape { filter: Filter::default().mask(0), ..Shape::polygon(corners) };
-    Body::new(BodyKind::Dynamic, position, [core, Shape { density: 0.0, ..shape }])
+    let core = Shape::polygon(corners).filter(Filter::default().mask(0));
+    Body::new(BodyKind::Dynamic, position, [core, shape.density(0.0)])
 }
 
 fn fixed(shapes: impl IntoIterator<Item = Shape>) -> Body {

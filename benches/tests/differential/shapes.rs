@@ -43,16 +43,16 @@ fn chain() -> Shape {
 fn landing(shape: Shape, floor: Shape) -> Scene {
     let mut scene = on_earth();
     scene.add(fixed([floor]));
-    scene.add(Body { angle: 0.1, linear_velocity: 4.0 * Vec2::X, ..dynamic([0.0, 0.8], shape) });
+    scene.add(dynamic([0.0, 0.8], shape).angle(0.1).linear_velocity(4.0 * Vec2::X));
     scene
 }
 
 /// Without gravity, `a` strikes `b` off centre, and they spin apart.
 fn glance(a: Shape, b: Shape) -> Scene {
     let mut scene = Scene::default();
-    let striker = dynamic([-4.01, 0.0], Shape { restitution: 0.5, ..a });
-    scene.add(Body { angle: 0.2, linear_velocity: 1.5 * Vec2::X, ..striker });
-    scene.add(Body { angle: -1.0, ..dynamic([0.0, 0.3], b) });
+    let striker = dynamic([-4.01, 0.0], a.restitution(0.5));
+    scene.add(striker.angle(0.2).linear_velocity(1.5 * Vec2::X));
+    scene.add(dynamic([0.0, 0.3], b).angle(-1.0));
     scene
 }
 
@@ -100,7 +100,7 @@ fn capsule_lands_on_segment() {
 fn a_ball_bounces() {
     let mut scene = on_earth();
     scene.add(fixed([slab()]));
-    scene.add(dynamic([0.0, 2.0], Shape { restitution: 0.6, ..circle() }));
+    scene.add(dynamic([0.0, 2.0], circle().restitution(0.6)));
     assert_agree(&scene, CLOSE);
 }
 
@@ -118,7 +118,7 @@ fn a_stack_settles() {
 fn a_platform_drags_its_load() {
     let mut scene = on_earth();
     let platform = Body::new(BodyKind::Kinematic, Vec2::ZERO, [slab()]);
-    scene.add(Body { linear_velocity: Vec2::new(3.0, 0.2), ..platform });
+    scene.add(platform.linear_velocity(Vec2::new(3.0, 0.2)));
     scene.add(dynamic([0.0, 0.5], brick()));
     assert_agree(&scene, CLOSE);
 }
@@ -127,9 +127,9 @@ fn a_platform_drags_its_load() {
 fn units_push_each_other_and_a_crate() {
     let mut scene = Scene::default();
     for x in [0.0, 1.2] {
-        let unit = Body { fixed_rotation: true, ..dynamic([x, 0.0], circle()) };
+        let unit = dynamic([x, 0.0], circle()).fixed_rotation(true);
         scene.add_unit(unit, Goal::Velocity(2.0 * Vec2::X));
     }
-    scene.add(Body { damping: 2.0, ..dynamic([3.0, 0.0], Shape::square(2.0)) });
+    scene.add(dynamic([3.0, 0.0], Shape::square(2.0)).damping(2.0));
     assert_agree(&scene, CLOSE);
 }

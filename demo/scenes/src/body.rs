@@ -15,6 +15,7 @@ pub enum BodyKind {
 
 /// A body as it starts.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Body {
     /// What moves it.
     pub kind: BodyKind,
@@ -62,14 +63,45 @@ impl Body {
         }
     }
 
+    /// Sets the field `angle`.
+    pub fn angle(self, angle: f32) -> Self {
+        Self { angle, ..self }
+    }
+
+    /// Sets the field `linear_velocity`.
+    pub fn linear_velocity(self, linear_velocity: Vec2) -> Self {
+        Self { linear_velocity, ..self }
+    }
+
+    /// Sets the field `angular_velocity`.
+    pub fn angular_velocity(self, angular_velocity: f32) -> Self {
+        Self { angular_velocity, ..self }
+    }
+
+    /// Sets the field `damping`.
+    pub fn damping(self, damping: f32) -> Self {
+        Self { damping, ..self }
+    }
+
+    /// Sets the field `fixed_rotation`.
+    pub fn fixed_rotation(self, fixed_rotation: bool) -> Self {
+        Self { fixed_rotation, ..self }
+    }
+
+    /// Sets the field `awake`.
+    pub fn awake(self, awake: bool) -> Self {
+        Self { awake, ..self }
+    }
+
     /// Where it starts.
     pub fn transform(&self) -> Transform {
         Transform::new(self.position, self.angle)
     }
 }
 
-/// An outline and its material.
+/// An outline and its material. Lengths are in metres.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Shape {
     /// In the body's frame.
     pub outline: Outline,
@@ -127,6 +159,26 @@ impl Shape {
     /// A convex polygon, by its corners in anticlockwise order.
     pub fn polygon(corners: impl IntoIterator<Item = impl Into<Vec2>>) -> Self {
         Self::new(Outline::Polygon(corners.into_iter().map(Into::into).collect()))
+    }
+
+    /// Sets the field `density`.
+    pub fn density(self, density: f32) -> Self {
+        Self { density, ..self }
+    }
+
+    /// Sets the field `friction`.
+    pub fn friction(self, friction: f32) -> Self {
+        Self { friction, ..self }
+    }
+
+    /// Sets the field `restitution`.
+    pub fn restitution(self, restitution: f32) -> Self {
+        Self { restitution, ..self }
+    }
+
+    /// Sets the field `filter`.
+    pub fn filter(self, filter: Filter) -> Self {
+        Self { filter, ..self }
     }
 }
 

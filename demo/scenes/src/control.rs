@@ -13,6 +13,7 @@ pub(crate) const ACCELERATION: f32 = 10.0;
 
 /// Where a unit wants to go.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Goal {
     /// Onward at this velocity, in m/s.
     Velocity(Vec2),
@@ -27,6 +28,7 @@ pub enum Goal {
 
 /// A dynamic body that is steered by setting its velocity.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Unit {
     /// Its index among the scene's bodies.
     pub body: usize,
@@ -35,7 +37,7 @@ pub struct Unit {
 }
 
 impl Unit {
-    /// The velocity to set for the next step. `position` is read only if the goal needs it.
+    /// The velocity to set for the next step, in m/s. `position` is read only if the goal needs it.
     #[inline]
     pub fn steered(&self, velocity: Vec2, position: impl FnOnce() -> Vec2) -> Vec2 {
         velocity + (self.wanted(position) - velocity).clamp_length_max(ACCELERATION * TIME_STEP)
@@ -43,7 +45,7 @@ impl Unit {
 
     /// The velocity that it would like to have.
     #[inline]
-    pub fn wanted(&self, position: impl FnOnce() -> Vec2) -> Vec2 {
+    pub(crate) fn wanted(&self, position: impl FnOnce() -> Vec2) -> Vec2 {
         match self.goal {
             Goal::Velocity(wanted) => wanted,
             Goal::Point { target, speed } => speed * (target - position()).normalize_or_zero(),
@@ -53,6 +55,7 @@ impl Unit {
 
 /// A kinematic body that swings about the world's origin without turning.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Mover {
     /// Its index among the scene's bodies.
     pub body: usize,
@@ -63,8 +66,13 @@ pub struct Mover {
 }
 
 impl Mover {
+    /// A mover, from its fields.
+    pub fn new(body: usize, amplitude: Vec2, angular_frequency: f32) -> Self {
+        Self { body, amplitude, angular_frequency }
+    }
+
     /// Where it should be at the end of `tick`, which counts from zero.
-    pub fn target(&self, tick: u32) -> Vec2 {
+    pub(crate) fn target(&self, tick: u32) -> Vec2 {
         self.amplitude * libm::sinf(self.angular_frequency * (tick + 1) as f32 * TIME_STEP)
     }
 }

@@ -55,6 +55,9 @@ impl Exhibit {
     }
 
     /// Builds it. A benchmark takes the seed, and `units` in place of its standard size.
+    ///
+    /// # Errors
+    /// The engine refuses a value, as it may at a size that reaches past the edge of the world.
     pub fn start(&self, units: Option<usize>, seed: u64) -> Result<Show, Error> {
         let (play, view) = match self.source {
             Source::Sample(sample) => {
@@ -98,6 +101,9 @@ enum Play {
 
 impl Show {
     /// Plays a tick: the script, then the step.
+    ///
+    /// # Errors
+    /// The engine refuses a value of `input`, or a body that the script needs has been destroyed.
     pub fn tick(&mut self, input: Input) -> Result<(), Error> {
         self.cue.input = input;
         self.cue.marks.clear();
@@ -117,7 +123,7 @@ impl Show {
         self.cue.tick
     }
 
-    /// The part of the world that is worth looking at.
+    /// The part of the world that is worth looking at, in metres.
     pub fn view(&self) -> Aabb {
         self.view
     }

@@ -17,7 +17,10 @@ pub struct Hand {
 }
 
 impl Hand {
-    /// Takes hold of the nearest dynamic body within `reach` of `point`, if there is one.
+    /// Takes hold of the nearest dynamic body within `reach` metres of `point`, if there is one.
+    ///
+    /// # Errors
+    /// The engine refuses `point` or `reach`.
     pub fn grab(world: &mut World, point: Vec2, reach: f32) -> Result<Option<Self>, Error> {
         let anything = QueryFilter::default().category(u64::MAX).levels(Levels::ALL);
         let is_dynamic =
@@ -37,12 +40,18 @@ impl Hand {
     }
 
     /// Pulls toward `point`. Does nothing once the body has been destroyed.
+    ///
+    /// # Errors
+    /// The engine refuses `point`.
     pub fn move_to(&self, world: &mut World, point: Vec2) -> Result<(), Error> {
         let frame = Transform::from_position(point);
         world.joint_mut(self.joint).map_or(Ok(()), |mut joint| joint.set_local_frame_a(frame))
     }
 
     /// Lets go.
+    ///
+    /// # Errors
+    /// The body that the hand added to `world` is no longer there.
     pub fn release(self, world: &mut World) -> Result<(), Error> {
         world.destroy_body(self.anchor)
     }

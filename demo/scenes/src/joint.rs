@@ -4,6 +4,7 @@ use physics::{JointKind, Transform};
 
 /// A joint between two of a scene's bodies.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Joint {
     /// Their indices among the scene's bodies.
     pub bodies: [usize; 2],

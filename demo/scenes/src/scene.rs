@@ -52,6 +52,9 @@ impl Scene {
     }
 
     /// Joins two bodies at a point of the world, as they start. They no longer collide.
+    ///
+    /// # Panics
+    /// An index is not that of a body.
     pub fn join(
         &mut self,
         bodies: [usize; 2],
@@ -91,14 +94,15 @@ impl Default for Scene {
 
 /// The space inside a scene's walls.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Enclosure {
     /// An arena or a container.
     Box(Aabb),
     /// A drum.
     Circle {
-        /// Its middle.
+        /// Its middle, in metres.
         center: Vec2,
-        /// Its inner radius.
+        /// Its inner radius, in metres.
         radius: f32,
     },
 }

@@ -10,6 +10,12 @@ use crate::joint::Joint;
 use crate::scene::Scene;
 
 /// A scene being played in some engine. Bodies are named by their index in the scene.
+///
+/// # Errors
+/// Each method passes on the engine's refusal of a value.
+///
+/// # Panics
+/// A method may panic on an index, given or in the scene, that names no body or joint.
 pub trait Simulation {
     /// Creates a body with its shapes. `index` is that of a destroyed body, or the next unused one.
     fn create_body(&mut self, index: usize, body: &Body) -> Result<(), Error>;
@@ -73,6 +79,9 @@ pub trait Simulation {
 }
 
 /// Keeps an engine's id for the body at `index`, as [`Simulation::create_body`] must.
+///
+/// # Panics
+/// `index` is beyond the next unused one.
 pub fn keep_id<Id>(ids: &mut Vec<Id>, index: usize, id: Id) {
     if index == ids.len() { ids.push(id) } else { ids[index] = id }
 }

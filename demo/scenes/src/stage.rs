@@ -23,6 +23,12 @@ pub struct Stage {
 
 impl Stage {
     /// Builds `scene` in a new world. The scene sets gravity and sleep, and `settings` the rest.
+    ///
+    /// # Errors
+    /// The engine refuses a value of either.
+    ///
+    /// # Panics
+    /// An index in `scene` names no body or joint.
     pub fn new(scene: &Scene, settings: WorldDef) -> Result<Self, Error> {
         let settings = settings.gravity(scene.gravity).enable_sleep(scene.enable_sleep);
         let mut stage = Self {

@@ -9,6 +9,7 @@ use crate::control::{ACCELERATION, Unit};
 /// Units get drives as strong as their steering was, and two teams by the side that they start on.
 /// The other dynamic bodies get ground friction.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Tactics {
     /// Of a unit, in rad/s.
     pub turn_rate: f32,

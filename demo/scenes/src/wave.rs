@@ -4,6 +4,7 @@ use std::ops::Range;
 
 /// Bodies and joints that appear together, again and again. Each time replaces the last.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Wave {
     /// Indices among the scene's bodies.
     pub bodies: Range<usize>,
@@ -17,7 +18,7 @@ pub struct Wave {
 
 impl Wave {
     /// Whether it appears in `tick`.
-    pub fn is_due(&self, tick: u32) -> bool {
+    pub(crate) fn is_due(&self, tick: u32) -> bool {
         tick.checked_sub(self.first_tick).is_some_and(|age| age.is_multiple_of(self.period))
     }
 }

@@ -18,16 +18,17 @@ pub(crate) use stage::Stage;
 use hecs::{Component, Entity};
 use physics::{BodyId, Error, World};
 
-use crate::nav::Navigator;
-
 /// The length of a tick, in seconds.
-pub const DT: f32 = 1.0 / 60.0;
+pub const TIME_STEP: f32 = 1.0 / 60.0;
 
 /// The behaviour of one kind of entity.
 ///
 /// In a tick an actor feels its touches, then receives its messages in the order they were sent,
 /// then updates if it is its turn. Whatever it sends arrives in the next tick.
 pub(crate) trait Actor: Component + Sized {
+    /// What all the actors of its stage work with, besides the worlds and the mail.
+    type Shared: 'static;
+
     /// What can be sent to it.
     type Message: Component;
 
@@ -35,13 +36,18 @@ pub(crate) trait Actor: Component + Sized {
     const PERIOD: u32 = 1;
 
     /// Handles one message.
-    fn receive(&mut self, message: Self::Message, me: Me, cx: &mut Context) -> Result<(), Error>;
+    fn receive(
+        &mut self,
+        message: Self::Message,
+        me: Me,
+        cx: &mut Context<Self::Shared>,
+    ) -> Result<(), Error>;
 
     /// Handles one of the engine's events.
-    fn feel(&mut self, _touch: Touch, _me: Me, _cx: &mut Context) {}
+    fn feel(&mut self, _touch: Touch, _me: Me, _cx: &mut Context<Self::Shared>) {}
 
     /// Acts, and says whether it needs its next turn.
-    fn update(&mut self, _me: Me, _cx: &mut Context) -> Result<Activity, Error> {
+    fn update(&mut self, _me: Me, _cx: &mut Context<Self::Shared>) -> Result<Activity, Error> {
         Ok(Activity::Idle)
     }
 }
@@ -74,25 +80,25 @@ pub(crate) enum Touch {
 }
 
 /// Adds an actor to the stage.
-type Entrance = Box<dyn FnOnce(&mut Stage) -> Result<(), Error>>;
+type Entrance<S> = Box<dyn FnOnce(&mut Stage<S>) -> Result<(), Error>>;
 
 /// What an actor can reach while it acts.
-pub(crate) struct Context<'a> {
+pub(crate) struct Context<'a, S> {
     /// For moving the actor's own body, and for looking round.
     pub physics: &'a mut World,
-    pub navigator: &'a mut Navigator,
+    pub shared: &'a mut S,
     /// The way to affect other actors.
     pub post: &'a mut Post,
     /// For reading what anyone can see of another actor, such as its [`Pose`]. The actors of the
     /// running kind are borrowed.
     pub entities: &'a hecs::World,
-    entrances: Vec<Entrance>,
+    entrances: Vec<Entrance<S>>,
     exits: &'a mut Vec<Entity>,
 }
 
-impl Context<'_> {
+impl<S> Context<'_, S> {
     /// Has `spawn` add an actor, once all have acted.
-    pub fn spawn(&mut self, spawn: impl FnOnce(&mut Stage) -> Result<(), Error> + 'static) {
+    pub fn spawn(&mut self, spawn: impl FnOnce(&mut Stage<S>) -> Result<(), Error> + 'static) {
         self.entrances.push(Box::new(spawn));
     }
 }

@@ -1,6 +1,6 @@
 use physics::Transform;
 
-/// Where an actor's body is, and where it was a step earlier. Every actor has one.
+/// Where an actor's body is, in metres, and where it was a step earlier. Every actor has one.
 #[derive(Clone, Copy, Debug)]
 pub struct Pose {
     previous: Transform,
@@ -24,7 +24,8 @@ impl Pose {
         self.current
     }
 
-    /// The poses before and after the latest step, whose number is `step`, to draw between.
+    /// The poses before and after the latest step, to draw between. `step` is the number of that
+    /// step, as [`Game::ticks`](crate::Game::ticks) gives it.
     #[inline]
     pub fn across(&self, step: u64) -> (Transform, Transform) {
         (if self.moved_in == step { self.previous } else { self.current }, self.current)

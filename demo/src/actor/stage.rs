@@ -6,20 +6,21 @@ use physics::{BodyDef, BodyId, Error, Geometry, ShapeDef, World};
 use super::post::entity_of;
 use super::troupe::{AnyTroupe, Role, Troupe};
 use super::{Actor, Address, Context, Pose, Post, Touch};
-use crate::nav::Navigator;
 
 /// All actors, the physics world that holds their bodies, and the mail between them.
-pub(crate) struct Stage {
+///
+/// `S` is what the actors [share](Actor::Shared).
+pub(crate) struct Stage<S> {
     entities: hecs::World,
     physics: World,
     post: Post,
     /// In the order in which each kind was first spawned, which is the order they act in.
-    troupes: Vec<Box<dyn AnyTroupe>>,
+    troupes: Vec<Box<dyn AnyTroupe<S>>>,
     exits: Vec<Entity>,
     steps: u64,
 }
 
-impl Stage {
+impl<S: 'static> Stage<S> {
     /// An empty stage. Bodies and shapes already in `physics` must have a user data of 0.
     pub fn new(physics: World) -> Self {
         let (entities, post, troupes, exits) = Default::default();
@@ -60,7 +61,7 @@ impl Stage {
     /// Adds a busy actor with a body of one shape.
     ///
     /// The body and the shape carry the entity as their user data, which routes their events.
-    pub fn spawn<A: Actor>(
+    pub fn spawn<A: Actor<Shared = S>>(
         &mut self,
         actor: A,
         body: BodyDef,
@@ -82,12 +83,12 @@ impl Stage {
 
     /// Delivers everything that was sent before this call, updates the actors whose turn it is,
     /// removes the dead, and adds the new.
-    pub fn update(&mut self, navigator: &mut Navigator) -> Result<(), Error> {
+    pub fn update(&mut self, shared: &mut S) -> Result<(), Error> {
         let Self { entities, physics, post, troupes, exits, steps } = self;
         for troupe in troupes.iter_mut() {
             troupe.collect(post);
         }
-        let mut cx = Context { physics, navigator, post, entities, entrances: Vec::new(), exits };
+        let mut cx = Context { physics, shared, post, entities, entrances: Vec::new(), exits };
         troupes.iter_mut().try_for_each(|troupe| troupe.perform(*steps, &mut cx))?;
 
         let entrances = cx.entrances;
@@ -139,7 +140,7 @@ impl Stage {
         }
     }
 
-    fn troupe_of<A: Actor>(&mut self) -> usize {
+    fn troupe_of<A: Actor<Shared = S>>(&mut self) -> usize {
         let is_of_kind = |troupe: &dyn Any| troupe.is::<Troupe<A>>();
         self.troupes.iter().position(|troupe| is_of_kind(&**troupe)).unwrap_or_else(|| {
             self.troupes.push(Box::new(Troupe::<A>::new()));

@@ -2,9 +2,7 @@
 
 use physics::{BodyDef, BodyType, Circle, Error, ShapeDef, Vec2, World, WorldDef};
 
-use super::{Activity, Actor, Address, Context, DT, Me, Stage, Touch};
-use crate::map::{Cell, Map, Terrain};
-use crate::nav::{Ground, Navigator};
+use super::{Activity, Actor, Address, Context, Me, Stage, TIME_STEP, Touch};
 
 /// The message that kills a relay.
 const POISON: u32 = 0;
@@ -19,9 +17,10 @@ struct Relay {
 }
 
 impl Actor for Relay {
+    type Shared = ();
     type Message = u32;
 
-    fn receive(&mut self, message: u32, _: Me, cx: &mut Context) -> Result<(), Error> {
+    fn receive(&mut self, message: u32, _: Me, cx: &mut Context<()>) -> Result<(), Error> {
         self.heard.push(message);
         if let Some(next) = self.next {
             cx.post.send(next, message);
@@ -29,26 +28,24 @@ impl Actor for Relay {
         Ok(())
     }
 
-    fn feel(&mut self, touch: Touch, _: Me, _: &mut Context) {
+    fn feel(&mut self, touch: Touch, _: Me, _: &mut Context<()>) {
         self.felt.push(touch);
     }
 
-    fn update(&mut self, _: Me, _: &mut Context) -> Result<Activity, Error> {
+    fn update(&mut self, _: Me, _: &mut Context<()>) -> Result<Activity, Error> {
         self.updates += 1;
         Ok(if self.heard.contains(&POISON) { Activity::Dead } else { Activity::Idle })
     }
 }
 
 struct Rig {
-    stage: Stage,
-    navigator: Navigator,
+    stage: Stage<()>,
 }
 
 impl Rig {
     fn new() -> Self {
         let world = World::new(&WorldDef::default().gravity(Vec2::ZERO)).unwrap();
-        let ground = Ground::new(&Map::from_rows(Cell::ONE, &[Terrain::Ground]));
-        Self { stage: Stage::new(world), navigator: Navigator::new(ground) }
+        Self { stage: Stage::new(world) }
     }
 
     fn spawn(&mut self, x: f32, next: Option<Address<Relay>>) -> Address<Relay> {
@@ -65,8 +62,8 @@ impl Rig {
 
     fn play(&mut self, ticks: u32) {
         for _ in 0..ticks {
-            self.stage.update(&mut self.navigator).unwrap();
-            self.stage.step_physics(DT, 4).unwrap();
+            self.stage.update(&mut ()).unwrap();
+            self.stage.step_physics(TIME_STEP, 4).unwrap();
         }
     }
 
@@ -127,15 +124,16 @@ fn contacts_reach_both_actors_and_end_when_one_dies() {
 struct Ticker(u32);
 
 impl Actor for Ticker {
+    type Shared = ();
     type Message = ();
 
     const PERIOD: u32 = 3;
 
-    fn receive(&mut self, (): (), _: Me, _: &mut Context) -> Result<(), Error> {
+    fn receive(&mut self, (): (), _: Me, _: &mut Context<()>) -> Result<(), Error> {
         Ok(())
     }
 
-    fn update(&mut self, _: Me, _: &mut Context) -> Result<Activity, Error> {
+    fn update(&mut self, _: Me, _: &mut Context<()>) -> Result<Activity, Error> {
         self.0 += 1;
         Ok(Activity::Busy)
     }

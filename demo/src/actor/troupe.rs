@@ -78,7 +78,7 @@ impl<A: Actor> Troupe<A> {
 }
 
 /// A troupe of any kind.
-pub(super) trait AnyTroupe: Any + Send + Sync {
+pub(super) trait AnyTroupe<S>: Any + Send + Sync {
     fn roster(&self) -> &Roster;
 
     fn roster_mut(&mut self) -> &mut Roster;
@@ -87,10 +87,10 @@ pub(super) trait AnyTroupe: Any + Send + Sync {
     fn collect(&mut self, post: &mut Post);
 
     /// Hands out the touches and the collected mail, then updates the busy actors whose turn it is.
-    fn perform(&mut self, tick: u64, cx: &mut Context) -> Result<(), Error>;
+    fn perform(&mut self, tick: u64, cx: &mut Context<S>) -> Result<(), Error>;
 }
 
-impl<A: Actor> AnyTroupe for Troupe<A> {
+impl<A: Actor> AnyTroupe<A::Shared> for Troupe<A> {
     fn roster(&self) -> &Roster {
         &self.roster
     }
@@ -104,7 +104,7 @@ impl<A: Actor> AnyTroupe for Troupe<A> {
         mem::swap(&mut self.inbox, post.mailbox());
     }
 
-    fn perform(&mut self, tick: u64, cx: &mut Context) -> Result<(), Error> {
+    fn perform(&mut self, tick: u64, cx: &mut Context<A::Shared>) -> Result<(), Error> {
         let mut actors = cx.entities.view::<(&mut A, &mut Role)>();
 
         let mut touches = mem::take(&mut self.roster.touches);

@@ -2,8 +2,8 @@ use std::convert::Infallible;
 
 use physics::{BodyDef, BodyType, Circle, Error, Filter, Levels, ShapeDef, Vec2};
 
-use super::{Unit, unit};
-use crate::actor::{Activity, Actor, Address, Context, Me, Stage, Touch};
+use super::{Context, Shared, Stage, Unit, unit};
+use crate::actor::{Activity, Actor, Address, Me, Touch};
 use crate::rules::category;
 use crate::team::Team;
 
@@ -59,6 +59,7 @@ impl Dart {
 }
 
 impl Actor for Dart {
+    type Shared = Shared;
     type Message = Infallible;
 
     fn receive(&mut self, message: Infallible, _: Me, _: &mut Context) -> Result<(), Error> {

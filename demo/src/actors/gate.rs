@@ -3,7 +3,8 @@ use std::f32::consts::FRAC_PI_2;
 
 use physics::{BodyDef, BodyType, Error, Polygon, ShapeDef, Vec2};
 
-use crate::actor::{Activity, Actor, Context, DT, Me, Stage};
+use super::{Context, Shared, Stage};
+use crate::actor::{Activity, Actor, Me, TIME_STEP};
 
 /// The mean speed of the gate's tips while it swings, in m/s: a little under a unit's.
 const TIP_SPEED: f32 = 2.5;
@@ -37,6 +38,7 @@ impl Gate {
 }
 
 impl Actor for Gate {
+    type Shared = Shared;
     type Message = Infallible;
 
     fn receive(&mut self, message: Infallible, _: Me, _: &mut Context) -> Result<(), Error> {
@@ -44,7 +46,7 @@ impl Actor for Gate {
     }
 
     fn update(&mut self, me: Me, cx: &mut Context) -> Result<Activity, Error> {
-        let swing_ticks = (FRAC_PI_2 * self.half_size.y / (TIP_SPEED * DT)) as u32 + 1;
+        let swing_ticks = (FRAC_PI_2 * self.half_size.y / (TIP_SPEED * TIME_STEP)) as u32 + 1;
         let period = REST_TICKS + swing_ticks;
         self.clock = (self.clock + 1) % (4 * period);
 
@@ -53,7 +55,7 @@ impl Actor for Gate {
             Some(ticks_swung) => {
                 let t = (ticks_swung + 1) as f32 / swing_ticks as f32;
                 let quarter_turns = (self.clock / period) as f32 + t * t * (3.0 - 2.0 * t);
-                body.set_target_transform(self.pivot, FRAC_PI_2 * quarter_turns, DT)?;
+                body.set_target_transform(self.pivot, FRAC_PI_2 * quarter_turns, TIME_STEP)?;
             }
             None if body.angular_velocity() != 0.0 => body.set_angular_velocity(0.0)?,
             None => {}

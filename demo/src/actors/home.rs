@@ -1,7 +1,7 @@
 use physics::{BodyDef, BodyType, Circle, Error, Filter, ShapeDef, Vec2};
 
-use super::{Cargo, Weight, cargo};
-use crate::actor::{Actor, Address, Context, Me, Stage, Touch};
+use super::{Cargo, Context, Shared, Stage, Weight, cargo};
+use crate::actor::{Actor, Address, Me, Touch};
 use crate::rules::category;
 use crate::team::Team;
 
@@ -35,7 +35,7 @@ impl Home {
         self.team
     }
 
-    /// In metres.
+    /// Its radius, in metres.
     pub fn radius(&self) -> f32 {
         self.radius
     }
@@ -46,6 +46,7 @@ impl Home {
 }
 
 impl Actor for Home {
+    type Shared = Shared;
     /// A box's receipt. Asking for one keeps two homes from both counting the same box.
     type Message = Weight;
 

@@ -17,3 +17,14 @@ pub use shell::{Shell, ShellPhase};
 pub use unit::{Duty, Unit, UnitKind};
 
 pub use crate::actor::Pose;
+
+use crate::nav::{Navigator, Presence};
+
+/// What the game's actors use to find their way, and each other.
+pub(crate) struct Shared {
+    pub navigator: Navigator,
+    pub presence: Presence,
+}
+
+pub(crate) type Stage = crate::actor::Stage<Shared>;
+type Context<'a> = crate::actor::Context<'a, Shared>;

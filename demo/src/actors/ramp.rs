@@ -2,8 +2,8 @@ use std::convert::Infallible;
 
 use physics::{BodyDef, BodyType, Error, Filter, Levels, Polygon, ShapeDef, Vec2};
 
-use super::{Pose, Unit, unit};
-use crate::actor::{Actor, Address, Context, Me, Stage, Touch};
+use super::{Context, Pose, Shared, Stage, Unit, unit};
+use crate::actor::{Actor, Address, Me, Touch};
 use crate::map::Bridge;
 use crate::rules::category;
 
@@ -38,6 +38,7 @@ impl Ramp {
 }
 
 impl Actor for Ramp {
+    type Shared = Shared;
     type Message = Infallible;
 
     fn receive(&mut self, message: Infallible, _: Me, _: &mut Context) -> Result<(), Error> {

@@ -4,8 +4,8 @@ use physics::{
     BodyDef, BodyType, Circle, Error, ExplosionDef, Levels, QueryFilter, ShapeDef, Vec2,
 };
 
-use super::{Unit, unit};
-use crate::actor::{Activity, Actor, Address, Context, DT, Me, Stage};
+use super::{Context, Shared, Stage, Unit, unit};
+use crate::actor::{Activity, Actor, Address, Me, TIME_STEP};
 use crate::rules::category;
 use crate::team::Team;
 
@@ -30,6 +30,7 @@ pub struct Shell {
 
 /// What a shell is doing, and how far through that it is, from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum ShellPhase {
     /// On its way.
     Flying(f32),
@@ -42,7 +43,7 @@ impl Shell {
     pub const BLAST_RADIUS: f32 = 2.2;
 
     pub(crate) fn spawn(stage: &mut Stage, team: Team, from: Vec2, to: Vec2) -> Result<(), Error> {
-        let velocity = (to - from) / (f32::from(FLIGHT_TICKS) * DT);
+        let velocity = (to - from) / (f32::from(FLIGHT_TICKS) * TIME_STEP);
         let body = BodyDef::new(BodyType::Kinematic).position(from).linear_velocity(velocity);
         let shape = ShapeDef::default().sensor(true).levels(Levels::NONE);
         stage.spawn(Self { team, age: 0 }, body, shape, Circle::new(Vec2::ZERO, 0.3)?).map(drop)
@@ -76,6 +77,7 @@ impl Shell {
 }
 
 impl Actor for Shell {
+    type Shared = Shared;
     type Message = Infallible;
 
     fn receive(&mut self, message: Infallible, _: Me, _: &mut Context) -> Result<(), Error> {

@@ -79,7 +79,8 @@ impl Bridge {
 }
 
 impl Map {
-    /// Builds a bridge whose walkway has its upper left at `corner`. Its ramps replace the terrain.
+    /// Builds a bridge whose walkway has its upper left at `corner`, and is `size` cells long and
+    /// wide. Its ramps replace the terrain.
     ///
     /// # Errors
     /// It is too small, off the map, too near another, or one too many. The map is then unchanged.

@@ -35,7 +35,7 @@ impl Map {
         &self.terrain
     }
 
-    /// The bridges.
+    /// The bridges, in the order in which they were added.
     pub fn bridges(&self) -> &[Bridge] {
         &self.bridges
     }
@@ -43,6 +43,7 @@ impl Map {
 
 /// What covers a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Terrain {
     /// Open ground.
     Ground,

@@ -36,7 +36,7 @@ impl Ground {
     pub fn new(map: &Map) -> Self {
         let size = map.size();
         let (regions, largest) = label_regions(map);
-        let low = Grid::depths(size, |cell| Some(regions[cell]) == largest);
+        let low = regions.depths(|region| Some(region) == largest);
         let greatest_clearance = low.cells().map(|cell| low[cell]).max().unwrap_or(0);
 
         let layers = if map.bridges().is_empty() { 1 } else { 2 };

@@ -27,14 +27,13 @@ const CELLS_PER_TICK: usize = 8192;
 /// Owns the routes, and shares a fixed amount of work among their fields.
 #[derive(Debug)]
 pub(crate) struct Navigator {
-    pub presence: Presence,
     ground: Ground,
     routes: SlotMap<RouteId, Route>,
 }
 
 impl Navigator {
     pub fn new(ground: Ground) -> Self {
-        Self { presence: Presence::new(ground.size()), ground, routes: SlotMap::default() }
+        Self { ground, routes: SlotMap::default() }
     }
 
     pub fn ground(&self) -> &Ground {

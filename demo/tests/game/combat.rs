@@ -56,7 +56,7 @@ fn the_dead_give_up_their_routes_and_their_places() {
     let mut army = block(Team::Red, 12, 4, [36.0, 30.0]);
     army.push((Team::Blue, Scout, Vec2::new(22.0, 30.0)));
     let mut game = scene(plain(80, 60), &army, &[(Weight::Heavy, [26.0, 30.0])]);
-    let ways_home = game.flow_fields();
+    let ways_home = game.flow_field_count();
     game.order(&[UnitId(12)], Order::Carry(CargoId(0))).unwrap();
     game.queue(&[UnitId(12)], Order::Move(Vec2::splat(10.0))).unwrap();
     play_until(&mut game, 300, |game| only_box(game).1 == 0.5);
@@ -64,5 +64,8 @@ fn the_dead_give_up_their_routes_and_their_places() {
     play_until(&mut game, 1200, |game| game.army(Team::Blue).is_empty());
     play_out_orders(&mut game, 1200);
     play(&mut game, 300);
-    assert_eq!((only_box(&game).1, game.flow_fields(), game.busy_actors()), (0.0, ways_home, 0));
+    assert_eq!(
+        (only_box(&game).1, game.flow_field_count(), game.busy_actor_count()),
+        (0.0, ways_home, 0)
+    );
 }

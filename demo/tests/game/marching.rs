@@ -27,7 +27,7 @@ fn without_orders_only_the_gate_is_busy() {
     let mut game = parade(1000);
     let before = positions(&game, Team::Red);
     play(&mut game, 420);
-    assert_eq!((awake_bodies(&game), game.busy_actors()), (0, 1));
+    assert_eq!((awake_bodies(&game), game.busy_actor_count()), (0, 1));
     assert_eq!(positions(&game, Team::Red), before);
 }
 
@@ -58,14 +58,14 @@ fn a_lone_unit_visits_its_queued_goals_in_turn_and_stops_on_the_last() {
 #[test]
 fn stop_drops_every_route() {
     let mut game = parade(200);
-    let (army, ways_home) = (units(&game, Team::Blue), game.flow_fields());
+    let (army, ways_home) = (units(&game, Team::Blue), game.flow_field_count());
     game.order(&army, Order::Move(Vec2::new(10.0, 60.0))).unwrap();
     game.queue(&army, Order::AttackMove(Vec2::new(10.0, 10.0))).unwrap();
     play(&mut game, 60);
-    assert_eq!((awake_bodies(&game), game.flow_fields()), (100, ways_home + 2));
+    assert_eq!((awake_bodies(&game), game.flow_field_count()), (100, ways_home + 2));
     game.order(&army, Order::Stop).unwrap();
     play(&mut game, 180);
-    assert_eq!((awake_bodies(&game), game.flow_fields()), (0, ways_home));
+    assert_eq!((awake_bodies(&game), game.flow_field_count()), (0, ways_home));
 }
 
 #[test]

@@ -56,15 +56,29 @@ pub(crate) type Script = Box<dyn FnMut(&mut World, &mut Cue) -> Result<(), Error
 
 /// What the player is doing. With the default, a sample plays by itself.
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct Input {
     /// The arrow keys, from −1 to 1 on each axis, once the player has taken over.
     pub steer: Option<Vec2>,
-    /// Where the pointer is in the world, once it has moved.
+    /// Where the pointer is in the world, in metres, once it has moved.
     pub pointer: Option<Vec2>,
 }
 
-/// Something that a sample wants drawn, and that is no shape of its world.
+impl Input {
+    /// Sets the field `steer`.
+    pub fn steer(self, steer: impl Into<Vec2>) -> Self {
+        Self { steer: Some(steer.into()), ..self }
+    }
+
+    /// Sets the field `pointer`.
+    pub fn pointer(self, pointer: impl Into<Vec2>) -> Self {
+        Self { pointer: Some(pointer.into()), ..self }
+    }
+}
+
+/// Something that a sample wants drawn, and that is no shape of its world. In metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Mark {
     /// From one point to another.
     Line(Vec2, Vec2),

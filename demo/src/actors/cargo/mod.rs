@@ -14,8 +14,8 @@ use physics::{
 
 pub use weight::Weight;
 
-use super::{Home, Pose, Unit, UnitKind, unit};
-use crate::actor::{Activity, Actor, Address, Context, Me, Stage, Touch};
+use super::{Context, Home, Pose, Shared, Stage, Unit, UnitKind, unit};
+use crate::actor::{Activity, Actor, Address, Me, Touch};
 use crate::nav::{Registration, RouteId, Sort};
 use crate::order::CargoId;
 use crate::rules::{category, load_class};
@@ -141,6 +141,7 @@ impl Cargo {
 }
 
 impl Actor for Cargo {
+    type Shared = Shared;
     type Message = Message;
 
     const PERIOD: u32 = Unit::PERIOD;
@@ -195,7 +196,7 @@ impl Actor for Cargo {
     fn update(&mut self, me: Me, cx: &mut Context) -> Result<Activity, Error> {
         let mut body = cx.physics.body_mut(me.body)?;
         let position = (!self.is_delivered).then(|| body.position());
-        cx.navigator.presence.report(Sort::Cargo, &mut self.registration, position);
+        cx.shared.presence.report(Sort::Cargo, &mut self.registration, position);
         if self.is_delivered {
             return Ok(Activity::Dead);
         }
@@ -206,7 +207,7 @@ impl Actor for Cargo {
             let Some(route) = route.filter(|_| strength > 0.0) else { continue };
             let [slow, fast] = CARRYING_SPEEDS;
             let speed = (slow * strength / needed).clamp(slow, fast);
-            let heading = cx.navigator.heading(route, body.position()).unwrap_or_default();
+            let heading = cx.shared.navigator.heading(route, body.position()).unwrap_or_default();
             let velocity = attempt.rotate(heading) * speed;
             let pull = unit::Message::Cargo(Address::new(me.entity), Word::Pull(velocity));
             cx.post.broadcast(self.ring.crew(team).map(|carrier| carrier.unit), pull);

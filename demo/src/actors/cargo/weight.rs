@@ -14,6 +14,7 @@ const MASS_PER_SOLDIER: f32 = 0.5;
 
 /// The sizes of box.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Weight {
     /// Needs 3 soldiers.
     Light,

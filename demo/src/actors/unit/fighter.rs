@@ -6,8 +6,8 @@
 use physics::{BodyId, Error, Levels, Neighbor, QueryFilter, Stance, Vec2};
 
 use super::{Intent, Message, Situation, Unit, UnitKind};
-use crate::actor::{Address, Context};
-use crate::actors::{Dart, Shell};
+use crate::actor::Address;
+use crate::actors::{Context, Dart, Shell};
 use crate::nav::{Sort, Step};
 use crate::order::UnitId;
 use crate::rules::category;
@@ -161,7 +161,7 @@ impl Fighter {
 /// A shell flies over walls and reaches both levels. The other weapons need a clear line.
 fn nearest_enemy(now: &Situation, sight: f32, cx: &Context) -> Result<Option<Neighbor>, Error> {
     let to_center = sight + UnitKind::Brute.radius();
-    if !cx.navigator.presence.may_have(Sort::Units(now.team.enemy()), now.position, to_center) {
+    if !cx.shared.presence.may_have(Sort::Units(now.team.enemy()), now.position, to_center) {
         return Ok(None);
     }
     let lobs = now.kind == UnitKind::Brute;

@@ -8,6 +8,7 @@ const BRAKING: f32 = 5.0;
 
 /// The types of unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum UnitKind {
     /// Small and quick. It shoots darts.
     Scout,
@@ -70,7 +71,8 @@ impl UnitKind {
         self.traits().strength
     }
 
-    /// Its drive, at a share of its strength. A carrier pulls whichever way it faces, or every bend would stall its load.
+    /// Its drive, at a share of its strength. A carrier pulls whichever way it faces, or every bend
+    /// would stall its load.
     pub(super) fn drive(self, effort: f32, is_carrying: bool) -> Drive {
         let traits = self.traits();
         let drive =

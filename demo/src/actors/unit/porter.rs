@@ -3,7 +3,8 @@
 use physics::{BodyId, Stance, Transform, Vec2};
 
 use super::{Intent, Situation};
-use crate::actor::{Address, Context, Me};
+use crate::actor::{Address, Me};
+use crate::actors::Context;
 use crate::actors::cargo::{Cargo, Message, Weight, Word};
 use crate::nav::{Progress, RouteId, Step};
 use crate::order::CargoId;
@@ -91,6 +92,7 @@ impl Porter {
                 to_cargo
             }
             Self::Walking => cx
+                .shared
                 .navigator
                 .guide(route, progress, now.place(), now.velocity)
                 .unwrap_or_else(|| {

@@ -8,8 +8,8 @@ use throng_demo::map::Map;
 use throng_demo::{Replay, Setup};
 use throng_scenes::{Exhibit, Show};
 
+use crate::Result;
 use crate::session::{Scenario, Source};
-use crate::{Result, gallery};
 
 /// Two armies fight over boxes, on the Throng physics engine. Press F1 in the window for the keys.
 #[derive(Clone, Debug, Parser)]
@@ -20,7 +20,7 @@ pub struct Args {
     #[arg(value_parser = value_parser!(u32).range(1..=i64::from(Setup::MAX_UNITS)))]
     units: Option<u32>,
 
-    /// Decides the mix of units, and the boxes
+    /// Decides the mix of units and the boxes, or the chance in a benchmark scene
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
 
@@ -29,7 +29,7 @@ pub struct Args {
     map: Option<PathBuf>,
 
     /// Open a scene of the gallery in place of the game
-    #[arg(long, value_name = "NAME", value_parser = gallery::parse_name)]
+    #[arg(long, value_name = "NAME", value_parser = parse_scene)]
     #[arg(conflicts_with_all = ["map", "idle"])]
     pub scene: Option<Exhibit>,
 
@@ -68,6 +68,13 @@ pub struct Args {
     /// Play a saved replay, and name the first tick that differs from it
     #[arg(long, value_name = "FILE", conflicts_with_all = ["units", "seed", "map", "idle", "record", "scene"])]
     replay: Option<PathBuf>,
+}
+
+fn parse_scene(name: &str) -> std::result::Result<Exhibit, String> {
+    Exhibit::named(name).ok_or_else(|| {
+        let names: Vec<_> = Exhibit::all().map(|exhibit| exhibit.name).collect();
+        format!("no scene has that name. The scenes are {}", names.join(", "))
+    })
 }
 
 impl Args {

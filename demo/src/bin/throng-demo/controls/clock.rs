@@ -1,7 +1,7 @@
 //! Turns real time into ticks.
 
 use physics::{Error, FixedTimestep};
-use throng_demo::DT;
+use throng_demo::TIME_STEP;
 
 /// The most real time that a frame may catch up on, in seconds. A slow machine plays in slow motion.
 const LONGEST_FRAME: f32 = 0.06;
@@ -18,7 +18,7 @@ pub struct Clock {
 
 impl Clock {
     pub fn new(paused: bool) -> Result<Self, Error> {
-        let timestep = FixedTimestep::new(1.0 / DT)?.with_max_steps(16)?;
+        let timestep = FixedTimestep::new(1.0 / TIME_STEP)?.with_max_steps(16)?;
         Ok(Self { timestep, speed: 1.0, paused, single_steps: 0 })
     }
 

@@ -3,7 +3,7 @@
 use macroquad::text::{Font, TextParams, draw_text_ex, load_ttf_font_from_bytes, measure_text};
 use physics::{Aabb, Vec2};
 use throng_demo::actors::Cargo;
-use throng_demo::{DT, MATCH_TICKS, Team};
+use throng_demo::{MATCH_TICKS, TIME_STEP, Team};
 
 use super::palette::{self, Rgba};
 use super::picture::{Label, Picture};
@@ -172,7 +172,7 @@ fn statistics(session: &Session, picture: &Picture) -> [(&'static str, String); 
         ("Units", count(picture.armies.iter().sum())),
         ("Boxes", count(entities.query::<&Cargo>().iter().len())),
         ("Awake bodies", count(counters.awake_bodies)),
-        ("Busy actors", count(game.busy_actors())),
+        ("Busy actors", count(game.busy_actor_count())),
         ("Contacts", count(counters.contacts + counters.disc_pairs)),
         ("Physics step", time(&timings.physics)),
         ("Game update", time(&timings.update)),
@@ -188,7 +188,8 @@ fn status(
     picture: &Picture,
 ) -> [(&'static str, String); 5] {
     let (clock, [blue, red]) = (&controls.clock, picture.armies);
-    let seconds = (MATCH_TICKS.saturating_sub(session.game.ticks()) as f32 * DT).round() as u32;
+    let seconds =
+        (MATCH_TICKS.saturating_sub(session.game.ticks()) as f32 * TIME_STEP).round() as u32;
     [
         ("Mode", session.mode()),
         ("Time left", format!("{}:{:02}", seconds / 60, seconds % 60)),

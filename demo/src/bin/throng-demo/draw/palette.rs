@@ -55,11 +55,11 @@ pub fn team(team: Team) -> Rgba {
 
 pub fn terrain(terrain: Terrain) -> Rgba {
     match terrain {
-        Terrain::Ground => rgb(0xddd3b4),
         Terrain::Swamp => rgb(0xbcc59a),
         Terrain::Water => rgb(0x6fb0b8),
         Terrain::Trees => rgb(0x5f9165),
-        Terrain::Rock => rgb(0x6a6f7b),
+        _ if terrain.is_open() => rgb(0xddd3b4),
+        _ => rgb(0x6a6f7b),
     }
 }
 
@@ -67,11 +67,11 @@ pub fn terrain(terrain: Terrain) -> Rgba {
 pub fn unit(team: Team, kind: UnitKind) -> Rgba {
     match (team, kind) {
         (Team::Blue, UnitKind::Scout) => rgb(0x55a8f5),
-        (Team::Blue, UnitKind::Soldier) => rgb(0x2f78e0),
         (Team::Blue, UnitKind::Brute) => rgb(0x2248ac),
+        (Team::Blue, _) => rgb(0x2f78e0),
         (Team::Red, UnitKind::Scout) => rgb(0xf8835f),
-        (Team::Red, UnitKind::Soldier) => rgb(0xe0483c),
         (Team::Red, UnitKind::Brute) => rgb(0xa52236),
+        (Team::Red, _) => rgb(0xe0483c),
     }
 }
 

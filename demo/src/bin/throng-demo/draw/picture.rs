@@ -206,6 +206,7 @@ impl Composer<'_> {
                     let core = Sprite::circle(below, 0.6 * radius * (1.0 - t), palette::SPARK);
                     [wave.rim(0.1 * radius, fade(palette::SPARK, 255.0)), core]
                 }
+                _ => continue,
             });
         }
     }

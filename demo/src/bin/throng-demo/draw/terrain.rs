@@ -36,7 +36,7 @@ impl TerrainPainter {
             MaterialParams { uniforms, textures: vec!["cover".into()], ..Default::default() };
         let material = load_material(ShaderSource::Glsl { vertex, fragment }, params)?;
 
-        let depths = Grid::depths(map.size(), |cell| !map[cell].is_open());
+        let depths = map.depths(|terrain| !terrain.is_open());
         let ground = bake(map, |cell| {
             let depth: f32 =
                 around(map, cell).map(|(near, share)| share * f32::from(depths[near])).sum();

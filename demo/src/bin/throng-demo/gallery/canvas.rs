@@ -28,6 +28,7 @@ pub fn paint(painter: &SpritePainter, player: &Player) {
                 Sprite::circle(lens.pixel_of(center), radius * lens.zoom, palette::CLEAR)
                     .rim(LINE_WIDTH, MARK)
             }
+            _ => continue,
         };
         canvas.sprites.push(sprite);
     }

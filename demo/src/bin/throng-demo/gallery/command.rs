@@ -9,13 +9,6 @@ use crate::Result;
 use crate::args::Args;
 use crate::report::Stopwatch;
 
-pub fn parse_name(name: &str) -> std::result::Result<Exhibit, String> {
-    Exhibit::named(name).ok_or_else(|| {
-        let names: Vec<_> = Exhibit::all().map(|exhibit| exhibit.name).collect();
-        format!("no scene has that name. The scenes are {}", names.join(", "))
-    })
-}
-
 pub fn list() -> Result {
     let width = Exhibit::all().map(|exhibit| exhibit.name.len()).max().unwrap_or(0);
     let line = |it: Exhibit| format!("{:width$}  {}\n", it.name, it.summary());

@@ -17,7 +17,7 @@ use crate::draw::hud::Hud;
 use crate::draw::palette;
 use crate::draw::sprites::SpritePainter;
 use crate::{Result, screenshot};
-pub use command::{list, parse_name, play_headless};
+pub use command::{list, play_headless};
 use menu::{Choice, Menu};
 use player::Player;
 

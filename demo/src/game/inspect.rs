@@ -1,0 +1,111 @@
+//! What anyone can see of a game.
+
+use physics::{Vec2, World};
+
+use super::Game;
+use crate::actors::{Home, Pose, Unit, UnitKind};
+use crate::grid::cell_at;
+use crate::layout::Layout;
+use crate::map::Map;
+use crate::nav::{FlowField, Party, Place};
+use crate::order::UnitId;
+use crate::outcome::Outcome;
+use crate::team::Team;
+
+/// Looking.
+impl Game {
+    /// The [actors](crate::actors), to query. Each has a [`Pose`].
+    pub fn entities(&self) -> &hecs::World {
+        self.stage.entities()
+    }
+
+    /// The physics world.
+    pub fn physics(&self) -> &World {
+        self.stage.physics()
+    }
+
+    /// The terrain.
+    pub fn map(&self) -> &Map {
+        &self.map
+    }
+
+    /// Where everything started.
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// The number of physics steps so far.
+    pub fn ticks(&self) -> u64 {
+        self.stage.steps()
+    }
+
+    /// How many actors are not idle.
+    pub fn busy_actor_count(&self) -> usize {
+        self.stage.busy_actors()
+    }
+
+    /// How many flow fields there are: one for each order in force, and eight for the ways home.
+    pub fn flow_field_count(&self) -> usize {
+        self.shared.navigator.route_count()
+    }
+
+    /// The living units of `team`, and where they are, in metres.
+    pub fn army(&self, team: Team) -> Vec<(UnitId, Vec2)> {
+        let mut units = self.entities().query::<(&Unit, &Pose)>();
+        let members = units.iter().filter(|(unit, _)| unit.team() == team);
+        members.map(|(unit, pose)| (unit.id(), pose.current().position)).collect()
+    }
+
+    /// The places that any of `units` is bound for, each once, in metres. Units that are dead or
+    /// unknown are passed over.
+    pub fn goals(&self, units: &[UnitId]) -> Vec<Vec2> {
+        let living = self.entities().view::<&Unit>();
+        let members =
+            units.iter().filter_map(|id| living.get(self.units.get(id.0 as usize)?.entity()));
+        let mut routes = Vec::new();
+        for route in members.flat_map(Unit::routes) {
+            if !routes.contains(&route) {
+                routes.push(route);
+            }
+        }
+        routes.into_iter().filter_map(|id| Some(self.shared.navigator.route(id)?.goal())).collect()
+    }
+
+    /// The metres that a lone unit walks between two points at ground level, or `None` if `from` is
+    /// in a wall or a point is not finite. This computes a whole field.
+    pub fn walking_distance(&self, kind: UnitKind, from: Vec2, to: Vec2) -> Option<f32> {
+        if !from.is_finite() || !to.is_finite() {
+            return None;
+        }
+        let ground = self.shared.navigator.ground();
+        let mut field = FlowField::new(ground, Place::low(to), Party::of([kind.radius()]))?;
+        field.grow(ground, usize::MAX);
+        let cell = Some(cell_at(from)).filter(|&cell| !ground.is_deck(cell))?;
+        Some(field.signpost(cell)?.cost)
+    }
+
+    /// The weight that each team has brought home, in soldiers, in the order of [`Team::ALL`].
+    pub fn scores(&self) -> [u32; 2] {
+        let homes = self.entities().view::<&Home>();
+        Team::ALL.map(|team| homes.get(self.homes[team as usize].entity()).map_or(0, Home::score))
+    }
+
+    /// The weight of all the boxes that the game began with, in soldiers.
+    pub fn total_cargo(&self) -> u32 {
+        self.layout.cargo.iter().map(|(weight, _)| weight.soldiers()).sum()
+    }
+
+    /// How the match ended, once it has. The game can be played on, but this no longer changes.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.outcome
+    }
+
+    /// A hash of the physics world, the units' health and the scores.
+    pub fn state_hash(&self) -> u64 {
+        let mut units = self.entities().query::<&Unit>();
+        let numbers = units.iter().map(|unit| unit.health().to_bits()).chain(self.scores());
+        // FNV-1a, a word at a time.
+        let mix = |hash: u64, word| (hash ^ u64::from(word)).wrapping_mul(0x0100_0000_01b3);
+        numbers.fold(self.physics().state_hash(), mix)
+    }
+}

@@ -1,0 +1,64 @@
+//! The battle's state, and its tick.
+
+mod inspect;
+mod orders;
+mod start;
+
+use crate::actor::{Address, TIME_STEP};
+use crate::actors::{Cargo, Home, Shared, Stage, Unit};
+use crate::error::Error;
+use crate::layout::Layout;
+use crate::map::Map;
+use crate::order::Dispatch;
+use crate::outcome::Outcome;
+
+const SUB_STEPS: u32 = 4;
+
+/// A battle. A tick is [`update`](Self::update) and then [`step_physics`](Self::step_physics).
+pub struct Game {
+    map: Map,
+    layout: Layout,
+    stage: Stage,
+    shared: Shared,
+    /// By id, the dead included.
+    units: Vec<Address<Unit>>,
+    cargo: Vec<Address<Cargo>>,
+    homes: Vec<Address<Home>>,
+    /// The orders that wait for the next update, and those that the last one passed on.
+    new_orders: Vec<Dispatch>,
+    last_orders: Vec<Dispatch>,
+    outcome: Option<Outcome>,
+}
+
+/// Playing.
+impl Game {
+    /// The game's tick: passes on the orders, lets the actors act, and grows the flow fields.
+    ///
+    /// # Errors
+    /// The engine refused a call, which is a bug in the game.
+    pub fn update(&mut self) -> Result<(), Error> {
+        self.pass_on_orders();
+        self.stage.update(&mut self.shared)?;
+        self.shared.navigator.update();
+        if self.outcome.is_none() {
+            self.outcome = Outcome::judge(self.scores(), self.total_cargo(), self.ticks());
+        }
+        Ok(())
+    }
+
+    /// The physics tick: moves every body on by [`TIME_STEP`].
+    ///
+    /// # Errors
+    /// The engine refused the step, which is a bug in the game.
+    pub fn step_physics(&mut self) -> Result<(), Error> {
+        Ok(self.stage.step_physics(TIME_STEP, SUB_STEPS)?)
+    }
+
+    /// Sets the most threads that a physics step may use. The game does not depend on it.
+    ///
+    /// # Errors
+    /// [`physics::World::set_workers`] refuses the number.
+    pub fn set_workers(&mut self, workers: usize) -> Result<(), Error> {
+        Ok(self.stage.set_workers(workers)?)
+    }
+}
