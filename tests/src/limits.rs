@@ -101,6 +101,36 @@ fn a_body_that_overflows_is_stopped_and_reported_and_harms_no_other() -> Outcome
 }
 
 #[test]
+fn bodies_that_touch_or_hang_on_one_that_overflows_play_on() -> Outcome {
+    let mut world = World::new(&WorldDef::default())?;
+    let ground = world.create_body(&physics::BodyDef::new(physics::BodyType::Static))?;
+    let stray = world.add(&dynamic([0.0, 0.0]).user_data(9), &smooth(), block(4.0, 1.0));
+    let mass = MassData { mass: 1e9, rotational_inertia: 1e-18, ..MassData::default() };
+    world.body_mut(stray)?.set_mass_data(mass)?;
+    world.body_mut(stray)?.set_gravity_scale(0.0)?;
+    let slider = JointDef::new(ground, stray, PrismaticJoint::default());
+    world.create_joint(&slider.local_anchors([1e6, 0.0], [1e6, 1e6]))?;
+    // A column of two units on its middle, and a bob that hangs from there.
+    let riders = [1.0, 2.0].map(|y| world.add(&unit([0.0, y]), &smooth(), circle(0.5)));
+    let bob = world.add(&dynamic([0.0, -3.0]), &smooth(), circle(0.5));
+    let pin = JointDef::new(stray, bob, physics::RevoluteJoint::default());
+    world.create_joint(&pin.local_anchors([0.0, 0.0], [0.0, 3.0]))?;
+    // Its spin has a lever on this one. With no inertia it cannot bear it, and must not fling it.
+    let outrider = world.add(&unit([1.5, 1.0]), &smooth(), circle(0.5));
+
+    for _ in 0..60 {
+        world.run(1);
+        world.validate()?;
+        assert_eq!(stops(&world), [(stray, 9, StopCause::Overflow)]);
+    }
+    for (body, height) in [(riders[0], 1.0), (riders[1], 2.0), (bob, -3.0)] {
+        assert_near(world.at(body), Vec2::new(0.0, height), 0.02);
+    }
+    assert_near(world.velocity(outrider), Vec2::new(0.0, -10.0), 0.02);
+    Ok(())
+}
+
+#[test]
 fn twenty_thousand_units_on_one_point_spread_in_memory_that_follows_their_number() -> Outcome {
     let peak_bytes = |count: usize, steps| {
         let mut world = World::new(&weightless()).unwrap();

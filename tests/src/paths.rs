@@ -58,22 +58,24 @@ fn encounters_give_the_same_motion_and_events() -> Outcome {
 
 #[test]
 fn a_pile_settles_to_the_same_depth_and_overlap() -> Outcome {
-    let [on, off] = PATHS.map(|path| {
+    let settle = |path, seed| {
         let mut world = World::new(&WorldDef::default().enable_disc_path(path)).unwrap();
         for plane in [HalfPlane::below(0.0), HalfPlane::left_of(0.0), HalfPlane::right_of(20.3)] {
             world.add(&fixed([0.0, 0.0]), &smooth(), plane.unwrap());
         }
-        let mut rng = Rng::with_seed(5);
+        let mut rng = Rng::with_seed(seed);
         let pile: Vec<_> = (0..720)
             .map(|i| [0.7 + 1.1 * (i % 18) as f32 + 0.08 * rng.f32(), 0.6 + 1.1 * (i / 18) as f32])
             .map(|at| world.add(&unit(at), &smooth(), circle(0.5)))
             .collect();
         world.run(600);
         let height = pile.iter().map(|&body| world.at(body).y).sum::<f32>() / 720.0;
-        (height, overlaps(&world, &pile, 0.5).0)
-    });
-    assert_near(on.0, off.0, 0.03 * off.0);
-    assert_near(on.1, off.1, 0.25 * off.1);
+        Vec2::new(height, overlaps(&world, &pile, 0.5).0)
+    };
+    // How a pile packs is chaotic: from seed to seed, its mean overlap varies by a tenth.
+    let [on, off] = PATHS.map(|path| (0..12).map(|seed| settle(path, seed)).sum::<Vec2>());
+    assert_near(on.x, off.x, 0.01 * off.x);
+    assert_near(on.y, off.y, 0.12 * off.y);
     Ok(())
 }
 

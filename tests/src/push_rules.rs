@@ -316,3 +316,47 @@ fn under_every_rule_no_centre_enters_a_wall_and_speeds_stay_bounded() -> Outcome
     }
     Ok(())
 }
+
+fn blocking_with_slip(path: bool, classes: &[PushClass]) -> Result<World, Error> {
+    let (mut world, mut rules) =
+        (World::new(&weightless().enable_disc_path(path))?, PushRules::default());
+    for (index, &class) in classes.iter().enumerate() {
+        for &other in &classes[..index] {
+            rules.set(class, other, PushRule::from(Push::Block).slip(1.0))?;
+        }
+    }
+    world.set_push_rules(rules);
+    Ok(world)
+}
+
+#[test]
+fn units_that_block_each_other_slip_past() -> Outcome {
+    for path in [true, false] {
+        let mut world = blocking_with_slip(path, &[A, B])?;
+        let eastward = world.add_soldier(soldier([-2.0, 0.0]).push_class(A), [4.0, 0.0]);
+        let westward = world.add_soldier(soldier([2.0, 0.0]).push_class(B), [-4.0, 0.0]);
+        world.run(120);
+        assert!(world.at(eastward).x > 2.0 && world.at(westward).x < -2.0);
+    }
+    Ok(())
+}
+
+/// A unit that 30 others push at 10 m/s² each, for its own radius, gains √(2 × 300 × 0.5) m/s.
+#[test]
+fn slip_does_not_shoot_a_unit_out_from_between_those_that_block_it() -> Outcome {
+    let classes = [A, B, PushClass::new(3)];
+    for seed in 0..6 {
+        let mut world = blocking_with_slip(seed % 3 > 0, &classes)?;
+        add_gate(&mut world, 2.0);
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let crowd: Vec<_> = ranks([-22.0, -16.0], 20, 30)
+            .map(|at| soldier(at).push_class(classes[rng.usize(..3)]))
+            .map(|body| world.add_soldier(body, [4.0, 0.0]))
+            .collect();
+        for _ in 0..600 {
+            funnel(&mut world, &crowd, 2.0, 1)?;
+            assert!(crowd.iter().all(|&body| world.velocity(body).length() < 17.3), "seed {seed}");
+        }
+    }
+    Ok(())
+}

@@ -69,7 +69,7 @@ impl Exhibit {
                 let scene = recipe.scene(units.unwrap_or(recipe.units), seed);
                 let stage = Stage::new(&scene, WorldDef::default())?;
                 let view = subject_of(&stage.world);
-                (Play::Benchmark(stage, scene), view)
+                (Play::Benchmark(stage, Box::new(scene)), view)
             }
         };
         Ok(Show { play, view, cue: Cue::default() })
@@ -96,7 +96,7 @@ pub struct Show {
 
 enum Play {
     Sample(World, Script),
-    Benchmark(Stage, Scene),
+    Benchmark(Stage, Box<Scene>),
 }
 
 impl Show {

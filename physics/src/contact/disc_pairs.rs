@@ -3,6 +3,7 @@
 
 use super::{Disc, Discs, PairId, PairImpulse, PairStrip, ordered};
 use crate::id::BodyId;
+use crate::math::both;
 use crate::model::{BodyFlags, Filter, Levels, Model, Push, PushClass, PushRules};
 use crate::simd::*;
 use crate::spatial::Grid;
@@ -38,15 +39,18 @@ struct Generation {
     /// Those past the discs are kept for their memory.
     strips: Vec<PairStrip>,
     disc_count: usize,
+    /// Among the places below this, the lesser of a pair comes first. Across size classes either may.
+    first_class_end: u32,
 }
 
 impl Clone for Generation {
     fn clone(&self) -> Self {
-        Self { strips: self.strips[..self.strip_count()].to_vec(), disc_count: self.disc_count }
+        Self { strips: self.strips[..self.strip_count()].to_vec(), ..*self }
     }
 
     fn clone_from(&mut self, source: &Self) {
         self.resize(source.disc_count).clone_from_slice(&source.strips[..source.strip_count()]);
+        self.first_class_end = source.first_class_end;
     }
 }
 
@@ -62,14 +66,11 @@ impl Generation {
         &mut self.strips[..count]
     }
 
-    /// Within a size class the lesser place comes first. Across classes, either may.
-    #[inline(always)]
-    fn find<S: Simd>(&self, simd: S, a: u32, b: u32) -> Option<PairImpulse> {
-        let (low, high) = (a.min(b), a.max(b));
-        match self.strips[low as usize / PairStrip::DISCS].find(simd, low, high) {
-            None => self.strips[high as usize / PairStrip::DISCS].find(simd, high, low),
-            found => found,
-        }
+    /// The impulse of the pair at two places, if they are one.
+    fn find(&self, a: u32, b: u32) -> Option<PairImpulse> {
+        let find =
+            |first, second| self.strips[first as usize / PairStrip::DISCS].find(first, second);
+        find(a, b).or_else(|| find(b, a))
     }
 }
 
@@ -113,7 +114,7 @@ impl DiscPairs {
 
     /// The impulse of the pair at two places in the grid, if they are one.
     pub fn impulse_between(&self, a: u32, b: u32) -> Option<PairImpulse> {
-        self.current.find(fearless_simd::Fallback::new(), a, b)
+        self.current.find(a, b)
     }
 
     /// For a snapshot: the last step's pairs that are still in the grid, then those that have woken.
@@ -146,6 +147,7 @@ impl DiscPairs {
                 self.woken.insert(bodies, impulse);
             }
         }
+        self.current.first_class_end = 0;
         let mut pairs = self.restored.clone();
         pairs.sort_by_key(|(places, _)| places[0]);
         for strip in self.current.resize(discs.grid.len()) {
@@ -175,12 +177,13 @@ impl DiscPairs {
         let filters = &self.filters[..];
         let allows = |a: u32, b: u32| filters[a as usize].allows(&filters[b as usize], rules);
 
+        self.current.first_class_end = grid.smallest_class_len() as u32;
         let past = Past { pairs: &self.previous, woken: &self.woken, grid };
         team.each(self.current.resize(grid.len()), |strip| {
             strip.relist(grid.len(), |discs, list| {
                 grid.find_pairs(level, discs, margin, is_filtered.then_some(allows), list);
             });
-            dispatch!(level, simd => past.bequeath(simd, strip));
+            dispatch!(level, simd => past.pass_impulses_to(simd, strip));
         });
         self.woken.clear();
         self.restored.clear();
@@ -196,22 +199,37 @@ struct Past<'a> {
 
 impl Past<'_> {
     #[inline(always)]
-    fn bequeath<S: Simd>(&self, simd: S, strip: &mut PairStrip) {
-        let (old_places, old_count) = (self.grid.previous_indices(), self.pairs.disc_count);
-        for ([a, b], impulse) in strip.iter_mut() {
-            let (old_a, old_b) = (old_places[a as usize], old_places[b as usize]);
-            let is_newcomer = old_a.max(old_b) as usize >= old_count;
-            let found = if is_newcomer {
-                self.of_woken([a, b])
-            } else {
-                self.pairs.find(simd, old_a, old_b)
-            };
-            *impulse = found.unwrap_or_default();
+    fn pass_impulses_to<S: Simd>(&self, simd: S, strip: &mut PairStrip) {
+        let old_places = self.grid.previous_indices();
+        let old_strip = self.pairs.strips[..self.pairs.strip_count()].get(strip.number());
+        let ([firsts, seconds], impulses) = strip.columns_mut();
+        for (start, impulses) in (0..).step_by(LANES).zip(impulses.chunks_mut(LANES)) {
+            if let (Some(old_strip), Some(impulses)) = (old_strip, impulses.first_chunk_mut()) {
+                let old =
+                    |places| map_lanes(window(places, start), |it: u32| old_places[it as usize]);
+                let (a, b) =
+                    (u32x8::simd_from(simd, old(firsts)), u32x8::simd_from(simd, old(seconds)));
+                #[expect(clippy::disallowed_methods, reason = "only floats differ by platform")]
+                let (lesser, greater) = (a.min(b), a.max(b));
+                if greater.simd_lt(self.pairs.first_class_end).all_true()
+                    && let Some(found) = old_strip.find_eight([lesser, greater])
+                {
+                    *impulses = found;
+                    continue;
+                }
+            }
+            for (pair, impulse) in (start..).zip(impulses) {
+                *impulse = self.find([firsts[pair], seconds[pair]]).unwrap_or_default();
+            }
         }
     }
 
-    fn of_woken(&self, places: [u32; 2]) -> Option<PairImpulse> {
-        let [a, b] = places.map(|place| self.grid.items()[place as usize].body);
+    fn find(&self, places: [u32; 2]) -> Option<PairImpulse> {
+        let [old_a, old_b] = both(places, |place| self.grid.previous_indices()[place as usize]);
+        if (old_a.max(old_b) as usize) < self.pairs.disc_count {
+            return self.pairs.find(old_a, old_b);
+        }
+        let [a, b] = both(places, |place| self.grid.items()[place as usize].body);
         self.woken.get(&ordered(a, b)).copied()
     }
 }

@@ -5,6 +5,7 @@ use crate::geometry::Geometry;
 use crate::id::{BodyId, ShapeId};
 use crate::math::Aabb;
 use crate::model::{Bodies, BodyFlags, Levels, Model, Motion, ShapeFlags};
+use crate::simd::LANES;
 use crate::spatial::{Buckets, Grid, Member};
 use crate::storage::{Scratch, Seldom, fieldwise_clone};
 use crate::tasks::{Share, Slotted, Team};
@@ -45,7 +46,7 @@ impl Disc {
             .then_some((Self { body, shape }, circle.radius()))
     }
 
-    /// Copies to the body's flags what its pairs need beyond the bare push.
+    /// Copies to the body what its pairs need beyond the bare push.
     pub fn note_needs(self, model: &mut Model) {
         let (shape, flags) =
             (&model.shapes.info[self.shape], &mut model.bodies.motion[self.body].flags);
@@ -58,6 +59,10 @@ impl Disc {
         flags.set(BodyFlags::SPINS, !flags.contains(BodyFlags::LOCK_ANGLE));
         flags.set(BodyFlags::CONTACT_EVENTS, shape.flags.contains(ShapeFlags::CONTACT_EVENTS));
         flags.set(BodyFlags::HIT_EVENTS, shape.flags.contains(ShapeFlags::HIT_EVENTS));
+        if flags.intersects(BodyFlags::ROUGH | BodyFlags::BOUNCY) {
+            let surface = [shape.material.friction, shape.material.restitution];
+            model.bodies.surfaces.set(self.body, surface);
+        }
     }
 }
 
@@ -187,7 +192,7 @@ impl Discs {
         self.needs = BodyFlags::empty();
         self.states.resize(self.grid.len(), DiscState::default());
         let len = team.part_len(self.grid.len(), 1024);
-        let motions = Share::split(bodies.motion.as_mut_slice(), self.grid.items(), len);
+        let motions = Share::split(team, bodies.motion.as_mut_slice(), self.grid.items(), len);
         let parts = (0..).step_by(len).zip(motions.zip(self.states.chunks_mut(len)));
         team.map(
             parts,
@@ -200,14 +205,20 @@ impl Discs {
 /// Tells some discs their places, from `start` on, and copies their states. Returns all their flags.
 fn seat(start: u32, mut motions: Share<'_, Disc, Motion>, states: &mut [DiscState]) -> BodyFlags {
     let mut needs = BodyFlags::empty();
-    for (place, state) in states.iter_mut().enumerate() {
-        motions.prefetch(place + 24);
-        let motion = &mut motions[place];
+    let mut seat = |place: usize, motion: &mut Motion| {
         motion.index = start + place as u32;
         let mut flags = motion.flags;
         flags.set(BodyFlags::FORCED, motion.is_forced());
-        *state = DiscState { velocity: motion.velocity, inverse_mass: motion.inverse_mass, flags };
         needs |= flags;
+        DiscState { velocity: motion.velocity, inverse_mass: motion.inverse_mass, flags }
+    };
+    let (chunks, rest) = states.as_chunks_mut::<LANES>();
+    for (first, states) in (0..).step_by(LANES).zip(&mut *chunks) {
+        motions.prefetch_eight(first + 3 * LANES);
+        motions.change_eight(first, |lane, motion| states[lane] = seat(first + lane, motion));
+    }
+    for (place, state) in (chunks.len() * LANES..).zip(rest) {
+        *state = seat(place, &mut motions[place]);
     }
     needs
 }

@@ -6,12 +6,14 @@
 mod broad_phase;
 mod disc_pairs;
 mod discs;
+mod narrow_phase;
 mod pair_strip;
 mod placement;
 mod record;
 mod seams;
 mod search;
 mod sensor_index;
+mod sieve;
 mod store;
 mod touches;
 
@@ -19,7 +21,7 @@ use glam::Vec2;
 
 pub(crate) use broad_phase::BroadPhase;
 pub(crate) use disc_pairs::DiscPairs;
-pub(crate) use discs::{Disc, Discs};
+pub(crate) use discs::{Disc, DiscState, Discs};
 pub(crate) use pair_strip::{PairId, PairImpulse, PairStrip};
 pub(crate) use record::{Contact, ContactPoint, Memo};
 pub(crate) use seams::Touch;

@@ -1,6 +1,7 @@
 //! The pairs that some neighbouring discs come first in. A strip is one worker's task, from the
 //! search to the solver. Its size is fixed, so the number of workers decides nothing.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use crate::simd::*;
@@ -29,6 +30,7 @@ pub(crate) struct PairId {
 pub(crate) struct PairStrip {
     number: usize,
     list: PairList,
+    /// Padded like the list. The last is zero.
     impulses: Vec<PairImpulse>,
     /// Per disc, where the pairs that it comes first in start. Zero if there are none.
     starts: [u32; Self::DISCS],
@@ -37,7 +39,7 @@ pub(crate) struct PairStrip {
 fieldwise_clone!(PairStrip: number, list, impulses, starts);
 
 impl PairStrip {
-    /// Its batches then fit the first-level cache, and its colours still fill most of their lanes.
+    /// Its batches then fit the first-level cache, and its pairs are enough to deal into hands.
     pub const DISCS: usize = 512;
 
     pub(super) fn new(number: usize) -> Self {
@@ -52,12 +54,16 @@ impl PairStrip {
 
     #[inline]
     pub fn impulses(&self) -> &[PairImpulse] {
-        &self.impulses
+        &self.impulses[..self.list.len()]
     }
 
     #[inline]
     pub fn impulses_mut(&mut self) -> &mut [PairImpulse] {
-        &mut self.impulses
+        &mut self.impulses[..self.list.len()]
+    }
+
+    pub(super) fn number(&self) -> usize {
+        self.number
     }
 
     #[inline]
@@ -65,9 +71,10 @@ impl PairStrip {
         PairId { strip: self.number as u32, index }
     }
 
+    /// The firsts, the seconds and their impulses.
     #[inline]
-    pub(super) fn iter_mut(&mut self) -> impl Iterator<Item = ([u32; 2], &mut PairImpulse)> {
-        self.list.iter().zip(&mut self.impulses)
+    pub(super) fn columns_mut(&mut self) -> ([&[u32]; 2], &mut [PairImpulse]) {
+        (self.list.columns(), &mut self.impulses[..self.list.len()])
     }
 
     /// Has `search` list the pairs of the strip's discs, out of `disc_count`. The impulses are
@@ -79,29 +86,54 @@ impl PairStrip {
     ) {
         let start = self.number * Self::DISCS;
         search(start..disc_count.min(start + Self::DISCS), &mut self.list);
-        self.impulses.resize(self.list.len(), PairImpulse::default());
+        self.impulses.truncate(self.list.len());
+        self.impulses.resize(self.list.len() + LANES, PairImpulse::default());
         self.starts.fill(0);
-        for (pair, &first) in self.list.columns()[0].iter().enumerate().rev() {
-            self.starts[first as usize % Self::DISCS] = pair as u32;
+        // Backwards, so that a disc's first pair is written last. Eight are read before any is
+        // stored, so that no load waits to learn where a store goes.
+        let (chunks, rest) = self.list.columns()[0].as_chunks::<LANES>();
+        let mut note =
+            |pair: usize, first: u32| self.starts[first as usize % Self::DISCS] = pair as u32;
+        rest.iter()
+            .enumerate()
+            .rev()
+            .for_each(|(at, &first)| note(chunks.len() * LANES + at, first));
+        for (chunk, &firsts) in chunks.iter().enumerate().rev() {
+            (0..LANES).rev().for_each(|lane| note(chunk * LANES + lane, firsts[lane]));
         }
     }
 
     /// The impulse of a pair whose first disc is in this strip.
+    pub(super) fn find(&self, first: u32, second: u32) -> Option<PairImpulse> {
+        let start = self.starts[first as usize % Self::DISCS] as usize;
+        let [firsts, seconds] = self.list.columns().map(|column| &column[start..]);
+        let mut own = firsts.iter().zip(seconds).take_while(|pair| *pair.0 == first);
+        own.position(|pair| *pair.1 == second).map(|found| self.impulses[start + found])
+    }
+
+    /// Like [`Self::find`] for eight pairs, with zero for no pair, and no branch on that: it cannot
+    /// be foreseen. `None` if a first disc is in another strip, or has very many pairs.
     #[inline(always)]
-    pub(super) fn find<S: Simd>(&self, simd: S, first: u32, second: u32) -> Option<PairImpulse> {
-        let mut start = self.starts[first as usize % Self::DISCS] as usize;
-        loop {
-            let [firsts, seconds] = self.list.windows(start);
-            let found = u32x8::simd_from(simd, firsts).simd_eq(first)
-                & u32x8::simd_from(simd, seconds).simd_eq(second);
-            let found = found.to_bitmask();
-            if found != 0 {
-                return Some(self.impulses[start + found.trailing_zeros() as usize]);
-            }
-            if firsts[LANES - 1] != first {
-                return None;
-            }
-            start += LANES;
+    pub(super) fn find_eight<S: Simd>(
+        &self,
+        [first, second]: [u32x8<S>; 2],
+    ) -> Option<[PairImpulse; LANES]> {
+        let (simd, own) = (first.simd, first - (self.number * Self::DISCS) as u32);
+        if own.simd_ge(Self::DISCS as u32).any_true() {
+            return None;
         }
+        let [firsts, seconds] = self.list.padded_columns();
+        let impulses = &self.impulses[..firsts.len()];
+        let starts = map_lanes(own.into(), |own: u32| self.starts[own as usize % Self::DISCS]);
+        let (mut indices, mut seen) = ([0; LANES], 0);
+        for (lane, start) in starts.into_iter().map(|start| start as usize).enumerate() {
+            let is_own = u32x8::simd_from(simd, window(firsts, start)).simd_eq(first[lane]);
+            let is_partner = u32x8::simd_from(simd, window(seconds, start)).simd_eq(second[lane]);
+            let found = (is_own & is_partner).to_bitmask();
+            let index = start + found.trailing_zeros() as usize;
+            indices[lane] = select_unpredictable(found != 0, index, impulses.len() - 1);
+            seen |= is_own.to_bitmask();
+        }
+        (seen >> (LANES - 1) == 0).then(|| map_lanes(indices, |index| impulses[index]))
     }
 }

@@ -1,7 +1,6 @@
 //! Looks for new contacts, and for sleeping discs that an awake one has reached.
 
-use glam::Vec2;
-
+use super::sieve::{Sieve, would_touch};
 use super::{Contact, ContactGraph, Disc, ShapePair, ordered, sort_key};
 use crate::id::ShapeId;
 use crate::math::Aabb;
@@ -28,16 +27,10 @@ impl ContactGraph {
     /// No disc asks the trees at every step. The trees are walked once, only where discs are.
     fn find_shapes_at_discs(&mut self, team: &Team, model: &Model) {
         let Self { broad_phase, discs, contacts, candidates, .. } = self;
-        let is_new = |disc: Disc, shape| !contacts.contains(&ordered(disc.shape, shape));
         let consider = |disc: Disc, shape: ShapeId, found: &mut Vec<ShapePair>| {
             let pair = ordered(disc.shape, shape);
-            let bodies = || pair.map(|shape| model.shapes.info[shape].body);
-            if is_new(disc, shape)
-                && Contact::is_allowed(pair, model)
-                && !Contact::manifold(pair, bodies(), model).is_empty()
-            {
-                found.push(pair);
-            }
+            found
+                .extend(Some(pair).filter(|it| !contacts.contains(it) && would_touch(pair, model)));
         };
 
         let grid = &discs.grid;
@@ -46,18 +39,13 @@ impl ContactGraph {
         let is_near = |aabb: Aabb| aabb.size().max_element() < small || grid.any_in(aabb);
         let portions = Portion::all(if grid.live_count() > 0 { team.part_count() } else { 0 });
         team.collect(portions, candidates, |portion, found| {
+            let mut sieve = Sieve::new(grid, contacts, model, found);
             for tree in [&broad_phase.fixed, &broad_phase.moving] {
                 for (aabb, shape) in tree.leaves_below(portion, is_near) {
-                    let may_reach = reach_test(shape, model);
-                    grid.visit(aabb, |index| {
-                        let disc = grid.items()[index];
-                        if is_new(disc, shape) && may_reach(grid.center(index), grid.radius(index))
-                        {
-                            consider(disc, shape, found);
-                        }
-                    });
+                    grid.visit(aabb, |place| sieve.add(place, shape));
                 }
             }
+            sieve.drain();
         });
         for member in discs.joining(&model.bodies) {
             broad_phase
@@ -99,18 +87,5 @@ impl ContactGraph {
                 }
             },
         );
-    }
-}
-
-/// A test that turns away the discs that are only in a shape's box, with no look at their bodies.
-#[inline(always)]
-fn reach_test(shape: ShapeId, model: &Model) -> impl Fn(Vec2, f32) -> bool {
-    let (geometry, at) =
-        (&model.shapes.geometry[shape], model.bodies.transform(model.shapes.info[shape].body));
-    let margin = 2.0 * model.settings.speculative_distance();
-    move |center, radius| {
-        let center = at.local_point(center);
-        let reach = radius + margin + 8.0 * f32::EPSILON * center.abs().element_sum();
-        geometry.closest_point(center).distance_squared(center) <= reach * reach
     }
 }

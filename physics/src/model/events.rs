@@ -127,7 +127,7 @@ pub enum StopCause {
     /// Its centre of mass would have gone more than 10⁶ m from the origin along an axis. It has
     /// been disabled: destroy it, or move it back and enable it.
     OutOfBounds,
-    /// The forces on it were too great for `f32`. It is still enabled.
+    /// The forces on it were too great for the solver's `f32`. It is still enabled.
     Overflow,
 }
 

@@ -8,6 +8,8 @@ use glam::Vec2;
 /// The width of every kernel. It is the same on every level, because it decides the solve order.
 pub(crate) const LANES: usize = 8;
 
+pub(crate) const LANE_INDICES: [usize; LANES] = [0, 1, 2, 3, 4, 5, 6, 7];
+
 /// The eight values from `start` on.
 #[inline(always)]
 pub(crate) fn window<T: Copy>(values: &[T], start: usize) -> [T; LANES] {
@@ -21,6 +23,16 @@ pub(crate) fn map_lanes<T, U>(
     map: impl Fn(T) -> U,
 ) -> [U; LANES] {
     [map(a), map(b), map(c), map(d), map(e), map(f), map(g), map(h)]
+}
+
+/// The numbers of the bits that are set in `mask`, from the lowest.
+#[inline(always)]
+pub(crate) fn set_lanes(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = mask.trailing_zeros() as usize;
+        mask &= mask.checked_sub(1)?;
+        Some(lane)
+    })
 }
 
 /// The smaller of each lane, or `b` on a tie or a NaN.

@@ -8,11 +8,15 @@ mod level;
 mod prefetch;
 mod rows;
 
-pub(crate) use fearless_simd::{Simd, f32x8, i32x8, prelude::*, u32x8};
+pub(crate) use fearless_simd::{Simd, f32x8, i32x8, mask32x8, prelude::*, u32x8};
 pub(crate) use lanes::{
-    LANES, Lanes, Vec2Lanes, Vec2x8, map_lanes, max, min, reciprocal_or_zero, window,
+    LANE_INDICES, LANES, Lanes, Vec2Lanes, Vec2x8, map_lanes, max, min, reciprocal_or_zero,
+    set_lanes, window,
 };
 pub use level::SimdLevel;
 pub(crate) use level::{HAS_SCALAR, dispatch, outlined};
 pub(crate) use prefetch::prefetch;
-pub(crate) use rows::{Indices, Row, RowLanes, columns, gather, load_rows, pick, store_rows};
+pub(crate) use rows::{
+    Indices, Row, RowLanes, columns, gather, load_row_pairs, load_rows, pick, store_row_pairs,
+    store_rows,
+};

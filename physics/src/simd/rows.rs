@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Sub};
 
-use fearless_simd::{Simd, f32x4, f32x8, prelude::*};
+use fearless_simd::{Simd, f32x4, f32x8, mask32x8, prelude::*};
 
 use super::{LANES, map_lanes};
 
@@ -47,7 +47,14 @@ impl<S: Simd> RowLanes<S> {
     #[inline(always)]
     pub fn from_two_columns(first: f32x8<S>, second: f32x8<S>) -> Self {
         let zero = f32x8::splat(first.simd, 0.0);
-        Self::from_columns([first, second, zero, zero])
+        let is_front = mask32x8::from_bitmask(first.simd, 0b0011_0011);
+        let (low, high) = zip_halves(first, second);
+        Self([
+            is_front.select(low, zero),
+            low.slide_within_blocks::<2>(zero),
+            is_front.select(high, zero),
+            high.slide_within_blocks::<2>(zero),
+        ])
     }
 
     /// Lane `l` of column `c` is number `c` of row `l`.
@@ -105,6 +112,22 @@ pub(crate) fn load_rows<S: Simd>(simd: S, rows: &[Row; LANES]) -> [f32x8<S>; 4] 
         #[inline(always)]
         |lane| rows[lane],
     )
+}
+
+/// Eight rows side by side, two to a vector.
+#[inline(always)]
+pub(crate) fn load_row_pairs<S: Simd>(simd: S, rows: &[Row; LANES]) -> [f32x8<S>; 4] {
+    let [a, b, c, d, e, f, g, h] = *rows;
+    [join(simd, a, b), join(simd, c, d), join(simd, e, f), join(simd, g, h)]
+}
+
+/// Undoes [`load_row_pairs`].
+#[inline(always)]
+pub(crate) fn store_row_pairs<S: Simd>(pairs: [f32x8<S>; 4], rows: &mut [Row; LANES]) {
+    for (pair, rows) in pairs.into_iter().zip(rows.as_chunks_mut().0) {
+        let [a, b, c, d, e, f, g, h] = pair.into();
+        *rows = [Row([a, b, c, d]), Row([e, f, g, h])];
+    }
 }
 
 /// Undoes [`load_rows`].

@@ -103,6 +103,7 @@ impl Islands {
                 model.bodies.unlist_as_awake(body);
             }
         }
+        graph.discs.grid.trim_rows();
     }
 
     fn assign_islands(&mut self, bodies: &mut Bodies, fell_asleep: &mut Vec<BodyId>) {

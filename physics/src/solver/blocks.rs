@@ -8,7 +8,7 @@ use glam::Vec2;
 
 use super::bodies::SolverBodies;
 use super::rows::{self, Impact, Spring};
-use super::schedule::{Access, Batches, Part, used_lanes};
+use super::schedule::{Access, Part, Schedule, used_lanes};
 use super::{Pass, StepParams};
 use crate::contact::{ContactGraph, PairId, PairImpulse, ShapePair};
 use crate::math;
@@ -36,7 +36,7 @@ pub(super) struct Block {
 
 /// One body's row.
 #[derive(Clone, Copy, Debug, Default)]
-struct Side {
+struct Half {
     /// Away from the other body, less any locked axis.
     away: Vec2Lanes,
     separation: Lanes,
@@ -45,7 +45,7 @@ struct Side {
 
 #[derive(Clone, Copy, Debug, Default)]
 struct BlockBatch {
-    sides: [Side; 2],
+    sides: [Half; 2],
     impact: Impact,
 }
 
@@ -54,7 +54,7 @@ pub(super) struct BlockSolver {
     /// Filled by the solvers of pairs and contacts, as they meet them.
     pub blocks: Vec<Block>,
     rows: Vec<[u32; 2]>,
-    schedule: Batches,
+    schedule: Schedule,
     batches: Vec<BlockBatch>,
 }
 
@@ -200,7 +200,7 @@ impl BlockBatch {
     }
 }
 
-impl Side {
+impl Half {
     /// How fast the body is moving away from the other, and how far it has in this step.
     #[inline(always)]
     fn retreat<S: Simd>(&self, [x, y, dx, dy]: [f32x8<S>; 4]) -> (f32x8<S>, f32x8<S>) {

@@ -27,7 +27,8 @@ const UNTURNED: Row = Row([0.0, 1.0, 0.0, 0.0]);
 pub(super) struct SolverBodies {
     /// Velocity and displacement.
     pub linear: Vec<Row>,
-    /// Spin, the cosine and sine of the turn so far, and the inverse inertia.
+    /// Spin, the cosine and sine of the turn so far, and a mark. That is the inverse inertia until
+    /// the constraints are prepared. From then on it only tells, by NaN, that the body has overflowed.
     pub angular: Vec<Row>,
     /// Each disc's centre, radius and inverse mass.
     pub discs: Vec<Row>,
@@ -86,9 +87,14 @@ impl SolverBodies {
         (self.discs, self.masses, self.are_forced) = (circles, masses, are_forced);
     }
 
+    /// How many rows make one of [`Self::stretches`].
+    pub fn stretch_len(&self, team: &Team) -> usize {
+        team.part_len(self.linear.len(), LEAST_ROWS)
+    }
+
     /// Cuts the rows into parts for `team`.
     pub fn stretches(&mut self, team: &Team) -> impl Iterator<Item = Stretch<'_>> {
-        let len = team.part_len(self.linear.len(), LEAST_ROWS);
+        let len = self.stretch_len(team);
         let (first_turning, mut turning) = (self.first_turning, &mut self.angular_forcing[..]);
         let rows = self.linear.chunks_mut(len).zip(self.angular.chunks_mut(len));
         let parts = (0..).step_by(len).zip(rows.zip(self.linear_forcing.chunks_mut(len / LANES)));
@@ -128,6 +134,12 @@ impl SolverBodies {
         self.masses()
             .get(row)
             .map_or_else(|| Vec2::splat(self.discs[row as usize].0[3]), |it| it.inverse)
+    }
+
+    /// Whether a constraint has overflowed in any of `rows`.
+    #[inline(always)]
+    pub fn any_overflowed(&self, rows: Range<usize>) -> bool {
+        self.angular[rows].iter().any(|Row([.., mark])| mark.is_nan())
     }
 
     /// The greatest spin of the body in `row`, which must be one that turns.

@@ -26,11 +26,11 @@ impl Stretch<'_> {
             }
         }
         for (rows, forcing) in self.turning() {
-            let [old, cos, sin, inverse_inertia] = load_rows(simd, rows);
+            let [old, cos, sin, mark] = load_rows(simd, rows);
             let free = old * forcing.keep.load(simd) + forcing.gain.load(simd);
             let new = if repeat { free + (old - forcing.unconstrained.load(simd)) } else { free };
             forcing.unconstrained.store(free);
-            store_rows([new, cos, sin, inverse_inertia], rows);
+            store_rows([new, cos, sin, mark], rows);
         }
     }
 
@@ -38,17 +38,26 @@ impl Stretch<'_> {
     #[inline(always)]
     pub fn integrate_positions<S: Simd>(&mut self, simd: S, h: f32, speed_limit: f32) {
         for rows in self.linear.as_chunks_mut().0 {
+            // Far below the speed limit, rows can be moved as they lie, with no transposing.
+            let (mut pairs, zero) = (load_row_pairs(simd, rows), f32x8::splat(simd, 0.0));
+            let mut greatest = zero;
+            for pair in &mut pairs {
+                let velocities = zero.slide_within_blocks::<2>(*pair);
+                greatest = max(velocities.abs(), greatest);
+                *pair += velocities * h;
+            }
+            if greatest.simd_lt(0.7 * speed_limit).all_true() {
+                store_row_pairs(pairs, rows);
+                continue;
+            }
             let [x, y, dx, dy] = load_rows(simd, rows);
             let speed_squared = x * x + y * y;
             let too_fast = speed_squared.simd_gt(speed_limit * speed_limit);
-            let mut time = f32x8::splat(simd, h);
-            if too_fast.any_true() {
-                time = too_fast.select(h * speed_limit / speed_squared.sqrt(), time);
-            }
+            let time = too_fast.select(h * speed_limit / speed_squared.sqrt(), zero + h);
             store_rows([x, y, dx + x * time, dy + y * time], rows);
         }
         for (rows, forcing) in self.turning() {
-            let [spin, cos, sin, inverse_inertia] = load_rows(simd, rows);
+            let [spin, cos, sin, mark] = load_rows(simd, rows);
             let limit = forcing.max_spin.load(simd);
             let angle = min(max(spin, -limit), limit) * h;
             // Going tan(θ) along the tangent and back to the unit circle turns by θ.
@@ -56,7 +65,7 @@ impl Stretch<'_> {
             let tangent = angle + small * small * small * (1.0 / 3.0);
             let (cos, sin) = (cos - tangent * sin, sin + tangent * cos);
             let shrink = 1.0 / (cos * cos + sin * sin).sqrt();
-            store_rows([spin, cos * shrink, sin * shrink, inverse_inertia], rows);
+            store_rows([spin, cos * shrink, sin * shrink, mark], rows);
         }
     }
 

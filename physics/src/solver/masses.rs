@@ -22,6 +22,11 @@ impl<'a> Masses<'a> {
         self.masses.get(row.wrapping_sub(self.first_row) as usize)
     }
 
+    /// Whether that is known without a look at each.
+    pub fn are_all_dynamic(self) -> bool {
+        self.masses.is_empty()
+    }
+
     /// Whether no constraint can move the body in `row`.
     #[inline(always)]
     pub fn is_fixed(self, row: u32) -> bool {

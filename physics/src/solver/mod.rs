@@ -48,7 +48,7 @@ enum Pass {
     Bounce,
 }
 
-/// The solver's working memory. Nothing in it outlives a step.
+/// The solver's working memory. No result depends on what an earlier step left in it.
 #[derive(Debug, Default)]
 pub(crate) struct Solver {
     bodies: SolverBodies,
@@ -147,6 +147,7 @@ impl Solver {
         model: &mut Model,
         graph: &mut ContactGraph,
     ) -> f32 {
-        finish::move_bodies(team, params, &self.bodies, model, &mut graph.discs)
+        let has_contacts = !self.contacts.is_empty();
+        finish::move_bodies(team, params, &self.bodies, has_contacts, model, &mut graph.discs)
     }
 }

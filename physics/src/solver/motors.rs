@@ -4,7 +4,7 @@
 
 use slotmap::Key;
 
-use super::bodies::{LEAST_ROWS, SolverBodies, Stretch};
+use super::bodies::{SolverBodies, Stretch};
 use super::helm::{Course, Helmsman};
 use super::{Pass, StepParams, rows};
 use crate::contact::Discs;
@@ -168,10 +168,10 @@ impl MotorSolver {
         self.bodies.resize(solver_bodies.ground as usize + 1, BodyId::default());
         self.bodies.extend(&bodies.awake);
 
-        let len = team.part_len(solver_bodies.linear.len(), LEAST_ROWS);
+        let len = solver_bodies.stretch_len(team);
         self.stretches.resize_with(self.bodies.len().div_ceil(len), Default::default);
-        let motions = Share::split(bodies.motion.as_mut_slice(), &self.bodies, len);
-        let frames = Share::split(bodies.frame.as_mut_slice(), &self.bodies, len);
+        let motions = Share::split(team, bodies.motion.as_mut_slice(), &self.bodies, len);
+        let frames = Share::split(team, bodies.frame.as_mut_slice(), &self.bodies, len);
         let parts = self.stretches.iter_mut().zip(motions.zip(frames));
         team.map(
             parts,
@@ -206,9 +206,9 @@ impl MotorSolver {
         if !self.is_used {
             return;
         }
-        let len = team.part_len(bodies.linear.len(), LEAST_ROWS);
-        let motors = Share::split(drives.motors.as_mut_slice(), &self.bodies, len);
-        let frictions = Share::split(drives.frictions.as_mut_slice(), &self.bodies, len);
+        let len = bodies.stretch_len(team);
+        let motors = Share::split(team, drives.motors.as_mut_slice(), &self.bodies, len);
+        let frictions = Share::split(team, drives.frictions.as_mut_slice(), &self.bodies, len);
         team.each(
             self.stretches.iter().zip(motors.zip(frictions)),
             |(kinds, (motors, frictions))| {

@@ -19,6 +19,11 @@ const STAND_ACCELERATION: f32 = 3000.0;
 /// The speed in m/s above which a body counts as moving.
 const MOVING_SPEED: f32 = 0.25;
 
+/// A slanted normal lets bodies slide into each other with no work done. Blocks do not give way,
+/// so a deep overlap between them would shoot one out of a pinch. Their slip fades out over this
+/// depth, in metres.
+const BLOCK_SLIP_DEPTH: f32 = 0.04;
+
 /// The limit of a contact that both bodies feel alike.
 pub(super) const NO_LIMIT: f32 = f32::MAX;
 
@@ -47,7 +52,7 @@ impl<S: Simd> Ruling<S> {
     pub fn new(
         a: [f32x8<S>; 4],
         b: [f32x8<S>; 4],
-        normal: Vec2x8<S>,
+        (normal, separation): (Vec2x8<S>, f32x8<S>),
         params: &StepParams,
         model: &Model,
     ) -> Self {
@@ -61,8 +66,11 @@ impl<S: Simd> Ruling<S> {
         let one_sided =
             winner_moves.select(nudge, f32x8::splat(simd, STAND_ACCELERATION * scale * params.h));
         let limit = scale_a.simd_eq(scale_b).select(f32x8::splat(simd, NO_LIMIT), one_sided);
-        let limit = (scale_a + scale_b).simd_eq(0.0).select(f32x8::splat(simd, 0.0), limit);
+        let is_block = (scale_a + scale_b).simd_eq(0.0);
+        let limit = is_block.select(f32x8::splat(simd, 0.0), limit);
 
+        let fade = max(min(separation * (1.0 / (BLOCK_SLIP_DEPTH * scale)), 0.0) + 1.0, 0.0);
+        let slip = is_block.select(slip * fade, slip);
         let closing = Vec2x8 { x: a[0] - b[0], y: a[1] - b[1] };
         Self { scales: [scale_a, scale_b], normal: slanted(normal, closing, slip, moving), limit }
     }
@@ -70,12 +78,7 @@ impl<S: Simd> Ruling<S> {
     /// The lanes in which the bodies block each other.
     #[inline(always)]
     pub fn blocked_lanes(&self) -> impl Iterator<Item = usize> + use<S> {
-        let mut lanes = self.limit.simd_eq(0.0).to_bitmask();
-        std::iter::from_fn(move || {
-            let lane = lanes.trailing_zeros() as usize;
-            lanes &= lanes.checked_sub(1)?;
-            Some(lane)
-        })
+        set_lanes(self.limit.simd_eq(0.0).to_bitmask())
     }
 }
 

@@ -7,6 +7,9 @@ use super::bodies::SolverBodies;
 use super::schedule::{Access, Link, Part};
 use crate::simd::*;
 
+/// A speed or spin far beyond any that a body may keep, and whose square is still finite.
+const OVERFLOW: f32 = 1e15;
+
 /// How one of the two bodies takes an impulse.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Side {
@@ -41,8 +44,8 @@ pub(super) struct Body<'a, S: Simd> {
     pub shift: Vec2x8<S>,
     pub spin: f32x8<S>,
     pub turn: Vec2x8<S>,
-    /// The last column of the angular rows, only to be put back.
-    spare: f32x8<S>,
+    /// NaN if the body has overflowed: see [`SolverBodies::angular`].
+    mark: f32x8<S>,
 }
 
 impl<'a, S: Simd> Body<'a, S> {
@@ -50,10 +53,10 @@ impl<'a, S: Simd> Body<'a, S> {
     fn new(
         side: &'a Side,
         [x, y, dx, dy]: [f32x8<S>; 4],
-        [spin, cos, sin, spare]: [f32x8<S>; 4],
+        [spin, cos, sin, mark]: [f32x8<S>; 4],
     ) -> Self {
         let (velocity, shift) = (Vec2x8 { x, y }, Vec2x8 { x: dx, y: dy });
-        Self { side, velocity, shift, spin, turn: Vec2x8 { x: cos, y: sin }, spare }
+        Self { side, velocity, shift, spin, turn: Vec2x8 { x: cos, y: sin }, mark }
     }
 
     #[inline(always)]
@@ -64,13 +67,33 @@ impl<'a, S: Simd> Body<'a, S> {
 
     #[inline(always)]
     fn store(self, access: Access<'_>, side: usize) {
-        let Self { velocity, shift, spin, turn, spare, .. } = self;
+        let Self { velocity, shift, spin, turn, mark, .. } = self;
         access.store(
             Part::Linear,
             side,
             RowLanes::from_columns([velocity.x, velocity.y, shift.x, shift.y]),
         );
-        access.store(Part::Angular, side, RowLanes::from_columns([spin, turn.x, turn.y, spare]));
+        access.store(Part::Angular, side, RowLanes::from_columns([spin, turn.x, turn.y, mark]));
+    }
+
+    /// The sum of the squares of its speeds.
+    #[inline(always)]
+    fn speed_squared(&self) -> f32x8<S> {
+        self.velocity.dot(self.velocity) + self.spin * self.spin
+    }
+
+    /// Takes back the velocities in the lanes that are not `kept`.
+    #[inline(always)]
+    fn revert(&mut self, kept: mask32x8<S>, old: &Self) {
+        self.velocity.x = kept.select(self.velocity.x, old.velocity.x);
+        self.velocity.y = kept.select(self.velocity.y, old.velocity.y);
+        self.spin = kept.select(self.spin, old.spin);
+    }
+
+    /// Whether it has neither overflowed nor come near to it.
+    #[inline(always)]
+    fn is_sound(&self) -> mask32x8<S> {
+        (self.speed_squared() + 0.0 * self.mark).simd_lt(0.5 * OVERFLOW * OVERFLOW)
     }
 
     #[inline(always)]
@@ -130,9 +153,27 @@ impl<'a, S: Simd> Pair<'a, S> {
     }
 
     #[inline(always)]
-    pub fn store(self, access: Access<'_>) {
+    pub fn store(mut self, access: Access<'_>) {
+        let is_sane =
+            (self.a.speed_squared() + self.b.speed_squared()).simd_lt(OVERFLOW * OVERFLOW);
+        if !is_sane.all_true() {
+            self.undo_overflow(is_sane, access);
+        }
         self.a.store(access, 0);
         self.b.store(access, 1);
+    }
+
+    /// Takes back what the other lanes' constraints did, so that none passes it on, and marks their
+    /// bodies for the step's end to stop. A sound body is spared if its partner was at fault before.
+    #[inline(always)]
+    fn undo_overflow(&mut self, is_sane: mask32x8<S>, access: Access<'_>) {
+        let simd = self.a.spin.simd;
+        let Self { a, b, .. } = Self::load(simd, self.sides, access);
+        for (body, old, partner) in [(&mut self.a, &a, &b), (&mut self.b, &b, &a)] {
+            body.revert(is_sane, old);
+            let is_spared = is_sane | (old.is_sound() & !partner.is_sound());
+            body.mark = is_spared.select(body.mark, f32x8::splat(simd, f32::NAN));
+        }
     }
 
     #[inline(always)]

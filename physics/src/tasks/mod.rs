@@ -51,6 +51,10 @@ impl Team {
         team
     }
 
+    fn workers(&self) -> usize {
+        self.cursors.len().max(1)
+    }
+
     /// How many parts to cut a stage into, at most. A power of two.
     pub fn part_count(&self) -> usize {
         (PARTS_PER_WORKER * self.cursors.len()).next_power_of_two()

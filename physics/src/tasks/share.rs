@@ -5,8 +5,9 @@
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
+use super::Team;
 use crate::id::{BodyId, JointId};
-use crate::simd::{LANES, map_lanes, prefetch};
+use crate::simd::{LANES, map_lanes, prefetch, window};
 use crate::storage::slot;
 
 /// Names a value by its place in a slice.
@@ -51,12 +52,13 @@ unsafe impl<K: Sync, T: Send> Send for Share<'_, K, T> {}
 impl<'a, K: Slotted, T> Share<'a, K, T> {
     /// A share for each `part_len` keys. A key past the end of `values` names nothing.
     pub fn split(
+        team: &Team,
         values: &'a mut [T],
         keys: &'a [K],
         part_len: usize,
-    ) -> impl Iterator<Item = Self> {
+    ) -> impl Iterator<Item = Self> + use<'a, K, T> {
         assert!(
-            keys.len() <= part_len || are_distinct(keys, values.len()),
+            keys.len() <= part_len || are_distinct(team, keys, values.len()),
             "two keys name one value"
         );
         let values = &raw mut *values;
@@ -76,11 +78,37 @@ impl<'a, K: Slotted, T> Share<'a, K, T> {
         }
     }
 
+    /// Starts to load the eight values from `place` on, if there are so many.
     #[inline(always)]
-    fn pointer(&self, place: usize) -> *mut T {
-        let slot = self.keys[place].slot();
-        assert!(slot < self.values.len());
-        self.values.cast::<T>().wrapping_add(slot)
+    pub fn prefetch_eight(&self, place: usize) {
+        if let Some(&keys) = self.keys.get(place..).and_then(<[K]>::first_chunk) {
+            map_lanes(keys, |key| prefetch(self.values.cast::<T>().wrapping_add(key.slot())));
+        }
+    }
+
+    /// The eight values from `place` on.
+    #[inline(always)]
+    pub fn eight(&self, place: usize) -> [&T; LANES] {
+        // SAFETY: as for `index`.
+        map_lanes(window(self.keys, place), |key| unsafe { &*self.pointer(key) })
+    }
+
+    /// Changes the eight values from `place` on, in turn. Their addresses are worked out first, so
+    /// that no load waits to learn where a store goes.
+    #[inline(always)]
+    pub fn change_eight(&mut self, place: usize, mut change: impl FnMut(usize, &mut T)) {
+        let pointers = map_lanes(window(self.keys, place), |key| self.pointer(key));
+        for (lane, pointer) in pointers.into_iter().enumerate() {
+            // SAFETY: as for `index_mut`.
+            change(lane, unsafe { &mut *pointer });
+        }
+    }
+
+    /// `key` must be one of this share's.
+    #[inline(always)]
+    fn pointer(&self, key: K) -> *mut T {
+        assert!(key.slot() < self.values.len());
+        self.values.cast::<T>().wrapping_add(key.slot())
     }
 }
 
@@ -90,7 +118,7 @@ impl<K: Slotted, T> Index<usize> for Share<'_, K, T> {
     #[inline(always)]
     fn index(&self, place: usize) -> &T {
         // SAFETY: the pointer is in bounds, and only this share can reach its value.
-        unsafe { &*self.pointer(place) }
+        unsafe { &*self.pointer(self.keys[place]) }
     }
 }
 
@@ -98,14 +126,38 @@ impl<K: Slotted, T> IndexMut<usize> for Share<'_, K, T> {
     #[inline(always)]
     fn index_mut(&mut self, place: usize) -> &mut T {
         // SAFETY: as above, and the share lends one value at a time.
-        unsafe { &mut *self.pointer(place) }
+        unsafe { &mut *self.pointer(self.keys[place]) }
     }
 }
 
-/// Whether the keys below `len` all differ.
-fn are_distinct(keys: &[impl Slotted], len: usize) -> bool {
+/// Whether the keys below `len` all differ: whether they mark as many slots as they are.
+fn are_distinct(team: &Team, keys: &[impl Slotted], len: usize) -> bool {
+    if keys.is_sorted_by(|a, b| a.slot() < b.slot()) {
+        return true;
+    }
+    // Each part has marks of its own, so more parts would cost more to merge than they save.
+    let part_len = keys.len().div_ceil(team.workers().min(4)).max(4096);
+    let (mut all, mut named) = (Vec::new(), 0);
+    team.map(
+        keys.chunks(part_len),
+        |keys| mark(keys, len),
+        |(marks, count)| {
+            named += count;
+            if all.is_empty() {
+                all = marks;
+            } else {
+                all.iter_mut().zip(marks).for_each(|(all, mark)| *all |= mark);
+            }
+        },
+    );
+    let count = |marks: &[u8]| usize::from(marks.iter().sum::<u8>());
+    all[..len].chunks(128).map(count).sum::<usize>() == named
+}
+
+/// A 1 for each of `len` slots that a key names, and the number of keys that name one.
+fn mark(keys: &[impl Slotted], len: usize) -> (Vec<u8>, usize) {
     // The last mark takes the keys that name nothing.
-    let (mut marks, mut named) = (vec![0_u8; len + 1], 0);
+    let (mut marks, mut named) = (vec![0; len + 1], 0);
     let mut mark = |slot: usize| {
         marks[slot.min(len)] = 1;
         named += usize::from(slot < len);
@@ -118,6 +170,5 @@ fn are_distinct(keys: &[impl Slotted], len: usize) -> bool {
         }
     }
     rest.iter().for_each(|key| mark(key.slot()));
-    let count = |marks: &[u8]| usize::from(marks.iter().sum::<u8>());
-    marks[..len].chunks(128).map(count).sum::<usize>() == named
+    (marks, named)
 }

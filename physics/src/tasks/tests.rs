@@ -59,7 +59,7 @@ fn a_helper_that_starts_inside_a_stage_does_not_hang_it() {
 fn shares_reach_the_values_that_their_keys_name() {
     let (team, mut values) = (team_of(3), vec![0; 1000]);
     let keys: Vec<u32> = (0..500).map(|index| index * 7 % 1000).collect();
-    team.each(Share::split(&mut values, &keys, 16), |mut share| {
+    team.each(Share::split(&team, &mut values, &keys, 16), |mut share| {
         (0..share.keys().len()).for_each(|place| share[place] += share.keys()[place] + 1);
     });
     for (slot, value) in (0..).zip(values) {
@@ -70,5 +70,12 @@ fn shares_reach_the_values_that_their_keys_name() {
 #[test]
 #[should_panic(expected = "two keys name one value")]
 fn shares_never_overlap() {
-    let _ = Share::split(&mut [0; 4], &[1_u32, 2, 3, 1], 2);
+    let _ = Share::split(&team_of(2), &mut [0; 4], &[1_u32, 2, 3, 1], 2);
+}
+
+#[test]
+#[should_panic(expected = "two keys name one value")]
+fn shares_never_overlap_when_workers_check_their_keys_in_parts() {
+    let keys: Vec<u32> = (1..10_000).rev().chain([9_999]).collect();
+    let _ = Share::split(&team_of(2), &mut [0; 10_000], &keys, 1_000);
 }

@@ -61,6 +61,12 @@ impl World {
 
         let disc = motion.is(F::DISC).then(|| graph.discs.get(motion));
         ensure(disc == Disc::of(body, model), "a body is on the path that suits it")?;
+        if let Some((disc, _)) = disc.filter(|_| motion.is(F::ROUGH | F::BOUNCY)) {
+            let material = &model.shapes.info[disc.shape].material;
+            let is_current =
+                model.bodies.surfaces[body] == [material.friction, material.restitution];
+            ensure(is_current, "a disc has its shape's surface")?;
+        }
         let is_listed = match disc {
             Some(_) => motion.is(F::IN_GRID | F::JOINING),
             None => model.bodies.awake.get(motion.index as usize) == Some(&body),

@@ -7,7 +7,7 @@ use crate::simd::*;
 use crate::solver::blocks::Block;
 use crate::solver::bodies::SolverBodies;
 use crate::solver::rows::Spring;
-use crate::solver::schedule::{Batches, Link, used_lanes};
+use crate::solver::schedule::{Link, Schedule, used_lanes};
 use crate::solver::sides::Side;
 use crate::solver::{Pass, StepParams};
 use crate::tasks::{Share, Team};
@@ -16,14 +16,37 @@ use crate::tasks::{Share, Team};
 const LEAST_BATCHES: usize = 32;
 
 #[derive(Debug, Default)]
-pub(super) struct Group {
+#[repr(align(128))] // Workers fill neighbouring ones.
+pub(super) struct Members {
     /// Indices of records.
     pub contacts: Vec<u32>,
+    /// The rows of each one's bodies.
     pub rows: Vec<[u32; 2]>,
-    pub schedule: Batches,
+}
+
+impl Members {
+    #[inline(always)]
+    pub fn push(&mut self, contact: u32, rows: [u32; 2]) {
+        self.contacts.push(contact);
+        self.rows.push(rows);
+    }
+
+    pub fn append(&mut self, other: &mut Self) {
+        self.contacts.append(&mut other.contacts);
+        self.rows.append(&mut other.rows);
+    }
+
+    pub fn clear(&mut self) {
+        self.contacts.clear();
+        self.rows.clear();
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Group {
+    pub members: Members,
+    pub schedule: Schedule,
     batches: Vec<ContactBatch>,
-    /// The lane of each contact, counting through all the batches.
-    seats: Vec<u32>,
 }
 
 /// What a group is filled from.
@@ -37,7 +60,7 @@ pub(super) struct Inputs<'a> {
 
 impl Group {
     pub fn fill(&mut self, team: &Team, inputs: &Inputs<'_>, blocks: &mut Vec<Block>) {
-        let Self { contacts, schedule, batches, .. } = self;
+        let Self { members: Members { contacts, .. }, schedule, batches } = self;
         batches.resize(schedule.len(), ContactBatch::default());
         let mut left = &mut batches[..];
         for parts in schedule.stages(team) {
@@ -89,11 +112,11 @@ impl Group {
     }
 
     /// Goes by contact and not by batch, as the records lie nearly in that order.
-    pub fn store(&mut self, team: &Team, contacts: &mut Contacts) {
-        self.schedule.find_seats(self.contacts.len(), &mut self.seats);
-        let len = team.part_len(self.contacts.len(), LEAST_BATCHES * LANES);
-        let shares = Share::split(contacts.records.as_mut_slice(), &self.contacts, len);
-        team.each(shares.zip(self.seats.chunks(len)), |(mut records, seats)| {
+    pub fn store(&self, team: &Team, contacts: &mut Contacts) {
+        let len = team.part_len(self.members.contacts.len(), LEAST_BATCHES * LANES);
+        let shares =
+            Share::split(team, contacts.records.as_mut_slice(), &self.members.contacts, len);
+        team.each(shares.zip(self.schedule.seats().chunks(len)), |(mut records, seats)| {
             for (place, &seat) in seats.iter().enumerate() {
                 if place + LANES < seats.len() {
                     records[place + LANES].prefetch();
@@ -115,7 +138,7 @@ impl Group {
             for (batch, lanes) in
                 self.batches[part.clone()].iter().zip(&self.schedule.lanes()[part])
             {
-                let contact = |lane| &contacts.records[self.contacts[lanes[lane] as usize]];
+                let contact = |lane| &contacts.records[self.members.contacts[lanes[lane] as usize]];
                 hits.extend(
                     (0..used_lanes(lanes)).filter_map(|lane| batch.hit(lane, contact, model)),
                 );

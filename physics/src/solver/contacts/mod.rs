@@ -10,21 +10,22 @@ use super::bodies::SolverBodies;
 use super::masses::Masses;
 use super::{Pass, StepParams};
 use crate::contact::Contacts;
+use crate::math::both;
 use crate::model::{HitEvent, Model, ShapeFlags};
 use crate::tasks::Team;
-use group::{Group, Inputs};
+use group::{Group, Inputs, Members};
 
 #[derive(Debug, Default)]
 pub(super) struct ContactSolver {
-    /// The rows of each touching contact's bodies.
-    rows: Vec<[u32; 2]>,
+    /// What each worker has sorted into the groups.
+    parts: Vec<[Members; 2]>,
     /// Contacts between two dynamic bodies, then those with a static or kinematic one.
     groups: [Group; 2],
 }
 
 impl ContactSolver {
     pub fn is_empty(&self) -> bool {
-        self.groups.iter().all(|group| group.contacts.is_empty())
+        self.groups.iter().all(|group| group.members.contacts.is_empty())
     }
 
     /// The contacts whose bodies block each other go to `blocks`, and do nothing here.
@@ -36,22 +37,22 @@ impl ContactSolver {
         bodies: &SolverBodies,
         blocks: &mut Vec<Block>,
     ) {
-        let (touching, masses) = (&contacts.to_solve[..], bodies.masses());
-        team.fill(&mut self.rows, touching.len(), |at| {
-            touching[at].1.map(|body| bodies.row(body, &model.bodies))
+        let masses = bodies.masses();
+        self.parts.resize_with(contacts.to_solve().len().max(self.parts.len()), Default::default);
+        let parts = &mut self.parts[..contacts.to_solve().len()];
+        team.each(contacts.to_solve().zip(&mut *parts), |(touching, members)| {
+            for &(contact, pair) in touching {
+                let [a, b] = both(pair, |body| bodies.row(body, &model.bodies));
+                members[usize::from(masses.is_fixed(a) | masses.is_fixed(b))].push(contact, [a, b]);
+            }
         });
-        for group in &mut self.groups {
-            group.contacts.clear();
-            group.rows.clear();
-        }
-        for (&(contact, _), &[a, b]) in touching.iter().zip(&self.rows) {
-            let group = &mut self.groups[usize::from(masses.is_fixed(a) | masses.is_fixed(b))];
-            group.contacts.push(contact);
-            group.rows.push([a, b]);
+        for (index, group) in self.groups.iter_mut().enumerate() {
+            group.members.clear();
+            parts.iter_mut().for_each(|part| group.members.append(&mut part[index]));
         }
         let [free, anchored] = &mut self.groups;
-        free.schedule.build(&free.rows, bodies.linear.len(), Masses::default());
-        anchored.schedule.build(&anchored.rows, bodies.linear.len(), masses);
+        free.schedule.build(&free.members.rows, bodies.linear.len(), Masses::default());
+        anchored.schedule.build(&anchored.members.rows, bodies.linear.len(), masses);
 
         for (group, is_ruled) in [(free, !model.push_rules.is_empty()), (anchored, false)] {
             group.fill(team, &Inputs { params, model, contacts, bodies, is_ruled }, blocks);

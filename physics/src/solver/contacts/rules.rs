@@ -1,7 +1,7 @@
 //! Applies the push rules to a batch of contacts between dynamic bodies.
 
 use super::batch::ContactBatch;
-use crate::contact::Contact;
+use crate::contact::{Contact, ContactPoint};
 use crate::model::Model;
 use crate::simd::*;
 use crate::solver::StepParams;
@@ -27,7 +27,9 @@ impl ContactBatch {
             party(body, (motion.velocity, motion.flags), model)
         };
         let (a, b) = (columns(simd, |lane| party(lane, 0)), columns(simd, |lane| party(lane, 1)));
-        let ruling = Ruling::new(a, b, self.normal.load(simd), params, model);
+        let separations = map_lanes(*records, |it| deepest(it).map_or(0.0, |it| it.separation));
+        let meeting = (self.normal.load(simd), f32x8::simd_from(simd, separations));
+        let ruling = Ruling::new(a, b, meeting, params, model);
         for (side, scale) in self.sides.iter_mut().zip(ruling.scales) {
             side.inverse_mass.store(side.inverse_mass.load(simd) * scale);
             side.inverse_inertia.store(side.inverse_inertia.load(simd) * scale);
@@ -38,8 +40,7 @@ impl ContactBatch {
         let blocked = ruling.blocked_lanes().take_while(|&lane| lane < used_lanes(indices));
         blocks.extend(blocked.filter_map(|lane| {
             let contact = records[lane];
-            let deepest =
-                contact.points().iter().min_by(|a, b| a.separation.total_cmp(&b.separation))?;
+            let deepest = deepest(contact)?;
             Some(Block {
                 source: Source::Contact(indices[lane]),
                 shapes: contact.shapes,
@@ -50,4 +51,9 @@ impl ContactBatch {
             })
         }));
     }
+}
+
+#[inline(always)]
+fn deepest(contact: &Contact) -> Option<&ContactPoint> {
+    contact.points().iter().min_by(|a, b| a.separation.total_cmp(&b.separation))
 }

@@ -18,12 +18,12 @@ impl Finish<'_> {
         motion: &mut Motion,
         frame: Option<&mut Frame>,
     ) -> Extremes {
-        let Self { solved, settings, dt, has_strays } = self;
-        let (Row([vx, vy, dx, dy]), Row([spin, cos, sin, _])) =
+        let Self { solved, settings, dt, has_strays, .. } = self;
+        let (Row([vx, vy, dx, dy]), Row([spin, cos, sin, mark])) =
             (solved.linear[row], solved.angular[row]);
         let shift = Vec2::new(dx, dy);
         // Such a body stays where it is, for the world to stop and report.
-        if motion.halt_if_astray(shift, (vx + vy) + (spin + sin), settings.bound()) {
+        if motion.halt_if_astray(shift, (vx + vy) + (spin + sin) + mark, settings.bound()) {
             has_strays.store(true, Ordering::Relaxed);
             return Extremes::default();
         }

@@ -23,6 +23,8 @@ struct Finish<'a> {
     solved: &'a SolverBodies,
     settings: &'a Settings,
     dt: f32,
+    /// If not, no disc can have been marked as overflowed.
+    has_contacts: bool,
     has_strays: &'a AtomicBool,
 }
 
@@ -46,17 +48,19 @@ pub(super) fn move_bodies(
     team: &Team,
     params: &StepParams,
     solved: &SolverBodies,
+    has_contacts: bool,
     Model { settings, bodies, .. }: &mut Model,
     Discs { grid, needs, .. }: &mut Discs,
 ) -> f32 {
-    let finish = Finish { solved, settings, dt: params.dt, has_strays: &bodies.has_strays };
+    let finish =
+        Finish { solved, settings, dt: params.dt, has_contacts, has_strays: &bodies.has_strays };
     let mut extremes = Extremes::default();
 
     let len = team.part_len(grid.len(), LEAST_ROWS);
     let (discs, centers) = grid.centers_mut(len);
     let spinners = if needs.contains(BodyFlags::SPINS) { discs } else { &[] };
-    let mut frames = Share::split(bodies.frame.as_mut_slice(), spinners, len);
-    let motions = Share::split(bodies.motion.as_mut_slice(), discs, len);
+    let mut frames = Share::split(team, bodies.frame.as_mut_slice(), spinners, len);
+    let motions = Share::split(team, bodies.motion.as_mut_slice(), discs, len);
     team.map(
         (0..).step_by(len).zip(motions.zip(centers)).map(move |part| (part, frames.next())),
         |((start, (motions, centers)), frames)| {
@@ -67,8 +71,8 @@ pub(super) fn move_bodies(
     grid.add_drift(extremes.shift_squared.sqrt());
 
     let len = team.part_len(bodies.awake.len(), LEAST_ROWS / 4);
-    let motions = Share::split(bodies.motion.as_mut_slice(), &bodies.awake, len);
-    let frames = Share::split(bodies.frame.as_mut_slice(), &bodies.awake, len);
+    let motions = Share::split(team, bodies.motion.as_mut_slice(), &bodies.awake, len);
+    let frames = Share::split(team, bodies.frame.as_mut_slice(), &bodies.awake, len);
     team.map(
         (solved.ground as usize + 1..).step_by(len).zip(motions.zip(frames)),
         |(start, (mut motions, mut frames))| {
@@ -102,7 +106,7 @@ impl Finish<'_> {
         for (first, (xs, ys)) in
             (0..).step_by(LANES).zip(xs.chunks_mut(LANES).zip(ys.chunks_mut(LANES)))
         {
-            (first + 2 * LANES..first + 3 * LANES).for_each(|place| motions.prefetch(place));
+            motions.prefetch_eight(first + 2 * LANES);
             if let (Some(xs), Some(ys)) = (xs.first_chunk_mut(), ys.first_chunk_mut())
                 && units.try_finish(self, start + first, (&mut motions, first), [xs, ys])
             {

@@ -26,14 +26,15 @@ impl<S: Simd> Units<S> {
     #[inline(always)]
     pub fn try_finish(
         &mut self,
-        Finish { solved, settings, dt, .. }: Finish<'_>,
+        Finish { solved, settings, dt, has_contacts, .. }: Finish<'_>,
         row: usize,
         (motions, first): (&mut Share<'_, Disc, Motion>, usize),
         [xs, ys]: [&mut [f32; LANES]; 2],
     ) -> bool {
         let simd = self.rest_time.simd;
-        let bodies = map_lanes([0, 1, 2, 3, 4, 5, 6, 7], |lane| &motions[first + lane]);
-        if bodies.iter().any(|it| it.is(BodyFlags::SPINS | BodyFlags::DROWSY)) {
+        let bodies = motions.eight(first);
+        let flags = bodies.iter().fold(BodyFlags::empty(), |all, it| all | it.flags);
+        if flags.intersects(BodyFlags::SPINS | BodyFlags::DROWSY) {
             return false;
         }
         let [x, y, rest_x, rest_y] = columns(
@@ -53,6 +54,9 @@ impl<S: Simd> Units<S> {
                 Row([threshold, it.rest_time, 0.0, 0.0])
             },
         );
+        if has_contacts && solved.any_overflowed(row..row + LANES) {
+            return false;
+        }
         let Some(rows) = solved.linear[row..].first_chunk() else { return false };
         let [vx, vy, dx, dy] = load_rows(simd, rows);
         let (velocity, shift) = (Vec2x8 { x: vx, y: vy }, Vec2x8 { x: dx, y: dy });
@@ -73,11 +77,13 @@ impl<S: Simd> Units<S> {
 
         (*xs, *ys) = (center.x.into(), center.y.into());
         let rest_times: [f32; LANES] = rest_time.into();
-        let places = RowLanes::from_columns([center.x, center.y, remainder.x, remainder.y]);
-        places.for_each(
+        let mut places = [Row::default(); LANES];
+        store_rows([center.x, center.y, remainder.x, remainder.y], &mut places);
+        motions.change_eight(
+            first,
             #[inline(always)]
-            |lane, Row([x, y, rest_x, rest_y])| {
-                let (motion, Row([vx, vy, ..])) = (&mut motions[first + lane], rows[lane]);
+            |lane, motion| {
+                let (Row([x, y, rest_x, rest_y]), Row([vx, vy, ..])) = (places[lane], rows[lane]);
                 (motion.center, motion.remainder) = (Vec2::new(x, y), Vec2::new(rest_x, rest_y));
                 (motion.velocity, motion.force) = (Vec2::new(vx, vy), Vec2::ZERO);
                 motion.rest_time = rest_times[lane];

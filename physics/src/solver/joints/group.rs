@@ -1,12 +1,12 @@
 //! The awake joints of one layout.
 
 use super::batch::{Drives, JointBatch};
-use super::rows::Link;
+use super::rows::Linkage;
 use crate::id::JointId;
 use crate::model::{Joint, JointEvent, Joints, Layout, Model};
 use crate::simd::*;
 use crate::solver::bodies::SolverBodies;
-use crate::solver::schedule::{Batches, Run};
+use crate::solver::schedule::{Run, Schedule};
 use crate::solver::sides::Side;
 use crate::solver::{Pass, StepParams};
 use crate::tasks::{Share, Team};
@@ -19,12 +19,10 @@ pub(super) struct Group {
     pub layout: Layout,
     joints: Vec<JointId>,
     rows: Vec<[u32; 2]>,
-    schedule: Batches,
+    schedule: Schedule,
     batches: Vec<JointBatch>,
     /// One per batch, if the layout is driven. A plain hinge never loads them.
     drives: Vec<Drives>,
-    /// The lane of each joint, counting through all the batches.
-    seats: Vec<u32>,
 }
 
 /// Some of a group's batches, for one worker.
@@ -44,7 +42,7 @@ impl Portion<'_> {
     #[inline(always)]
     fn sweep<S: Simd>(self, simd: S, run: Run<'_>, layout: &Layout, pass: Pass, inverse_h: f32) {
         for (index, (batch, access)) in self.batches.iter_mut().zip(run).enumerate() {
-            let mut link = Link::load(simd, &batch.geometry, access, pass, inverse_h);
+            let mut link = Linkage::load(simd, &batch.geometry, access, pass, inverse_h);
             link.solve(layout, &mut batch.locks, self.drives.get_mut(index));
             link.store(&mut batch.given, access);
             if layout.is_watched && pass == Pass::Relax {
@@ -57,7 +55,7 @@ impl Portion<'_> {
     #[inline(always)]
     fn sweep_hinges<S: Simd>(self, simd: S, run: Run<'_>, pass: Pass) {
         for (batch, access) in self.batches.iter_mut().zip(run) {
-            let mut link = Link::load(simd, &batch.geometry, access, pass, 0.0);
+            let mut link = Linkage::load(simd, &batch.geometry, access, pass, 0.0);
             link.lock_point(&mut batch.locks);
             link.store(&mut batch.given, access);
         }
@@ -66,8 +64,8 @@ impl Portion<'_> {
 
 impl Group {
     pub fn new(layout: Layout) -> Self {
-        let (joints, rows, schedule, batches, drives, seats) = Default::default();
-        Self { layout, joints, rows, schedule, batches, drives, seats }
+        let (joints, rows, schedule, batches, drives) = Default::default();
+        Self { layout, joints, rows, schedule, batches, drives }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -139,31 +137,34 @@ impl Group {
         joints: &mut Joints,
         events: &mut Vec<JointEvent>,
     ) {
-        self.schedule.find_seats(self.joints.len(), &mut self.seats);
         let len = team.part_len(self.joints.len(), LEAST_BATCHES * LANES);
-        let shares = Share::split(joints.records.as_mut_slice(), &self.joints, len);
-        team.collect(shares.zip(self.seats.chunks(len)), events, |(mut records, seats), events| {
-            for (place, (&id, &seat)) in records.keys().iter().zip(seats).enumerate() {
-                let (index, lane) = (seat as usize / LANES, seat as usize % LANES);
-                let (batch, joint) = (&self.batches[index], &mut records[place]);
-                joint.inverse_h = inverse_h;
-                batch.store(lane, joint);
-                if let Some(drives) = self.drives.get(index) {
-                    joint.drive_impulses = drives.each_ref().map(|it| it.impulses(lane));
-                }
-                if self.layout.is_watched {
-                    let [force, torque] = batch.peaks(lane).map(|peak| peak * inverse_h);
-                    if force > joint.thresholds[0] || torque > joint.thresholds[1] {
-                        events.push(JointEvent {
-                            joint: id,
-                            user_data: joint.user_data,
-                            force,
-                            torque,
-                        });
+        let shares = Share::split(team, joints.records.as_mut_slice(), &self.joints, len);
+        team.collect(
+            shares.zip(self.schedule.seats().chunks(len)),
+            events,
+            |(mut records, seats), events| {
+                for (place, (&id, &seat)) in records.keys().iter().zip(seats).enumerate() {
+                    let (index, lane) = (seat as usize / LANES, seat as usize % LANES);
+                    let (batch, joint) = (&self.batches[index], &mut records[place]);
+                    joint.inverse_h = inverse_h;
+                    batch.store(lane, joint);
+                    if let Some(drives) = self.drives.get(index) {
+                        joint.drive_impulses = drives.each_ref().map(|it| it.impulses(lane));
+                    }
+                    if self.layout.is_watched {
+                        let [force, torque] = batch.peaks(lane).map(|peak| peak * inverse_h);
+                        if force > joint.thresholds[0] || torque > joint.thresholds[1] {
+                            events.push(JointEvent {
+                                joint: id,
+                                user_data: joint.user_data,
+                                force,
+                                torque,
+                            });
+                        }
                     }
                 }
-            }
-        });
+            },
+        );
     }
 }
 

@@ -1,14 +1,14 @@
 //! Each kind of joint, as a few rows. Its locks come last, so that they win.
 
 use super::batch::Drives;
-use super::rows::{Link, outlined};
+use super::rows::{Linkage, outlined};
 use crate::model::{ANGLE, JointType, Layout, Rows, X, Y};
 use crate::simd::*;
 
 /// Anchors closer than this have no direction between them.
 const LEAST_LENGTH: f32 = 1e-9;
 
-impl<S: Simd> Link<'_, S> {
+impl<S: Simd> Linkage<'_, S> {
     /// Only a [driven](Layout::is_driven) layout has `drives`.
     #[inline(always)]
     pub fn solve(&mut self, layout: &Layout, locks: &mut [Lanes; 3], drives: Option<&mut Drives>) {

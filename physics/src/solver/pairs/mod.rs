@@ -50,17 +50,19 @@ impl PairSolver {
         });
         let has_surfaces = needs.intersects(BodyFlags::ROUGH | BodyFlags::BOUNCY);
         team.fill(&mut self.materials, len_if(has_surfaces), |place| {
-            model.shapes.info.prefetch(discs.upcoming(place).map(|it| it.shape));
-            let spins = discs.states[place].flags.contains(BodyFlags::SPINS);
-            material(grid.items()[place], model, grid.radius(place), spins)
+            material(
+                grid.items()[place].body,
+                discs.states[place],
+                grid.radius(place),
+                &model.bodies,
+            )
         });
         self.any_bouncy = needs.contains(BodyFlags::BOUNCY);
 
         let (parties, materials) = (&self.parties[..], &self.materials[..]);
         let inputs = &Inputs { params, model, discs, bodies, parties, materials };
         self.strips.prepare(team, graph.disc_pairs.strips(), |pairs, strip, solver| {
-            let [first, second] = pairs.list().columns();
-            let batches = dispatch!(level, _simd => strip.build(first, second));
+            let batches = dispatch!(level, simd => strip.build(simd, pairs.list().columns()));
             solver.make_room(batches.len(), inputs);
             dispatch!(level, simd => solver.fill(simd, batches, pairs, inputs));
             if is_ruled {
@@ -102,7 +104,7 @@ impl PairSolver {
             for (index, (batch, lanes)) in solver.batches.iter().zip(batches.lanes()).enumerate() {
                 let tangents =
                     solver.frictions.get(index).map_or(Lanes::default(), |it| it.impulse);
-                for (lane, &pair) in lanes.iter().enumerate() {
+                for (lane, pair) in (*lanes).into_iter().enumerate() {
                     let impulse = &mut impulses[pair as usize];
                     (impulse.normal, impulse.tangent) = (batch.impulse.0[lane], tangents.0[lane]);
                 }

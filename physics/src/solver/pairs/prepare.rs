@@ -4,8 +4,9 @@ use glam::Vec2;
 
 use super::batch::{Friction, PairBatch, Rolling};
 use super::strip::StripSolver;
-use crate::contact::{Disc, Discs, PairImpulse, PairStrip, ordered, parting_direction};
-use crate::model::{BodyFlags, Model};
+use crate::contact::{Disc, DiscState, Discs, PairImpulse, PairStrip, ordered, parting_direction};
+use crate::id::BodyId;
+use crate::model::{Bodies, BodyFlags, Model};
 use crate::simd::*;
 use crate::solver::StepParams;
 use crate::solver::blocks::{Block, Source};
@@ -91,7 +92,8 @@ impl StripSolver {
         {
             let (a, b) =
                 (gather(simd, parties, &link.rows(0)), gather(simd, parties, &link.rows(1)));
-            let ruling = Ruling::new(a, b, batch.normal.load(simd), params, model);
+            let meeting = (batch.normal.load(simd), batch.separation.load(simd));
+            let ruling = Ruling::new(a, b, meeting, params, model);
             batch.share_out(
                 batch.shares[0].load(simd) * ruling.scales[0],
                 batch.shares[1].load(simd) * ruling.scales[1],
@@ -147,19 +149,15 @@ impl StripSolver {
 }
 
 /// A disc's friction, restitution and radius, and its mass over its inertia: zero if it cannot turn.
-#[inline]
-pub(super) fn material(
-    disc: Disc,
-    Model { bodies, shapes, .. }: &Model,
-    radius: f32,
-    spins: bool,
-) -> Row {
-    let material = &shapes.info[disc.shape].material;
+#[inline(always)]
+pub(super) fn material(body: BodyId, state: DiscState, radius: f32, bodies: &Bodies) -> Row {
+    let has_surface = state.flags.intersects(BodyFlags::ROUGH | BodyFlags::BOUNCY);
+    let [friction, restitution] = if has_surface { bodies.surfaces[body] } else { [0.0; 2] };
     let mut ease = 0.0;
-    if spins && bodies.motion[disc.body].inverse_mass > 0.0 {
-        ease = bodies.frame[disc.body].inverse_inertia / bodies.motion[disc.body].inverse_mass;
+    if state.flags.contains(BodyFlags::SPINS) && state.inverse_mass > 0.0 {
+        ease = crate::math::min(bodies.frame[body].inverse_inertia / state.inverse_mass, 1e20);
     }
-    Row([material.friction, material.restitution, radius, crate::math::min(ease, 1e20)])
+    Row([friction, restitution, radius, ease])
 }
 
 impl Rolling {

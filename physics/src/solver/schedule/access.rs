@@ -127,8 +127,10 @@ impl Access<'_> {
     #[inline(always)]
     pub fn store<S: Simd>(self, part: Part, side: usize, rows: RowLanes<S>) {
         let fixed = self.link.fixed[side];
+        // All are read first, or each would wait to learn where the store before it goes.
+        let targets = map_lanes(LANE_INDICES, |lane| self.row(part, side, lane));
         // SAFETY: the row is in bounds and not fixed, so nobody else reads or writes it.
-        let write = |lane: usize, row: Row| unsafe { *self.row(part, side, lane) = row };
+        let write = |lane: usize, row: Row| unsafe { targets[lane].write(row) };
         if fixed == 0 {
             rows.for_each(write);
         } else if fixed != u8::MAX {

@@ -1,4 +1,4 @@
-//! A list of constraints as batches, which workers solve one colour at a time.
+//! A list of constraints as batches of eight that share no body.
 
 #![expect(unsafe_code)]
 
@@ -6,81 +6,95 @@ use std::ops::Range;
 
 use super::access::{Link, Run, Table};
 use super::coloring::Coloring;
-use crate::simd::{Indices, LANES, Row};
-use crate::solver::masses::Masses;
-use crate::tasks::Team;
-
-/// Fewer batches than this are solved before another worker could start on them.
-const LEAST_PART: usize = 24;
+use super::dealing::deal;
+use crate::simd::{Indices, LANES, Simd};
 
 #[derive(Debug, Default)]
 pub(crate) struct Batches {
     coloring: Coloring,
+    lanes: Vec<Indices>,
     links: Vec<Link>,
     /// Every link's rows are below this.
     row_count: usize,
-    table: Vec<u32>,
+    undealt: Vec<u32>,
 }
 
 impl Batches {
-    /// Batches constraints, each between two of `row_count` bodies.
-    pub(in crate::solver) fn build(
+    /// Batches the constraints between some `rows` by colouring them.
+    #[inline(always)]
+    pub(super) fn color(
         &mut self,
         rows: &[[u32; 2]],
-        row_count: usize,
-        masses: Masses<'_>,
+        is_fixed: impl Fn(u32) -> bool,
+        table: &mut [u32],
     ) {
-        let mut table = std::mem::take(&mut self.table);
-        table.resize(row_count.min(8 * rows.len()).next_power_of_two(), 0);
-        if masses.masses.is_empty() {
-            self.build_with(rows.len(), |index| rows[index], |_| false, &mut table);
-        } else {
-            self.build_with(
-                rows.len(),
-                |index| rows[index],
-                |row| masses.is_fixed(row),
-                &mut table,
-            );
-        }
-        self.table = table;
+        self.start_over(rows.as_flattened().iter().copied().fold(0, u32::max));
+        self.add_colored(rows.len(), |index| rows[index], is_fixed, table);
     }
 
-    /// Batches the constraints between `first[i]` and `second[i]`, which can all yield.
+    /// Batches the constraints between `first[i]` and `second[i]`, which can all yield. It is
+    /// faster than [`Self::color`] if they are in the order of their bodies, but leaves few batches
+    /// that could be solved side by side.
     #[inline(always)]
-    pub(super) fn build_free(&mut self, first: &[u32], second: &[u32], table: &mut [u32]) {
-        self.build_with(first.len(), |index| [first[index], second[index]], |_| false, table);
+    pub(super) fn deal<S: Simd>(
+        &mut self,
+        simd: S,
+        [first, second]: [&[u32]; 2],
+        table: &mut [u32],
+    ) {
+        let mut left = std::mem::take(&mut self.undealt);
+        self.start_over(first.iter().zip(second).fold(0, |last, (&a, &b)| last.max(a.max(b))));
+        left.clear();
+        deal(
+            simd,
+            [first, second],
+            &mut left,
+            #[inline(always)]
+            |lanes, sides| {
+                self.lanes.push(lanes);
+                self.links.push(Link::new(sides, |_| false));
+            },
+        );
+
+        let dealt = self.len();
+        let rows = |index: usize| [first[left[index] as usize], second[left[index] as usize]];
+        let table_len = table.len().min((16 * left.len()).next_power_of_two());
+        self.add_colored(left.len(), rows, |_| false, &mut table[..table_len]);
+        self.lanes[dealt..].as_flattened_mut().iter_mut().for_each(|it| *it = left[*it as usize]);
+        self.undealt = left;
+    }
+
+    /// Makes way for links whose rows go up to `last_row`.
+    fn start_over(&mut self, last_row: u32) {
+        self.lanes.clear();
+        self.links.clear();
+        self.row_count = last_row as usize + 1;
+        assert!(self.row_count <= Link::MAX_ROWS, "too many awake bodies");
     }
 
     /// The sweeps rely on both closures to give the same answer each time.
     #[inline(always)]
-    fn build_with(
+    fn add_colored(
         &mut self,
         count: usize,
         rows: impl Fn(usize) -> [u32; 2],
         is_fixed: impl Fn(u32) -> bool,
         table: &mut [u32],
     ) {
-        self.links.clear();
         let changed_rows = |index| {
             let [a, b] = rows(index);
             [if is_fixed(a) { b } else { a }, if is_fixed(b) { a } else { b }]
         };
-        self.coloring.color(count, changed_rows, table);
+        self.coloring.color(count, changed_rows, table, &mut self.lanes);
 
-        let mut last_rows = [0; LANES];
-        self.links.reserve(self.coloring.lanes.len());
-        for lanes in &self.coloring.lanes {
+        self.links.reserve(self.lanes.len() - self.links.len());
+        for lanes in &self.lanes[self.links.len()..] {
             let mut sides = [Indices::default(); 2];
             for lane in 0..LANES {
                 [sides[0][lane], sides[1][lane]] = rows(lanes[lane] as usize);
             }
-            for lane in 0..LANES {
-                last_rows[lane] = sides[0][lane].max(sides[1][lane]).max(last_rows[lane]);
-            }
             self.links.push(Link::new(sides, &is_fixed));
         }
-        self.row_count = last_rows.into_iter().fold(0, u32::max) as usize + 1;
-        assert!(self.row_count <= Link::MAX_ROWS, "too many awake bodies");
     }
 
     #[inline]
@@ -96,7 +110,7 @@ impl Batches {
     /// The constraint in each lane of each batch. A short batch repeats its first.
     #[inline]
     pub fn lanes(&self) -> &[Indices] {
-        &self.coloring.lanes
+        &self.lanes
     }
 
     #[inline]
@@ -104,60 +118,16 @@ impl Batches {
         &self.links
     }
 
-    /// Fills `seats` with a lane of each of the `count` constraints, counting through all batches.
-    pub fn find_seats(&self, count: usize, seats: &mut Vec<u32>) {
-        seats.resize(count, 0);
-        for (seat, &constraint) in (0..).zip(self.lanes().as_flattened()) {
-            seats[constraint as usize] = seat;
-        }
-    }
-
-    /// Cuts all the batches into stages, and those into ranges that workers can solve at once. Work
-    /// that follows these cuts finds a sweep's data in the right worker's cache.
-    pub fn stages(
-        &self,
-        team: &Team,
-    ) -> impl Iterator<Item = impl Iterator<Item = Range<usize>> + use<>> {
-        let part_len = |color: &Range<usize>| team.part_len(color.len(), LEAST_PART);
-        let shared = self.coloring.colors().filter(move |color| part_len(color) < color.len());
-        let mut done = 0;
-        let stages = shared.chain(std::iter::once(self.len()..self.len())).flat_map(move |color| {
-            let alone = std::mem::replace(&mut done, color.end)..color.start;
-            [(alone.len(), alone), (part_len(&color), color)]
-        });
-        stages.filter(|(_, stage)| !stage.is_empty()).map(|(len, Range { start, end })| {
-            (start..end).step_by(len).map(move |start| start..end.min(start + len))
-        })
-    }
-
-    /// Has `solve` pass over every batch, with the result of doing so in order. `take` hands out the
-    /// caller's data for the next so many batches.
-    pub fn sweep<D: Send>(
-        &self,
-        team: &Team,
-        rows: [&mut [Row]; 2],
-        mut take: impl FnMut(usize) -> D,
-        solve: impl Fn(D, Run<'_>) + Sync,
-    ) {
-        debug_assert!(
-            team.part_count() == 1
-                || self.stages(team).all(|parts| are_apart(parts.map(|it| &self.links[it])))
-        );
-        let table = Table::new(rows);
-        for parts in self.stages(team) {
-            team.each(parts.map(|part| (take(part.len()), &self.links[part])), |(data, links)| {
-                // SAFETY: `row_count` was measured from the links. A stage of several parts is one
-                // colour, in which no body that can be written appears twice.
-                solve(data, unsafe { table.run(links, self.row_count) });
-            });
-        }
+    /// After [`Self::color`], the ranges of batches that share no body that can be written.
+    pub(super) fn colors(&self) -> impl Iterator<Item = Range<usize>> {
+        self.coloring.colors()
     }
 
     /// # Safety
-    /// While the run lives, no other may change a body of these batches.
-    pub(super) unsafe fn run<'a>(&'a self, table: &Table<'a>) -> Run<'a> {
-        // SAFETY: `row_count` was measured from the links, and the caller promises the rest.
-        unsafe { table.run(&self.links, self.row_count) }
+    /// While the run lives, no other may change a body of the batches in `range`.
+    pub(super) unsafe fn run<'a>(&'a self, range: Range<usize>, table: &Table<'a>) -> Run<'a> {
+        // SAFETY: `row_count` was measured from the links' rows, and the caller promises the rest.
+        unsafe { table.run(&self.links[range], self.row_count) }
     }
 }
 

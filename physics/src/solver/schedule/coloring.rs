@@ -1,6 +1,6 @@
 //! Groups constraints into batches of eight that share no body, by greedy graph colouring.
 //!
-//! Colours are chosen afresh at each step, from the order of the constraints alone. The loops here
+//! Colours follow from the order of the constraints alone, and never from the past. The loops here
 //! work out eight addresses and then store to them: many processors hold back every load until they
 //! know where the earlier stores go.
 
@@ -15,9 +15,8 @@ const TALLIES: usize = 2 * COLORS;
 
 #[derive(Debug, Default)]
 pub(super) struct Coloring {
-    /// The constraint in each lane. A short batch repeats its first, which then gets the same
-    /// answer in several lanes, so no kernel needs a mask.
-    pub lanes: Vec<Indices>,
+    /// The first batch of the first colour.
+    start: u32,
     /// The batch after the last of each colour. The uncoloured come after them all.
     ends: [u32; COLORS],
     /// Per constraint. [`COLORS`] stands for none.
@@ -25,12 +24,21 @@ pub(super) struct Coloring {
 }
 
 impl Coloring {
+    /// Appends to `batches` the constraint in each lane. A short batch repeats its first, which then
+    /// gets the same answer in several lanes, so no kernel needs a mask.
+    ///
     /// `bodies` gives each of `count` constraints' bodies. One on a single body names it twice.
     ///
     /// `table` is working memory, whose length is a power of two. Bodies share its entries if there
     /// are too few, which may cost a colour but never joins what should be apart.
     #[inline(always)]
-    pub fn color(&mut self, count: usize, bodies: impl Fn(usize) -> [u32; 2], table: &mut [u32]) {
+    pub fn color(
+        &mut self,
+        count: usize,
+        bodies: impl Fn(usize) -> [u32; 2],
+        table: &mut [u32],
+        batches: &mut Vec<Indices>,
+    ) {
         let mask = table.len().checked_sub(1).expect("the table is not empty");
         let entries = |index| bodies(index).map(|body| body as usize & mask);
         self.choose_colors(count, entries, &mut table[..=mask]);
@@ -41,16 +49,17 @@ impl Coloring {
                 sizes[usize::from(color) % TALLIES] += 1;
             }
         }
-        let (mut next_lane, mut batches) = ([0; TALLIES], 0);
+        self.start = batches.len() as u32;
+        let (mut next_lane, mut len) = ([0; TALLIES], batches.len());
         for color in 0..=COLORS {
-            next_lane[color] = batches * LANES;
-            batches += (sizes[color] as usize).div_ceil(LANES);
+            next_lane[color] = len * LANES;
+            len += (sizes[color] as usize).div_ceil(LANES);
             if let Some(end) = self.ends.get_mut(color) {
-                *end = batches as u32;
+                *end = len as u32;
             }
         }
-        self.lanes.resize(batches, Indices::default());
-        let lanes = self.lanes.as_flattened_mut();
+        batches.resize(len, Indices::default());
+        let lanes = batches.as_flattened_mut();
         for (start, &colors) in (0..).step_by(LANES).zip(self.colors.as_chunks::<LANES>().0) {
             let mut seats = [0; LANES];
             for (seat, color) in seats.iter_mut().zip(colors) {
@@ -61,21 +70,21 @@ impl Coloring {
                 lanes[seat] = index;
             }
         }
-        self.lanes.truncate(self.ends[COLORS - 1] as usize);
+        batches.truncate(self.ends[COLORS - 1] as usize);
         self.colors.truncate(count);
 
         for &end in next_lane[..COLORS].iter().filter(|&end| end % LANES != 0) {
-            let batch = &mut self.lanes[end / LANES];
+            let batch = &mut batches[end / LANES];
             *batch = std::array::from_fn(|lane| batch[if lane < end % LANES { lane } else { 0 }]);
         }
         if sizes[COLORS] as usize > count.next_multiple_of(LANES) - count {
-            self.queue_uncolored(entries, table);
+            self.queue_uncolored(entries, table, batches);
         }
     }
 
     /// The batches of each colour in use. No two of one colour share a body.
     pub fn colors(&self) -> impl Iterator<Item = Range<usize>> {
-        let starts = [0].into_iter().chain(self.ends);
+        let starts = [self.start].into_iter().chain(self.ends);
         let colors = starts.zip(self.ends).map(|(start, end)| start as usize..end as usize);
         colors.take_while(|batches| !batches.is_empty())
     }
@@ -109,20 +118,25 @@ impl Coloring {
     /// A box with hundreds of pushers runs out of colours. Its contacts then take a batch each, in
     /// turn, and other such boxes fill the lanes beside them.
     #[cold]
-    fn queue_uncolored(&mut self, entries: impl Fn(usize) -> [usize; 2], earliest: &mut [u32]) {
+    fn queue_uncolored(
+        &self,
+        entries: impl Fn(usize) -> [usize; 2],
+        earliest: &mut [u32],
+        batches: &mut Vec<Indices>,
+    ) {
         earliest.fill(0);
-        let mut first_open = self.lanes.len();
+        let mut first_open = batches.len();
         for (index, _) in (0..).zip(&self.colors).filter(|it| usize::from(*it.1) == COLORS) {
             let [a, b] = entries(index as usize);
             let mut batch = first_open.max(earliest[a].max(earliest[b]) as usize);
-            match self.lanes.get(batch).map(used_lanes) {
-                None => self.lanes.push([index; LANES]),
+            match batches.get(batch).map(used_lanes) {
+                None => batches.push([index; LANES]),
                 // Past a full batch, go to the end: searching would be quadratic in a heap.
                 Some(LANES) => {
-                    (batch, first_open) = (self.lanes.len(), self.lanes.len());
-                    self.lanes.push([index; LANES]);
+                    (batch, first_open) = (batches.len(), batches.len());
+                    batches.push([index; LANES]);
                 }
-                Some(used) => self.lanes[batch][used] = index,
+                Some(used) => batches[batch][used] = index,
             }
             (earliest[a], earliest[b]) = (batch as u32 + 1, batch as u32 + 1);
         }

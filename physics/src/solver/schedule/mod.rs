@@ -6,6 +6,8 @@
 mod access;
 mod batches;
 mod coloring;
+mod colors;
+mod dealing;
 mod strips;
 #[cfg(test)]
 mod tests;
@@ -13,4 +15,5 @@ mod tests;
 pub(super) use access::{Access, Link, Part, Run};
 pub(super) use batches::Batches;
 pub(super) use coloring::used_lanes;
+pub(super) use colors::Schedule;
 pub(super) use strips::Strips;

@@ -1,6 +1,6 @@
 //! Constraints between neighbouring rows, which workers solve a strip at a time.
 //!
-//! A strip is coloured by itself, so its bodies stay in the first-level cache, and strips are
+//! A strip is batched by itself, so its bodies stay in the first-level cache, and strips are
 //! prepared side by side. Strips that share no body form a wave. Waves follow from the constraints
 //! alone, so they give the same order for any number of workers.
 
@@ -10,40 +10,51 @@ use std::ops::Range;
 
 use super::access::{Run, Table};
 use super::batches::{Batches, are_apart};
-use crate::simd::Row;
+use crate::simd::{Row, Simd};
 use crate::tasks::Team;
 
-/// Enough entries that the bodies of a strip and of its neighbours each have their own.
+/// For colouring what cannot be dealt. In a heap that is all of a strip, whose bodies and their
+/// neighbours then each have an entry of their own.
 const TABLE_LEN: usize = 2048;
+
+/// Stretches up to this far from a strip's first count as near it. Those of other size classes don't.
+const NEAR: u32 = 8;
 
 #[derive(Debug, Default)]
 pub(crate) struct Strip<const STRETCH: usize> {
     batches: Batches,
-    /// A bit for each `STRETCH` rows that it has a body in. Distant stretches share a bit.
-    footprint: u64,
+    /// The stretches of `STRETCH` rows that it may have a body in: near ones, and far ones.
+    footprint: [Range<usize>; 2],
     wave: usize,
 }
 
 impl<const STRETCH: usize> Strip<STRETCH> {
     /// Batches the constraints between `first[i]` and `second[i]`, which can all yield.
     #[inline(always)]
-    pub fn build(&mut self, first: &[u32], second: &[u32]) -> &Batches {
-        let second = &second[..first.len()];
-        let bit = |row: u32| 1 << (row as usize / STRETCH % u64::BITS as usize);
-        self.footprint = 0;
-        for (&a, &b) in first.iter().zip(second) {
-            self.footprint |= bit(a) | bit(b);
+    pub fn build<S: Simd>(&mut self, simd: S, [first, second]: [&[u32]; 2]) -> &Batches {
+        let stretches = || first.iter().chain(second).map(|row| row / STRETCH as u32);
+        self.footprint = [span(stretches(), |_| true), 0..0];
+        if self.footprint[0].len() > NEAR as usize {
+            let is_near = |stretch: u32| stretch.abs_diff(first[0] / STRETCH as u32) <= NEAR;
+            self.footprint = [span(stretches(), is_near), span(stretches(), |it| !is_near(it))];
         }
-        self.batches.build_free(first, second, &mut [0; TABLE_LEN]);
+        self.batches.deal(simd, [first, second], &mut [0; TABLE_LEN]);
         &self.batches
+    }
+
+    fn stretches(&self) -> impl Iterator<Item = usize> + use<STRETCH> {
+        self.footprint.clone().into_iter().flatten()
     }
 }
 
-#[derive(Debug)]
-struct Wave {
-    footprint: u64,
-    /// Holds its strips, and those of other waves.
-    strips: Range<usize>,
+/// The shortest range that holds the `numbers` that `count`.
+#[inline(always)]
+fn span(numbers: impl Iterator<Item = u32>, count: impl Fn(u32) -> bool) -> Range<usize> {
+    let (start, end) = numbers.fold((u32::MAX, 0), |(start, end), number| {
+        let (low, high) = if count(number) { (number, number + 1) } else { (u32::MAX, 0) };
+        (start.min(low), end.max(high))
+    });
+    start as usize..end as usize
 }
 
 /// Strips that each carry a `D`.
@@ -52,7 +63,10 @@ pub(crate) struct Strips<D, const STRETCH: usize> {
     /// Those from `len` on are kept for their memory.
     strips: Vec<(Strip<STRETCH>, D)>,
     len: usize,
-    waves: Vec<Wave>,
+    /// For each wave, a range that holds its strips, and those of other waves.
+    waves: Vec<Range<usize>>,
+    /// For each stretch, a bit for each of the first 64 waves that has a body there.
+    visitors: Vec<u64>,
 }
 
 impl<D: Default + Send, const STRETCH: usize> Strips<D, STRETCH> {
@@ -69,18 +83,28 @@ impl<D: Default + Send, const STRETCH: usize> Strips<D, STRETCH> {
         let strips = sources.iter().zip(&mut self.strips);
         team.each(strips, |(source, (strip, data))| prepare(source, strip, data));
 
-        for (index, (strip, _)) in self.strips[..self.len].iter_mut().enumerate() {
+        self.form_waves();
+    }
+
+    /// Puts each strip in the first wave that it does not meet. Past 64, each has one of its own.
+    fn form_waves(&mut self) {
+        let Self { strips, len, waves, visitors } = self;
+        visitors.clear();
+        for (index, (strip, _)) in strips[..*len].iter_mut().enumerate() {
             if strip.batches.is_empty() {
                 strip.wave = usize::MAX;
                 continue;
             }
-            let free = self.waves.iter().position(|wave| wave.footprint & strip.footprint == 0);
-            strip.wave = free.unwrap_or_else(|| {
-                self.waves.push(Wave { footprint: 0, strips: index..index });
-                self.waves.len() - 1
-            });
-            let wave = &mut self.waves[strip.wave];
-            (wave.footprint, wave.strips.end) = (wave.footprint | strip.footprint, index + 1);
+            let end = strip.footprint[0].end.max(strip.footprint[1].end);
+            visitors.resize(visitors.len().max(end), 0);
+            let met = strip.stretches().fold(0, |met, stretch| met | visitors[stretch]);
+            let lowest_free = !met & met.wrapping_add(1);
+            strip.stretches().for_each(|stretch| visitors[stretch] |= lowest_free);
+            strip.wave = if met == u64::MAX { waves.len() } else { met.trailing_ones() as usize };
+            match waves.get_mut(strip.wave) {
+                Some(wave) => wave.end = index + 1,
+                None => waves.push(index..index + 1),
+            }
         }
     }
 
@@ -101,14 +125,16 @@ impl<D: Default + Send, const STRETCH: usize> Strips<D, STRETCH> {
     ) {
         let table = Table::new(rows);
         for (number, wave) in self.waves.iter().enumerate() {
-            let strips = &mut self.strips[wave.strips.clone()];
+            let strips = &mut self.strips[wave.clone()];
             let members = strips.iter().filter(|(strip, _)| strip.wave == number);
             debug_assert!(
                 team.part_count() == 1 || are_apart(members.map(|it| it.0.batches.links()))
             );
             let members = strips.iter_mut().filter(|(strip, _)| strip.wave == number);
-            // SAFETY: strips of one wave have footprints that do not meet, so they share no body.
-            team.each(members, |(strip, data)| solve(data, unsafe { strip.batches.run(&table) }));
+            team.each(members, |(strip, data)| {
+                // SAFETY: strips of one wave have footprints that do not meet, so they share no body.
+                solve(data, unsafe { strip.batches.run(0..strip.batches.len(), &table) })
+            });
         }
     }
 }

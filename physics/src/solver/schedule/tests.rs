@@ -39,9 +39,19 @@ fn assert_counted(rows: &[Row], links: &[[u32; 2]], is_fixed: impl Fn(u32) -> bo
 #[test]
 fn every_constraint_gets_one_lane_and_no_batch_repeats_a_body() {
     let mut batches = Batches::default();
-    for seed in 0..20 {
-        let links = graph(seed);
-        batches.build(&links, BODIES, Masses::default());
+    for seed in 0..60 {
+        let mut links = graph(seed / 3);
+        links.truncate(links.len().saturating_sub(seed as usize % 8));
+        if seed % 3 == 2 {
+            links.sort_unstable();
+        }
+        if seed % 3 == 0 {
+            batches.color(&links, |_| false, &mut [0; 4096]);
+        } else {
+            let (first, second): (Vec<_>, Vec<_>) = links.iter().map(|&[a, b]| (a, b)).unzip();
+            let table = &mut [0; 1024];
+            dispatch!(SimdLevel::detect(), simd => batches.deal(simd, [&first, &second], table));
+        }
         let mut seen = Vec::new();
         for lanes in batches.lanes() {
             let (used, repeated) = lanes.split_at(used_lanes(lanes));
@@ -65,7 +75,7 @@ fn a_sweep_by_colours_loses_no_write_and_spares_fixed_bodies() {
     let mass = |body| Mass { is_dynamic: !is_fixed(body), ..Mass::default() };
     let masses: Vec<_> = (0..BODIES as u32).map(mass).collect();
     for (seed, team) in [(5, Team::default()), (12, team_of(2)), (20, team_of(5))] {
-        let (links, mut batches) = (graph(seed), Batches::default());
+        let (links, mut batches) = (graph(seed), Schedule::default());
         let [mut linear, mut angular] = [(); 2].map(|()| vec![Row::default(); BODIES]);
         batches.build(&links, BODIES, Masses { first_row: 0, masses: &masses });
         batches.sweep(&team, [&mut linear, &mut angular], |_| (), |(), run| count_links(run));
@@ -74,14 +84,40 @@ fn a_sweep_by_colours_loses_no_write_and_spares_fixed_bodies() {
 }
 
 #[test]
+fn a_schedule_does_not_depend_on_what_it_was_built_for_before() {
+    let layout = |it: &Schedule| {
+        let changed: Vec<_> = it.links().iter().flat_map(Link::changed_rows).collect();
+        (it.lanes().to_vec(), changed)
+    };
+    let (mut links, mut reused) = (graph(4), Schedule::default());
+    let (mut masses, mut body_count) = (vec![Mass { is_dynamic: true, ..Mass::default() }], BODIES);
+    for change in 0..6 {
+        match change {
+            1 => masses[0].is_dynamic = false,
+            2 => body_count = 64,
+            3 => links[700] = [5, 2_000],
+            4 => links.truncate(1_500),
+            _ => {}
+        }
+        let mut fresh = Schedule::default();
+        for schedule in [&mut fresh, &mut reused] {
+            schedule.build(&links, body_count, Masses { first_row: 0, masses: &masses });
+        }
+        assert_eq!(layout(&reused), layout(&fresh), "change {change}");
+        let seated = reused.seats().iter().map(|&it| reused.lanes().as_flattened()[it as usize]);
+        assert!(seated.eq(0..links.len() as u32));
+    }
+}
+
+#[test]
 fn a_sweep_by_strips_loses_no_write() {
     for (seed, team) in [(5, Team::default()), (12, team_of(2)), (20, team_of(5))] {
         let (mut links, mut strips) = (graph(seed), Strips::<(), 32>::default());
         links.sort_unstable();
-        let sources: Vec<_> = links.chunks(300).collect();
+        let sources: Vec<_> = links.chunks(if seed == 12 { 40 } else { 300 }).collect();
         strips.prepare(&team, &sources, |links, strip, ()| {
             let (first, second): (Vec<_>, Vec<_>) = links.iter().map(|&[a, b]| (a, b)).unzip();
-            strip.build(&first, &second);
+            dispatch!(SimdLevel::detect(), simd => strip.build(simd, [&first, &second]));
         });
         let [mut linear, mut angular] = [(); 2].map(|()| vec![Row::default(); BODIES]);
         strips.sweep(&team, [&mut linear, &mut angular], |(), run| count_links(run));

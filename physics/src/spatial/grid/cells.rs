@@ -38,7 +38,7 @@ impl<T: Copy + Default> Grid<T> {
         let stray = self.drift + 8.0 * f32::EPSILON * (farthest + self.drift);
         self.classes.iter().map(move |class| Cells {
             rows: &self.rows[class.rows.clone()],
-            columns: &self.columns,
+            columns: &self.circles.columns,
             origin: self.origin.as_dvec2(),
             per_length: class.cells_per_length.into(),
             overhang: ((class.max_radius + stray) * class.cells_per_length).into(),

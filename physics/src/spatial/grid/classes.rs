@@ -25,8 +25,8 @@ pub(crate) fn octave(radius: f32) -> u8 {
     (radius.to_bits().wrapping_sub(1) >> 23) as u8
 }
 
-/// Fills `classes` for the radii that are not NaN, and returns the class of each octave.
-pub(super) fn classify(radii: &[f32], classes: &mut Vec<SizeClass>) -> [u8; 256] {
+/// Fills `classes` for the radii that are not NaN, from the smallest circles to the largest.
+pub(super) fn classify(radii: &[f32], classes: &mut Vec<SizeClass>) {
     let mut octaves = [(0, 0.0); 256];
     for &radius in radii.iter().filter(|radius| !radius.is_nan()) {
         let (count, largest) = &mut octaves[octave(radius) as usize];
@@ -34,7 +34,6 @@ pub(super) fn classify(radii: &[f32], classes: &mut Vec<SizeClass>) -> [u8; 256]
         *largest = max(*largest, radius);
     }
 
-    let mut class_of = [0; 256];
     let mut octave_with_room = None;
     for (octave, &(count, largest)) in octaves.iter().enumerate().filter(|(_, bin)| bin.0 > 0) {
         // A pair across classes costs several times one within a class. So two neighbouring
@@ -48,7 +47,5 @@ pub(super) fn classify(radii: &[f32], classes: &mut Vec<SizeClass>) -> [u8; 256]
                 octave_with_room = Some(octave + 1);
             }
         }
-        class_of[octave] = (classes.len() - 1) as u8;
     }
-    class_of
 }

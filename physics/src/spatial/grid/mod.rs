@@ -6,9 +6,13 @@
 
 mod cast;
 mod cells;
+mod circles;
 mod classes;
 mod key;
+mod merge;
+mod migrants;
 mod nearest;
+mod pair_list;
 mod pairs;
 mod radix;
 mod sort;
@@ -20,29 +24,12 @@ use std::ops::Range;
 use glam::Vec2;
 
 use crate::math::Aabb;
-use crate::simd::{LANES, window};
+use crate::simd::{LANES, set_lanes, window};
 use crate::storage::{Scratch, fieldwise_clone};
+use circles::Circles;
 use classes::SizeClass;
 pub(super) use classes::octave;
-pub(crate) use pairs::PairList;
-
-/// Circles as parallel arrays. The number arrays end in eight NaNs, so that lanes may overrun.
-#[derive(Debug)]
-struct Circles<T> {
-    /// NaN for a removed circle, which then fails every test.
-    x: Vec<f32>,
-    y: Vec<f32>,
-    radius: Vec<f32>,
-    items: Vec<T>,
-}
-
-fieldwise_clone!(Circles<T>: x, y, radius, items);
-
-impl<T> Default for Circles<T> {
-    fn default() -> Self {
-        Self { x: Vec::new(), y: Vec::new(), radius: Vec::new(), items: Vec::new() }
-    }
-}
+pub(crate) use pair_list::PairList;
 
 /// An occupied row of cells.
 #[derive(Clone, Debug)]
@@ -55,8 +42,6 @@ struct GridRow {
 #[derive(Debug, Default)]
 pub(crate) struct Grid<T: Default> {
     circles: Circles<T>,
-    /// Each circle's column at the last sort, padded like the circles.
-    columns: Vec<i32>,
     rows: Vec<GridRow>,
     classes: Vec<SizeClass>,
     /// The corner of cell (0, 0).
@@ -72,8 +57,7 @@ pub(crate) struct Grid<T: Default> {
 }
 
 fieldwise_clone!(
-    Grid<T: Default>: circles, columns, rows, classes, origin, bounds, drift, removed, arrivals,
-    sorter
+    Grid<T: Default>: circles, rows, classes, origin, bounds, drift, removed, arrivals, sorter
 );
 
 impl<T: Copy + Default> Grid<T> {
@@ -87,6 +71,11 @@ impl<T: Copy + Default> Grid<T> {
         self.len() - self.removed
     }
 
+    /// How many circles the last sort put in the first size class, which has the first places.
+    pub fn smallest_class_len(&self) -> usize {
+        self.classes.first().map_or(0, |class| class.count)
+    }
+
     /// The item at each place. Straight after a sort, all are live.
     #[inline]
     pub fn items(&self) -> &[T] {
@@ -94,9 +83,14 @@ impl<T: Copy + Default> Grid<T> {
     }
 
     pub fn live_items(&self) -> impl Iterator<Item = T> {
+        self.live_places().map(|place| self.items()[place])
+    }
+
+    /// In the order that the next sort starts from.
+    fn live_places(&self) -> impl Iterator<Item = usize> {
         let arrivals = self.arrivals.iter().map(|&place| place as usize);
         let places = arrivals.chain(self.arrivals.len()..self.len());
-        places.filter(|&place| self.is_live(place)).map(|place| self.items()[place])
+        places.filter(|&place| self.is_live(place))
     }
 
     #[inline]
@@ -158,6 +152,15 @@ impl<T: Copy + Default> Grid<T> {
         self.removed += 1;
     }
 
+    /// Takes the removed circles off the ends of the rows, so that queries need not pass them.
+    pub fn trim_rows(&mut self) {
+        for GridRow { circles, .. } in &mut self.rows {
+            let is_live = |&place: &usize| !self.circles.x[place].is_nan();
+            circles.start = circles.clone().find(is_live).unwrap_or(circles.end);
+            circles.end = circles.clone().rfind(is_live).map_or(circles.start, |last| last + 1);
+        }
+    }
+
     /// The places of the circles whose bounding squares overlap `aabb`.
     #[inline]
     pub fn query(&self, aabb: Aabb) -> impl Iterator<Item = usize> {
@@ -167,7 +170,9 @@ impl<T: Copy + Default> Grid<T> {
         classes
             .iter()
             .flat_map(move |class| self.runs(class, reach))
-            .flat_map(move |(run, last)| run.take_while(move |&index| self.columns[index] <= last))
+            .flat_map(move |(run, last)| {
+                run.take_while(move |&index| self.circles.columns[index] <= last)
+            })
             .filter(move |&index| {
                 Aabb::around(self.center(index), self.radius(index)).overlaps(aabb)
             })
@@ -181,7 +186,8 @@ impl<T: Copy + Default> Grid<T> {
             return;
         }
         for (run, last) in self.classes.iter().flat_map(|class| self.runs(class, reach)) {
-            for start in run.clone().step_by(LANES).take_while(|&start| self.columns[start] <= last)
+            for start in
+                run.clone().step_by(LANES).take_while(|&start| self.circles.columns[start] <= last)
             {
                 let [x, y, radius] = [&self.circles.x, &self.circles.y, &self.circles.radius];
                 let (x, y, radius) = (window(x, start), window(y, start), window(radius, start));
@@ -194,10 +200,7 @@ impl<T: Copy + Default> Grid<T> {
                     found |= u32::from(in_x & in_y) << lane;
                 }
                 found &= (1 << (run.end - start).min(LANES)) - 1;
-                while found != 0 {
-                    visit(start + found.trailing_zeros() as usize);
-                    found &= found - 1;
-                }
+                set_lanes(found.into()).for_each(|lane| visit(start + lane));
             }
         }
     }
@@ -218,7 +221,8 @@ impl<T: Copy + Default> Grid<T> {
         let rows = &self.rows[class.rows.clone()];
         let rows = &rows[rows.partition_point(|row| row.number < first.y)..];
         rows.iter().take_while(move |row| row.number <= last.y).map(move |row| {
-            let skipped = self.columns[row.circles.clone()].partition_point(|&at| at < first.x);
+            let skipped =
+                self.circles.columns[row.circles.clone()].partition_point(|&at| at < first.x);
             (row.circles.start + skipped..row.circles.end, last.x)
         })
     }

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
+use super::circles::Circles;
 use super::classes::SizeClass;
-use super::{Grid, GridRow};
+use super::{Grid, GridRow, PairList};
 use crate::math::{self, Aabb};
 use crate::simd::*;
-use crate::storage::{NONE, fieldwise_clone};
+use crate::storage::NONE;
 
 /// A circle stops looking in a run of cells once it has found this many partners there. No more
 /// than 15 circles of its class fit around it, so only circles heaped on each other lose pairs.
@@ -27,99 +28,6 @@ static SET_BITS: [[u32; LANES]; 256] = {
     table
 };
 
-/// What eight circles found at the start of their two runs.
-#[derive(Clone, Copy)]
-struct Glance {
-    /// A byte per circle, with a bit for each that it is near. It may go past the end of the run.
-    near: [u64; 2],
-    /// Whether no run goes further.
-    is_enough: bool,
-}
-
-/// Pairs of places in a grid, grouped by their first. Both arrays end in eight of [`NONE`].
-#[derive(Debug, Default)]
-pub(crate) struct PairList {
-    first: Vec<u32>,
-    second: Vec<u32>,
-    len: usize,
-}
-
-fieldwise_clone!(PairList: first, second, len);
-
-impl FromIterator<[u32; 2]> for PairList {
-    fn from_iter<I: IntoIterator<Item = [u32; 2]>>(pairs: I) -> Self {
-        let mut list = Self::default();
-        pairs.into_iter().for_each(|[a, b]| list.push([a; LANES], [b; LANES], 1));
-        list.push([NONE; LANES], [NONE; LANES], 0);
-        list
-    }
-}
-
-impl PairList {
-    #[inline]
-    pub fn len(&self) -> usize {
-        self.len
-    }
-
-    #[inline]
-    pub fn iter(&self) -> impl Iterator<Item = [u32; 2]> + Clone {
-        self.first[..self.len].iter().zip(&self.second).map(|(&a, &b)| [a, b])
-    }
-
-    /// The firsts and the seconds.
-    #[inline]
-    pub fn columns(&self) -> [&[u32]; 2] {
-        [&self.first[..self.len], &self.second[..self.len]]
-    }
-
-    /// Eight firsts and seconds from `start` on, which may be as far as the end.
-    #[inline(always)]
-    pub fn windows(&self, start: usize) -> [[u32; LANES]; 2] {
-        [window(&self.first, start), window(&self.second, start)]
-    }
-
-    /// Appends the first `count` lanes, and leaves rubbish after them.
-    #[inline(always)]
-    fn push(&mut self, first: [u32; LANES], second: [u32; LANES], count: usize) {
-        let [firsts, seconds] = self.room();
-        (*firsts, *seconds) = (first, second);
-        self.len += count;
-    }
-
-    /// The places of the next `N` pairs.
-    #[inline(always)]
-    fn room<const N: usize>(&mut self) -> [&mut [u32; N]; 2] {
-        if self.len + N > self.first.len() {
-            self.grow(N);
-        }
-        let (first, second) = (&mut self.first[self.len..], &mut self.second[self.len..]);
-        [
-            first.first_chunk_mut().expect("it has grown"),
-            second.first_chunk_mut().expect("it has grown"),
-        ]
-    }
-
-    #[cold]
-    fn grow(&mut self, more: usize) {
-        let room = self.len + self.len / 4 + more;
-        self.first.resize(room, NONE);
-        self.second.resize(room, NONE);
-    }
-
-    /// Drops the pairs from `start` on that `keep` refuses.
-    #[inline]
-    fn retain_from(&mut self, start: usize, keep: impl Fn(u32, u32) -> bool) {
-        let (first, second) = (&mut self.first[..self.len], &mut self.second[..self.len]);
-        let mut kept = start;
-        for index in start..first.len() {
-            let (a, b) = (first[index], second[index]);
-            (first[kept], second[kept]) = (a, b);
-            kept += usize::from(keep(a, b));
-        }
-        self.len = kept;
-    }
-}
-
 impl<T: Copy + Default> Grid<T> {
     /// Lists the pairs that are within `margin` of touching and pass `filter`, and whose first is
     /// among `places`. The grid must be freshly sorted for that margin.
@@ -133,7 +41,12 @@ impl<T: Copy + Default> Grid<T> {
     ) {
         pairs.len = 0;
         let filter = filter.as_ref();
-        dispatch!(level, simd => Search { simd, grid: self, margin, filter, pairs }.run(places));
+        dispatch!(level, simd => {
+            // Cut to one length, so that one bounds check serves for all.
+            let Circles { x, y, radius, columns, .. } = &self.circles;
+            let (y, radius, columns) = (&y[..x.len()], &radius[..x.len()], &columns[..x.len()]);
+            Search { simd, grid: self, x, y, radius, columns, margin, filter, pairs }.run(places)
+        });
         if let Some(filter) = filter {
             pairs.retain_from(0, filter);
         }
@@ -144,6 +57,10 @@ impl<T: Copy + Default> Grid<T> {
 struct Search<'a, S, T: Default, F> {
     simd: S,
     grid: &'a Grid<T>,
+    x: &'a [f32],
+    y: &'a [f32],
+    radius: &'a [f32],
+    columns: &'a [i32],
     margin: f32,
     filter: Option<&'a F>,
     pairs: &'a mut PairList,
@@ -162,8 +79,8 @@ impl<S: Simd, T: Copy + Default, F: Fn(u32, u32) -> bool> Search<'_, S, T, F> {
                 let circles = row.circles.start.max(places.start)..row.circles.end.min(places.end);
                 let above = rows.get(index + 1).filter(|next| next.number == row.number + 1);
                 let mut above = above.map_or(0..0, |above| above.circles.clone());
-                let first_column = grid.columns[circles.start] - 1;
-                above.start += grid.columns[above.clone()].partition_point(|&at| at < first_column);
+                let first_column = self.columns[circles.start] - 1;
+                above.start += self.columns[above.clone()].partition_point(|&at| at < first_column);
                 self.search_row(class, row, circles, above);
             }
         }
@@ -187,14 +104,16 @@ impl<S: Simd, T: Copy + Default, F: Fn(u32, u32) -> bool> Search<'_, S, T, F> {
             let runs = |lane: usize| {
                 [start + lane + 1..row.circles.end, starts_above[lane] as usize..above.end]
             };
-            let glance = self.glance(&circles, runs);
-            if glance.is_enough && !asks_other_classes {
-                self.list(glance, &circles, runs);
+            if !asks_other_classes
+                && let Some(beside) = self.glance_beside(&circles, row.circles.end)
+                && let Some(over) = self.glance_above(&circles, starts_above, above.end)
+            {
+                self.list(start, beside, over, starts_above);
                 continue;
             }
             for (lane, circle) in circles.enumerate() {
                 for run in runs(lane) {
-                    self.scan(circle, run, grid.columns[circle] + 1, MOST_PARTNERS);
+                    self.scan(circle, run, self.columns[circle] + 1, MOST_PARTNERS);
                 }
                 if asks_other_classes {
                     self.search_other_classes(class, circle);
@@ -203,50 +122,97 @@ impl<S: Simd, T: Copy + Default, F: Fn(u32, u32) -> bool> Search<'_, S, T, F> {
         }
     }
 
-    /// Tests up to eight circles against the first eight of each of their runs. It stores nothing,
-    /// so no test waits for another.
+    /// Whether each of the eight circles from `start` on is within `reach` of its lane's point.
     #[inline(always)]
-    fn glance(&self, circles: &Range<usize>, runs: impl Fn(usize) -> [Range<usize>; 2]) -> Glance {
-        let (simd, grid) = (self.simd, self.grid);
-        let len = grid.columns.len();
-        let (x, y) = (&grid.circles.x[..len], &grid.circles.y[..len]);
-        let (radius, columns) = (&grid.circles.radius[..len], &grid.columns[..]);
-        let mut glance = Glance { near: [0; 2], is_enough: true };
-        for (lane, circle) in circles.clone().enumerate() {
-            let reach = radius[circle] + self.margin;
-            for (near, run) in glance.near.iter_mut().zip(runs(lane)) {
-                let start = run.start.min(len - LANES);
-                let dx = f32x8::simd_from(simd, window(x, start)) - x[circle];
-                let dy = f32x8::simd_from(simd, window(y, start)) - y[circle];
-                let reach = f32x8::simd_from(simd, window(radius, start)) + reach;
-                *near |= (dx * dx + dy * dy).simd_le(reach * reach).to_bitmask() << (LANES * lane);
-                glance.is_enough &=
-                    (columns[start + LANES - 1] > columns[circle] + 1) | (start + LANES >= run.end);
-            }
-        }
-        glance
+    fn are_near(&self, start: usize, [x, y, reach]: [f32x8<S>; 3]) -> mask32x8<S> {
+        let dx = f32x8::simd_from(self.simd, window(self.x, start)) - x;
+        let dy = f32x8::simd_from(self.simd, window(self.y, start)) - y;
+        let reach = f32x8::simd_from(self.simd, window(self.radius, start)) + reach;
+        (dx * dx + dy * dy).simd_le(reach * reach)
     }
 
+    /// One circle's centre and reach, in every lane.
     #[inline(always)]
-    fn list(
-        &mut self,
-        glance: Glance,
+    fn probe(&self, circle: usize) -> [f32x8<S>; 3] {
+        let Self { simd, x, y, radius, .. } = *self;
+        let reach = f32x8::splat(simd, radius[circle]) + self.margin;
+        [f32x8::splat(simd, x[circle]), f32x8::splat(simd, y[circle]), reach]
+    }
+
+    /// For each of up to eight circles, a bit for each of the next eight in its row that it is near.
+    /// All are tested against their next, then against their next but one, and so on. `None` if
+    /// eight are not enough.
+    #[inline(always)]
+    fn glance_beside(&self, circles: &Range<usize>, row_end: usize) -> Option<u32x8<S>> {
+        let Self { simd, x, y, radius, columns, .. } = *self;
+        let start = circles.start;
+        let reach = f32x8::simd_from(simd, window(radius, start)) + self.margin;
+        let own = [window(x, start).simd_into(simd), window(y, start).simd_into(simd), reach];
+        let own_columns = i32x8::simd_from(simd, window(columns, start));
+        let places = i32x8::simd_from(simd, LANE_NUMBERS) + start as i32;
+        let followers = (row_end as i32 - places) & places.simd_lt(circles.end as i32).to_vector();
+
+        let mut near = i32x8::splat(simd, 0);
+        for step in 1..=LANES {
+            let found = self.are_near(start + step, own) & followers.simd_gt(step as i32);
+            near |= found.to_vector() & (1 << (step - 1));
+            let next_columns = i32x8::simd_from(simd, window(columns, start + step + 1));
+            let goes_on =
+                (next_columns - 1).simd_le(own_columns) & followers.simd_gt(step as i32 + 1);
+            // To stop sooner would seldom be foreseen, and so save nothing.
+            if step >= 3 && !goes_on.any_true() {
+                return Some(near.cast_unsigned());
+            }
+        }
+        None
+    }
+
+    /// For each of up to eight circles, a byte with a bit for each that it is near among the eight
+    /// from its start in the row above. `None` if eight are not enough.
+    #[inline(always)]
+    fn glance_above(
+        &self,
         circles: &Range<usize>,
-        runs: impl Fn(usize) -> [Range<usize>; 2],
-    ) {
-        if glance.near == [0; 2] {
+        starts: [u32; LANES],
+        row_end: usize,
+    ) -> Option<u64> {
+        let (simd, columns) = (self.simd, self.columns);
+        let mut near = 0;
+        for (lane, start) in starts.into_iter().enumerate() {
+            let found = self.are_near(start as usize, self.probe(circles.start + lane));
+            near |= found.to_bitmask() << (LANES * lane);
+        }
+        let mut goes_on = i32x8::simd_from(simd, window(columns, circles.start))
+            .simd_ge(map_lanes(starts, |start| columns[start as usize + LANES] - 1));
+        if circles.len() < LANES || starts[LANES - 1] as usize + LANES >= row_end {
+            let mut in_row = 0;
+            for (lane, &start) in starts[..circles.len()].iter().enumerate() {
+                in_row |= ((1 << (row_end - start as usize).min(LANES)) - 1) << (LANES * lane);
+            }
+            near &= in_row;
+            goes_on &=
+                u32x8::simd_from(simd, starts).cast_signed().simd_lt(row_end as i32 - LANES as i32)
+                    & i32x8::simd_from(simd, LANE_NUMBERS).simd_lt(circles.len() as i32);
+        }
+        (!goes_on.any_true()).then_some(near)
+    }
+
+    /// Lists what the glances of the circles from `start` on have found.
+    #[inline(always)]
+    fn list(&mut self, start: usize, beside: u32x8<S>, above: u64, starts_above: [u32; LANES]) {
+        if above == 0 && beside.simd_eq(0).all_true() {
             return;
         }
-        let (simd, mut count) = (self.simd, 0);
-        let [firsts, seconds] = self.pairs.room::<{ 2 * LANES * LANES + LANES }>();
-        for (lane, circle) in circles.clone().enumerate() {
-            for (near, run) in glance.near.into_iter().zip(runs(lane)) {
-                let in_run = (1 << run.end.saturating_sub(run.start).min(LANES)) - 1;
-                let near = (near >> (LANES * lane) & in_run) as u8;
-                let partners =
-                    u32x8::simd_from(simd, SET_BITS[usize::from(near)]) + run.start as u32;
-                let room = count % (2 * LANES * LANES)..count % (2 * LANES * LANES) + LANES;
-                firsts[room.clone()].fill(circle as u32);
+        let (simd, beside, mut count) = (self.simd, <[u32; LANES]>::from(beside), 0);
+        const MOST: usize = 2 * LANES * LANES;
+        let [firsts, seconds] = self.pairs.room::<{ MOST + LANES }>();
+        for (lane, circle) in (0..LANES).zip(start as u32..) {
+            let over = (above >> (LANES * lane)) as u8;
+            for (near, run) in [(beside[lane] as u8, circle + 1), (over, starts_above[lane])] {
+                let partners = u32x8::simd_from(simd, SET_BITS[usize::from(near)]) + run;
+                // It never wraps, but this way needs no bounds check.
+                let room = count % MOST..count % MOST + LANES;
+                firsts[room.clone()].fill(circle);
                 seconds[room].copy_from_slice(&<[u32; LANES]>::from(partners));
                 count += near.count_ones() as usize;
             }
@@ -256,17 +222,27 @@ impl<S: Simd, T: Copy + Default, F: Fn(u32, u32) -> bool> Search<'_, S, T, F> {
 
     /// Where the run in the row above starts, for up to eight circles. Advances `above` to the last.
     #[inline(always)]
-    fn starts_above(&self, circles: &Range<usize>, above: &mut Range<usize>) -> [i32; LANES] {
-        let columns = &self.grid.columns;
+    fn starts_above(&self, circles: &Range<usize>, above: &mut Range<usize>) -> [u32; LANES] {
+        let columns = self.columns;
         let wanted = i32x8::simd_from(self.simd, window(columns, circles.start)) - 1;
         let last_wanted = columns[circles.end - 1] - 1;
         let mut starts = i32x8::splat(self.simd, above.start as i32);
-        for &column in columns[above.clone()].iter().take_while(|&&at| at < last_wanted) {
-            // A true lane is −1.
-            starts -= wanted.simd_gt(column).to_vector();
-            above.start += 1;
+        let mut rest = &columns[above.clone()];
+        // Most often the last start is among so many, and no branch is then mispredicted.
+        const AHEAD: usize = 12;
+        while let Some((next, later)) = rest.split_first_chunk::<AHEAD>() {
+            for &column in next {
+                // A true lane is −1.
+                starts -= wanted.simd_gt(column).to_vector();
+            }
+            rest = if next[AHEAD - 1] < last_wanted { later } else { &[] };
         }
-        starts.into()
+        for &column in rest.iter().take_while(|&&at| at < last_wanted) {
+            starts -= wanted.simd_gt(column).to_vector();
+        }
+        let starts: [u32; LANES] = starts.cast_unsigned().into();
+        above.start = starts[(circles.len() - 1) % LANES] as usize;
+        starts
     }
 
     #[inline(always)]
@@ -285,23 +261,19 @@ impl<S: Simd, T: Copy + Default, F: Fn(u32, u32) -> bool> Search<'_, S, T, F> {
     /// Tests `circle` against `run`, up to `last_column` or until it has `most` partners there.
     #[inline(always)]
     fn scan(&mut self, circle: usize, run: Range<usize>, last_column: i32, most: usize) {
-        let (simd, circles) = (self.simd, &self.grid.circles);
-        let reach = circles.radius[circle] + self.margin;
+        let (simd, probe) = (self.simd, self.probe(circle));
         let first_found = self.pairs.len;
         let mut next = run.start;
         loop {
-            let dx = f32x8::simd_from(simd, window(&circles.x, next)) - circles.x[circle];
-            let dy = f32x8::simd_from(simd, window(&circles.y, next)) - circles.y[circle];
-            let reach = f32x8::simd_from(simd, window(&circles.radius, next)) + reach;
             let others = i32x8::simd_from(simd, LANE_NUMBERS) + next as i32;
-            let near = (dx * dx + dy * dy).simd_le(reach * reach) & others.simd_lt(run.end as i32);
+            let near = self.are_near(next, probe) & others.simd_lt(run.end as i32);
             let partners = others.compress(near).cast_unsigned().into();
             let count = near.to_bitmask().count_ones() as usize;
             self.pairs.push([circle as u32; LANES], partners, count);
 
             next += LANES;
             if next >= run.end
-                || self.grid.columns[next] > last_column
+                || self.columns[next] > last_column
                 || self.has_enough(first_found, most)
             {
                 break;

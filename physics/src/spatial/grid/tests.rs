@@ -6,6 +6,7 @@ use super::*;
 use crate::simd::SimdLevel;
 use crate::spatial::Buckets;
 use crate::tasks::Team;
+use crate::tasks::tests::team_of;
 
 const MARGIN: f32 = 0.02;
 
@@ -103,6 +104,7 @@ fn queries_stay_right_as_circles_move_and_go() {
                     }
                 }
             }
+            grid.trim_rows();
             for circle in circles.iter().take(30) {
                 let aabb = Aabb::new(circle.0 + offset(rng, 4.0), circle.0 + offset(rng, 4.0));
                 let mut visited = Vec::new();
@@ -111,6 +113,39 @@ fn queries_stay_right_as_circles_move_and_go() {
                 let found = grid.query(aabb).map(|index| grid.items()[index]);
                 assert_eq!(sorted(found), inside(&circles, aabb), "seed {seed}");
             }
+        }
+    }
+}
+
+#[test]
+fn a_sort_is_that_of_all_the_circles_however_few_have_moved() {
+    for seed in 0..40 {
+        let rng = &mut Rng::with_seed(seed);
+        let (mut grid, team) = (Grid::default(), team_of(1 + seed as usize % 3));
+        for reach in [0.0, 0.05, 0.3, 0.05, 40.0, 0.05] {
+            for (x, y) in grid.centers_mut(16).1.flat_map(|[x, y]| x.iter_mut().zip(y)) {
+                [*x, *y] = (Vec2::new(*x, *y) + offset(rng, reach)).into();
+            }
+            let gone = rng.usize(..=grid.len())..grid.len().min(rng.usize(..5_000));
+            (0..grid.len()).filter(|it| gone.contains(it) || rng.u8(..50) == 0).for_each(|place| {
+                grid.remove(place);
+            });
+            let old =
+                (0..grid.len()).map(|at| (grid.center(at), grid.radius(at), grid.items()[at]));
+            let newcomers: Vec<_> = (0..rng.usize(..8)).flat_map(|_| crowd(rng)).collect();
+            let all: Vec<_> = old.chain(newcomers.iter().copied()).collect();
+            grid.sort(&team, SimdLevel::detect(), MARGIN, newcomers.into_iter());
+
+            let mut order: Vec<_> = (0..all.len()).filter(|&at| !all[at].1.is_nan()).collect();
+            order.sort_by_key(|&at| {
+                let class = grid.classes.partition_point(|class| class.max_radius < all[at].1);
+                let cell = (all[at].0 - grid.origin) * grid.classes[class].cells_per_length;
+                (class, cell.y as i32, cell.x as i32)
+            });
+            assert!(order.iter().map(|&at| at as u32).eq(grid.previous_indices().iter().copied()));
+            let new =
+                (0..grid.len()).map(|at| (grid.center(at), grid.radius(at), grid.items()[at]));
+            assert!(order.iter().map(|&at| all[at]).eq(new), "seed {seed}");
         }
     }
 }

@@ -1,0 +1,10 @@
+//! Bodies, as the world keeps them.
+
+mod flags;
+mod mass;
+mod record;
+mod store;
+
+pub(crate) use flags::BodyFlags;
+pub(crate) use record::{BodyInfo, Frame, Motion};
+pub(crate) use store::Bodies;

@@ -1,0 +1,169 @@
+//! What is kept of a body, in records by how often they are read.
+
+use std::sync::Arc;
+
+use glam::{BVec2, Vec2};
+
+use super::BodyFlags;
+use crate::id::ShapeId;
+use crate::math::Transform;
+use crate::model::{BodyType, MotionLocks};
+
+/// All that a step needs of a disc, in one cache line.
+#[derive(Clone, Copy, Debug)]
+#[repr(C, align(64))]
+pub(crate) struct Motion {
+    /// The centre of mass, in the world.
+    pub center: Vec2,
+    /// What rounding took from `center`. Far from the origin, slow motion lives here.
+    pub remainder: Vec2,
+    pub velocity: Vec2,
+    pub force: Vec2,
+    pub inverse_mass: f32,
+    pub linear_damping: f32,
+    pub gravity_scale: f32,
+    pub sleep_threshold: f32,
+    /// Seconds for which the body has been slower than `sleep_threshold`.
+    pub rest_time: f32,
+    pub flags: BodyFlags,
+    /// A disc's place in the grid or among the parked; another body's in `Bodies::awake`.
+    pub index: u32,
+    /// A sleeper's island, or `NONE` if it touches nothing.
+    pub island: u32,
+}
+
+impl Motion {
+    #[inline]
+    pub fn is(&self, flags: BodyFlags) -> bool {
+        self.flags.intersects(flags)
+    }
+
+    /// Enabled, and not static.
+    #[inline]
+    pub fn can_move(&self) -> bool {
+        self.is(BodyFlags::ENABLED) && self.is(BodyFlags::DYNAMIC | BodyFlags::KINEMATIC)
+    }
+
+    /// Whether a force or damping acts on the centre.
+    #[inline]
+    pub fn is_forced(&self) -> bool {
+        self.force.x.to_bits() | self.force.y.to_bits() | self.linear_damping.to_bits() != 0
+    }
+
+    #[inline]
+    pub fn is_asleep(&self) -> bool {
+        !self.is(BodyFlags::AWAKE) && self.can_move()
+    }
+
+    #[inline]
+    pub fn is_awake_to_user(&self) -> bool {
+        self.flags & (BodyFlags::AWAKE | BodyFlags::DROWSY) == BodyFlags::AWAKE
+    }
+
+    #[inline]
+    pub fn body_type(&self) -> BodyType {
+        match (self.is(BodyFlags::DYNAMIC), self.is(BodyFlags::KINEMATIC)) {
+            (true, _) => BodyType::Dynamic,
+            (_, true) => BodyType::Kinematic,
+            _ => BodyType::Static,
+        }
+    }
+
+    pub fn set_body_type(&mut self, body_type: BodyType) {
+        self.flags.set(BodyFlags::DYNAMIC, body_type == BodyType::Dynamic);
+        self.flags.set(BodyFlags::KINEMATIC, body_type == BodyType::Kinematic);
+    }
+
+    pub fn locks(&self) -> MotionLocks {
+        MotionLocks {
+            linear_x: self.is(BodyFlags::LOCK_X),
+            linear_y: self.is(BodyFlags::LOCK_Y),
+            angular: self.is(BodyFlags::LOCK_ANGLE),
+        }
+    }
+
+    pub fn set_locks(&mut self, locks: MotionLocks) {
+        self.flags.set(BodyFlags::LOCK_X, locks.linear_x);
+        self.flags.set(BodyFlags::LOCK_Y, locks.linear_y);
+        self.flags.set(BodyFlags::LOCK_ANGLE, locks.angular);
+    }
+
+    /// `vector` without its locked components.
+    #[inline]
+    pub fn unlocked(&self, vector: Vec2) -> Vec2 {
+        if !self.is(BodyFlags::LOCK_X | BodyFlags::LOCK_Y) {
+            return vector;
+        }
+        let locked = BVec2::new(self.is(BodyFlags::LOCK_X), self.is(BodyFlags::LOCK_Y));
+        Vec2::select(locked, Vec2::ZERO, vector)
+    }
+
+    /// Has the body's helm, if any, look again at its course and facing.
+    #[inline]
+    pub fn take_new_aim(&mut self) {
+        self.flags.set(BodyFlags::AIMING, self.is(BodyFlags::HAS_HELM));
+    }
+
+    /// Marks the body as astray if a step's `shift` would take it beyond `bound`, or if that or
+    /// `speeds`, the sum of its new velocities, has overflowed. Returns whether it did.
+    #[inline(always)]
+    pub fn halt_if_astray(&mut self, shift: Vec2, speeds: f32, bound: f32) -> bool {
+        // Zero times an overflow is NaN, which fails the comparison.
+        let end = (self.center + shift).abs() + 0.0 * speeds;
+        if (end.x <= bound) & (end.y <= bound) {
+            return false;
+        }
+        let cause = if end.is_finite() { BodyFlags::OUT_OF_BOUNDS } else { BodyFlags::OVERFLOWED };
+        (self.flags, self.rest_time) = ((self.flags - BodyFlags::DROWSY) | cause, 0.0);
+        true
+    }
+
+    /// Moves the centre, and carries the rounding error to the next move (Kahan's summation).
+    #[inline]
+    pub fn translate(&mut self, by: Vec2) {
+        let wanted = by + self.remainder;
+        let center = self.center + wanted;
+        self.remainder = wanted - (center - self.center);
+        self.center = center;
+    }
+}
+
+/// What a step also needs of a body that is not a disc.
+#[derive(Clone, Copy, Debug)]
+#[repr(C, align(64))]
+pub(crate) struct Frame {
+    /// The body's origin and rotation. A disc's origin is its centre, and is not kept here.
+    pub transform: Transform,
+    pub local_center: Vec2,
+    pub angular_velocity: f32,
+    pub torque: f32,
+    pub inverse_inertia: f32,
+    pub angular_damping: f32,
+    /// Half the thickness of the thinnest shape.
+    pub min_extent: f32,
+    /// How far the shapes reach from the centre of mass.
+    pub max_extent: f32,
+    pub first_shape: Option<ShapeId>,
+}
+
+/// What only edits and views need.
+#[derive(Clone, Debug)]
+pub(crate) struct BodyInfo {
+    pub mass: f32,
+    /// About the centre of mass.
+    pub rotational_inertia: f32,
+    pub safety_factor: f32,
+    /// Shared, so that cloning does not allocate.
+    pub(super) name: Option<Arc<str>>,
+    pub user_data: u64,
+}
+
+impl BodyInfo {
+    pub fn name(&self) -> &str {
+        self.name.as_deref().unwrap_or_default()
+    }
+
+    pub fn set_name(&mut self, name: &str) {
+        self.name = (!name.is_empty()).then(|| name.into());
+    }
+}
