@@ -1,6 +1,6 @@
 //! Moves eight rows of four numbers between memory and lanes, by transposing them.
 
-use std::ops::{Add, Sub};
+use std::ops::{Add, Range, Sub};
 
 use fearless_simd::{Simd, f32x4, f32x8, mask32x8, prelude::*};
 
@@ -47,7 +47,7 @@ impl<S: Simd> RowLanes<S> {
     #[inline(always)]
     pub fn from_two_columns(first: f32x8<S>, second: f32x8<S>) -> Self {
         let zero = f32x8::splat(first.simd, 0.0);
-        let is_front = mask32x8::from_bitmask(first.simd, 0b0011_0011);
+        let is_front = is_front(first.simd);
         let (low, high) = zip_halves(first, second);
         Self([
             is_front.select(low, zero),
@@ -128,6 +128,44 @@ pub(crate) fn store_row_pairs<S: Simd>(pairs: [f32x8<S>; 4], rows: &mut [Row; LA
         let [a, b, c, d, e, f, g, h] = pair.into();
         *rows = [Row([a, b, c, d]), Row([e, f, g, h])];
     }
+}
+
+/// The first two numbers of each row of [`load_row_pairs`], packed into two vectors.
+#[inline(always)]
+pub(crate) fn fronts<S: Simd>([a, b, c, d]: [f32x8<S>; 4]) -> [f32x8<S>; 2] {
+    let (front, zero) = (is_front(a.simd), f32x8::splat(a.simd, 0.0));
+    [
+        front.select(a, zero.slide_within_blocks::<2>(b)),
+        front.select(c, zero.slide_within_blocks::<2>(d)),
+    ]
+}
+
+/// Which vector of [`fronts`] has the two numbers of `row`, and where.
+#[inline(always)]
+pub(crate) fn front_place(row: usize) -> (usize, Range<usize>) {
+    let start = 4 * (row & 1) + (row & 2);
+    (row / 4, start..start + 2)
+}
+
+/// The rows with other [`fronts`].
+#[inline(always)]
+pub(crate) fn with_fronts<S: Simd>(
+    [a, b, c, d]: [f32x8<S>; 4],
+    [low, high]: [f32x8<S>; 2],
+) -> [f32x8<S>; 4] {
+    let front = is_front(a.simd);
+    [
+        front.select(low, a),
+        front.select(low.slide_within_blocks::<2>(low), b),
+        front.select(high, c),
+        front.select(high.slide_within_blocks::<2>(high), d),
+    ]
+}
+
+/// The first two numbers of each of a vector's two rows.
+#[inline(always)]
+fn is_front<S: Simd>(simd: S) -> mask32x8<S> {
+    mask32x8::from_bitmask(simd, 0b0011_0011)
 }
 
 /// Undoes [`load_rows`].

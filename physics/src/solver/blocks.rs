@@ -186,11 +186,11 @@ impl BlockBatch {
             if pass == Pass::WarmStart {
                 (new, change) = (old, old);
             } else if pass == Pass::Push {
-                new = spring.push(old, mass, speed, separation);
-                change = new - old;
+                change = spring.push(old, mass, speed, separation);
+                new = old + change;
             } else {
-                new = rows::relax(old, mass, speed, separation, inverse_h);
-                change = new - old;
+                change = rows::relax(old, mass, speed, separation, inverse_h);
+                new = old + change;
                 self.impact.note(old, new);
             }
             side.impulse.store(new);

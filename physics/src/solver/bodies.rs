@@ -14,7 +14,7 @@ use super::masses::{Mass, Masses};
 use crate::contact::Discs;
 use crate::id::BodyId;
 use crate::model::{Bodies, BodyFlags, Model};
-use crate::simd::{LANES, Row};
+use crate::simd::*;
 use crate::tasks::Team;
 
 /// Fewer rows than this are done before another worker could start on them.
@@ -43,6 +43,8 @@ pub(super) struct SolverBodies {
     pub ground: u32,
     /// No row before this one turns.
     first_turning: usize,
+    /// So many angular rows are still [`UNTURNED`] from the last step, and need no clearing.
+    unturned: usize,
 }
 
 /// Some neighbouring rows, for one worker. There are whole chunks of eight.
@@ -60,6 +62,7 @@ impl SolverBodies {
         let awake = &model.bodies.awake;
         let ground = discs.grid.len().next_multiple_of(LANES);
         let len = (ground + 1 + awake.len()).next_multiple_of(LANES);
+        let unturned = std::mem::take(&mut self.unturned);
         self.ground = ground as u32;
         self.first_turning = if discs.needs.contains(BodyFlags::SPINS) { 0 } else { ground };
         self.linear.resize(len, Row::default());
@@ -79,12 +82,17 @@ impl SolverBodies {
         });
         let mut are_forced = !awake.is_empty();
         let load = |(mut stretch, circles, masses): (Stretch<'_>, Option<_>, Option<_>)| {
-            stretch.clear();
+            stretch.clear(unturned);
             stretch.load_others(masses.unwrap_or_default(), ground, params, model);
             stretch.load_discs(circles.unwrap_or_default(), params, model, discs)
         };
         team.map(parts, load, |any_forced| are_forced |= any_forced);
         (self.discs, self.masses, self.are_forced) = (circles, masses, are_forced);
+    }
+
+    /// Only general contacts write the angular rows of discs that cannot turn.
+    pub fn note_no_contacts(&mut self) {
+        self.unturned = self.first_turning;
     }
 
     /// How many rows make one of [`Self::stretches`].
@@ -155,8 +163,13 @@ impl Stretch<'_> {
         self.linear_forcing.len() - self.angular_forcing.len()
     }
 
-    fn clear(&mut self) {
-        self.angular.fill(UNTURNED);
+    fn clear(&mut self, unturned: usize) {
+        let clean = unturned.saturating_sub(self.start).min(self.angular.len());
+        let (clean, stale) = self.angular.split_at_mut(clean);
+        debug_assert!(
+            clean.iter().all(|row| row.0.map(f32::to_bits) == UNTURNED.0.map(f32::to_bits))
+        );
+        stale.fill(UNTURNED);
         self.linear_forcing.iter_mut().for_each(|forcing| forcing.is_forced = false);
         self.angular_forcing.iter_mut().for_each(|forcing| forcing.turns = false);
     }
@@ -174,13 +187,18 @@ impl Stretch<'_> {
         let places: Range<usize> = self.start.min(end)..end;
         let states = &discs.states[places.clone()];
         self.linear[states.len()..circles.len()].fill(Row::default());
-        let rows = self.linear.iter_mut().zip(circles);
-        for ((linear, circle), (state, [x, y, radius])) in
-            rows.zip(states.iter().zip(discs.grid.circles(places)))
-        {
+        for (linear, state) in self.linear.iter_mut().zip(states) {
             *linear = Row([state.velocity.x, state.velocity.y, 0.0, 0.0]);
-            *circle = Row([x, y, radius, state.inverse_mass]);
         }
+        dispatch!(params.level, simd => {
+            for (start, circles) in places.clone().step_by(LANES).zip(circles.as_chunks_mut().0) {
+                let [x, y, radius] = discs.grid.eight_circles(simd, start);
+                let states = &discs.states[start..];
+                let inverse_masses =
+                    map_lanes(LANE_INDICES, |lane| states.get(lane).map_or(0.0, |it| it.inverse_mass));
+                store_rows([x, y, radius, inverse_masses.simd_into(simd)], circles);
+            }
+        });
 
         let (has_gravity, mut any_forced) = (settings.gravity != Vec2::ZERO, false);
         if has_gravity || discs.needs.intersects(BodyFlags::FORCED | BodyFlags::SPINS) {

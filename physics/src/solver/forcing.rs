@@ -3,33 +3,36 @@
 use super::StepParams;
 use crate::math::{clamp, min};
 use crate::model::{BodyDef, BodyFlags, Frame, Motion, Settings};
-use crate::simd::{LANES, Lanes, Vec2Lanes};
+use crate::simd::{LANES, Lanes, front_place};
 
 /// A body may turn by this many radians in a step, unless it allows fast rotation.
 const MAX_TURN: f32 = std::f32::consts::FRAC_PI_4;
 
+/// Its numbers lie as the bodies' velocities do in [`fronts`](crate::simd::fronts).
 #[derive(Clone, Copy, Debug, Default)]
-#[repr(C)]
+#[repr(C, align(64))]
 pub(super) struct LinearForcing {
     /// The velocity before the constraints of the current sub-step.
-    pub unconstrained: Vec2Lanes,
+    pub unconstrained: [Lanes; 2],
     /// If not, `gain` and `keep` are out of date.
     pub is_forced: bool,
-    pub gain: Vec2Lanes,
+    pub gain: [Lanes; 2],
     /// The factor that damping leaves.
-    pub keep: Lanes,
+    pub keep: [Lanes; 2],
 }
 
 impl LinearForcing {
     #[inline(always)]
     pub fn set(&mut self, lane: usize, motion: &Motion, settings: &Settings, h: f32) {
         if !std::mem::replace(&mut self.is_forced, true) {
-            (self.gain, self.keep) = (Vec2Lanes::default(), Lanes([1.0; LANES]));
+            (self.gain, self.keep) = (Default::default(), [Lanes([1.0; LANES]); 2]);
         }
         let gravity_scale = if motion.inverse_mass > 0.0 { motion.gravity_scale } else { 0.0 };
         let acceleration = motion.force * motion.inverse_mass + settings.gravity * gravity_scale;
-        self.gain.set(lane, settings.limit_speed(motion.unlocked(h * acceleration)));
-        self.keep.0[lane] = damping_factor(motion.linear_damping, h);
+        let (gain, (half, place)) =
+            (settings.limit_speed(motion.unlocked(h * acceleration)), front_place(lane));
+        gain.write_to_slice(&mut self.gain[half].0[place.clone()]);
+        self.keep[half].0[place].fill(damping_factor(motion.linear_damping, h));
     }
 }
 

@@ -8,21 +8,25 @@ impl Stretch<'_> {
     /// Applies gravity, forces and damping. With `repeat`, it also gives each body again what its
     /// constraints gave it in the last sub-step.
     #[inline(always)]
-    pub fn integrate_velocities<S: Simd>(&mut self, simd: S, repeat: bool) {
+    pub fn integrate_velocities<S: Simd>(&mut self, simd: S, any_forced: bool, repeat: bool) {
         for (rows, forcing) in
             self.linear.as_chunks_mut().0.iter_mut().zip(&mut *self.linear_forcing)
         {
-            let [x, y, dx, dy] = load_rows(simd, rows);
-            let old = Vec2x8 { x, y };
-            let free = if forcing.is_forced {
-                old * forcing.keep.load(simd) + forcing.gain.load(simd)
-            } else {
-                old
-            };
-            let new = if repeat { free + (old - forcing.unconstrained.load(simd)) } else { free };
-            forcing.unconstrained.store(free);
-            if repeat | forcing.is_forced {
-                store_rows([new.x, new.y, dx, dy], rows);
+            let (pairs, is_forced) = (load_row_pairs(simd, rows), any_forced && forcing.is_forced);
+            let mut velocities = fronts(pairs);
+            for (half, velocity) in velocities.iter_mut().enumerate() {
+                let free = if is_forced {
+                    *velocity * forcing.keep[half].load(simd) + forcing.gain[half].load(simd)
+                } else {
+                    *velocity
+                };
+                let unconstrained = &mut forcing.unconstrained[half];
+                *velocity =
+                    if repeat { free + (*velocity - unconstrained.load(simd)) } else { free };
+                unconstrained.store(free);
+            }
+            if repeat | is_forced {
+                store_row_pairs(with_fronts(pairs, velocities), rows);
             }
         }
         for (rows, forcing) in self.turning() {

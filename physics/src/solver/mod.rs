@@ -76,6 +76,9 @@ impl Solver {
         contacts.prepare(team, params, (model, &graph.contacts), bodies, &mut blocks.blocks);
         blocks.prepare(team, params, model, bodies);
         motors.prepare(team, params, model, &graph.discs, bodies);
+        if contacts.is_empty() {
+            bodies.note_no_contacts();
+        }
     }
 
     /// Runs the sub-steps.
@@ -86,13 +89,14 @@ impl Solver {
             && self.motors.is_empty()
             && self.pairs.is_empty()
             && self.contacts.is_empty());
+        let are_forced = self.bodies.are_forced;
         for sub_step in 0..params.sub_steps {
             // From the second sub-step on, warm starting would give each body just what its
             // contacts gave it in the sub-step before. The body repeats that by itself.
             let repeat = sub_step > 0 && is_constrained;
-            if self.bodies.are_forced || is_constrained {
+            if are_forced || is_constrained {
                 team.each(self.bodies.stretches(team), |mut rows| {
-                    dispatch!(level, simd => rows.integrate_velocities(simd, repeat));
+                    dispatch!(level, simd => rows.integrate_velocities(simd, are_forced, repeat));
                 });
             }
             if repeat {

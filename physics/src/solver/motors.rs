@@ -85,8 +85,8 @@ impl Motors {
         }
         for batch in &self.angular {
             let rows = &mut bodies.angular.as_chunks_mut().0[batch.chunk];
-            let [spin, cos, sin, spare] = load_rows(simd, rows);
-            store_rows([spin + batch.impulse.load(simd), cos, sin, spare], rows);
+            let [spin, cos, sin, mark] = load_rows(simd, rows);
+            store_rows([spin + batch.impulse.load(simd), cos, sin, mark], rows);
         }
     }
 
@@ -110,11 +110,11 @@ impl Motors {
         }
         for batch in &mut self.angular {
             let rows = &mut bodies.angular.as_chunks_mut().0[batch.chunk];
-            let ([spin, cos, sin, spare], old) = (load_rows(simd, rows), batch.impulse.load(simd));
+            let ([spin, cos, sin, mark], old) = (load_rows(simd, rows), batch.impulse.load(simd));
             let excess = spin - batch.target.load(simd);
             let new = rows::grip(old, f32x8::splat(simd, 1.0), excess, batch.limit.load(simd));
             batch.impulse.store(new);
-            store_rows([spin + (new - old), cos, sin, spare], rows);
+            store_rows([spin + (new - old), cos, sin, mark], rows);
         }
     }
 

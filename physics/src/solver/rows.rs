@@ -1,8 +1,9 @@
 //! The equations of a contact point, in lanes. Disc pairs and other contacts share them.
 //!
-//! Each takes the point's accumulated impulse and returns the new one; the caller applies the
-//! difference. Speeds are of the second body against the first, so a closing point has a negative
-//! normal speed. `mass` is the impulse that changes the speed by 1 m/s.
+//! Each takes the point's accumulated impulse. Those along the normal return its change, which the
+//! next batch may be waiting for, and [`grip`] its new value. Speeds are of the second body against
+//! the first, so a closing point has a negative normal speed. `mass` is the impulse that changes the
+//! speed by 1 m/s.
 
 use super::softness::Softness;
 use crate::math;
@@ -40,9 +41,9 @@ impl Spring {
     ) -> f32x8<S> {
         let Softness { rate, mass_scale, impulse_scale } = self.softness;
         let bias = max(separation * (mass_scale * rate), -self.push_speed);
-        let overlapping = impulse * (1.0 - impulse_scale) - mass * (speed * mass_scale + bias);
-        let apart = impulse - mass * (speed + separation * self.inverse_h);
-        max(separation.simd_gt(0.0).select(apart, overlapping), 0.0)
+        let overlapping = (impulse * -impulse_scale - mass * speed * mass_scale) - mass * bias;
+        let apart = mass * (separation * -self.inverse_h - speed);
+        max(separation.simd_gt(0.0).select(apart, overlapping), -impulse)
     }
 }
 
@@ -55,7 +56,7 @@ pub(super) fn relax<S: Simd>(
     separation: f32x8<S>,
     inverse_h: f32,
 ) -> f32x8<S> {
-    max(impulse - mass * (speed + max(separation, 0.0) * inverse_h), 0.0)
+    max(mass * (max(separation, 0.0) * -inverse_h - speed), -impulse)
 }
 
 /// Stops sliding or rolling, with an impulse of at most `limit` either way.

@@ -74,10 +74,10 @@ impl ContactBatch {
         for point in &mut self.points[..self.point_count] {
             let (axis, old) = (point.axis(normal), point.normal_impulse.load(simd));
             let mass = point.normal_mass.load(simd);
-            let new = spring.push(old, mass, pair.speed(axis), point.separation(&pair, normal));
-            let new = min(new, self.limit.load(simd) * mass);
-            point.normal_impulse.store(new);
-            pair.apply(axis, new - old);
+            let wanted = spring.push(old, mass, pair.speed(axis), point.separation(&pair, normal));
+            let change = min(wanted, self.limit.load(simd) * mass - old);
+            point.normal_impulse.store(old + change);
+            pair.apply(axis, change);
         }
         pair.store(access);
     }
@@ -90,13 +90,14 @@ impl ContactBatch {
             let (axis, old) = (point.axis(normal), point.normal_impulse.load(simd));
             let (mass, separation) =
                 (point.normal_mass.load(simd), point.separation(&pair, normal));
-            let new = rows::relax(old, mass, pair.speed(axis), separation, inverse_h);
-            let new = min(new, self.limit.load(simd) * mass);
+            let wanted = rows::relax(old, mass, pair.speed(axis), separation, inverse_h);
+            let change = min(wanted, self.limit.load(simd) * mass - old);
+            let new = old + change;
             point.normal_impulse.store(new);
             if self.minds_impacts {
                 impact.note(old, new);
             }
-            pair.apply(axis, new - old);
+            pair.apply(axis, change);
             load += new;
         }
         for point in &mut self.points[..self.point_count] {

@@ -3,6 +3,7 @@
 //! Impulses here are changes of relative velocity, which each disc takes its share of. So the
 //! effective mass along the normal is 1.
 
+use crate::math::both;
 use crate::simd::*;
 use crate::solver::rows;
 use crate::solver::schedule::{Access, Part};
@@ -62,28 +63,37 @@ impl PairBatch {
         Loaded { access, rows, normal, velocity: Vec2x8 { x, y }, separation }
     }
 
+    /// Applies an impulse along the normal, and perhaps one to the right of it.
     #[inline(always)]
-    pub fn apply<S: Simd>(&self, Loaded { access, rows, .. }: Loaded<'_, S>, change: Vec2x8<S>) {
-        let simd = change.x.simd;
-        let (to_a, to_b) = (change * self.shares[0].load(simd), change * self.shares[1].load(simd));
-        access.store(Part::Linear, 0, rows[0] - RowLanes::from_two_columns(to_a.x, to_a.y));
-        access.store(Part::Linear, 1, rows[1] + RowLanes::from_two_columns(to_b.x, to_b.y));
+    pub fn apply<S: Simd>(&self, discs: Loaded<'_, S>, along: f32x8<S>, across: Option<f32x8<S>>) {
+        let Loaded { access, rows, normal, .. } = discs;
+        let [to_a, to_b] = both(
+            self.shares.each_ref(),
+            #[inline(always)]
+            |share| {
+                // This product need not wait for the impulse.
+                let normal = normal * share.load(along.simd);
+                let change = match across {
+                    Some(across) => normal * along + normal.right() * across,
+                    None => normal * along,
+                };
+                RowLanes::from_two_columns(change.x, change.y)
+            },
+        );
+        access.store(Part::Linear, 0, rows[0] - to_a);
+        access.store(Part::Linear, 1, rows[1] + to_b);
     }
 
-    /// Makes `impulse`, or `limit` if that is less, the accumulated one. Returns the old and the new.
+    /// Adds `wanted` to the accumulated impulse, as far as `limit` allows. Returns what it added.
     #[inline(always)]
-    pub fn accumulate<S: Simd>(
-        &mut self,
-        impulse: f32x8<S>,
-        limit: Option<&Lanes>,
-    ) -> [f32x8<S>; 2] {
-        let old = self.impulse.load(impulse.simd);
-        let new = match limit {
-            Some(limit) => min(impulse, limit.load(impulse.simd)),
-            None => impulse,
+    pub fn accumulate<S: Simd>(&mut self, wanted: f32x8<S>, limit: Option<&Lanes>) -> f32x8<S> {
+        let old = self.impulse.load(wanted.simd);
+        let change = match limit {
+            Some(limit) => min(wanted, limit.load(wanted.simd) - old),
+            None => wanted,
         };
-        self.impulse.store(new);
-        [old, new]
+        self.impulse.store(old + change);
+        change
     }
 }
 

@@ -25,15 +25,15 @@ impl StripSolver {
     pub fn warm_start<S: Simd>(&self, simd: S, run: Run<'_>) {
         for (index, (batch, access)) in self.batches.iter().zip(run).enumerate() {
             let discs = batch.load(simd, access);
-            let mut change = discs.normal * batch.impulse.load(simd);
-            if let Some(friction) = self.frictions.get(index) {
-                let impulse = friction.impulse.load(simd);
-                change = change + discs.normal.right() * impulse;
-                if let Some(rolling) = self.rolling.get(index) {
-                    rolling.apply(access, Rolling::load(simd, access), impulse);
-                }
+            let Some(friction) = self.frictions.get(index) else {
+                batch.apply(discs, batch.impulse.load(simd), None);
+                continue;
+            };
+            let grip = friction.impulse.load(simd);
+            if let Some(rolling) = self.rolling.get(index) {
+                rolling.apply(access, Rolling::load(simd, access), grip);
             }
-            batch.apply(discs, change);
+            batch.apply(discs, batch.impulse.load(simd), Some(grip));
         }
     }
 
@@ -43,9 +43,8 @@ impl StripSolver {
         for (index, (batch, access)) in self.batches.iter_mut().zip(run).enumerate() {
             let (discs, held) = (batch.load(simd, access), batch.impulse.load(simd));
             let wanted = spring.push(held, unit_mass(simd), discs.normal_speed(), discs.separation);
-            let [old, new] = batch.accumulate(wanted, limits.get(index));
-            let change = discs.normal * (new - old);
-            batch.apply(discs, change);
+            let change = batch.accumulate(wanted, limits.get(index));
+            batch.apply(discs, change, None);
         }
     }
 
@@ -62,16 +61,16 @@ impl StripSolver {
                 discs.separation,
                 inverse_h,
             );
-            let [old, new] = batch.accumulate(wanted, limits.get(index));
-            let mut change = discs.normal * (new - old);
-            if let Some(friction) = frictions.get_mut(index) {
-                change =
-                    change + discs.normal.right() * friction.grip(&discs, new, rolling.get(index));
-            }
+            let change = batch.accumulate(wanted, limits.get(index));
             if let Some(impact) = impacts.get_mut(index) {
-                impact.note(old, new);
+                impact.note(held, held + change);
             }
-            batch.apply(discs, change);
+            if let Some(friction) = frictions.get_mut(index) {
+                let grip = friction.grip(&discs, held + change, rolling.get(index));
+                batch.apply(discs, change, Some(grip));
+            } else {
+                batch.apply(discs, change, None);
+            }
         }
     }
 
@@ -81,9 +80,8 @@ impl StripSolver {
         for ((batch, access), (impact, restitution)) in self.batches.iter().zip(run).zip(bounces) {
             let (discs, held) = (batch.load(simd, access), batch.impulse.load(simd));
             let (speed, restitution) = (discs.normal_speed(), restitution.load(simd));
-            let change =
-                discs.normal * impact.bounce(held, unit_mass(simd), speed, restitution, threshold);
-            batch.apply(discs, change);
+            let extra = impact.bounce(held, unit_mass(simd), speed, restitution, threshold);
+            batch.apply(discs, extra, None);
         }
     }
 }

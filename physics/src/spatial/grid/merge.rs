@@ -20,12 +20,12 @@ impl<T: Copy + Default + Send + Sync> Grid<T> {
         let Circles { x, y, radius, lines, columns, items } = spare;
         let mut places_left =
             Places { numbers: [x, y, radius], keys: [lines, columns], items, order };
-        let mut movers_left = radix.sort(parts.iter().map(|part| &part.list[..]));
+        let mut migrants_left = radix.sort(parts.iter().map(|part| &part.list[..]));
         // Each part takes its own stayers, and the migrants that sort before the next part.
         let parts = parts.iter().map(|part| {
             let next = rank(old, part.places.end);
-            let arrived = movers_left.partition_point(|&migrant| migrant < next);
-            let arrivals = movers_left.split_off(..arrived).unwrap_or_default();
+            let arrived = migrants_left.partition_point(|&migrant| migrant < next);
+            let arrivals = migrants_left.split_off(..arrived).unwrap_or_default();
             (places_left.take(part.stayer_count() + arrived), part, arrivals)
         });
         team.each(parts, |(places, part, arrivals)| places.fill(old, part, arrivals));

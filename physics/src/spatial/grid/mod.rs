@@ -24,7 +24,7 @@ use std::ops::Range;
 use glam::Vec2;
 
 use crate::math::Aabb;
-use crate::simd::{LANES, set_lanes, window};
+use crate::simd::*;
 use crate::storage::{Scratch, fieldwise_clone};
 use circles::Circles;
 use classes::SizeClass;
@@ -108,12 +108,12 @@ impl<T: Copy + Default> Grid<T> {
         self.circles.radius[index]
     }
 
-    /// The coordinates and radius at each of some places.
-    #[inline]
-    pub fn circles(&self, places: Range<usize>) -> impl Iterator<Item = [f32; 3]> {
+    /// The coordinates and radii of eight circles, with NaN past the last.
+    #[inline(always)]
+    pub fn eight_circles<S: Simd>(&self, simd: S, start: usize) -> [f32x8<S>; 3] {
         let Circles { x, y, radius, .. } = &self.circles;
-        let centers = x[places.clone()].iter().zip(&y[places.clone()]);
-        centers.zip(&radius[places]).map(|((&x, &y), &radius)| [x, y, radius])
+        let (x, y, radius) = (window(x, start), window(y, start), window(radius, start));
+        [x.simd_into(simd), y.simd_into(simd), radius.simd_into(simd)]
     }
 
     /// The items, and their coordinates in parts of `part_len`, to move them. Report the moves with
