@@ -21,7 +21,7 @@ use crate::tasks::Team;
 pub(super) const LEAST_ROWS: usize = 1024;
 
 /// The angular row of a body that cannot turn.
-const UNTURNED: Row = Row([0.0, 1.0, 0.0, 0.0]);
+pub(super) const UNTURNED: Row = Row([0.0, 1.0, 0.0, 0.0]);
 
 #[derive(Debug, Default)]
 pub(super) struct SolverBodies {
@@ -34,13 +34,18 @@ pub(super) struct SolverBodies {
     pub discs: Vec<Row>,
     /// From the ground on.
     masses: Vec<Mass>,
-    pub linear_forcing: Vec<LinearForcing>,
+    /// The [`fronts`] of the linear rows before the constraints of the current sub-step.
+    unconstrained: Vec<[Lanes; 2]>,
+    /// From `first_forced` on.
+    linear_forcing: Vec<LinearForcing>,
     /// From `first_turning` on.
     angular_forcing: Vec<AngularForcing>,
     /// False if only constraints can change a velocity.
     pub are_forced: bool,
     /// The ground's row.
     pub ground: u32,
+    /// No force acts on a row before this one.
+    first_forced: usize,
     /// No row before this one turns.
     first_turning: usize,
     /// So many angular rows are still [`UNTURNED`] from the last step, and need no clearing.
@@ -49,9 +54,11 @@ pub(super) struct SolverBodies {
 
 /// Some neighbouring rows, for one worker. There are whole chunks of eight.
 pub(super) struct Stretch<'a> {
-    start: usize,
+    pub start: usize,
     pub linear: &'a mut [Row],
     pub angular: &'a mut [Row],
+    pub unconstrained: &'a mut [[Lanes; 2]],
+    /// For its last chunks. Those before are known not to be forced.
     pub linear_forcing: &'a mut [LinearForcing],
     /// For its last chunks. Those before are known not to turn.
     pub angular_forcing: &'a mut [AngularForcing],
@@ -64,10 +71,15 @@ impl SolverBodies {
         let len = (ground + 1 + awake.len()).next_multiple_of(LANES);
         let unturned = std::mem::take(&mut self.unturned);
         self.ground = ground as u32;
+        let are_discs_forced = model.settings.gravity != Vec2::ZERO
+            || discs.needs.intersects(BodyFlags::FORCED | BodyFlags::SPINS);
+        self.first_forced = if are_discs_forced { 0 } else { ground };
+        self.are_forced = are_discs_forced || !awake.is_empty();
         self.first_turning = if discs.needs.contains(BodyFlags::SPINS) { 0 } else { ground };
         self.linear.resize(len, Row::default());
         self.angular.resize(len, UNTURNED);
-        self.linear_forcing.resize(len / LANES, LinearForcing::default());
+        self.unconstrained.resize(len / LANES, Default::default());
+        self.linear_forcing.resize((len - self.first_forced) / LANES, LinearForcing::default());
         self.angular_forcing.resize((len - self.first_turning) / LANES, AngularForcing::default());
 
         let (mut circles, mut masses) =
@@ -80,14 +92,16 @@ impl SolverBodies {
             let masses = masses_left.split_off_mut(..stretch.linear.len() - len);
             (stretch, circles_left.split_off_mut(..len), masses)
         });
-        let mut are_forced = !awake.is_empty();
-        let load = |(mut stretch, circles, masses): (Stretch<'_>, Option<_>, Option<_>)| {
+        team.each(parts, |(mut stretch, circles, masses)| {
+            let circles = circles.unwrap_or_default();
             stretch.clear(unturned);
             stretch.load_others(masses.unwrap_or_default(), ground, params, model);
-            stretch.load_discs(circles.unwrap_or_default(), params, model, discs)
-        };
-        team.map(parts, load, |any_forced| are_forced |= any_forced);
-        (self.discs, self.masses, self.are_forced) = (circles, masses, are_forced);
+            stretch.load_discs(circles, params, discs);
+            if are_discs_forced {
+                stretch.force_discs(params, model, discs);
+            }
+        });
+        (self.discs, self.masses) = (circles, masses);
     }
 
     /// Only general contacts write the angular rows of discs that cannot turn.
@@ -103,13 +117,18 @@ impl SolverBodies {
     /// Cuts the rows into parts for `team`.
     pub fn stretches(&mut self, team: &Team) -> impl Iterator<Item = Stretch<'_>> {
         let len = self.stretch_len(team);
+        let (first_forced, mut forced) = (self.first_forced, &mut self.linear_forcing[..]);
         let (first_turning, mut turning) = (self.first_turning, &mut self.angular_forcing[..]);
         let rows = self.linear.chunks_mut(len).zip(self.angular.chunks_mut(len));
-        let parts = (0..).step_by(len).zip(rows.zip(self.linear_forcing.chunks_mut(len / LANES)));
-        parts.map(move |(start, ((linear, angular), linear_forcing))| {
-            let turning_rows = (start + linear.len()).saturating_sub(first_turning.max(start));
-            let angular_forcing = turning.split_off_mut(..turning_rows / LANES).unwrap_or_default();
-            Stretch { start, linear, angular, linear_forcing, angular_forcing }
+        let parts = (0..).step_by(len).zip(rows.zip(self.unconstrained.chunks_mut(len / LANES)));
+        parts.map(move |(start, ((linear, angular), unconstrained))| {
+            let end = start + linear.len();
+            let chunks_from = |first: usize| ..end.saturating_sub(first.max(start)) / LANES;
+            let linear_forcing =
+                forced.split_off_mut(chunks_from(first_forced)).unwrap_or_default();
+            let angular_forcing =
+                turning.split_off_mut(chunks_from(first_turning)).unwrap_or_default();
+            Stretch { start, linear, angular, unconstrained, linear_forcing, angular_forcing }
         })
     }
 
@@ -160,98 +179,11 @@ impl SolverBodies {
 impl Stretch<'_> {
     #[inline(always)]
     pub fn unturning_chunks(&self) -> usize {
-        self.linear_forcing.len() - self.angular_forcing.len()
-    }
-
-    fn clear(&mut self, unturned: usize) {
-        let clean = unturned.saturating_sub(self.start).min(self.angular.len());
-        let (clean, stale) = self.angular.split_at_mut(clean);
-        debug_assert!(
-            clean.iter().all(|row| row.0.map(f32::to_bits) == UNTURNED.0.map(f32::to_bits))
-        );
-        stale.fill(UNTURNED);
-        self.linear_forcing.iter_mut().for_each(|forcing| forcing.is_forced = false);
-        self.angular_forcing.iter_mut().for_each(|forcing| forcing.turns = false);
-    }
-
-    /// Fills the stretch's first rows, one per circle. Returns whether any is forced.
-    fn load_discs(
-        &mut self,
-        circles: &mut [Row],
-        params: &StepParams,
-        model: &Model,
-        discs: &Discs,
-    ) -> bool {
-        let Model { settings, bodies, .. } = model;
-        let end = discs.grid.len().min(self.start + circles.len());
-        let places: Range<usize> = self.start.min(end)..end;
-        let states = &discs.states[places.clone()];
-        self.linear[states.len()..circles.len()].fill(Row::default());
-        for (linear, state) in self.linear.iter_mut().zip(states) {
-            *linear = Row([state.velocity.x, state.velocity.y, 0.0, 0.0]);
-        }
-        dispatch!(params.level, simd => {
-            for (start, circles) in places.clone().step_by(LANES).zip(circles.as_chunks_mut().0) {
-                let [x, y, radius] = discs.grid.eight_circles(simd, start);
-                let states = &discs.states[start..];
-                let inverse_masses =
-                    map_lanes(LANE_INDICES, |lane| states.get(lane).map_or(0.0, |it| it.inverse_mass));
-                store_rows([x, y, radius, inverse_masses.simd_into(simd)], circles);
-            }
-        });
-
-        let (has_gravity, mut any_forced) = (settings.gravity != Vec2::ZERO, false);
-        if has_gravity || discs.needs.intersects(BodyFlags::FORCED | BodyFlags::SPINS) {
-            for (place, state) in states.iter().enumerate() {
-                if has_gravity || state.flags.intersects(BodyFlags::FORCED | BodyFlags::SPINS) {
-                    let body = discs.grid.items()[self.start + place].body;
-                    self.linear_forcing[place / LANES].set(
-                        place % LANES,
-                        &bodies.motion[body],
-                        settings,
-                        params.h,
-                    );
-                    if state.flags.contains(BodyFlags::SPINS) {
-                        self.load_spin(place, body, params, bodies);
-                    }
-                    any_forced = true;
-                }
-            }
-        }
-        any_forced
-    }
-
-    /// Fills the stretch's last rows, one per mass.
-    fn load_others(
-        &mut self,
-        masses: &mut [Mass],
-        ground: usize,
-        params: &StepParams,
-        model: &Model,
-    ) {
-        let Model { settings, bodies, .. } = model;
-        for (place, mass) in (self.linear.len() - masses.len()..).zip(masses) {
-            let Some(&body) = bodies.awake.get((self.start + place).wrapping_sub(ground + 1))
-            else {
-                (self.linear[place], *mass) = Default::default();
-                continue;
-            };
-            let motion = &bodies.motion[body];
-            let is_dynamic = motion.is(BodyFlags::DYNAMIC);
-            self.linear[place] = Row([motion.velocity.x, motion.velocity.y, 0.0, 0.0]);
-            *mass = Mass { inverse: motion.unlocked(Vec2::splat(motion.inverse_mass)), is_dynamic };
-            if is_dynamic {
-                self.linear_forcing[place / LANES].set(place % LANES, motion, settings, params.h);
-            }
-            self.load_spin(place, body, params, bodies);
-        }
+        self.unconstrained.len() - self.angular_forcing.len()
     }
 
     #[inline(always)]
-    fn load_spin(&mut self, place: usize, body: BodyId, params: &StepParams, bodies: &Bodies) {
-        let frame = &bodies.frame[body];
-        self.angular[place] = Row([frame.angular_velocity, 1.0, 0.0, frame.inverse_inertia]);
-        let chunk = place / LANES - self.unturning_chunks();
-        self.angular_forcing[chunk].set(place % LANES, &bodies.motion[body], frame, params);
+    pub fn unforced_chunks(&self) -> usize {
+        self.unconstrained.len() - self.linear_forcing.len()
     }
 }

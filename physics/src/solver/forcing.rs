@@ -10,10 +10,7 @@ const MAX_TURN: f32 = std::f32::consts::FRAC_PI_4;
 
 /// Its numbers lie as the bodies' velocities do in [`fronts`](crate::simd::fronts).
 #[derive(Clone, Copy, Debug, Default)]
-#[repr(C, align(64))]
 pub(super) struct LinearForcing {
-    /// The velocity before the constraints of the current sub-step.
-    pub unconstrained: [Lanes; 2],
     /// If not, `gain` and `keep` are out of date.
     pub is_forced: bool,
     pub gain: [Lanes; 2],

@@ -8,24 +8,24 @@ impl Stretch<'_> {
     /// Applies gravity, forces and damping. With `repeat`, it also gives each body again what its
     /// constraints gave it in the last sub-step.
     #[inline(always)]
-    pub fn integrate_velocities<S: Simd>(&mut self, simd: S, any_forced: bool, repeat: bool) {
-        for (rows, forcing) in
-            self.linear.as_chunks_mut().0.iter_mut().zip(&mut *self.linear_forcing)
-        {
-            let (pairs, is_forced) = (load_row_pairs(simd, rows), any_forced && forcing.is_forced);
+    pub fn integrate_velocities<S: Simd>(&mut self, simd: S, repeat: bool) {
+        let unforced = self.unforced_chunks();
+        let chunks = self.linear.as_chunks_mut().0.iter_mut().zip(&mut *self.unconstrained);
+        for (chunk, (rows, unconstrained)) in chunks.enumerate() {
+            let forcing =
+                self.linear_forcing.get(chunk.wrapping_sub(unforced)).filter(|it| it.is_forced);
+            let pairs = load_row_pairs(simd, rows);
             let mut velocities = fronts(pairs);
             for (half, velocity) in velocities.iter_mut().enumerate() {
-                let free = if is_forced {
-                    *velocity * forcing.keep[half].load(simd) + forcing.gain[half].load(simd)
-                } else {
-                    *velocity
+                let free = match forcing {
+                    Some(it) => *velocity * it.keep[half].load(simd) + it.gain[half].load(simd),
+                    None => *velocity,
                 };
-                let unconstrained = &mut forcing.unconstrained[half];
                 *velocity =
-                    if repeat { free + (*velocity - unconstrained.load(simd)) } else { free };
-                unconstrained.store(free);
+                    if repeat { free + (*velocity - unconstrained[half].load(simd)) } else { free };
+                unconstrained[half].store(free);
             }
-            if repeat | is_forced {
+            if repeat || forcing.is_some() {
                 store_row_pairs(with_fronts(pairs, velocities), rows);
             }
         }

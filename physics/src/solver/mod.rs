@@ -12,6 +12,7 @@ mod forcing;
 mod helm;
 mod integrate;
 mod joints;
+mod load;
 mod masses;
 mod motors;
 mod pairs;
@@ -89,14 +90,13 @@ impl Solver {
             && self.motors.is_empty()
             && self.pairs.is_empty()
             && self.contacts.is_empty());
-        let are_forced = self.bodies.are_forced;
         for sub_step in 0..params.sub_steps {
             // From the second sub-step on, warm starting would give each body just what its
             // contacts gave it in the sub-step before. The body repeats that by itself.
             let repeat = sub_step > 0 && is_constrained;
-            if are_forced || is_constrained {
+            if self.bodies.are_forced || is_constrained {
                 team.each(self.bodies.stretches(team), |mut rows| {
-                    dispatch!(level, simd => rows.integrate_velocities(simd, are_forced, repeat));
+                    dispatch!(level, simd => rows.integrate_velocities(simd, repeat));
                 });
             }
             if repeat {

@@ -21,6 +21,11 @@ impl BodyView<&mut World> {
     #[inline]
     #[doc(alias = "b2Body_SetLinearVelocity")]
     pub fn set_linear_velocity(&mut self, velocity: impl Into<Vec2>) -> Result<()> {
+        let velocity = velocity.into();
+        let Model { settings, bodies, .. } = &mut self.world.model;
+        if bodies.motion[self.id].try_steer(velocity, settings.maximum_linear_speed) {
+            return Ok(());
+        }
         let velocity = check::vector("velocity", velocity)?;
         if self.motion().is(BodyFlags::DYNAMIC | BodyFlags::KINEMATIC) {
             self.store_velocity(velocity);

@@ -98,6 +98,22 @@ impl Motion {
         Vec2::select(locked, Vec2::ZERO, vector)
     }
 
+    /// Sets the velocity in the usual case, which a game meets for every unit in every tick: the body
+    /// is dynamic, awake and free, and the speed is above zero and within `limit`. Returns whether so.
+    #[inline(always)]
+    pub fn try_steer(&mut self, velocity: Vec2, limit: f32) -> bool {
+        let wanted = BodyFlags::DYNAMIC | BodyFlags::AWAKE;
+        let unwanted = BodyFlags::LOCK_X | BodyFlags::LOCK_Y | BodyFlags::DROWSY;
+        let speed_squared = velocity.length_squared();
+        let is_usual = self.flags & (wanted | unwanted) == wanted
+            && speed_squared <= limit * limit
+            && speed_squared > 0.0;
+        if is_usual {
+            (self.velocity, self.rest_time) = (velocity, 0.0);
+        }
+        is_usual
+    }
+
     /// Has the body's helm, if any, look again at its course and facing.
     #[inline]
     pub fn take_new_aim(&mut self) {
