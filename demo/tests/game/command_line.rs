@@ -95,6 +95,8 @@ fn bad_arguments_get_a_message_and_a_failing_exit() {
         ("--replay a.replay --seed 2", "cannot be used with"),
         ("--record absent/a.replay", "cannot save the replay absent/a.replay"),
         ("--record .", "it is not a plain file"),
+        ("--map tiny.map --record ./tiny.map", "./tiny.map is being read"),
+        ("--map tiny.map --screenshot tiny.map", "tiny.map is being read"),
         ("--map absent.map", "cannot read the map absent.map"),
         ("--map short.map", "short.map: line 6: the row has 2 cells"),
         ("--map tiny.map", "room for 0 units, not 10000"),

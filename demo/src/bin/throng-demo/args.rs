@@ -85,8 +85,21 @@ impl Args {
             None if self.idle => Source::Sandbox(self.setup()?),
             None => Source::Match(self.setup()?),
         };
+        self.check_input_is_spared()?;
         self.record.as_deref().map(Replay::check_destination).transpose()?;
         Ok(Scenario { source, workers: self.workers.into(), record: self.record.clone() })
+    }
+
+    fn check_input_is_spared(&self) -> Result {
+        let real = |path: &PathBuf| path.canonicalize().ok();
+        let input = self.map.as_ref().or(self.replay.as_ref()).and_then(real);
+        let mut outputs = self.record.iter().chain(&self.screenshot);
+        match outputs.find(|path| input.is_some() && real(path) == input) {
+            Some(path) => {
+                Err(format!("{} is being read: save to another file", path.display()).into())
+            }
+            None => Ok(()),
+        }
     }
 
     fn setup(&self) -> Result<Setup> {
