@@ -94,6 +94,7 @@ fn a_panic_in_a_hook_reaches_the_caller_and_a_rollback_recovers() -> Outcome {
         let panic = catch_unwind(AssertUnwindSafe(|| world.run(1))).unwrap_err();
         assert_eq!(panic.downcast_ref(), Some(&"the hook's own words"));
         assert_eq!(world.step(DT, 4), Err(Error::Interrupted));
+        assert_eq!(world.restore(&world.snapshot()), Err(Error::Interrupted));
         world.clone_from(&saved);
     }
     world.run(1);

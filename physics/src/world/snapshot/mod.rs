@@ -23,13 +23,18 @@ impl World {
     ///
     /// They hold everything but the hooks, the worker count, the instruction set and the last step's
     /// events. For rollback, `clone_from` is many times faster.
+    ///
+    /// A world whose step a hook's panic has interrupted has no state to save. Its bytes say so, and
+    /// opening them gives [`Error::Interrupted`].
     #[doc(alias = "b2World_Snapshot")]
     #[must_use]
     pub fn snapshot(&self) -> Vec<u8> {
         envelope::seal(|out| {
-            self.describe(out);
-            out.text(cache::ENGINE);
-            cache::write(self, out);
+            if !self.is_stepping {
+                self.describe(out);
+                out.text(cache::ENGINE);
+                cache::write(self, out);
+            }
         })
     }
 
@@ -42,6 +47,7 @@ impl World {
     ///
     /// # Errors
     /// [`Error::Snapshot`], if the bytes are foreign, newer, cut short, damaged or invalid.
+    /// [`Error::Interrupted`], if the world that they were taken of was.
     #[doc(alias = "b2CreateWorldFromSnapshot")]
     pub fn from_snapshot(bytes: &[u8]) -> Result<Self> {
         Self::open(bytes, WorldDef::default(), Hooks::default())
@@ -69,8 +75,11 @@ impl World {
     }
 
     fn open(bytes: &[u8], host: WorldDef, hooks: Hooks) -> Result<Self> {
-        let mut input = Reader::new(envelope::open(bytes).map_err(Error::Snapshot)?);
-        Self::read(&mut input, host, hooks).map_err(|error| match error {
+        let contents = envelope::open(bytes).map_err(Error::Snapshot)?;
+        if contents.is_empty() {
+            return Err(Error::Interrupted);
+        }
+        Self::read(&mut Reader::new(contents), host, hooks).map_err(|error| match error {
             Error::Snapshot(_) => error,
             _ => invalid(&error.to_string()),
         })
