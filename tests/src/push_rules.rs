@@ -360,3 +360,32 @@ fn slip_does_not_shoot_a_unit_out_from_between_those_that_block_it() -> Outcome 
     }
     Ok(())
 }
+
+/// A ring of enemies still holds 3,000 m/s² at each. That squeezes two allies inside it, on a spring
+/// of 30 Hz, by 2 × 3,000 / (2π × 30)² = 0.17 m, and by half as much again where two press together.
+#[test]
+fn enemies_that_are_spawned_on_one_point_come_apart() {
+    for (count, path) in [(50, false), (50, true), (200, true)] {
+        let mut world = with_teams(path);
+        let heap: Vec<_> = (0..count)
+            .map(|index| {
+                world.add_soldier(member([0.0, 0.0], (index % 2) as u8, Moving), [0.0, 0.0])
+            })
+            .collect();
+        world.run(1_200);
+        let (_, deepest) = overlaps(&world, &heap, 0.5);
+        assert!(deepest < 1.5 * 0.17, "of {count}, two overlap by {deepest}");
+    }
+}
+
+#[test]
+fn a_class_tells_what_it_was_made_of() {
+    for number in 0..=u8::MAX {
+        let own = PushClass::new(number);
+        assert_eq!((own.number(), own.team()), (Some(number), None));
+        for stance in [Moving, Idle, Holding] {
+            let class = PushClass::of_team(number, stance);
+            assert_eq!((class.number(), class.team()), (None, Some((number, stance))));
+        }
+    }
+}

@@ -49,6 +49,20 @@ impl PushClass {
         Self(1 + team as i16 * STANCES.len() as i16 + stance as i16)
     }
 
+    /// The team and stance that [`Self::of_team`] was given, if it made this class.
+    pub const fn team(self) -> Option<(u8, Stance)> {
+        if self.0 <= 0 {
+            return None;
+        }
+        let index = self.0 as usize - 1;
+        Some(((index / STANCES.len()) as u8, STANCES[index % STANCES.len()]))
+    }
+
+    /// The number that [`Self::new`] was given, unless this is a team's class.
+    pub const fn number(self) -> Option<u8> {
+        if self.0 <= 0 { Some(-self.0 as u8) } else { None }
+    }
+
     /// The number in a snapshot, where the user's own classes follow the teams'.
     pub(crate) fn code(self) -> u16 {
         (if self.0 < 0 { Self::LAST_OF_TEAMS.0 - self.0 } else { self.0 }) as u16
@@ -64,13 +78,10 @@ impl PushClass {
 
 impl fmt::Debug for PushClass {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match usize::try_from(self.0 - 1) {
-            Ok(index) => {
-                let (team, stance) = (index / STANCES.len(), STANCES[index % STANCES.len()]);
-                write!(f, "PushClass::of_team({team}, {stance:?})")
-            }
-            Err(_) if *self == Self::NEUTRAL => f.write_str("PushClass::NEUTRAL"),
-            Err(_) => write!(f, "PushClass::new({})", -self.0),
+        match self.team() {
+            Some((team, stance)) => write!(f, "PushClass::of_team({team}, {stance:?})"),
+            None if *self == Self::NEUTRAL => f.write_str("PushClass::NEUTRAL"),
+            None => write!(f, "PushClass::new({})", -self.0),
         }
     }
 }
@@ -214,6 +225,7 @@ impl PartialEq for PushRules {
 
 impl PushRules {
     /// Rules in the manner of StarCraft 2, for the teams `0..teams` of [`PushClass::of_team`].
+    /// The units of any other team push by mass, whatever their stance.
     ///
     /// | Meeting | Result |
     /// |---|---|

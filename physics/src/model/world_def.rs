@@ -36,7 +36,7 @@ definition! {
         contact_hertz: f32 = 30.0,
         /// Their damping ratio, by default 10.
         contact_damping_ratio: f32 = 10.0,
-        /// The greatest speed at which overlap is removed, by default 3 m/s.
+        /// The greatest speed at which one contact removes overlap, by default 3 m/s.
         contact_push_speed: Option<f32> as f32 = None,
         /// The most threads that a step may use, by default 1. The calling thread is one of them.
         /// Results never depend on it. The world starts the others when a step is first big enough

@@ -8,6 +8,7 @@ use glam::Vec2;
 
 use super::bodies::SolverBodies;
 use super::rows::{self, Impact, Spring};
+use super::ruling::STAND_ACCELERATION;
 use super::schedule::{Access, Part, Schedule, used_lanes};
 use super::{Pass, StepParams};
 use crate::contact::{ContactGraph, PairId, PairImpulse, ShapePair};
@@ -70,11 +71,12 @@ impl BlockSolver {
         let row = |shape| bodies.row(model.shapes.info[shape].body, &model.bodies);
         team.fill(rows, blocks.len(), |index| blocks[index].shapes.map(row));
         schedule.build(rows, bodies.linear.len(), bodies.masses());
+        let most_borne = STAND_ACCELERATION * model.settings.length_scale * params.h;
         team.fill(batches, schedule.len(), |index| {
             let mut batch = BlockBatch::default();
             for (lane, at) in schedule.lanes()[index].map(|at| at as usize).into_iter().enumerate()
             {
-                batch.set(lane, &blocks[at], rows[at], bodies, params.warm_share);
+                batch.set(lane, &blocks[at], rows[at], bodies, (params.warm_share, most_borne));
             }
             batch
         });
@@ -139,7 +141,7 @@ impl BlockBatch {
         block: &Block,
         rows: [u32; 2],
         bodies: &SolverBodies,
-        warm_share: f32,
+        (warm_share, most_borne): (f32, f32),
     ) {
         let away = [-block.normal, block.normal];
         let speeds = [0, 1].map(|own| {
@@ -148,7 +150,11 @@ impl BlockBatch {
         });
         let impulses = block.impulses.map(|impulse| math::max(impulse, 0.0) * warm_share);
         // A spring's depth goes with its load, so these are the shares that each has pressed in.
-        let pressing = [0, 1].map(|own| impulses[own] + math::max(-speeds[own], 0.0));
+        // Past the load of the deepest crowd, one is caught in a heap, and the other must make room.
+        let pressing = [0, 1].map(|own| {
+            let excess = math::max(impulses[1 - own] - most_borne, 0.0);
+            impulses[own] + math::max(-speeds[own], 0.0) + excess
+        });
         let total = pressing[0] + pressing[1];
         self.impact.initial_speed.0[lane] = speeds[0] + speeds[1];
 

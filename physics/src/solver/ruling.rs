@@ -14,7 +14,7 @@ use crate::simd::*;
 const NUDGE_ACCELERATION: f32 = 300.0;
 
 /// While it stands, it only resists, and holds back a crowd some three hundred deep.
-const STAND_ACCELERATION: f32 = 3000.0;
+pub(super) const STAND_ACCELERATION: f32 = 3000.0;
 
 /// The speed in m/s above which a body counts as moving.
 const MOVING_SPEED: f32 = 0.25;
