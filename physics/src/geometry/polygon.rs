@@ -87,7 +87,7 @@ impl Polygon {
         }
         let hull = convex_hull(points);
         if !(3..=Self::MAX_VERTICES).contains(&hull.len()) {
-            let value = format_args!("a set whose hull has {} corners", hull.len());
+            let value = format!("a set whose hull has {} corners", hull.len());
             let allowed = format_args!("one whose hull has 3 to {}", Self::MAX_VERTICES);
             return Err(Error::invalid("points", value, allowed));
         }

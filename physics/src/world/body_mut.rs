@@ -225,7 +225,7 @@ impl BodyView<&mut World> {
     #[doc(alias = "b2Body_SetMassData")]
     pub fn set_mass_data(&mut self, data: MassData) -> Result<()> {
         if self.body_type() != BodyType::Dynamic {
-            let body_type = format_args!("{:?}", self.body_type());
+            let body_type = format!("{:?}", self.body_type());
             return Err(crate::Error::invalid("body_type", body_type, "Dynamic, to have a mass"));
         }
         for (name, value) in [("mass", data.mass), ("rotational_inertia", data.rotational_inertia)]
