@@ -9,7 +9,6 @@ mod bodies;
 mod contacts;
 mod finish;
 mod forcing;
-mod helm;
 mod integrate;
 mod joints;
 mod load;

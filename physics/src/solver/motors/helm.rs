@@ -45,9 +45,15 @@ impl Helmsman {
             is_striving |= self.aim(motor, helm, motion, frame, &mut course);
         }
         if is_striving {
-            motion.rest_time = -self.dt;
+            Self::keep_awake(motion, self.dt);
         }
         course
+    }
+
+    /// Has the body's rest timer read zero at the end of a step of `dt`.
+    #[inline(always)]
+    pub fn keep_awake(motion: &mut Motion, dt: f32) {
+        motion.rest_time = -dt;
     }
 
     /// Turns the body, or sets its course's spin. Returns whether it has further to turn.

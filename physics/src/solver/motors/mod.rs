@@ -1,0 +1,103 @@
+//! Solves drives and ground friction: one row per body, toward a velocity, with a limited impulse.
+//!
+//! A row concerns one body alone, so a pass is a stream over the bodies and needs no colouring.
+
+mod batches;
+mod helm;
+mod load;
+
+use super::bodies::SolverBodies;
+use super::{Pass, StepParams};
+use crate::contact::Discs;
+use crate::id::BodyId;
+use crate::model::{BodyFlags, Drives, Model};
+use crate::simd::dispatch;
+use crate::tasks::{Share, Team};
+use batches::Motors;
+use load::load;
+
+#[derive(Debug, Default)]
+pub(super) struct MotorSolver {
+    /// The body in each row, or the null id.
+    bodies: Vec<BodyId>,
+    /// Per stretch of rows: the drives, then the ground friction.
+    stretches: Vec<[Motors; 2]>,
+    is_used: bool,
+}
+
+impl MotorSolver {
+    pub fn is_empty(&self) -> bool {
+        !self.is_used
+    }
+
+    /// Loads the motors, and turns the driven bodies of fixed rotation.
+    pub fn prepare(
+        &mut self,
+        team: &Team,
+        params: &StepParams,
+        model: &mut Model,
+        discs: &Discs,
+        solver_bodies: &SolverBodies,
+    ) {
+        let Model { bodies, drives, .. } = model;
+        self.is_used = false;
+        if drives.motors.is_empty() && drives.frictions.is_empty() {
+            return;
+        }
+        self.bodies.clear();
+        if discs.needs.intersects(BodyFlags::DRIVEN | BodyFlags::GROUNDED) {
+            self.bodies.extend(discs.grid.items().iter().map(|disc| disc.body));
+        }
+        self.bodies.resize(solver_bodies.ground as usize + 1, BodyId::default());
+        self.bodies.extend(&bodies.awake);
+
+        let len = solver_bodies.stretch_len(team);
+        self.stretches.resize_with(self.bodies.len().div_ceil(len), Default::default);
+        let motions = Share::split(team, bodies.motion.as_mut_slice(), &self.bodies, len);
+        let frames = Share::split(team, bodies.frame.as_mut_slice(), &self.bodies, len);
+        let parts = self.stretches.iter_mut().zip(motions.zip(frames));
+        team.map(
+            parts,
+            |(kinds, shares)| dispatch!(params.level, simd => load(simd, kinds, shares, drives, params)),
+            |any| self.is_used |= any,
+        );
+    }
+
+    pub fn sweep(
+        &mut self,
+        team: &Team,
+        pass: Pass,
+        params: &StepParams,
+        bodies: &mut SolverBodies,
+    ) {
+        // A motor has no error of position to relax. It is solved just before the bodies move.
+        if !self.is_used || pass == Pass::Relax {
+            return;
+        }
+        team.each(self.stretches.iter_mut().zip(bodies.stretches(team)), |(kinds, mut rows)| {
+            for motors in kinds {
+                if pass == Pass::WarmStart {
+                    dispatch!(params.level, simd => motors.warm_start(simd, &mut rows));
+                } else {
+                    dispatch!(params.level, simd => motors.solve(simd, &mut rows));
+                }
+            }
+        });
+    }
+
+    pub fn store(&self, team: &Team, drives: &mut Drives, bodies: &SolverBodies) {
+        if !self.is_used {
+            return;
+        }
+        let len = bodies.stretch_len(team);
+        let motors = Share::split(team, drives.motors.as_mut_slice(), &self.bodies, len);
+        let frictions = Share::split(team, drives.frictions.as_mut_slice(), &self.bodies, len);
+        team.each(
+            self.stretches.iter().zip(motors.zip(frictions)),
+            |(kinds, (motors, frictions))| {
+                kinds[0].store(motors);
+                kinds[1].store(frictions);
+            },
+        );
+    }
+}
