@@ -35,6 +35,9 @@ use motors::MotorSolver;
 use pairs::PairSolver;
 pub(crate) use params::StepParams;
 
+/// Warm starting a batch of pairs takes about as long as a stream over this many bodies.
+const ROWS_PER_BATCH: usize = 32;
+
 /// A sweep over the constraints.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Pass {
@@ -84,16 +87,12 @@ impl Solver {
     /// Runs the sub-steps.
     pub fn solve(&mut self, team: &Team, params: &StepParams) {
         let StepParams { level, h, speed_limit, .. } = *params;
-        // A block is one of the pairs or contacts.
-        let is_constrained = !(self.joints.is_empty()
-            && self.motors.is_empty()
-            && self.pairs.is_empty()
-            && self.contacts.is_empty());
+        let is_dense = self.is_dense();
         for sub_step in 0..params.sub_steps {
             // From the second sub-step on, warm starting would give each body just what its
             // contacts gave it in the sub-step before. The body repeats that by itself.
-            let repeat = sub_step > 0 && is_constrained;
-            if self.bodies.are_forced || is_constrained {
+            let repeat = sub_step > 0 && is_dense;
+            if self.bodies.are_forced || is_dense {
                 team.each(self.bodies.stretches(team), |mut rows| {
                     dispatch!(level, simd => rows.integrate_velocities(simd, repeat));
                 });
@@ -112,6 +111,14 @@ impl Solver {
         self.pairs.sweep(team, Pass::Bounce, params, &mut self.bodies);
         self.contacts.sweep(team, Pass::Bounce, params, &mut self.bodies);
         self.contacts.sweep_walls(team, Pass::Bounce, params, &mut self.bodies);
+    }
+
+    /// Whether a sweep over the constraints may cost more than a stream over the bodies. A block is
+    /// one of the pairs or contacts.
+    fn is_dense(&self) -> bool {
+        let has_only_pairs =
+            self.joints.is_empty() && self.motors.is_empty() && self.contacts.is_empty();
+        !has_only_pairs || ROWS_PER_BATCH * self.pairs.batch_count() > self.bodies.linear.len()
     }
 
     /// What comes later has the last word. Joints win over contacts, and walls over all.

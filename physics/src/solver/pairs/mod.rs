@@ -25,8 +25,8 @@ pub(super) struct PairSolver {
 }
 
 impl PairSolver {
-    pub fn is_empty(&self) -> bool {
-        self.strips.is_empty()
+    pub fn batch_count(&self) -> usize {
+        self.strips.iter().map(|(_, solver)| solver.batches.len()).sum()
     }
 
     /// The pairs that block each other go to `blocks`, and do nothing here.

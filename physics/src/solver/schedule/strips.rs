@@ -108,10 +108,6 @@ impl<D: Default + Send, const STRETCH: usize> Strips<D, STRETCH> {
         }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.waves.is_empty()
-    }
-
     pub fn iter(&self) -> impl Iterator<Item = (&Batches, &D)> {
         self.strips[..self.len].iter().map(|(strip, data)| (&strip.batches, data))
     }
