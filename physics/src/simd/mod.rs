@@ -15,7 +15,7 @@ pub(crate) use lanes::{
 };
 pub use level::SimdLevel;
 pub(crate) use level::{HAS_SCALAR, dispatch, outlined};
-pub(crate) use prefetch::prefetch;
+pub(crate) use prefetch::{prefetch, prefetch_next_page};
 pub(crate) use rows::{
     Indices, Row, RowLanes, columns, front_place, fronts, gather, load_row_pairs, load_rows, pick,
     store_row_pairs, store_rows, with_fronts,

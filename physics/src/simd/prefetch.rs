@@ -3,6 +3,7 @@
 #![cfg_attr(target_arch = "x86_64", expect(unsafe_code))]
 
 const CACHE_LINE: usize = 64;
+const PAGE: usize = 4096;
 
 /// Starts to load the value at `address`, which need not be valid. It changes no result.
 #[inline(always)]
@@ -18,4 +19,11 @@ pub(crate) fn prefetch<T>(address: *const T) {
         }
         _ = line;
     }
+}
+
+/// For a pass along a long array that is now at `item`. The processor's own prefetching stops at the
+/// end of each page.
+#[inline(always)]
+pub(crate) fn prefetch_next_page<T>(item: &T) {
+    prefetch(std::ptr::from_ref(item).wrapping_byte_add(PAGE));
 }

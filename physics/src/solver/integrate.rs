@@ -42,6 +42,7 @@ impl Stretch<'_> {
     #[inline(always)]
     pub fn integrate_positions<S: Simd>(&mut self, simd: S, h: f32, speed_limit: f32) {
         for rows in self.linear.as_chunks_mut().0 {
+            prefetch_next_page(rows);
             // Far below the speed limit, rows can be moved as they lie, with no transposing.
             let (mut pairs, zero) = (load_row_pairs(simd, rows), f32x8::splat(simd, 0.0));
             let mut greatest = zero;

@@ -34,18 +34,16 @@ impl Stretch<'_> {
     /// Fills the stretch's first rows, one per circle.
     pub fn load_discs(&mut self, circles: &mut [Row], params: &StepParams, discs: &Discs) {
         let places = self.disc_places(discs);
-        let states = &discs.states[places.clone()];
-        self.linear[states.len()..circles.len()].fill(Row::default());
-        for (linear, state) in self.linear.iter_mut().zip(states) {
-            *linear = Row([state.velocity.x, state.velocity.y, 0.0, 0.0]);
-        }
+        let rows = self.linear.as_chunks_mut::<LANES>().0.iter_mut().zip(circles.as_chunks_mut().0);
         dispatch!(params.level, simd => {
-            for (start, circles) in places.step_by(LANES).zip(circles.as_chunks_mut().0) {
+            for (start, (linear, circles)) in places.step_by(LANES).zip(rows) {
+                let [vx, vy, inverse_mass, zero] = columns(simd, #[inline(always)] |lane| {
+                    let state = discs.states.get(start + lane).copied().unwrap_or_default();
+                    Row([state.velocity.x, state.velocity.y, state.inverse_mass, 0.0])
+                });
                 let [x, y, radius] = discs.grid.eight_circles(simd, start);
-                let states = &discs.states[start..];
-                let inverse_masses =
-                    map_lanes(LANE_INDICES, |lane| states.get(lane).map_or(0.0, |it| it.inverse_mass));
-                store_rows([x, y, radius, inverse_masses.simd_into(simd)], circles);
+                store_rows([vx, vy, zero, zero], linear);
+                store_rows([x, y, radius, inverse_mass], circles);
             }
         });
     }
