@@ -163,3 +163,28 @@ fn half_planes_of_every_slant_pen_a_crowd() -> Outcome {
     }
     Ok(())
 }
+
+/// Few pairs among many bodies are warm started in another way, which must give the same sum.
+#[test]
+fn a_pushed_file_moves_alike_alone_and_among_bystanders() -> Outcome {
+    let overlaps_among = |bystanders: u16| -> Result<_, Error> {
+        let mut world = World::new(&weightless().enable_sleep(false))?;
+        for index in 0..bystanders {
+            world.add(&unit([2.0 * f32::from(index), 10.0]), &smooth(), circle(0.5));
+        }
+        let file = [0.0, 1.0, 2.0].map(|x| world.add(&unit([x, 0.0]), &smooth(), circle(0.5)));
+        let force = 3.0 * world.body(file[0])?.mass() * 10.0;
+        for _ in 0..120 {
+            world.body_mut(file[0])?.apply_force_to_center([force, 0.0])?;
+            world.run(1);
+        }
+        // Two seconds at 10 m/s², in which the springs have settled.
+        file.iter().for_each(|&body| assert_near(world.velocity(body), [20.0, 0.0], 0.01));
+        Ok([0, 1].map(|at| 1.0 - world.at(file[at]).distance(world.at(file[at + 1]))))
+    };
+    let (alone, [rear, front]) = (overlaps_among(0)?, overlaps_among(500)?);
+    assert_near(Vec2::new(rear, front), alone, 1e-5);
+    // The rear spring pushes two units, and the front one only one.
+    assert_near(rear / front, 2.0, 0.02);
+    Ok(())
+}
