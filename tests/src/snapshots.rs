@@ -405,3 +405,29 @@ fn bytes_with_a_right_checksum_are_refused_or_make_a_sound_world() -> Outcome {
     assert!(refusals > bytes.len() / 4);
     Ok(())
 }
+
+#[test]
+fn a_sleeping_island_cannot_hold_the_links_of_other_bodies() -> Outcome {
+    let (mut world, watched) = (World::new(&WorldDef::default())?, smooth().contact_events(true));
+    world.add(&BodyDef::new(BodyType::Static), &watched, block(20.0, 1.0));
+    let sleeper = world.add(&dynamic([-3.0, 1.0]), &watched, block(1.0, 1.0));
+    world.run(60);
+    assert!(!world.body(sleeper)?.is_awake());
+    world.add(&dynamic([3.0, 1.2]), &watched, block(1.0, 1.0));
+
+    // The falling box has the slot after the sleeper's. Contacts name a slot, and touches twice it.
+    let (bytes, mut strays) = (world.snapshot(), 0);
+    for (place, change) in (HEADER..bytes.len() - 4).flat_map(|place| [(place, 1), (place, 2)]) {
+        let mut forged = bytes.clone();
+        forged[place] = forged[place].wrapping_add(change);
+        match World::from_snapshot(&resealed(forged)) {
+            Ok(mut world) => {
+                world.run(20);
+                world.validate().unwrap_or_else(|error| panic!("{error}, at byte {place}"));
+            }
+            Err(error) => strays += usize::from(error.to_string().contains("its own bodies")),
+        }
+    }
+    assert_eq!(strays, 2, "the sleeper's contact with the ground, and its touch");
+    Ok(())
+}

@@ -9,6 +9,7 @@ use crate::error::{Error, Result};
 use crate::id::{BodyId, JointId};
 use crate::math::Aabb;
 use crate::model::{BodyDef, BodyFlags as F, BodyType, Joint, Model, SurfaceMaterial};
+use crate::sleep::Island;
 use crate::storage::{NONE, Roll};
 
 /// Beyond any point of a body or a joint: ten times the largest world's bounds.
@@ -40,7 +41,8 @@ impl World {
         self.validate_numbers()?;
         self.model.bodies.ids.keys().try_for_each(|body| self.validate_place(body))?;
         self.validate_groups()?;
-        self.validate_owed_events()
+        self.validate_owed_events()?;
+        self.islands.in_order(&self.model.bodies).try_for_each(|it| self.validate_island_links(it))
     }
 
     /// The part that needs only the model.
@@ -131,6 +133,19 @@ impl World {
         ensure(in_force.count() == joints_seen.count(), "every joint in force is listed")?;
         let sleepers = bodies.ids.keys().filter(|&body| bodies.motion[body].is_asleep());
         ensure(sleepers.count() == islands.sleeper_count(), "the sleepers are counted")
+    }
+
+    /// A link filed with strangers would sleep on while its own bodies moved.
+    fn validate_island_links(&self, island: &Island) -> Result<()> {
+        let Model { bodies, shapes, .. } = &self.model;
+        let index = bodies.motion[island.bodies[0]].island;
+        let is_here =
+            |&body: &_| bodies.ids.contains_key(body) && bodies.motion[body].island == index;
+        let contacts = island.contacts.iter().map(|&it| self.graph.contacts.records[it].bodies);
+        let impulses = island.impulses.iter().map(|entry| entry.0);
+        let touches = island.touches.iter().map(|pair| pair.map(|shape| shapes.info[shape].body));
+        let are_own = contacts.chain(impulses).chain(touches).all(|pair| pair.iter().any(is_here));
+        ensure(are_own, "an island holds the links of its own bodies")
     }
 
     fn validate_owed_events(&self) -> Result<()> {
