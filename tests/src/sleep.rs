@@ -187,3 +187,42 @@ fn a_body_put_to_sleep_hangs_until_it_is_woken() -> Outcome {
     }
     Ok(())
 }
+
+#[test]
+fn a_body_that_falls_asleep_as_it_leaves_a_shape_gets_its_end_event() -> Outcome {
+    let (mut world, watched) = (World::new(&weightless())?, smooth().contact_events(true));
+    let ledge = world.add(&BodyDef::new(BodyType::Static), &watched, block(1.0, 1.0));
+    let def = dynamic([0.0, 1.0]).linear_velocity([0.0, 2.0]).sleep_threshold(5.0);
+    let jumper = world.add(&def, &watched, block(1.0, 1.0));
+    // One step begins in touch, and ends asleep more than a metre away.
+    world.step(0.6, 4)?;
+    assert_eq!(world.contact_events().begin().len(), 1);
+    assert!(!world.body(jumper)?.is_awake() && world.at(jumper).y > 2.0);
+
+    world.destroy_body(ledge)?;
+    let mut world = World::from_snapshot(&world.snapshot())?;
+    world.run(1);
+    assert_eq!(world.contact_events().end().len(), 1);
+    Ok(())
+}
+
+#[test]
+fn sleeping_on_any_type_of_body_ends_no_touch() -> Outcome {
+    for floor in [BodyType::Static, BodyType::Kinematic] {
+        let (mut world, watched) =
+            (World::new(&WorldDef::default())?, smooth().contact_events(true));
+        world.add(&BodyDef::new(floor), &watched, block(10.0, 1.0));
+        // A kinematic floor is asleep by the time that they come.
+        world.run(60);
+        world.add(&dynamic([-2.0, 1.1]), &watched, block(1.0, 1.0));
+        world.add(&unit([2.0, 1.1]), &watched, circle(0.5));
+        let mut begun = 0;
+        for _ in 0..120 {
+            world.run(1);
+            begun += world.contact_events().begin().len();
+            assert!(world.contact_events().end().is_empty());
+        }
+        assert_eq!((begun, world.counters().awake_bodies), (2, 0));
+    }
+    Ok(())
+}

@@ -1,7 +1,7 @@
 //! Finds the islands that have come to rest, and puts them to sleep.
 
-use super::Islands;
 use super::union_find::UnionFind;
+use super::{Islands, can_keep_touch};
 use crate::contact::{ContactGraph, PairImpulse, ordered};
 use crate::id::BodyId;
 use crate::model::{Bodies, BodyFlags, EventBuffers, Model};
@@ -126,12 +126,12 @@ impl Islands {
 
     /// Moves what the new sleepers share out of the way of later steps.
     fn file_links(&mut self, model: &mut Model, graph: &mut ContactGraph) {
-        let Model { bodies, shapes, joints, .. } = model;
+        let bodies = &model.bodies;
         let island_of = |pair: [BodyId; 2]| {
             pair.into_iter().map(|body| bodies.motion[body].island).find(|&island| island != NONE)
         };
 
-        joints.retain_awake(|id, joint| {
+        model.joints.retain_awake(|id, joint| {
             island_of(joint.bodies)
                 .inspect(|&island| self.sleeping[island].joints.push(id))
                 .is_none()
@@ -163,7 +163,8 @@ impl Islands {
         graph.contacts.active = active;
 
         graph.touches.reported.retain(|&pair| {
-            let island = island_of(pair.map(|shape| shapes.info[shape].body));
+            let island = island_of(pair.map(|shape| model.shapes.info[shape].body))
+                .filter(|&island| can_keep_touch(island, pair, model));
             island.inspect(|&island| self.sleeping[island].touches.push(pair)).is_none()
         });
     }

@@ -8,7 +8,7 @@ mod union_find;
 
 use crate::contact::{ContactGraph, PairImpulse, ShapePair};
 use crate::id::{BodyId, JointId, ShapeId};
-use crate::model::{Bodies, BodyFlags, Model};
+use crate::model::{Bodies, BodyFlags, Model, Motion};
 use crate::storage::{NONE, Scratch, Slab, fieldwise_clone};
 
 /// Sleeping bodies that touch, with all that a step would otherwise carry for them.
@@ -128,6 +128,15 @@ impl Islands {
         Self { sleeping, sleeper_count, any_drowsy, ..Self::default() }
     }
 
+    /// Hands back to the next step the restored touches that their islands cannot keep.
+    pub fn release_loose_touches(&mut self, model: &Model, graph: &mut ContactGraph) {
+        let firsts: Vec<_> = self.in_order(&model.bodies).map(|it| it.bodies[0]).collect();
+        for index in firsts.into_iter().map(|body| model.bodies.motion[body].island) {
+            let is_loose = |pair: &mut ShapePair| !can_keep_touch(index, *pair, model);
+            graph.touches.reported.extend(self.sleeping[index].touches.extract_if(.., is_loose));
+        }
+    }
+
     /// The impulse of a pair of discs, if it bears a load in that sleeping island.
     pub fn impulse_between(&self, island: u32, pair: [BodyId; 2]) -> Option<PairImpulse> {
         let impulses = (island != NONE).then(|| &self.sleeping[island].impulses)?;
@@ -159,6 +168,21 @@ impl Islands {
         graph.touches.reported.append(&mut island.touches);
         self.sleeping.remove(index);
     }
+}
+
+/// Whether `island` is sure to be woken before either shape is destroyed, so that it may keep the
+/// pair's end event. A static shape wakes only what is near, and a body may have left it in the very
+/// step in which it fell asleep.
+fn can_keep_touch(island: u32, pair: ShapePair, model: &Model) -> bool {
+    let [a, b] = pair.map(|shape| &model.shapes.info[shape]);
+    let motions = [a, b].map(|info| &model.bodies.motion[info.body]);
+    let is_near = || {
+        let reach = 2.0 * model.settings.speculative_distance();
+        model.shape_aabb(pair[0]).expanded(reach).overlaps(model.shape_aabb(pair[1]))
+    };
+    let is_fixed = |it: &&Motion| it.is(BodyFlags::ENABLED) && !it.can_move();
+    motions.iter().all(|it| it.island == island)
+        || motions.iter().any(is_fixed) && a.may_touch(b) && is_near()
 }
 
 fn rouse(body: BodyId, Model { bodies, shapes, .. }: &mut Model, graph: &mut ContactGraph) {

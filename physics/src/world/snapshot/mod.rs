@@ -99,6 +99,7 @@ impl World {
         }
         world.graph.disc_pairs.restore(disc_pairs, &world.graph.discs, &world.model);
         world.validate()?;
+        world.islands.release_loose_touches(&world.model, &mut world.graph);
         if !has_same_hooks {
             world.set_hooks(world.hooks().clone());
         }
