@@ -431,3 +431,29 @@ fn a_sleeping_island_cannot_hold_the_links_of_other_bodies() -> Outcome {
     assert_eq!(strays, 2, "the sleeper's contact with the ground, and its touch");
     Ok(())
 }
+
+#[test]
+fn a_sleeping_pair_of_discs_cannot_name_a_stranger() -> Outcome {
+    let mut world = World::new(&WorldDef::default())?;
+    world.add(&BodyDef::new(BodyType::Static), &smooth(), block(20.0, 1.0));
+    let column = [1.0, 2.0].map(|y| world.add(&unit([0.0, y]), &smooth(), circle(0.5)));
+    world.run(120);
+    assert!(!world.body(column[1])?.is_awake());
+    let stranger = world.add(&unit([5.0, 9.0]), &smooth(), circle(0.5));
+
+    let (bytes, mut strays) = (world.snapshot(), 0);
+    for place in HEADER..bytes.len() - 4 {
+        let mut forged = bytes.clone();
+        forged[place] = forged[place].wrapping_add(1);
+        match World::from_snapshot(&resealed(forged)) {
+            Ok(mut world) => {
+                // The change may have been to its id.
+                _ = world.destroy_body(stranger);
+                World::from_snapshot(&world.snapshot())?;
+            }
+            Err(error) => strays += usize::from(error.to_string().contains("its own bodies")),
+        }
+    }
+    assert!(strays > 0);
+    Ok(())
+}

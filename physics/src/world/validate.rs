@@ -142,9 +142,9 @@ impl World {
         let is_here =
             |&body: &_| bodies.ids.contains_key(body) && bodies.motion[body].island == index;
         let contacts = island.contacts.iter().map(|&it| self.graph.contacts.records[it].bodies);
-        let impulses = island.impulses.iter().map(|entry| entry.0);
         let touches = island.touches.iter().map(|pair| pair.map(|shape| shapes.info[shape].body));
-        let are_own = contacts.chain(impulses).chain(touches).all(|pair| pair.iter().any(is_here));
+        let are_own = contacts.chain(touches).all(|pair| pair.iter().any(is_here))
+            && island.impulses.iter().all(|(discs, _)| discs.iter().all(is_here));
         ensure(are_own, "an island holds the links of its own bodies")
     }
 
