@@ -4,13 +4,13 @@ use super::{ShapePair, ordered};
 use crate::id::{BodyId, ShapeId};
 use crate::math::{Aabb, min};
 use crate::model::{Model, Shapes};
-use crate::spatial::{AabbTree, Portion, ProxyId};
-use crate::storage::{Column, Scratch, Seldom, fieldwise_clone};
-use crate::tasks::Team;
+use crate::spatial::{AabbTree, ProxyId, TreePart};
+use crate::storage::{Column, Scratch, Versioned, fieldwise_clone};
+use crate::tasks::Workers;
 
 /// Whether a wall has no neighbour, and so no seam. It only spares work, and changes no result.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Solitude {
+pub(crate) struct Isolation {
     as_of: u64,
     is_alone: bool,
 }
@@ -31,7 +31,7 @@ pub(crate) struct BroadPhase {
     pub fixed: AabbTree<ShapeId>,
     /// The shapes of dynamic and kinematic bodies, awake or not.
     pub moving: AabbTree<ShapeId>,
-    leaves: Seldom<Column<ShapeId, Option<Leaf>>>,
+    leaves: Versioned<Column<ShapeId, Option<Leaf>>>,
     /// How many shapes have ever entered `fixed`, to date what is known of it.
     fixed_arrivals: u64,
     /// Shapes that have left their padding, with their new padded boxes.
@@ -106,10 +106,10 @@ impl BroadPhase {
     }
 
     /// Updates the leaves of the awake bodies' shapes that have left their padding.
-    pub fn follow_bodies(&mut self, team: &Team, model: &Model) {
+    pub fn follow_bodies(&mut self, workers: &Workers, model: &Model) {
         let (awake, leaves) = (&model.bodies.awake, &self.leaves);
-        team.collect(
-            awake.chunks(team.part_len(awake.len(), 256)),
+        workers.collect(
+            awake.chunks(workers.part_len(awake.len(), 256)),
             &mut self.escaped,
             |bodies, escaped| {
                 bodies.iter().for_each(|&body| find_escaped(body, leaves, model, escaped));
@@ -136,18 +136,18 @@ impl BroadPhase {
     /// are `wanted`.
     pub fn take_new_pairs(
         &mut self,
-        team: &Team,
+        workers: &Workers,
         found: &mut Vec<ShapePair>,
         wanted: impl Fn(ShapePair) -> bool + Sync,
     ) {
-        team.each(
+        workers.each(
             [&mut self.fixed, &mut self.moving].into_iter().filter(|tree| tree.is_stale()),
             AabbTree::rebuild,
         );
         let (fixed, moving) = (&self.fixed, &self.moving);
         let is_busy = fixed.has_moved() || moving.has_moved();
-        team.collect(
-            Portion::all(if is_busy { team.part_count() } else { 0 }),
+        workers.collect(
+            TreePart::all(if is_busy { workers.part_count() } else { 0 }),
             found,
             |portion, found| {
                 let mut visit =
@@ -162,10 +162,10 @@ impl BroadPhase {
 
     /// Whether no other static shape is near `wall`. `known` keeps the answer while it is good.
     #[inline]
-    pub fn stands_alone(&self, wall: ShapeId, known: &mut Solitude) -> bool {
+    pub fn stands_alone(&self, wall: ShapeId, known: &mut Isolation) -> bool {
         if known.as_of != self.fixed_arrivals {
             let is_alone = self.fixed.query(self.fat_aabb(wall)).all(|shape| shape == wall);
-            *known = Solitude { as_of: self.fixed_arrivals, is_alone };
+            *known = Isolation { as_of: self.fixed_arrivals, is_alone };
         }
         known.is_alone
     }

@@ -8,7 +8,7 @@ use crate::model::{BodyFlags, Filter, Levels, Model, Push, PushClass, PushRules}
 use crate::simd::*;
 use crate::spatial::Grid;
 use crate::storage::{Lookup, Scratch, fieldwise_clone};
-use crate::tasks::Team;
+use crate::tasks::Workers;
 
 /// What decides whether a disc touches another.
 #[derive(Clone, Copy, Debug, Default)]
@@ -163,14 +163,14 @@ impl DiscPairs {
     }
 
     /// Finds the pairs in a grid that has been sorted once since the last call.
-    pub fn update(&mut self, team: &Team, discs: &Discs, model: &Model) {
+    pub fn update(&mut self, workers: &Workers, discs: &Discs, model: &Model) {
         std::mem::swap(&mut self.current, &mut self.previous);
         let (grid, rules) = (&discs.grid, &model.push_rules);
         let (level, margin) = (model.settings.simd_level, model.settings.speculative_distance());
 
         let is_filtered = discs.needs.contains(BodyFlags::FILTERED) || rules.any_pass_through();
         let filter_count = if is_filtered { grid.len() } else { 0 };
-        team.fill(&mut self.filters, filter_count, |place| {
+        workers.fill(&mut self.filters, filter_count, |place| {
             model.shapes.info.prefetch(discs.upcoming(place).map(|it| it.shape));
             DiscFilter::of(grid.items()[place], model)
         });
@@ -179,7 +179,7 @@ impl DiscPairs {
 
         self.current.first_class_end = grid.smallest_class_len() as u32;
         let past = Past { pairs: &self.previous, woken: &self.woken, grid };
-        team.each(self.current.resize(grid.len()), |strip| {
+        workers.each(self.current.resize(grid.len()), |strip| {
             strip.relist(grid.len(), |discs, list| {
                 grid.find_pairs(level, discs, margin, is_filtered.then_some(allows), list);
             });

@@ -7,12 +7,12 @@ use crate::math::Aabb;
 use crate::model::{Bodies, BodyFlags, Levels, Model, Motion, ShapeFlags};
 use crate::simd::LANES;
 use crate::spatial::{Buckets, Grid, Member};
-use crate::storage::{Scratch, Seldom, fieldwise_clone};
-use crate::tasks::{Share, Slotted, Team};
+use crate::storage::{Scratch, Versioned, fieldwise_clone};
+use crate::tasks::{DisjointMut, Slotted, Workers};
 
 /// When more discs than this enter the grid at once and none is left parked, the memory in which they
 /// waited is given back. Fewer would keep it for their successors.
-const MUSTER: usize = 16_384;
+const LEAST_JOINING: usize = 16_384;
 
 /// A dynamic body whose only solid shape is a centred circle. Its rotation moves no surface, so
 /// finding and parting its pairs never needs it.
@@ -86,7 +86,7 @@ pub(crate) struct DiscState {
 #[derive(Debug, Default)]
 pub(crate) struct Discs {
     pub grid: Grid<Disc>,
-    pub parked: Seldom<Buckets<Disc>>,
+    pub parked: Versioned<Buckets<Disc>>,
     /// Holds every parked disc that is awake, and some that no longer are.
     pub joining: Vec<BodyId>,
     /// The union of the flags of the discs in the grid, as of the last sort.
@@ -167,14 +167,14 @@ impl Discs {
         for body in self.joining.drain(in_grid..) {
             model.bodies.motion[body].flags.remove(BodyFlags::JOINING);
         }
-        self.sort(&Team::default(), model);
+        self.sort(&Workers::default(), model);
         self.grid.keep_arrival_order();
         joining.iter().for_each(|&body| self.join(body, &mut model.bodies.motion[body]));
     }
 
     /// Brings all the awake discs into the grid, in order, and tells each body its place.
-    pub fn sort(&mut self, team: &Team, Model { settings, bodies, .. }: &mut Model) {
-        let is_muster = self.joining.len() > MUSTER;
+    pub fn sort(&mut self, workers: &Workers, Model { settings, bodies, .. }: &mut Model) {
+        let is_muster = self.joining.len() > LEAST_JOINING;
         let newcomers = self.joining.drain(..).filter_map(|body| {
             let motion = bodies.ids.contains_key(body).then(|| &mut bodies.motion[body])?;
             motion.flags.remove(BodyFlags::JOINING);
@@ -184,17 +184,18 @@ impl Discs {
                 (member.center, member.radius, member.item)
             })
         });
-        self.grid.sort(team, settings.simd_level, settings.speculative_distance(), newcomers);
+        self.grid.sort(workers, settings.simd_level, settings.speculative_distance(), newcomers);
         if is_muster && self.parked.len() == 0 {
             (self.parked, self.joining) = Default::default();
         }
 
         self.needs = BodyFlags::empty();
         self.states.resize(self.grid.len(), DiscState::default());
-        let len = team.part_len(self.grid.len(), 1024);
-        let motions = Share::split(team, bodies.motion.as_mut_slice(), self.grid.items(), len);
+        let len = workers.part_len(self.grid.len(), 1024);
+        let motions =
+            DisjointMut::split(workers, bodies.motion.as_mut_slice(), self.grid.items(), len);
         let parts = (0..).step_by(len).zip(motions.zip(self.states.chunks_mut(len)));
-        team.map(
+        workers.map(
             parts,
             |(start, (motions, states))| seat(start, motions, states),
             |needs| self.needs |= needs,
@@ -203,7 +204,11 @@ impl Discs {
 }
 
 /// Tells some discs their places, from `start` on, and copies their states. Returns all their flags.
-fn seat(start: u32, mut motions: Share<'_, Disc, Motion>, states: &mut [DiscState]) -> BodyFlags {
+fn seat(
+    start: u32,
+    mut motions: DisjointMut<'_, Disc, Motion>,
+    states: &mut [DiscState],
+) -> BodyFlags {
     let mut needs = BodyFlags::empty();
     let mut seat = |place: usize, motion: &mut Motion| {
         motion.index = start + place as u32;

@@ -23,7 +23,7 @@ pub(crate) use broad_phase::BroadPhase;
 pub(crate) use disc_pairs::DiscPairs;
 pub(crate) use discs::{Disc, DiscState, Discs};
 pub(crate) use pair_strip::{PairId, PairImpulse, PairStrip};
-pub(crate) use record::{Contact, ContactPoint, Memo};
+pub(crate) use record::{Contact, ContactPoint, ManifoldCache};
 pub(crate) use seams::Touch;
 pub(crate) use sensor_index::SensorIndex;
 pub(crate) use store::Contacts;

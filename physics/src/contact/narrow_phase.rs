@@ -4,7 +4,7 @@ use super::{BroadPhase, Contact, Contacts};
 use crate::id::BodyId;
 use crate::math::both;
 use crate::model::{BodyFlags, Model};
-use crate::tasks::{Share, Team};
+use crate::tasks::{DisjointMut, Workers};
 
 /// What this step has found so far.
 #[derive(Debug, Default)]
@@ -31,22 +31,22 @@ impl Contacts {
     /// turn out to be touched go to `to_wake`.
     pub fn update(
         &mut self,
-        team: &Team,
+        workers: &Workers,
         start: usize,
         model: &Model,
         broad_phase: &BroadPhase,
         to_wake: &mut Vec<BodyId>,
     ) {
         let (active, mut phase) = (&self.active[start..], std::mem::take(&mut *self.narrow_phase));
-        let len = team.part_len(active.len(), 128);
+        let len = workers.part_len(active.len(), 128);
         // A later round starts from 0 only if those before left no contact, and so found nothing.
         let first_part = if start == 0 { 0 } else { phase.part_count };
         phase.part_count = first_part + active.len().div_ceil(len);
         phase.parts.resize_with(phase.part_count.max(phase.parts.len()), Findings::default);
         let parts = &mut phase.parts[first_part..phase.part_count];
 
-        let shares = Share::split(team, self.records.as_mut_slice(), active, len);
-        team.each(
+        let shares = DisjointMut::split(workers, self.records.as_mut_slice(), active, len);
+        workers.each(
             (start..).step_by(len).zip(shares).zip(&mut *parts),
             |((start, records), part)| {
                 part.gather(start, records, model, broad_phase);
@@ -85,7 +85,7 @@ impl Findings {
     fn gather(
         &mut self,
         start: usize,
-        mut records: Share<'_, u32, Contact>,
+        mut records: DisjointMut<'_, u32, Contact>,
         model: &Model,
         broad_phase: &BroadPhase,
     ) {

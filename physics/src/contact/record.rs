@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::broad_phase::Solitude;
+use super::broad_phase::Isolation;
 use super::{BroadPhase, ShapePair, parting_direction};
 use crate::collide::{self, Manifold};
 use crate::geometry::Geometry;
@@ -32,7 +32,7 @@ pub(crate) struct ContactPoint {
 /// While the bodies hardly move against each other, the manifold is carried along with them and not
 /// computed again. This is Erin Catto's contact recycling, from Box2D. It also stops jitter.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Memo {
+pub(crate) struct ManifoldCache {
     /// The second body's centre and rotation, as seen from the first's.
     pub pose: Transform,
     /// How far the bodies may shift against each other. Zero turns recycling off.
@@ -60,8 +60,8 @@ pub(crate) struct Contact {
     pub flags: ShapeFlags,
     pub bodies: [BodyId; 2],
     pub shapes: ShapePair,
-    pub memo: Memo,
-    pub solitude: Solitude,
+    pub memo: ManifoldCache,
+    pub solitude: Isolation,
     /// While the bodies block each other, the change of velocity that each got in a sub-step.
     pub block_impulses: [f32; 2],
 }
@@ -79,8 +79,8 @@ impl Contact {
             points: Default::default(),
             rolling_impulse: 0.0,
             block_impulses: [0.0; 2],
-            memo: Memo::default(),
-            solitude: Solitude::default(),
+            memo: ManifoldCache::default(),
+            solitude: Isolation::default(),
         };
         contact.read_shapes(model);
         contact
@@ -226,7 +226,7 @@ impl Contact {
         let gap = if self.point_count == 2 { f32::MAX } else { settings.speculative_distance() };
         let size = 0.5 * min(a.min_extent, b.min_extent);
         let [at_a, at_b] = self.centers(bodies);
-        self.memo = Memo {
+        self.memo = ManifoldCache {
             pose: at_a.local_transform(at_b),
             allowance: min(settings.contact_recycle_distance, min(gap, size)),
             reach: max(a.max_extent, b.max_extent),

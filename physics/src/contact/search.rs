@@ -5,16 +5,16 @@ use super::{Contact, ContactGraph, Disc, ShapePair, ordered, sort_key};
 use crate::id::ShapeId;
 use crate::math::Aabb;
 use crate::model::{BodyFlags, Model};
-use crate::spatial::{Member, Portion};
-use crate::tasks::Team;
+use crate::spatial::{Member, TreePart};
+use crate::tasks::Workers;
 
 impl ContactGraph {
     /// Creates a contact for each pair of shapes that has come near, unless both are discs.
-    pub fn find_new_contacts(&mut self, team: &Team, model: &Model) {
+    pub fn find_new_contacts(&mut self, workers: &Workers, model: &Model) {
         let contacts = &self.contacts;
         let is_new = |pair| !contacts.contains(&pair) && Contact::is_allowed(pair, model);
-        self.broad_phase.take_new_pairs(team, &mut self.candidates, is_new);
-        self.find_shapes_at_discs(team, model);
+        self.broad_phase.take_new_pairs(workers, &mut self.candidates, is_new);
+        self.find_shapes_at_discs(workers, model);
 
         // Sorted, so that the layout of the trees decides nothing.
         self.candidates.sort_unstable_by_key(sort_key);
@@ -25,7 +25,7 @@ impl ContactGraph {
     }
 
     /// No disc asks the trees at every step. The trees are walked once, only where discs are.
-    fn find_shapes_at_discs(&mut self, team: &Team, model: &Model) {
+    fn find_shapes_at_discs(&mut self, workers: &Workers, model: &Model) {
         let Self { broad_phase, discs, contacts, candidates, .. } = self;
         let consider = |disc: Disc, shape: ShapeId, found: &mut Vec<ShapePair>| {
             let pair = ordered(disc.shape, shape);
@@ -37,8 +37,8 @@ impl ContactGraph {
         // To ask about a small branch would cost as much as to ask about its few leaves.
         let small = 8.0 * discs.least_radius.unwrap_or(0.0);
         let is_near = |aabb: Aabb| aabb.size().max_element() < small || grid.any_in(aabb);
-        let portions = Portion::all(if grid.live_count() > 0 { team.part_count() } else { 0 });
-        team.collect(portions, candidates, |portion, found| {
+        let portions = TreePart::all(if grid.live_count() > 0 { workers.part_count() } else { 0 });
+        workers.collect(portions, candidates, |portion, found| {
             let mut sieve = Sieve::new(grid, contacts, model, found);
             for tree in [&broad_phase.fixed, &broad_phase.moving] {
                 for (aabb, shape) in tree.leaves_below(portion, is_near) {
@@ -54,8 +54,8 @@ impl ContactGraph {
         }
         if discs.parked.len() > 0 {
             let awake = &model.bodies.awake;
-            team.collect(
-                awake.chunks(team.part_len(awake.len(), 256)),
+            workers.collect(
+                awake.chunks(workers.part_len(awake.len(), 256)),
                 candidates,
                 |bodies, found| {
                     let rings = bodies.iter().map(|&body| model.bodies.frame[body].first_shape);

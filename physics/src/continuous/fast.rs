@@ -2,17 +2,17 @@
 
 use crate::contact::Discs;
 use crate::id::BodyId;
-use crate::model::{Model, Passages};
+use crate::model::{Model, SweptPaths};
 use crate::solver::Solver;
-use crate::tasks::Team;
+use crate::tasks::Workers;
 
 /// Lists the bodies that moved by more than their safety factor times half their thickness.
 pub(super) fn list(
-    team: &Team,
+    workers: &Workers,
     solver: &Solver,
     model: &Model,
     discs: &Discs,
-    passages: &mut Passages,
+    swept_paths: &mut SweptPaths,
 ) {
     let bodies = &model.bodies;
     // The least factor turns most bodies away before their own, which is seldom read, is needed.
@@ -26,7 +26,7 @@ pub(super) fn list(
     // Since the sort, the grid's drift is the farthest shift. A walking crowd ends here.
     let grid = &discs.grid;
     if discs.least_radius.is_some_and(|radius| grid.drift() > least_factor * radius) {
-        team.collect(team.ranges(grid.len(), 1024), &mut passages.0, |places, fast| {
+        workers.collect(workers.ranges(grid.len(), 1024), &mut swept_paths.0, |places, fast| {
             fast.extend(places.filter_map(|place| {
                 passage(
                     grid.items()[place].body,
@@ -36,13 +36,13 @@ pub(super) fn list(
             }));
         });
     }
-    let parts = bodies.awake.chunks(team.part_len(bodies.awake.len(), 512));
-    team.collect(parts, &mut passages.0, |part, fast| {
+    let parts = bodies.awake.chunks(workers.part_len(bodies.awake.len(), 512));
+    workers.collect(parts, &mut swept_paths.0, |part, fast| {
         fast.extend(part.iter().filter_map(|&body| {
             let ((shift, turn), frame) = (solver.travel(body, bodies), &bodies.frame[body]);
             let arc = if turn.cos > 0.0 { turn.sin.abs() } else { 2.0 };
             passage(body, shift.length() + arc * frame.max_extent, frame.min_extent)
         }));
     });
-    passages.0.sort_unstable_by_key(|entry| entry.0);
+    swept_paths.0.sort_unstable_by_key(|entry| entry.0);
 }

@@ -12,16 +12,16 @@ use crate::collide::Sweep;
 use crate::contact::ContactGraph;
 use crate::id::{BodyId, ShapeId};
 use crate::math::Aabb;
-use crate::model::{BodyFlags, Model, Motion, Passages};
+use crate::model::{BodyFlags, Model, Motion, SweptPaths};
 use crate::solver::Solver;
 use crate::spatial::AabbTree;
-use crate::tasks::Team;
+use crate::tasks::Workers;
 use impact::{Mover, Outcome};
 
 /// Working memory. Nothing in it outlives a step.
 #[derive(Debug, Default)]
 pub(crate) struct Continuous {
-    pub passages: Passages,
+    pub swept_paths: SweptPaths,
     /// Bodies whose sweeps cannot be trusted to keep them out of walls.
     guarded: Vec<(BodyId, Sweep)>,
     walls: Vec<ShapeId>,
@@ -34,24 +34,24 @@ impl Continuous {
     /// Corrects the poses that the solver has just written.
     pub fn run(
         &mut self,
-        team: &Team,
+        workers: &Workers,
         solver: &Solver,
         model: &mut Model,
         graph: &mut ContactGraph,
     ) {
-        self.passages.0.clear();
+        self.swept_paths.0.clear();
         if !model.settings.enable_continuous {
             return graph.contacts.pressed.clear();
         }
-        fast::list(team, solver, model, &graph.discs, &mut self.passages);
+        fast::list(workers, solver, model, &graph.discs, &mut self.swept_paths);
         let pressed = graph.contacts.pressed.drain(..);
         self.guarded.extend(pressed.map(|body| (body, solver.sweep(body, &model.bodies))));
 
-        self.stop_fast_bodies(team, None, solver, model, graph);
-        if self.passages.iter().any(|(body, _)| is_bullet(&model.bodies.motion[body])) {
+        self.stop_fast_bodies(workers, None, solver, model, graph);
+        if self.swept_paths.iter().any(|(body, _)| is_bullet(&model.bodies.motion[body])) {
             let mut fast_targets = std::mem::take(&mut self.fast_targets);
             self.index_fast_targets(&mut fast_targets, model);
-            self.stop_fast_bodies(team, Some(&fast_targets), solver, model, graph);
+            self.stop_fast_bodies(workers, Some(&fast_targets), solver, model, graph);
             self.fast_targets = fast_targets;
         }
 
@@ -64,7 +64,7 @@ impl Continuous {
             if let Some(kept) = guard::keep_out_of_walls(body, sweep, model, graph, &mut self.walls)
             {
                 graph.end_sweep(body, &kept, model);
-                self.passages.amend(body, kept);
+                self.swept_paths.amend(body, kept);
             }
         }
     }
@@ -72,28 +72,32 @@ impl Continuous {
     /// Sweeps the bullets if there are `fast_targets`, and the other fast bodies if not.
     fn stop_fast_bodies(
         &mut self,
-        team: &Team,
+        workers: &Workers,
         fast_targets: Option<&AabbTree<ShapeId>>,
         solver: &Solver,
         model: &mut Model,
         graph: &mut ContactGraph,
     ) {
-        let passages = &self.passages;
-        team.collect(team.ranges(passages.0.len(), 32), &mut self.outcomes, |places, outcomes| {
-            let swept = places.map(|place| {
-                (place, sweep_body(passages, place, fast_targets, solver, model, graph))
-            });
-            outcomes.extend(swept.filter(|(_, it)| it.stop.is_some() || it.needs_guard()));
-        });
+        let swept_paths = &self.swept_paths;
+        workers.collect(
+            workers.ranges(swept_paths.0.len(), 32),
+            &mut self.outcomes,
+            |places, outcomes| {
+                let swept = places.map(|place| {
+                    (place, sweep_body(swept_paths, place, fast_targets, solver, model, graph))
+                });
+                outcomes.extend(swept.filter(|(_, it)| it.stop.is_some() || it.needs_guard()));
+            },
+        );
         for (place, outcome) in self.outcomes.drain(..) {
-            let (body, sweep) = self.passages.0[place];
+            let (body, sweep) = self.swept_paths.0[place];
             if outcome.needs_guard() {
                 self.guarded.push((body, sweep));
             }
             if let Some(stop) = outcome.stop {
                 let cut = stop.cut(&sweep, &model.bodies.motion[body]);
                 graph.end_sweep(body, &cut, model);
-                self.passages.0[place].1 = cut;
+                self.swept_paths.0[place].1 = cut;
             }
         }
     }
@@ -105,7 +109,7 @@ impl Continuous {
         Model { bodies, shapes, .. }: &Model,
     ) {
         tree.clone_from(&AabbTree::default());
-        for (body, sweep) in self.passages.iter().filter(|it| !is_bullet(&bodies.motion[it.0])) {
+        for (body, sweep) in self.swept_paths.iter().filter(|it| !is_bullet(&bodies.motion[it.0])) {
             for shape in shapes.solids(bodies.frame[body].first_shape) {
                 tree.insert(sweep.bounds(&shapes.geometry[shape]), shape);
             }
@@ -115,14 +119,14 @@ impl Continuous {
 
 /// What the body of one passage hits, if it is in the group that `fast_targets` stands for.
 fn sweep_body(
-    passages: &Passages,
+    swept_paths: &SweptPaths,
     place: usize,
     fast_targets: Option<&AabbTree<ShapeId>>,
     solver: &Solver,
     model: &Model,
     graph: &ContactGraph,
 ) -> Outcome {
-    let ((body, sweep), mut outcome) = (&passages.0[place], Outcome::default());
+    let ((body, sweep), mut outcome) = (&swept_paths.0[place], Outcome::default());
     let (Model { bodies, shapes, .. }, broad_phase) = (model, &graph.broad_phase);
     let motion = &bodies.motion[*body];
     // Contacts could not turn back a body without mass.
@@ -147,7 +151,7 @@ fn sweep_body(
         for target in broad_phase.moving.query(path).chain(discs).chain(fast_targets.query(path)) {
             let other = shapes.info[target].body;
             if !is_bullet(&bodies.motion[other]) {
-                let way = || passages.get(other).unwrap_or_else(|| solver.sweep(other, bodies));
+                let way = || swept_paths.get(other).unwrap_or_else(|| solver.sweep(other, bodies));
                 mover.meet(target, way, &mut outcome);
             }
         }

@@ -84,7 +84,7 @@ pub(crate) struct Motor {
 
 /// The part of a drive that only turning needs.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Helm {
+pub(crate) struct HeadingControl {
     pub drive: Drive,
     /// The direction to face in place of the course, as a unit vector.
     pub facing: Option<Vec2>,
@@ -97,35 +97,38 @@ pub(crate) struct Helm {
 pub(crate) struct Drives {
     /// For the bodies that have the flag `DRIVEN`.
     pub motors: Column<BodyId, Motor>,
-    pub helms: Column<BodyId, Helm>,
+    pub heading_controls: Column<BodyId, HeadingControl>,
     /// For the bodies that have the flag `GROUNDED`. Their targets are zero.
     pub frictions: Column<BodyId, Motor>,
 }
 
-fieldwise_clone!(Drives: motors, helms, frictions);
+fieldwise_clone!(Drives: motors, heading_controls, frictions);
 
 impl Model {
     /// A new drive starts with no target and no facing.
     pub fn set_drive(&mut self, body: BodyId, drive: Option<Drive>) {
-        let (Drives { motors, helms, .. }, motion) =
+        let (Drives { motors, heading_controls, .. }, motion) =
             (&mut self.drives, &mut self.bodies.motion[body]);
         let is_new = !motion.is(BodyFlags::DRIVEN);
-        motion.flags.remove(BodyFlags::DRIVEN | BodyFlags::HAS_HELM | BodyFlags::AIMING);
+        motion.flags.remove(BodyFlags::DRIVEN | BodyFlags::HAS_HEADING_CONTROL | BodyFlags::AIMING);
         let Some(drive) = drive else { return };
         if is_new {
             motors.set(body, Motor::default());
-            helms.set(body, Helm::default());
+            heading_controls.set(body, HeadingControl::default());
         }
         motion.flags.insert(BodyFlags::DRIVEN);
-        motion.flags.set(BodyFlags::HAS_HELM, drive.turn_rate.or(drive.move_angle).is_some());
+        motion
+            .flags
+            .set(BodyFlags::HAS_HEADING_CONTROL, drive.turn_rate.or(drive.move_angle).is_some());
         motion.take_new_aim();
 
-        let (motor, helm) = (&mut motors[body], &mut helms[body]);
+        let (motor, heading_control) = (&mut motors[body], &mut heading_controls[body]);
         motor.max_force = drive.max_force;
         motor.max_torque = drive.turn_rate.map_or(0.0, |_| drive.max_torque.unwrap_or(check::HUGE));
-        helm.drive = drive;
+        heading_control.drive = drive;
         // The margin lets a body that faces its course pass an angle of zero, despite rounding.
-        helm.min_alignment = drive.move_angle.map_or(-1.0, |it| Rot::from_angle(it).cos) - 1e-6;
+        heading_control.min_alignment =
+            drive.move_angle.map_or(-1.0, |it| Rot::from_angle(it).cos) - 1e-6;
     }
 
     pub fn set_ground_friction(&mut self, body: BodyId, friction: GroundFriction) {

@@ -11,20 +11,20 @@ mod hooks;
 mod joint;
 mod levels;
 mod material;
-mod passages;
 mod push;
 mod sensor_events;
 mod shape;
 mod shape_def;
+mod swept_paths;
 mod world_def;
 
-pub(crate) use body::{Bodies, BodyFlags, BodyInfo, Frame, Motion};
+pub(crate) use body::{Bodies, BodyFlags, BodyInfo, Motion, PoseData};
 pub use body_def::{BodyDef, BodyType, MotionLocks};
 pub use chain::ChainDef;
 pub(crate) use chain::{Chain, Chains};
 pub(crate) use definition::definition;
 pub use drive::{Drive, GroundFriction};
-pub(crate) use drive::{Drives, Helm, Motor};
+pub(crate) use drive::{Drives, HeadingControl, Motor};
 pub(crate) use events::EventBuffers;
 pub use events::{BodyMove, ContactEvent, ContactEvents, HitEvent, StopCause, StoppedBody};
 pub use filter::Filter;
@@ -39,12 +39,12 @@ pub use joint::{
 pub use levels::Levels;
 pub(crate) use material::Mix;
 pub use material::SurfaceMaterial;
-pub(crate) use passages::Passages;
 pub(crate) use push::ClassSpan;
 pub use push::{Push, PushClass, PushRule, PushRules, Stance};
 pub use sensor_events::{SensorEvent, SensorEvents};
 pub(crate) use shape::{Shape, ShapeFlags, Shapes, checked_mass};
 pub use shape_def::ShapeDef;
+pub(crate) use swept_paths::SweptPaths;
 pub(crate) use world_def::Settings;
 pub use world_def::{ContactTuning, WorldDef};
 

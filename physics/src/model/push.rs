@@ -6,7 +6,7 @@ use super::definition::definition;
 use super::{BodyFlags, Model};
 use crate::error::{Error, Result, check};
 use crate::id::BodyId;
-use crate::simd::Row;
+use crate::simd::Quad;
 use crate::storage::fieldwise_clone;
 
 /// A dynamic body's row and column in the world's [`PushRules`].
@@ -194,9 +194,9 @@ impl PushRule {
         }
     }
 
-    fn row(self) -> Row {
+    fn row(self) -> Quad {
         let [first, second] = self.scales();
-        Row([first, second, self.slip, f32::from(self.push == Push::PassThrough)])
+        Quad([first, second, self.slip, f32::from(self.push == Push::PassThrough)])
     }
 }
 
@@ -208,7 +208,7 @@ pub struct PushRules {
     /// The table has one more row and column, for all the other classes.
     span: ClassSpan,
     rules: Vec<PushRule>,
-    rows: Vec<Row>,
+    rows: Vec<Quad>,
     any_pass_through: bool,
 }
 
@@ -321,7 +321,7 @@ impl PushRules {
     /// Per pair of classes, the factor on each body's inverse mass, the slip, and 1 for passing
     /// through. Both factors are zero for a block.
     #[inline]
-    pub(crate) fn rows(&self) -> &[Row] {
+    pub(crate) fn rows(&self) -> &[Quad] {
         &self.rows
     }
 

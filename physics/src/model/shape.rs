@@ -5,7 +5,7 @@ use crate::error::{Error, Result, check};
 use crate::geometry::{Geometry, MassData};
 use crate::id::{BodyId, ShapeId};
 use crate::math::Aabb;
-use crate::storage::{Column, Ids, Seldom, fieldwise_clone};
+use crate::storage::{Column, Ids, Versioned, fieldwise_clone};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -58,8 +58,8 @@ impl Shape {
 #[derive(Debug, Default)]
 pub(crate) struct Shapes {
     pub ids: Ids<ShapeId>,
-    pub info: Seldom<Column<ShapeId, Shape>>,
-    pub geometry: Seldom<Column<ShapeId, Geometry>>,
+    pub info: Versioned<Column<ShapeId, Shape>>,
+    pub geometry: Versioned<Column<ShapeId, Geometry>>,
     pub chains: Chains,
     /// Every flag that a shape has ever had. A step skips the passes for the others.
     pub flags_in_use: ShapeFlags,

@@ -7,7 +7,7 @@ use crate::collide;
 use crate::geometry::{CastControl, CastHit, Geometry};
 use crate::id::{BodyId, ShapeId};
 use crate::math::Transform;
-use crate::spatial::Corridor;
+use crate::spatial::SweptBounds;
 
 /// Where a ray enters a shape.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -68,7 +68,7 @@ impl Query<'_> {
         translation: Vec2,
         mut on_hit: impl FnMut(RayHit) -> CastControl,
     ) {
-        self.sweep(Corridor { origin, translation, half_extent: Vec2::ZERO }, |shape, limit| {
+        self.sweep(SweptBounds { origin, translation, half_extent: Vec2::ZERO }, |shape, limit| {
             let hit = self.ray_hit(shape, origin, translation)?;
             (hit.fraction <= limit).then(|| (hit.fraction, on_hit(hit)))
         });
@@ -82,9 +82,9 @@ impl Query<'_> {
         mut on_hit: impl FnMut(ShapeHit) -> CastControl,
     ) {
         let (aabb, tolerance) = (moving.aabb(start), self.model.settings.tolerance);
-        let corridor =
-            Corridor { origin: aabb.center(), translation, half_extent: 0.5 * aabb.size() };
-        self.sweep(corridor, |shape, limit| {
+        let swept =
+            SweptBounds { origin: aabb.center(), translation, half_extent: 0.5 * aabb.size() };
+        self.sweep(swept, |shape, limit| {
             let (target, at) = self.placed(shape);
             let CastHit { point, normal, fraction, initial_overlap } =
                 collide::cast_shape(moving, start, translation, target, at, limit, tolerance)?;
@@ -98,11 +98,11 @@ impl Query<'_> {
     /// Gives `try_hit` the shapes along a corridor, each with the greatest fraction that counts.
     fn sweep(
         &self,
-        mut corridor: Corridor,
+        mut swept: SweptBounds,
         mut try_hit: impl FnMut(ShapeId, f32) -> Option<(f32, CastControl)>,
     ) {
         // A shape cast counts a hair's breadth as touching.
-        corridor.half_extent += self.model.settings.tolerance.slop();
+        swept.half_extent += self.model.settings.tolerance.slop();
         let mut visit = |shape, limit: &mut f32| {
             if *limit >= 0.0
                 && self.accepts(shape)
@@ -114,9 +114,9 @@ impl Query<'_> {
 
         // Discs first: a crowd stops a cast within a few cells, which spares most of the trees.
         let (trees, discs, mut limit) = (&self.graph.broad_phase, &self.graph.discs, 1.0);
-        discs.grid.cast(&corridor, &mut limit, |disc, limit| visit(disc.shape, limit));
-        discs.parked.cast(&corridor, &mut limit, |disc, limit| visit(disc.shape, limit));
-        let Corridor { origin, translation, half_extent } = corridor;
+        discs.grid.cast(&swept, &mut limit, |disc, limit| visit(disc.shape, limit));
+        discs.parked.cast(&swept, &mut limit, |disc, limit| visit(disc.shape, limit));
+        let SweptBounds { origin, translation, half_extent } = swept;
         let sensors = self.filter.sensors.then_some(&self.graph.sensors.tree);
         for tree in [&trees.fixed, &trees.moving].into_iter().chain(sensors) {
             tree.sweep(origin, translation, half_extent, limit, |shape, _, _| {

@@ -5,17 +5,17 @@
 //! Arguments are checked by the caller.
 
 mod cast;
-mod census;
 mod filter;
 mod mover;
 mod nearest;
+mod occupancy;
 mod overlap;
 
 pub use cast::{RayHit, ShapeHit};
-pub(crate) use census::LazyCensus;
 pub use filter::QueryFilter;
 pub use mover::MoverContact;
 pub use nearest::Neighbor;
+pub(crate) use occupancy::LazyOccupancy;
 
 use crate::contact::ContactGraph;
 use crate::geometry::Geometry;

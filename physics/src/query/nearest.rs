@@ -2,12 +2,12 @@
 
 use glam::Vec2;
 
-use super::{LazyCensus, Query};
+use super::{LazyOccupancy, Query};
 use crate::contact::Disc;
 use crate::geometry::{Form, Geometry, Offset};
 use crate::id::{BodyId, ShapeId};
 use crate::math::max;
-use crate::spatial::Vicinity;
+use crate::spatial::SearchRegion;
 
 /// A shape near a point.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,18 +35,18 @@ impl Neighbor {
 
 impl Query<'_> {
     pub fn within_radius(self, center: Vec2, radius: f32) -> impl Iterator<Item = Neighbor> {
-        let near = self.near(Vicinity::new(center, radius).region);
+        let near = self.near(SearchRegion::new(center, radius).bounds);
         near.map(move |shape| self.measure(shape, center)).filter(move |it| it.distance <= radius)
     }
 
     pub fn nearest(
         &self,
-        vicinity: Vicinity,
-        census: &LazyCensus,
+        region: SearchRegion,
+        occupancy: &LazyOccupancy,
         mut accept: impl FnMut(&Neighbor) -> bool,
     ) -> Option<Neighbor> {
         let mut best = None;
-        self.search(vicinity, census, |found, reach| {
+        self.search(region, occupancy, |found, reach| {
             if best.is_none_or(|best| found.is_before(&best)) && accept(&found) {
                 (best, *reach) = (Some(found), found.distance);
             }
@@ -57,14 +57,14 @@ impl Query<'_> {
     /// Fills the empty list `best`, nearest first.
     pub fn k_nearest(
         &self,
-        vicinity: Vicinity,
+        region: SearchRegion,
         count: usize,
-        census: &LazyCensus,
+        occupancy: &LazyOccupancy,
         mut accept: impl FnMut(&Neighbor) -> bool,
         best: &mut Vec<Neighbor>,
     ) {
         let Some(last) = count.checked_sub(1) else { return };
-        self.search(vicinity, census, |found, reach| {
+        self.search(region, occupancy, |found, reach| {
             if best.get(last).is_none_or(|worst| found.is_before(worst)) && accept(&found) {
                 best.truncate(last);
                 best.insert(best.partition_point(|it| it.is_before(&found)), found);
@@ -77,45 +77,43 @@ impl Query<'_> {
     #[inline]
     fn search(
         &self,
-        mut vicinity: Vicinity,
-        census: &LazyCensus,
+        mut region: SearchRegion,
+        occupancy: &LazyOccupancy,
         mut offer: impl FnMut(Neighbor, &mut f32),
     ) {
         let (trees, discs) = (&self.graph.broad_phase, &self.graph.discs);
         let mut refused = 0;
         // A disc comes with its circle, which spares the look-up of its geometry and pose.
-        let mut visit = |shape, circle: Option<(Vec2, f32)>, vicinity: &mut Vicinity| {
+        let mut visit = |shape, circle: Option<(Vec2, f32)>, region: &mut SearchRegion| {
             if !self.accepts(shape) {
                 refused += 1;
                 return;
             }
             let found = match circle {
-                Some((center, radius)) => {
-                    self.measure_circle(shape, center, radius, vicinity.center)
-                }
-                None => self.measure(shape, vicinity.center),
+                Some((center, radius)) => self.measure_circle(shape, center, radius, region.center),
+                None => self.measure(shape, region.center),
             };
-            if found.distance <= vicinity.reach {
-                offer(found, &mut vicinity.reach);
+            if found.distance <= region.reach {
+                offer(found, &mut region.reach);
             }
         };
 
-        if let Some(region) = census.narrow(&vicinity, self.filter.mask) {
-            let mut moving = Vicinity { region, ..vicinity };
-            let mut visit_disc = |disc: Disc, center, radius, vicinity: &mut Vicinity| {
-                visit(disc.shape, Some((center, radius)), vicinity);
+        if let Some(bounds) = occupancy.narrow(&region, self.filter.mask) {
+            let mut moving = SearchRegion { bounds, ..region };
+            let mut visit_disc = |disc: Disc, center, radius, region: &mut SearchRegion| {
+                visit(disc.shape, Some((center, radius)), region);
             };
             discs.grid.search(&mut moving, &mut visit_disc);
             discs.parked.search(&mut moving, &mut visit_disc);
-            trees.moving.search(&mut moving, |shape, vicinity| visit(shape, None, vicinity));
-            vicinity.reach = moving.reach;
+            trees.moving.search(&mut moving, |shape, region| visit(shape, None, region));
+            region.reach = moving.reach;
         }
-        trees.fixed.search(&mut vicinity, |shape, vicinity| visit(shape, None, vicinity));
+        trees.fixed.search(&mut region, |shape, region| visit(shape, None, region));
         if self.filter.sensors {
             let sensors = &self.graph.sensors.tree;
-            sensors.search(&mut vicinity, |shape, vicinity| visit(shape, None, vicinity));
+            sensors.search(&mut region, |shape, region| visit(shape, None, region));
         }
-        census.note_refusals(refused, self.model, self.graph);
+        occupancy.note_refusals(refused, self.model, self.graph);
     }
 
     fn measure(&self, shape: ShapeId, from: Vec2) -> Neighbor {

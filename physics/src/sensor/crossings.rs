@@ -4,11 +4,11 @@ use super::search::sees;
 use crate::collide::{self, Impact, Sweep};
 use crate::contact::ContactGraph;
 use crate::id::ShapeId;
-use crate::model::{Model, Passages, ShapeFlags};
+use crate::model::{Model, ShapeFlags, SweptPaths};
 
 /// Lists the sensors and visitors that met, in order, where either was fast.
 pub(super) fn find(
-    passages: &Passages,
+    swept_paths: &SweptPaths,
     model: &Model,
     graph: &ContactGraph,
     crossings: &mut Vec<[ShapeId; 2]>,
@@ -16,8 +16,8 @@ pub(super) fn find(
     crossings.clear();
     let Model { bodies, shapes, .. } = model;
     let has_crossed =
-        |pair: &[ShapeId; 2]| sees(pair[0], pair[1], model) && met(*pair, passages, model);
-    for (body, sweep) in passages.iter() {
+        |pair: &[ShapeId; 2]| sees(pair[0], pair[1], model) && met(*pair, swept_paths, model);
+    for (body, sweep) in swept_paths.iter() {
         for shape in shapes.ring(bodies.frame[body].first_shape) {
             let info = &shapes.info[shape];
             if !info.flags.contains(ShapeFlags::SENSOR_EVENTS) {
@@ -37,11 +37,11 @@ pub(super) fn find(
 }
 
 /// Whether two shapes that started the step apart touched in it.
-fn met(pair: [ShapeId; 2], passages: &Passages, model: &Model) -> bool {
+fn met(pair: [ShapeId; 2], swept_paths: &SweptPaths, model: &Model) -> bool {
     let [a, b] = pair.map(|shape| &model.shapes.geometry[shape]);
     let [sweep_a, sweep_b] = pair.map(|shape| {
         let body = model.shapes.info[shape].body;
-        passages.get(body).unwrap_or_else(|| Sweep::stationary(model.bodies.transform(body)))
+        swept_paths.get(body).unwrap_or_else(|| Sweep::stationary(model.bodies.transform(body)))
     });
     let tolerance = model.settings.tolerance;
     let impact = collide::time_of_impact(a, &sweep_a, b, &sweep_b, 1.0, tolerance);

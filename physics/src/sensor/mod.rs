@@ -10,9 +10,9 @@ use std::cmp::Ordering;
 
 use crate::contact::ContactGraph;
 use crate::id::ShapeId;
-use crate::model::{EventBuffers, Model, Passages, SensorEvent};
+use crate::model::{EventBuffers, Model, SensorEvent, SweptPaths};
 use crate::storage::{Scratch, fieldwise_clone, slot};
-use crate::tasks::Team;
+use crate::tasks::Workers;
 
 /// A sensor, and a shape that it sees.
 pub(crate) type Overlap = [ShapeId; 2];
@@ -48,10 +48,10 @@ impl Sensors {
     /// Finds each sensor's visitors, and reports the changes.
     pub fn update(
         &mut self,
-        team: &Team,
+        workers: &Workers,
         model: &Model,
         graph: &mut ContactGraph,
-        passages: &Passages,
+        swept_paths: &SweptPaths,
         events: &mut EventBuffers,
     ) {
         if self.is_idle() {
@@ -61,11 +61,11 @@ impl Sensors {
         all.retain(|&sensor| model.shapes.ids.contains_key(sensor));
         all.sort_unstable_by_key(|&sensor| slot(sensor));
         graph.sensors.follow_bodies(all.iter().copied(), model);
-        crossings::find(passages, model, graph, crossings);
+        crossings::find(swept_paths, model, graph, crossings);
 
         current.clear();
         let (graph, crossings) = (&*graph, &crossings[..]);
-        team.collect(all.chunks(team.part_len(all.len(), 32)), current, |sensors, found| {
+        workers.collect(all.chunks(workers.part_len(all.len(), 32)), current, |sensors, found| {
             let skipped = crossings.partition_point(|it| it[0] < sensors[0]);
             let mut crossings = crossings[skipped..].iter().peekable();
             for &sensor in sensors {

@@ -6,7 +6,7 @@
 mod lanes;
 mod level;
 mod prefetch;
-mod rows;
+mod quads;
 
 pub(crate) use fearless_simd::{Simd, f32x8, i32x8, mask32x8, prelude::*, u32x8};
 pub(crate) use lanes::{
@@ -16,7 +16,7 @@ pub(crate) use lanes::{
 pub use level::SimdLevel;
 pub(crate) use level::{HAS_SCALAR, dispatch, outlined};
 pub(crate) use prefetch::{prefetch, prefetch_next_page};
-pub(crate) use rows::{
-    Indices, Row, RowLanes, columns, front_place, fronts, gather, load_row_pairs, load_rows, pick,
-    store_row_pairs, store_rows, with_fronts,
+pub(crate) use quads::{
+    Indices, Quad, QuadLanes, columns, front_place, fronts, gather, load_quad_pairs, load_quads,
+    pick, store_quad_pairs, store_quads, with_fronts,
 };

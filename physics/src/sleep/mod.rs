@@ -3,7 +3,7 @@
 //! Awake islands are not kept up, as a crowd's would change at every step. They are found when some
 //! body has rested long enough, and only the sleeping ones are stored.
 
-mod doze;
+mod search;
 mod union_find;
 
 use crate::contact::{ContactGraph, PairImpulse, ShapePair};
@@ -34,7 +34,7 @@ pub(crate) struct Islands {
     pub any_drowsy: bool,
     /// Seconds until islands may be looked for again.
     pub wait: f32,
-    search: Scratch<doze::Search>,
+    search: Scratch<search::Search>,
 }
 
 impl Clone for Islands {
@@ -57,7 +57,7 @@ impl Islands {
     pub fn wake(&mut self, body: BodyId, model: &mut Model, graph: &mut ContactGraph) {
         let motion = &mut model.bodies.motion[body];
         if motion.is(BodyFlags::AWAKE) {
-            motion.flags.remove(BodyFlags::DROWSY);
+            motion.flags.remove(BodyFlags::SLEEP_CANDIDATE);
             motion.rest_time = 0.0;
         } else if motion.can_move() {
             self.wake_island(body, model, graph);
@@ -96,12 +96,12 @@ impl Islands {
     }
 
     /// Has an awake body fall asleep at the next step, unless it then touches one that cannot.
-    pub fn lull(&mut self, body: BodyId, model: &mut Model) {
+    pub fn request_sleep(&mut self, body: BodyId, model: &mut Model) {
         let motion = &mut model.bodies.motion[body];
         if model.settings.enable_sleep
             && motion.flags.contains(BodyFlags::AWAKE | BodyFlags::CAN_SLEEP)
         {
-            motion.flags.insert(BodyFlags::DROWSY);
+            motion.flags.insert(BodyFlags::SLEEP_CANDIDATE);
             model.bodies.stop(body);
             self.any_drowsy = true;
         }
@@ -124,7 +124,7 @@ impl Islands {
         }
         let motions = || bodies.ids.keys().map(|body| &bodies.motion[body]);
         let sleeper_count = motions().filter(|motion| motion.is_asleep()).count();
-        let any_drowsy = motions().any(|motion| motion.is(BodyFlags::DROWSY));
+        let any_drowsy = motions().any(|motion| motion.is(BodyFlags::SLEEP_CANDIDATE));
         Self { sleeping, sleeper_count, any_drowsy, ..Self::default() }
     }
 
@@ -152,12 +152,12 @@ impl Islands {
         let index = model.bodies.motion[body].island;
         if index == NONE {
             self.sleeper_count -= 1;
-            return rouse(body, model, graph);
+            return wake_body(body, model, graph);
         }
         let island = &mut self.sleeping[index];
         self.sleeper_count -= island.bodies.len();
         for body in island.bodies.drain(..) {
-            rouse(body, model, graph);
+            wake_body(body, model, graph);
         }
         for contact in island.contacts.drain(..) {
             graph.contacts.records[contact].needs_check = true;
@@ -185,7 +185,7 @@ fn can_keep_touch(island: u32, pair: ShapePair, model: &Model) -> bool {
         || motions.iter().any(is_fixed) && a.may_touch(b) && is_near()
 }
 
-fn rouse(body: BodyId, Model { bodies, shapes, .. }: &mut Model, graph: &mut ContactGraph) {
+fn wake_body(body: BodyId, Model { bodies, shapes, .. }: &mut Model, graph: &mut ContactGraph) {
     let motion = &mut bodies.motion[body];
     motion.flags.insert(BodyFlags::AWAKE);
     (motion.island, motion.rest_time) = (NONE, 0.0);

@@ -15,23 +15,23 @@ use crate::contact::Discs;
 use crate::id::BodyId;
 use crate::model::{Bodies, BodyFlags, Model};
 use crate::simd::*;
-use crate::tasks::Team;
+use crate::tasks::Workers;
 
 /// Fewer rows than this are done before another worker could start on them.
 pub(super) const LEAST_ROWS: usize = 1024;
 
 /// The angular row of a body that cannot turn.
-pub(super) const UNTURNED: Row = Row([0.0, 1.0, 0.0, 0.0]);
+pub(super) const UNTURNED: Quad = Quad([0.0, 1.0, 0.0, 0.0]);
 
 #[derive(Debug, Default)]
 pub(super) struct SolverBodies {
     /// Velocity and displacement.
-    pub linear: Vec<Row>,
+    pub linear: Vec<Quad>,
     /// Spin, the cosine and sine of the turn so far, and a mark. That is the inverse inertia until
     /// the constraints are prepared. From then on it only tells, by NaN, that the body has overflowed.
-    pub angular: Vec<Row>,
+    pub angular: Vec<Quad>,
     /// Each disc's centre, radius and inverse mass.
-    pub discs: Vec<Row>,
+    pub discs: Vec<Quad>,
     /// From the ground on.
     masses: Vec<Mass>,
     /// The [`fronts`] of the linear rows before the constraints of the current sub-step.
@@ -53,10 +53,10 @@ pub(super) struct SolverBodies {
 }
 
 /// Some neighbouring rows, for one worker. There are whole chunks of eight.
-pub(super) struct Stretch<'a> {
+pub(super) struct BodyRange<'a> {
     pub start: usize,
-    pub linear: &'a mut [Row],
-    pub angular: &'a mut [Row],
+    pub linear: &'a mut [Quad],
+    pub angular: &'a mut [Quad],
     pub unconstrained: &'a mut [[Lanes; 2]],
     /// For its last chunks. Those before are known not to be forced.
     pub linear_forcing: &'a mut [LinearForcing],
@@ -65,7 +65,7 @@ pub(super) struct Stretch<'a> {
 }
 
 impl SolverBodies {
-    pub fn load(&mut self, team: &Team, params: &StepParams, model: &Model, discs: &Discs) {
+    pub fn load(&mut self, workers: &Workers, params: &StepParams, model: &Model, discs: &Discs) {
         let awake = &model.bodies.awake;
         let ground = discs.grid.len().next_multiple_of(LANES);
         let len = (ground + 1 + awake.len()).next_multiple_of(LANES);
@@ -76,7 +76,7 @@ impl SolverBodies {
         self.first_forced = if are_discs_forced { 0 } else { ground };
         self.are_forced = are_discs_forced || !awake.is_empty();
         self.first_turning = if discs.needs.contains(BodyFlags::SPINS) { 0 } else { ground };
-        self.linear.resize(len, Row::default());
+        self.linear.resize(len, Quad::default());
         self.angular.resize(len, UNTURNED);
         self.unconstrained.resize(len / LANES, Default::default());
         self.linear_forcing.resize((len - self.first_forced) / LANES, LinearForcing::default());
@@ -84,21 +84,21 @@ impl SolverBodies {
 
         let (mut circles, mut masses) =
             (std::mem::take(&mut self.discs), std::mem::take(&mut self.masses));
-        circles.resize(ground, Row::default());
+        circles.resize(ground, Quad::default());
         masses.resize(len - ground, Mass::default());
         let (mut circles_left, mut masses_left) = (&mut circles[..], &mut masses[..]);
-        let parts = self.stretches(team).map(|stretch| {
-            let len = stretch.linear.len().min(circles_left.len());
-            let masses = masses_left.split_off_mut(..stretch.linear.len() - len);
-            (stretch, circles_left.split_off_mut(..len), masses)
+        let parts = self.ranges(workers).map(|range| {
+            let len = range.linear.len().min(circles_left.len());
+            let masses = masses_left.split_off_mut(..range.linear.len() - len);
+            (range, circles_left.split_off_mut(..len), masses)
         });
-        team.each(parts, |(mut stretch, circles, masses)| {
+        workers.each(parts, |(mut range, circles, masses)| {
             let circles = circles.unwrap_or_default();
-            stretch.clear(unturned);
-            stretch.load_others(masses.unwrap_or_default(), ground, params, model);
-            stretch.load_discs(circles, params, discs);
+            range.clear(unturned);
+            range.load_others(masses.unwrap_or_default(), ground, params, model);
+            range.load_discs(circles, params, discs);
             if are_discs_forced {
-                stretch.force_discs(params, model, discs);
+                range.force_discs(params, model, discs);
             }
         });
         (self.discs, self.masses) = (circles, masses);
@@ -109,14 +109,14 @@ impl SolverBodies {
         self.unturned = self.first_turning;
     }
 
-    /// How many rows make one of [`Self::stretches`].
-    pub fn stretch_len(&self, team: &Team) -> usize {
-        team.part_len(self.linear.len(), LEAST_ROWS)
+    /// How many rows make one of [`Self::ranges`].
+    pub fn stretch_len(&self, workers: &Workers) -> usize {
+        workers.part_len(self.linear.len(), LEAST_ROWS)
     }
 
-    /// Cuts the rows into parts for `team`.
-    pub fn stretches(&mut self, team: &Team) -> impl Iterator<Item = Stretch<'_>> {
-        let len = self.stretch_len(team);
+    /// Cuts the rows into parts for `workers`.
+    pub fn ranges(&mut self, workers: &Workers) -> impl Iterator<Item = BodyRange<'_>> {
+        let len = self.stretch_len(workers);
         let (first_forced, mut forced) = (self.first_forced, &mut self.linear_forcing[..]);
         let (first_turning, mut turning) = (self.first_turning, &mut self.angular_forcing[..]);
         let rows = self.linear.chunks_mut(len).zip(self.angular.chunks_mut(len));
@@ -128,12 +128,12 @@ impl SolverBodies {
                 forced.split_off_mut(chunks_from(first_forced)).unwrap_or_default();
             let angular_forcing =
                 turning.split_off_mut(chunks_from(first_turning)).unwrap_or_default();
-            Stretch { start, linear, angular, unconstrained, linear_forcing, angular_forcing }
+            BodyRange { start, linear, angular, unconstrained, linear_forcing, angular_forcing }
         })
     }
 
     /// The linear and angular rows, for a sweep over constraints.
-    pub fn rows(&mut self) -> [&mut [Row]; 2] {
+    pub fn rows(&mut self) -> [&mut [Quad]; 2] {
         [&mut self.linear, &mut self.angular]
     }
 
@@ -166,7 +166,7 @@ impl SolverBodies {
     /// Whether a constraint has overflowed in any of `rows`.
     #[inline(always)]
     pub fn any_overflowed(&self, rows: Range<usize>) -> bool {
-        self.angular[rows].iter().any(|Row([.., mark])| mark.is_nan())
+        self.angular[rows].iter().any(|Quad([.., mark])| mark.is_nan())
     }
 
     /// The greatest spin of the body in `row`, which must be one that turns.
@@ -176,7 +176,7 @@ impl SolverBodies {
     }
 }
 
-impl Stretch<'_> {
+impl BodyRange<'_> {
     #[inline(always)]
     pub fn unturning_chunks(&self) -> usize {
         self.unconstrained.len() - self.angular_forcing.len()

@@ -2,7 +2,7 @@
 
 use super::StepParams;
 use crate::math::{clamp, min};
-use crate::model::{BodyDef, BodyFlags, Frame, Motion, Settings};
+use crate::model::{BodyDef, BodyFlags, Motion, PoseData, Settings};
 use crate::simd::{LANES, Lanes, front_place};
 
 /// A body may turn by this many radians in a step, unless it allows fast rotation.
@@ -46,7 +46,7 @@ pub(super) struct AngularForcing {
 
 impl AngularForcing {
     #[inline(always)]
-    pub fn set(&mut self, lane: usize, motion: &Motion, frame: &Frame, params: &StepParams) {
+    pub fn set(&mut self, lane: usize, motion: &Motion, frame: &PoseData, params: &StepParams) {
         if !self.turns {
             *self = Self { turns: true, keep: Lanes([1.0; LANES]), ..Self::default() };
         }

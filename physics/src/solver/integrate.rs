@@ -1,10 +1,10 @@
 //! The two halves of a semi-implicit Euler sub-step, as streams over the bodies.
 
-use super::bodies::Stretch;
+use super::bodies::BodyRange;
 use super::forcing::AngularForcing;
 use crate::simd::*;
 
-impl Stretch<'_> {
+impl BodyRange<'_> {
     /// Applies gravity, forces and damping. With `repeat`, it also gives each body again what its
     /// constraints gave it in the last sub-step.
     #[inline(always)]
@@ -14,7 +14,7 @@ impl Stretch<'_> {
         for (chunk, (rows, unconstrained)) in chunks.enumerate() {
             let forcing =
                 self.linear_forcing.get(chunk.wrapping_sub(unforced)).filter(|it| it.is_forced);
-            let pairs = load_row_pairs(simd, rows);
+            let pairs = load_quad_pairs(simd, rows);
             let mut velocities = fronts(pairs);
             for (half, velocity) in velocities.iter_mut().enumerate() {
                 let free = match forcing {
@@ -26,15 +26,15 @@ impl Stretch<'_> {
                 unconstrained[half].store(free);
             }
             if repeat || forcing.is_some() {
-                store_row_pairs(with_fronts(pairs, velocities), rows);
+                store_quad_pairs(with_fronts(pairs, velocities), rows);
             }
         }
         for (rows, forcing) in self.turning() {
-            let [old, cos, sin, mark] = load_rows(simd, rows);
+            let [old, cos, sin, mark] = load_quads(simd, rows);
             let free = old * forcing.keep.load(simd) + forcing.gain.load(simd);
             let new = if repeat { free + (old - forcing.unconstrained.load(simd)) } else { free };
             forcing.unconstrained.store(free);
-            store_rows([new, cos, sin, mark], rows);
+            store_quads([new, cos, sin, mark], rows);
         }
     }
 
@@ -44,7 +44,7 @@ impl Stretch<'_> {
         for rows in self.linear.as_chunks_mut().0 {
             prefetch_next_page(rows);
             // Far below the speed limit, rows can be moved as they lie, with no transposing.
-            let (mut pairs, zero) = (load_row_pairs(simd, rows), f32x8::splat(simd, 0.0));
+            let (mut pairs, zero) = (load_quad_pairs(simd, rows), f32x8::splat(simd, 0.0));
             let mut greatest = zero;
             for pair in &mut pairs {
                 let velocities = zero.slide_within_blocks::<2>(*pair);
@@ -52,17 +52,17 @@ impl Stretch<'_> {
                 *pair += velocities * h;
             }
             if greatest.simd_lt(0.7 * speed_limit).all_true() {
-                store_row_pairs(pairs, rows);
+                store_quad_pairs(pairs, rows);
                 continue;
             }
-            let [x, y, dx, dy] = load_rows(simd, rows);
+            let [x, y, dx, dy] = load_quads(simd, rows);
             let speed_squared = x * x + y * y;
             let too_fast = speed_squared.simd_gt(speed_limit * speed_limit);
             let time = too_fast.select(h * speed_limit / speed_squared.sqrt(), zero + h);
-            store_rows([x, y, dx + x * time, dy + y * time], rows);
+            store_quads([x, y, dx + x * time, dy + y * time], rows);
         }
         for (rows, forcing) in self.turning() {
-            let [spin, cos, sin, mark] = load_rows(simd, rows);
+            let [spin, cos, sin, mark] = load_quads(simd, rows);
             let limit = forcing.max_spin.load(simd);
             let angle = min(max(spin, -limit), limit) * h;
             // Going tan(θ) along the tangent and back to the unit circle turns by θ.
@@ -70,13 +70,13 @@ impl Stretch<'_> {
             let tangent = angle + small * small * small * (1.0 / 3.0);
             let (cos, sin) = (cos - tangent * sin, sin + tangent * cos);
             let shrink = 1.0 / (cos * cos + sin * sin).sqrt();
-            store_rows([spin, cos * shrink, sin * shrink, mark], rows);
+            store_quads([spin, cos * shrink, sin * shrink, mark], rows);
         }
     }
 
     /// The chunks of angular rows in which some body can turn.
     #[inline(always)]
-    fn turning(&mut self) -> impl Iterator<Item = (&mut [Row; LANES], &mut AngularForcing)> {
+    fn turning(&mut self) -> impl Iterator<Item = (&mut [Quad; LANES], &mut AngularForcing)> {
         let skipped = self.unturning_chunks();
         let rows = &mut self.angular.as_chunks_mut().0[skipped..];
         let chunks = rows.iter_mut().zip(&mut *self.angular_forcing);

@@ -5,14 +5,14 @@ use std::ops::Range;
 use glam::Vec2;
 
 use super::StepParams;
-use super::bodies::{Stretch, UNTURNED};
+use super::bodies::{BodyRange, UNTURNED};
 use super::masses::Mass;
 use crate::contact::Discs;
 use crate::id::BodyId;
 use crate::model::{Bodies, BodyFlags, Model};
 use crate::simd::*;
 
-impl Stretch<'_> {
+impl BodyRange<'_> {
     /// Readies it for loading. The first `unturned` angular rows of all are clear already.
     pub fn clear(&mut self, unturned: usize) {
         let clean = unturned.saturating_sub(self.start).min(self.angular.len());
@@ -32,18 +32,18 @@ impl Stretch<'_> {
     }
 
     /// Fills the stretch's first rows, one per circle.
-    pub fn load_discs(&mut self, circles: &mut [Row], params: &StepParams, discs: &Discs) {
+    pub fn load_discs(&mut self, circles: &mut [Quad], params: &StepParams, discs: &Discs) {
         let places = self.disc_places(discs);
         let rows = self.linear.as_chunks_mut::<LANES>().0.iter_mut().zip(circles.as_chunks_mut().0);
         dispatch!(params.level, simd => {
             for (start, (linear, circles)) in places.step_by(LANES).zip(rows) {
                 let [vx, vy, inverse_mass, zero] = columns(simd, #[inline(always)] |lane| {
                     let state = discs.states.get(start + lane).copied().unwrap_or_default();
-                    Row([state.velocity.x, state.velocity.y, state.inverse_mass, 0.0])
+                    Quad([state.velocity.x, state.velocity.y, state.inverse_mass, 0.0])
                 });
                 let [x, y, radius] = discs.grid.eight_circles(simd, start);
-                store_rows([vx, vy, zero, zero], linear);
-                store_rows([x, y, radius, inverse_mass], circles);
+                store_quads([vx, vy, zero, zero], linear);
+                store_quads([x, y, radius, inverse_mass], circles);
             }
         });
     }
@@ -78,7 +78,7 @@ impl Stretch<'_> {
             };
             let motion = &bodies.motion[body];
             let is_dynamic = motion.is(BodyFlags::DYNAMIC);
-            self.linear[place] = Row([motion.velocity.x, motion.velocity.y, 0.0, 0.0]);
+            self.linear[place] = Quad([motion.velocity.x, motion.velocity.y, 0.0, 0.0]);
             *mass = Mass { inverse: motion.unlocked(Vec2::splat(motion.inverse_mass)), is_dynamic };
             if is_dynamic {
                 self.load_forces(place, body, params, model);
@@ -96,7 +96,7 @@ impl Stretch<'_> {
     #[inline(always)]
     fn load_spin(&mut self, place: usize, body: BodyId, params: &StepParams, bodies: &Bodies) {
         let frame = &bodies.frame[body];
-        self.angular[place] = Row([frame.angular_velocity, 1.0, 0.0, frame.inverse_inertia]);
+        self.angular[place] = Quad([frame.angular_velocity, 1.0, 0.0, frame.inverse_inertia]);
         let chunk = place / LANES - self.unturning_chunks();
         self.angular_forcing[chunk].set(place % LANES, &bodies.motion[body], frame, params);
     }

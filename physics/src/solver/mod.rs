@@ -4,20 +4,20 @@
 //! the bodies, and solves them once more without the springs, which takes back the speed that
 //! pushing apart added. Discs and other bodies share the loop, so they push each other both ways.
 
-mod blocks;
 mod bodies;
 mod contacts;
 mod finish;
 mod forcing;
+mod immovable;
 mod integrate;
 mod joints;
 mod load;
 mod masses;
+mod modification;
 mod motors;
 mod pairs;
 mod params;
 mod rows;
-mod ruling;
 mod schedule;
 mod sides;
 mod softness;
@@ -26,17 +26,17 @@ mod travel;
 use crate::contact::ContactGraph;
 use crate::model::{EventBuffers, Model};
 use crate::simd::dispatch;
-use crate::tasks::Team;
-use blocks::BlockSolver;
+use crate::tasks::Workers;
 use bodies::SolverBodies;
 use contacts::ContactSolver;
+use immovable::ImmovableSolver;
 use joints::JointSolver;
 use motors::MotorSolver;
 use pairs::PairSolver;
 pub(crate) use params::StepParams;
 
 /// Warm starting a batch of pairs takes about as long as a stream over this many bodies.
-const ROWS_PER_BATCH: usize = 32;
+const BODIES_PER_BATCH: usize = 32;
 
 /// A sweep over the constraints.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,7 +44,7 @@ enum Pass {
     /// Applies the accumulated impulses.
     WarmStart,
     /// Solves the constraints as stiff springs, which corrects their errors.
-    Push,
+    Biased,
     /// Solves them as rigid, which takes back the speed that correcting added.
     Relax,
     /// Applies restitution, once, after the sub-steps.
@@ -58,7 +58,7 @@ pub(crate) struct Solver {
     joints: JointSolver,
     motors: MotorSolver,
     pairs: PairSolver,
-    blocks: BlockSolver,
+    blocks: ImmovableSolver,
     contacts: ContactSolver,
 }
 
@@ -66,26 +66,26 @@ impl Solver {
     /// Copies the awake bodies, and packs the constraints into batches of eight.
     pub fn prepare(
         &mut self,
-        team: &Team,
+        workers: &Workers,
         params: &StepParams,
         model: &mut Model,
         graph: &ContactGraph,
     ) {
         let Self { bodies, joints, motors, pairs, blocks, contacts } = self;
-        bodies.load(team, params, model, &graph.discs);
-        joints.prepare(team, params, model, bodies);
+        bodies.load(workers, params, model, &graph.discs);
+        joints.prepare(workers, params, model, bodies);
         blocks.blocks.clear();
-        pairs.prepare(team, params, (model, graph), bodies, &mut blocks.blocks);
-        contacts.prepare(team, params, (model, &graph.contacts), bodies, &mut blocks.blocks);
-        blocks.prepare(team, params, model, bodies);
-        motors.prepare(team, params, model, &graph.discs, bodies);
+        pairs.prepare(workers, params, (model, graph), bodies, &mut blocks.blocks);
+        contacts.prepare(workers, params, (model, &graph.contacts), bodies, &mut blocks.blocks);
+        blocks.prepare(workers, params, model, bodies);
+        motors.prepare(workers, params, model, &graph.discs, bodies);
         if contacts.is_empty() {
             bodies.note_no_contacts();
         }
     }
 
     /// Runs the sub-steps.
-    pub fn solve(&mut self, team: &Team, params: &StepParams) {
+    pub fn solve(&mut self, workers: &Workers, params: &StepParams) {
         let StepParams { level, h, speed_limit, .. } = *params;
         let is_dense = self.is_dense();
         for sub_step in 0..params.sub_steps {
@@ -93,24 +93,24 @@ impl Solver {
             // contacts gave it in the sub-step before. The body repeats that by itself.
             let repeat = sub_step > 0 && is_dense;
             if self.bodies.are_forced || is_dense {
-                team.each(self.bodies.stretches(team), |mut rows| {
+                workers.each(self.bodies.ranges(workers), |mut rows| {
                     dispatch!(level, simd => rows.integrate_velocities(simd, repeat));
                 });
             }
             if repeat {
-                self.joints.sweep(team, Pass::WarmStart, params, &mut self.bodies);
+                self.joints.solve(workers, Pass::WarmStart, params, &mut self.bodies);
             } else {
-                self.run_pass(team, Pass::WarmStart, params);
+                self.run_pass(workers, Pass::WarmStart, params);
             }
-            self.run_pass(team, Pass::Push, params);
-            team.each(self.bodies.stretches(team), |mut rows| {
+            self.run_pass(workers, Pass::Biased, params);
+            workers.each(self.bodies.ranges(workers), |mut rows| {
                 dispatch!(level, simd => rows.integrate_positions(simd, h, speed_limit));
             });
-            self.run_pass(team, Pass::Relax, params);
+            self.run_pass(workers, Pass::Relax, params);
         }
-        self.pairs.sweep(team, Pass::Bounce, params, &mut self.bodies);
-        self.contacts.sweep(team, Pass::Bounce, params, &mut self.bodies);
-        self.contacts.sweep_walls(team, Pass::Bounce, params, &mut self.bodies);
+        self.pairs.solve(workers, Pass::Bounce, params, &mut self.bodies);
+        self.contacts.solve(workers, Pass::Bounce, params, &mut self.bodies);
+        self.contacts.solve_walls(workers, Pass::Bounce, params, &mut self.bodies);
     }
 
     /// Whether a sweep over the constraints may cost more than a stream over the bodies. A block is
@@ -118,46 +118,46 @@ impl Solver {
     fn is_dense(&self) -> bool {
         let has_only_pairs =
             self.joints.is_empty() && self.motors.is_empty() && self.contacts.is_empty();
-        !has_only_pairs || ROWS_PER_BATCH * self.pairs.batch_count() > self.bodies.linear.len()
+        !has_only_pairs || BODIES_PER_BATCH * self.pairs.batch_count() > self.bodies.linear.len()
     }
 
     /// What comes later has the last word. Joints win over contacts, and walls over all.
-    fn run_pass(&mut self, team: &Team, pass: Pass, params: &StepParams) {
-        self.motors.sweep(team, pass, params, &mut self.bodies);
-        self.pairs.sweep(team, pass, params, &mut self.bodies);
-        self.blocks.sweep(team, pass, params, &mut self.bodies);
-        self.contacts.sweep(team, pass, params, &mut self.bodies);
-        self.joints.sweep(team, pass, params, &mut self.bodies);
-        self.contacts.sweep_walls(team, pass, params, &mut self.bodies);
+    fn run_pass(&mut self, workers: &Workers, pass: Pass, params: &StepParams) {
+        self.motors.solve(workers, pass, params, &mut self.bodies);
+        self.pairs.solve(workers, pass, params, &mut self.bodies);
+        self.blocks.solve(workers, pass, params, &mut self.bodies);
+        self.contacts.solve(workers, pass, params, &mut self.bodies);
+        self.joints.solve(workers, pass, params, &mut self.bodies);
+        self.contacts.solve_walls(workers, pass, params, &mut self.bodies);
     }
 
     /// Reports the hits, and keeps the impulses for the next step.
     pub fn store(
         &mut self,
-        team: &Team,
+        workers: &Workers,
         model: &mut Model,
         graph: &mut ContactGraph,
         events: &mut EventBuffers,
     ) {
-        self.joints.store(team, &mut model.joints, &mut events.joints);
-        self.motors.store(team, &mut model.drives, &self.bodies);
-        self.pairs.store(team, &mut graph.disc_pairs);
-        self.contacts.store(team, &mut graph.contacts);
+        self.joints.store(workers, &mut model.joints, &mut events.joints);
+        self.motors.store(workers, &mut model.drives, &self.bodies);
+        self.pairs.store(workers, &mut graph.disc_pairs);
+        self.contacts.store(workers, &mut graph.contacts);
         self.blocks.store(model, graph, &mut events.hits);
-        self.pairs.report_hits(team, model, &graph.discs, &mut events.hits);
-        self.contacts.report_hits(team, model, &graph.contacts, &mut events.hits);
+        self.pairs.report_hits(workers, model, &graph.discs, &mut events.hits);
+        self.contacts.report_hits(workers, model, &graph.contacts, &mut events.hits);
         events.hits.sort_unstable_by_key(|hit| (hit.shape_a, hit.shape_b));
     }
 
     /// Writes the new poses and velocities to the bodies. Returns the longest that one has rested.
     pub fn move_bodies(
         &self,
-        team: &Team,
+        workers: &Workers,
         params: &StepParams,
         model: &mut Model,
         graph: &mut ContactGraph,
     ) -> f32 {
         let has_contacts = !self.contacts.is_empty();
-        finish::move_bodies(team, params, &self.bodies, has_contacts, model, &mut graph.discs)
+        finish::move_bodies(workers, params, &self.bodies, has_contacts, model, &mut graph.discs)
     }
 }

@@ -1,7 +1,7 @@
 //! The equations of a contact point, in lanes. Disc pairs and other contacts share them.
 //!
 //! Each takes the point's accumulated impulse. Those along the normal return its change, which the
-//! next batch may be waiting for, and [`grip`] its new value. Speeds are of the second body against
+//! next batch may be waiting for, and [`friction_impulse`] its new value. Speeds are of the second body against
 //! the first, so a closing point has a negative normal speed. `mass` is the impulse that changes the
 //! speed by 1 m/s.
 
@@ -32,7 +32,7 @@ impl Spring {
 
     /// Pushes an overlapping point apart, and lets one with a gap close just that gap.
     #[inline(always)]
-    pub fn push<S: Simd>(
+    pub fn biased<S: Simd>(
         &self,
         impulse: f32x8<S>,
         mass: f32x8<S>,
@@ -61,7 +61,7 @@ pub(super) fn relax<S: Simd>(
 
 /// Stops sliding or rolling, with an impulse of at most `limit` either way.
 #[inline(always)]
-pub(super) fn grip<S: Simd>(
+pub(super) fn friction_impulse<S: Simd>(
     impulse: f32x8<S>,
     mass: f32x8<S>,
     speed: f32x8<S>,

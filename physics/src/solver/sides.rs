@@ -4,7 +4,7 @@
 //! `(vB − vA)·d + wB (rB×d) − wA (rA×d)`.
 
 use super::bodies::SolverBodies;
-use super::schedule::{Access, Link, Part};
+use super::schedule::{Access, BatchIndices, Part};
 use crate::simd::*;
 
 /// A speed or spin far beyond any that a body may keep, and whose square is still finite.
@@ -19,16 +19,21 @@ pub(super) struct Side {
 
 impl Side {
     #[inline(always)]
-    pub fn fill_both<S: Simd>(simd: S, sides: &mut [Self; 2], link: &Link, bodies: &SolverBodies) {
+    pub fn fill_both<S: Simd>(
+        simd: S,
+        sides: &mut [Self; 2],
+        indices: &BatchIndices,
+        bodies: &SolverBodies,
+    ) {
         for (index, side) in sides.iter_mut().enumerate() {
-            let rows = link.rows(index);
+            let rows = indices.rows(index);
             let [x, y, inverse_inertia, _] = columns(
                 simd,
                 #[inline(always)]
                 |lane| {
                     let inverse_mass = bodies.inverse_mass(rows[lane]);
-                    let Row([.., inverse_inertia]) = bodies.angular[rows[lane] as usize];
-                    Row([inverse_mass.x, inverse_mass.y, inverse_inertia, 0.0])
+                    let Quad([.., inverse_inertia]) = bodies.angular[rows[lane] as usize];
+                    Quad([inverse_mass.x, inverse_mass.y, inverse_inertia, 0.0])
                 },
             );
             side.inverse_mass.store(Vec2x8 { x, y });
@@ -71,9 +76,9 @@ impl<'a, S: Simd> Body<'a, S> {
         access.store(
             Part::Linear,
             side,
-            RowLanes::from_columns([velocity.x, velocity.y, shift.x, shift.y]),
+            QuadLanes::from_columns([velocity.x, velocity.y, shift.x, shift.y]),
         );
-        access.store(Part::Angular, side, RowLanes::from_columns([spin, turn.x, turn.y, mark]));
+        access.store(Part::Angular, side, QuadLanes::from_columns([spin, turn.x, turn.y, mark]));
     }
 
     /// The sum of the squares of its speeds.
@@ -143,8 +148,14 @@ impl<'a, S: Simd> Pair<'a, S> {
 
     /// Like [`Self::load`], outside a sweep.
     #[inline(always)]
-    pub fn read(simd: S, sides: &'a [Side; 2], link: &Link, bodies: &SolverBodies) -> Self {
-        let (SolverBodies { linear, angular, .. }, a, b) = (bodies, link.rows(0), link.rows(1));
+    pub fn read(
+        simd: S,
+        sides: &'a [Side; 2],
+        indices: &BatchIndices,
+        bodies: &SolverBodies,
+    ) -> Self {
+        let (SolverBodies { linear, angular, .. }, a, b) =
+            (bodies, indices.rows(0), indices.rows(1));
         Self {
             sides,
             a: Body::new(&sides[0], gather(simd, linear, &a), gather(simd, angular, &a)),

@@ -7,24 +7,24 @@ use crate::collide::Sweep;
 use crate::id::BodyId;
 use crate::math::Rot;
 use crate::model::{Bodies, BodyFlags};
-use crate::simd::Row;
+use crate::simd::Quad;
 
 impl Solver {
     /// The displacement of the disc at a place in the grid.
     #[inline]
     pub fn disc_shift(&self, place: usize) -> Vec2 {
-        let Row([_, _, dx, dy]) = self.bodies.linear[place];
+        let Quad([_, _, dx, dy]) = self.bodies.linear[place];
         Vec2::new(dx, dy)
     }
 
     /// The displacement of a body's centre, and its turn.
     #[inline]
     pub fn travel(&self, body: BodyId, bodies: &Bodies) -> (Vec2, Rot) {
-        if bodies.motion[body].is(BodyFlags::DROWSY | BodyFlags::ASTRAY) {
+        if bodies.motion[body].is(BodyFlags::SLEEP_CANDIDATE | BodyFlags::INVALID) {
             return (Vec2::ZERO, Rot::IDENTITY);
         }
         let row = self.bodies.row(body, bodies) as usize;
-        let (Row([_, _, dx, dy]), Row([_, cos, sin, _])) =
+        let (Quad([_, _, dx, dy]), Quad([_, cos, sin, _])) =
             (self.bodies.linear[row], self.bodies.angular[row]);
         (Vec2::new(dx, dy), Rot { cos, sin })
     }

@@ -5,7 +5,7 @@
 use glam::{I64Vec2, Vec2};
 
 use super::grid::octave;
-use super::{AabbTree, Corridor, ProxyId, Vicinity};
+use super::{AabbTree, ProxyId, SearchRegion, SweptBounds};
 use crate::math::Aabb;
 use crate::storage::{Lookup, NONE, Slab, fieldwise_clone};
 
@@ -107,9 +107,9 @@ impl<T: Copy> Buckets<T> {
     }
 
     /// Visits the circles that a cast may meet by the fraction `limit`, which `visit` may lower.
-    pub fn cast(&self, corridor: &Corridor, limit: &mut f32, mut visit: impl FnMut(T, &mut f32)) {
-        let (may_meet, Corridor { origin, translation, half_extent }) =
-            (corridor.circle_test(), *corridor);
+    pub fn cast(&self, swept: &SweptBounds, limit: &mut f32, mut visit: impl FnMut(T, &mut f32)) {
+        let (may_meet, SweptBounds { origin, translation, half_extent }) =
+            (swept.circle_test(), *swept);
         self.tree.sweep(origin, translation, half_extent, *limit, |bucket, _, _| {
             for member in self.members_of(bucket) {
                 if may_meet(member.center, member.radius, *limit) {
@@ -120,18 +120,17 @@ impl<T: Copy> Buckets<T> {
         });
     }
 
-    /// Visits the item, centre and radius of the circles in `vicinity`, which `visit` may shrink.
+    /// Visits the item, centre and radius of the circles in `region`, which `visit` may shrink.
     #[inline]
     pub fn search(
         &self,
-        vicinity: &mut Vicinity,
-        mut visit: impl FnMut(T, Vec2, f32, &mut Vicinity),
+        region: &mut SearchRegion,
+        mut visit: impl FnMut(T, Vec2, f32, &mut SearchRegion),
     ) {
-        self.tree.search(vicinity, |bucket, vicinity| {
+        self.tree.search(region, |bucket, region| {
             for member in self.members_of(bucket) {
-                if vicinity.reaches(member.center.distance_squared(vicinity.center), member.radius)
-                {
-                    visit(member.item, member.center, member.radius, vicinity);
+                if region.reaches(member.center.distance_squared(region.center), member.radius) {
+                    visit(member.item, member.center, member.radius, region);
                 }
             }
         });

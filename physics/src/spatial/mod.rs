@@ -1,14 +1,14 @@
 //! Indexes that find what is near what.
 
 mod buckets;
-mod corridor;
 mod grid;
+mod search_region;
+mod swept_bounds;
 mod tree;
-mod vicinity;
 
 pub(crate) use buckets::{Buckets, Member};
-pub(crate) use corridor::Corridor;
 pub(crate) use grid::{Grid, PairList};
-pub(crate) use tree::Portion;
+pub(crate) use search_region::SearchRegion;
+pub(crate) use swept_bounds::SweptBounds;
+pub(crate) use tree::TreePart;
 pub use tree::{AabbTree, ProxyId};
-pub(crate) use vicinity::Vicinity;

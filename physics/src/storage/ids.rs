@@ -100,19 +100,19 @@ impl<K: Key> Ids<K> {
 }
 
 /// Ticks off live ids, to learn that none comes twice and how many came.
-pub(crate) struct Roll {
-    is_ticked: Vec<bool>,
+pub(crate) struct VisitedSet {
+    is_visited: Vec<bool>,
     count: usize,
 }
 
-impl Roll {
+impl VisitedSet {
     pub fn of<K>(ids: &Ids<K>) -> Self {
-        Self { is_ticked: vec![false; ids.versions.len()], count: 0 }
+        Self { is_visited: vec![false; ids.versions.len()], count: 0 }
     }
 
     /// False if the id has been ticked before.
-    pub fn tick(&mut self, id: impl Key) -> bool {
-        let is_new = !std::mem::replace(&mut self.is_ticked[slot(id) as usize], true);
+    pub fn insert(&mut self, id: impl Key) -> bool {
+        let is_new = !std::mem::replace(&mut self.is_visited[slot(id) as usize], true);
         self.count += usize::from(is_new);
         is_new
     }

@@ -2,7 +2,7 @@
 
 mod ids;
 mod reuse;
-mod seldom;
+mod versioned;
 
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut, Index, IndexMut};
@@ -11,10 +11,10 @@ use slotmap::Key;
 
 use crate::simd::prefetch;
 
-pub(crate) use ids::{Ids, Roll, id_of, slot, version};
+pub(crate) use ids::{Ids, VisitedSet, id_of, slot, version};
 use reuse::clone_over;
 pub(crate) use reuse::{Lookup, fieldwise_clone};
-pub(crate) use seldom::Seldom;
+pub(crate) use versioned::Versioned;
 
 /// Stands for no index.
 pub(crate) const NONE: u32 = u32::MAX;

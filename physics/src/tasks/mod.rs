@@ -7,16 +7,16 @@
 //! Work is cut into parts whose results do not depend on where the cuts fall, or on who took them.
 
 mod board;
+mod disjoint;
 mod pool;
-mod share;
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use board::Board;
+pub(crate) use disjoint::{DisjointMut, Slotted};
 pub(crate) use pool::Pool;
-pub(crate) use share::{Share, Slotted};
 
 use crate::simd::LANES;
 
@@ -30,28 +30,28 @@ struct Cursor(AtomicUsize);
 
 /// The calling thread and its helpers, for one step. The default has no helpers, and never allocates.
 #[derive(Default)]
-pub(crate) struct Team {
+pub(crate) struct Workers {
     board: Option<Arc<Board>>,
     cursors: Vec<Cursor>,
     /// Not `Sync`, so that a stage cannot start another.
     _one_stage_at_a_time: std::marker::PhantomData<std::cell::Cell<()>>,
 }
 
-impl Team {
+impl Workers {
     /// `start` must run its argument on another thread, sooner or later. Nobody waits for it.
     #[cfg_attr(not(feature = "threads"), expect(dead_code))]
     fn new(helpers: usize, start: impl Fn(Box<dyn FnOnce() + Send>)) -> Self {
-        let mut team = Self::default();
-        let board = team.board.insert(Arc::default());
-        team.cursors.resize_with(helpers + 1, Cursor::default);
+        let mut workers = Self::default();
+        let board = workers.board.insert(Arc::default());
+        workers.cursors.resize_with(helpers + 1, Cursor::default);
         for worker in 1..=helpers {
             let board = Arc::clone(board);
             start(Box::new(move || board.help(worker)));
         }
-        team
+        workers
     }
 
-    fn workers(&self) -> usize {
+    fn count(&self) -> usize {
         self.cursors.len().max(1)
     }
 
@@ -151,7 +151,7 @@ impl Team {
     }
 }
 
-impl Drop for Team {
+impl Drop for Workers {
     fn drop(&mut self) {
         if let Some(board) = &self.board {
             board.close();

@@ -1,6 +1,6 @@
 //! Where a world's helpers come from.
 
-use super::Team;
+use super::Workers;
 
 #[cfg(feature = "threads")]
 pub(crate) use threaded::Pool;
@@ -12,8 +12,8 @@ pub(crate) struct Pool {}
 
 #[cfg(not(feature = "threads"))]
 impl Pool {
-    pub fn team(&mut self, _workers: usize) -> Team {
-        Team::default()
+    pub fn start(&mut self, _count: usize) -> Workers {
+        Workers::default()
     }
 }
 
@@ -23,7 +23,7 @@ mod threaded {
 
     use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
-    use super::Team;
+    use super::Workers;
 
     /// A clone has the same threads.
     #[derive(Debug, Default)]
@@ -46,28 +46,28 @@ mod threaded {
     }
 
     impl Pool {
-        /// The calling thread, and up to `workers − 1` helpers.
-        pub fn team(&mut self, workers: usize) -> Team {
-            if self.given.is_some() || self.own.as_ref().is_some_and(|own| own.0 != workers) {
+        /// The calling thread, and up to `count − 1` helpers.
+        pub fn start(&mut self, count: usize) -> Workers {
+            if self.given.is_some() || self.own.as_ref().is_some_and(|own| own.0 != count) {
                 self.own = None;
             }
             let threads = self.given.as_ref().or_else(|| {
-                self.own.get_or_insert_with(|| (workers, start_threads(workers))).1.as_ref()
+                self.own.get_or_insert_with(|| (count, start_threads(count))).1.as_ref()
             });
-            match threads.filter(|_| workers > 1) {
+            match threads.filter(|_| count > 1) {
                 Some(threads) => {
-                    let helpers = threads.current_num_threads().min(workers - 1);
-                    Team::new(helpers, |help| threads.spawn(help))
+                    let helpers = threads.current_num_threads().min(count - 1);
+                    Workers::new(helpers, |help| threads.spawn(help))
                 }
-                None => Team::default(),
+                None => Workers::default(),
             }
         }
     }
 
     /// Threads beyond the cores would only wait for each other.
-    fn start_threads(workers: usize) -> Option<Arc<ThreadPool>> {
+    fn start_threads(count: usize) -> Option<Arc<ThreadPool>> {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        let helpers = (workers > 1).then(|| workers.min(cores()) - 1).filter(|&count| count > 0)?;
+        let helpers = (count > 1).then(|| count.min(cores()) - 1).filter(|&count| count > 0)?;
         let builder = ThreadPoolBuilder::new().num_threads(helpers);
         builder.thread_name(|index| format!("throng-{index}")).build().ok().map(Arc::new)
     }

@@ -5,20 +5,20 @@ use std::sync::Barrier;
 
 use super::*;
 
-pub(crate) fn team_of(workers: usize) -> Team {
-    Team::new(workers - 1, |help| drop(std::thread::spawn(help)))
+pub(crate) fn team_of(count: usize) -> Workers {
+    Workers::new(count - 1, |help| drop(std::thread::spawn(help)))
 }
 
 #[test]
 fn every_part_is_done_once_and_results_keep_their_order() {
-    for team in [Team::default(), team_of(2), team_of(7)] {
+    for workers in [Workers::default(), team_of(2), team_of(7)] {
         for len in 0..200 {
             let (mut counts, mut order) = (vec![0; len], Vec::new());
             let count = |(index, count): (usize, &mut u32)| {
                 *count += 1;
                 index
             };
-            team.map(counts.iter_mut().enumerate(), count, |index| order.push(index));
+            workers.map(counts.iter_mut().enumerate(), count, |index| order.push(index));
             assert_eq!(counts, vec![1; len]);
             assert!(order.into_iter().eq(0..len));
         }
@@ -27,11 +27,11 @@ fn every_part_is_done_once_and_results_keep_their_order() {
 
 #[test]
 fn a_panic_on_either_thread_reaches_the_caller() {
-    let (team, caller) = (team_of(2), std::thread::current().id());
+    let (workers, caller) = (team_of(2), std::thread::current().id());
     for on_caller in [false, true] {
         let both_at_work = Barrier::new(2);
         let outcome = catch_unwind(AssertUnwindSafe(|| {
-            team.each(0..2, |_| {
+            workers.each(0..2, |_| {
                 both_at_work.wait();
                 assert!((std::thread::current().id() == caller) != on_caller, "in a hook");
             });
@@ -43,9 +43,9 @@ fn a_panic_on_either_thread_reaches_the_caller() {
 #[test]
 fn a_helper_that_starts_inside_a_stage_does_not_hang_it() {
     let queue = Mutex::new(Vec::new());
-    let team = Team::new(1, |help| queue.lock().unwrap().push(help));
+    let workers = Workers::new(1, |help| queue.lock().unwrap().push(help));
     let mut done = [false; 2];
-    team.each(&mut done, |done| {
+    workers.each(&mut done, |done| {
         let waiting = queue.lock().unwrap().pop();
         if let Some(help) = waiting {
             help();
@@ -57,9 +57,9 @@ fn a_helper_that_starts_inside_a_stage_does_not_hang_it() {
 
 #[test]
 fn shares_reach_the_values_that_their_keys_name() {
-    let (team, mut values) = (team_of(3), vec![0; 1000]);
+    let (workers, mut values) = (team_of(3), vec![0; 1000]);
     let keys: Vec<u32> = (0..500).map(|index| index * 7 % 1000).collect();
-    team.each(Share::split(&team, &mut values, &keys, 16), |mut share| {
+    workers.each(DisjointMut::split(&workers, &mut values, &keys, 16), |mut share| {
         (0..share.keys().len()).for_each(|place| share[place] += share.keys()[place] + 1);
     });
     for (slot, value) in (0..).zip(values) {
@@ -70,12 +70,12 @@ fn shares_reach_the_values_that_their_keys_name() {
 #[test]
 #[should_panic(expected = "two keys name one value")]
 fn shares_never_overlap() {
-    let _ = Share::split(&team_of(2), &mut [0; 4], &[1_u32, 2, 3, 1], 2);
+    let _ = DisjointMut::split(&team_of(2), &mut [0; 4], &[1_u32, 2, 3, 1], 2);
 }
 
 #[test]
 #[should_panic(expected = "two keys name one value")]
 fn shares_never_overlap_when_workers_check_their_keys_in_parts() {
     let keys: Vec<u32> = (1..10_000).rev().chain([9_999]).collect();
-    let _ = Share::split(&team_of(2), &mut [0; 10_000], &keys, 1_000);
+    let _ = DisjointMut::split(&team_of(2), &mut [0; 10_000], &keys, 1_000);
 }

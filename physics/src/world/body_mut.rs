@@ -7,7 +7,9 @@ use super::{BodyView, World};
 use crate::error::{Result, check};
 use crate::geometry::MassData;
 use crate::math::{Rot, Transform, clamp};
-use crate::model::{BodyDef, BodyFlags, BodyType, Frame, Model, Motion, MotionLocks, ShapeFlags};
+use crate::model::{
+    BodyDef, BodyFlags, BodyType, Model, Motion, MotionLocks, PoseData, ShapeFlags,
+};
 
 /// Velocities, forces and impulses.
 ///
@@ -287,7 +289,7 @@ impl BodyView<&mut World> {
         if awake {
             self.world.wake(self.id);
         } else {
-            self.world.islands.lull(self.id, &mut self.world.model);
+            self.world.islands.request_sleep(self.id, &mut self.world.model);
         }
     }
 
@@ -343,7 +345,7 @@ impl BodyView<&mut World> {
         &mut self.world.model.bodies.motion[self.id]
     }
 
-    fn frame_mut(&mut self) -> &mut Frame {
+    fn frame_mut(&mut self) -> &mut PoseData {
         &mut self.world.model.bodies.frame[self.id]
     }
 

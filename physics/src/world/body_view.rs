@@ -8,7 +8,7 @@ use super::{ShapeRef, ShapeView, World};
 use crate::geometry::MassData;
 use crate::id::BodyId;
 use crate::math::{Aabb, Rot, Transform};
-use crate::model::{BodyFlags, BodyInfo, BodyType, Frame, Motion, MotionLocks};
+use crate::model::{BodyFlags, BodyInfo, BodyType, Motion, MotionLocks, PoseData};
 
 /// A body of a borrowed world: a [`BodyRef`] or a [`BodyMut`]. Both have the getters.
 #[derive(Clone, Copy)]
@@ -30,7 +30,7 @@ impl<W: Deref<Target = World>> BodyView<W> {
     }
 
     #[inline]
-    pub(super) fn frame(&self) -> &Frame {
+    pub(super) fn frame(&self) -> &PoseData {
         &self.world.model.bodies.frame[self.id]
     }
 

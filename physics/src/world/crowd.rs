@@ -12,7 +12,7 @@ use crate::model::{BodyFlags, Drive, GroundFriction, Model, PushClass, PushRules
 impl<W: Deref<Target = World>> BodyView<W> {
     /// The body's drive, if it has one.
     pub fn drive(&self) -> Option<Drive> {
-        self.is_driven().then(|| self.world.model.drives.helms[self.id].drive)
+        self.is_driven().then(|| self.world.model.drives.heading_controls[self.id].drive)
     }
 
     /// The velocity that the drive strives for; zero if there is no drive.
@@ -23,7 +23,7 @@ impl<W: Deref<Target = World>> BodyView<W> {
 
     /// The direction that the drive turns the body to in place of its course, as a unit vector.
     pub fn target_facing(&self) -> Option<Vec2> {
-        self.is_driven().then(|| self.world.model.drives.helms[self.id].facing)?
+        self.is_driven().then(|| self.world.model.drives.heading_controls[self.id].facing)?
     }
 
     /// What the body resists before it slides.
@@ -127,7 +127,9 @@ impl BodyView<&mut World> {
 
     fn face(&mut self, facing: Option<Vec2>) -> Result<()> {
         self.check_driven()?;
-        if std::mem::replace(&mut self.world.model.drives.helms[self.id].facing, facing) != facing {
+        if std::mem::replace(&mut self.world.model.drives.heading_controls[self.id].facing, facing)
+            != facing
+        {
             self.motion_mut().take_new_aim();
             self.wake_if(true);
         }

@@ -19,7 +19,7 @@ impl World {
         self.model.set_ground_friction(body, def.ground_friction);
         self.place(body);
         if !def.awake && def.linear_velocity == glam::Vec2::ZERO && def.angular_velocity == 0.0 {
-            self.islands.lull(body, &mut self.model);
+            self.islands.request_sleep(body, &mut self.model);
         }
         Ok(body)
     }
@@ -75,7 +75,7 @@ impl World {
     /// Brings solid shapes that have just joined a body's ring into play.
     pub(super) fn attach_shapes(&mut self, body: BodyId, shapes: &[ShapeId]) {
         // A body that was made asleep stays so while it is being given its shapes.
-        let is_drowsy = self.model.bodies.motion[body].is(BodyFlags::DROWSY);
+        let is_drowsy = self.model.bodies.motion[body].is(BodyFlags::SLEEP_CANDIDATE);
         if !is_drowsy {
             self.wake(body);
         }
@@ -158,7 +158,7 @@ impl World {
 
     /// Enters a body in the indexes, awake if it can move.
     fn place(&mut self, body: BodyId) {
-        self.census.expire();
+        self.occupancy.expire();
         let motion = &mut self.model.bodies.motion[body];
         motion.flags.set(BodyFlags::AWAKE, motion.can_move());
         motion.take_new_aim();
@@ -166,7 +166,7 @@ impl World {
     }
 
     fn reindex(&mut self, shape: ShapeId) {
-        self.census.expire();
+        self.occupancy.expire();
         let body = self.model.shapes.info[shape].body;
         self.model.bodies.mark_edited(body);
         self.graph.broad_phase.remove(shape);

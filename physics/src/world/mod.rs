@@ -11,6 +11,7 @@ mod draw;
 mod edit;
 mod explosion;
 mod hooks;
+mod invalid_bodies;
 mod joints;
 mod mover;
 mod neighbors;
@@ -22,7 +23,6 @@ mod shape_view;
 mod snapshot;
 mod stats;
 mod step;
-mod strays;
 mod validate;
 mod wind;
 mod workers;
@@ -42,7 +42,7 @@ use crate::continuous::Continuous;
 use crate::error::Result;
 use crate::id::{BodyId, ShapeId};
 use crate::model::{BodyMove, ContactEvents, EventBuffers, Model, Settings, WorldDef};
-use crate::query::LazyCensus;
+use crate::query::LazyOccupancy;
 use crate::sensor::Sensors;
 use crate::sleep::Islands;
 use crate::solver::Solver;
@@ -77,7 +77,7 @@ pub struct World {
     is_stepping: bool,
     profile: Profile,
     pool: Pool,
-    census: LazyCensus,
+    occupancy: LazyOccupancy,
     solver: Scratch<Solver>,
     continuous: Scratch<Continuous>,
     new_targets: Scratch<Vec<(BodyId, glam::Vec2)>>,
@@ -105,7 +105,7 @@ impl World {
             is_stepping: false,
             profile: Profile::default(),
             pool: Pool::default(),
-            census: LazyCensus::default(),
+            occupancy: LazyOccupancy::default(),
             solver: Scratch::default(),
             continuous: Scratch::default(),
             new_targets: Scratch::default(),
@@ -205,7 +205,7 @@ impl Clone for World {
         self.sensors.clone_from(&source.sensors);
         self.events.clone_from(&source.events);
         self.pool.clone_from(&source.pool);
-        self.census.clone_from(&source.census);
+        self.occupancy.clone_from(&source.occupancy);
         self.last_sub_step = source.last_sub_step;
         self.is_stepping = source.is_stepping;
         self.profile = source.profile;

@@ -6,7 +6,7 @@ use super::World;
 use crate::error::{Result, check};
 use crate::math::min;
 use crate::query::{Neighbor, QueryFilter};
-use crate::spatial::Vicinity;
+use crate::spatial::SearchRegion;
 
 /// Crowd queries. Like casts and overlaps, they are current, allocate nothing and share the world.
 ///
@@ -25,7 +25,7 @@ impl World {
         radius: f32,
         filter: &QueryFilter,
     ) -> Result<impl Iterator<Item = Neighbor> + use<'_, P>> {
-        let Vicinity { center, reach, .. } = check_vicinity(point.into(), "radius", radius)?;
+        let SearchRegion { center, reach, .. } = check_vicinity(point.into(), "radius", radius)?;
         Ok(self.query(filter).within_radius(center, reach))
     }
 
@@ -66,8 +66,8 @@ impl World {
         filter: &QueryFilter,
         accept: impl FnMut(&Neighbor) -> bool,
     ) -> Result<Option<Neighbor>> {
-        let vicinity = check_vicinity(point.into(), "range", range)?;
-        Ok(self.query(filter).nearest(vicinity, &self.census, accept))
+        let region = check_vicinity(point.into(), "range", range)?;
+        Ok(self.query(filter).nearest(region, &self.occupancy, accept))
     }
 
     /// Replaces the contents of `found` with the `count` nearest shapes within `range` that pass
@@ -81,16 +81,16 @@ impl World {
         accept: impl FnMut(&Neighbor) -> bool,
         found: &mut Vec<Neighbor>,
     ) -> Result<()> {
-        let vicinity = check_vicinity(point.into(), "range", range)?;
+        let region = check_vicinity(point.into(), "range", range)?;
         found.clear();
-        self.query(filter).k_nearest(vicinity, count, &self.census, accept, found);
+        self.query(filter).k_nearest(region, count, &self.occupancy, accept, found);
         Ok(())
     }
 }
 
 #[inline]
-fn check_vicinity(point: Vec2, name: &'static str, reach: f32) -> Result<Vicinity> {
+fn check_vicinity(point: Vec2, name: &'static str, reach: f32) -> Result<SearchRegion> {
     let reach = check::range(name, reach, 0.0, f32::INFINITY)?;
     // Longer than any distance between valid points, and still safe to square.
-    Ok(Vicinity::new(check::vector("point", point)?, min(reach, 4.0 * check::HUGE)))
+    Ok(SearchRegion::new(check::vector("point", point)?, min(reach, 4.0 * check::HUGE)))
 }

@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::model::Model;
 use crate::sleep::Islands;
 use crate::solver::StepParams;
-use crate::tasks::Team;
+use crate::tasks::Workers;
 
 impl World {
     /// Advances the world by `dt` seconds, solving its constraints in `sub_steps` parts.
@@ -31,39 +31,41 @@ impl World {
         }
         let params = StepParams::new(dt, sub_steps, self.last_sub_step, &self.model.settings);
         (self.last_sub_step, self.is_stepping) = (params.h, true);
-        self.census.expire();
-        let team = self.muster();
-        self.profile = self.run_phases(&team, &params).summed();
+        self.occupancy.expire();
+        let workers = self.start_workers();
+        self.profile = self.run_phases(&workers, &params).summed();
         if std::mem::take(self.model.bodies.has_strays.get_mut()) {
-            self.quarantine_strays();
+            self.quarantine_invalid_bodies();
         }
         self.is_stepping = false;
         Ok(())
     }
 
     /// The phases run in the order in which they are written.
-    fn run_phases(&mut self, team: &Team, params: &StepParams) -> Profile {
+    fn run_phases(&mut self, workers: &Workers, params: &StepParams) -> Profile {
         let Self { model, graph, islands, sensors, events, solver, continuous, .. } = self;
         let mut longest_rest = 0.0;
         Profile {
             broad_phase: timed(|| {
-                graph.find_new_contacts(team, model);
+                graph.find_new_contacts(workers, model);
                 graph.find_touched_discs(model);
             }),
-            narrow_phase: timed(|| update_contacts(team, model, graph, islands)),
-            disc_sort: timed(|| graph.discs.sort(team, model)),
-            disc_pairs: timed(|| graph.disc_pairs.update(team, &graph.discs, model)),
+            narrow_phase: timed(|| update_contacts(workers, model, graph, islands)),
+            disc_sort: timed(|| graph.discs.sort(workers, model)),
+            disc_pairs: timed(|| graph.disc_pairs.update(workers, &graph.discs, model)),
             events: timed(|| graph.report_touches(model, events)),
-            prepare: timed(|| solver.prepare(team, params, model, graph)),
-            solve: timed(|| solver.solve(team, params)),
+            prepare: timed(|| solver.prepare(workers, params, model, graph)),
+            solve: timed(|| solver.solve(workers, params)),
             finish: timed(|| {
-                solver.store(team, model, graph, events);
-                longest_rest = solver.move_bodies(team, params, model, graph);
-                graph.broad_phase.follow_bodies(team, model);
+                solver.store(workers, model, graph, events);
+                longest_rest = solver.move_bodies(workers, params, model, graph);
+                graph.broad_phase.follow_bodies(workers, model);
             }),
-            continuous: timed(|| continuous.run(team, solver, model, graph)),
-            sensors: timed(|| sensors.update(team, model, graph, &continuous.passages, events)),
-            sleep: timed(|| islands.doze(params.dt, longest_rest, model, graph, events)),
+            continuous: timed(|| continuous.run(workers, solver, model, graph)),
+            sensors: timed(|| {
+                sensors.update(workers, model, graph, &continuous.swept_paths, events)
+            }),
+            sleep: timed(|| islands.sleep_islands(params.dt, longest_rest, model, graph, events)),
             ..Profile::default()
         }
     }
@@ -71,14 +73,14 @@ impl World {
 
 /// Updates the contacts and wakes the sleepers that they touch, whose contacts follow in turn.
 fn update_contacts(
-    team: &Team,
+    workers: &Workers,
     model: &mut Model,
     graph: &mut ContactGraph,
     islands: &mut Islands,
 ) {
     let mut done = 0;
     loop {
-        graph.contacts.update(team, done, model, &graph.broad_phase, &mut graph.to_wake);
+        graph.contacts.update(workers, done, model, &graph.broad_phase, &mut graph.to_wake);
         done = graph.contacts.active.len();
         if graph.to_wake.is_empty() {
             break;

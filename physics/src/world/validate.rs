@@ -10,7 +10,7 @@ use crate::id::{BodyId, JointId};
 use crate::math::Aabb;
 use crate::model::{BodyDef, BodyFlags as F, BodyType, Joint, Model, SurfaceMaterial};
 use crate::sleep::Island;
-use crate::storage::{NONE, Roll};
+use crate::storage::{NONE, VisitedSet};
 
 /// Beyond any point of a body or a joint: ten times the largest world's bounds.
 const FAR: f32 = 1e11;
@@ -57,9 +57,9 @@ impl World {
         let motion = &model.bodies.motion[body];
         let is_awake = motion.is(F::AWAKE);
         ensure(!is_awake || motion.can_move(), "an awake body can move")?;
-        ensure(is_awake || !motion.is(F::DROWSY), "a drowsy body is awake")?;
+        ensure(is_awake || !motion.is(F::SLEEP_CANDIDATE), "a drowsy body is awake")?;
         ensure(motion.is_asleep() || motion.island == NONE, "only a sleeper has an island")?;
-        ensure(motion.is(F::HAS_HELM) || !motion.is(F::AIMING), "only a helm aims")?;
+        ensure(motion.is(F::HAS_HEADING_CONTROL) || !motion.is(F::AIMING), "only a helm aims")?;
 
         let disc = motion.is(F::DISC).then(|| graph.discs.get(motion));
         ensure(disc == Disc::of(body, model), "a body is on the path that suits it")?;
@@ -95,7 +95,7 @@ impl World {
         ensure((0.0..=10.0).contains(&self.last_sub_step), "a sub-step is no longer than a step")?;
         ensure((0.0..=1.0).contains(&islands.wait), "the next search for islands is near")?;
 
-        let mut joints_seen = Roll::of(&joints.ids);
+        let mut joints_seen = VisitedSet::of(&joints.ids);
         let mut validate_joints = |list: &[JointId], island: u32| {
             let is_here = |body: &BodyId| {
                 let motion = &bodies.motion[*body];
@@ -105,7 +105,7 @@ impl World {
             let belongs =
                 |joint: &Joint| joint.is_in_force(bodies) && joint.bodies.iter().all(is_here);
             let are_right =
-                list.iter().all(|&id| joints_seen.tick(id) && belongs(&joints.records[id]));
+                list.iter().all(|&id| joints_seen.insert(id) && belongs(&joints.records[id]));
             ensure(are_right, "a joint is listed once, with its bodies")
         };
         let validate_impulse =

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::World;
 use crate::error::Result;
 use crate::model::Settings;
-use crate::tasks::Team;
+use crate::tasks::Workers;
 
 /// A step of fewer awake discs than this is over before a second thread has paid for its waking.
 const LEAST_WORK: usize = 2_000;
@@ -42,13 +42,13 @@ impl World {
     }
 
     /// The team for the next step.
-    pub(super) fn muster(&mut self) -> Team {
+    pub(super) fn start_workers(&mut self) -> Workers {
         let Self { model, graph, .. } = self;
         let general =
             model.bodies.awake.len() + graph.contacts.active.len() + model.joints.awake().len();
         if graph.discs.grid.live_count() + GENERAL_WEIGHT * general < LEAST_WORK {
-            return Team::default();
+            return Workers::default();
         }
-        self.pool.team(model.settings.workers)
+        self.pool.start(model.settings.workers)
     }
 }

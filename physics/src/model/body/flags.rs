@@ -18,7 +18,7 @@ bitflags::bitflags! {
         const AWAKE = 1 << 10;
         /// Told to sleep, and asleep to the user. It takes part in one more step, without moving,
         /// to learn what it touches.
-        const DROWSY = 1 << 11;
+        const SLEEP_CANDIDATE = 1 << 11;
         /// Changed since the last step in a way that its contacts must be checked for.
         const EDITED = 1 << 12;
 
@@ -46,13 +46,13 @@ bitflags::bitflags! {
         /// Has ground friction.
         const GROUNDED = 1 << 25;
         /// Has a drive that turns it, or that minds which way it faces.
-        const HAS_HELM = 1 << 26;
+        const HAS_HEADING_CONTROL = 1 << 26;
         /// Its helm has work to do.
         const AIMING = 1 << 27;
 
         // Within a step, why the body has been halted.
         const OUT_OF_BOUNDS = 1 << 30;
         const OVERFLOWED = 1 << 31;
-        const ASTRAY = 0b11 << 30;
+        const INVALID = 0b11 << 30;
     }
 }

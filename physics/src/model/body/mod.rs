@@ -6,5 +6,5 @@ mod record;
 mod store;
 
 pub(crate) use flags::BodyFlags;
-pub(crate) use record::{BodyInfo, Frame, Motion};
+pub(crate) use record::{BodyInfo, Motion, PoseData};
 pub(crate) use store::Bodies;

@@ -57,7 +57,7 @@ impl Motion {
 
     #[inline]
     pub fn is_awake_to_user(&self) -> bool {
-        self.flags & (BodyFlags::AWAKE | BodyFlags::DROWSY) == BodyFlags::AWAKE
+        self.flags & (BodyFlags::AWAKE | BodyFlags::SLEEP_CANDIDATE) == BodyFlags::AWAKE
     }
 
     #[inline]
@@ -103,7 +103,7 @@ impl Motion {
     #[inline(always)]
     pub fn try_steer(&mut self, velocity: Vec2, limit: f32) -> bool {
         let wanted = BodyFlags::DYNAMIC | BodyFlags::AWAKE;
-        let unwanted = BodyFlags::LOCK_X | BodyFlags::LOCK_Y | BodyFlags::DROWSY;
+        let unwanted = BodyFlags::LOCK_X | BodyFlags::LOCK_Y | BodyFlags::SLEEP_CANDIDATE;
         let speed_squared = velocity.length_squared();
         let is_usual = self.flags & (wanted | unwanted) == wanted
             && speed_squared <= limit * limit
@@ -117,20 +117,20 @@ impl Motion {
     /// Has the body's helm, if any, look again at its course and facing.
     #[inline]
     pub fn take_new_aim(&mut self) {
-        self.flags.set(BodyFlags::AIMING, self.is(BodyFlags::HAS_HELM));
+        self.flags.set(BodyFlags::AIMING, self.is(BodyFlags::HAS_HEADING_CONTROL));
     }
 
     /// Marks the body as astray if a step's `shift` would take it beyond `bound`, or if that or
     /// `speeds`, the sum of its new velocities, has overflowed. Returns whether it did.
     #[inline(always)]
-    pub fn halt_if_astray(&mut self, shift: Vec2, speeds: f32, bound: f32) -> bool {
+    pub fn halt_if_invalid(&mut self, shift: Vec2, speeds: f32, bound: f32) -> bool {
         // Zero times an overflow is NaN, which fails the comparison.
         let end = (self.center + shift).abs() + 0.0 * speeds;
         if (end.x <= bound) & (end.y <= bound) {
             return false;
         }
         let cause = if end.is_finite() { BodyFlags::OUT_OF_BOUNDS } else { BodyFlags::OVERFLOWED };
-        (self.flags, self.rest_time) = ((self.flags - BodyFlags::DROWSY) | cause, 0.0);
+        (self.flags, self.rest_time) = ((self.flags - BodyFlags::SLEEP_CANDIDATE) | cause, 0.0);
         true
     }
 
@@ -147,7 +147,7 @@ impl Motion {
 /// What a step also needs of a body that is not a disc.
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(64))]
-pub(crate) struct Frame {
+pub(crate) struct PoseData {
     /// The body's origin and rotation. A disc's origin is its centre, and is not kept here.
     pub transform: Transform,
     pub local_center: Vec2,

@@ -4,28 +4,28 @@ use std::sync::atomic::AtomicBool;
 
 use glam::Vec2;
 
-use super::{BodyFlags, BodyInfo, Frame, Motion};
+use super::{BodyFlags, BodyInfo, Motion, PoseData};
 use crate::error::{Error, Result, check};
 use crate::id::BodyId;
 use crate::math::{Rot, Transform, min};
 use crate::model::{BodyDef, BodyType, PushClass, Settings};
-use crate::storage::{Column, Ids, NONE, Scratch, Seldom, fieldwise_clone};
+use crate::storage::{Column, Ids, NONE, Scratch, Versioned, fieldwise_clone};
 
 #[derive(Debug, Default)]
 pub(crate) struct Bodies {
     pub ids: Ids<BodyId>,
     pub motion: Column<BodyId, Motion>,
-    pub frame: Column<BodyId, Frame>,
-    pub info: Seldom<Column<BodyId, BodyInfo>>,
+    pub frame: Column<BodyId, PoseData>,
+    pub info: Versioned<Column<BodyId, BodyInfo>>,
     pub classes: Column<BodyId, PushClass>,
     /// The friction and restitution of the discs that have some. Their shapes are slower to read.
-    pub surfaces: Seldom<Column<BodyId, [f32; 2]>>,
+    pub surfaces: Versioned<Column<BodyId, [f32; 2]>>,
     /// The awake bodies that are not discs.
     pub awake: Vec<BodyId>,
     /// The bodies that have [`BodyFlags::EDITED`].
     edited: Vec<BodyId>,
     least_safety_factor: Option<f32>,
-    /// Within a step, whether any body is [`BodyFlags::ASTRAY`].
+    /// Within a step, whether any body is [`BodyFlags::INVALID`].
     pub has_strays: Scratch<AtomicBool>,
 }
 
@@ -73,7 +73,7 @@ impl Bodies {
         motion.flags.set(BodyFlags::RECYCLES_CONTACTS, def.enable_contact_recycling);
         self.motion.set(id, motion);
 
-        let frame = Frame {
+        let frame = PoseData {
             transform: Transform::new(def.position, def.angle),
             local_center: Vec2::ZERO,
             angular_velocity: def.angular_velocity,

@@ -2,8 +2,8 @@
 
 use crate::contact::{Contact, ContactPoint};
 use crate::simd::*;
+use crate::solver::modification::NO_LIMIT;
 use crate::solver::rows::Impact;
-use crate::solver::ruling::NO_LIMIT;
 use crate::solver::sides::Side;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -55,7 +55,7 @@ impl ContactBatch {
             #[inline(always)]
             |lane| {
                 let it = contacts[lane];
-                Row([it.normal.x, it.normal.y, it.rolling_impulse, it.point_count.into()])
+                Quad([it.normal.x, it.normal.y, it.rolling_impulse, it.point_count.into()])
             },
         );
         let [friction, restitution, rolling_arm, tangent_speed] = columns(
@@ -63,7 +63,7 @@ impl ContactBatch {
             #[inline(always)]
             |lane| {
                 let mix = &contacts[lane].mix;
-                Row([mix.friction, mix.restitution, mix.rolling_arm, mix.tangent_speed])
+                Quad([mix.friction, mix.restitution, mix.rolling_arm, mix.tangent_speed])
             },
         );
         self.limit = Lanes([NO_LIMIT; LANES]);
@@ -102,7 +102,7 @@ impl PointLanes {
             #[inline(always)]
             |lane| {
                 let [a, b] = point(lane).anchors;
-                Row([a.x, a.y, b.x, b.y])
+                Quad([a.x, a.y, b.x, b.y])
             },
         );
         let [separation, normal, tangent, _] = columns(
@@ -111,7 +111,7 @@ impl PointLanes {
             |lane| {
                 let it = point(lane);
                 // The id is only there so that the row loads as one vector.
-                Row([it.separation, it.normal_impulse, it.tangent_impulse, f32::from_bits(it.id)])
+                Quad([it.separation, it.normal_impulse, it.tangent_impulse, f32::from_bits(it.id)])
             },
         );
         self.anchors[0].store(Vec2x8 { x: ax, y: ay });

@@ -4,13 +4,13 @@ use super::batch::ContactBatch;
 use crate::contact::{Contact, Contacts};
 use crate::model::{HitEvent, Model, ShapeFlags};
 use crate::simd::*;
-use crate::solver::blocks::Block;
 use crate::solver::bodies::SolverBodies;
+use crate::solver::immovable::ImmovableContact;
 use crate::solver::rows::Spring;
-use crate::solver::schedule::{Link, Schedule, used_lanes};
+use crate::solver::schedule::{BatchIndices, Schedule, used_lanes};
 use crate::solver::sides::Side;
 use crate::solver::{Pass, StepParams};
-use crate::tasks::{Share, Team};
+use crate::tasks::{DisjointMut, Workers};
 
 /// Fewer batches than this are emptied before another worker could start on them.
 const LEAST_BATCHES: usize = 32;
@@ -59,29 +59,34 @@ pub(super) struct Inputs<'a> {
 }
 
 impl Group {
-    pub fn fill(&mut self, team: &Team, inputs: &Inputs<'_>, blocks: &mut Vec<Block>) {
+    pub fn fill(
+        &mut self,
+        workers: &Workers,
+        inputs: &Inputs<'_>,
+        blocks: &mut Vec<ImmovableContact>,
+    ) {
         let Self { members: Members { contacts, .. }, schedule, batches } = self;
         batches.resize(schedule.len(), ContactBatch::default());
         let mut left = &mut batches[..];
-        for parts in schedule.stages(team) {
+        for parts in schedule.stages(workers) {
             let parts =
                 parts.map(|part| (left.split_off_mut(..part.len()).unwrap_or_default(), part));
-            team.collect(parts, blocks, |(batches, part), blocks| {
-                let (links, lanes) = (&schedule.links()[part.clone()], &schedule.lanes()[part]);
-                let indices = |batch: usize| map_lanes(lanes[batch], |at| contacts[at as usize]);
+            workers.collect(parts, blocks, |(batches, part), blocks| {
+                let (indices, lanes) = (&schedule.indices()[part.clone()], &schedule.lanes()[part]);
+                let records = |batch: usize| map_lanes(lanes[batch], |at| contacts[at as usize]);
                 dispatch!(inputs.params.level, simd => for (at, batch) in batches.iter_mut().enumerate() {
                     if at + 2 < lanes.len() {
-                        map_lanes(indices(at + 2), |index| inputs.contacts.records[index].prefetch());
+                        map_lanes(records(at + 2), |index| inputs.contacts.records[index].prefetch());
                     }
-                    batch.load(simd, &indices(at), &links[at], inputs, blocks);
+                    batch.load(simd, &records(at), &indices[at], inputs, blocks);
                 });
             });
         }
     }
 
-    pub fn sweep(
+    pub fn solve(
         &mut self,
-        team: &Team,
+        workers: &Workers,
         pass: Pass,
         (params, spring): (&StepParams, Spring),
         bodies: &mut SolverBodies,
@@ -92,14 +97,14 @@ impl Group {
         let StepParams { level, inverse_h, restitution_threshold, .. } = *params;
         let mut left = &mut self.batches[..];
         let take = |len| left.split_off_mut(..len).unwrap_or_default();
-        self.schedule.sweep(team, bodies.rows(), take, |batches, run| {
+        self.schedule.solve(workers, bodies.rows(), take, |batches, run| {
             let batches = batches.iter_mut().zip(run);
             match pass {
                 Pass::WarmStart => dispatch!(level, simd => for (batch, access) in batches {
                     batch.warm_start(simd, access);
                 }),
-                Pass::Push => dispatch!(level, simd => for (batch, access) in batches {
-                    batch.push(simd, access, &spring);
+                Pass::Biased => dispatch!(level, simd => for (batch, access) in batches {
+                    batch.biased(simd, access, &spring);
                 }),
                 Pass::Relax => dispatch!(level, simd => for (batch, access) in batches {
                     batch.relax(simd, access, inverse_h);
@@ -112,29 +117,33 @@ impl Group {
     }
 
     /// Goes by contact and not by batch, as the records lie nearly in that order.
-    pub fn store(&self, team: &Team, contacts: &mut Contacts) {
-        let len = team.part_len(self.members.contacts.len(), LEAST_BATCHES * LANES);
-        let shares =
-            Share::split(team, contacts.records.as_mut_slice(), &self.members.contacts, len);
-        team.each(shares.zip(self.schedule.seats().chunks(len)), |(mut records, seats)| {
-            for (place, &seat) in seats.iter().enumerate() {
-                if place + LANES < seats.len() {
-                    records[place + LANES].prefetch();
+    pub fn store(&self, workers: &Workers, contacts: &mut Contacts) {
+        let len = workers.part_len(self.members.contacts.len(), LEAST_BATCHES * LANES);
+        let shares = DisjointMut::split(
+            workers,
+            contacts.records.as_mut_slice(),
+            &self.members.contacts,
+            len,
+        );
+        workers.each(shares.zip(self.schedule.places().chunks(len)), |(mut records, places)| {
+            for (at, &place) in places.iter().enumerate() {
+                if at + LANES < places.len() {
+                    records[at + LANES].prefetch();
                 }
-                self.batches[seat as usize / LANES]
-                    .store(seat as usize % LANES, &mut records[place]);
+                self.batches[place as usize / LANES]
+                    .store(place as usize % LANES, &mut records[at]);
             }
         });
     }
 
     pub fn report_hits(
         &self,
-        team: &Team,
+        workers: &Workers,
         model: &Model,
         contacts: &Contacts,
         hits: &mut Vec<HitEvent>,
     ) {
-        team.collect(team.ranges(self.batches.len(), LEAST_BATCHES), hits, |part, hits| {
+        workers.collect(workers.ranges(self.batches.len(), LEAST_BATCHES), hits, |part, hits| {
             for (batch, lanes) in
                 self.batches[part.clone()].iter().zip(&self.schedule.lanes()[part])
             {
@@ -152,23 +161,23 @@ impl ContactBatch {
     fn load<S: Simd>(
         &mut self,
         simd: S,
-        indices: &Indices,
-        link: &Link,
+        lanes: &Indices,
+        indices: &BatchIndices,
         inputs: &Inputs<'_>,
-        blocks: &mut Vec<Block>,
+        blocks: &mut Vec<ImmovableContact>,
     ) {
         let Inputs { params, model, contacts, bodies, is_ruled } = *inputs;
-        let records = map_lanes(*indices, |index| &contacts.records[index]);
-        Side::fill_both(simd, &mut self.sides, link, bodies);
+        let records = map_lanes(*lanes, |index| &contacts.records[index]);
+        Side::fill_both(simd, &mut self.sides, indices, bodies);
         self.fill(simd, &records);
         if is_ruled {
-            self.apply_rules(simd, params, model, (indices, &records), blocks);
+            self.apply_rules(simd, params, model, (lanes, &records), blocks);
         }
         self.prepare(simd, params.warm_share);
         self.minds_impacts =
             self.is_bouncy | model.shapes.flags_in_use.contains(ShapeFlags::HIT_EVENTS);
         if self.minds_impacts {
-            self.start_impacts(simd, link, bodies);
+            self.start_impacts(simd, indices, bodies);
         }
     }
 

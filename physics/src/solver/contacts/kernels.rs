@@ -7,7 +7,7 @@ use super::batch::{ContactBatch, PointLanes};
 use crate::simd::*;
 use crate::solver::bodies::SolverBodies;
 use crate::solver::rows::{self, Spring};
-use crate::solver::schedule::{Access, Link};
+use crate::solver::schedule::{Access, BatchIndices};
 use crate::solver::sides::{Axis, Pair};
 
 impl PointLanes {
@@ -47,8 +47,14 @@ impl ContactBatch {
     }
 
     #[inline(always)]
-    pub fn start_impacts<S: Simd>(&mut self, simd: S, link: &Link, bodies: &SolverBodies) {
-        let (pair, normal) = (Pair::read(simd, &self.sides, link, bodies), self.normal.load(simd));
+    pub fn start_impacts<S: Simd>(
+        &mut self,
+        simd: S,
+        indices: &BatchIndices,
+        bodies: &SolverBodies,
+    ) {
+        let (pair, normal) =
+            (Pair::read(simd, &self.sides, indices, bodies), self.normal.load(simd));
         for (point, impact) in self.points[..self.point_count].iter().zip(&mut self.impacts) {
             impact.start(pair.speed(point.axis(normal)));
         }
@@ -69,12 +75,13 @@ impl ContactBatch {
 
     /// Friction waits for the relax pass: while overlap is being pushed out, it topples stacks.
     #[inline(always)]
-    pub fn push<S: Simd>(&mut self, simd: S, access: Access<'_>, spring: &Spring) {
+    pub fn biased<S: Simd>(&mut self, simd: S, access: Access<'_>, spring: &Spring) {
         let (mut pair, normal) = (Pair::load(simd, &self.sides, access), self.normal.load(simd));
         for point in &mut self.points[..self.point_count] {
             let (axis, old) = (point.axis(normal), point.normal_impulse.load(simd));
             let mass = point.normal_mass.load(simd);
-            let wanted = spring.push(old, mass, pair.speed(axis), point.separation(&pair, normal));
+            let wanted =
+                spring.biased(old, mass, pair.speed(axis), point.separation(&pair, normal));
             let change = min(wanted, self.limit.load(simd) * mass - old);
             point.normal_impulse.store(old + change);
             pair.apply(axis, change);
@@ -104,7 +111,7 @@ impl ContactBatch {
             let (axis, old) = (point.axis(normal.right()), point.tangent_impulse.load(simd));
             let slip = pair.speed(axis) - self.tangent_speed.load(simd);
             let limit = self.friction.load(simd) * point.normal_impulse.load(simd);
-            let new = rows::grip(old, point.tangent_mass.load(simd), slip, limit);
+            let new = rows::friction_impulse(old, point.tangent_mass.load(simd), slip, limit);
             point.tangent_impulse.store(new);
             pair.apply(axis, new - old);
         }
@@ -112,7 +119,7 @@ impl ContactBatch {
             let mass = reciprocal_or_zero(pair.a.inverse_inertia() + pair.b.inverse_inertia());
             let (old, limit) =
                 (self.rolling_impulse.load(simd), self.rolling_arm.load(simd) * load);
-            let new = rows::grip(old, mass, pair.b.spin - pair.a.spin, limit);
+            let new = rows::friction_impulse(old, mass, pair.b.spin - pair.a.spin, limit);
             self.rolling_impulse.store(new);
             pair.apply_angular(new - old);
         }

@@ -5,14 +5,14 @@ mod group;
 mod kernels;
 mod rules;
 
-use super::blocks::Block;
 use super::bodies::SolverBodies;
+use super::immovable::ImmovableContact;
 use super::masses::Masses;
 use super::{Pass, StepParams};
 use crate::contact::Contacts;
 use crate::math::both;
 use crate::model::{HitEvent, Model, ShapeFlags};
-use crate::tasks::Team;
+use crate::tasks::Workers;
 use group::{Group, Inputs, Members};
 
 #[derive(Debug, Default)]
@@ -31,16 +31,16 @@ impl ContactSolver {
     /// The contacts whose bodies block each other go to `blocks`, and do nothing here.
     pub fn prepare(
         &mut self,
-        team: &Team,
+        workers: &Workers,
         params: &StepParams,
         (model, contacts): (&Model, &Contacts),
         bodies: &SolverBodies,
-        blocks: &mut Vec<Block>,
+        blocks: &mut Vec<ImmovableContact>,
     ) {
         let masses = bodies.masses();
         self.parts.resize_with(contacts.to_solve().len().max(self.parts.len()), Default::default);
         let parts = &mut self.parts[..contacts.to_solve().len()];
-        team.each(contacts.to_solve().zip(&mut *parts), |(touching, members)| {
+        workers.each(contacts.to_solve().zip(&mut *parts), |(touching, members)| {
             for &(contact, pair) in touching {
                 let [a, b] = both(pair, |body| bodies.row(body, &model.bodies));
                 members[usize::from(masses.is_fixed(a) | masses.is_fixed(b))].push(contact, [a, b]);
@@ -55,45 +55,45 @@ impl ContactSolver {
         anchored.schedule.build(&anchored.members.rows, bodies.linear.len(), masses);
 
         for (group, is_ruled) in [(free, !model.push_rules.is_empty()), (anchored, false)] {
-            group.fill(team, &Inputs { params, model, contacts, bodies, is_ruled }, blocks);
+            group.fill(workers, &Inputs { params, model, contacts, bodies, is_ruled }, blocks);
         }
     }
 
     /// Passes over the contacts between two dynamic bodies.
-    pub fn sweep(
+    pub fn solve(
         &mut self,
-        team: &Team,
+        workers: &Workers,
         pass: Pass,
         params: &StepParams,
         bodies: &mut SolverBodies,
     ) {
-        self.groups[0].sweep(team, pass, (params, params.springs[0]), bodies);
+        self.groups[0].solve(workers, pass, (params, params.springs[0]), bodies);
     }
 
     /// Passes over the contacts with a body that cannot yield.
-    pub fn sweep_walls(
+    pub fn solve_walls(
         &mut self,
-        team: &Team,
+        workers: &Workers,
         pass: Pass,
         params: &StepParams,
         bodies: &mut SolverBodies,
     ) {
-        self.groups[1].sweep(team, pass, (params, params.springs[1]), bodies);
+        self.groups[1].solve(workers, pass, (params, params.springs[1]), bodies);
     }
 
-    pub fn store(&mut self, team: &Team, contacts: &mut Contacts) {
-        self.groups.iter_mut().for_each(|group| group.store(team, contacts));
+    pub fn store(&mut self, workers: &Workers, contacts: &mut Contacts) {
+        self.groups.iter_mut().for_each(|group| group.store(workers, contacts));
     }
 
     pub fn report_hits(
         &self,
-        team: &Team,
+        workers: &Workers,
         model: &Model,
         contacts: &Contacts,
         hits: &mut Vec<HitEvent>,
     ) {
         if model.shapes.flags_in_use.contains(ShapeFlags::HIT_EVENTS) {
-            self.groups.iter().for_each(|group| group.report_hits(team, model, contacts, hits));
+            self.groups.iter().for_each(|group| group.report_hits(workers, model, contacts, hits));
         }
     }
 }

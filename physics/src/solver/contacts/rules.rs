@@ -5,8 +5,8 @@ use crate::contact::{Contact, ContactPoint};
 use crate::model::Model;
 use crate::simd::*;
 use crate::solver::StepParams;
-use crate::solver::blocks::{Block, Source};
-use crate::solver::ruling::{Ruling, party};
+use crate::solver::immovable::{ImmovableContact, Source};
+use crate::solver::modification::{Modification, modification_input};
 use crate::solver::schedule::used_lanes;
 
 impl ContactBatch {
@@ -19,29 +19,32 @@ impl ContactBatch {
         params: &StepParams,
         model: &Model,
         (indices, records): (&Indices, &[&Contact; LANES]),
-        blocks: &mut Vec<Block>,
+        blocks: &mut Vec<ImmovableContact>,
     ) {
-        let party = |lane: usize, side: usize| {
+        let modification_input = |lane: usize, side: usize| {
             let body = records[lane].bodies[side];
             let motion = &model.bodies.motion[body];
-            party(body, (motion.velocity, motion.flags), model)
+            modification_input(body, (motion.velocity, motion.flags), model)
         };
-        let (a, b) = (columns(simd, |lane| party(lane, 0)), columns(simd, |lane| party(lane, 1)));
+        let (a, b) = (
+            columns(simd, |lane| modification_input(lane, 0)),
+            columns(simd, |lane| modification_input(lane, 1)),
+        );
         let separations = map_lanes(*records, |it| deepest(it).map_or(0.0, |it| it.separation));
         let meeting = (self.normal.load(simd), f32x8::simd_from(simd, separations));
-        let ruling = Ruling::new(a, b, meeting, params, model);
-        for (side, scale) in self.sides.iter_mut().zip(ruling.scales) {
+        let modification = Modification::new(a, b, meeting, params, model);
+        for (side, scale) in self.sides.iter_mut().zip(modification.scales) {
             side.inverse_mass.store(side.inverse_mass.load(simd) * scale);
             side.inverse_inertia.store(side.inverse_inertia.load(simd) * scale);
         }
-        self.normal.store(ruling.normal);
-        self.limit.store(ruling.limit);
+        self.normal.store(modification.normal);
+        self.limit.store(modification.limit);
 
-        let blocked = ruling.blocked_lanes().take_while(|&lane| lane < used_lanes(indices));
+        let blocked = modification.immovable_lanes().take_while(|&lane| lane < used_lanes(indices));
         blocks.extend(blocked.filter_map(|lane| {
             let contact = records[lane];
             let deepest = deepest(contact)?;
-            Some(Block {
+            Some(ImmovableContact {
                 source: Source::Contact(indices[lane]),
                 shapes: contact.shapes,
                 point: model.bodies.motion[contact.bodies[0]].center + deepest.anchors[0],

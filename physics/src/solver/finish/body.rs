@@ -6,8 +6,8 @@ use glam::Vec2;
 
 use super::{DRIFT_WEIGHT, Extremes, Finish};
 use crate::math::{Rot, clamp, max};
-use crate::model::{BodyFlags, Frame, Motion};
-use crate::simd::Row;
+use crate::model::{BodyFlags, Motion, PoseData};
+use crate::simd::Quad;
 
 impl Finish<'_> {
     /// A disc that cannot turn needs no `frame`.
@@ -16,19 +16,19 @@ impl Finish<'_> {
         self,
         row: usize,
         motion: &mut Motion,
-        frame: Option<&mut Frame>,
+        frame: Option<&mut PoseData>,
     ) -> Extremes {
         let Self { solved, settings, dt, has_strays, .. } = self;
-        let (Row([vx, vy, dx, dy]), Row([spin, cos, sin, mark])) =
+        let (Quad([vx, vy, dx, dy]), Quad([spin, cos, sin, mark])) =
             (solved.linear[row], solved.angular[row]);
         let shift = Vec2::new(dx, dy);
         // Such a body stays where it is, for the world to stop and report.
-        if motion.halt_if_astray(shift, (vx + vy) + (spin + sin) + mark, settings.bound()) {
+        if motion.halt_if_invalid(shift, (vx + vy) + (spin + sin) + mark, settings.bound()) {
             has_strays.store(true, Ordering::Relaxed);
             return Extremes::default();
         }
 
-        let moves = !motion.is(BodyFlags::DROWSY);
+        let moves = !motion.is(BodyFlags::SLEEP_CANDIDATE);
         motion.velocity = settings.limit_speed(Vec2::new(vx, vy));
         motion.force = Vec2::ZERO;
         if moves {

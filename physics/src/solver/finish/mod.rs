@@ -9,9 +9,9 @@ use super::StepParams;
 use super::bodies::{LEAST_ROWS, SolverBodies};
 use crate::contact::{Disc, Discs};
 use crate::math::max;
-use crate::model::{BodyFlags, Frame, Model, Motion, Settings};
+use crate::model::{BodyFlags, Model, Motion, PoseData, Settings};
 use crate::simd::{LANES, Simd, dispatch};
-use crate::tasks::{Share, Team};
+use crate::tasks::{DisjointMut, Workers};
 
 /// Overlap that is being pushed apart moves a body without giving it speed. Such motion counts
 /// against rest at this weight.
@@ -45,7 +45,7 @@ impl Extremes {
 
 /// Returns the longest that a body has rested.
 pub(super) fn move_bodies(
-    team: &Team,
+    workers: &Workers,
     params: &StepParams,
     solved: &SolverBodies,
     has_contacts: bool,
@@ -56,12 +56,12 @@ pub(super) fn move_bodies(
         Finish { solved, settings, dt: params.dt, has_contacts, has_strays: &bodies.has_strays };
     let mut extremes = Extremes::default();
 
-    let len = team.part_len(grid.len(), LEAST_ROWS);
+    let len = workers.part_len(grid.len(), LEAST_ROWS);
     let (discs, centers) = grid.centers_mut(len);
     let spinners = if needs.contains(BodyFlags::SPINS) { discs } else { &[] };
-    let mut frames = Share::split(team, bodies.frame.as_mut_slice(), spinners, len);
-    let motions = Share::split(team, bodies.motion.as_mut_slice(), discs, len);
-    team.map(
+    let mut frames = DisjointMut::split(workers, bodies.frame.as_mut_slice(), spinners, len);
+    let motions = DisjointMut::split(workers, bodies.motion.as_mut_slice(), discs, len);
+    workers.map(
         (0..).step_by(len).zip(motions.zip(centers)).map(move |part| (part, frames.next())),
         |((start, (motions, centers)), frames)| {
             dispatch!(params.level, simd => finish.discs(simd, start, motions, frames, centers))
@@ -70,10 +70,10 @@ pub(super) fn move_bodies(
     );
     grid.add_drift(extremes.shift_squared.sqrt());
 
-    let len = team.part_len(bodies.awake.len(), LEAST_ROWS / 4);
-    let motions = Share::split(team, bodies.motion.as_mut_slice(), &bodies.awake, len);
-    let frames = Share::split(team, bodies.frame.as_mut_slice(), &bodies.awake, len);
-    team.map(
+    let len = workers.part_len(bodies.awake.len(), LEAST_ROWS / 4);
+    let motions = DisjointMut::split(workers, bodies.motion.as_mut_slice(), &bodies.awake, len);
+    let frames = DisjointMut::split(workers, bodies.frame.as_mut_slice(), &bodies.awake, len);
+    workers.map(
         (solved.ground as usize + 1..).step_by(len).zip(motions.zip(frames)),
         |(start, (mut motions, mut frames))| {
             let mut extremes = Extremes::default();
@@ -98,8 +98,8 @@ impl Finish<'_> {
         self,
         simd: S,
         start: usize,
-        mut motions: Share<'_, Disc, Motion>,
-        mut frames: Option<Share<'_, Disc, Frame>>,
+        mut motions: DisjointMut<'_, Disc, Motion>,
+        mut frames: Option<DisjointMut<'_, Disc, PoseData>>,
         [xs, ys]: [&mut [f32]; 2],
     ) -> Extremes {
         let (mut extremes, mut units) = (Extremes::default(), units::Units::new(simd));

@@ -7,7 +7,7 @@ use crate::contact::Disc;
 use crate::math;
 use crate::model::{BodyFlags, Motion};
 use crate::simd::*;
-use crate::tasks::Share;
+use crate::tasks::DisjointMut;
 
 /// [`Extremes`], by lane.
 pub(super) struct Units<S: Simd> {
@@ -28,13 +28,13 @@ impl<S: Simd> Units<S> {
         &mut self,
         Finish { solved, settings, dt, has_contacts, .. }: Finish<'_>,
         row: usize,
-        (motions, first): (&mut Share<'_, Disc, Motion>, usize),
+        (motions, first): (&mut DisjointMut<'_, Disc, Motion>, usize),
         [xs, ys]: [&mut [f32; LANES]; 2],
     ) -> bool {
         let simd = self.rest_time.simd;
         let bodies = motions.eight(first);
         let flags = bodies.iter().fold(BodyFlags::empty(), |all, it| all | it.flags);
-        if flags.intersects(BodyFlags::SPINS | BodyFlags::DROWSY) {
+        if flags.intersects(BodyFlags::SPINS | BodyFlags::SLEEP_CANDIDATE) {
             return false;
         }
         let [x, y, rest_x, rest_y] = columns(
@@ -42,7 +42,7 @@ impl<S: Simd> Units<S> {
             #[inline(always)]
             |lane| {
                 let Motion { center, remainder, .. } = *bodies[lane];
-                Row([center.x, center.y, remainder.x, remainder.y])
+                Quad([center.x, center.y, remainder.x, remainder.y])
             },
         );
         let [threshold, rest_time, ..] = columns(
@@ -51,14 +51,14 @@ impl<S: Simd> Units<S> {
             |lane| {
                 let it = bodies[lane];
                 let threshold = if it.is(BodyFlags::CAN_SLEEP) { it.sleep_threshold } else { -1.0 };
-                Row([threshold, it.rest_time, 0.0, 0.0])
+                Quad([threshold, it.rest_time, 0.0, 0.0])
             },
         );
         if has_contacts && solved.any_overflowed(row..row + LANES) {
             return false;
         }
         let Some(rows) = solved.linear[row..].first_chunk() else { return false };
-        let [vx, vy, dx, dy] = load_rows(simd, rows);
+        let [vx, vy, dx, dy] = load_quads(simd, rows);
         let (velocity, shift) = (Vec2x8 { x: vx, y: vy }, Vec2x8 { x: dx, y: dy });
         let (speed_squared, shift_squared) = (velocity.dot(velocity), shift.dot(shift));
         let (bound, limit) = (settings.bound(), settings.maximum_linear_speed);
@@ -77,13 +77,13 @@ impl<S: Simd> Units<S> {
 
         (*xs, *ys) = (center.x.into(), center.y.into());
         let rest_times: [f32; LANES] = rest_time.into();
-        let mut places = [Row::default(); LANES];
-        store_rows([center.x, center.y, remainder.x, remainder.y], &mut places);
+        let mut places = [Quad::default(); LANES];
+        store_quads([center.x, center.y, remainder.x, remainder.y], &mut places);
         motions.change_eight(
             first,
             #[inline(always)]
             |lane, motion| {
-                let (Row([x, y, rest_x, rest_y]), Row([vx, vy, ..])) = (places[lane], rows[lane]);
+                let (Quad([x, y, rest_x, rest_y]), Quad([vx, vy, ..])) = (places[lane], rows[lane]);
                 (motion.center, motion.remainder) = (Vec2::new(x, y), Vec2::new(rest_x, rest_y));
                 (motion.velocity, motion.force) = (Vec2::new(vx, vy), Vec2::ZERO);
                 motion.rest_time = rest_times[lane];

@@ -117,7 +117,7 @@ impl JointBatch {
                 |lane| {
                     let frame = &bodies.frame[joints[lane].bodies[side]];
                     let anchor = joints[lane].frames[side].position - frame.local_center;
-                    Row([
+                    Quad([
                         anchor.x,
                         anchor.y,
                         frame.transform.rotation.cos,
@@ -131,7 +131,7 @@ impl JointBatch {
                 #[inline(always)]
                 |lane| {
                     let it = &bodies.motion[joints[lane].bodies[side]];
-                    Row([it.center.x, it.center.y, it.remainder.x, it.remainder.y])
+                    Quad([it.center.x, it.center.y, it.remainder.x, it.remainder.y])
                 },
             );
             (centers[side], remainders[side]) = (Vec2x8 { x, y }, Vec2x8 { x: rest_x, y: rest_y });
@@ -141,7 +141,7 @@ impl JointBatch {
         let [hertz, damping_ratio, ..] = columns(
             simd,
             #[inline(always)]
-            |lane| Row([joints[lane].tuning[0], joints[lane].tuning[1], 0.0, 0.0]),
+            |lane| Quad([joints[lane].tuning[0], joints[lane].tuning[1], 0.0, 0.0]),
         );
         // A spring with fewer than four sub-steps to its period would ring.
         geometry.softness.fill(min(hertz, 0.25 / params.h), damping_ratio, params.h);
@@ -150,7 +150,7 @@ impl JointBatch {
             #[inline(always)]
             |lane| {
                 let [x, y, angle] = joints[lane].lock_impulses;
-                Row([x, y, angle, 0.0])
+                Quad([x, y, angle, 0.0])
             },
         );
         for (lock, held) in self.locks.iter_mut().zip(held) {

@@ -9,7 +9,7 @@ use crate::solver::bodies::SolverBodies;
 use crate::solver::schedule::{Run, Schedule};
 use crate::solver::sides::Side;
 use crate::solver::{Pass, StepParams};
-use crate::tasks::{Share, Team};
+use crate::tasks::{DisjointMut, Workers};
 
 /// Fewer batches than this are emptied before another worker could start on them.
 const LEAST_BATCHES: usize = 32;
@@ -26,12 +26,12 @@ pub(super) struct Group {
 }
 
 /// Some of a group's batches, for one worker.
-struct Portion<'a> {
+struct GroupPart<'a> {
     batches: &'a mut [JointBatch],
     drives: &'a mut [Drives],
 }
 
-impl Portion<'_> {
+impl GroupPart<'_> {
     fn take(&mut self, len: usize) -> Self {
         Self {
             batches: self.batches.split_off_mut(..len).unwrap_or_default(),
@@ -40,11 +40,11 @@ impl Portion<'_> {
     }
 
     #[inline(always)]
-    fn sweep<S: Simd>(self, simd: S, run: Run<'_>, layout: &Layout, pass: Pass, inverse_h: f32) {
+    fn solve<S: Simd>(self, simd: S, run: Run<'_>, layout: &Layout, pass: Pass, inverse_h: f32) {
         for (index, (batch, access)) in self.batches.iter_mut().zip(run).enumerate() {
-            let mut link = Linkage::load(simd, &batch.geometry, access, pass, inverse_h);
-            link.solve(layout, &mut batch.locks, self.drives.get_mut(index));
-            link.store(&mut batch.given, access);
+            let mut indices = Linkage::load(simd, &batch.geometry, access, pass, inverse_h);
+            indices.solve(layout, &mut batch.locks, self.drives.get_mut(index));
+            indices.store(&mut batch.given, access);
             if layout.is_watched && pass == Pass::Relax {
                 batch.peaks.note(simd, &batch.given, &batch.locks, self.drives.get(index));
             }
@@ -53,11 +53,11 @@ impl Portion<'_> {
 
     /// Chains and cloth have plain hinges by the thousand, so theirs stays in registers.
     #[inline(always)]
-    fn sweep_hinges<S: Simd>(self, simd: S, run: Run<'_>, pass: Pass) {
+    fn solve_hinges<S: Simd>(self, simd: S, run: Run<'_>, pass: Pass) {
         for (batch, access) in self.batches.iter_mut().zip(run) {
-            let mut link = Linkage::load(simd, &batch.geometry, access, pass, 0.0);
-            link.lock_point(&mut batch.locks);
-            link.store(&mut batch.given, access);
+            let mut indices = Linkage::load(simd, &batch.geometry, access, pass, 0.0);
+            indices.lock_point(&mut batch.locks);
+            indices.store(&mut batch.given, access);
         }
     }
 }
@@ -85,7 +85,7 @@ impl Group {
 
     pub fn prepare(
         &mut self,
-        team: &Team,
+        workers: &Workers,
         params: &StepParams,
         model: &Model,
         bodies: &SolverBodies,
@@ -95,16 +95,16 @@ impl Group {
         batches.resize(schedule.len(), JointBatch::default());
         drives.resize(if layout.is_driven() { schedule.len() } else { 0 }, Drives::default());
 
-        let mut left = Portion { batches, drives };
-        for parts in schedule.stages(team) {
-            team.each(parts.map(|part| (left.take(part.len()), part)), |(portion, part)| {
-                let sources = schedule.links()[part.clone()].iter().zip(&schedule.lanes()[part]);
-                let batches = portion.batches.iter_mut().zip(sources).enumerate();
-                dispatch!(params.level, simd => for (index, (batch, (link, lanes))) in batches {
+        let mut left = GroupPart { batches, drives };
+        for parts in schedule.stages(workers) {
+            workers.each(parts.map(|range| (left.take(range.len()), range)), |(part, range)| {
+                let sources = schedule.indices()[range.clone()].iter().zip(&schedule.lanes()[range]);
+                let batches = part.batches.iter_mut().zip(sources).enumerate();
+                dispatch!(params.level, simd => for (index, (batch, (indices, lanes))) in batches {
                     let records = map_lanes(*lanes, |at| &model.joints.records[joints[at as usize]]);
-                    Side::fill_both(simd, &mut batch.geometry.sides, link, bodies);
+                    Side::fill_both(simd, &mut batch.geometry.sides, indices, bodies);
                     batch.fill(simd, &records, &model.bodies, params);
-                    if let Some(drives) = portion.drives.get_mut(index) {
+                    if let Some(drives) = part.drives.get_mut(index) {
                         fill_drives(drives, &records, params);
                     }
                 });
@@ -112,40 +112,40 @@ impl Group {
         }
     }
 
-    pub fn sweep(
+    pub fn solve(
         &mut self,
-        team: &Team,
+        workers: &Workers,
         pass: Pass,
         params: &StepParams,
         bodies: &mut SolverBodies,
     ) {
         let Self { layout, schedule, batches, drives, .. } = self;
-        let mut left = Portion { batches, drives };
-        schedule.sweep(team, bodies.rows(), |len| left.take(len), |portion, run| {
+        let mut left = GroupPart { batches, drives };
+        schedule.solve(workers, bodies.rows(), |len| left.take(len), |part, run| {
             if layout.is_plain_hinge() && !layout.is_watched {
-                dispatch!(params.level, simd => portion.sweep_hinges(simd, run, pass));
+                dispatch!(params.level, simd => part.solve_hinges(simd, run, pass));
             } else {
-                dispatch!(params.level, simd => portion.sweep(simd, run, layout, pass, params.inverse_h));
+                dispatch!(params.level, simd => part.solve(simd, run, layout, pass, params.inverse_h));
             }
         });
     }
 
     pub fn store(
         &mut self,
-        team: &Team,
+        workers: &Workers,
         inverse_h: f32,
         joints: &mut Joints,
         events: &mut Vec<JointEvent>,
     ) {
-        let len = team.part_len(self.joints.len(), LEAST_BATCHES * LANES);
-        let shares = Share::split(team, joints.records.as_mut_slice(), &self.joints, len);
-        team.collect(
-            shares.zip(self.schedule.seats().chunks(len)),
+        let len = workers.part_len(self.joints.len(), LEAST_BATCHES * LANES);
+        let shares = DisjointMut::split(workers, joints.records.as_mut_slice(), &self.joints, len);
+        workers.collect(
+            shares.zip(self.schedule.places().chunks(len)),
             events,
-            |(mut records, seats), events| {
-                for (place, (&id, &seat)) in records.keys().iter().zip(seats).enumerate() {
-                    let (index, lane) = (seat as usize / LANES, seat as usize % LANES);
-                    let (batch, joint) = (&self.batches[index], &mut records[place]);
+            |(mut records, places), events| {
+                for (at, (&id, &place)) in records.keys().iter().zip(places).enumerate() {
+                    let (index, lane) = (place as usize / LANES, place as usize % LANES);
+                    let (batch, joint) = (&self.batches[index], &mut records[at]);
                     joint.inverse_h = inverse_h;
                     batch.store(lane, joint);
                     if let Some(drives) = self.drives.get(index) {

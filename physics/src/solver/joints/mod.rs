@@ -14,7 +14,7 @@ mod rows;
 use super::bodies::SolverBodies;
 use super::{Pass, StepParams};
 use crate::model::{JointEvent, JointType, Joints, Layout, Model};
-use crate::tasks::Team;
+use crate::tasks::Workers;
 use group::Group;
 
 #[derive(Debug, Default)]
@@ -33,14 +33,14 @@ impl JointSolver {
 
     pub fn prepare(
         &mut self,
-        team: &Team,
+        workers: &Workers,
         params: &StepParams,
         model: &Model,
         bodies: &SolverBodies,
     ) {
         self.inverse_h = params.inverse_h;
         let awake = model.joints.awake();
-        team.fill(&mut self.entries, awake.len(), |index| {
+        workers.fill(&mut self.entries, awake.len(), |index| {
             let joint = &model.joints.records[awake[index]];
             let layout = Some(joint.layout).filter(|it| it.joint_type != JointType::Filter);
             (layout, joint.bodies.map(|body| bodies.row(body, &model.bodies)))
@@ -51,22 +51,24 @@ impl JointSolver {
                 group_for(layout, &mut self.groups).add(joint, rows);
             }
         }
-        self.groups.iter_mut().for_each(|group| group.prepare(team, params, model, bodies));
+        self.groups.iter_mut().for_each(|group| group.prepare(workers, params, model, bodies));
     }
 
-    pub fn sweep(
+    pub fn solve(
         &mut self,
-        team: &Team,
+        workers: &Workers,
         pass: Pass,
         params: &StepParams,
         bodies: &mut SolverBodies,
     ) {
-        self.groups.iter_mut().for_each(|group| group.sweep(team, pass, params, bodies));
+        self.groups.iter_mut().for_each(|group| group.solve(workers, pass, params, bodies));
     }
 
     /// Keeps the impulses for the next step, and reports the joints that passed a threshold.
-    pub fn store(&mut self, team: &Team, joints: &mut Joints, events: &mut Vec<JointEvent>) {
-        self.groups.iter_mut().for_each(|group| group.store(team, self.inverse_h, joints, events));
+    pub fn store(&mut self, workers: &Workers, joints: &mut Joints, events: &mut Vec<JointEvent>) {
+        self.groups
+            .iter_mut()
+            .for_each(|group| group.store(workers, self.inverse_h, joints, events));
         events.sort_unstable_by_key(|event| event.joint);
     }
 }

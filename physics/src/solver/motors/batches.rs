@@ -1,13 +1,13 @@
 //! Motors in lanes, and the passes over them.
 
-use super::helm::Course;
+use super::heading::Course;
 use crate::id::BodyId;
 use crate::math;
-use crate::model::{BodyFlags, Frame, Motion, Motor, Settings};
+use crate::model::{BodyFlags, Motion, Motor, PoseData, Settings};
 use crate::simd::*;
-use crate::solver::bodies::Stretch;
+use crate::solver::bodies::BodyRange;
 use crate::solver::{StepParams, rows};
-use crate::tasks::Share;
+use crate::tasks::DisjointMut;
 
 /// The motors of eight neighbouring rows. Impulses are changes of velocity, so the mass is 1.
 #[derive(Clone, Copy, Debug, Default)]
@@ -51,7 +51,7 @@ impl Motors {
     pub fn load(
         &mut self,
         place: usize,
-        (motion, frame): (&Motion, &Frame),
+        (motion, frame): (&Motion, &PoseData),
         motor: &Motor,
         course: Course,
         params: &StepParams,
@@ -96,13 +96,13 @@ impl Motors {
             #[inline(always)]
             |lane| {
                 let Motor { target, max_force, max_torque, .. } = *motors[lane];
-                Row([target.x, target.y, max_force, max_torque])
+                Quad([target.x, target.y, max_force, max_torque])
             },
         );
         let [held_x, held_y, ..] = columns(
             simd,
             #[inline(always)]
-            |lane| Row([motors[lane].impulse.x, motors[lane].impulse.y, 0.0, 0.0]),
+            |lane| Quad([motors[lane].impulse.x, motors[lane].impulse.y, 0.0, 0.0]),
         );
         let limit = min(max_force * inverse_mass * params.h, Settings::MAX_SPEED);
         let warm_share = limit
@@ -118,25 +118,25 @@ impl Motors {
     }
 
     #[inline(always)]
-    pub fn warm_start<S: Simd>(&self, simd: S, bodies: &mut Stretch<'_>) {
+    pub fn warm_start<S: Simd>(&self, simd: S, bodies: &mut BodyRange<'_>) {
         for batch in &self.linear {
             let rows = &mut bodies.linear.as_chunks_mut().0[batch.chunk];
-            let ([x, y, dx, dy], impulse) = (load_rows(simd, rows), batch.impulse.load(simd));
-            store_rows([x + impulse.x, y + impulse.y, dx, dy], rows);
+            let ([x, y, dx, dy], impulse) = (load_quads(simd, rows), batch.impulse.load(simd));
+            store_quads([x + impulse.x, y + impulse.y, dx, dy], rows);
         }
         for batch in &self.angular {
             let rows = &mut bodies.angular.as_chunks_mut().0[batch.chunk];
-            let [spin, cos, sin, mark] = load_rows(simd, rows);
-            store_rows([spin + batch.impulse.load(simd), cos, sin, mark], rows);
+            let [spin, cos, sin, mark] = load_quads(simd, rows);
+            store_quads([spin + batch.impulse.load(simd), cos, sin, mark], rows);
         }
     }
 
     #[inline(always)]
-    pub fn solve<S: Simd>(&mut self, simd: S, bodies: &mut Stretch<'_>) {
+    pub fn solve<S: Simd>(&mut self, simd: S, bodies: &mut BodyRange<'_>) {
         for batch in &mut self.linear {
             let rows = &mut bodies.linear.as_chunks_mut::<LANES>().0[batch.chunk];
             let (loaded, old) =
-                (RowLanes::from_fn(simd, |lane| rows[lane]), batch.impulse.load(simd));
+                (QuadLanes::from_fn(simd, |lane| rows[lane]), batch.impulse.load(simd));
             let [x, y, ..] = loaded.columns();
             let mut new = old + (batch.target.load(simd) - Vec2x8 { x, y });
             let (size_squared, limit) = (new.dot(new), batch.limit.load(simd));
@@ -146,20 +146,25 @@ impl Motors {
                     new * is_strained.select(limit / size_squared.sqrt(), f32x8::splat(simd, 1.0));
             }
             batch.impulse.store(new);
-            let change = RowLanes::from_two_columns(new.x - old.x, new.y - old.y);
+            let change = QuadLanes::from_two_columns(new.x - old.x, new.y - old.y);
             (loaded + change).for_each(|lane, row| rows[lane] = row);
         }
         for batch in &mut self.angular {
             let rows = &mut bodies.angular.as_chunks_mut().0[batch.chunk];
-            let ([spin, cos, sin, mark], old) = (load_rows(simd, rows), batch.impulse.load(simd));
+            let ([spin, cos, sin, mark], old) = (load_quads(simd, rows), batch.impulse.load(simd));
             let excess = spin - batch.target.load(simd);
-            let new = rows::grip(old, f32x8::splat(simd, 1.0), excess, batch.limit.load(simd));
+            let new = rows::friction_impulse(
+                old,
+                f32x8::splat(simd, 1.0),
+                excess,
+                batch.limit.load(simd),
+            );
             batch.impulse.store(new);
-            store_rows([spin + (new - old), cos, sin, mark], rows);
+            store_quads([spin + (new - old), cos, sin, mark], rows);
         }
     }
 
-    pub fn store(&self, mut motors: Share<'_, BodyId, Motor>) {
+    pub fn store(&self, mut motors: DisjointMut<'_, BodyId, Motor>) {
         for batch in &self.linear {
             (2 * LANES..3 * LANES).for_each(|ahead| motors.prefetch(batch.chunk * LANES + ahead));
             for lane in (0..LANES).filter(|&lane| batch.limit.0[lane] > 0.0) {

@@ -3,25 +3,25 @@
 use slotmap::Key;
 
 use super::batches::Motors;
-use super::helm::{Course, Helmsman};
+use super::heading::{Course, HeadingSolver};
 use crate::id::BodyId;
-use crate::model::{BodyFlags, Drives, Frame, Motion};
+use crate::model::{BodyFlags, Drives, Motion, PoseData};
 use crate::simd::*;
 use crate::solver::StepParams;
-use crate::tasks::Share;
+use crate::tasks::DisjointMut;
 
 /// Returns whether the stretch has any motor.
 #[inline(always)]
 pub(super) fn load<S: Simd>(
     simd: S,
     [driven, grounded]: &mut [Motors; 2],
-    (mut motions, mut frames): (Share<'_, BodyId, Motion>, Share<'_, BodyId, Frame>),
+    (mut motions, mut frames): (DisjointMut<'_, BodyId, Motion>, DisjointMut<'_, BodyId, PoseData>),
     drives: &Drives,
     params: &StepParams,
 ) -> bool {
     driven.clear();
     grounded.clear();
-    let (keys, mut helmsman) = (motions.keys(), Helmsman::new(params.dt));
+    let (keys, mut helmsman) = (motions.keys(), HeadingSolver::new(params.dt));
     for (first, bodies) in (0..).step_by(LANES).zip(keys.chunks(LANES)) {
         motions.prefetch_eight(first + 2 * LANES);
         if let Some(&soon) = keys.get(first + 2 * LANES..).and_then(<[_]>::first_chunk) {
@@ -35,12 +35,12 @@ pub(super) fn load<S: Simd>(
                 && motions[place + LANES].is(BodyFlags::AIMING)
             {
                 frames.prefetch(place + LANES);
-                drives.helms.prefetch(Some(soon));
+                drives.heading_controls.prefetch(Some(soon));
             }
             let (motion, frame) = (&mut motions[place], &mut frames[place]);
             if motion.flags.contains(BodyFlags::DRIVEN | BodyFlags::DYNAMIC) {
                 let motor = &drives.motors[body];
-                let course = helmsman.steer(motor, &drives.helms[body], motion, frame);
+                let course = helmsman.steer(motor, &drives.heading_controls[body], motion, frame);
                 driven.load(place, (motion, frame), motor, course, params);
             }
             if motion.flags.contains(BodyFlags::GROUNDED | BodyFlags::DYNAMIC) {
@@ -63,7 +63,7 @@ pub(super) fn load<S: Simd>(
 fn try_load_units<S: Simd>(
     simd: S,
     driven: &mut Motors,
-    (motions, first): (&mut Share<'_, BodyId, Motion>, usize),
+    (motions, first): (&mut DisjointMut<'_, BodyId, Motion>, usize),
     drives: &Drives,
     params: &StepParams,
 ) -> bool {
@@ -82,7 +82,7 @@ fn try_load_units<S: Simd>(
     let striving = driven.load_units(first / LANES, motors, inverse_mass, params);
     motions.change_eight(first, |lane, motion| {
         if striving >> lane & 1 == 1 {
-            Helmsman::keep_awake(motion, params.dt);
+            HeadingSolver::keep_awake(motion, params.dt);
         }
     });
     true

@@ -3,7 +3,7 @@
 //! A row concerns one body alone, so a pass is a stream over the bodies and needs no colouring.
 
 mod batches;
-mod helm;
+mod heading;
 mod load;
 
 use super::bodies::SolverBodies;
@@ -12,7 +12,7 @@ use crate::contact::Discs;
 use crate::id::BodyId;
 use crate::model::{BodyFlags, Drives, Model};
 use crate::simd::dispatch;
-use crate::tasks::{Share, Team};
+use crate::tasks::{DisjointMut, Workers};
 use batches::Motors;
 use load::load;
 
@@ -21,7 +21,7 @@ pub(super) struct MotorSolver {
     /// The body in each row, or the null id.
     bodies: Vec<BodyId>,
     /// Per stretch of rows: the drives, then the ground friction.
-    stretches: Vec<[Motors; 2]>,
+    ranges: Vec<[Motors; 2]>,
     is_used: bool,
 }
 
@@ -33,7 +33,7 @@ impl MotorSolver {
     /// Loads the motors, and turns the driven bodies of fixed rotation.
     pub fn prepare(
         &mut self,
-        team: &Team,
+        workers: &Workers,
         params: &StepParams,
         model: &mut Model,
         discs: &Discs,
@@ -51,21 +51,21 @@ impl MotorSolver {
         self.bodies.resize(solver_bodies.ground as usize + 1, BodyId::default());
         self.bodies.extend(&bodies.awake);
 
-        let len = solver_bodies.stretch_len(team);
-        self.stretches.resize_with(self.bodies.len().div_ceil(len), Default::default);
-        let motions = Share::split(team, bodies.motion.as_mut_slice(), &self.bodies, len);
-        let frames = Share::split(team, bodies.frame.as_mut_slice(), &self.bodies, len);
-        let parts = self.stretches.iter_mut().zip(motions.zip(frames));
-        team.map(
+        let len = solver_bodies.stretch_len(workers);
+        self.ranges.resize_with(self.bodies.len().div_ceil(len), Default::default);
+        let motions = DisjointMut::split(workers, bodies.motion.as_mut_slice(), &self.bodies, len);
+        let frames = DisjointMut::split(workers, bodies.frame.as_mut_slice(), &self.bodies, len);
+        let parts = self.ranges.iter_mut().zip(motions.zip(frames));
+        workers.map(
             parts,
             |(kinds, shares)| dispatch!(params.level, simd => load(simd, kinds, shares, drives, params)),
             |any| self.is_used |= any,
         );
     }
 
-    pub fn sweep(
+    pub fn solve(
         &mut self,
-        team: &Team,
+        workers: &Workers,
         pass: Pass,
         params: &StepParams,
         bodies: &mut SolverBodies,
@@ -74,7 +74,7 @@ impl MotorSolver {
         if !self.is_used || pass == Pass::Relax {
             return;
         }
-        team.each(self.stretches.iter_mut().zip(bodies.stretches(team)), |(kinds, mut rows)| {
+        workers.each(self.ranges.iter_mut().zip(bodies.ranges(workers)), |(kinds, mut rows)| {
             for motors in kinds {
                 if pass == Pass::WarmStart {
                     dispatch!(params.level, simd => motors.warm_start(simd, &mut rows));
@@ -85,15 +85,16 @@ impl MotorSolver {
         });
     }
 
-    pub fn store(&self, team: &Team, drives: &mut Drives, bodies: &SolverBodies) {
+    pub fn store(&self, workers: &Workers, drives: &mut Drives, bodies: &SolverBodies) {
         if !self.is_used {
             return;
         }
-        let len = bodies.stretch_len(team);
-        let motors = Share::split(team, drives.motors.as_mut_slice(), &self.bodies, len);
-        let frictions = Share::split(team, drives.frictions.as_mut_slice(), &self.bodies, len);
-        team.each(
-            self.stretches.iter().zip(motors.zip(frictions)),
+        let len = bodies.stretch_len(workers);
+        let motors = DisjointMut::split(workers, drives.motors.as_mut_slice(), &self.bodies, len);
+        let frictions =
+            DisjointMut::split(workers, drives.frictions.as_mut_slice(), &self.bodies, len);
+        workers.each(
+            self.ranges.iter().zip(motors.zip(frictions)),
             |(kinds, (motors, frictions))| {
                 kinds[0].store(motors);
                 kinds[1].store(frictions);

@@ -39,7 +39,7 @@ pub(super) struct Rolling {
 /// The discs of a batch, in registers.
 pub(super) struct Loaded<'a, S: Simd> {
     access: Access<'a>,
-    rows: [RowLanes<S>; 2],
+    rows: [QuadLanes<S>; 2],
     pub normal: Vec2x8<S>,
     /// Of the second disc against the first.
     velocity: Vec2x8<S>,
@@ -77,7 +77,7 @@ impl PairBatch {
                     Some(across) => normal * along + normal.right() * across,
                     None => normal * along,
                 };
-                RowLanes::from_two_columns(change.x, change.y)
+                QuadLanes::from_two_columns(change.x, change.y)
             },
         );
         access.store(Part::Linear, 0, rows[0] - to_a);
@@ -102,7 +102,7 @@ impl Friction {
     ///
     /// It is square to the normal row and that turns nothing, so one load serves both.
     #[inline(always)]
-    pub fn grip<S: Simd>(
+    pub fn friction_impulse<S: Simd>(
         &mut self,
         discs: &Loaded<'_, S>,
         load: f32x8<S>,
@@ -112,12 +112,12 @@ impl Friction {
         let (old, limit) = (self.impulse.load(simd), self.coefficient.load(simd) * load);
         let slip = discs.velocity.dot(discs.normal.right());
         let new = match rolling {
-            None => rows::grip(old, unit_mass(simd), slip, limit),
+            None => rows::friction_impulse(old, unit_mass(simd), slip, limit),
             Some(rolling) => {
                 let rows = Rolling::load(simd, discs.access);
                 let rims = rows[0].columns()[0] * rolling.arms[0].load(simd)
                     + rows[1].columns()[0] * rolling.arms[1].load(simd);
-                let new = rows::grip(old, rolling.mass.load(simd), slip + rims, limit);
+                let new = rows::friction_impulse(old, rolling.mass.load(simd), slip + rims, limit);
                 rolling.apply(discs.access, rows, new - old);
                 new
             }
@@ -129,17 +129,17 @@ impl Friction {
 
 impl Rolling {
     #[inline(always)]
-    pub fn load<S: Simd>(simd: S, access: Access<'_>) -> [RowLanes<S>; 2] {
+    pub fn load<S: Simd>(simd: S, access: Access<'_>) -> [QuadLanes<S>; 2] {
         [access.load(simd, Part::Angular, 0), access.load(simd, Part::Angular, 1)]
     }
 
     /// Rims that rub turn both discs the same way.
     #[inline(always)]
-    pub fn apply<S: Simd>(&self, access: Access<'_>, rows: [RowLanes<S>; 2], impulse: f32x8<S>) {
+    pub fn apply<S: Simd>(&self, access: Access<'_>, rows: [QuadLanes<S>; 2], impulse: f32x8<S>) {
         let (simd, zero) = (impulse.simd, f32x8::splat(impulse.simd, 0.0));
         let (to_a, to_b) = (impulse * self.gains[0].load(simd), impulse * self.gains[1].load(simd));
-        access.store(Part::Angular, 0, rows[0] + RowLanes::from_two_columns(to_a, zero));
-        access.store(Part::Angular, 1, rows[1] + RowLanes::from_two_columns(to_b, zero));
+        access.store(Part::Angular, 0, rows[0] + QuadLanes::from_two_columns(to_a, zero));
+        access.store(Part::Angular, 1, rows[1] + QuadLanes::from_two_columns(to_b, zero));
     }
 }
 

@@ -4,23 +4,23 @@ mod batch;
 mod prepare;
 mod strip;
 
-use super::blocks::Block;
 use super::bodies::SolverBodies;
-use super::ruling::party;
+use super::immovable::ImmovableContact;
+use super::modification::modification_input;
 use super::schedule::{Strips, used_lanes};
 use super::{Pass, StepParams};
 use crate::contact::{ContactGraph, DiscPairs, Discs, PairStrip};
 use crate::model::{BodyFlags, HitEvent, Model};
 use crate::simd::*;
-use crate::tasks::Team;
+use crate::tasks::Workers;
 use prepare::{Inputs, material};
 use strip::StripSolver;
 
 #[derive(Debug, Default)]
 pub(super) struct PairSolver {
     strips: Strips<StripSolver, { PairStrip::DISCS }>,
-    parties: Vec<Row>,
-    materials: Vec<Row>,
+    parties: Vec<Quad>,
+    materials: Vec<Quad>,
     any_bouncy: bool,
 }
 
@@ -32,24 +32,24 @@ impl PairSolver {
     /// The pairs that block each other go to `blocks`, and do nothing here.
     pub fn prepare(
         &mut self,
-        team: &Team,
+        workers: &Workers,
         params: &StepParams,
         (model, graph): (&Model, &ContactGraph),
         bodies: &SolverBodies,
-        blocks: &mut Vec<Block>,
+        blocks: &mut Vec<ImmovableContact>,
     ) {
         let (discs, level) = (&graph.discs, params.level);
         let (grid, needs) = (&discs.grid, discs.needs);
         let len_if =
             |is_needed: bool| if is_needed && graph.disc_pairs.len() > 0 { grid.len() } else { 0 };
         let is_ruled = !model.push_rules.is_empty();
-        team.fill(&mut self.parties, len_if(is_ruled), |place| {
+        workers.fill(&mut self.parties, len_if(is_ruled), |place| {
             model.drives.motors.prefetch(discs.upcoming(place).map(|it| it.body));
             let state = &discs.states[place];
-            party(grid.items()[place].body, (state.velocity, state.flags), model)
+            modification_input(grid.items()[place].body, (state.velocity, state.flags), model)
         });
         let has_surfaces = needs.intersects(BodyFlags::ROUGH | BodyFlags::BOUNCY);
-        team.fill(&mut self.materials, len_if(has_surfaces), |place| {
+        workers.fill(&mut self.materials, len_if(has_surfaces), |place| {
             material(
                 grid.items()[place].body,
                 discs.states[place],
@@ -61,7 +61,7 @@ impl PairSolver {
 
         let (parties, materials) = (&self.parties[..], &self.materials[..]);
         let inputs = &Inputs { params, model, discs, bodies, parties, materials };
-        self.strips.prepare(team, graph.disc_pairs.strips(), |pairs, strip, solver| {
+        self.strips.prepare(workers, graph.disc_pairs.strips(), |pairs, strip, solver| {
             let batches = dispatch!(level, simd => strip.build(simd, pairs.list().columns()));
             solver.make_room(batches.len(), inputs);
             dispatch!(level, simd => solver.fill(simd, batches, pairs, inputs));
@@ -75,9 +75,9 @@ impl PairSolver {
         self.strips.iter().for_each(|(_, solver)| blocks.extend_from_slice(&solver.blocks));
     }
 
-    pub fn sweep(
+    pub fn solve(
         &mut self,
-        team: &Team,
+        workers: &Workers,
         pass: Pass,
         params: &StepParams,
         bodies: &mut SolverBodies,
@@ -87,9 +87,9 @@ impl PairSolver {
         }
         let StepParams { level, inverse_h, springs: [spring, _], restitution_threshold, .. } =
             *params;
-        self.strips.sweep(team, bodies.rows(), |solver, run| match pass {
+        self.strips.solve(workers, bodies.rows(), |solver, run| match pass {
             Pass::WarmStart => dispatch!(level, simd => solver.warm_start(simd, run)),
-            Pass::Push => dispatch!(level, simd => solver.push(simd, run, spring)),
+            Pass::Biased => dispatch!(level, simd => solver.push(simd, run, spring)),
             Pass::Relax => dispatch!(level, simd => solver.relax(simd, run, inverse_h)),
             Pass::Bounce => {
                 dispatch!(level, simd => solver.bounce(simd, run, restitution_threshold))
@@ -97,9 +97,9 @@ impl PairSolver {
         });
     }
 
-    pub fn store(&self, team: &Team, disc_pairs: &mut DiscPairs) {
+    pub fn store(&self, workers: &Workers, disc_pairs: &mut DiscPairs) {
         let strips = self.strips.iter().zip(disc_pairs.strips_mut());
-        team.each(strips, |((batches, solver), pairs)| {
+        workers.each(strips, |((batches, solver), pairs)| {
             let impulses = pairs.impulses_mut();
             for (index, (batch, lanes)) in solver.batches.iter().zip(batches.lanes()).enumerate() {
                 let tangents =
@@ -112,19 +112,25 @@ impl PairSolver {
         });
     }
 
-    pub fn report_hits(&self, team: &Team, model: &Model, discs: &Discs, hits: &mut Vec<HitEvent>) {
+    pub fn report_hits(
+        &self,
+        workers: &Workers,
+        model: &Model,
+        discs: &Discs,
+        hits: &mut Vec<HitEvent>,
+    ) {
         if !discs.needs.contains(BodyFlags::HIT_EVENTS) {
             return;
         }
         let threshold = model.settings.hit_event_threshold;
-        team.collect(self.strips.iter(), hits, |(batches, solver), hits| {
-            let sources = batches.links().iter().zip(batches.lanes());
-            for ((batch, impact), (link, lanes)) in
+        workers.collect(self.strips.iter(), hits, |(batches, solver), hits| {
+            let sources = batches.indices().iter().zip(batches.lanes());
+            for ((batch, impact), (indices, lanes)) in
                 solver.batches.iter().zip(&solver.impacts).zip(sources)
             {
                 for lane in 0..used_lanes(lanes) {
                     let Some(speed) = impact.hit_speed(lane, threshold) else { continue };
-                    let (pair, point) = batch.meeting(link, lane, &discs.grid);
+                    let (pair, point) = batch.meeting(indices, lane, &discs.grid);
                     if pair.iter().any(|it| model.bodies.motion[it.body].is(BodyFlags::HIT_EVENTS))
                     {
                         let (shapes, normal) =

@@ -9,11 +9,11 @@ use crate::id::BodyId;
 use crate::model::{Bodies, BodyFlags, Model};
 use crate::simd::*;
 use crate::solver::StepParams;
-use crate::solver::blocks::{Block, Source};
 use crate::solver::bodies::SolverBodies;
+use crate::solver::immovable::{ImmovableContact, Source};
+use crate::solver::modification::Modification;
 use crate::solver::rows::Impact;
-use crate::solver::ruling::Ruling;
-use crate::solver::schedule::{Batches, Link, used_lanes};
+use crate::solver::schedule::{BatchIndices, Batches, used_lanes};
 use crate::spatial::Grid;
 
 /// Centres closer than this have no direction between them: the square of their offset underflows.
@@ -26,9 +26,9 @@ pub(super) struct Inputs<'a> {
     pub discs: &'a Discs,
     pub bodies: &'a SolverBodies,
     /// Each disc as the push rules see it, if there are rules.
-    pub parties: &'a [Row],
+    pub parties: &'a [Quad],
     /// Each disc's friction and restitution, if any has some.
-    pub materials: &'a [Row],
+    pub materials: &'a [Quad],
 }
 
 impl StripSolver {
@@ -60,10 +60,10 @@ impl StripSolver {
         inputs: &Inputs<'_>,
     ) {
         let (circles, impulses) = (&inputs.bodies.discs[..], pairs.impulses());
-        let sources = batches.links().iter().zip(batches.lanes());
-        for (batch, (link, lanes)) in self.batches.iter_mut().zip(sources) {
-            let [xa, ya, radius_a, inverse_mass_a] = gather(simd, circles, &link.rows(0));
-            let [xb, yb, radius_b, inverse_mass_b] = gather(simd, circles, &link.rows(1));
+        let sources = batches.indices().iter().zip(batches.lanes());
+        for (batch, (indices, lanes)) in self.batches.iter_mut().zip(sources) {
+            let [xa, ya, radius_a, inverse_mass_a] = gather(simd, circles, &indices.rows(0));
+            let [xb, yb, radius_b, inverse_mass_b] = gather(simd, circles, &indices.rows(1));
             let offset = Vec2x8 { x: xb - xa, y: yb - ya };
             let distance = offset.dot(offset).sqrt();
             let held = pick(simd, lanes, |pair| impulses[pair].normal);
@@ -72,7 +72,7 @@ impl StripSolver {
             batch.share_out(inverse_mass_a, inverse_mass_b);
             batch.impulse.store(held * inputs.params.warm_share);
             if distance.simd_lt(COINCIDENT).any_true() {
-                batch.part_coincident(link, distance.into(), &inputs.discs.grid);
+                batch.part_coincident(indices, distance.into(), &inputs.discs.grid);
             }
         }
     }
@@ -86,25 +86,26 @@ impl StripSolver {
         inputs: &Inputs<'_>,
     ) {
         let Inputs { params, model, discs, parties, .. } = *inputs;
-        let sources = batches.links().iter().zip(batches.lanes());
-        for ((batch, limit), (link, lanes)) in
+        let sources = batches.indices().iter().zip(batches.lanes());
+        for ((batch, limit), (indices, lanes)) in
             self.batches.iter_mut().zip(&mut self.limits).zip(sources)
         {
             let (a, b) =
-                (gather(simd, parties, &link.rows(0)), gather(simd, parties, &link.rows(1)));
+                (gather(simd, parties, &indices.rows(0)), gather(simd, parties, &indices.rows(1)));
             let meeting = (batch.normal.load(simd), batch.separation.load(simd));
-            let ruling = Ruling::new(a, b, meeting, params, model);
+            let modification = Modification::new(a, b, meeting, params, model);
             batch.share_out(
-                batch.shares[0].load(simd) * ruling.scales[0],
-                batch.shares[1].load(simd) * ruling.scales[1],
+                batch.shares[0].load(simd) * modification.scales[0],
+                batch.shares[1].load(simd) * modification.scales[1],
             );
-            batch.normal.store(ruling.normal);
-            batch.impulse.store(min(batch.impulse.load(simd), ruling.limit));
-            limit.store(ruling.limit);
-            for lane in ruling.blocked_lanes().take_while(|&lane| lane < used_lanes(lanes)) {
+            batch.normal.store(modification.normal);
+            batch.impulse.store(min(batch.impulse.load(simd), modification.limit));
+            limit.store(modification.limit);
+            for lane in modification.immovable_lanes().take_while(|&lane| lane < used_lanes(lanes))
+            {
                 let source = Source::DiscPair(pairs.id(lanes[lane]));
                 let held = pairs.impulses()[lanes[lane] as usize];
-                self.blocks.push(batch.block(link, lane, source, held, &discs.grid));
+                self.blocks.push(batch.block(indices, lane, source, held, &discs.grid));
             }
         }
     }
@@ -119,9 +120,9 @@ impl StripSolver {
         inputs: &Inputs<'_>,
     ) {
         let Inputs { params, bodies, materials, .. } = *inputs;
-        let sources = batches.links().iter().zip(batches.lanes());
-        for (index, (batch, (link, lanes))) in self.batches.iter().zip(sources).enumerate() {
-            let rows = [link.rows(0), link.rows(1)];
+        let sources = batches.indices().iter().zip(batches.lanes());
+        for (index, (batch, (indices, lanes))) in self.batches.iter().zip(sources).enumerate() {
+            let rows = [indices.rows(0), indices.rows(1)];
             if !materials.is_empty() {
                 let [friction_a, restitution_a, radius_a, ease_a] =
                     gather(simd, materials, &rows[0]);
@@ -150,14 +151,14 @@ impl StripSolver {
 
 /// A disc's friction, restitution and radius, and its mass over its inertia: zero if it cannot turn.
 #[inline(always)]
-pub(super) fn material(body: BodyId, state: DiscState, radius: f32, bodies: &Bodies) -> Row {
+pub(super) fn material(body: BodyId, state: DiscState, radius: f32, bodies: &Bodies) -> Quad {
     let has_surface = state.flags.intersects(BodyFlags::ROUGH | BodyFlags::BOUNCY);
     let [friction, restitution] = if has_surface { bodies.surfaces[body] } else { [0.0; 2] };
     let mut ease = 0.0;
     if state.flags.contains(BodyFlags::SPINS) && state.inverse_mass > 0.0 {
         ease = crate::math::min(bodies.frame[body].inverse_inertia / state.inverse_mass, 1e20);
     }
-    Row([friction, restitution, radius, ease])
+    Quad([friction, restitution, radius, ease])
 }
 
 impl Rolling {
@@ -185,23 +186,28 @@ impl PairBatch {
     }
 
     /// A lane's discs and the point between them, at the start of the step.
-    pub fn meeting(&self, link: &Link, lane: usize, grid: &Grid<Disc>) -> ([Disc; 2], Vec2) {
-        let [a, b] = [0, 1].map(|side| link.rows(side)[lane] as usize);
+    pub fn meeting(
+        &self,
+        indices: &BatchIndices,
+        lane: usize,
+        grid: &Grid<Disc>,
+    ) -> ([Disc; 2], Vec2) {
+        let [a, b] = [0, 1].map(|side| indices.rows(side)[lane] as usize);
         let reach = grid.radius(a) + 0.5 * self.separation.0[lane];
         ([grid.items()[a], grid.items()[b]], grid.center(a) + self.normal.get(lane) * reach)
     }
 
     fn block(
         &self,
-        link: &Link,
+        indices: &BatchIndices,
         lane: usize,
         source: Source,
         held: PairImpulse,
         grid: &Grid<Disc>,
-    ) -> Block {
-        let ([a, b], point) = self.meeting(link, lane, grid);
+    ) -> ImmovableContact {
+        let ([a, b], point) = self.meeting(indices, lane, grid);
         let (shapes, normal) = (ordered(a.shape, b.shape), self.normal.get(lane));
-        Block {
+        ImmovableContact {
             source,
             shapes,
             point,
@@ -212,9 +218,14 @@ impl PairBatch {
     }
 
     #[cold]
-    fn part_coincident(&mut self, link: &Link, distances: [f32; LANES], grid: &Grid<Disc>) {
+    fn part_coincident(
+        &mut self,
+        indices: &BatchIndices,
+        distances: [f32; LANES],
+        grid: &Grid<Disc>,
+    ) {
         for lane in (0..LANES).filter(|&lane| distances[lane] < COINCIDENT) {
-            let [a, b] = [0, 1].map(|side| grid.items()[link.rows(side)[lane] as usize].body);
+            let [a, b] = [0, 1].map(|side| grid.items()[indices.rows(side)[lane] as usize].body);
             self.normal.set(lane, parting_direction(a, b));
         }
     }

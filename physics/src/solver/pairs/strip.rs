@@ -2,7 +2,7 @@
 
 use super::batch::{Friction, PairBatch, Rolling, unit_mass};
 use crate::simd::*;
-use crate::solver::blocks::Block;
+use crate::solver::immovable::ImmovableContact;
 use crate::solver::rows::{self, Impact, Spring};
 use crate::solver::schedule::Run;
 
@@ -17,7 +17,7 @@ pub(super) struct StripSolver {
     pub impacts: Vec<Impact>,
     pub restitutions: Vec<Lanes>,
     /// The pairs that are left to the solver of blocks.
-    pub blocks: Vec<Block>,
+    pub blocks: Vec<ImmovableContact>,
 }
 
 impl StripSolver {
@@ -29,11 +29,11 @@ impl StripSolver {
                 batch.apply(discs, batch.impulse.load(simd), None);
                 continue;
             };
-            let grip = friction.impulse.load(simd);
+            let friction_impulse = friction.impulse.load(simd);
             if let Some(rolling) = self.rolling.get(index) {
-                rolling.apply(access, Rolling::load(simd, access), grip);
+                rolling.apply(access, Rolling::load(simd, access), friction_impulse);
             }
-            batch.apply(discs, batch.impulse.load(simd), Some(grip));
+            batch.apply(discs, batch.impulse.load(simd), Some(friction_impulse));
         }
     }
 
@@ -42,7 +42,8 @@ impl StripSolver {
         let limits = &self.limits[..];
         for (index, (batch, access)) in self.batches.iter_mut().zip(run).enumerate() {
             let (discs, held) = (batch.load(simd, access), batch.impulse.load(simd));
-            let wanted = spring.push(held, unit_mass(simd), discs.normal_speed(), discs.separation);
+            let wanted =
+                spring.biased(held, unit_mass(simd), discs.normal_speed(), discs.separation);
             let change = batch.accumulate(wanted, limits.get(index));
             batch.apply(discs, change, None);
         }
@@ -66,8 +67,9 @@ impl StripSolver {
                 impact.note(held, held + change);
             }
             if let Some(friction) = frictions.get_mut(index) {
-                let grip = friction.grip(&discs, held + change, rolling.get(index));
-                batch.apply(discs, change, Some(grip));
+                let friction_impulse =
+                    friction.friction_impulse(&discs, held + change, rolling.get(index));
+                batch.apply(discs, change, Some(friction_impulse));
             } else {
                 batch.apply(discs, change, None);
             }

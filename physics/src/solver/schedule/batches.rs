@@ -4,16 +4,16 @@
 
 use std::ops::Range;
 
-use super::access::{Link, Run, Table};
+use super::access::{BatchIndices, Run, Table};
 use super::coloring::Coloring;
-use super::dealing::deal;
+use super::strided::deal;
 use crate::simd::{Indices, LANES, Simd};
 
 #[derive(Debug, Default)]
 pub(crate) struct Batches {
     coloring: Coloring,
     lanes: Vec<Indices>,
-    links: Vec<Link>,
+    indices: Vec<BatchIndices>,
     /// Every link's rows are below this.
     row_count: usize,
     undealt: Vec<u32>,
@@ -52,7 +52,7 @@ impl Batches {
             #[inline(always)]
             |lanes, sides| {
                 self.lanes.push(lanes);
-                self.links.push(Link::new(sides, |_| false));
+                self.indices.push(BatchIndices::new(sides, |_| false));
             },
         );
 
@@ -67,9 +67,9 @@ impl Batches {
     /// Makes way for links whose rows go up to `last_row`.
     fn start_over(&mut self, last_row: u32) {
         self.lanes.clear();
-        self.links.clear();
+        self.indices.clear();
         self.row_count = last_row as usize + 1;
-        assert!(self.row_count <= Link::MAX_ROWS, "too many awake bodies");
+        assert!(self.row_count <= BatchIndices::MAX_ROWS, "too many awake bodies");
     }
 
     /// The sweeps rely on both closures to give the same answer each time.
@@ -87,24 +87,24 @@ impl Batches {
         };
         self.coloring.color(count, changed_rows, table, &mut self.lanes);
 
-        self.links.reserve(self.lanes.len() - self.links.len());
-        for lanes in &self.lanes[self.links.len()..] {
+        self.indices.reserve(self.lanes.len() - self.indices.len());
+        for lanes in &self.lanes[self.indices.len()..] {
             let mut sides = [Indices::default(); 2];
             for lane in 0..LANES {
                 [sides[0][lane], sides[1][lane]] = rows(lanes[lane] as usize);
             }
-            self.links.push(Link::new(sides, &is_fixed));
+            self.indices.push(BatchIndices::new(sides, &is_fixed));
         }
     }
 
     #[inline]
     pub fn len(&self) -> usize {
-        self.links.len()
+        self.indices.len()
     }
 
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.links.is_empty()
+        self.indices.is_empty()
     }
 
     /// The constraint in each lane of each batch. A short batch repeats its first.
@@ -114,8 +114,8 @@ impl Batches {
     }
 
     #[inline]
-    pub fn links(&self) -> &[Link] {
-        &self.links
+    pub fn indices(&self) -> &[BatchIndices] {
+        &self.indices
     }
 
     /// After [`Self::color`], the ranges of batches that share no body that can be written.
@@ -127,15 +127,15 @@ impl Batches {
     /// While the run lives, no other may change a body of the batches in `range`.
     pub(super) unsafe fn run<'a>(&'a self, range: Range<usize>, table: &Table<'a>) -> Run<'a> {
         // SAFETY: `row_count` was measured from the links' rows, and the caller promises the rest.
-        unsafe { table.run(&self.links[range], self.row_count) }
+        unsafe { table.run(&self.indices[range], self.row_count) }
     }
 }
 
 /// Whether no row is changed by two of the groups.
-pub(super) fn are_apart<'a>(groups: impl Iterator<Item = &'a [Link]>) -> bool {
+pub(super) fn are_apart<'a>(groups: impl Iterator<Item = &'a [BatchIndices]>) -> bool {
     let mut owners = Vec::new();
-    groups.enumerate().all(|(group, links)| {
-        links.iter().flat_map(Link::changed_rows).all(|row| {
+    groups.enumerate().all(|(group, indices)| {
+        indices.iter().flat_map(BatchIndices::changed_rows).all(|row| {
             owners.resize(owners.len().max(row as usize + 1), None);
             *owners[row as usize].get_or_insert(group) == group
         })

@@ -61,13 +61,13 @@ impl Coloring {
         batches.resize(len, Indices::default());
         let lanes = batches.as_flattened_mut();
         for (start, &colors) in (0..).step_by(LANES).zip(self.colors.as_chunks::<LANES>().0) {
-            let mut seats = [0; LANES];
-            for (seat, color) in seats.iter_mut().zip(colors) {
-                *seat = next_lane[usize::from(color) % TALLIES];
+            let mut places = [0; LANES];
+            for (place, color) in places.iter_mut().zip(colors) {
+                *place = next_lane[usize::from(color) % TALLIES];
                 next_lane[usize::from(color) % TALLIES] += 1;
             }
-            for (index, seat) in (start..).zip(seats) {
-                lanes[seat] = index;
+            for (index, place) in (start..).zip(places) {
+                lanes[place] = index;
             }
         }
         batches.truncate(self.ends[COLORS - 1] as usize);

@@ -6,9 +6,9 @@ use std::ops::{Deref, Range};
 
 use super::access::{Run, Table};
 use super::batches::{Batches, are_apart};
-use crate::simd::{LANES, Row};
+use crate::simd::{LANES, Quad};
 use crate::solver::masses::Masses;
-use crate::tasks::Team;
+use crate::tasks::Workers;
 
 /// Fewer batches than this are solved before another worker could start on them.
 const LEAST_PART: usize = 24;
@@ -16,7 +16,7 @@ const LEAST_PART: usize = 24;
 #[derive(Debug, Default)]
 pub(crate) struct Schedule {
     batches: Batches,
-    seats: Vec<u32>,
+    places: Vec<u32>,
     /// What the batches follow from: the length of the colouring's table, and the constraints' rows,
     /// with the top bit set in those that are fixed.
     built_for: (usize, Vec<u32>),
@@ -65,27 +65,27 @@ impl Schedule {
         self.table.resize(table_len, 0);
         self.batches.color(rows, is_fixed, &mut self.table);
 
-        self.seats.resize(rows.len(), 0);
+        self.places.resize(rows.len(), 0);
         for (first, &lanes) in (0..).step_by(LANES).zip(self.batches.lanes()) {
-            for (seat, constraint) in (first..).zip(lanes) {
-                self.seats[constraint as usize] = seat;
+            for (place, constraint) in (first..).zip(lanes) {
+                self.places[constraint as usize] = place;
             }
         }
     }
 
     /// A lane of each constraint, counting through all batches.
     #[inline]
-    pub fn seats(&self) -> &[u32] {
-        &self.seats
+    pub fn places(&self) -> &[u32] {
+        &self.places
     }
 
     /// Cuts all the batches into stages, and those into ranges that workers can solve at once. Work
     /// that follows these cuts finds a sweep's data in the right worker's cache.
     pub fn stages(
         &self,
-        team: &Team,
+        workers: &Workers,
     ) -> impl Iterator<Item = impl Iterator<Item = Range<usize>> + use<>> {
-        let part_len = |color: &Range<usize>| team.part_len(color.len(), LEAST_PART);
+        let part_len = |color: &Range<usize>| workers.part_len(color.len(), LEAST_PART);
         let shared = self.colors().filter(move |color| part_len(color) < color.len());
         let mut done = 0;
         let stages = shared.chain(std::iter::once(self.len()..self.len())).flat_map(move |color| {
@@ -99,20 +99,20 @@ impl Schedule {
 
     /// Has `solve` pass over every batch, with the result of doing so in order. `take` hands out the
     /// caller's data for the next so many batches.
-    pub fn sweep<D: Send>(
+    pub fn solve<D: Send>(
         &self,
-        team: &Team,
-        rows: [&mut [Row]; 2],
+        workers: &Workers,
+        rows: [&mut [Quad]; 2],
         mut take: impl FnMut(usize) -> D,
         solve: impl Fn(D, Run<'_>) + Sync,
     ) {
         debug_assert!(
-            team.part_count() == 1
-                || self.stages(team).all(|parts| are_apart(parts.map(|it| &self.links()[it])))
+            workers.part_count() == 1
+                || self.stages(workers).all(|parts| are_apart(parts.map(|it| &self.indices()[it])))
         );
         let table = Table::new(rows);
-        for parts in self.stages(team) {
-            team.each(parts.map(|part| (take(part.len()), part)), |(data, part)| {
+        for parts in self.stages(workers) {
+            workers.each(parts.map(|part| (take(part.len()), part)), |(data, part)| {
                 // SAFETY: a stage of several parts is one colour, in which no body that can be written
                 // appears twice.
                 solve(data, unsafe { self.run(part, &table) });

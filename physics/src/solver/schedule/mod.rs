@@ -7,12 +7,12 @@ mod access;
 mod batches;
 mod coloring;
 mod colors;
-mod dealing;
+mod strided;
 mod strips;
 #[cfg(test)]
 mod tests;
 
-pub(super) use access::{Access, Link, Part, Run};
+pub(super) use access::{Access, BatchIndices, Part, Run};
 pub(super) use batches::Batches;
 pub(super) use coloring::used_lanes;
 pub(super) use colors::Schedule;

@@ -10,8 +10,8 @@ use std::ops::Range;
 
 use super::access::{Run, Table};
 use super::batches::{Batches, are_apart};
-use crate::simd::{Row, Simd};
-use crate::tasks::Team;
+use crate::simd::{Quad, Simd};
+use crate::tasks::Workers;
 
 /// For colouring what cannot be dealt. In a heap that is all of a strip, whose bodies and their
 /// neighbours then each have an entry of their own.
@@ -32,17 +32,17 @@ impl<const STRETCH: usize> Strip<STRETCH> {
     /// Batches the constraints between `first[i]` and `second[i]`, which can all yield.
     #[inline(always)]
     pub fn build<S: Simd>(&mut self, simd: S, [first, second]: [&[u32]; 2]) -> &Batches {
-        let stretches = || first.iter().chain(second).map(|row| row / STRETCH as u32);
-        self.footprint = [span(stretches(), |_| true), 0..0];
+        let ranges = || first.iter().chain(second).map(|row| row / STRETCH as u32);
+        self.footprint = [span(ranges(), |_| true), 0..0];
         if self.footprint[0].len() > NEAR as usize {
-            let is_near = |stretch: u32| stretch.abs_diff(first[0] / STRETCH as u32) <= NEAR;
-            self.footprint = [span(stretches(), is_near), span(stretches(), |it| !is_near(it))];
+            let is_near = |range: u32| range.abs_diff(first[0] / STRETCH as u32) <= NEAR;
+            self.footprint = [span(ranges(), is_near), span(ranges(), |it| !is_near(it))];
         }
         self.batches.deal(simd, [first, second], &mut [0; TABLE_LEN]);
         &self.batches
     }
 
-    fn stretches(&self) -> impl Iterator<Item = usize> + use<STRETCH> {
+    fn ranges(&self) -> impl Iterator<Item = usize> + use<STRETCH> {
         self.footprint.clone().into_iter().flatten()
     }
 }
@@ -73,7 +73,7 @@ impl<D: Default + Send, const STRETCH: usize> Strips<D, STRETCH> {
     /// Has `prepare` [build](Strip::build) a strip of each source.
     pub fn prepare<T: Sync>(
         &mut self,
-        team: &Team,
+        workers: &Workers,
         sources: &[T],
         prepare: impl Fn(&T, &mut Strip<STRETCH>, &mut D) + Sync,
     ) {
@@ -81,7 +81,7 @@ impl<D: Default + Send, const STRETCH: usize> Strips<D, STRETCH> {
         self.len = sources.len();
         self.strips.resize_with(self.len.max(self.strips.len()), Default::default);
         let strips = sources.iter().zip(&mut self.strips);
-        team.each(strips, |(source, (strip, data))| prepare(source, strip, data));
+        workers.each(strips, |(source, (strip, data))| prepare(source, strip, data));
 
         self.form_waves();
     }
@@ -97,9 +97,9 @@ impl<D: Default + Send, const STRETCH: usize> Strips<D, STRETCH> {
             }
             let end = strip.footprint[0].end.max(strip.footprint[1].end);
             visitors.resize(visitors.len().max(end), 0);
-            let met = strip.stretches().fold(0, |met, stretch| met | visitors[stretch]);
+            let met = strip.ranges().fold(0, |met, range| met | visitors[range]);
             let lowest_free = !met & met.wrapping_add(1);
-            strip.stretches().for_each(|stretch| visitors[stretch] |= lowest_free);
+            strip.ranges().for_each(|range| visitors[range] |= lowest_free);
             strip.wave = if met == u64::MAX { waves.len() } else { met.trailing_ones() as usize };
             match waves.get_mut(strip.wave) {
                 Some(wave) => wave.end = index + 1,
@@ -113,10 +113,10 @@ impl<D: Default + Send, const STRETCH: usize> Strips<D, STRETCH> {
     }
 
     /// Has `solve` pass over every strip, with the result of doing so wave by wave.
-    pub fn sweep(
+    pub fn solve(
         &mut self,
-        team: &Team,
-        rows: [&mut [Row]; 2],
+        workers: &Workers,
+        rows: [&mut [Quad]; 2],
         solve: impl Fn(&mut D, Run<'_>) + Sync,
     ) {
         let table = Table::new(rows);
@@ -124,10 +124,10 @@ impl<D: Default + Send, const STRETCH: usize> Strips<D, STRETCH> {
             let strips = &mut self.strips[wave.clone()];
             let members = strips.iter().filter(|(strip, _)| strip.wave == number);
             debug_assert!(
-                team.part_count() == 1 || are_apart(members.map(|it| it.0.batches.links()))
+                workers.part_count() == 1 || are_apart(members.map(|it| it.0.batches.indices()))
             );
             let members = strips.iter_mut().filter(|(strip, _)| strip.wave == number);
-            team.each(members, |(strip, data)| {
+            workers.each(members, |(strip, data)| {
                 // SAFETY: strips of one wave have footprints that do not meet, so they share no body.
                 solve(data, unsafe { strip.batches.run(0..strip.batches.len(), &table) })
             });

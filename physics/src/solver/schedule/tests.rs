@@ -1,9 +1,9 @@
 //! Random graphs with hubs, on one worker and on several.
 
 use super::*;
-use crate::simd::{LANES, Row, RowLanes, SimdLevel, dispatch};
+use crate::simd::{LANES, Quad, QuadLanes, SimdLevel, dispatch};
 use crate::solver::masses::{Mass, Masses};
-use crate::tasks::Team;
+use crate::tasks::Workers;
 use crate::tasks::tests::team_of;
 
 const BODIES: usize = 3_000;
@@ -12,26 +12,26 @@ const BODIES: usize = 3_000;
 fn graph(seed: u64) -> Vec<[u32; 2]> {
     let mut rng = fastrand::Rng::with_seed(seed);
     let hubs = rng.u32(1..20);
-    let link = |_| {
+    let indices = |_| {
         let a = if rng.u8(..4) == 0 { rng.u32(..hubs) } else { rng.u32(..BODIES as u32) };
         [a, (a + rng.u32(1..40)) % BODIES as u32]
     };
-    (0..seed * 500).map(link).collect()
+    (0..seed * 500).map(indices).collect()
 }
 
 /// Adds one to both bodies of every link.
 fn count_links(run: Run<'_>) {
     dispatch!(SimdLevel::detect(), simd => for access in run {
         for side in 0..2 {
-            let one = RowLanes::from_fn(simd, |_| Row([1.0; 4]));
+            let one = QuadLanes::from_fn(simd, |_| Quad([1.0; 4]));
             access.store(Part::Linear, side, access.load(simd, Part::Linear, side) + one);
         }
     });
 }
 
-fn assert_counted(rows: &[Row], links: &[[u32; 2]], is_fixed: impl Fn(u32) -> bool) {
+fn assert_counted(rows: &[Quad], indices: &[[u32; 2]], is_fixed: impl Fn(u32) -> bool) {
     let mut degrees = vec![0.0; BODIES];
-    let ends = links.as_flattened().iter().filter(|&&body| !is_fixed(body));
+    let ends = indices.as_flattened().iter().filter(|&&body| !is_fixed(body));
     ends.for_each(|&body| degrees[body as usize] += 1.0);
     assert!(rows.iter().map(|row| row.0[0]).eq(degrees));
 }
@@ -40,22 +40,22 @@ fn assert_counted(rows: &[Row], links: &[[u32; 2]], is_fixed: impl Fn(u32) -> bo
 fn every_constraint_gets_one_lane_and_no_batch_repeats_a_body() {
     let mut batches = Batches::default();
     for seed in 0..60 {
-        let mut links = graph(seed / 3);
-        links.truncate(links.len().saturating_sub(seed as usize % 8));
+        let mut indices = graph(seed / 3);
+        indices.truncate(indices.len().saturating_sub(seed as usize % 8));
         if seed % 3 == 2 {
-            links.sort_unstable();
+            indices.sort_unstable();
         }
         if seed % 3 == 0 {
-            batches.color(&links, |_| false, &mut [0; 4096]);
+            batches.color(&indices, |_| false, &mut [0; 4096]);
         } else {
-            let (first, second): (Vec<_>, Vec<_>) = links.iter().map(|&[a, b]| (a, b)).unzip();
+            let (first, second): (Vec<_>, Vec<_>) = indices.iter().map(|&[a, b]| (a, b)).unzip();
             let table = &mut [0; 1024];
             dispatch!(SimdLevel::detect(), simd => batches.deal(simd, [&first, &second], table));
         }
         let mut seen = Vec::new();
         for lanes in batches.lanes() {
             let (used, repeated) = lanes.split_at(used_lanes(lanes));
-            let mut bodies: Vec<_> = used.iter().flat_map(|&at| links[at as usize]).collect();
+            let mut bodies: Vec<_> = used.iter().flat_map(|&at| indices[at as usize]).collect();
             bodies.sort_unstable();
             bodies.dedup();
             assert_eq!(
@@ -65,7 +65,7 @@ fn every_constraint_gets_one_lane_and_no_batch_repeats_a_body() {
             seen.extend_from_slice(used);
         }
         seen.sort_unstable();
-        assert!(seen.into_iter().eq(0..links.len() as u32));
+        assert!(seen.into_iter().eq(0..indices.len() as u32));
     }
 }
 
@@ -74,53 +74,53 @@ fn a_sweep_by_colours_loses_no_write_and_spares_fixed_bodies() {
     let is_fixed = |body| body % 7 == 0;
     let mass = |body| Mass { is_dynamic: !is_fixed(body), ..Mass::default() };
     let masses: Vec<_> = (0..BODIES as u32).map(mass).collect();
-    for (seed, team) in [(5, Team::default()), (12, team_of(2)), (20, team_of(5))] {
-        let (links, mut batches) = (graph(seed), Schedule::default());
-        let [mut linear, mut angular] = [(); 2].map(|()| vec![Row::default(); BODIES]);
-        batches.build(&links, BODIES, Masses { first_row: 0, masses: &masses });
-        batches.sweep(&team, [&mut linear, &mut angular], |_| (), |(), run| count_links(run));
-        assert_counted(&linear, &links, is_fixed);
+    for (seed, workers) in [(5, Workers::default()), (12, team_of(2)), (20, team_of(5))] {
+        let (indices, mut batches) = (graph(seed), Schedule::default());
+        let [mut linear, mut angular] = [(); 2].map(|()| vec![Quad::default(); BODIES]);
+        batches.build(&indices, BODIES, Masses { first_row: 0, masses: &masses });
+        batches.solve(&workers, [&mut linear, &mut angular], |_| (), |(), run| count_links(run));
+        assert_counted(&linear, &indices, is_fixed);
     }
 }
 
 #[test]
 fn a_schedule_does_not_depend_on_what_it_was_built_for_before() {
     let layout = |it: &Schedule| {
-        let changed: Vec<_> = it.links().iter().flat_map(Link::changed_rows).collect();
+        let changed: Vec<_> = it.indices().iter().flat_map(BatchIndices::changed_rows).collect();
         (it.lanes().to_vec(), changed)
     };
-    let (mut links, mut reused) = (graph(4), Schedule::default());
+    let (mut indices, mut reused) = (graph(4), Schedule::default());
     let (mut masses, mut body_count) = (vec![Mass { is_dynamic: true, ..Mass::default() }], BODIES);
     for change in 0..6 {
         match change {
             1 => masses[0].is_dynamic = false,
             2 => body_count = 64,
-            3 => links[700] = [5, 2_000],
-            4 => links.truncate(1_500),
+            3 => indices[700] = [5, 2_000],
+            4 => indices.truncate(1_500),
             _ => {}
         }
         let mut fresh = Schedule::default();
         for schedule in [&mut fresh, &mut reused] {
-            schedule.build(&links, body_count, Masses { first_row: 0, masses: &masses });
+            schedule.build(&indices, body_count, Masses { first_row: 0, masses: &masses });
         }
         assert_eq!(layout(&reused), layout(&fresh), "change {change}");
-        let seated = reused.seats().iter().map(|&it| reused.lanes().as_flattened()[it as usize]);
-        assert!(seated.eq(0..links.len() as u32));
+        let seated = reused.places().iter().map(|&it| reused.lanes().as_flattened()[it as usize]);
+        assert!(seated.eq(0..indices.len() as u32));
     }
 }
 
 #[test]
 fn a_sweep_by_strips_loses_no_write() {
-    for (seed, team) in [(5, Team::default()), (12, team_of(2)), (20, team_of(5))] {
-        let (mut links, mut strips) = (graph(seed), Strips::<(), 32>::default());
-        links.sort_unstable();
-        let sources: Vec<_> = links.chunks(if seed == 12 { 40 } else { 300 }).collect();
-        strips.prepare(&team, &sources, |links, strip, ()| {
-            let (first, second): (Vec<_>, Vec<_>) = links.iter().map(|&[a, b]| (a, b)).unzip();
+    for (seed, workers) in [(5, Workers::default()), (12, team_of(2)), (20, team_of(5))] {
+        let (mut indices, mut strips) = (graph(seed), Strips::<(), 32>::default());
+        indices.sort_unstable();
+        let sources: Vec<_> = indices.chunks(if seed == 12 { 40 } else { 300 }).collect();
+        strips.prepare(&workers, &sources, |indices, strip, ()| {
+            let (first, second): (Vec<_>, Vec<_>) = indices.iter().map(|&[a, b]| (a, b)).unzip();
             dispatch!(SimdLevel::detect(), simd => strip.build(simd, [&first, &second]));
         });
-        let [mut linear, mut angular] = [(); 2].map(|()| vec![Row::default(); BODIES]);
-        strips.sweep(&team, [&mut linear, &mut angular], |(), run| count_links(run));
-        assert_counted(&linear, &links, |_| false);
+        let [mut linear, mut angular] = [(); 2].map(|()| vec![Quad::default(); BODIES]);
+        strips.solve(&workers, [&mut linear, &mut angular], |(), run| count_links(run));
+        assert_counted(&linear, &indices, |_| false);
     }
 }

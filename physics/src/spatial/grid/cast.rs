@@ -4,14 +4,14 @@ use glam::DVec2;
 
 use super::cells::Cells;
 use super::{Grid, GridRow};
-use crate::spatial::Corridor;
+use crate::spatial::SweptBounds;
 
 impl<T: Copy + Default> Grid<T> {
     /// Visits the circles that a cast may meet by the fraction `limit`, roughly nearest first.
     /// `visit` may lower the limit.
-    pub fn cast(&self, corridor: &Corridor, limit: &mut f32, mut visit: impl FnMut(T, &mut f32)) {
-        let may_meet = corridor.circle_test();
-        self.places_along(corridor, limit, |place, limit| {
+    pub fn cast(&self, swept: &SweptBounds, limit: &mut f32, mut visit: impl FnMut(T, &mut f32)) {
+        let may_meet = swept.circle_test();
+        self.places_along(swept, limit, |place, limit| {
             if may_meet(self.center(place), self.radius(place), *limit) {
                 visit(self.items()[place], limit);
             }
@@ -20,15 +20,15 @@ impl<T: Copy + Default> Grid<T> {
 
     fn places_along(
         &self,
-        corridor: &Corridor,
+        swept: &SweptBounds,
         limit: &mut f32,
         mut visit: impl FnMut(usize, &mut f32),
     ) {
         for cells in self.cells() {
             let walk = Walk {
-                start: cells.locate(corridor.origin) - 0.5,
-                travel: corridor.translation.as_dvec2() * cells.per_length,
-                margin: corridor.half_extent.as_dvec2() * cells.per_length + cells.overhang + 0.5,
+                start: cells.locate(swept.origin) - 0.5,
+                travel: swept.translation.as_dvec2() * cells.per_length,
+                margin: swept.half_extent.as_dvec2() * cells.per_length + cells.overhang + 0.5,
                 cells,
             };
             walk.run(limit, &mut visit);
@@ -119,7 +119,7 @@ mod tests {
         for way in [[1.0, 1.0], [-1.0, 1.0], [-1.0, -0.1], [1.0, 0.0], [0.0, -1.0]].map(Vec2::from)
         {
             let (origin, translation) = (middle - half * way, 2.0 * half * way);
-            let ray = Corridor { origin, translation, half_extent: Vec2::ZERO };
+            let ray = SweptBounds { origin, translation, half_extent: Vec2::ZERO };
             // At worst, a ray is level with a row for two cells, and has a cell to either side.
             for (fraction, most) in [(1.0, 5 * SIDE), (0.1, 5 * SIDE / 10)] {
                 let mut seen = 0;

@@ -7,11 +7,11 @@ use super::circles::Circles;
 use super::migrants::{Migrant, Migrants};
 use super::sort::Sorter;
 use crate::simd::{LANE_INDICES, LANES, map_lanes};
-use crate::tasks::Team;
+use crate::tasks::Workers;
 
 impl<T: Copy + Default + Send + Sync> Grid<T> {
     /// Moves every circle to its new place.
-    pub(super) fn merge(&mut self, team: &Team) {
+    pub(super) fn merge(&mut self, workers: &Workers) {
         let count = self.live_count();
         let (old, Sorter { spare, parts, radix, order }) = (&self.circles, &mut *self.sorter);
         spare.resize(count);
@@ -28,7 +28,7 @@ impl<T: Copy + Default + Send + Sync> Grid<T> {
             let arrivals = migrants_left.split_off(..arrived).unwrap_or_default();
             (places_left.take(part.stayer_count() + arrived), part, arrivals)
         });
-        team.each(parts, |(places, part, arrivals)| places.fill(old, part, arrivals));
+        workers.each(parts, |(places, part, arrivals)| places.fill(old, part, arrivals));
         std::mem::swap(&mut self.circles, spare);
     }
 }

@@ -9,7 +9,7 @@ use super::circles::Circles;
 use super::classes::SizeClass;
 use super::key::{Key, ROW_BITS};
 use crate::simd::*;
-use crate::tasks::Team;
+use crate::tasks::Workers;
 
 /// Fewer circles than this are done before another worker could start on them.
 pub(super) const LEAST_PART: usize = 1024;
@@ -49,8 +49,8 @@ impl Migrants {
 
 impl<T: Copy + Default + Send + Sync> Grid<T> {
     /// Gives its new key to each circle that is in order with it, and lists the others.
-    pub(super) fn find_migrants(&mut self, team: &Team, level: SimdLevel) {
-        let (len, part_len) = (self.len(), team.part_len(self.len(), LEAST_PART));
+    pub(super) fn find_migrants(&mut self, workers: &Workers, level: SimdLevel) {
+        let (len, part_len) = (self.len(), workers.part_len(self.len(), LEAST_PART));
         let Circles { x, y, radius, lines, columns, .. } = &mut self.circles;
         let survey = Survey { origin: self.origin, classes: &self.classes, x, y, radius };
         let padded = ..len.next_multiple_of(LANES);
@@ -62,7 +62,7 @@ impl<T: Copy + Default + Send + Sync> Grid<T> {
             part.list.clear();
             part.gaps.clear();
         }
-        team.each(parts.iter_mut().zip(keys), |(part, keys)| {
+        workers.each(parts.iter_mut().zip(keys), |(part, keys)| {
             dispatch!(level, simd => survey.run(simd, keys.into(), part));
         });
         if !self.arrivals.is_empty() {

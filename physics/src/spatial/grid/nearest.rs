@@ -4,22 +4,22 @@ use glam::{DVec2, Vec2};
 
 use super::cells::Cells;
 use super::{Grid, GridRow};
-use crate::spatial::Vicinity;
+use crate::spatial::SearchRegion;
 
 impl<T: Copy + Default> Grid<T> {
-    /// Visits the item, centre and radius of the circles in `vicinity`, roughly nearest first.
+    /// Visits the item, centre and radius of the circles in `region`, roughly nearest first.
     /// `visit` may shrink it.
     #[inline]
     pub fn search(
         &self,
-        vicinity: &mut Vicinity,
-        mut visit: impl FnMut(T, Vec2, f32, &mut Vicinity),
+        region: &mut SearchRegion,
+        mut visit: impl FnMut(T, Vec2, f32, &mut SearchRegion),
     ) {
         for cells in self.cells() {
-            Walk::new(cells, vicinity).run(vicinity, |place, vicinity| {
+            Walk::new(cells, region).run(region, |place, region| {
                 let (center, radius) = (self.center(place), self.radius(place));
-                if vicinity.reaches(center.distance_squared(vicinity.center), radius) {
-                    visit(self.items()[place], center, radius, vicinity);
+                if region.reaches(center.distance_squared(region.center), radius) {
+                    visit(self.items()[place], center, radius, region);
                 }
             });
         }
@@ -37,17 +37,17 @@ struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     #[inline]
-    fn new(cells: Cells<'a>, Vicinity { center, region, .. }: &Vicinity) -> Self {
+    fn new(cells: Cells<'a>, SearchRegion { center, bounds, .. }: &SearchRegion) -> Self {
         Self {
             center: cells.locate(*center) - 0.5,
-            low: cells.locate(region.min) - cells.overhang - 1.0,
-            high: cells.locate(region.max) + cells.overhang,
+            low: cells.locate(bounds.min) - cells.overhang - 1.0,
+            high: cells.locate(bounds.max) + cells.overhang,
             cells,
         }
     }
 
     #[inline]
-    fn run(&self, vicinity: &mut Vicinity, mut visit: impl FnMut(usize, &mut Vicinity)) {
+    fn run(&self, region: &mut SearchRegion, mut visit: impl FnMut(usize, &mut SearchRegion)) {
         let start = self.center.max(self.low).min(self.high);
         let first = (start + 0.5).as_ivec2();
         let least_offset = (start.x - self.center.x).abs();
@@ -57,16 +57,16 @@ impl<'a> Walk<'a> {
             let rise = gap_squared(y - self.center.y);
             if y < self.low.y - 1.0
                 || y > self.high.y + 1.0
-                || !self.reaches(vicinity, gap_squared(least_offset) + rise)
+                || !self.reaches(region, gap_squared(least_offset) + rise)
             {
                 return false;
             }
             let mut search_place = |place: usize| {
                 let x = f64::from(self.cells.columns[place]);
                 let is_near = (self.low.x - 1.0..=self.high.x + 1.0).contains(&x)
-                    && self.reaches(vicinity, gap_squared(x - self.center.x) + rise);
+                    && self.reaches(region, gap_squared(x - self.center.x) + rise);
                 if is_near {
-                    visit(place, vicinity);
+                    visit(place, region);
                 }
                 is_near
             };
@@ -89,8 +89,8 @@ impl<'a> Walk<'a> {
 
     /// Whether a circle may be within reach, given the square of the distance to its cell.
     #[inline]
-    fn reaches(&self, vicinity: &Vicinity, distance_squared: f64) -> bool {
-        let reach = f64::from(vicinity.reach) * self.cells.per_length + self.cells.overhang;
+    fn reaches(&self, region: &SearchRegion, distance_squared: f64) -> bool {
+        let reach = f64::from(region.reach) * self.cells.per_length + self.cells.overhang;
         distance_squared <= reach * reach * (1.0 + 1e-6)
     }
 }

@@ -14,7 +14,7 @@ use super::radix::Radix;
 use super::{Grid, GridRow};
 use crate::math::{self, Aabb};
 use crate::simd::*;
-use crate::tasks::Team;
+use crate::tasks::Workers;
 
 /// The buffers of a sort.
 #[derive(Debug, Default)]
@@ -32,7 +32,7 @@ impl<T: Copy + Default + Send + Sync> Grid<T> {
     /// cells wide enough to find the pairs that are within `margin` of touching.
     pub fn sort(
         &mut self,
-        team: &Team,
+        workers: &Workers,
         level: SimdLevel,
         margin: f32,
         newcomers: impl Iterator<Item = (Vec2, f32, T)>,
@@ -40,11 +40,11 @@ impl<T: Copy + Default + Send + Sync> Grid<T> {
         let old_len = self.len();
         self.circles.extend(newcomers);
         if self.removed > 0 || self.len() > old_len {
-            self.choose_classes(team, level);
+            self.choose_classes(workers, level);
         }
-        self.choose_cells(team, level, margin);
-        self.find_migrants(team, level);
-        self.merge(team);
+        self.choose_cells(workers, level, margin);
+        self.find_migrants(workers, level);
+        self.merge(workers);
         self.list_rows();
         (self.drift, self.removed) = (0.0, 0);
     }
@@ -63,8 +63,8 @@ impl<T: Copy + Default + Send + Sync> Grid<T> {
         &self.sorter.order
     }
 
-    fn choose_classes(&mut self, team: &Team, level: SimdLevel) {
-        let [(smallest, largest)] = self.ranges_of(team, level, [&self.circles.radius]);
+    fn choose_classes(&mut self, workers: &Workers, level: SimdLevel) {
+        let [(smallest, largest)] = self.ranges_of(workers, level, [&self.circles.radius]);
         self.classes.clear();
         if largest > 2.0 * smallest {
             classify(&self.circles.radius, &mut self.classes);
@@ -74,11 +74,11 @@ impl<T: Copy + Default + Send + Sync> Grid<T> {
     }
 
     /// Sets the bounds, the origin and the size of each class's cells.
-    fn choose_cells(&mut self, team: &Team, level: SimdLevel, margin: f32) {
+    fn choose_cells(&mut self, workers: &Workers, level: SimdLevel, margin: f32) {
         self.bounds = None;
         let Some(largest) = self.classes.last().map(|class| class.max_radius) else { return };
         let [(left, right), (bottom, top)] =
-            self.ranges_of(team, level, [&self.circles.x, &self.circles.y]);
+            self.ranges_of(workers, level, [&self.circles.x, &self.circles.y]);
         // Adding zero drops the sign of a zero, which depends on the order of the comparisons.
         let centers = Aabb::new([left + 0.0, bottom + 0.0], [right + 0.0, top + 0.0]);
         self.bounds = Some(centers.expanded(largest));
@@ -98,13 +98,13 @@ impl<T: Copy + Default + Send + Sync> Grid<T> {
     /// The least and the greatest in some of the circles' arrays.
     fn ranges_of<const N: usize>(
         &self,
-        team: &Team,
+        workers: &Workers,
         level: SimdLevel,
         arrays: [&[f32]; N],
     ) -> [(f32, f32); N] {
         let mut ranges = [(f32::INFINITY, f32::NEG_INFINITY); N];
-        team.map(
-            team.ranges(self.len(), 4 * LEAST_PART),
+        workers.map(
+            workers.ranges(self.len(), 4 * LEAST_PART),
             |Range { start, end }| arrays.map(|it| extremes(level, &it[start..end + LANES - 1])),
             |found| {
                 for (range, found) in ranges.iter_mut().zip(found) {

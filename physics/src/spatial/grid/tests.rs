@@ -5,7 +5,7 @@ use fastrand::Rng;
 use super::*;
 use crate::simd::SimdLevel;
 use crate::spatial::Buckets;
-use crate::tasks::Team;
+use crate::tasks::Workers;
 use crate::tasks::tests::team_of;
 
 const MARGIN: f32 = 0.02;
@@ -58,7 +58,7 @@ fn pairs_match_brute_force() {
 
         for level in SimdLevel::available() {
             let (mut grid, mut pairs) = (Grid::default(), PairList::default());
-            grid.sort(&Team::default(), level, MARGIN, circles.iter().copied());
+            grid.sort(&Workers::default(), level, MARGIN, circles.iter().copied());
             let item = |index: u32| grid.items()[index as usize];
             let filter = (seed % 2 == 1).then_some(|a, b| allowed(item(a), item(b)));
             let found = (0..grid.len()).step_by(70).flat_map(|start| {
@@ -86,7 +86,7 @@ fn queries_stay_right_as_circles_move_and_go() {
         let mut newcomers = crowd(rng);
         for _ in 0..3 {
             grid.sort(
-                &Team::default(),
+                &Workers::default(),
                 SimdLevel::detect(),
                 MARGIN,
                 newcomers.drain(newcomers.len() / 2..),
@@ -121,7 +121,7 @@ fn queries_stay_right_as_circles_move_and_go() {
 fn a_sort_is_that_of_all_the_circles_however_few_have_moved() {
     for seed in 0..40 {
         let rng = &mut Rng::with_seed(seed);
-        let (mut grid, team) = (Grid::default(), team_of(1 + seed as usize % 3));
+        let (mut grid, workers) = (Grid::default(), team_of(1 + seed as usize % 3));
         for reach in [0.0, 0.05, 0.3, 0.05, 40.0, 0.05] {
             for (x, y) in grid.centers_mut(16).1.flat_map(|[x, y]| x.iter_mut().zip(y)) {
                 [*x, *y] = (Vec2::new(*x, *y) + offset(rng, reach)).into();
@@ -134,7 +134,7 @@ fn a_sort_is_that_of_all_the_circles_however_few_have_moved() {
                 (0..grid.len()).map(|at| (grid.center(at), grid.radius(at), grid.items()[at]));
             let newcomers: Vec<_> = (0..rng.usize(..8)).flat_map(|_| crowd(rng)).collect();
             let all: Vec<_> = old.chain(newcomers.iter().copied()).collect();
-            grid.sort(&team, SimdLevel::detect(), MARGIN, newcomers.into_iter());
+            grid.sort(&workers, SimdLevel::detect(), MARGIN, newcomers.into_iter());
 
             let mut order: Vec<_> = (0..all.len()).filter(|&at| !all[at].1.is_nan()).collect();
             order.sort_by_key(|&at| {
@@ -154,7 +154,7 @@ fn a_sort_is_that_of_all_the_circles_however_few_have_moved() {
 fn a_heap_on_one_point_has_pairs_in_proportion() {
     let (mut grid, mut pairs) = (Grid::default(), PairList::default());
     grid.sort(
-        &Team::default(),
+        &Workers::default(),
         SimdLevel::detect(),
         MARGIN,
         (0..5_000).map(|item| (Vec2::ONE, 0.5, item)),

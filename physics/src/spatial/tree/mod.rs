@@ -5,14 +5,14 @@ mod edit;
 mod nearest;
 mod nodes;
 mod pairs;
-mod portion;
+mod part;
 mod query;
 mod rebuild;
 mod stack;
 
 use bounds::Bounds;
 use nodes::{Flags, MAX_HEIGHT, Node, Nodes, ROOT};
-pub(crate) use portion::Portion;
+pub(crate) use part::TreePart;
 use rebuild::Scope;
 
 use crate::math::Aabb;

@@ -6,7 +6,7 @@
 
 use super::nodes::{MAX_HEIGHT, NOWHERE, Node, Nodes, ROOT, Slot};
 use super::stack::Stack;
-use super::{AabbTree, Portion};
+use super::{AabbTree, TreePart};
 
 /// How many pairs of nodes are opened at a time.
 const BATCH: usize = 16;
@@ -17,17 +17,17 @@ const BROOD: usize = 4 * BATCH;
 impl<T: Copy> AabbTree<T> {
     /// Visits, once, each pair of overlapping leaves of which at least one is marked as moved.
     pub fn moved_pairs(&self, visit: impl FnMut(T, T)) {
-        self.moved_pairs_in(Portion::WHOLE, visit);
+        self.moved_pairs_in(TreePart::WHOLE, visit);
     }
 
     /// Like [`moved_pairs`](Self::moved_pairs), for a leaf of this tree and one of `other`, in
     /// that order.
     pub fn moved_pairs_with<U: Copy>(&self, other: &AabbTree<U>, visit: impl FnMut(T, U)) {
-        self.moved_pairs_across(Portion::WHOLE, other, visit);
+        self.moved_pairs_across(TreePart::WHOLE, other, visit);
     }
 
     /// The moved pairs within a portion, and between it and the later ones.
-    pub(crate) fn moved_pairs_in(&self, portion: Portion, mut visit: impl FnMut(T, T)) {
+    pub(crate) fn moved_pairs_in(&self, portion: TreePart, mut visit: impl FnMut(T, T)) {
         let Some(top) = self.top_of(portion).filter(|_| self.has_moved()) else { return };
         let mut walk =
             Walk::new(&self.nodes, &self.nodes, |a, b| visit(self.item(a), self.item(b)));
@@ -43,7 +43,7 @@ impl<T: Copy> AabbTree<T> {
     /// The moved pairs between a portion of this tree and all of `other`.
     pub(crate) fn moved_pairs_across<U: Copy>(
         &self,
-        portion: Portion,
+        portion: TreePart,
         other: &AabbTree<U>,
         mut visit: impl FnMut(T, U),
     ) {

@@ -5,7 +5,7 @@ use glam::{BVec2, Vec2};
 use super::bounds::Bounds;
 use super::nodes::{MAX_HEIGHT, Node, ROOT, Slot};
 use super::stack::Stack;
-use super::{AabbTree, Portion};
+use super::{AabbTree, TreePart};
 use crate::geometry::CastControl;
 use crate::math::{Aabb, max, min};
 
@@ -17,13 +17,13 @@ impl<T: Copy> AabbTree<T> {
     #[doc(alias = "b2DynamicTree_Query", alias = "b2DynamicTree_QueryAll")]
     pub fn query(&self, aabb: Aabb) -> impl Iterator<Item = T> {
         let bounds = Bounds::new(aabb);
-        self.leaves_where(Portion::WHOLE, move |node| bounds.overlaps(node.bounds))
+        self.leaves_where(TreePart::WHOLE, move |node| bounds.overlaps(node.bounds))
             .map(|leaf| self.item(leaf.link))
     }
 
     /// Visits the leaves that `enter` accepts, along with every branch above them.
     pub fn traverse(&self, mut enter: impl FnMut(Aabb) -> bool, mut visit: impl FnMut(Aabb, T)) {
-        for leaf in self.leaves_where(Portion::WHOLE, |node| enter(node.bounds.aabb())) {
+        for leaf in self.leaves_where(TreePart::WHOLE, |node| enter(node.bounds.aabb())) {
             visit(leaf.bounds.aabb(), self.item(leaf.link));
         }
     }
@@ -83,7 +83,7 @@ impl<T: Copy> AabbTree<T> {
     /// The leaves of a portion below the branches whose boxes pass `enter`, with their own boxes.
     pub(crate) fn leaves_below(
         &self,
-        portion: Portion,
+        portion: TreePart,
         enter: impl Fn(Aabb) -> bool,
     ) -> impl Iterator<Item = (Aabb, T)> {
         let leaves =
@@ -93,7 +93,7 @@ impl<T: Copy> AabbTree<T> {
 
     fn leaves_where(
         &self,
-        portion: Portion,
+        portion: TreePart,
         mut accept: impl FnMut(&Node) -> bool,
     ) -> impl Iterator<Item = &Node> {
         let mut stack = Stack::<Slot, STACK_SIZE>::new();

@@ -23,7 +23,7 @@ impl World {
         let joint = Joint::new(def, def.validate(&self.model.bodies, &self.model.settings)?);
         let (pair, is_in_force) = (joint.bodies, joint.is_in_force(&self.model.bodies));
         for body in pair {
-            if !self.model.bodies.motion[body].is(BodyFlags::DROWSY) {
+            if !self.model.bodies.motion[body].is(BodyFlags::SLEEP_CANDIDATE) {
                 self.wake(body);
             }
         }

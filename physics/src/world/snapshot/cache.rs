@@ -5,7 +5,7 @@
 
 use super::wire::{Reader, Sink, Wire, invalid, records};
 use super::{World, links};
-use crate::contact::{Contact, Memo};
+use crate::contact::{Contact, ManifoldCache};
 use crate::error::Result;
 use crate::math::Aabb;
 use crate::model::{BodyFlags, Mix};
@@ -18,7 +18,7 @@ const BODY_FLAGS: [BodyFlags; 2] = [BodyFlags::EDITED, BodyFlags::AIMING];
 records! {
     Aabb: min, max;
     Mix: friction, restitution, rolling_arm, tangent_speed;
-    Memo: pose, allowance, reach, normal, anchors, separations;
+    ManifoldCache: pose, allowance, reach, normal, anchors, separations;
 }
 
 pub(super) fn write(world: &World, out: &mut impl Sink) {

@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::id::{BodyId, JointId, ShapeId};
 use crate::model::{BodyFlags, Model};
 use crate::sleep::{Island, Islands};
-use crate::storage::{Ids, Roll, id_of, slot, version};
+use crate::storage::{Ids, VisitedSet, id_of, slot, version};
 
 records! {
     PairImpulse: normal, tangent;
@@ -60,10 +60,11 @@ pub(super) fn read(world: &mut World, input: &mut Reader) -> Result<Vec<DiscPair
     sensors.overlaps = names.read_pairs(input)?;
     sensors.all.extend(model.shapes.ids.keys().filter(|&it| model.shapes.info[it].is_sensor()));
 
-    let mut roll = Roll::of(&model.bodies.ids);
+    let mut visited = VisitedSet::of(&model.bodies.ids);
     let mut read_group = |input: &mut Reader| {
         let bodies = input.list(|input| input.id(&model.bodies.ids))?;
-        if !bodies.iter().all(|&body| model.bodies.motion[body].can_move() && roll.tick(body)) {
+        if !bodies.iter().all(|&body| model.bodies.motion[body].can_move() && visited.insert(body))
+        {
             return Err(invalid("a group has a body that cannot move, or that is in another"));
         }
         Ok(Island {

@@ -10,7 +10,7 @@ use crate::geometry::Geometry;
 use crate::id::{BodyId, ChainId, JointId, ShapeId};
 use crate::math::Transform;
 use crate::model::*;
-use crate::storage::{Ids, Roll};
+use crate::storage::{Ids, VisitedSet};
 use crate::world::edit::check_shape;
 
 const BODY_FLAGS: [BodyFlags; 9] = [
@@ -22,7 +22,7 @@ const BODY_FLAGS: [BodyFlags; 9] = [
     BodyFlags::LOCK_Y,
     BodyFlags::BULLET,
     BodyFlags::FAST_ROTATION,
-    BodyFlags::DROWSY,
+    BodyFlags::SLEEP_CANDIDATE,
 ];
 
 const SHAPE_FLAGS: [ShapeFlags; 6] = [
@@ -65,7 +65,7 @@ pub(super) fn read(input: &mut Reader, host: WorldDef, hooks: Hooks) -> Result<M
     model.shapes.chains.ids = read_ids(input)?;
     model.joints.ids = read_ids(input)?;
 
-    let mut shapes_read = Roll::of(&model.shapes.ids);
+    let mut shapes_read = VisitedSet::of(&model.shapes.ids);
     for body in model.bodies.ids.clone().keys() {
         read_body(input, body, &mut model)?;
         read_motors(input, body, &mut model)?;
@@ -202,9 +202,9 @@ fn read_body(
 fn write_motors(id: BodyId, flags: BodyFlags, drives: &Drives, out: &mut impl Sink) {
     out.put(flags.contains(BodyFlags::DRIVEN));
     if flags.contains(BodyFlags::DRIVEN) {
-        let (motor, helm) = (&drives.motors[id], &drives.helms[id]);
-        out.put(helm.drive);
-        out.put((motor.target, helm.facing));
+        let (motor, heading_control) = (&drives.motors[id], &drives.heading_controls[id]);
+        out.put(heading_control.drive);
+        out.put((motor.target, heading_control.facing));
         out.put((motor.impulse, motor.spin_impulse));
     }
     out.put(flags.contains(BodyFlags::GROUNDED));
@@ -219,11 +219,15 @@ fn read_motors(input: &mut Reader, id: BodyId, model: &mut Model) -> Result<()> 
     if let Some(drive) = input.get::<Option<Drive>>()? {
         drive.validate()?;
         model.set_drive(id, Some(drive));
-        let (motor, helm) = (&mut model.drives.motors[id], &mut model.drives.helms[id]);
-        (motor.target, helm.facing) = input.get()?;
+        let (motor, heading_control) =
+            (&mut model.drives.motors[id], &mut model.drives.heading_controls[id]);
+        (motor.target, heading_control.facing) = input.get()?;
         (motor.impulse, motor.spin_impulse) = input.get()?;
         check::vector_within("target_velocity", motor.target, 2.0 * Settings::MAX_SPEED)?;
-        helm.facing.map(|it| crate::geometry::limits::direction("facing", it)).transpose()?;
+        heading_control
+            .facing
+            .map(|it| crate::geometry::limits::direction("facing", it))
+            .transpose()?;
     }
     if let Some([force, torque]) = input.get::<Option<[f32; 2]>>()? {
         let (friction, impulses) = (GroundFriction::new(force, torque), input.get()?);
@@ -254,11 +258,11 @@ fn write_shape(id: ShapeId, Model { shapes, hooks, .. }: &Model, out: &mut impl 
 fn read_shape(
     input: &mut Reader,
     body: BodyId,
-    roll: &mut Roll,
+    visited: &mut VisitedSet,
     Model { bodies, shapes, .. }: &mut Model,
 ) -> Result<()> {
     let id = input.id(&shapes.ids)?;
-    if !roll.tick(id) {
+    if !visited.insert(id) {
         return Err(invalid("a shape is listed twice"));
     }
     let flags = input.flags(SHAPE_FLAGS)?;

@@ -100,7 +100,7 @@ impl<'a, S: Simd> Linkage<'a, S> {
             anchor_b,
             gap: (offset + (anchor_b - anchor_a)) + (pair.b.shift - pair.a.shift),
             pair,
-            stiffness: if pass == Pass::Push {
+            stiffness: if pass == Pass::Biased {
                 Law::soft(simd, &geometry.softness)
             } else {
                 Law::rigid(simd)

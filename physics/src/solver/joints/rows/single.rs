@@ -27,8 +27,8 @@ impl<S: Simd> Linkage<'_, S> {
     #[inline(always)]
     pub fn drive_angle(&mut self, rows: Rows, drive: &mut Drive) {
         let angle = self.angle();
-        let stretch = unwound(angle - drive.target.load(self.simd));
-        self.drive_rows(self.turning(), angle, stretch, rows, drive);
+        let range = unwound(angle - drive.target.load(self.simd));
+        self.drive_rows(self.turning(), angle, range, rows, drive);
     }
 
     /// Aims for the motor's speed, within its strength.
@@ -47,7 +47,7 @@ impl<S: Simd> Linkage<'_, S> {
         &mut self,
         axis: Axis<S>,
         value: f32x8<S>,
-        stretch: f32x8<S>,
+        range: f32x8<S>,
         rows: Rows,
         drive: &mut Drive,
     ) {
@@ -55,7 +55,7 @@ impl<S: Simd> Linkage<'_, S> {
             let simd = self.simd;
             if rows.contains(Rows::SPRING) {
                 let (law, [least, most]) = (Law::soft(simd, &drive.softness), &drive.spring_bounds);
-                let new = self.wanted(axis, law, law.rate * stretch, &drive.spring);
+                let new = self.wanted(axis, law, law.rate * range, &drive.spring);
                 self.settle(
                     axis,
                     &mut drive.spring,

@@ -5,12 +5,12 @@ use crate::id::BodyId;
 
 /// Continuous collision lists them, and sensors read them.
 #[derive(Debug, Default)]
-pub(crate) struct Passages(
+pub(crate) struct SweptPaths(
     /// In the order of the bodies' ids.
     pub Vec<(BodyId, Sweep)>,
 );
 
-impl Passages {
+impl SweptPaths {
     pub fn iter(&self) -> impl Iterator<Item = (BodyId, Sweep)> {
         self.0.iter().copied()
     }

@@ -4,13 +4,13 @@ use glam::{DVec2, Vec2};
 
 /// A box that moves in a straight line. For a ray, the box is a point.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Corridor {
+pub(crate) struct SweptBounds {
     pub origin: Vec2,
     pub translation: Vec2,
     pub half_extent: Vec2,
 }
 
-impl Corridor {
+impl SweptBounds {
     /// A cheap test of whether the box may meet a circle by a given fraction of the translation.
     /// It errs toward yes, and says no to a circle with a NaN.
     #[inline]

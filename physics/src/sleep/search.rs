@@ -62,7 +62,7 @@ impl Search {
             let verdict = &mut self.verdicts[self.sets.root(node as u32) as usize];
             verdict.has_links |= has_links;
             verdict.is_restless |=
-                motion.rest_time < TIME_TO_SLEEP && !motion.is(BodyFlags::DROWSY);
+                motion.rest_time < TIME_TO_SLEEP && !motion.is(BodyFlags::SLEEP_CANDIDATE);
         }
     }
 }
@@ -70,7 +70,7 @@ impl Search {
 impl Islands {
     /// Puts to sleep each island whose bodies have all rested, and lists them in `events`.
     /// `longest_rest` is the greatest rest time of an awake body.
-    pub fn doze(
+    pub fn sleep_islands(
         &mut self,
         dt: f32,
         longest_rest: f32,
@@ -111,7 +111,7 @@ impl Islands {
         for (node, &body) in nodes.iter().enumerate() {
             let (motion, verdict) =
                 (&mut bodies.motion[body], &mut verdicts[sets.root(node as u32) as usize]);
-            motion.flags.remove(BodyFlags::DROWSY);
+            motion.flags.remove(BodyFlags::SLEEP_CANDIDATE);
             if verdict.is_restless {
                 continue;
             }

@@ -14,18 +14,18 @@ impl World {
 
     /// Reports the bodies that the step has halted, and keeps them from troubling the next.
     #[cold]
-    pub(super) fn quarantine_strays(&mut self) {
+    pub(super) fn quarantine_invalid_bodies(&mut self) {
         let bodies = &self.model.bodies;
-        let strays: Vec<_> =
-            bodies.ids.keys().filter(|&it| bodies.motion[it].is(BodyFlags::ASTRAY)).collect();
-        self.forget_impulses(&strays);
-        for body in strays {
+        let invalid_bodies: Vec<_> =
+            bodies.ids.keys().filter(|&it| bodies.motion[it].is(BodyFlags::INVALID)).collect();
+        self.forget_impulses(&invalid_bodies);
+        for body in invalid_bodies {
             let bodies = &mut self.model.bodies;
             let is_out = bodies.motion[body].is(BodyFlags::OUT_OF_BOUNDS);
             let cause = if is_out { StopCause::OutOfBounds } else { StopCause::Overflow };
             let user_data = bodies.info[body].user_data;
             self.events.stopped.push(StoppedBody { body, user_data, cause });
-            bodies.motion[body].flags.remove(BodyFlags::ASTRAY);
+            bodies.motion[body].flags.remove(BodyFlags::INVALID);
             bodies.stop(body);
             if is_out {
                 self.edit_body(body, |it| it.bodies.motion[body].flags.remove(BodyFlags::ENABLED));
@@ -34,9 +34,9 @@ impl World {
     }
 
     /// Those on a stray may have overflowed with it.
-    fn forget_impulses(&mut self, strays: &[BodyId]) {
+    fn forget_impulses(&mut self, invalid_bodies: &[BodyId]) {
         let Self { model, graph, events, .. } = self;
-        let is_astray = |body| model.bodies.motion[body].is(BodyFlags::ASTRAY);
+        let is_astray = |body| model.bodies.motion[body].is(BodyFlags::INVALID);
         for &index in &graph.contacts.active {
             let contact = &mut graph.contacts.records[index];
             if contact.bodies.into_iter().any(is_astray) {
@@ -51,7 +51,7 @@ impl World {
                 *impulse = PairImpulse::default();
             }
         }
-        for &body in strays {
+        for &body in invalid_bodies {
             for index in 0..model.joints.of_body(body).len() {
                 let joint = model.joints.of_body(body)[index];
                 model.joints.records[joint].clear_impulses();

@@ -5,12 +5,12 @@ use super::nodes::{ROOT, Slot};
 
 /// One of the subtrees at some depth. The bits of its number are the turns that lead to it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Portion {
+pub(crate) struct TreePart {
     number: usize,
     count: usize,
 }
 
-impl Portion {
+impl TreePart {
     pub(super) const WHOLE: Self = Self { number: 0, count: 1 };
 
     /// Portions that hold every leaf once. `count` is a power of two, or zero for none.
@@ -25,7 +25,7 @@ impl Portion {
 
 impl<T: Copy> AabbTree<T> {
     /// A leaf that lies above the portions' depth belongs to the first of those below it.
-    pub(super) fn top_of(&self, Portion { mut number, mut count }: Portion) -> Option<Slot> {
+    pub(super) fn top_of(&self, TreePart { mut number, mut count }: TreePart) -> Option<Slot> {
         self.nodes.root()?;
         let mut slot = ROOT;
         while count > 1 && !self.nodes[slot].is_leaf() {

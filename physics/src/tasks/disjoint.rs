@@ -5,7 +5,7 @@
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
-use super::Team;
+use super::Workers;
 use crate::id::{BodyId, JointId};
 use crate::simd::{LANES, map_lanes, prefetch, window};
 use crate::storage::slot;
@@ -40,25 +40,25 @@ macro_rules! slotted_ids {
 slotted_ids!(BodyId, JointId);
 
 /// The values that some keys name, and no other share does. It is indexed by a key's place.
-pub(crate) struct Share<'a, K, T> {
+pub(crate) struct DisjointMut<'a, K, T> {
     keys: &'a [K],
     values: *mut [T],
     borrow: PhantomData<&'a mut [T]>,
 }
 
 // SAFETY: a share is a `&mut` to some values, which `split` has checked that no other share names.
-unsafe impl<K: Sync, T: Send> Send for Share<'_, K, T> {}
+unsafe impl<K: Sync, T: Send> Send for DisjointMut<'_, K, T> {}
 
-impl<'a, K: Slotted, T> Share<'a, K, T> {
+impl<'a, K: Slotted, T> DisjointMut<'a, K, T> {
     /// A share for each `part_len` keys. A key past the end of `values` names nothing.
     pub fn split(
-        team: &Team,
+        workers: &Workers,
         values: &'a mut [T],
         keys: &'a [K],
         part_len: usize,
     ) -> impl Iterator<Item = Self> + use<'a, K, T> {
         assert!(
-            keys.len() <= part_len || are_distinct(team, keys, values.len()),
+            keys.len() <= part_len || are_distinct(workers, keys, values.len()),
             "two keys name one value"
         );
         let values = &raw mut *values;
@@ -112,7 +112,7 @@ impl<'a, K: Slotted, T> Share<'a, K, T> {
     }
 }
 
-impl<K: Slotted, T> Index<usize> for Share<'_, K, T> {
+impl<K: Slotted, T> Index<usize> for DisjointMut<'_, K, T> {
     type Output = T;
 
     #[inline(always)]
@@ -122,7 +122,7 @@ impl<K: Slotted, T> Index<usize> for Share<'_, K, T> {
     }
 }
 
-impl<K: Slotted, T> IndexMut<usize> for Share<'_, K, T> {
+impl<K: Slotted, T> IndexMut<usize> for DisjointMut<'_, K, T> {
     #[inline(always)]
     fn index_mut(&mut self, place: usize) -> &mut T {
         // SAFETY: as above, and the share lends one value at a time.
@@ -131,14 +131,14 @@ impl<K: Slotted, T> IndexMut<usize> for Share<'_, K, T> {
 }
 
 /// Whether the keys below `len` all differ: whether they mark as many slots as they are.
-fn are_distinct(team: &Team, keys: &[impl Slotted], len: usize) -> bool {
+fn are_distinct(workers: &Workers, keys: &[impl Slotted], len: usize) -> bool {
     if keys.is_sorted_by(|a, b| a.slot() < b.slot()) {
         return true;
     }
     // Each part has marks of its own, so more parts would cost more to merge than they save.
-    let part_len = keys.len().div_ceil(team.workers().min(4)).max(4096);
+    let part_len = keys.len().div_ceil(workers.count().min(4)).max(4096);
     let (mut all, mut named) = (Vec::new(), 0);
-    team.map(
+    workers.map(
         keys.chunks(part_len),
         |keys| mark(keys, len),
         |(marks, count)| {

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use crate::math::{Rot, max, min};
-use crate::model::{BodyFlags, Frame, Helm, Motion, Motor};
+use crate::model::{BodyFlags, HeadingControl, Motion, Motor, PoseData};
 
 /// A body that is free to turn counts as facing a direction within this many radians of it.
 const AIM_TOLERANCE: f32 = 0.01;
@@ -19,13 +19,13 @@ impl Course {
     pub const REST: Self = Self { velocity: Vec2::ZERO, spin: 0.0 };
 }
 
-pub(super) struct Helmsman {
+pub(super) struct HeadingSolver {
     dt: f32,
     /// The last turn rate met, and the turn that it makes in a step. Units mostly share a few.
     last_turn: (f32, Rot),
 }
 
-impl Helmsman {
+impl HeadingSolver {
     pub fn new(dt: f32) -> Self {
         Self { dt, last_turn: (0.0, Rot::IDENTITY) }
     }
@@ -35,14 +35,14 @@ impl Helmsman {
     pub fn steer(
         &mut self,
         motor: &Motor,
-        helm: &Helm,
+        heading_control: &HeadingControl,
         motion: &mut Motion,
-        frame: &mut Frame,
+        frame: &mut PoseData,
     ) -> Course {
         let mut course = Course { velocity: motor.target, spin: 0.0 };
         let mut is_striving = course.velocity != Vec2::ZERO;
-        if motion.flags & (BodyFlags::AIMING | BodyFlags::DROWSY) == BodyFlags::AIMING {
-            is_striving |= self.aim(motor, helm, motion, frame, &mut course);
+        if motion.flags & (BodyFlags::AIMING | BodyFlags::SLEEP_CANDIDATE) == BodyFlags::AIMING {
+            is_striving |= self.aim(motor, heading_control, motion, frame, &mut course);
         }
         if is_striving {
             Self::keep_awake(motion, self.dt);
@@ -60,17 +60,17 @@ impl Helmsman {
     fn aim(
         &mut self,
         motor: &Motor,
-        helm: &Helm,
+        heading_control: &HeadingControl,
         motion: &mut Motion,
-        frame: &mut Frame,
+        frame: &mut PoseData,
         course: &mut Course,
     ) -> bool {
         let is_fixed = motion.is(BodyFlags::LOCK_ANGLE);
         let heading = course.velocity.try_normalize();
         let mut is_turning = false;
 
-        if let Some(rate) = helm.drive.turn_rate.filter(|&rate| rate > 0.0)
-            && let Some(wanted) = helm.facing.or(heading)
+        if let Some(rate) = heading_control.drive.turn_rate.filter(|&rate| rate > 0.0)
+            && let Some(wanted) = heading_control.facing.or(heading)
         {
             let (rotation, wanted) =
                 (&mut frame.transform.rotation, Rot { cos: wanted.x, sin: wanted.y });
@@ -91,8 +91,8 @@ impl Helmsman {
         }
 
         let facing = frame.transform.rotation.x_axis();
-        let may_move =
-            heading.is_none_or(|heading| max(facing.dot(heading), -1.0) >= helm.min_alignment);
+        let may_move = heading
+            .is_none_or(|heading| max(facing.dot(heading), -1.0) >= heading_control.min_alignment);
         if !may_move {
             course.velocity = Vec2::ZERO;
         }

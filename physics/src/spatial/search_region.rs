@@ -4,19 +4,19 @@ use glam::Vec2;
 
 use crate::math::Aabb;
 
-/// The points of `region` that are within `reach` of `center`. A search shrinks the reach as it
+/// The points of `bounds` that are within `reach` of `center`. A search shrinks the reach as it
 /// finds things. The tests err toward yes, so that rounding loses no tie.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Vicinity {
+pub(crate) struct SearchRegion {
     pub center: Vec2,
     pub reach: f32,
-    pub region: Aabb,
+    pub bounds: Aabb,
 }
 
-impl Vicinity {
+impl SearchRegion {
     pub fn new(center: Vec2, reach: f32) -> Self {
         let rounding = 4.0 * f32::EPSILON * (reach + center.abs().element_sum());
-        Self { center, reach, region: Aabb::around(center, reach + rounding) }
+        Self { center, reach, bounds: Aabb::around(center, reach + rounding) }
     }
 
     /// Whether a circle is within reach, given the square of the distance to its centre.
@@ -29,7 +29,7 @@ impl Vicinity {
     /// The square of the distance to the part of `aabb` that is in the region, or infinity.
     #[inline]
     pub(super) fn distance_squared(&self, aabb: Aabb) -> f32 {
-        let (low, high) = (aabb.min.max(self.region.min), aabb.max.min(self.region.max));
+        let (low, high) = (aabb.min.max(self.bounds.min), aabb.max.min(self.bounds.max));
         let nearest = self.center.max(low).min(high);
         if low.cmple(high).all() { nearest.distance_squared(self.center) } else { f32::INFINITY }
     }

@@ -7,15 +7,15 @@
 use glam::Vec2;
 
 use super::bodies::SolverBodies;
+use super::modification::STAND_ACCELERATION;
 use super::rows::{self, Impact, Spring};
-use super::ruling::STAND_ACCELERATION;
 use super::schedule::{Access, Part, Schedule, used_lanes};
 use super::{Pass, StepParams};
 use crate::contact::{ContactGraph, PairId, PairImpulse, ShapePair};
 use crate::math;
 use crate::model::{HitEvent, Model, ShapeFlags};
 use crate::simd::*;
-use crate::tasks::Team;
+use crate::tasks::Workers;
 
 /// Where a block's impulses are kept between steps.
 #[derive(Clone, Copy, Debug)]
@@ -26,7 +26,7 @@ pub(super) enum Source {
 
 /// A blocking contact, with the lesser shape id first.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Block {
+pub(super) struct ImmovableContact {
     pub source: Source,
     pub shapes: ShapePair,
     pub point: Vec2,
@@ -45,35 +45,35 @@ struct Half {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct BlockBatch {
+struct ImmovableBatch {
     sides: [Half; 2],
     impact: Impact,
 }
 
 #[derive(Debug, Default)]
-pub(super) struct BlockSolver {
+pub(super) struct ImmovableSolver {
     /// Filled by the solvers of pairs and contacts, as they meet them.
-    pub blocks: Vec<Block>,
+    pub blocks: Vec<ImmovableContact>,
     rows: Vec<[u32; 2]>,
     schedule: Schedule,
-    batches: Vec<BlockBatch>,
+    batches: Vec<ImmovableBatch>,
 }
 
-impl BlockSolver {
+impl ImmovableSolver {
     pub fn prepare(
         &mut self,
-        team: &Team,
+        workers: &Workers,
         params: &StepParams,
         model: &Model,
         bodies: &SolverBodies,
     ) {
         let Self { blocks, rows, schedule, batches } = self;
         let row = |shape| bodies.row(model.shapes.info[shape].body, &model.bodies);
-        team.fill(rows, blocks.len(), |index| blocks[index].shapes.map(row));
+        workers.fill(rows, blocks.len(), |index| blocks[index].shapes.map(row));
         schedule.build(rows, bodies.linear.len(), bodies.masses());
         let most_borne = STAND_ACCELERATION * model.settings.length_scale * params.h;
-        team.fill(batches, schedule.len(), |index| {
-            let mut batch = BlockBatch::default();
+        workers.fill(batches, schedule.len(), |index| {
+            let mut batch = ImmovableBatch::default();
             for (lane, at) in schedule.lanes()[index].map(|at| at as usize).into_iter().enumerate()
             {
                 batch.set(lane, &blocks[at], rows[at], bodies, (params.warm_share, most_borne));
@@ -82,9 +82,9 @@ impl BlockSolver {
         });
     }
 
-    pub fn sweep(
+    pub fn solve(
         &mut self,
-        team: &Team,
+        workers: &Workers,
         pass: Pass,
         params: &StepParams,
         bodies: &mut SolverBodies,
@@ -92,7 +92,7 @@ impl BlockSolver {
         let StepParams { level, inverse_h, springs: [_, spring], .. } = *params;
         let mut left = &mut self.batches[..];
         let take = |len| left.split_off_mut(..len).unwrap_or_default();
-        self.schedule.sweep(team, bodies.rows(), take, |batches, run| {
+        self.schedule.solve(workers, bodies.rows(), take, |batches, run| {
             dispatch!(level, simd => for (batch, access) in batches.iter_mut().zip(run) {
                 batch.solve(simd, access, pass, &spring, inverse_h);
             });
@@ -134,18 +134,18 @@ impl BlockSolver {
     }
 }
 
-impl BlockBatch {
+impl ImmovableBatch {
     fn set(
         &mut self,
         lane: usize,
-        block: &Block,
+        block: &ImmovableContact,
         rows: [u32; 2],
         bodies: &SolverBodies,
         (warm_share, most_borne): (f32, f32),
     ) {
         let away = [-block.normal, block.normal];
         let speeds = [0, 1].map(|own| {
-            let Row([x, y, ..]) = bodies.linear[rows[own] as usize];
+            let Quad([x, y, ..]) = bodies.linear[rows[own] as usize];
             Vec2::new(x, y).dot(away[own])
         });
         let impulses = block.impulses.map(|impulse| math::max(impulse, 0.0) * warm_share);
@@ -191,8 +191,8 @@ impl BlockBatch {
             let (new, change);
             if pass == Pass::WarmStart {
                 (new, change) = (old, old);
-            } else if pass == Pass::Push {
-                change = spring.push(old, mass, speed, separation);
+            } else if pass == Pass::Biased {
+                change = spring.biased(old, mass, speed, separation);
                 new = old + change;
             } else {
                 change = rows::relax(old, mass, speed, separation, inverse_h);
@@ -201,7 +201,7 @@ impl BlockBatch {
             }
             side.impulse.store(new);
             let Vec2x8 { x, y } = side.away.load(simd) * change;
-            access.store(Part::Linear, own, bodies[own] + RowLanes::from_two_columns(x, y));
+            access.store(Part::Linear, own, bodies[own] + QuadLanes::from_two_columns(x, y));
         }
     }
 }

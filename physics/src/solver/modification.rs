@@ -22,22 +22,26 @@ const MOVING_SPEED: f32 = 0.25;
 /// A slanted normal lets bodies slide into each other with no work done. Blocks do not give way,
 /// so a deep overlap between them would shoot one out of a pinch. Their slip fades out over this
 /// depth, in metres.
-const BLOCK_SLIP_DEPTH: f32 = 0.04;
+const IMMOVABLE_SLIP_DEPTH: f32 = 0.04;
 
 /// The limit of a contact that both bodies feel alike.
 pub(super) const NO_LIMIT: f32 = f32::MAX;
 
 /// A body as the rules see it: the velocity that it wants, its speed squared, and its class's line.
 #[inline(always)]
-pub(super) fn party(body: BodyId, (velocity, flags): (Vec2, BodyFlags), model: &Model) -> Row {
+pub(super) fn modification_input(
+    body: BodyId,
+    (velocity, flags): (Vec2, BodyFlags),
+    model: &Model,
+) -> Quad {
     let Model { bodies, drives, push_rules, .. } = model;
     let Vec2 { x, y } =
         if flags.contains(BodyFlags::DRIVEN) { drives.motors[body].target } else { velocity };
-    Row([x, y, velocity.length_squared(), push_rules.line(bodies.classes[body]) as f32])
+    Quad([x, y, velocity.length_squared(), push_rules.line(bodies.classes[body]) as f32])
 }
 
 /// The rules of eight contacts.
-pub(super) struct Ruling<S: Simd> {
+pub(super) struct Modification<S: Simd> {
     /// The factor on each body's inverse mass.
     pub scales: [f32x8<S>; 2],
     pub normal: Vec2x8<S>,
@@ -46,8 +50,8 @@ pub(super) struct Ruling<S: Simd> {
     pub limit: f32x8<S>,
 }
 
-impl<S: Simd> Ruling<S> {
-    /// `a` and `b` hold the columns of [`party`].
+impl<S: Simd> Modification<S> {
+    /// `a` and `b` hold the columns of [`modification_input`].
     #[inline(always)]
     pub fn new(
         a: [f32x8<S>; 4],
@@ -66,18 +70,18 @@ impl<S: Simd> Ruling<S> {
         let one_sided =
             winner_moves.select(nudge, f32x8::splat(simd, STAND_ACCELERATION * scale * params.h));
         let limit = scale_a.simd_eq(scale_b).select(f32x8::splat(simd, NO_LIMIT), one_sided);
-        let is_block = (scale_a + scale_b).simd_eq(0.0);
-        let limit = is_block.select(f32x8::splat(simd, 0.0), limit);
+        let is_immovable = (scale_a + scale_b).simd_eq(0.0);
+        let limit = is_immovable.select(f32x8::splat(simd, 0.0), limit);
 
-        let fade = max(min(separation * (1.0 / (BLOCK_SLIP_DEPTH * scale)), 0.0) + 1.0, 0.0);
-        let slip = is_block.select(slip * fade, slip);
+        let fade = max(min(separation * (1.0 / (IMMOVABLE_SLIP_DEPTH * scale)), 0.0) + 1.0, 0.0);
+        let slip = is_immovable.select(slip * fade, slip);
         let closing = Vec2x8 { x: a[0] - b[0], y: a[1] - b[1] };
         Self { scales: [scale_a, scale_b], normal: slanted(normal, closing, slip, moving), limit }
     }
 
     /// The lanes in which the bodies block each other.
     #[inline(always)]
-    pub fn blocked_lanes(&self) -> impl Iterator<Item = usize> + use<S> {
+    pub fn immovable_lanes(&self) -> impl Iterator<Item = usize> + use<S> {
         set_lanes(self.limit.simd_eq(0.0).to_bitmask())
     }
 }

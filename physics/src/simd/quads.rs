@@ -1,4 +1,4 @@
-//! Moves eight rows of four numbers between memory and lanes, by transposing them.
+//! Moves eight quads of four numbers between memory and lanes, by transposing them.
 
 use std::ops::{Add, Range, Sub};
 
@@ -9,32 +9,32 @@ use super::{LANES, map_lanes};
 /// Four numbers of one body, which load as one vector.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(16))]
-pub(crate) struct Row(pub [f32; 4]);
+pub(crate) struct Quad(pub [f32; 4]);
 
-/// The row of each lane.
+/// The quad of each lane.
 pub(crate) type Indices = [u32; LANES];
 
-/// Eight rows in registers, two to a vector. They can be added without transposing.
+/// Eight quads in registers, two to a vector. They can be added without transposing.
 #[derive(Clone, Copy)]
-pub(crate) struct RowLanes<S: Simd>([f32x8<S>; 4]);
+pub(crate) struct QuadLanes<S: Simd>([f32x8<S>; 4]);
 
-impl<S: Simd> RowLanes<S> {
+impl<S: Simd> QuadLanes<S> {
     #[inline(always)]
-    pub fn from_fn(simd: S, row: impl Fn(usize) -> Row) -> Self {
+    pub fn from_fn(simd: S, quad: impl Fn(usize) -> Quad) -> Self {
         Self([
-            join(simd, row(0), row(4)),
-            join(simd, row(1), row(5)),
-            join(simd, row(2), row(6)),
-            join(simd, row(3), row(7)),
+            join(simd, quad(0), quad(4)),
+            join(simd, quad(1), quad(5)),
+            join(simd, quad(2), quad(6)),
+            join(simd, quad(3), quad(7)),
         ])
     }
 
     #[inline(always)]
-    pub fn for_each(self, mut write: impl FnMut(usize, Row)) {
+    pub fn for_each(self, mut write: impl FnMut(usize, Quad)) {
         for lane in 0..LANES / 2 {
             let (low, high) = self.0[lane].split();
-            write(lane, Row(low.into()));
-            write(lane + LANES / 2, Row(high.into()));
+            write(lane, Quad(low.into()));
+            write(lane + LANES / 2, Quad(high.into()));
         }
     }
 
@@ -57,14 +57,14 @@ impl<S: Simd> RowLanes<S> {
         ])
     }
 
-    /// Lane `l` of column `c` is number `c` of row `l`.
+    /// Lane `l` of column `c` is number `c` of quad `l`.
     #[inline(always)]
     pub fn columns(self) -> [f32x8<S>; 4] {
         transpose(self.0)
     }
 }
 
-impl<S: Simd> Add for RowLanes<S> {
+impl<S: Simd> Add for QuadLanes<S> {
     type Output = Self;
 
     #[inline(always)]
@@ -73,7 +73,7 @@ impl<S: Simd> Add for RowLanes<S> {
     }
 }
 
-impl<S: Simd> Sub for RowLanes<S> {
+impl<S: Simd> Sub for QuadLanes<S> {
     type Output = Self;
 
     #[inline(always)]
@@ -82,19 +82,19 @@ impl<S: Simd> Sub for RowLanes<S> {
     }
 }
 
-/// The columns of the row that each lane gives.
+/// The columns of the quad that each lane gives.
 #[inline(always)]
-pub(crate) fn columns<S: Simd>(simd: S, row: impl Fn(usize) -> Row) -> [f32x8<S>; 4] {
-    RowLanes::from_fn(simd, row).columns()
+pub(crate) fn columns<S: Simd>(simd: S, quad: impl Fn(usize) -> Quad) -> [f32x8<S>; 4] {
+    QuadLanes::from_fn(simd, quad).columns()
 }
 
-/// The columns of `rows[indices[lane]]`.
+/// The columns of `quads[indices[lane]]`.
 #[inline(always)]
-pub(crate) fn gather<S: Simd>(simd: S, rows: &[Row], indices: &Indices) -> [f32x8<S>; 4] {
+pub(crate) fn gather<S: Simd>(simd: S, quads: &[Quad], indices: &Indices) -> [f32x8<S>; 4] {
     columns(
         simd,
         #[inline(always)]
-        |lane| rows[indices[lane] as usize],
+        |lane| quads[indices[lane] as usize],
     )
 }
 
@@ -104,33 +104,33 @@ pub(crate) fn pick<S: Simd>(simd: S, indices: &Indices, number: impl Fn(usize) -
     map_lanes(*indices, |index| number(index as usize)).simd_into(simd)
 }
 
-/// The columns of eight rows side by side.
+/// The columns of eight quads side by side.
 #[inline(always)]
-pub(crate) fn load_rows<S: Simd>(simd: S, rows: &[Row; LANES]) -> [f32x8<S>; 4] {
+pub(crate) fn load_quads<S: Simd>(simd: S, quads: &[Quad; LANES]) -> [f32x8<S>; 4] {
     columns(
         simd,
         #[inline(always)]
-        |lane| rows[lane],
+        |lane| quads[lane],
     )
 }
 
-/// Eight rows side by side, two to a vector.
+/// Eight quads side by side, two to a vector.
 #[inline(always)]
-pub(crate) fn load_row_pairs<S: Simd>(simd: S, rows: &[Row; LANES]) -> [f32x8<S>; 4] {
-    let [a, b, c, d, e, f, g, h] = *rows;
+pub(crate) fn load_quad_pairs<S: Simd>(simd: S, quads: &[Quad; LANES]) -> [f32x8<S>; 4] {
+    let [a, b, c, d, e, f, g, h] = *quads;
     [join(simd, a, b), join(simd, c, d), join(simd, e, f), join(simd, g, h)]
 }
 
-/// Undoes [`load_row_pairs`].
+/// Undoes [`load_quad_pairs`].
 #[inline(always)]
-pub(crate) fn store_row_pairs<S: Simd>(pairs: [f32x8<S>; 4], rows: &mut [Row; LANES]) {
-    for (pair, rows) in pairs.into_iter().zip(rows.as_chunks_mut().0) {
+pub(crate) fn store_quad_pairs<S: Simd>(pairs: [f32x8<S>; 4], quads: &mut [Quad; LANES]) {
+    for (pair, quads) in pairs.into_iter().zip(quads.as_chunks_mut().0) {
         let [a, b, c, d, e, f, g, h] = pair.into();
-        *rows = [Row([a, b, c, d]), Row([e, f, g, h])];
+        *quads = [Quad([a, b, c, d]), Quad([e, f, g, h])];
     }
 }
 
-/// The first two numbers of each row of [`load_row_pairs`], packed into two vectors.
+/// The first two numbers of each quad of [`load_quad_pairs`], packed into two vectors.
 #[inline(always)]
 pub(crate) fn fronts<S: Simd>([a, b, c, d]: [f32x8<S>; 4]) -> [f32x8<S>; 2] {
     let (front, zero) = (is_front(a.simd), f32x8::splat(a.simd, 0.0));
@@ -140,14 +140,14 @@ pub(crate) fn fronts<S: Simd>([a, b, c, d]: [f32x8<S>; 4]) -> [f32x8<S>; 2] {
     ]
 }
 
-/// Which vector of [`fronts`] has the two numbers of `row`, and where.
+/// Which vector of [`fronts`] has the two numbers of `quad`, and where.
 #[inline(always)]
-pub(crate) fn front_place(row: usize) -> (usize, Range<usize>) {
-    let start = 4 * (row & 1) + (row & 2);
-    (row / 4, start..start + 2)
+pub(crate) fn front_place(quad: usize) -> (usize, Range<usize>) {
+    let start = 4 * (quad & 1) + (quad & 2);
+    (quad / 4, start..start + 2)
 }
 
-/// The rows with other [`fronts`].
+/// The quads with other [`fronts`].
 #[inline(always)]
 pub(crate) fn with_fronts<S: Simd>(
     [a, b, c, d]: [f32x8<S>; 4],
@@ -162,20 +162,20 @@ pub(crate) fn with_fronts<S: Simd>(
     ]
 }
 
-/// The first two numbers of each of a vector's two rows.
+/// The first two numbers of each of a vector's two quads.
 #[inline(always)]
 fn is_front<S: Simd>(simd: S) -> mask32x8<S> {
     mask32x8::from_bitmask(simd, 0b0011_0011)
 }
 
-/// Undoes [`load_rows`].
+/// Undoes [`load_quads`].
 #[inline(always)]
-pub(crate) fn store_rows<S: Simd>(columns: [f32x8<S>; 4], rows: &mut [Row; LANES]) {
-    RowLanes::from_columns(columns).for_each(|lane, row| rows[lane] = row);
+pub(crate) fn store_quads<S: Simd>(columns: [f32x8<S>; 4], quads: &mut [Quad; LANES]) {
+    QuadLanes::from_columns(columns).for_each(|lane, quad| quads[lane] = quad);
 }
 
 #[inline(always)]
-fn join<S: Simd>(simd: S, low: Row, high: Row) -> f32x8<S> {
+fn join<S: Simd>(simd: S, low: Quad, high: Quad) -> f32x8<S> {
     f32x4::simd_from(simd, low.0).combine(f32x4::simd_from(simd, high.0))
 }
 

@@ -12,20 +12,20 @@ use crate::contact::ContactGraph;
 use crate::id::ShapeId;
 use crate::math::Aabb;
 use crate::model::Model;
-use crate::spatial::Vicinity;
+use crate::spatial::SearchRegion;
 
 /// Tiles along each side of the map, so that a row of them is one word.
 const SIDE: u32 = u64::BITS;
 
-/// A [`Census`] that is taken only once the searches since the last change have wasted as much
+/// A [`Occupancy`] that is taken only once the searches since the last change have wasted as much
 /// time as taking it costs. So a world that has no use for one pays nothing.
 #[derive(Default)]
-pub(crate) struct LazyCensus {
-    taken: Box<OnceLock<Census>>,
+pub(crate) struct LazyOccupancy {
+    taken: Box<OnceLock<Occupancy>>,
     refusals: AtomicUsize,
 }
 
-impl Clone for LazyCensus {
+impl Clone for LazyOccupancy {
     fn clone(&self) -> Self {
         Self::default()
     }
@@ -35,7 +35,7 @@ impl Clone for LazyCensus {
     }
 }
 
-impl LazyCensus {
+impl LazyOccupancy {
     /// To be called whenever a shape appears, moves or changes its category.
     #[inline]
     pub fn expire(&mut self) {
@@ -44,10 +44,10 @@ impl LazyCensus {
         }
     }
 
-    /// The part of `vicinity` in which a moving shape of a category in `mask` may be, if any.
+    /// The part of `region` in which a moving shape of a category in `mask` may be, if any.
     #[inline]
-    pub(super) fn narrow(&self, vicinity: &Vicinity, mask: u64) -> Option<Aabb> {
-        self.taken.get().map_or(Some(vicinity.region), |census| census.narrow(vicinity, mask))
+    pub(super) fn narrow(&self, region: &SearchRegion, mask: u64) -> Option<Aabb> {
+        self.taken.get().map_or(Some(region.bounds), |occupancy| occupancy.narrow(region, mask))
     }
 
     /// Counts the shapes that a search looked at only for its filter to refuse them.
@@ -56,13 +56,13 @@ impl LazyCensus {
         if count > 0 && self.taken.get().is_none() {
             let total = self.refusals.fetch_add(count, Ordering::Relaxed) + count;
             if total > 2 * model.shapes.ids.len() + 256 {
-                self.taken.get_or_init(|| Census::take(model, graph));
+                self.taken.get_or_init(|| Occupancy::take(model, graph));
             }
         }
     }
 }
 
-struct Census {
+struct Occupancy {
     origin: Vec2,
     tile_size: Vec2,
     /// Every [`kinds`] bit that some shape has.
@@ -71,12 +71,12 @@ struct Census {
     tiles: [[u64; SIDE as usize]; u32::BITS as usize],
 }
 
-impl Census {
+impl Occupancy {
     #[cold]
     fn take(model: &Model, graph: &ContactGraph) -> Self {
         let mut bounds = Aabb::EMPTY;
         for_each_moving_shape(graph, |aabb, _| bounds = bounds.union(aabb));
-        let mut census = Self {
+        let mut occupancy = Self {
             origin: bounds.min,
             tile_size: (bounds.size() / SIDE as f32).max(Vec2::splat(f32::EPSILON)),
             present: 0,
@@ -84,18 +84,18 @@ impl Census {
         };
         for_each_moving_shape(graph, |aabb, shape| {
             let kinds = kinds(model.shapes.info[shape].filter.category);
-            let (rows, columns) = census.span(aabb);
-            census.present |= kinds;
+            let (rows, columns) = occupancy.span(aabb);
+            occupancy.present |= kinds;
             for kind in bits(kinds) {
-                census.tiles[kind][rows.clone()].iter_mut().for_each(|row| *row |= columns);
+                occupancy.tiles[kind][rows.clone()].iter_mut().for_each(|row| *row |= columns);
             }
         });
-        census
+        occupancy
     }
 
     #[inline]
-    fn narrow(&self, vicinity: &Vicinity, mask: u64) -> Option<Aabb> {
-        let (rows, columns) = self.span(vicinity.region);
+    fn narrow(&self, region: &SearchRegion, mask: u64) -> Option<Aabb> {
+        let (rows, columns) = self.span(region.bounds);
         let (mut found_rows, mut found_columns) = (0_u64, 0_u64);
         for kind in bits(kinds(mask) & self.present) {
             for row in rows.clone() {
@@ -111,7 +111,7 @@ impl Census {
         let end = SIDE - UVec2::new(found_columns.leading_zeros(), found_rows.leading_zeros());
         let [low, high] = [first, end].map(|tile| self.origin + tile.as_vec2() * self.tile_size);
         let rounding = 8.0 * f32::EPSILON * (self.origin.abs() + high.abs());
-        let Aabb { min, max } = vicinity.region;
+        let Aabb { min, max } = region.bounds;
         Some(Aabb { min: min.max(low - rounding), max: max.min(high + rounding) })
     }
 

@@ -10,14 +10,14 @@ const CHANGED: u64 = 0;
 /// A large value that seldom changes. `clone_from` does nothing if the target is still a copy of
 /// the source. Copy on write would do the same, but allocates at the first write.
 #[derive(Debug, Default)]
-pub(crate) struct Seldom<T> {
+pub(crate) struct Versioned<T> {
     value: T,
     /// Counts the editions of a value and of all its clones, so that no two get one number.
     editions: Arc<AtomicU64>,
     edition: AtomicU64,
 }
 
-impl<T> Seldom<T> {
+impl<T> Versioned<T> {
     /// Threads that clone at once may each number the value, which only costs a later copy.
     fn edition(&self) -> u64 {
         if self.edition.load(Relaxed) == CHANGED {
@@ -27,7 +27,7 @@ impl<T> Seldom<T> {
     }
 }
 
-impl<T: Clone> Clone for Seldom<T> {
+impl<T: Clone> Clone for Versioned<T> {
     fn clone(&self) -> Self {
         let (value, editions) = (self.value.clone(), self.editions.clone());
         Self { value, editions, edition: self.edition().into() }
@@ -42,7 +42,7 @@ impl<T: Clone> Clone for Seldom<T> {
     }
 }
 
-impl<T> Deref for Seldom<T> {
+impl<T> Deref for Versioned<T> {
     type Target = T;
 
     #[inline(always)]
@@ -51,7 +51,7 @@ impl<T> Deref for Seldom<T> {
     }
 }
 
-impl<T> DerefMut for Seldom<T> {
+impl<T> DerefMut for Versioned<T> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut T {
         *self.edition.get_mut() = CHANGED;
