@@ -1,4 +1,4 @@
-//! What the settings of each kind of joint may be.
+//! Range checks for the settings of each kind of joint.
 
 use std::f32::consts::PI;
 
@@ -9,12 +9,13 @@ use crate::error::{Error, Result, check};
 use crate::math::{Rot, min};
 use crate::model::{BodyDef, Settings};
 
-/// Spans the largest world.
-const FAR: f32 = 1e11;
-/// An angle is known only up to whole turns, so a limit needs room to be overshot before ±π.
-const WIDEST: f32 = 0.99 * PI;
-const SPEED: f32 = Settings::MAX_SPEED;
-const SPIN: f32 = BodyDef::MAX_SPIN;
+/// The greatest length or translation. It is more than the width of the largest world.
+const MAX_LENGTH: f32 = 1e11;
+/// The greatest angular limit. Angles wrap at ±π, so a limit must leave room to be overshot without
+/// wrapping.
+const MAX_ANGLE: f32 = 0.99 * PI;
+const MAX_SPEED: f32 = Settings::MAX_SPEED;
+const MAX_SPIN: f32 = BodyDef::MAX_SPIN;
 
 /// Declares the check of a kind's spring, limit and motor.
 macro_rules! drives {
@@ -33,14 +34,17 @@ macro_rules! drives {
     };
 }
 
-drives!(DistanceJoint: min_length..max_length within [0.0, FAR], max_motor_force, SPEED);
-drives!(PrismaticJoint: lower_translation..upper_translation within [-FAR, FAR], max_motor_force, SPEED);
-drives!(RevoluteJoint: lower_angle..upper_angle within [-WIDEST, WIDEST], max_motor_torque, SPIN);
-drives!(WheelJoint: lower_translation..upper_translation within [-FAR, FAR], max_motor_torque, SPIN);
+drives!(DistanceJoint: min_length..max_length within [0.0, MAX_LENGTH], max_motor_force, MAX_SPEED);
+drives!(PrismaticJoint: lower_translation..upper_translation
+    within [-MAX_LENGTH, MAX_LENGTH], max_motor_force, MAX_SPEED);
+drives!(RevoluteJoint: lower_angle..upper_angle
+    within [-MAX_ANGLE, MAX_ANGLE], max_motor_torque, MAX_SPIN);
+drives!(WheelJoint: lower_translation..upper_translation
+    within [-MAX_LENGTH, MAX_LENGTH], max_motor_torque, MAX_SPIN);
 
 impl DistanceJoint {
     pub(super) fn validate(&self) -> Result<()> {
-        check::range("length", self.length, 0.0, FAR)?;
+        check::range("length", self.length, 0.0, MAX_LENGTH)?;
         let (lower, upper) = (self.lower_spring_force, self.upper_spring_force);
         check::range("upper_spring_force", upper, -check::HUGE, f32::INFINITY)?;
         check::range("lower_spring_force", lower, f32::NEG_INFINITY, min(upper, check::HUGE))?;
@@ -50,8 +54,8 @@ impl DistanceJoint {
 
 impl MotorJoint {
     pub(super) fn validate(&self) -> Result<()> {
-        check::vector_within("linear_velocity", self.linear_velocity, SPEED)?;
-        check::range("angular_velocity", self.angular_velocity, -SPIN, SPIN)?;
+        check::vector_within("linear_velocity", self.linear_velocity, MAX_SPEED)?;
+        check::range("angular_velocity", self.angular_velocity, -MAX_SPIN, MAX_SPIN)?;
         check_bound("max_velocity_force", self.max_velocity_force)?;
         check_bound("max_velocity_torque", self.max_velocity_torque)?;
         check_bound("max_spring_force", self.max_spring_force)?;
@@ -66,7 +70,7 @@ impl MotorJoint {
 
 impl MoverJoint {
     pub(super) fn validate(&self) -> Result<()> {
-        check::vector_within("linear_velocity", self.linear_velocity, SPEED)?;
+        check::vector_within("linear_velocity", self.linear_velocity, MAX_SPEED)?;
         check_bound("max_velocity_force", self.max_velocity_force.x)?;
         check_bound("max_velocity_force", self.max_velocity_force.y).map(drop)
     }
@@ -75,7 +79,7 @@ impl MoverJoint {
 impl PogoJoint {
     pub(super) fn validate(&self) -> Result<()> {
         check_direction("normal", self.normal)?;
-        check::range("rest_length", self.rest_length, 0.0, FAR)?;
+        check::range("rest_length", self.rest_length, 0.0, MAX_LENGTH)?;
         check_tuning("hertz", self.hertz)?;
         check_tuning("damping_ratio", self.damping_ratio)?;
         check_bound("max_tension_force", self.max_tension_force)?;
@@ -85,7 +89,7 @@ impl PogoJoint {
 
 impl PrismaticJoint {
     pub(super) fn validate(&self) -> Result<()> {
-        check::range("target_translation", self.target_translation, -FAR, FAR)?;
+        check::range("target_translation", self.target_translation, -MAX_LENGTH, MAX_LENGTH)?;
         self.validate_drives()
     }
 }
@@ -117,7 +121,7 @@ pub(super) fn check_tuning(name: &'static str, value: f32) -> Result<f32> {
     check::range(name, value, 0.0, 1e6)
 }
 
-/// Accepts a bound on a force or torque. Infinity stands for none.
+/// Accepts a bound on a force or torque. Infinity means no bound.
 pub(crate) fn check_bound(name: &'static str, value: f32) -> Result<f32> {
     check::range(name, value, 0.0, f32::INFINITY)
 }

@@ -1,4 +1,4 @@
-//! What every joint is made from, and what it reports.
+//! The definition that every kind of joint shares, and joint events.
 
 use glam::Vec2;
 
@@ -40,21 +40,22 @@ definition! {
         local_frame_a: Transform = Transform::IDENTITY,
         /// The second frame, measured from the second body's origin.
         local_frame_b: Transform = Transform::IDENTITY,
-        /// Puts the two anchors at these points of the world, as the bodies now lie, and turns the
-        /// second frame to match the first. The joint's angle then starts at zero.
+        /// Puts the two anchors at these points of the world, at the bodies' current poses, and
+        /// turns the second frame to match the first. The joint's angle then starts at zero.
         world_anchors: Option<[Vec2; 2]> [no_setter] = None,
-        /// Turns the x axes of both frames to this direction in the world, as the bodies now lie.
-        /// Prismatic and wheel joints slide along it.
+        /// Turns the x axes of both frames to this direction in the world, at the bodies' current
+        /// poses. Prismatic and wheel joints slide along it.
         world_axis: Option<Vec2> [no_setter] = None,
         /// Whether the two bodies collide with each other. Off by default, except for mover and
         /// pogo joints, whose first body is usually the ground.
         collide_connected: bool = false,
-        /// The force in newtons above which the joint reports a [`JointEvent`]. Infinite by default.
+        /// The force in newtons above which the joint reports a [`JointEvent`]. Infinite by
+        /// default.
         force_threshold: f32 = f32::INFINITY,
         /// The torque in N·m above which the joint reports a [`JointEvent`]. Infinite by default.
         torque_threshold: f32 = f32::INFINITY,
         /// The rigid parts of a joint are stiff springs of this frequency, by default 60 Hz. A step
-        /// holds it to a quarter of its sub-step rate.
+        /// limits it to a quarter of its sub-step rate.
         constraint_hertz: f32 = 60.0,
         /// Their damping ratio, by default 2.
         constraint_damping_ratio: f32 = 2.0,
@@ -71,8 +72,8 @@ impl JointDef {
         Self { body_a, body_b, kind, collide_connected, ..Self::default() }
     }
 
-    /// Puts the two anchors at these points of the world, as the bodies now lie. The joint's angle
-    /// then starts at zero.
+    /// Puts the two anchors at these points of the world, at the bodies' current poses. The joint's
+    /// angle then starts at zero.
     #[must_use]
     pub fn world_anchors(self, on_a: impl Into<Vec2>, on_b: impl Into<Vec2>) -> Self {
         Self { world_anchors: Some([on_a.into(), on_b.into()]), ..self }
@@ -84,7 +85,8 @@ impl JointDef {
         Self { world_anchors: Some([point.into(); 2]), ..self }
     }
 
-    /// Has a prismatic or wheel joint slide along this direction in the world, as the bodies now lie.
+    /// Makes a prismatic or wheel joint slide along this direction in the world, at the bodies'
+    /// current poses.
     #[must_use]
     pub fn world_axis(self, direction: impl Into<Vec2>) -> Self {
         Self { world_axis: Some(direction.into()), ..self }

@@ -1,24 +1,26 @@
 //! Every kind of joint, restated as what it does to three degrees of freedom.
 //!
-//! The solver and the separations read this form, so they need not know the settings of
-//! each kind.
+//! The solver and the getters for a joint's separation read this form, so they need not know the
+//! settings of each kind.
 
 use std::f32::consts::TAU;
 
 use super::{JointKind, JointType};
 
-/// The first linear freedom: the length or translation, or else the world's x axis.
+/// The index of the first linear degree of freedom: the length or translation, or else the world's
+/// x axis.
 pub(crate) const X: usize = 0;
-/// The linear freedom across the first.
+/// The index of the linear degree of freedom perpendicular to the first.
 pub(crate) const Y: usize = 1;
-/// The turn of the second frame against the first.
+/// The index of the angle of the second frame relative to the first.
 pub(crate) const ANGLE: usize = 2;
 
-/// A spring that is slower than this counts as none.
-const LEAST_HERTZ: f32 = 1e-6;
+/// A spring with a lower frequency than this is treated as absent.
+const MIN_HERTZ: f32 = 1e-6;
 
 bitflags::bitflags! {
-    /// The equations that act on a degree of freedom.
+    /// The constraint rows that act on one degree of freedom. A lock is an equality row that holds
+    /// it at its target.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
     pub(crate) struct Rows: u8 {
         const LOCK = 1 << 0;
@@ -28,19 +30,21 @@ bitflags::bitflags! {
     }
 }
 
-/// Joints of one layout have the same equations, so they can share a batch.
+/// A joint's type and which constraint rows it has. Joints of one layout run the same code, so they
+/// can share a SIMD batch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Layout {
     pub joint_type: JointType,
     pub rows: [Rows; 3],
     /// Whether the joint has a threshold for events.
-    pub is_watched: bool,
+    pub has_threshold: bool,
 }
 
 impl Layout {
-    /// False if all that the joint does is to hold freedoms at zero.
+    /// Whether the solver needs per-joint *drive* data: the settings of a spring, motor or limit,
+    /// or the target length of a distance joint. Other locks hold at zero, and need none.
     #[inline(always)]
-    pub fn is_driven(&self) -> bool {
+    pub fn has_drives(&self) -> bool {
         let [x, y, angle] = self.rows;
         !Rows::LOCK.contains(x | y | angle) || self.joint_type == JointType::Distance
     }
@@ -52,15 +56,18 @@ impl Layout {
     }
 }
 
-/// What acts on one degree of freedom. For the angle, read torque for force.
+/// The constraint rows on one degree of freedom, with their settings. For the angle, the forces are
+/// torques.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Freedom {
     pub rows: Rows,
-    /// Where the lock or the spring holds it.
+    /// The position that the lock holds, or at which the spring is at rest.
     pub target: f32,
     pub hertz: f32,
     pub damping_ratio: f32,
+    /// The spring's least and greatest force.
     pub spring_forces: [f32; 2],
+    /// The motor's target speed.
     pub speed: f32,
     pub max_motor_force: f32,
     pub limits: [f32; 2],
@@ -88,7 +95,7 @@ impl Freedom {
     }
 
     fn spring(self, is_on: bool, hertz: f32, damping_ratio: f32) -> Self {
-        Self { hertz, damping_ratio, ..self }.with(Rows::SPRING, is_on && hertz >= LEAST_HERTZ)
+        Self { hertz, damping_ratio, ..self }.with(Rows::SPRING, is_on && hertz >= MIN_HERTZ)
     }
 
     fn spring_forces(self, lower: f32, upper: f32) -> Self {
@@ -111,13 +118,13 @@ impl JointKind {
         let locked = free.with(Rows::LOCK, true);
         match *self {
             Self::Distance(it) => {
-                let yields = it.enable_spring;
+                let is_soft = it.enable_spring;
                 let length = Freedom::at(it.length)
-                    .with(Rows::LOCK, !yields)
-                    .spring(yields, it.hertz, it.damping_ratio)
+                    .with(Rows::LOCK, !is_soft)
+                    .spring(is_soft, it.hertz, it.damping_ratio)
                     .spring_forces(it.lower_spring_force, it.upper_spring_force)
-                    .motor(yields && it.enable_motor, it.motor_speed, it.max_motor_force)
-                    .limit(yields && it.enable_limit, it.min_length, it.max_length);
+                    .motor(is_soft && it.enable_motor, it.motor_speed, it.max_motor_force)
+                    .limit(is_soft && it.enable_limit, it.min_length, it.max_length);
                 [length, free, free]
             }
             Self::Motor(it) => {
@@ -159,11 +166,11 @@ impl JointKind {
                 [locked, locked, turn]
             }
             Self::Weld(it) => {
-                let held = |hertz, damping_ratio| {
-                    free.spring(true, hertz, damping_ratio).with(Rows::LOCK, hertz < LEAST_HERTZ)
+                let lock_or_spring = |hertz, damping_ratio| {
+                    free.spring(true, hertz, damping_ratio).with(Rows::LOCK, hertz < MIN_HERTZ)
                 };
-                let linear = held(it.linear_hertz, it.linear_damping_ratio);
-                [linear, linear, held(it.angular_hertz, it.angular_damping_ratio)]
+                let linear = lock_or_spring(it.linear_hertz, it.linear_damping_ratio);
+                [linear, linear, lock_or_spring(it.angular_hertz, it.angular_damping_ratio)]
             }
             Self::Wheel(it) => {
                 let slide = free.spring(it.enable_spring, it.hertz, it.damping_ratio).limit(

@@ -84,8 +84,8 @@ kinds! {
 definition! {
     /// Keeps the anchors a distance apart.
     ///
-    /// It is a rigid rod unless its spring is enabled, and only then do the limit and the motor act.
-    /// Start from [`Self::rod`] or [`Self::rope`]: the length is never taken from the anchors.
+    /// It is a rigid rod unless its spring is enabled, and only then do the limit and the motor
+    /// act. Start from [`Self::rod`] or [`Self::rope`]: the length is never taken from the anchors.
     #[derive(Copy)]
     #[doc(alias = "b2DistanceJointDef", alias = "b2CreateDistanceJoint")]
     pub struct DistanceJoint {
@@ -131,7 +131,8 @@ impl DistanceJoint {
 
 definition! {
     /// Drives the second frame's velocity against the first's, and pulls the frames together with
-    /// springs, each with bounded strength. It serves for dragging, animation and top-down friction.
+    /// springs, each with bounded strength. It serves for dragging, animation and top-down
+    /// friction.
     #[derive(Copy)]
     #[doc(alias = "b2MotorJointDef", alias = "b2CreateMotorJoint")]
     pub struct MotorJoint {
@@ -174,8 +175,8 @@ definition! {
 definition! {
     /// A spring that holds the second anchor above the first, and lets it slide sideways.
     ///
-    /// It floats a dynamic character over steps and slopes. At each step, cast a ray down and move the
-    /// first anchor to the hit; make a new joint when the ray hits another body.
+    /// It floats a dynamic character over steps and slopes. At each step, cast a ray down and move
+    /// the first anchor to the hit; make a new joint when the ray hits another body.
     #[derive(Copy)]
     #[doc(alias = "b2PogoJointDef", alias = "b2CreatePogoJoint")]
     pub struct PogoJoint {

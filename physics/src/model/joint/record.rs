@@ -8,34 +8,35 @@ use crate::math::{Rot, Transform};
 use crate::model::{Bodies, BodyFlags};
 use crate::storage::NONE;
 
-/// The accumulated impulses of a freedom's spring, motor, lower limit and upper limit.
+/// The accumulated impulses of one degree of freedom's spring, motor, lower limit and upper limit.
 pub(crate) type DriveImpulses = [f32; 4];
 
-/// The fields that a step reads of every joint come first.
+/// A joint's record. The fields that a step reads for every joint come first, to touch fewer cache
+/// lines.
 #[derive(Clone, Debug)]
 #[repr(C)]
 pub(crate) struct Joint {
     pub bodies: [BodyId; 2],
     pub layout: Layout,
     pub collide_connected: bool,
-    /// Each from its body's origin.
+    /// The joint's local frames, each relative to its body's origin.
     pub frames: [Transform; 2],
     /// The frequency and damping ratio of the locks and limits.
     pub tuning: [f32; 2],
-    /// Per freedom, in the last sub-step.
+    /// The lock row's impulse on each degree of freedom, in the last sub-step.
     pub lock_impulses: [f32; 3],
-    /// All the linear impulse that the second body got in the last sub-step.
+    /// The total linear impulse on the second body in the last sub-step.
     pub linear_impulse: Vec2,
-    /// The rate of the sub-steps that the impulses belong to, which turns them into forces.
+    /// One over the length of the sub-step that the impulses belong to. It converts them to forces.
     pub inverse_h: f32,
     pub drive_impulses: [DriveImpulses; 3],
     pub kind: JointKind,
-    /// Of force and of torque.
+    /// The force and the torque above which the joint reports an event.
     pub thresholds: [f32; 2],
     pub user_data: u64,
-    /// The joint's place in the list of awake joints, or [`NONE`].
+    /// The joint's index in the list of awake joints, or [`NONE`].
     pub(super) awake_index: u32,
-    /// Its place in each body's list.
+    /// Its index in each body's list of joints.
     pub(super) body_indices: [u32; 2],
 }
 
@@ -44,7 +45,7 @@ impl Joint {
         let joint_type = def.kind.joint_type();
         let mut joint = Self {
             bodies: [def.body_a, def.body_b],
-            layout: Layout { joint_type, rows: Default::default(), is_watched: false },
+            layout: Layout { joint_type, rows: Default::default(), has_threshold: false },
             collide_connected: def.collide_connected,
             frames,
             tuning: [def.constraint_hertz, def.constraint_damping_ratio],
@@ -62,10 +63,11 @@ impl Joint {
         joint
     }
 
-    /// Follows a change of settings. The rows that are gone lose their impulses.
+    /// Recomputes the layout after a change of settings, and zeroes the impulses of rows that no
+    /// longer exist.
     pub fn update_layout(&mut self) {
         self.layout.rows = self.kind.freedoms().map(|freedom| freedom.rows);
-        self.layout.is_watched = self.thresholds.iter().any(|&threshold| threshold < f32::MAX);
+        self.layout.has_threshold = self.thresholds.iter().any(|&threshold| threshold < f32::MAX);
         self.keep_impulses(self.layout.rows);
     }
 
@@ -74,6 +76,7 @@ impl Joint {
         self.linear_impulse = Vec2::ZERO;
     }
 
+    /// Zeroes the impulse of every row that is not in `rows`.
     fn keep_impulses(&mut self, rows: [Rows; 3]) {
         let freedoms = self.lock_impulses.iter_mut().zip(&mut self.drive_impulses);
         for ((lock, drives), rows) in freedoms.zip(rows) {
@@ -102,7 +105,7 @@ impl Joint {
         }
     }
 
-    /// The value of each freedom, as the bodies now lie.
+    /// The position of each degree of freedom, at the bodies' current poses.
     pub fn coordinates(&self, bodies: &Bodies) -> [f32; 3] {
         let [a, b] = self.world_frames(bodies);
         let (gap, axis) = (b.position - a.position, self.axis(a.rotation));
@@ -121,7 +124,7 @@ impl Joint {
         self.drive_impulses[freedom][1] * self.inverse_h
     }
 
-    /// The torque on the second body, apart from that of the force at its anchor.
+    /// The torque on the second body, not counting the moment of the force at its anchor.
     pub fn torque(&self) -> f32 {
         let [spring, motor, lower, upper] = self.drive_impulses[ANGLE];
         (self.lock_impulses[ANGLE] + spring + motor + lower + upper) * self.inverse_h

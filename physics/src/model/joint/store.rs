@@ -1,4 +1,4 @@
-//! The store of joints, with the lists that lead to them.
+//! The store of joints, with the list of awake joints and each body's list of joints.
 
 use super::Joint;
 use crate::error::{Error, Result};
@@ -6,13 +6,13 @@ use crate::id::{BodyId, JointId};
 use crate::model::{Bodies, BodyFlags};
 use crate::storage::{Column, Ids, NONE};
 
-/// A joint that is [in force](Joint::is_in_force) is either awake, with every one of its bodies
-/// that can move, or in their sleeping island.
+/// Every joint's record. A joint that is [in force](Joint::is_in_force) is either awake, as are all
+/// its bodies that can move, or is in their sleeping island.
 #[derive(Debug, Default)]
 pub(crate) struct Joints {
     pub ids: Ids<JointId>,
     pub records: Column<JointId, Joint>,
-    /// In the order in which they are coloured.
+    /// The awake joints, in the order in which the solver colours them.
     awake: Vec<JointId>,
     by_body: Column<BodyId, Vec<JointId>>,
 }
@@ -89,7 +89,7 @@ impl Joints {
     /// Whether a joint forbids two bodies to collide.
     #[inline]
     pub fn separate(&self, a: BodyId, b: BodyId) -> bool {
-        // The ground may have thousands.
+        // Search the shorter list: the ground may have thousands of joints.
         let (body, other) =
             if self.of_body(a).len() < self.of_body(b).len() { (a, b) } else { (b, a) };
         let mut joints = self.of_body(body).iter().map(|&id| &self.records[id]);

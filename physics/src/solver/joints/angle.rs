@@ -1,4 +1,4 @@
-//! Angles in lanes, by arithmetic that gives the same bits everywhere.
+//! SIMD angle functions, built from basic arithmetic so that every platform gives the same bits.
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
@@ -18,7 +18,7 @@ const ARCTANGENT: [f32; 9] = [
     1.0,
 ];
 
-/// The angle of each vector, from −π to π. That of a zero vector is zero.
+/// The `atan2` of each vector, from −π to π. A zero vector gives zero.
 #[inline(always)]
 pub(super) fn angle_of<S: Simd>(vector: Vec2x8<S>) -> f32x8<S> {
     let (x, y) = (vector.x.abs(), vector.y.abs());
@@ -33,9 +33,9 @@ pub(super) fn angle_of<S: Simd>(vector: Vec2x8<S>) -> f32x8<S> {
     vector.y.simd_lt(0.0).select(-in_half, in_half)
 }
 
-/// Brings an angle within ±2π to within ±π.
+/// Wraps an angle from the range ±2π into ±π.
 #[inline(always)]
-pub(super) fn unwound<S: Simd>(angle: f32x8<S>) -> f32x8<S> {
+pub(super) fn unwind_angle<S: Simd>(angle: f32x8<S>) -> f32x8<S> {
     angle.simd_gt(PI).select(angle - TAU, angle.simd_lt(-PI).select(angle + TAU, angle))
 }
 

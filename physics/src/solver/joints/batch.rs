@@ -1,4 +1,5 @@
-//! Eight joints laid out in lanes, and how they get there and back.
+//! The solver's data for a batch of eight joints, one to a SIMD lane, with the code that fills it
+//! from the joint records and stores the impulses back.
 
 use crate::model::{ANGLE, Bodies, DriveImpulses, Freedom, Joint, Rows};
 use crate::simd::*;
@@ -6,16 +7,16 @@ use crate::solver::StepParams;
 use crate::solver::sides::Side;
 use crate::solver::softness::Softness;
 
-/// Eight of [`Softness`].
+/// One [`Softness`] per lane, as stored in a batch.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct SoftLanes {
+pub(super) struct SoftnessLanes {
     pub rate: Lanes,
     pub mass_scale: Lanes,
     pub impulse_scale: Lanes,
 }
 
-impl SoftLanes {
-    /// [`Softness::new`], in lanes.
+impl SoftnessLanes {
+    /// Computes [`Softness::new`] for all lanes at once.
     #[inline(always)]
     fn fill<S: Simd>(&mut self, hertz: f32x8<S>, damping_ratio: f32x8<S>, h: f32) {
         let (omega, zero) = (hertz * std::f32::consts::TAU, f32x8::splat(hertz.simd, 0.0));
@@ -35,48 +36,53 @@ impl SoftLanes {
     }
 }
 
-/// The joints as they lay at the start of the step, along the world's axes.
+/// What is constant through a step: the joints' masses, and their anchors and axes at the start of
+/// the step. Vectors are in world orientation.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
-pub(super) struct Geometry {
+pub(super) struct JointGeometry {
+    /// The inverse mass and inertia of each body.
     pub sides: [Side; 2],
-    /// From each centre of mass.
+    /// Each anchor, relative to its body's centre of mass.
     pub anchors: [Vec2Lanes; 2],
     /// From the first centre of mass to the second.
     pub offset: Vec2Lanes,
-    /// Of the locks and limits.
-    pub softness: SoftLanes,
+    /// The softness of the lock and limit rows.
+    pub softness: SoftnessLanes,
+    /// The joint's [axis](Joint::axis). Not filled for a plain hinge.
     pub axis: Vec2Lanes,
-    /// The cosine and sine of the second frame's angle against the first.
-    pub turn: Vec2Lanes,
+    /// The cosine and sine of the second frame's angle relative to the first. Not filled for a
+    /// plain hinge.
+    pub relative_rotation: Vec2Lanes,
 }
 
-/// What the joints have given their bodies since the sub-step began.
+/// The total impulse that each joint has applied to its bodies since the sub-step began.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Given {
-    /// To the second body. The first got the opposite.
+pub(super) struct AppliedImpulses {
+    /// The impulse on the second body. The first got the opposite.
     pub linear: Vec2Lanes,
-    /// About each centre of mass, the first negated.
+    /// The angular impulse about each body's centre of mass. The first body's is stored negated.
     pub angular: [Lanes; 2],
 }
 
-/// The greatest impulses of any sub-step.
+/// The greatest impulses of any sub-step so far, to compare with the joints' event thresholds.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Peaks {
+pub(super) struct PeakImpulses {
     linear_squared: Lanes,
     angular: Lanes,
 }
 
-impl Peaks {
+impl PeakImpulses {
+    /// Takes the current sub-step's impulses into the maxima.
     #[inline(always)]
-    pub fn note<S: Simd>(
+    pub fn update<S: Simd>(
         &mut self,
         simd: S,
-        given: &Given,
+        applied: &AppliedImpulses,
         locks: &[Lanes; 3],
-        drives: Option<&Drives>,
+        drives: Option<&JointDrives>,
     ) {
-        let (linear, mut angular) = (given.linear.load(simd), locks[ANGLE].load(simd));
+        let (linear, mut angular) = (applied.linear.load(simd), locks[ANGLE].load(simd));
         if let Some([.., drive]) = drives {
             for impulse in [&drive.spring, &drive.motor, &drive.lower, &drive.upper] {
                 angular += impulse.load(simd);
@@ -87,18 +93,19 @@ impl Peaks {
     }
 }
 
+/// The data that every kind of joint needs, for eight joints of one layout.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
 pub(super) struct JointBatch {
-    pub given: Given,
-    /// The accumulated impulse of each freedom's lock.
+    pub applied: AppliedImpulses,
+    /// The accumulated impulse of the lock row on each degree of freedom.
     pub locks: [Lanes; 3],
-    pub geometry: Geometry,
-    pub peaks: Peaks,
+    pub geometry: JointGeometry,
+    pub peaks: PeakImpulses,
 }
 
 impl JointBatch {
-    /// Fills all but the sides. The joints have one layout.
+    /// Fills everything but `geometry.sides`. The joints must share one layout.
     #[inline(always)]
     pub fn fill<S: Simd>(
         &mut self,
@@ -115,18 +122,18 @@ impl JointBatch {
                 simd,
                 #[inline(always)]
                 |lane| {
-                    let frame = &bodies.frame[joints[lane].bodies[side]];
-                    let anchor = joints[lane].frames[side].position - frame.local_center;
+                    let pose = &bodies.frame[joints[lane].bodies[side]];
+                    let anchor = joints[lane].frames[side].position - pose.local_center;
                     Quad([
                         anchor.x,
                         anchor.y,
-                        frame.transform.rotation.cos,
-                        frame.transform.rotation.sin,
+                        pose.transform.rotation.cos,
+                        pose.transform.rotation.sin,
                     ])
                 },
             );
             geometry.anchors[side].store(Vec2x8 { x, y }.rotated(Vec2x8 { x: cos, y: sin }));
-            let [x, y, rest_x, rest_y] = columns(
+            let [x, y, remainder_x, remainder_y] = columns(
                 simd,
                 #[inline(always)]
                 |lane| {
@@ -134,7 +141,8 @@ impl JointBatch {
                     Quad([it.center.x, it.center.y, it.remainder.x, it.remainder.y])
                 },
             );
-            (centers[side], remainders[side]) = (Vec2x8 { x, y }, Vec2x8 { x: rest_x, y: rest_y });
+            (centers[side], remainders[side]) =
+                (Vec2x8 { x, y }, Vec2x8 { x: remainder_x, y: remainder_y });
         }
         geometry.offset.store((centers[1] - centers[0]) + (remainders[1] - remainders[0]));
 
@@ -143,9 +151,9 @@ impl JointBatch {
             #[inline(always)]
             |lane| Quad([joints[lane].tuning[0], joints[lane].tuning[1], 0.0, 0.0]),
         );
-        // A spring with fewer than four sub-steps to its period would ring.
+        // Limit the frequency: a spring with fewer than four sub-steps per period would ring.
         geometry.softness.fill(min(hertz, 0.25 / params.h), damping_ratio, params.h);
-        let held = columns(
+        let impulses = columns(
             simd,
             #[inline(always)]
             |lane| {
@@ -153,32 +161,32 @@ impl JointBatch {
                 Quad([x, y, angle, 0.0])
             },
         );
-        for (lock, held) in self.locks.iter_mut().zip(held) {
-            lock.store(held * params.warm_share);
+        for (lock, impulse) in self.locks.iter_mut().zip(impulses) {
+            lock.store(impulse * params.warm_share);
         }
-        self.given = Given::default();
-        if layout.is_watched {
-            self.peaks = Peaks::default();
+        self.applied = AppliedImpulses::default();
+        if layout.has_threshold {
+            self.peaks = PeakImpulses::default();
         }
-        // A plain hinge does not care how its frames are turned.
+        // A plain hinge has no row that uses the axis or the relative rotation.
         if !layout.is_plain_hinge() {
-            self.fill_turns(joints, bodies);
+            self.fill_rotations(joints, bodies);
         }
     }
 
-    fn fill_turns(&mut self, joints: &[&Joint; LANES], bodies: &Bodies) {
+    fn fill_rotations(&mut self, joints: &[&Joint; LANES], bodies: &Bodies) {
         for (lane, joint) in joints.iter().enumerate() {
             let [a, b] = [0, 1]
                 .map(|side| bodies.rotation(joint.bodies[side]) * joint.frames[side].rotation);
             self.geometry.axis.set(lane, joint.axis(a));
-            self.geometry.turn.set(lane, (a.inverse() * b).x_axis());
+            self.geometry.relative_rotation.set(lane, (a.inverse() * b).x_axis());
         }
     }
 
     #[inline]
     pub fn store(&self, lane: usize, joint: &mut Joint) {
         joint.lock_impulses = self.locks.each_ref().map(|lock| lock.0[lane]);
-        joint.linear_impulse = self.given.linear.get(lane);
+        joint.linear_impulse = self.applied.linear.get(lane);
     }
 
     /// The magnitudes of a lane's greatest linear and angular impulses.
@@ -187,14 +195,15 @@ impl JointBatch {
     }
 }
 
-/// The spring, motor and limit of each freedom.
-pub(super) type Drives = [Drive; 3];
+/// One [`JointDrive`] for each degree of freedom: x, y and angle.
+pub(super) type JointDrives = [JointDrive; 3];
 
-/// Eight of [`Freedom`], with forces turned into impulses per sub-step.
+/// The spring, motor and limit rows on one degree of freedom of eight joints. This is [`Freedom`]
+/// in lanes, with its force bounds converted to impulses per sub-step.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Drive {
+pub(super) struct JointDrive {
     pub target: Lanes,
-    pub softness: SoftLanes,
+    pub softness: SoftnessLanes,
     pub spring_bounds: [Lanes; 2],
     pub speed: Lanes,
     pub motor_bound: Lanes,
@@ -207,7 +216,7 @@ pub(super) struct Drive {
     pub upper: Lanes,
 }
 
-impl Drive {
+impl JointDrive {
     #[inline]
     pub fn set(&mut self, lane: usize, it: &Freedom, impulses: DriveImpulses, params: &StepParams) {
         let [spring, motor, lower, upper] = impulses.map(|impulse| impulse * params.warm_share);

@@ -1,7 +1,7 @@
 //! The awake joints of one layout.
 
-use super::batch::{Drives, JointBatch};
-use super::rows::Linkage;
+use super::batch::{JointBatch, JointDrives};
+use super::rows::JointConstraints;
 use crate::id::JointId;
 use crate::model::{Joint, JointEvent, Joints, Layout, Model};
 use crate::simd::*;
@@ -11,24 +11,28 @@ use crate::solver::sides::Side;
 use crate::solver::{Pass, StepParams};
 use crate::tasks::{DisjointMut, Workers};
 
-/// Fewer batches than this are emptied before another worker could start on them.
-const LEAST_BATCHES: usize = 32;
+/// The fewest batches per task when storing impulses. Fewer would be done before another worker
+/// could start on them.
+const MIN_BATCHES_PER_TASK: usize = 32;
 
+/// The awake joints that share a [`Layout`], coloured and packed into batches.
 #[derive(Debug)]
 pub(super) struct Group {
     pub layout: Layout,
     joints: Vec<JointId>,
-    rows: Vec<[u32; 2]>,
+    /// For each joint, the indices of its two bodies in [`SolverBodies`].
+    body_indices: Vec<[u32; 2]>,
     schedule: Schedule,
     batches: Vec<JointBatch>,
-    /// One per batch, if the layout is driven. A plain hinge never loads them.
-    drives: Vec<Drives>,
+    /// One per batch if the layout [has drives](Layout::has_drives), and otherwise empty. They are
+    /// kept apart from the batches so that a plain hinge never loads them.
+    drives: Vec<JointDrives>,
 }
 
 /// Some of a group's batches, for one worker.
 struct GroupPart<'a> {
     batches: &'a mut [JointBatch],
-    drives: &'a mut [Drives],
+    drives: &'a mut [JointDrives],
 }
 
 impl GroupPart<'_> {
@@ -42,30 +46,32 @@ impl GroupPart<'_> {
     #[inline(always)]
     fn solve<S: Simd>(self, simd: S, run: Run<'_>, layout: &Layout, pass: Pass, inverse_h: f32) {
         for (index, (batch, access)) in self.batches.iter_mut().zip(run).enumerate() {
-            let mut indices = Linkage::load(simd, &batch.geometry, access, pass, inverse_h);
-            indices.solve(layout, &mut batch.locks, self.drives.get_mut(index));
-            indices.store(&mut batch.given, access);
-            if layout.is_watched && pass == Pass::Relax {
-                batch.peaks.note(simd, &batch.given, &batch.locks, self.drives.get(index));
+            let mut constraints =
+                JointConstraints::load(simd, &batch.geometry, access, pass, inverse_h);
+            constraints.solve(layout, &mut batch.locks, self.drives.get_mut(index));
+            constraints.store(&mut batch.applied, access);
+            if layout.has_threshold && pass == Pass::Relax {
+                batch.peaks.update(simd, &batch.applied, &batch.locks, self.drives.get(index));
             }
         }
     }
 
-    /// Chains and cloth have plain hinges by the thousand, so theirs stays in registers.
+    /// The fast path for plain hinges, which chains and cloth have by the thousand. Their one
+    /// constraint is inlined here, so that its data stays in registers.
     #[inline(always)]
     fn solve_hinges<S: Simd>(self, simd: S, run: Run<'_>, pass: Pass) {
         for (batch, access) in self.batches.iter_mut().zip(run) {
-            let mut indices = Linkage::load(simd, &batch.geometry, access, pass, 0.0);
-            indices.lock_point(&mut batch.locks);
-            indices.store(&mut batch.given, access);
+            let mut constraints = JointConstraints::load(simd, &batch.geometry, access, pass, 0.0);
+            constraints.lock_point(&mut batch.locks);
+            constraints.store(&mut batch.applied, access);
         }
     }
 }
 
 impl Group {
     pub fn new(layout: Layout) -> Self {
-        let (joints, rows, schedule, batches, drives) = Default::default();
-        Self { layout, joints, rows, schedule, batches, drives }
+        let (joints, body_indices, schedule, batches, drives) = Default::default();
+        Self { layout, joints, body_indices, schedule, batches, drives }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -74,13 +80,13 @@ impl Group {
 
     pub fn clear(&mut self) {
         self.joints.clear();
-        self.rows.clear();
+        self.body_indices.clear();
     }
 
     #[inline]
-    pub fn add(&mut self, joint: JointId, rows: [u32; 2]) {
+    pub fn add(&mut self, joint: JointId, body_indices: [u32; 2]) {
         self.joints.push(joint);
-        self.rows.push(rows);
+        self.body_indices.push(body_indices);
     }
 
     pub fn prepare(
@@ -90,14 +96,14 @@ impl Group {
         model: &Model,
         bodies: &SolverBodies,
     ) {
-        let Self { layout, joints, rows, schedule, batches, drives, .. } = self;
-        schedule.build(rows, bodies.linear.len(), bodies.masses());
+        let Self { layout, joints, body_indices, schedule, batches, drives, .. } = self;
+        schedule.build(body_indices, bodies.linear.len(), bodies.masses());
         batches.resize(schedule.len(), JointBatch::default());
-        drives.resize(if layout.is_driven() { schedule.len() } else { 0 }, Drives::default());
+        drives.resize(if layout.has_drives() { schedule.len() } else { 0 }, JointDrives::default());
 
-        let mut left = GroupPart { batches, drives };
+        let mut remaining = GroupPart { batches, drives };
         for parts in schedule.stages(workers) {
-            workers.each(parts.map(|range| (left.take(range.len()), range)), |(part, range)| {
+            workers.each(parts.map(|range| (remaining.take(range.len()), range)), |(part, range)| {
                 let sources = schedule.indices()[range.clone()].iter().zip(&schedule.lanes()[range]);
                 let batches = part.batches.iter_mut().zip(sources).enumerate();
                 dispatch!(params.level, simd => for (index, (batch, (indices, lanes))) in batches {
@@ -120,9 +126,9 @@ impl Group {
         bodies: &mut SolverBodies,
     ) {
         let Self { layout, schedule, batches, drives, .. } = self;
-        let mut left = GroupPart { batches, drives };
-        schedule.solve(workers, bodies.rows(), |len| left.take(len), |part, run| {
-            if layout.is_plain_hinge() && !layout.is_watched {
+        let mut remaining = GroupPart { batches, drives };
+        schedule.solve(workers, bodies.rows(), |len| remaining.take(len), |part, run| {
+            if layout.is_plain_hinge() && !layout.has_threshold {
                 dispatch!(params.level, simd => part.solve_hinges(simd, run, pass));
             } else {
                 dispatch!(params.level, simd => part.solve(simd, run, layout, pass, params.inverse_h));
@@ -137,10 +143,10 @@ impl Group {
         joints: &mut Joints,
         events: &mut Vec<JointEvent>,
     ) {
-        let len = workers.part_len(self.joints.len(), LEAST_BATCHES * LANES);
-        let shares = DisjointMut::split(workers, joints.records.as_mut_slice(), &self.joints, len);
+        let len = workers.part_len(self.joints.len(), MIN_BATCHES_PER_TASK * LANES);
+        let parts = DisjointMut::split(workers, joints.records.as_mut_slice(), &self.joints, len);
         workers.collect(
-            shares.zip(self.schedule.places().chunks(len)),
+            parts.zip(self.schedule.places().chunks(len)),
             events,
             |(mut records, places), events| {
                 for (at, (&id, &place)) in records.keys().iter().zip(places).enumerate() {
@@ -151,7 +157,7 @@ impl Group {
                     if let Some(drives) = self.drives.get(index) {
                         joint.drive_impulses = drives.each_ref().map(|it| it.impulses(lane));
                     }
-                    if self.layout.is_watched {
+                    if self.layout.has_threshold {
                         let [force, torque] = batch.peaks(lane).map(|peak| peak * inverse_h);
                         if force > joint.thresholds[0] || torque > joint.thresholds[1] {
                             events.push(JointEvent {
@@ -168,8 +174,8 @@ impl Group {
     }
 }
 
-fn fill_drives(drives: &mut Drives, joints: &[&Joint; LANES], params: &StepParams) {
-    *drives = Drives::default();
+fn fill_drives(drives: &mut JointDrives, joints: &[&Joint; LANES], params: &StepParams) {
+    *drives = JointDrives::default();
     for (lane, joint) in joints.iter().enumerate() {
         let freedoms = joint.kind.freedoms().into_iter().zip(joint.drive_impulses);
         for (drive, (freedom, impulses)) in drives.iter_mut().zip(freedoms) {

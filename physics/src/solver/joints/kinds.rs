@@ -1,35 +1,50 @@
-//! Each kind of joint, as a few rows. Its locks come last, so that they win.
+//! The constraint rows of each kind of joint. Lock rows are solved last, so that they take priority
+//! over springs, motors and limits.
 
-use super::batch::Drives;
-use super::rows::{Linkage, outlined};
+use super::batch::JointDrives;
+use super::rows::{JointConstraints, outlined};
 use crate::model::{ANGLE, JointType, Layout, Rows, X, Y};
 use crate::simd::*;
 
 /// Anchors closer than this have no direction between them.
-const LEAST_LENGTH: f32 = 1e-9;
+const MIN_LENGTH: f32 = 1e-9;
 
-impl<S: Simd> Linkage<'_, S> {
-    /// Only a [driven](Layout::is_driven) layout has `drives`.
+impl<S: Simd> JointConstraints<'_, S> {
+    /// Runs the current pass on the batch. `drives` is `Some` only if the layout [has
+    /// drives](Layout::has_drives).
     #[inline(always)]
-    pub fn solve(&mut self, layout: &Layout, locks: &mut [Lanes; 3], drives: Option<&mut Drives>) {
+    pub fn solve(
+        &mut self,
+        layout: &Layout,
+        locks: &mut [Lanes; 3],
+        drives: Option<&mut JointDrives>,
+    ) {
         let rows = layout.rows;
         match (layout.joint_type, drives) {
             (JointType::Revolute | JointType::Weld | JointType::Motor, drives) => {
-                self.pin(rows, locks, drives)
+                self.point_joint(rows, locks, drives)
             }
-            (JointType::Prismatic | JointType::Wheel, drives) => self.slider(rows, locks, drives),
-            (JointType::Distance, Some(drives)) => self.distance(rows, locks, drives),
-            (JointType::Mover, Some(drives)) => self.mover(drives),
-            (JointType::Pogo, Some(drives)) => self.pogo(rows, drives),
+            (JointType::Prismatic | JointType::Wheel, drives) => {
+                self.sliding_joint(rows, locks, drives)
+            }
+            (JointType::Distance, Some(drives)) => self.distance_joint(rows, locks, drives),
+            (JointType::Mover, Some(drives)) => self.mover_joint(drives),
+            (JointType::Pogo, Some(drives)) => self.pogo_joint(rows, drives),
             (JointType::Filter, _) | (_, None) => {}
         }
     }
 
-    /// Revolute, weld and motor joints all act on the angle, and on the anchors as a point.
+    /// Revolute, weld and motor joints: rows on the relative angle, and a point-to-point constraint
+    /// between the anchors.
     #[inline(always)]
-    fn pin(&mut self, rows: [Rows; 3], locks: &mut [Lanes; 3], drives: Option<&mut Drives>) {
+    fn point_joint(
+        &mut self,
+        rows: [Rows; 3],
+        locks: &mut [Lanes; 3],
+        drives: Option<&mut JointDrives>,
+    ) {
         if rows[ANGLE].contains(Rows::LOCK) {
-            self.lock(self.turning(), self.angle(), &mut locks[ANGLE]);
+            self.lock(self.angular_jacobian(), self.angle(), &mut locks[ANGLE]);
         }
         if let Some([x, y, angle]) = drives {
             self.drive_angle(rows[ANGLE], angle);
@@ -40,30 +55,40 @@ impl<S: Simd> Linkage<'_, S> {
         }
     }
 
-    /// A wheel joint is a prismatic one that is free to turn.
+    /// Prismatic and wheel joints. A wheel joint is a prismatic joint without the angular lock.
     #[inline(always)]
-    fn slider(&mut self, rows: [Rows; 3], locks: &mut [Lanes; 3], drives: Option<&mut Drives>) {
+    fn sliding_joint(
+        &mut self,
+        rows: [Rows; 3],
+        locks: &mut [Lanes; 3],
+        drives: Option<&mut JointDrives>,
+    ) {
         let axis = self.axis();
         if let Some([slide, _, angle]) = drives {
             if rows[ANGLE].contains(Rows::MOTOR) {
-                self.motor(self.turning(), angle);
+                self.motor(self.angular_jacobian(), angle);
             }
-            self.drive(self.on_rail(axis), self.gap.dot(axis), rows[X], slide);
+            self.drive(self.sliding_jacobian(axis), self.separation.dot(axis), rows[X], slide);
         }
         let normal = axis.right();
         if rows[ANGLE].contains(Rows::LOCK) {
-            self.lock_to_rail(normal, locks);
+            self.lock_prismatic(normal, locks);
         } else {
-            self.lock(self.on_rail(normal), self.gap.dot(normal), &mut locks[Y]);
+            self.lock(self.sliding_jacobian(normal), self.separation.dot(normal), &mut locks[Y]);
         }
     }
 
     #[inline(always)]
-    fn distance(&mut self, rows: [Rows; 3], locks: &mut [Lanes; 3], [drive, ..]: &mut Drives) {
-        let length = self.gap.dot(self.gap).sqrt();
-        let (along, fallback) = (self.gap * (1.0 / length), self.fixed_axis());
-        let is_apart = length.simd_gt(LEAST_LENGTH);
-        let axis = self.between_anchors(Vec2x8 {
+    fn distance_joint(
+        &mut self,
+        rows: [Rows; 3],
+        locks: &mut [Lanes; 3],
+        [drive, ..]: &mut JointDrives,
+    ) {
+        let length = self.separation.dot(self.separation).sqrt();
+        let (along, fallback) = (self.separation * (1.0 / length), self.initial_axis());
+        let is_apart = length.simd_gt(MIN_LENGTH);
+        let axis = self.anchor_jacobian(Vec2x8 {
             x: is_apart.select(along.x, fallback.x),
             y: is_apart.select(along.y, fallback.y),
         });
@@ -75,17 +100,17 @@ impl<S: Simd> Linkage<'_, S> {
     }
 
     #[inline(always)]
-    fn mover(&mut self, [x, y, _]: &mut Drives) {
-        self.motor(self.uniform([1.0, 0.0], 0.0), x);
-        self.motor(self.uniform([0.0, 1.0], 0.0), y);
+    fn mover_joint(&mut self, [x, y, _]: &mut JointDrives) {
+        self.motor(self.uniform_jacobian([1.0, 0.0], 0.0), x);
+        self.motor(self.uniform_jacobian([0.0, 1.0], 0.0), y);
     }
 
     #[inline(always)]
-    fn pogo(&mut self, rows: [Rows; 3], [drive, ..]: &mut Drives) {
-        let normal = self.fixed_axis();
+    fn pogo_joint(&mut self, rows: [Rows; 3], [drive, ..]: &mut JointDrives) {
+        let normal = self.initial_axis();
         self.drive(
-            self.between_anchors(normal),
-            self.gap.dot(normal),
+            self.anchor_jacobian(normal),
+            self.separation.dot(normal),
             rows[X] & Rows::SPRING,
             drive,
         );

@@ -1,9 +1,11 @@
 //! Solves the joints, eight of one [`Layout`] at a time.
 //!
-//! A contact's anchors stay put through a step, but a joint's must turn with its bodies, or a
-//! pendulum would leave its circle. So the bodies, which repeat in each sub-step what they were
-//! given in the last, repeat a slightly wrong impulse. Each joint keeps count of what it gave, and
-//! its warm start applies only the difference from what it would give at its new anchors.
+//! After the first sub-step, the solver warm starts per body: each body repeats the change of
+//! velocity that constraints gave it in the previous sub-step. That is exact for contacts, whose
+//! anchors are fixed through a step. A joint's anchors must rotate with its bodies, or a pendulum
+//! would leave its circle, so the repeated impulse is slightly wrong. Each joint therefore records
+//! the impulse that it applied, and its own warm start applies only the difference between that and
+//! the impulse at its new anchors.
 
 mod angle;
 mod batch;
@@ -17,11 +19,14 @@ use crate::model::{JointEvent, JointType, Joints, Layout, Model};
 use crate::tasks::Workers;
 use group::Group;
 
+/// Solves all awake joints, in one [`Group`] per layout.
 #[derive(Debug, Default)]
 pub(super) struct JointSolver {
-    /// Each awake joint's layout, and the rows of its bodies.
+    /// For each awake joint, its layout (`None` for a filter joint, which has no rows) and the
+    /// indices of its bodies in [`SolverBodies`].
     entries: Vec<(Option<Layout>, [u32; 2])>,
-    /// In the order of their layouts, so that the empty ones left by earlier steps decide nothing.
+    /// Sorted by layout, so that the solve order does not depend on which groups, now perhaps
+    /// empty, earlier steps created.
     groups: Vec<Group>,
     inverse_h: f32,
 }
@@ -46,9 +51,9 @@ impl JointSolver {
             (layout, joint.bodies.map(|body| bodies.row(body, &model.bodies)))
         });
         self.groups.iter_mut().for_each(Group::clear);
-        for (&joint, &(layout, rows)) in awake.iter().zip(&self.entries) {
+        for (&joint, &(layout, body_indices)) in awake.iter().zip(&self.entries) {
             if let Some(layout) = layout {
-                group_for(layout, &mut self.groups).add(joint, rows);
+                group_for(layout, &mut self.groups).add(joint, body_indices);
             }
         }
         self.groups.iter_mut().for_each(|group| group.prepare(workers, params, model, bodies));

@@ -1,6 +1,6 @@
-//! Motors in lanes, and the passes over them.
+//! Motor constraints in batches of eight, with their warm start and solve.
 
-use super::heading::Course;
+use super::heading::MotorTarget;
 use crate::id::BodyId;
 use crate::math;
 use crate::model::{BodyFlags, Motion, Motor, PoseData, Settings};
@@ -9,18 +9,19 @@ use crate::solver::bodies::BodyRange;
 use crate::solver::{StepParams, rows};
 use crate::tasks::DisjointMut;
 
-/// The motors of eight neighbouring rows. Impulses are changes of velocity, so the mass is 1.
+/// The linear motors of eight consecutive solver bodies. Impulses are stored divided by mass, as
+/// changes of velocity, so the effective mass is 1.
 #[derive(Clone, Copy, Debug, Default)]
 struct LinearBatch {
-    /// The first row within its stretch, over eight.
+    /// Which chunk of eight bodies this is, within its [`BodyRange`].
     chunk: usize,
     target: Vec2Lanes,
-    /// Zero in a lane with no motor.
+    /// The greatest impulse per sub-step. Zero in a lane with no motor.
     limit: Lanes,
     impulse: Vec2Lanes,
 }
 
-/// The same for turning.
+/// Like [`LinearBatch`], for angular velocity.
 #[derive(Clone, Copy, Debug, Default)]
 struct AngularBatch {
     chunk: usize,
@@ -29,14 +30,14 @@ struct AngularBatch {
     impulse: Lanes,
 }
 
-/// One kind of motor, on the bodies of one stretch that have it.
+/// The motors of one kind, drives or ground friction, on the bodies of one [`BodyRange`].
 #[derive(Debug, Default)]
-pub(super) struct Motors {
+pub(super) struct MotorBatches {
     linear: Vec<LinearBatch>,
     angular: Vec<AngularBatch>,
 }
 
-impl Motors {
+impl MotorBatches {
     pub fn clear(&mut self) {
         self.linear.clear();
         self.angular.clear();
@@ -46,26 +47,27 @@ impl Motors {
         self.linear.is_empty()
     }
 
-    /// Bodies must come in the order of their places in the stretch.
+    /// Adds the motor of the body at `index` in the range. Calls must come in order of `index`.
     #[inline(always)]
     pub fn load(
         &mut self,
-        place: usize,
-        (motion, frame): (&Motion, &PoseData),
+        index: usize,
+        (motion, pose): (&Motion, &PoseData),
         motor: &Motor,
-        course: Course,
+        target: MotorTarget,
         params: &StepParams,
     ) {
-        let (chunk, lane) = (place / LANES, place % LANES);
+        let (chunk, lane) = (index / LANES, index % LANES);
         let limit = |strength: f32| math::min(params.h * strength, Settings::MAX_SPEED);
-        // A lane with no strength is not stored, so it must not start from an old impulse.
+        // `store` skips lanes whose limit is zero, so their saved impulse is stale and must not be
+        // used to warm start.
         let warm_share = |limit: f32| if limit > 0.0 { params.warm_share } else { 0.0 };
 
         if self.linear.last().is_none_or(|batch| batch.chunk != chunk) {
             self.linear.push(LinearBatch { chunk, ..LinearBatch::default() });
         }
-        let batch = self.linear.last_mut().expect("there is a batch for this row");
-        batch.target.set(lane, motion.unlocked(course.velocity));
+        let batch = self.linear.last_mut().expect("there is a batch for this chunk");
+        batch.target.set(lane, motion.unlocked(target.velocity));
         batch.limit.0[lane] = limit(motor.max_force * motion.inverse_mass);
         batch.impulse.set(lane, motion.unlocked(motor.impulse) * warm_share(batch.limit.0[lane]));
 
@@ -73,17 +75,17 @@ impl Motors {
             if self.angular.last().is_none_or(|batch| batch.chunk != chunk) {
                 self.angular.push(AngularBatch { chunk, ..AngularBatch::default() });
             }
-            let batch = self.angular.last_mut().expect("there is a batch for this row");
-            batch.target.0[lane] = course.spin;
-            batch.limit.0[lane] = limit(motor.max_torque * frame.inverse_inertia);
+            let batch = self.angular.last_mut().expect("there is a batch for this chunk");
+            batch.target.0[lane] = target.spin;
+            batch.limit.0[lane] = limit(motor.max_torque * pose.inverse_inertia);
             batch.impulse.0[lane] = motor.spin_impulse * warm_share(batch.limit.0[lane]);
         }
     }
 
-    /// Like [`Self::load`], for a whole chunk of bodies that are free to move and cannot turn.
-    /// Returns a bit for each that has a target.
+    /// Like [`Self::load`], for a whole chunk of bodies with fixed rotation and no linear lock.
+    /// Returns a bit mask of the lanes whose target velocity is not zero.
     #[inline(always)]
-    pub fn load_units<S: Simd>(
+    pub fn load_chunk<S: Simd>(
         &mut self,
         chunk: usize,
         motors: [&Motor; LANES],
@@ -99,7 +101,7 @@ impl Motors {
                 Quad([target.x, target.y, max_force, max_torque])
             },
         );
-        let [held_x, held_y, ..] = columns(
+        let [impulse_x, impulse_y, ..] = columns(
             simd,
             #[inline(always)]
             |lane| Quad([motors[lane].impulse.x, motors[lane].impulse.y, 0.0, 0.0]),
@@ -112,7 +114,7 @@ impl Motors {
         let mut batch = LinearBatch { chunk, ..LinearBatch::default() };
         batch.target.store(Vec2x8 { x, y });
         batch.limit.store(limit);
-        batch.impulse.store(Vec2x8 { x: held_x, y: held_y } * warm_share);
+        batch.impulse.store(Vec2x8 { x: impulse_x, y: impulse_y } * warm_share);
         self.linear.push(batch);
         (x.simd_ne(0.0) | y.simd_ne(0.0)).to_bitmask()
     }
@@ -120,47 +122,47 @@ impl Motors {
     #[inline(always)]
     pub fn warm_start<S: Simd>(&self, simd: S, bodies: &mut BodyRange<'_>) {
         for batch in &self.linear {
-            let rows = &mut bodies.linear.as_chunks_mut().0[batch.chunk];
-            let ([x, y, dx, dy], impulse) = (load_quads(simd, rows), batch.impulse.load(simd));
-            store_quads([x + impulse.x, y + impulse.y, dx, dy], rows);
+            let quads = &mut bodies.linear.as_chunks_mut().0[batch.chunk];
+            let ([x, y, dx, dy], impulse) = (load_quads(simd, quads), batch.impulse.load(simd));
+            store_quads([x + impulse.x, y + impulse.y, dx, dy], quads);
         }
         for batch in &self.angular {
-            let rows = &mut bodies.angular.as_chunks_mut().0[batch.chunk];
-            let [spin, cos, sin, mark] = load_quads(simd, rows);
-            store_quads([spin + batch.impulse.load(simd), cos, sin, mark], rows);
+            let quads = &mut bodies.angular.as_chunks_mut().0[batch.chunk];
+            let [spin, cos, sin, mark] = load_quads(simd, quads);
+            store_quads([spin + batch.impulse.load(simd), cos, sin, mark], quads);
         }
     }
 
     #[inline(always)]
     pub fn solve<S: Simd>(&mut self, simd: S, bodies: &mut BodyRange<'_>) {
         for batch in &mut self.linear {
-            let rows = &mut bodies.linear.as_chunks_mut::<LANES>().0[batch.chunk];
+            let quads = &mut bodies.linear.as_chunks_mut::<LANES>().0[batch.chunk];
             let (loaded, old) =
-                (QuadLanes::from_fn(simd, |lane| rows[lane]), batch.impulse.load(simd));
+                (QuadLanes::from_fn(simd, |lane| quads[lane]), batch.impulse.load(simd));
             let [x, y, ..] = loaded.columns();
             let mut new = old + (batch.target.load(simd) - Vec2x8 { x, y });
-            let (size_squared, limit) = (new.dot(new), batch.limit.load(simd));
-            let is_strained = size_squared.simd_gt(limit * limit);
-            if is_strained.any_true() {
-                new =
-                    new * is_strained.select(limit / size_squared.sqrt(), f32x8::splat(simd, 1.0));
+            let (length_squared, limit) = (new.dot(new), batch.limit.load(simd));
+            let exceeds_limit = length_squared.simd_gt(limit * limit);
+            if exceeds_limit.any_true() {
+                new = new
+                    * exceeds_limit.select(limit / length_squared.sqrt(), f32x8::splat(simd, 1.0));
             }
             batch.impulse.store(new);
             let change = QuadLanes::from_two_columns(new.x - old.x, new.y - old.y);
-            (loaded + change).for_each(|lane, row| rows[lane] = row);
+            (loaded + change).for_each(|lane, quad| quads[lane] = quad);
         }
         for batch in &mut self.angular {
-            let rows = &mut bodies.angular.as_chunks_mut().0[batch.chunk];
-            let ([spin, cos, sin, mark], old) = (load_quads(simd, rows), batch.impulse.load(simd));
-            let excess = spin - batch.target.load(simd);
+            let quads = &mut bodies.angular.as_chunks_mut().0[batch.chunk];
+            let ([spin, cos, sin, mark], old) = (load_quads(simd, quads), batch.impulse.load(simd));
+            let speed_error = spin - batch.target.load(simd);
             let new = rows::friction_impulse(
                 old,
                 f32x8::splat(simd, 1.0),
-                excess,
+                speed_error,
                 batch.limit.load(simd),
             );
             batch.impulse.store(new);
-            store_quads([spin + (new - old), cos, sin, mark], rows);
+            store_quads([spin + (new - old), cos, sin, mark], quads);
         }
     }
 

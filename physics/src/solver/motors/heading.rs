@@ -5,23 +5,26 @@ use glam::Vec2;
 use crate::math::{Rot, max, min};
 use crate::model::{BodyFlags, HeadingControl, Motion, Motor, PoseData};
 
-/// A body that is free to turn counts as facing a direction within this many radians of it.
+/// A body without fixed rotation has finished turning when it is within this many radians of the
+/// wanted direction.
 const AIM_TOLERANCE: f32 = 0.01;
 
-/// What a motor strives for during a step.
+/// The linear and angular velocity that a motor drives toward during a step.
 #[derive(Clone, Copy)]
-pub(super) struct Course {
+pub(super) struct MotorTarget {
     pub velocity: Vec2,
     pub spin: f32,
 }
 
-impl Course {
+impl MotorTarget {
     pub const REST: Self = Self { velocity: Vec2::ZERO, spin: 0.0 };
 }
 
+/// Applies each driven body's [`HeadingControl`] for a step of `dt`.
 pub(super) struct HeadingSolver {
     dt: f32,
-    /// The last turn rate met, and the turn that it makes in a step. Units mostly share a few.
+    /// A cache of the last turn rate seen and its rotation per step. It saves a sine and cosine per
+    /// body, as most units share a few rates.
     last_turn: (f32, Rot),
 }
 
@@ -30,73 +33,79 @@ impl HeadingSolver {
         Self { dt, last_turn: (0.0, Rot::IDENTITY) }
     }
 
-    /// A body that is still striving is kept from sleep, even if it is stuck.
+    /// The motor's target for this step. A body that has a target velocity or is still turning is
+    /// kept awake, even if it is stuck.
     #[inline(always)]
     pub fn steer(
         &mut self,
         motor: &Motor,
         heading_control: &HeadingControl,
         motion: &mut Motion,
-        frame: &mut PoseData,
-    ) -> Course {
-        let mut course = Course { velocity: motor.target, spin: 0.0 };
-        let mut is_striving = course.velocity != Vec2::ZERO;
+        pose: &mut PoseData,
+    ) -> MotorTarget {
+        let mut target = MotorTarget { velocity: motor.target, spin: 0.0 };
+        let mut is_active = target.velocity != Vec2::ZERO;
         if motion.flags & (BodyFlags::AIMING | BodyFlags::SLEEP_CANDIDATE) == BodyFlags::AIMING {
-            is_striving |= self.aim(motor, heading_control, motion, frame, &mut course);
+            is_active |= self.aim(motor, heading_control, motion, pose, &mut target);
         }
-        if is_striving {
+        if is_active {
             Self::keep_awake(motion, self.dt);
         }
-        course
+        target
     }
 
-    /// Has the body's rest timer read zero at the end of a step of `dt`.
+    /// Sets the sleep timer so that it reads zero after the step has added `dt` to it.
     #[inline(always)]
     pub fn keep_awake(motion: &mut Motion, dt: f32) {
         motion.rest_time = -dt;
     }
 
-    /// Turns the body, or sets its course's spin. Returns whether it has further to turn.
+    /// Rotates a body of fixed rotation directly, and sets the target spin of any other. Zeroes the
+    /// target velocity if the body faces outside its `move_angle`. Returns whether it has further
+    /// to turn.
     fn aim(
         &mut self,
         motor: &Motor,
         heading_control: &HeadingControl,
         motion: &mut Motion,
-        frame: &mut PoseData,
-        course: &mut Course,
+        pose: &mut PoseData,
+        target: &mut MotorTarget,
     ) -> bool {
         let is_fixed = motion.is(BodyFlags::LOCK_ANGLE);
-        let heading = course.velocity.try_normalize();
+        let heading = target.velocity.try_normalize();
         let mut is_turning = false;
 
         if let Some(rate) = heading_control.drive.turn_rate.filter(|&rate| rate > 0.0)
             && let Some(wanted) = heading_control.facing.or(heading)
         {
             let (rotation, wanted) =
-                (&mut frame.transform.rotation, Rot { cos: wanted.x, sin: wanted.y });
+                (&mut pose.transform.rotation, Rot { cos: wanted.x, sin: wanted.y });
             let error = rotation.inverse() * wanted;
             if is_fixed {
-                let most = self.turn_per_step(rate);
-                // Near zero only the sine tells two angles apart, and near a half turn only the cosine.
-                is_turning = error.cos < most.cos || most.cos > 0.0 && error.sin.abs() > most.sin;
-                let turn = if error.sin < 0.0 { most.inverse() } else { most };
+                let max_turn = self.turn_per_step(rate);
+                // Tests |error| > `max_turn`. The cosine is too flat near zero to compare small
+                // angles, so the sine is compared too, if `max_turn` is under a quarter turn.
+                is_turning = error.cos < max_turn.cos
+                    || max_turn.cos > 0.0 && error.sin.abs() > max_turn.sin;
+                let turn = if error.sin < 0.0 { max_turn.inverse() } else { max_turn };
                 *rotation = if is_turning { (turn * *rotation).normalized() } else { wanted };
             } else {
-                // No faster than the torque can stop it in the angle that is left.
+                // Limit the spin so that the torque can stop it within the remaining angle.
                 let angle = error.angle();
-                let stoppable = (angle.abs() * motor.max_torque * frame.inverse_inertia).sqrt();
-                course.spin = min(min(rate, stoppable), angle.abs() / self.dt).copysign(angle);
+                let stoppable_spin = (angle.abs() * motor.max_torque * pose.inverse_inertia).sqrt();
+                target.spin = min(min(rate, stoppable_spin), angle.abs() / self.dt).copysign(angle);
                 is_turning = angle.abs() > AIM_TOLERANCE;
             }
         }
 
-        let facing = frame.transform.rotation.x_axis();
+        let facing = pose.transform.rotation.x_axis();
         let may_move = heading
             .is_none_or(|heading| max(facing.dot(heading), -1.0) >= heading_control.min_alignment);
         if !may_move {
-            course.velocity = Vec2::ZERO;
+            target.velocity = Vec2::ZERO;
         }
-        // Nothing but its helm turns such a body, so it can be left alone until its orders change.
+        // Only heading control rotates a body of fixed rotation, so it can be skipped until an edit
+        // sets the flag again.
         if is_fixed && may_move && !is_turning {
             motion.flags.remove(BodyFlags::AIMING);
         }

@@ -1,6 +1,8 @@
-//! Solves drives and ground friction: one row per body, toward a velocity, with a limited impulse.
+//! Solves drives and ground friction. Each is a motor: a velocity constraint on one body, with a
+//! clamped impulse.
 //!
-//! A row concerns one body alone, so a pass is a stream over the bodies and needs no colouring.
+//! As no constraint links two bodies, a pass runs straight through the bodies and needs no
+//! colouring.
 
 mod batches;
 mod heading;
@@ -13,15 +15,17 @@ use crate::id::BodyId;
 use crate::model::{BodyFlags, Drives, Model};
 use crate::simd::dispatch;
 use crate::tasks::{DisjointMut, Workers};
-use batches::Motors;
+use batches::MotorBatches;
 use load::load;
 
+/// Solves the drives and ground friction of all awake bodies.
 #[derive(Debug, Default)]
 pub(super) struct MotorSolver {
-    /// The body in each row, or the null id.
+    /// The id of each solver body. It is null for the ground and for padding, and for all discs if
+    /// none has a motor.
     bodies: Vec<BodyId>,
-    /// Per stretch of rows: the drives, then the ground friction.
-    ranges: Vec<[Motors; 2]>,
+    /// For each worker's range of solver bodies: the drives, then the ground friction.
+    ranges: Vec<[MotorBatches; 2]>,
     is_used: bool,
 }
 
@@ -54,11 +58,11 @@ impl MotorSolver {
         let len = solver_bodies.stretch_len(workers);
         self.ranges.resize_with(self.bodies.len().div_ceil(len), Default::default);
         let motions = DisjointMut::split(workers, bodies.motion.as_mut_slice(), &self.bodies, len);
-        let frames = DisjointMut::split(workers, bodies.frame.as_mut_slice(), &self.bodies, len);
-        let parts = self.ranges.iter_mut().zip(motions.zip(frames));
+        let poses = DisjointMut::split(workers, bodies.frame.as_mut_slice(), &self.bodies, len);
+        let parts = self.ranges.iter_mut().zip(motions.zip(poses));
         workers.map(
             parts,
-            |(kinds, shares)| dispatch!(params.level, simd => load(simd, kinds, shares, drives, params)),
+            |(kinds, data)| dispatch!(params.level, simd => load(simd, kinds, data, drives, params)),
             |any| self.is_used |= any,
         );
     }
@@ -70,16 +74,17 @@ impl MotorSolver {
         params: &StepParams,
         bodies: &mut SolverBodies,
     ) {
-        // A motor has no error of position to relax. It is solved just before the bodies move.
+        // A motor has no position error, so the relax pass has nothing to undo. It is solved in the
+        // biased solve, just before positions are integrated.
         if !self.is_used || pass == Pass::Relax {
             return;
         }
-        workers.each(self.ranges.iter_mut().zip(bodies.ranges(workers)), |(kinds, mut rows)| {
+        workers.each(self.ranges.iter_mut().zip(bodies.ranges(workers)), |(kinds, mut range)| {
             for motors in kinds {
                 if pass == Pass::WarmStart {
-                    dispatch!(params.level, simd => motors.warm_start(simd, &mut rows));
+                    dispatch!(params.level, simd => motors.warm_start(simd, &mut range));
                 } else {
-                    dispatch!(params.level, simd => motors.solve(simd, &mut rows));
+                    dispatch!(params.level, simd => motors.solve(simd, &mut range));
                 }
             }
         });

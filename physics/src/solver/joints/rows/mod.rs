@@ -1,20 +1,20 @@
 //! The equations that every kind of joint is built from.
 //!
-//! A row is a direction in which the two bodies can move against each other, and a [`Law`] for
-//! its impulse. Each is written once for every [`Pass`].
+//! A constraint row is a direction of relative motion (its Jacobian, an [`Axis`]) with a softness
+//! and an accumulated impulse. The same code serves every [`Pass`].
 
 mod coupled;
 mod single;
 
 use super::angle::angle_of;
-use super::batch::{Geometry, Given, SoftLanes};
+use super::batch::{AppliedImpulses, JointGeometry, SoftnessLanes};
 use crate::simd::*;
 use crate::solver::Pass;
 use crate::solver::schedule::Access;
 use crate::solver::sides::{Axis, Pair};
 
-/// Compiles `$body` once per instruction set, and not into each caller. With every row inlined
-/// into one sweep, the optimiser needs minutes and gigabytes.
+/// Compiles `$body` as one function per instruction set, instead of inlining it into each caller.
+/// With every row inlined into one pass, compiling takes minutes and gigabytes.
 macro_rules! outlined {
     ($simd:expr, $body:expr) => {
         $crate::simd::outlined(
@@ -26,16 +26,18 @@ macro_rules! outlined {
 }
 pub(super) use outlined;
 
-/// The accumulated impulse `λ` of a row with speed `u` changes by
-/// `−mass · mass_scale · (u + bias) − impulse_scale · λ`, where `bias` is `rate` times the error.
+/// The soft constraint coefficients of eight rows, in registers.
+///
+/// The accumulated impulse `λ` of a row with speed `u` changes by `−mass · mass_scale · (u + bias)
+/// − impulse_scale · λ`, where `bias` is `rate` times the position error.
 #[derive(Clone, Copy)]
-pub(super) struct Law<S: Simd> {
+pub(super) struct SoftnessX8<S: Simd> {
     rate: f32x8<S>,
     mass_scale: f32x8<S>,
     impulse_scale: f32x8<S>,
 }
 
-impl<S: Simd> Law<S> {
+impl<S: Simd> SoftnessX8<S> {
     #[inline(always)]
     fn rigid(simd: S) -> Self {
         let zero = f32x8::splat(simd, 0.0);
@@ -43,7 +45,7 @@ impl<S: Simd> Law<S> {
     }
 
     #[inline(always)]
-    fn soft(simd: S, lanes: &SoftLanes) -> Self {
+    fn soft(simd: S, lanes: &SoftnessLanes) -> Self {
         Self {
             rate: lanes.rate.load(simd),
             mass_scale: lanes.mass_scale.load(simd),
@@ -51,38 +53,40 @@ impl<S: Simd> Law<S> {
         }
     }
 
-    /// The new accumulated impulse, given the change that would cancel `u + bias` outright.
+    /// The new accumulated impulse, given the `old` one and `rigid_impulse = mass · (u + bias)`,
+    /// which a rigid row would subtract.
     #[inline(always)]
-    fn advance(&self, old: f32x8<S>, excess: f32x8<S>) -> f32x8<S> {
-        old - (self.mass_scale * excess + self.impulse_scale * old)
+    fn next_impulse(&self, old: f32x8<S>, rigid_impulse: f32x8<S>) -> f32x8<S> {
+        old - (self.mass_scale * rigid_impulse + self.impulse_scale * old)
     }
 }
 
-/// Eight joints with their bodies, as they lie in the current sub-step.
-pub(super) struct Linkage<'a, S: Simd> {
+/// A batch of eight joints and their bodies, loaded for one pass. The anchors are rotated to the
+/// bodies' current orientations.
+pub(super) struct JointConstraints<'a, S: Simd> {
     pub simd: S,
     pass: Pass,
-    geometry: &'a Geometry,
+    geometry: &'a JointGeometry,
     pair: Pair<'a, S>,
     anchor_a: Vec2x8<S>,
     anchor_b: Vec2x8<S>,
     /// From the first anchor to the second.
-    pub gap: Vec2x8<S>,
-    /// Of the locks and limits, in this pass.
-    stiffness: Law<S>,
+    pub separation: Vec2x8<S>,
+    /// The softness of the locks and limits: soft in the biased solve, and otherwise rigid.
+    lock_softness: SoftnessX8<S>,
     inverse_h: f32,
-    // What this pass has given, as in `Given`.
+    // The impulses of this pass, with the signs of `AppliedImpulses`.
     linear: Vec2x8<S>,
     angular_a: f32x8<S>,
     angular_b: f32x8<S>,
 }
 
 /// Loading, storing and measuring.
-impl<'a, S: Simd> Linkage<'a, S> {
+impl<'a, S: Simd> JointConstraints<'a, S> {
     #[inline(always)]
     pub fn load(
         simd: S,
-        geometry: &'a Geometry,
+        geometry: &'a JointGeometry,
         access: Access<'_>,
         pass: Pass,
         inverse_h: f32,
@@ -98,12 +102,12 @@ impl<'a, S: Simd> Linkage<'a, S> {
             geometry,
             anchor_a,
             anchor_b,
-            gap: (offset + (anchor_b - anchor_a)) + (pair.b.shift - pair.a.shift),
+            separation: (offset + (anchor_b - anchor_a)) + (pair.b.shift - pair.a.shift),
             pair,
-            stiffness: if pass == Pass::Biased {
-                Law::soft(simd, &geometry.softness)
+            lock_softness: if pass == Pass::Biased {
+                SoftnessX8::soft(simd, &geometry.softness)
             } else {
-                Law::rigid(simd)
+                SoftnessX8::rigid(simd)
             },
             inverse_h,
             linear: Vec2x8 { x: zero, y: zero },
@@ -112,80 +116,82 @@ impl<'a, S: Simd> Linkage<'a, S> {
         }
     }
 
+    /// Writes the velocities back, and brings `applied` up to date.
     #[inline(always)]
-    pub fn store(mut self, given: &mut Given, access: Access<'_>) {
-        let linear = given.linear.load(self.simd);
-        let (a, b) = (given.angular[0].load(self.simd), given.angular[1].load(self.simd));
+    pub fn store(mut self, applied: &mut AppliedImpulses, access: Access<'_>) {
+        let linear = applied.linear.load(self.simd);
+        let (a, b) = (applied.angular[0].load(self.simd), applied.angular[1].load(self.simd));
         if self.pass == Pass::WarmStart {
-            // The bodies have repeated what they were given, so only the difference is owed.
+            // The bodies have already repeated the last sub-step's impulses, so apply only the
+            // difference.
             self.change_velocities(self.linear - linear, self.angular_a - a, self.angular_b - b);
         } else {
-            self.count(linear, a, b);
+            self.add_to_total(linear, a, b);
         }
-        given.linear.store(self.linear);
-        given.angular[0].store(self.angular_a);
-        given.angular[1].store(self.angular_b);
+        applied.linear.store(self.linear);
+        applied.angular[0].store(self.angular_a);
+        applied.angular[1].store(self.angular_b);
         self.pair.store(access);
     }
 
     /// The joint's axis as it was at the start of the step.
     #[inline(always)]
-    pub fn fixed_axis(&self) -> Vec2x8<S> {
+    pub fn initial_axis(&self) -> Vec2x8<S> {
         self.geometry.axis.load(self.simd)
     }
 
-    /// The joint's axis, turned with the first body.
+    /// The joint's axis, rotated with the first body.
     #[inline(always)]
     pub fn axis(&self) -> Vec2x8<S> {
-        self.fixed_axis().rotated(self.pair.a.turn)
+        self.initial_axis().rotated(self.pair.a.turn)
     }
 
-    /// The second frame's angle against the first.
+    /// The second frame's angle relative to the first.
     #[inline(always)]
     pub fn angle(&self) -> f32x8<S> {
         outlined!(self.simd, {
             let (a, b) = (self.pair.a.turn, self.pair.b.turn);
             let since_start = Vec2x8 { x: a.dot(b), y: a.cross(b) };
-            angle_of(self.geometry.turn.load(self.simd).rotated(since_start))
+            angle_of(self.geometry.relative_rotation.load(self.simd).rotated(since_start))
         })
     }
 
-    /// The row that parts the anchors along `direction`.
+    /// The Jacobian of the anchors' separation along a fixed `direction`.
     #[inline(always)]
-    pub fn between_anchors(&self, direction: Vec2x8<S>) -> Axis<S> {
+    pub fn anchor_jacobian(&self, direction: Vec2x8<S>) -> Axis<S> {
         let (lever_a, lever_b) = (self.anchor_a.cross(direction), self.anchor_b.cross(direction));
         Axis { direction, lever_a, lever_b }
     }
 
-    /// The row for a `direction` that turns with the first body. It acts on both bodies where the
-    /// second anchor is.
+    /// The Jacobian of the anchors' separation along a `direction` that rotates with the first
+    /// body. Its impulse acts on both bodies at the second anchor.
     #[inline(always)]
-    pub fn on_rail(&self, direction: Vec2x8<S>) -> Axis<S> {
-        let lever_a = (self.anchor_a + self.gap).cross(direction);
-        Axis { lever_a, ..self.between_anchors(direction) }
+    pub fn sliding_jacobian(&self, direction: Vec2x8<S>) -> Axis<S> {
+        let lever_a = (self.anchor_a + self.separation).cross(direction);
+        Axis { lever_a, ..self.anchor_jacobian(direction) }
     }
 
-    /// A row with the same direction and levers in every lane.
+    /// A Jacobian with the same direction and lever arms in every lane.
     #[inline(always)]
-    pub fn uniform(&self, [x, y]: [f32; 2], lever: f32) -> Axis<S> {
+    pub fn uniform_jacobian(&self, [x, y]: [f32; 2], lever: f32) -> Axis<S> {
         let direction = Vec2x8 { x: f32x8::splat(self.simd, x), y: f32x8::splat(self.simd, y) };
         let lever = f32x8::splat(self.simd, lever);
         Axis { direction, lever_a: lever, lever_b: lever }
     }
 
-    /// The row that turns the bodies against each other.
+    /// The Jacobian of the relative angle.
     #[inline(always)]
-    pub fn turning(&self) -> Axis<S> {
-        self.uniform([0.0, 0.0], 1.0)
+    pub fn angular_jacobian(&self) -> Axis<S> {
+        self.uniform_jacobian([0.0, 0.0], 1.0)
     }
 }
 
 /// Applying impulses.
-impl<S: Simd> Linkage<'_, S> {
-    /// Stores a new accumulated impulse and returns the change. When warm starting it returns all
-    /// of the old one instead.
+impl<S: Simd> JointConstraints<'_, S> {
+    /// Stores a new accumulated impulse and returns the change. The warm start instead keeps the
+    /// old impulse and returns all of it.
     #[inline(always)]
-    fn replace(&self, impulse: &mut Lanes, new: f32x8<S>) -> f32x8<S> {
+    fn update_impulse(&self, impulse: &mut Lanes, new: f32x8<S>) -> f32x8<S> {
         let old = impulse.load(new.simd);
         if self.pass == Pass::WarmStart {
             return old;
@@ -194,16 +200,18 @@ impl<S: Simd> Linkage<'_, S> {
         new - old
     }
 
+    /// Adds an impulse to this pass's total and applies it to the bodies. The warm start leaves
+    /// applying it to [`Self::store`].
     #[inline(always)]
-    fn give(&mut self, linear: Vec2x8<S>, angular_a: f32x8<S>, angular_b: f32x8<S>) {
-        self.count(linear, angular_a, angular_b);
+    fn apply_impulse(&mut self, linear: Vec2x8<S>, angular_a: f32x8<S>, angular_b: f32x8<S>) {
+        self.add_to_total(linear, angular_a, angular_b);
         if self.pass != Pass::WarmStart {
             self.change_velocities(linear, angular_a, angular_b);
         }
     }
 
     #[inline(always)]
-    fn count(&mut self, linear: Vec2x8<S>, angular_a: f32x8<S>, angular_b: f32x8<S>) {
+    fn add_to_total(&mut self, linear: Vec2x8<S>, angular_a: f32x8<S>, angular_b: f32x8<S>) {
         self.linear = self.linear + linear;
         self.angular_a += angular_a;
         self.angular_b += angular_b;

@@ -1,104 +1,137 @@
-//! Rows of one dimension: locks, springs, motors and limits.
+//! Rows that are solved one at a time: locks, springs, motors and limits.
 
-use super::{Law, Linkage, outlined};
+use super::{JointConstraints, SoftnessX8, outlined};
 use crate::model::Rows;
 use crate::simd::*;
-use crate::solver::joints::angle::unwound;
-use crate::solver::joints::batch::Drive;
+use crate::solver::joints::angle::unwind_angle;
+use crate::solver::joints::batch::JointDrive;
 use crate::solver::sides::Axis;
 
-impl<S: Simd> Linkage<'_, S> {
-    /// Holds a freedom where its `error` is zero.
+impl<S: Simd> JointConstraints<'_, S> {
+    /// An equality row, which drives the position `error` to zero.
     #[inline(always)]
     pub fn lock(&mut self, axis: Axis<S>, error: f32x8<S>, impulse: &mut Lanes) {
         outlined!(self.simd, {
-            let new = self.wanted(axis, self.stiffness, self.stiffness.rate * error, impulse);
-            self.settle(axis, impulse, new);
+            let new = self.unclamped_impulse(
+                axis,
+                self.lock_softness,
+                self.lock_softness.rate * error,
+                impulse,
+            );
+            self.apply_row(axis, impulse, new);
         })
     }
 
-    /// The spring, motor and limit of a linear freedom, as far as it has them.
+    /// Solves whichever spring, motor and limit `rows` has, on a linear degree of freedom whose
+    /// position is `value`.
     #[inline(always)]
-    pub fn drive(&mut self, axis: Axis<S>, value: f32x8<S>, rows: Rows, drive: &mut Drive) {
+    pub fn drive(&mut self, axis: Axis<S>, value: f32x8<S>, rows: Rows, drive: &mut JointDrive) {
         self.drive_rows(axis, value, value - drive.target.load(self.simd), rows, drive);
     }
 
-    /// The same for the angle, whose spring pulls the short way round.
+    /// Like [`Self::drive`], for the angle. The spring's error is wrapped to ±π, so that it pulls
+    /// the short way round.
     #[inline(always)]
-    pub fn drive_angle(&mut self, rows: Rows, drive: &mut Drive) {
+    pub fn drive_angle(&mut self, rows: Rows, drive: &mut JointDrive) {
         let angle = self.angle();
-        let range = unwound(angle - drive.target.load(self.simd));
-        self.drive_rows(self.turning(), angle, range, rows, drive);
+        let spring_error = unwind_angle(angle - drive.target.load(self.simd));
+        self.drive_rows(self.angular_jacobian(), angle, spring_error, rows, drive);
     }
 
-    /// Aims for the motor's speed, within its strength.
+    /// A motor row, which drives toward the target speed with a clamped impulse.
     #[inline(always)]
-    pub fn motor(&mut self, axis: Axis<S>, drive: &mut Drive) {
+    pub fn motor(&mut self, axis: Axis<S>, drive: &mut JointDrive) {
         outlined!(self.simd, {
             let (speed, bound) = (drive.speed.load(self.simd), drive.motor_bound.load(self.simd));
-            let new = self.wanted(axis, Law::rigid(self.simd), -speed, &drive.motor);
-            self.settle(axis, &mut drive.motor, min(max(new, -bound), bound));
+            let new =
+                self.unclamped_impulse(axis, SoftnessX8::rigid(self.simd), -speed, &drive.motor);
+            self.apply_row(axis, &mut drive.motor, min(max(new, -bound), bound));
         })
     }
 
-    /// The limits come last, so that they win. A spring is a real force, and pulls in both passes.
+    /// The limits are solved last, so that they take priority. A spring is a real force and not
+    /// error correction, so it keeps its bias in the relax pass too.
     #[inline(always)]
     fn drive_rows(
         &mut self,
         axis: Axis<S>,
         value: f32x8<S>,
-        range: f32x8<S>,
+        spring_error: f32x8<S>,
         rows: Rows,
-        drive: &mut Drive,
+        drive: &mut JointDrive,
     ) {
         outlined!(self.simd, {
             let simd = self.simd;
             if rows.contains(Rows::SPRING) {
-                let (law, [least, most]) = (Law::soft(simd, &drive.softness), &drive.spring_bounds);
-                let new = self.wanted(axis, law, law.rate * range, &drive.spring);
-                self.settle(
+                let (softness, [lower, upper]) =
+                    (SoftnessX8::soft(simd, &drive.softness), &drive.spring_bounds);
+                let new = self.unclamped_impulse(
+                    axis,
+                    softness,
+                    softness.rate * spring_error,
+                    &drive.spring,
+                );
+                self.apply_row(
                     axis,
                     &mut drive.spring,
-                    min(max(new, least.load(simd)), most.load(simd)),
+                    min(max(new, lower.load(simd)), upper.load(simd)),
                 );
             }
             if rows.contains(Rows::MOTOR) {
                 self.motor(axis, drive);
             }
             if rows.contains(Rows::LIMIT) {
-                let room = value - drive.limits[0].load(simd);
-                let law = self.limit_law(room);
-                let new = self.wanted(axis, law, law.rate * room, &drive.lower);
-                self.settle(axis, &mut drive.lower, max(new, 0.0));
+                let clearance = value - drive.limits[0].load(simd);
+                let softness = self.limit_softness(clearance);
+                let new =
+                    self.unclamped_impulse(axis, softness, softness.rate * clearance, &drive.lower);
+                self.apply_row(axis, &mut drive.lower, max(new, 0.0));
 
-                let room = drive.limits[1].load(simd) - value;
-                let law = self.limit_law(room);
-                let new = self.wanted(axis, law, -(law.rate * room), &drive.upper);
-                self.settle(axis, &mut drive.upper, min(new, 0.0));
+                let clearance = drive.limits[1].load(simd) - value;
+                let softness = self.limit_softness(clearance);
+                let new = self.unclamped_impulse(
+                    axis,
+                    softness,
+                    -(softness.rate * clearance),
+                    &drive.upper,
+                );
+                self.apply_row(axis, &mut drive.upper, min(new, 0.0));
             }
         })
     }
 
-    /// Like a contact, a limit lets its room close in one sub-step, and is soft once passed.
+    /// A limit works like a speculative contact. While `clearance` is positive the row is rigid,
+    /// and allows the speed that closes it in one sub-step. Past the limit it has the locks'
+    /// softness.
     #[inline(always)]
-    fn limit_law(&self, room: f32x8<S>) -> Law<S> {
-        let (is_clear, rigid) = (room.simd_gt(0.0), Law::rigid(self.simd));
-        Law {
-            rate: is_clear.select(f32x8::splat(self.simd, self.inverse_h), self.stiffness.rate),
-            mass_scale: is_clear.select(rigid.mass_scale, self.stiffness.mass_scale),
-            impulse_scale: is_clear.select(rigid.impulse_scale, self.stiffness.impulse_scale),
+    fn limit_softness(&self, clearance: f32x8<S>) -> SoftnessX8<S> {
+        let (is_clear, rigid) = (clearance.simd_gt(0.0), SoftnessX8::rigid(self.simd));
+        SoftnessX8 {
+            rate: is_clear.select(f32x8::splat(self.simd, self.inverse_h), self.lock_softness.rate),
+            mass_scale: is_clear.select(rigid.mass_scale, self.lock_softness.mass_scale),
+            impulse_scale: is_clear.select(rigid.impulse_scale, self.lock_softness.impulse_scale),
         }
     }
 
-    /// The accumulated impulse that a row would have if nothing bounded it.
+    /// A row's new accumulated impulse, before any clamping.
     #[inline(always)]
-    fn wanted(&self, axis: Axis<S>, law: Law<S>, bias: f32x8<S>, impulse: &Lanes) -> f32x8<S> {
-        law.advance(impulse.load(self.simd), self.pair.mass(axis) * (self.pair.speed(axis) + bias))
+    fn unclamped_impulse(
+        &self,
+        axis: Axis<S>,
+        softness: SoftnessX8<S>,
+        bias: f32x8<S>,
+        impulse: &Lanes,
+    ) -> f32x8<S> {
+        softness.next_impulse(
+            impulse.load(self.simd),
+            self.pair.mass(axis) * (self.pair.speed(axis) + bias),
+        )
     }
 
+    /// Stores `new` as the row's accumulated impulse, and applies the change to the bodies.
     #[inline(always)]
-    pub(super) fn settle(&mut self, axis: Axis<S>, impulse: &mut Lanes, new: f32x8<S>) {
-        let change = self.replace(impulse, new);
-        self.give(axis.direction * change, axis.lever_a * change, axis.lever_b * change);
+    pub(super) fn apply_row(&mut self, axis: Axis<S>, impulse: &mut Lanes, new: f32x8<S>) {
+        let change = self.update_impulse(impulse, new);
+        self.apply_impulse(axis.direction * change, axis.lever_a * change, axis.lever_b * change);
     }
 }
