@@ -1,4 +1,4 @@
-//! Walks the cells along a cast, a row at a time.
+//! Ray and shape casts through the grid, one row of cells at a time.
 
 use glam::DVec2;
 
@@ -11,63 +11,66 @@ impl<T: Copy + Default> Grid<T> {
     /// `visit` may lower the limit.
     pub fn cast(&self, swept: &SweptBounds, limit: &mut f32, mut visit: impl FnMut(T, &mut f32)) {
         let may_meet = swept.circle_test();
-        self.places_along(swept, limit, |place, limit| {
-            if may_meet(self.center(place), self.radius(place), *limit) {
-                visit(self.items()[place], limit);
+        self.indices_along(swept, limit, |index, limit| {
+            if may_meet(self.center(index), self.radius(index), *limit) {
+                visit(self.items()[index], limit);
             }
         });
     }
 
-    fn places_along(
+    /// Visits the index of each circle whose cell is near the cast's path.
+    fn indices_along(
         &self,
         swept: &SweptBounds,
         limit: &mut f32,
         mut visit: impl FnMut(usize, &mut f32),
     ) {
         for cells in self.cells() {
-            let walk = Walk {
+            let traversal = CastTraversal {
                 start: cells.locate(swept.origin) - 0.5,
                 travel: swept.translation.as_dvec2() * cells.per_length,
                 margin: swept.half_extent.as_dvec2() * cells.per_length + cells.overhang + 0.5,
                 cells,
             };
-            walk.run(limit, &mut visit);
+            traversal.run(limit, &mut visit);
         }
     }
 }
 
-/// A cast in the units of [`Cells`], shifted so that a cell's middle is at its whole numbers.
-struct Walk<'a> {
+/// A cast through one size class. Coordinates are in cell units, shifted by half a cell so that
+/// cell centres lie at integers.
+struct CastTraversal<'a> {
     cells: Cells<'a>,
     start: DVec2,
     travel: DVec2,
-    /// How far from the cast's centre the middle of a cell may be, for its circles to be met.
+    /// The greatest distance, on each axis, from the cast's centre to the centre of a cell whose
+    /// circles it may hit.
     margin: DVec2,
 }
 
-impl Walk<'_> {
+impl CastTraversal<'_> {
     fn run(&self, limit: &mut f32, visit: &mut impl FnMut(usize, &mut f32)) {
-        let (rows, heading) = (self.cells.rows, self.travel.y.signum());
-        let behind = self.start.y - heading * self.margin.y;
+        let (rows, sign) = (self.cells.rows, self.travel.y.signum());
+        let behind = self.start.y - sign * self.margin.y;
         let (below, above) =
             rows.split_at(rows.partition_point(|it| f64::from(it.number) < behind));
-        let mut cross = |row| self.cross_row(row, limit, visit);
-        if heading > 0.0 {
-            above.iter().all(&mut cross);
+        let mut visit_row = |row| self.traverse_row(row, limit, visit);
+        if sign > 0.0 {
+            above.iter().all(&mut visit_row);
         } else {
-            below.iter().rev().all(&mut cross);
+            below.iter().rev().all(&mut visit_row);
         }
     }
 
-    /// Returns false if the cast ends before this row.
-    fn cross_row(
+    /// Visits the cells of `row` that the cast reaches. Returns false if it ends before this row.
+    fn traverse_row(
         &self,
         row: &GridRow,
         limit: &mut f32,
         visit: &mut impl FnMut(usize, &mut f32),
     ) -> bool {
-        // The fractions between which the cast is level with the row. `f64::max` and `f64::min`
-        // drop the NaN of a cast that runs exactly along its edge.
+        // The fractions at which the cast enters and leaves the row's band, margin included. A cast
+        // exactly along the band's edge gives 0/0, and `f64::max` and `f64::min` drop that NaN.
         let ahead = (f64::from(row.number) - self.start.y) * self.travel.y.signum();
         let enter = ((ahead - self.margin.y) / self.travel.y.abs()).max(0.0);
         let leave = (ahead + self.margin.y) / self.travel.y.abs();
@@ -75,22 +78,22 @@ impl Walk<'_> {
             return false;
         }
 
-        let heading = self.travel.x.signum();
-        let behind = self.start.x + enter * self.travel.x - heading * self.margin.x;
+        let sign = self.travel.x.signum();
+        let behind = self.start.x + enter * self.travel.x - sign * self.margin.x;
         let (left, right) = self.cells.split(row, behind.ceil() as i32);
-        let mut pass = |place: usize| {
-            let ahead = (f64::from(self.cells.columns[place]) - self.start.x) * heading;
+        let mut visit_if_reached = |index: usize| {
+            let ahead = (f64::from(self.cells.columns[index]) - self.start.x) * sign;
             let covered = leave.min(f64::from(*limit)) * self.travel.x.abs();
             let is_met = *limit >= 0.0 && ahead <= covered + self.margin.x;
             if is_met {
-                visit(place, limit);
+                visit(index, limit);
             }
             is_met
         };
-        if heading > 0.0 {
-            right.into_iter().all(&mut pass);
+        if sign > 0.0 {
+            right.into_iter().all(&mut visit_if_reached);
         } else {
-            left.rev().all(&mut pass);
+            left.rev().all(&mut visit_if_reached);
         }
         true
     }
@@ -116,15 +119,18 @@ mod tests {
         );
 
         let (middle, half) = (Vec2::splat(0.5 * SIDE as f32), 0.5 * SIDE as f32);
-        for way in [[1.0, 1.0], [-1.0, 1.0], [-1.0, -0.1], [1.0, 0.0], [0.0, -1.0]].map(Vec2::from)
+        for direction in
+            [[1.0, 1.0], [-1.0, 1.0], [-1.0, -0.1], [1.0, 0.0], [0.0, -1.0]].map(Vec2::from)
         {
-            let (origin, translation) = (middle - half * way, 2.0 * half * way);
+            let (origin, translation) = (middle - half * direction, 2.0 * half * direction);
             let ray = SweptBounds { origin, translation, half_extent: Vec2::ZERO };
-            // At worst, a ray is level with a row for two cells, and has a cell to either side.
+            // At worst, a ray stays in a row's band for two cells, plus a cell on either side.
             for (fraction, most) in [(1.0, 5 * SIDE), (0.1, 5 * SIDE / 10)] {
                 let mut seen = 0;
-                grid.places_along(&ray, &mut 1.0, |_, limit| (seen, *limit) = (seen + 1, fraction));
-                assert!((most / 6..=most).contains(&seen), "{seen} circles along {way}");
+                grid.indices_along(&ray, &mut 1.0, |_, limit| {
+                    (seen, *limit) = (seen + 1, fraction)
+                });
+                assert!((most / 6..=most).contains(&seen), "{seen} circles along {direction}");
             }
         }
     }

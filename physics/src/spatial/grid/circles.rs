@@ -6,10 +6,11 @@ use super::key::Key;
 use crate::simd::LANES;
 use crate::storage::fieldwise_clone;
 
-/// How far lanes may overrun.
+/// Extra entries at the end of each array, so that SIMD loads may run past the last circle.
 const PADDING: usize = 2 * LANES;
 
-/// Every array but `items` is padded: with NaN, or with [`Key::LAST`].
+/// The circles as a structure of arrays. Every array but `items` has [`PADDING`] extra entries: NaN
+/// in the floats, and [`Key::LAST`] in the keys.
 #[derive(Debug, Default)]
 pub(super) struct Circles<T> {
     /// NaN for a removed circle, which then fails every test.
@@ -17,23 +18,23 @@ pub(super) struct Circles<T> {
     pub y: Vec<f32>,
     pub radius: Vec<f32>,
     /// The two halves of each circle's [`Key`] at the last sort. The keys are always in order.
-    pub lines: Vec<i32>,
+    pub class_rows: Vec<i32>,
     pub columns: Vec<i32>,
     pub items: Vec<T>,
 }
 
-fieldwise_clone!(Circles<T>: x, y, radius, lines, columns, items);
+fieldwise_clone!(Circles<T>: x, y, radius, class_rows, columns, items);
 
 impl<T: Copy + Default> Circles<T> {
     #[inline(always)]
-    pub fn key(&self, place: usize) -> Key {
-        Key { line: self.lines[place], column: self.columns[place] }
+    pub fn key(&self, index: usize) -> Key {
+        Key { class_row: self.class_rows[index], column: self.columns[index] }
     }
 
     /// Appends circles (centre, radius, item), which have [`Key::LAST`] until they are sorted.
     pub fn extend(&mut self, circles: impl Iterator<Item = (Vec2, f32, T)>) {
-        for numbers in [&mut self.x, &mut self.y, &mut self.radius] {
-            numbers.truncate(self.items.len());
+        for array in [&mut self.x, &mut self.y, &mut self.radius] {
+            array.truncate(self.items.len());
         }
         for (center, radius, item) in circles {
             self.x.push(center.x);
@@ -44,13 +45,13 @@ impl<T: Copy + Default> Circles<T> {
         self.resize(self.items.len());
     }
 
-    /// Makes `len` places, and pads them.
+    /// Resizes every array to `len` circles, and rewrites the padding.
     pub fn resize(&mut self, len: usize) {
-        for numbers in [&mut self.x, &mut self.y, &mut self.radius] {
-            numbers.truncate(len);
-            numbers.resize(len + PADDING, f32::NAN);
+        for array in [&mut self.x, &mut self.y, &mut self.radius] {
+            array.truncate(len);
+            array.resize(len + PADDING, f32::NAN);
         }
-        for half in [&mut self.lines, &mut self.columns] {
+        for half in [&mut self.class_rows, &mut self.columns] {
             half.truncate(len);
             half.resize(len + PADDING, i32::MAX);
         }

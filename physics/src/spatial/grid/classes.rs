@@ -9,7 +9,9 @@ use crate::math::max;
 pub(super) struct SizeClass {
     pub count: usize,
     pub max_radius: f32,
+    /// The inverse of the cell size.
     pub cells_per_length: f32,
+    /// The class's range in the grid's list of occupied rows.
     pub rows: Range<usize>,
 }
 
@@ -19,7 +21,7 @@ impl SizeClass {
     }
 }
 
-/// Numbers the ranges (2ⁿ⁻¹, 2ⁿ], from a positive number's exponent.
+/// An index for the range (2ⁿ⁻¹, 2ⁿ] that holds a positive `radius`, read from its float exponent.
 #[inline]
 pub(crate) fn octave(radius: f32) -> u8 {
     (radius.to_bits().wrapping_sub(1) >> 23) as u8
@@ -34,17 +36,17 @@ pub(super) fn classify(radii: &[f32], classes: &mut Vec<SizeClass>) {
         *largest = max(*largest, radius);
     }
 
-    let mut octave_with_room = None;
+    let mut mergeable_octave = None;
     for (octave, &(count, largest)) in octaves.iter().enumerate().filter(|(_, bin)| bin.0 > 0) {
         // A pair across classes costs several times one within a class. So two neighbouring
         // octaves share their cells, unless the larger circles are few.
         match classes.last_mut() {
-            Some(class) if octave_with_room == Some(octave) && 8 * count >= class.count => {
+            Some(class) if mergeable_octave == Some(octave) && 8 * count >= class.count => {
                 *class = SizeClass::new(class.count + count, largest);
             }
             _ => {
                 classes.push(SizeClass::new(count, largest));
-                octave_with_room = Some(octave + 1);
+                mergeable_octave = Some(octave + 1);
             }
         }
     }

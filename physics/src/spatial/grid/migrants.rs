@@ -1,4 +1,5 @@
-//! Works out each circle's cell, and finds the circles that this puts out of order.
+//! The first stage of a sort: computes each circle's key, and finds the circles that their new key
+//! puts out of order.
 
 use std::ops::Range;
 
@@ -11,35 +12,39 @@ use super::key::{Key, ROW_BITS};
 use crate::simd::*;
 use crate::tasks::Workers;
 
-/// Fewer circles than this are done before another worker could start on them.
-pub(super) const LEAST_PART: usize = 1024;
+/// The fewest circles per task. Fewer would be done before another worker could start on them.
+pub(super) const MIN_CIRCLES_PER_TASK: usize = 1024;
 
-/// A circle that must go to another place.
+/// A circle's key and its index before the sort. The index breaks ties, which makes the sort
+/// stable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Migrant {
+pub(super) struct SortEntry {
     pub key: Key,
-    pub place: u32,
+    pub index: u32,
 }
 
-/// What leaves one part of the circles.
+/// The out-of-order circles in one task's part of the arrays.
 #[derive(Debug, Default)]
-#[repr(align(128))] // Workers fill neighbouring ones.
-pub(super) struct Migrants {
-    pub places: Range<usize>,
-    pub list: Vec<Migrant>,
-    /// The places of the migrants and of the removed circles. They keep their old keys.
+#[repr(align(128))] // Avoids false sharing between workers.
+pub(super) struct OutOfOrder {
+    /// The circles that this part covers.
+    pub indices: Range<usize>,
+    /// The out-of-order circles, with their new keys.
+    pub list: Vec<SortEntry>,
+    /// The index ranges of the out-of-order and the removed circles, which the merge skips. Their
+    /// stored keys are left as they were, so that the key arrays stay sorted.
     pub gaps: Vec<Range<u32>>,
 }
 
-impl Migrants {
+impl OutOfOrder {
     /// How many circles of the part keep their order.
-    pub fn stayer_count(&self) -> usize {
-        self.places.len() - self.gaps.iter().map(Range::len).sum::<usize>()
+    pub fn in_order_count(&self) -> usize {
+        self.indices.len() - self.gaps.iter().map(Range::len).sum::<usize>()
     }
 
     #[inline(always)]
-    fn vacate(&mut self, places: Range<usize>) {
-        let Range { start, end } = places;
+    fn add_gap(&mut self, indices: Range<usize>) {
+        let Range { start, end } = indices;
         match self.gaps.last_mut() {
             Some(gap) if gap.end == start as u32 => gap.end = end as u32,
             _ => self.gaps.push(start as u32..end as u32),
@@ -48,46 +53,49 @@ impl Migrants {
 }
 
 impl<T: Copy + Default + Send + Sync> Grid<T> {
-    /// Gives its new key to each circle that is in order with it, and lists the others.
-    pub(super) fn find_migrants(&mut self, workers: &Workers, level: SimdLevel) {
-        let (len, part_len) = (self.len(), workers.part_len(self.len(), LEAST_PART));
-        let Circles { x, y, radius, lines, columns, .. } = &mut self.circles;
-        let survey = Survey { origin: self.origin, classes: &self.classes, x, y, radius };
+    /// Computes every circle's key. A key that still sorts between its neighbours' is stored in
+    /// place, and the other circles are listed as out of order.
+    pub(super) fn find_out_of_order(&mut self, workers: &Workers, level: SimdLevel) {
+        let (len, part_len) = (self.len(), workers.part_len(self.len(), MIN_CIRCLES_PER_TASK));
+        let Circles { x, y, radius, class_rows, columns, .. } = &mut self.circles;
+        let inputs = KeyInputs { origin: self.origin, classes: &self.classes, x, y, radius };
         let padded = ..len.next_multiple_of(LANES);
-        let keys = lines[padded].chunks_mut(part_len).zip(columns[padded].chunks_mut(part_len));
+        let keys =
+            class_rows[padded].chunks_mut(part_len).zip(columns[padded].chunks_mut(part_len));
         let parts = &mut self.sorter.parts;
-        parts.resize_with(len.div_ceil(part_len).max(1), Migrants::default);
+        parts.resize_with(len.div_ceil(part_len).max(1), OutOfOrder::default);
         for (start, part) in (0..).step_by(part_len).zip(&mut *parts) {
-            part.places = start..len.min(start + part_len);
+            part.indices = start..len.min(start + part_len);
             part.list.clear();
             part.gaps.clear();
         }
         workers.each(parts.iter_mut().zip(keys), |(part, keys)| {
-            dispatch!(level, simd => survey.run(simd, keys.into(), part));
+            dispatch!(level, simd => inputs.update_keys(simd, keys.into(), part));
         });
         if !self.arrivals.is_empty() {
             self.move_all_in_arrival_order();
         }
     }
 
-    /// With no circle left in its place, the order of arrival decides every tie.
+    /// Lists every live circle as out of order, in the order that [`Self::keep_arrival_order`]
+    /// saved. The stable sort then breaks all ties by that order.
     #[cold]
     fn move_all_in_arrival_order(&mut self) {
-        let mut keys: Vec<_> = (0..self.len()).map(|place| self.circles.key(place)).collect();
-        for migrant in self.sorter.parts.iter().flat_map(|part| &part.list) {
-            keys[migrant.place as usize] = migrant.key;
+        let mut keys: Vec<_> = (0..self.len()).map(|index| self.circles.key(index)).collect();
+        for entry in self.sorter.parts.iter().flat_map(|part| &part.list) {
+            keys[entry.index as usize] = entry.key;
         }
-        let migrant = |place: usize| Migrant { key: keys[place], place: place as u32 };
-        let list = self.live_places().map(migrant).collect();
-        let mut all = Migrants { places: 0..self.len(), list, gaps: Vec::new() };
-        all.vacate(0..self.len());
+        let entry = |index: usize| SortEntry { key: keys[index], index: index as u32 };
+        let list = self.live_places().map(entry).collect();
+        let mut all = OutOfOrder { indices: 0..self.len(), list, gaps: Vec::new() };
+        all.add_gap(0..self.len());
         self.sorter.parts = vec![all];
         self.arrivals.clear();
     }
 }
 
-/// What decides the circles' keys.
-struct Survey<'a> {
+/// The data from which the circles' keys are computed.
+struct KeyInputs<'a> {
     origin: Vec2,
     classes: &'a [SizeClass],
     x: &'a [f32],
@@ -95,57 +103,65 @@ struct Survey<'a> {
     radius: &'a [f32],
 }
 
-impl Survey<'_> {
-    /// `lines` and `columns` are those of the part, in whole chunks.
+impl KeyInputs<'_> {
+    /// Updates the keys of one part. `class_rows` and `columns` are that part's slices, padded to a
+    /// multiple of eight.
     #[inline(always)]
-    fn run<S: Simd>(&self, simd: S, [lines, columns]: [&mut [i32]; 2], part: &mut Migrants) {
-        let Range { start, end } = part.places;
+    fn update_keys<S: Simd>(
+        &self,
+        simd: S,
+        [class_rows, columns]: [&mut [i32]; 2],
+        part: &mut OutOfOrder,
+    ) {
+        let Range { start, end } = part.indices;
         for first in (0..end - start).step_by(LANES) {
             let x = f32x8::simd_from(simd, window(self.x, start + first));
             let is_removed = x.is_nan();
             if is_removed.all_true() {
-                part.vacate(start + first..end.min(start + first + LANES));
+                part.add_gap(start + first..end.min(start + first + LANES));
                 continue;
             }
-            let (line, column) = self.keys(x, start + first);
-            let differs = line.simd_ne(window(lines, first))
+            let (class_row, column) = self.keys(x, start + first);
+            let differs = class_row.simd_ne(window(class_rows, first))
                 | column.simd_ne(window(columns, first))
                 | is_removed;
             for lane in set_lanes(differs.to_bitmask()) {
-                let (at, place) = (first + lane, start + first + lane);
-                let key = Key { line: line[lane], column: column[lane] };
-                let old = |at| Some(Key { line: *lines.get(at)?, column: *columns.get(at)? });
-                if !self.x[place].is_nan() {
-                    // A neighbour in another part cannot be asked.
+                let (at, index) = (first + lane, start + first + lane);
+                let key = Key { class_row: class_row[lane], column: column[lane] };
+                let old =
+                    |at| Some(Key { class_row: *class_rows.get(at)?, column: *columns.get(at)? });
+                if !self.x[index].is_nan() {
+                    // A neighbour in another part belongs to another task and cannot be read, so a
+                    // changed key next to a boundary between parts counts as out of order.
                     if old(at.wrapping_sub(1)).is_some_and(|before| before <= key)
                         && old(at + 1).is_some_and(|after| key <= after)
                     {
-                        (lines[at], columns[at]) = (key.line, key.column);
+                        (class_rows[at], columns[at]) = (key.class_row, key.column);
                         continue;
                     }
-                    part.list.push(Migrant { key, place: place as u32 });
+                    part.list.push(SortEntry { key, index: index as u32 });
                 }
-                if place < end {
-                    part.vacate(place..place + 1);
+                if index < end {
+                    part.add_gap(index..index + 1);
                 }
             }
         }
     }
 
-    /// The lines and columns of the circles from `start` on.
+    /// The two halves of the keys of the eight circles from `start` on.
     #[inline(always)]
     fn keys<S: Simd>(&self, x: f32x8<S>, start: usize) -> (i32x8<S>, i32x8<S>) {
         let simd = x.simd;
-        let mut line = i32x8::splat(simd, 0);
+        let mut class_row = i32x8::splat(simd, 0);
         let mut scale = f32x8::splat(simd, self.classes[0].cells_per_length);
         for (smaller, class) in self.classes.iter().zip(&self.classes[1..]) {
             let radius = f32x8::simd_from(simd, window(self.radius, start));
             let is_larger = radius.simd_gt(smaller.max_radius);
-            line += is_larger.to_vector() & (1 << ROW_BITS);
+            class_row += is_larger.to_vector() & (1 << ROW_BITS);
             scale = is_larger.select(f32x8::splat(simd, class.cells_per_length), scale);
         }
         let y = f32x8::simd_from(simd, window(self.y, start));
         let row = ((y - self.origin.y) * scale).to_int::<i32x8<S>>();
-        (line | row, ((x - self.origin.x) * scale).to_int())
+        (class_row | row, ((x - self.origin.x) * scale).to_int())
     }
 }

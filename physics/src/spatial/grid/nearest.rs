@@ -1,4 +1,4 @@
-//! Walks the cells outward from a point.
+//! Nearest-first search of the grid, outward from a point.
 
 use glam::{DVec2, Vec2};
 
@@ -16,26 +16,27 @@ impl<T: Copy + Default> Grid<T> {
         mut visit: impl FnMut(T, Vec2, f32, &mut SearchRegion),
     ) {
         for cells in self.cells() {
-            Walk::new(cells, region).run(region, |place, region| {
-                let (center, radius) = (self.center(place), self.radius(place));
+            NearestTraversal::new(cells, region).run(region, |index, region| {
+                let (center, radius) = (self.center(index), self.radius(index));
                 if region.reaches(center.distance_squared(region.center), radius) {
-                    visit(self.items()[place], center, radius, region);
+                    visit(self.items()[index], center, radius, region);
                 }
             });
         }
     }
 }
 
-/// A search in the units of [`Cells`], shifted so that a cell's middle is at its whole numbers.
-struct Walk<'a> {
+/// A search of one size class. Coordinates are in cell units, shifted by half a cell so that cell
+/// centres lie at integers.
+struct NearestTraversal<'a> {
     cells: Cells<'a>,
     center: DVec2,
-    /// The cells whose circles may be in the region have their middles from `low` to `high`.
+    /// `low` and `high` bound the centres of the cells whose circles may be in the region.
     low: DVec2,
     high: DVec2,
 }
 
-impl<'a> Walk<'a> {
+impl<'a> NearestTraversal<'a> {
     #[inline]
     fn new(cells: Cells<'a>, SearchRegion { center, bounds, .. }: &SearchRegion) -> Self {
         Self {
@@ -54,29 +55,30 @@ impl<'a> Walk<'a> {
 
         let mut search_row = |row: &GridRow| {
             let y = f64::from(row.number);
-            let rise = gap_squared(y - self.center.y);
+            let dy_squared = gap_squared(y - self.center.y);
             if y < self.low.y - 1.0
                 || y > self.high.y + 1.0
-                || !self.reaches(region, gap_squared(least_offset) + rise)
+                || !self.reaches(region, gap_squared(least_offset) + dy_squared)
             {
                 return false;
             }
-            let mut search_place = |place: usize| {
-                let x = f64::from(self.cells.columns[place]);
+            let mut search_circle = |index: usize| {
+                let x = f64::from(self.cells.columns[index]);
                 let is_near = (self.low.x - 1.0..=self.high.x + 1.0).contains(&x)
-                    && self.reaches(region, gap_squared(x - self.center.x) + rise);
+                    && self.reaches(region, gap_squared(x - self.center.x) + dy_squared);
                 if is_near {
-                    visit(place, region);
+                    visit(index, region);
                 }
                 is_near
             };
             let (left, mut right) = self.cells.split(row, first.x);
-            right.all(&mut search_place);
-            left.rev().all(&mut search_place);
+            right.all(&mut search_circle);
+            left.rev().all(&mut search_circle);
             true
         };
 
-        // Up and down by turns, each until a row is out of reach.
+        // Alternate between the rows above and below. Each direction ends at its first row that is
+        // out of reach.
         let rows = self.cells.rows;
         let (below, above) = rows.split_at(rows.partition_point(|row| row.number < first.y));
         let (mut below, mut above) = (below.iter().rev(), above.iter());
@@ -95,7 +97,7 @@ impl<'a> Walk<'a> {
     }
 }
 
-/// The square of the distance along one axis to a cell whose middle is `offset` away.
+/// The square of the distance along one axis to a cell whose centre is `offset` away.
 #[inline]
 fn gap_squared(offset: f64) -> f64 {
     let gap = (offset.abs() - 0.5).max(0.0);

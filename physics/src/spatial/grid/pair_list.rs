@@ -3,7 +3,8 @@
 use crate::simd::LANES;
 use crate::storage::{NONE, fieldwise_clone};
 
-/// Pairs of places in a grid, grouped by their first. Both arrays end in eight of [`NONE`].
+/// Pairs of circle indices, as two parallel arrays, grouped by the first index. A finished list has
+/// eight [`NONE`] entries after its last pair, for SIMD loads.
 #[derive(Debug, Default)]
 pub(crate) struct PairList {
     first: Vec<u32>,
@@ -33,29 +34,29 @@ impl PairList {
         self.first[..self.len].iter().zip(&self.second).map(|(&a, &b)| [a, b])
     }
 
-    /// The firsts and the seconds.
+    /// The first index of every pair, and the second.
     #[inline]
     pub fn columns(&self) -> [&[u32]; 2] {
         [&self.first[..self.len], &self.second[..self.len]]
     }
 
-    /// The firsts and the seconds, with the eight of [`NONE`] that follow.
+    /// Like [`Self::columns`], with the eight [`NONE`] entries that follow.
     #[inline(always)]
     pub fn padded_columns(&self) -> [&[u32]; 2] {
         [&self.first[..self.len + LANES], &self.second[..self.len + LANES]]
     }
 
-    /// Appends the first `count` lanes, and leaves rubbish after them.
+    /// Appends the first `count` lanes. The other lanes are written too, beyond the new length.
     #[inline(always)]
     pub(super) fn push(&mut self, first: [u32; LANES], second: [u32; LANES], count: usize) {
-        let [firsts, seconds] = self.room();
+        let [firsts, seconds] = self.spare_entries();
         (*firsts, *seconds) = (first, second);
         self.len += count;
     }
 
-    /// The places of the next `N` pairs.
+    /// The `N` entries after the last pair in each array, which grow if they must.
     #[inline(always)]
-    pub(super) fn room<const N: usize>(&mut self) -> [&mut [u32; N]; 2] {
+    pub(super) fn spare_entries<const N: usize>(&mut self) -> [&mut [u32; N]; 2] {
         if self.len + N > self.first.len() {
             self.grow(N);
         }
@@ -68,12 +69,12 @@ impl PairList {
 
     #[cold]
     fn grow(&mut self, more: usize) {
-        let room = self.len + self.len / 4 + more;
-        self.first.resize(room, NONE);
-        self.second.resize(room, NONE);
+        let capacity = self.len + self.len / 4 + more;
+        self.first.resize(capacity, NONE);
+        self.second.resize(capacity, NONE);
     }
 
-    /// Drops the pairs from `start` on that `keep` refuses.
+    /// Removes the pairs from `start` on for which `keep` is false.
     #[inline]
     pub(super) fn retain_from(&mut self, start: usize, keep: impl Fn(u32, u32) -> bool) {
         let (first, second) = (&mut self.first[..self.len], &mut self.second[..self.len]);

@@ -1,7 +1,7 @@
 //! Sorts the grid's circles by size class, row and column.
 //!
-//! Few circles fall out of order in a step. So only those [migrants](super::migrants) are sorted, and
-//! then [merged](super::merge) in. The result is that of a stable sort of them all.
+//! Few circles fall out of order in a step. So only those are [found](super::migrants) and sorted,
+//! and then [merged](super::merge) with the rest. The result is that of a stable sort of them all.
 
 use std::ops::Range;
 
@@ -9,8 +9,8 @@ use glam::Vec2;
 
 use super::circles::Circles;
 use super::classes::{SizeClass, classify};
-use super::migrants::{LEAST_PART, Migrants};
-use super::radix::Radix;
+use super::migrants::{MIN_CIRCLES_PER_TASK, OutOfOrder};
+use super::radix::RadixSorter;
 use super::{Grid, GridRow};
 use crate::math::{self, Aabb};
 use crate::simd::*;
@@ -20,10 +20,10 @@ use crate::tasks::Workers;
 #[derive(Debug, Default)]
 pub(super) struct Sorter<T> {
     pub spare: Circles<T>,
-    /// Of each part of the circles.
-    pub parts: Vec<Migrants>,
-    pub radix: Radix,
-    /// The old place of each circle, in the new order.
+    /// The out-of-order circles that each task found.
+    pub parts: Vec<OutOfOrder>,
+    pub radix: RadixSorter,
+    /// The old index of each circle, in the new order.
     pub order: Vec<u32>,
 }
 
@@ -43,18 +43,19 @@ impl<T: Copy + Default + Send + Sync> Grid<T> {
             self.choose_classes(workers, level);
         }
         self.choose_cells(workers, level, margin);
-        self.find_migrants(workers, level);
+        self.find_out_of_order(workers, level);
         self.merge(workers);
         self.list_rows();
         (self.drift, self.removed) = (0.0, 0);
     }
 
-    /// Straight after a grid's first sort, has the next break its ties as if this one had not
-    /// happened. A restored grid can so answer queries, and still have the original's future.
+    /// Makes the next sort break ties by the order in which the circles were added, as if the first
+    /// sort had not happened. Call it straight after that first sort. A grid restored from a
+    /// snapshot can then answer queries at once, and still sorts as the original would.
     pub fn keep_arrival_order(&mut self) {
         self.arrivals.resize(self.len(), 0);
-        for (place, &arrival) in (0..).zip(&self.sorter.order) {
-            self.arrivals[arrival as usize] = place;
+        for (index, &arrival) in (0..).zip(&self.sorter.order) {
+            self.arrivals[arrival as usize] = index;
         }
     }
 
@@ -64,7 +65,7 @@ impl<T: Copy + Default + Send + Sync> Grid<T> {
     }
 
     fn choose_classes(&mut self, workers: &Workers, level: SimdLevel) {
-        let [(smallest, largest)] = self.ranges_of(workers, level, [&self.circles.radius]);
+        let [(smallest, largest)] = self.min_max_of(workers, level, [&self.circles.radius]);
         self.classes.clear();
         if largest > 2.0 * smallest {
             classify(&self.circles.radius, &mut self.classes);
@@ -78,16 +79,19 @@ impl<T: Copy + Default + Send + Sync> Grid<T> {
         self.bounds = None;
         let Some(largest) = self.classes.last().map(|class| class.max_radius) else { return };
         let [(left, right), (bottom, top)] =
-            self.ranges_of(workers, level, [&self.circles.x, &self.circles.y]);
-        // Adding zero drops the sign of a zero, which depends on the order of the comparisons.
+            self.min_max_of(workers, level, [&self.circles.x, &self.circles.y]);
+        // Adding zero turns −0 into +0. Which of the two an extreme is depends on the order of the
+        // comparisons, and so on the workers.
         let centers = Aabb::new([left + 0.0, bottom + 0.0], [right + 0.0, top + 0.0]);
         self.bounds = Some(centers.expanded(largest));
 
-        // The origin moves in jumps, so that most circles keep their cell from step to step.
-        let jump = 128.0 * largest;
-        self.origin = ((centers.min / jump).floor() * jump).min(centers.min);
+        // Snap the origin to a coarse lattice, so that it seldom moves and most circles keep their
+        // key from step to step.
+        let lattice = 128.0 * largest;
+        self.origin = ((centers.min / lattice).floor() * lattice).min(centers.min);
 
-        // Rounding must not put neighbours two cells apart. This also bounds the cell numbers.
+        // Widen the cells by the rounding error, so that touching circles are never two cells
+        // apart. This also bounds the cell numbers.
         let span = centers.max - self.origin;
         let rounding = 4.0 * f32::EPSILON * math::max(span.x, span.y);
         for class in &mut self.classes {
@@ -95,8 +99,8 @@ impl<T: Copy + Default + Send + Sync> Grid<T> {
         }
     }
 
-    /// The least and the greatest in some of the circles' arrays.
-    fn ranges_of<const N: usize>(
+    /// The minimum and maximum of each of `arrays`, which must be padded arrays of the circles.
+    fn min_max_of<const N: usize>(
         &self,
         workers: &Workers,
         level: SimdLevel,
@@ -104,7 +108,7 @@ impl<T: Copy + Default + Send + Sync> Grid<T> {
     ) -> [(f32, f32); N] {
         let mut ranges = [(f32::INFINITY, f32::NEG_INFINITY); N];
         workers.map(
-            workers.ranges(self.len(), 4 * LEAST_PART),
+            workers.ranges(self.len(), 4 * MIN_CIRCLES_PER_TASK),
             |Range { start, end }| arrays.map(|it| extremes(level, &it[start..end + LANES - 1])),
             |found| {
                 for (range, found) in ranges.iter_mut().zip(found) {
@@ -115,18 +119,21 @@ impl<T: Copy + Default + Send + Sync> Grid<T> {
         ranges
     }
 
+    /// Rebuilds the list of occupied rows. Each row's end is found by a galloping search.
     fn list_rows(&mut self) {
         let mut start = 0;
         self.rows.clear();
         for class in &mut self.classes {
             let (first_row, class_end) = (self.rows.len(), start + class.count);
             while start < class_end {
-                let (rest, key) = (&self.circles.lines[start..class_end], self.circles.key(start));
-                let mut reach = 1;
-                while rest.get(reach) == Some(&key.line) {
-                    reach *= 4;
+                let (rest, key) =
+                    (&self.circles.class_rows[start..class_end], self.circles.key(start));
+                let mut search_len = 1;
+                while rest.get(search_len) == Some(&key.class_row) {
+                    search_len *= 4;
                 }
-                let length = rest[..reach.min(rest.len())].partition_point(|&it| it == key.line);
+                let length =
+                    rest[..search_len.min(rest.len())].partition_point(|&it| it == key.class_row);
                 self.rows.push(GridRow { number: key.row(), circles: start..start + length });
                 start += length;
             }
@@ -135,7 +142,8 @@ impl<T: Copy + Default + Send + Sync> Grid<T> {
     }
 }
 
-/// The least and greatest in the whole chunks of `values`, leaving out NaN.
+/// The minimum and maximum of `values`, ignoring NaN and any remainder after the last full chunk of
+/// eight.
 fn extremes(level: SimdLevel, values: &[f32]) -> (f32, f32) {
     dispatch!(level, simd => {
         let mut least = f32x8::splat(simd, f32::INFINITY);

@@ -10,14 +10,14 @@ use crate::tasks::tests::team_of;
 
 const MARGIN: f32 = 0.02;
 
-type Placed = (Vec2, f32, usize);
+type TestCircle = (Vec2, f32, usize);
 
 fn offset(rng: &mut Rng, reach: f32) -> Vec2 {
     (Vec2::new(rng.f32(), rng.f32()) - 0.5) * 2.0 * reach
 }
 
 /// Clumps near or far from each other, of like, mixed or wildly different sizes.
-fn crowd(rng: &mut Rng) -> Vec<Placed> {
+fn crowd(rng: &mut Rng) -> Vec<TestCircle> {
     let apart = [0.0, 30.0, 2_000.0, 100_000.0][rng.usize(..4)];
     let clumps: Vec<_> = (0..rng.usize(1..4)).map(|_| offset(rng, apart)).collect();
     let sizes = [&[0.5][..], &[0.3, 0.5, 0.9], &[0.05, 0.2, 0.4, 0.5, 0.5]][rng.usize(..3)];
@@ -38,7 +38,7 @@ fn sorted<T: Ord>(values: impl Iterator<Item = T>) -> Vec<T> {
     values
 }
 
-fn inside(circles: &[Placed], aabb: Aabb) -> Vec<usize> {
+fn inside(circles: &[TestCircle], aabb: Aabb) -> Vec<usize> {
     let overlapping = circles.iter().filter(|c| Aabb::around(c.0, c.1).overlaps(aabb));
     sorted(overlapping.map(|circle| circle.2))
 }
@@ -49,7 +49,7 @@ fn pairs_match_brute_force() {
     for seed in 0..300 {
         let circles = crowd(&mut Rng::with_seed(seed));
         let allowed = |a: usize, b: usize| seed % 2 == 0 || !(a + b).is_multiple_of(3);
-        let touch = |a: &Placed, b: &Placed| a.0.distance(b.0) <= a.1 + b.1 + MARGIN;
+        let touch = |a: &TestCircle, b: &TestCircle| a.0.distance(b.0) <= a.1 + b.1 + MARGIN;
         let expected = sorted(circles.iter().flat_map(|a| {
             let partners = circles[a.2 + 1..].iter().filter(|b| touch(a, b) && allowed(a.2, b.2));
             partners.map(|b| [a.2, b.2])
@@ -127,8 +127,8 @@ fn a_sort_is_that_of_all_the_circles_however_few_have_moved() {
                 [*x, *y] = (Vec2::new(*x, *y) + offset(rng, reach)).into();
             }
             let gone = rng.usize(..=grid.len())..grid.len().min(rng.usize(..5_000));
-            (0..grid.len()).filter(|it| gone.contains(it) || rng.u8(..50) == 0).for_each(|place| {
-                grid.remove(place);
+            (0..grid.len()).filter(|it| gone.contains(it) || rng.u8(..50) == 0).for_each(|index| {
+                grid.remove(index);
             });
             let old =
                 (0..grid.len()).map(|at| (grid.center(at), grid.radius(at), grid.items()[at]));

@@ -4,15 +4,16 @@ use glam::{Vec4, Vec4Swizzles};
 
 use crate::math::{Aabb, max};
 
-/// A box as `(min.x, min.y, -max.x, -max.y)`: on every lane, less means larger. Never NaN.
+/// A box stored as `(min.x, min.y, -max.x, -max.y)`. A smaller value in any lane means a larger
+/// box, so a union is a lane-wise minimum. Never NaN.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Bounds(pub Vec4);
 
 impl Bounds {
     pub const EMPTY: Self = Self(Vec4::INFINITY);
 
-    /// An inverted box, or one with a NaN, becomes empty. Infinite sides become finite, so that
-    /// not even they reach an empty box.
+    /// An inverted box, or one with a NaN, becomes empty. Infinite sides are clamped to finite
+    /// values, so that even an unbounded box does not overlap [`Self::EMPTY`].
     #[inline]
     pub fn new(Aabb { min, max }: Aabb) -> Self {
         if !min.cmple(max).all() {
@@ -41,7 +42,8 @@ impl Bounds {
         self.0.cmple(other.0).all()
     }
 
-    /// Width plus height, to which the chance of meeting a random ray is proportional.
+    /// Half the perimeter: the cost in the surface-area heuristic. The chance that a random ray
+    /// hits the box is proportional to it.
     #[inline]
     pub fn cost(self) -> f32 {
         max(-(self.0.xy() + self.0.zw()).element_sum(), 0.0)

@@ -6,14 +6,15 @@
 use super::bounds::Bounds;
 use super::nodes::{Flags, Node, Nodes, ROOT, Slot};
 
-/// Branches taller than this rotate for balance and not for cost. Only contrived input gets here.
-const BALANCED_ABOVE: u8 = 32;
+/// A branch with a child at least this tall is rotated to reduce its height instead of its cost.
+/// Only contrived input gets there.
+const BALANCE_HEIGHT: u8 = 32;
 
 impl Nodes {
     /// Adds a leaf beside the one that it fits best.
     pub fn attach(&mut self, leaf: Node) {
         if self.root().is_none() {
-            return self.plant(leaf);
+            return self.insert_root(leaf);
         }
         let slot = self.best_sibling(leaf.bounds);
         let first = self.allocate_pair();
@@ -35,7 +36,8 @@ impl Nodes {
         self.repair_above(parent);
     }
 
-    /// Grows and flags the node in `slot` and its ancestors, as far up as they need it.
+    /// Adds `bounds` and `flags` to the node in `slot` and its ancestors, stopping at the first
+    /// that has both already.
     #[inline]
     pub fn spread(&mut self, slot: Slot, bounds: Bounds, flags: Flags) {
         let mut next = Some(slot);
@@ -59,21 +61,26 @@ impl Nodes {
         }
     }
 
+    /// Descends greedily to the leaf that is the cheapest sibling for a new leaf with `bounds`.
     fn best_sibling(&self, bounds: Bounds) -> Slot {
-        // A branch grows; a leaf gets a new parent. Ties go to the smaller, then the shorter.
-        let price = |node: &Node| {
+        // Choosing a leaf costs a new parent around both boxes. Choosing a branch costs its growth,
+        // plus at least the new box for a parent further down. Ties go to the smaller union, then
+        // to the lower subtree.
+        let insertion_cost = |node: &Node| {
             let joined = node.bounds.union(bounds).cost();
-            let paid = if node.is_leaf() { 0.0 } else { node.bounds.cost() - bounds.cost() };
-            (joined - paid, joined, node.height)
+            let existing_cost =
+                if node.is_leaf() { 0.0 } else { node.bounds.cost() - bounds.cost() };
+            (joined - existing_cost, joined, node.height)
         };
         let mut slot = ROOT;
         while !self[slot].is_leaf() {
             let [a, b] = self[slot].children();
-            slot = if price(&self[b]) < price(&self[a]) { b } else { a };
+            slot = if insertion_cost(&self[b]) < insertion_cost(&self[a]) { b } else { a };
         }
         slot
     }
 
+    /// Refits the ancestors of `slot`, and rotates each where that improves the tree.
     fn repair_above(&mut self, mut slot: Slot) {
         while let Some(parent) = self.parent(slot) {
             if let Some((uncle, nephew)) = self.best_rotation(parent) {
@@ -87,24 +94,25 @@ impl Nodes {
         }
     }
 
-    /// A child of `branch` and a child of the other, if swapping them improves the tree.
+    /// The best rotation at `branch`, if any improves the tree: a child (the uncle) to swap with a
+    /// child of its sibling (the nephew).
     fn best_rotation(&self, branch: Slot) -> Option<(Slot, Slot)> {
         let children = self[branch].children();
         let [short, tall] = self.by_height(children);
-        if self[tall].height >= BALANCED_ABOVE {
+        if self[tall].height >= BALANCE_HEIGHT {
             let [_, tallest] = self.by_height(self[tall].children());
             return (self[tallest].height > self[short].height).then_some((short, tallest));
         }
 
         let (mut best, mut best_saving) = (None, 0.0);
         for uncle in children {
-            let father = &self[uncle ^ 1];
-            if father.is_leaf() {
+            let sibling = &self[uncle ^ 1];
+            if sibling.is_leaf() {
                 continue;
             }
-            for nephew in father.children() {
+            for nephew in sibling.children() {
                 let rotated = self[uncle].bounds.union(self[nephew ^ 1].bounds);
-                let saving = father.bounds.cost() - rotated.cost();
+                let saving = sibling.bounds.cost() - rotated.cost();
                 if saving > best_saving {
                     (best, best_saving) = (Some((uncle, nephew)), saving);
                 }

@@ -1,4 +1,4 @@
-//! Walks a tree outward from a point.
+//! Nearest-first search of a tree, outward from a point.
 
 use super::AabbTree;
 use super::nodes::{ROOT, Slot};

@@ -4,10 +4,10 @@ use std::ops::{Index, IndexMut};
 
 use super::bounds::Bounds;
 
-/// No tree is taller between calls, so a walk fits a small fixed stack.
+/// The greatest height of a tree between calls, so that a traversal fits a small fixed stack.
 pub(super) const MAX_HEIGHT: u8 = 62;
 
-/// A node's place in [`Nodes`]. Siblings are adjacent: the first is even, the second odd.
+/// A node's index in [`Nodes`]. Siblings are adjacent: the first is even, the second odd.
 pub(super) type Slot = u32;
 
 /// The root's slot.
@@ -23,7 +23,7 @@ bitflags::bitflags! {
     /// What has happened to a leaf, or to any leaf below a branch.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub(super) struct Flags: u8 {
-        /// Its pairs are wanted.
+        /// It is new, has moved or was marked, so the next pair search reports its pairs.
         const MOVED = 1;
         /// Its box has changed since the last rebuild.
         const STALE = 2;
@@ -39,8 +39,9 @@ pub(super) struct Node {
     /// Zero for a leaf.
     pub height: u8,
     pub flags: Flags,
-    /// A branch's [`Nodes::crowding`] when a rebuild made it. NaN if an edit has made or changed it.
-    pub built_crowding: f32,
+    /// A branch's [`Nodes::cost_ratio`] when a rebuild made it. NaN if an edit has made or changed
+    /// it since.
+    pub built_cost_ratio: f32,
 }
 
 impl Node {
@@ -50,7 +51,7 @@ impl Node {
         link: u32::MAX,
         height: 0,
         flags: Flags::empty(),
-        built_crowding: f32::NAN,
+        built_cost_ratio: f32::NAN,
     };
 
     /// A leaf that has just appeared or moved.
@@ -81,7 +82,8 @@ impl Node {
     }
 }
 
-/// The hierarchy, apart from the items, so that its code is compiled once for every item type.
+/// The nodes of a tree. They are kept apart from the items, so that this code is not generic and is
+/// compiled only once.
 #[derive(Debug, Default)]
 pub(super) struct Nodes {
     nodes: Vec<Node>,
@@ -126,7 +128,7 @@ impl Nodes {
     }
 
     /// Makes `leaf` the root of an empty tree.
-    pub fn plant(&mut self, leaf: Node) {
+    pub fn insert_root(&mut self, leaf: Node) {
         if self.nodes.is_empty() {
             self.allocate_pair();
         }
@@ -148,7 +150,8 @@ impl Nodes {
         self.free_pairs.push(first);
     }
 
-    /// Puts `node` in `slot`, and tells whatever points back at it.
+    /// Writes `node` to `slot`, and updates the link back to it: a leaf's entry in `leaf_slots`, or
+    /// the parent entry of a branch's children.
     #[inline]
     pub fn place(&mut self, slot: Slot, node: Node) {
         self[slot] = node;
@@ -168,13 +171,14 @@ impl Nodes {
             link: first,
             height: a.height.max(b.height) + 1,
             flags: a.flags | b.flags,
-            built_crowding: f32::NAN,
+            built_cost_ratio: f32::NAN,
         }
     }
 
-    /// The cost of a branch's children over its own: 2 if they coincide, less the further apart.
+    /// The summed cost of a branch's children, divided by its own. It is 2 if they coincide, and
+    /// falls as they move apart.
     #[inline]
-    pub fn crowding(&self, branch: &Node) -> f32 {
+    pub fn cost_ratio(&self, branch: &Node) -> f32 {
         let [a, b] = branch.children().map(|child| self[child].bounds.cost());
         (a + b) / branch.bounds.cost()
     }

@@ -1,19 +1,23 @@
 //! Restoring quality: refitting branches, or building them anew over leaves and intact subtrees.
 //!
-//! A box is treated as a point in four dimensions, one for each side, and a set is cut at the
-//! middle of its widest dimension. For boxes of one size that is a cut between their centres,
-//! but it also parts huge boxes from small ones at once, wherever their centres are.
+//! A box is treated as a point in four dimensions, one for each side, and a set is split at the
+//! middle of its widest dimension. For boxes of one size that is a split between their centres, but
+//! it also separates huge boxes from small ones at once, wherever their centres are.
+//!
+//! A *piece* is a leaf or an intact subtree, which a rebuild treats as one box.
 
 use glam::Vec4;
 
 use super::bounds::{greatest, least};
 use super::nodes::{Flags, MAX_HEIGHT, Node, Nodes, Slot};
 
-/// Below this depth, sets are cut in equal halves. That leaves room for 2³¹ leaves.
-const SPATIAL_DEPTH: u8 = MAX_HEIGHT - 31;
+/// From this depth on, sets are split into balanced halves instead of by position. That leaves
+/// enough height for 2³¹ leaves.
+const MAX_SPATIAL_DEPTH: u8 = MAX_HEIGHT - 31;
 
-/// How far a branch's crowding may change before it is cut anew.
-const TOLERATED_DRIFT: f32 = 0.1;
+/// How far a branch's [cost ratio](Nodes::cost_ratio) may change before the branch is rebuilt
+/// instead of refitted.
+const MAX_COST_RATIO_CHANGE: f32 = 0.1;
 
 /// Which branches a rebuild replaces.
 #[derive(Clone, Copy, PartialEq)]
@@ -23,16 +27,16 @@ pub(super) enum Scope {
 }
 
 impl Nodes {
-    /// Tightens the stale branches from `slot` down, and replaces those whose children have
-    /// drifted. Bodies mostly move with their neighbours, so most cuts stay good for many steps.
+    /// Refits the stale branches from `slot` down, and rebuilds those whose cost ratio has changed
+    /// too much. Bodies mostly move with their neighbours, so most splits stay good for many steps.
     pub fn refresh(&mut self, slot: Slot, pieces: &mut Vec<Node>) {
         let node = self[slot];
         if node.is_leaf() || !node.is_stale() {
             self[slot].flags.remove(Flags::STALE);
-        } else if (self.crowding(&node) - node.built_crowding).abs() <= TOLERATED_DRIFT {
+        } else if (self.cost_ratio(&node) - node.built_cost_ratio).abs() <= MAX_COST_RATIO_CHANGE {
             node.children().into_iter().for_each(|child| self.refresh(child, pieces));
             self[slot] =
-                Node { built_crowding: node.built_crowding, ..self.branch_over(node.link) };
+                Node { built_cost_ratio: node.built_cost_ratio, ..self.branch_over(node.link) };
         } else {
             self.rebuild(slot, Scope::Stale, pieces);
         }
@@ -40,20 +44,21 @@ impl Nodes {
 
     /// Replaces the branches in `scope` from `slot` down. `pieces` is scratch space, left empty.
     pub fn rebuild(&mut self, slot: Slot, scope: Scope, pieces: &mut Vec<Node>) {
-        self.dissolve(slot, scope, pieces);
+        self.collect_pieces(slot, scope, pieces);
         self.build(slot, pieces, 0);
         pieces.clear();
     }
 
-    /// Frees the branches in `scope` from `slot` down, and collects what hung from them.
-    fn dissolve(&mut self, slot: Slot, scope: Scope, pieces: &mut Vec<Node>) {
+    /// Frees the branches in `scope` from `slot` down, and collects the leaves and subtrees below
+    /// them.
+    fn collect_pieces(&mut self, slot: Slot, scope: Scope, pieces: &mut Vec<Node>) {
         let node = self[slot];
         if node.is_leaf() || (scope == Scope::Stale && !node.is_stale()) {
             pieces.push(Node { flags: node.flags - Flags::STALE, ..node });
         } else {
             // Freed in the reverse of the order in which `build` takes them back.
-            self.dissolve(node.link + 1, scope, pieces);
-            self.dissolve(node.link, scope, pieces);
+            self.collect_pieces(node.link + 1, scope, pieces);
+            self.collect_pieces(node.link, scope, pieces);
             self.free_pair(node.link);
         }
     }
@@ -68,7 +73,7 @@ impl Nodes {
         self.build(first, left, depth + 1);
         self.build(first + 1, right, depth + 1);
         let branch = self.branch_over(first);
-        self.place(slot, Node { built_crowding: self.crowding(&branch), ..branch });
+        self.place(slot, Node { built_cost_ratio: self.cost_ratio(&branch), ..branch });
     }
 }
 
@@ -78,7 +83,7 @@ fn split(pieces: &mut [Node], depth: u8) -> usize {
         (least(range.0, piece.bounds.0), greatest(range.1, piece.bounds.0))
     });
     let side = (high - low).max_position();
-    if depth < SPATIAL_DEPTH {
+    if depth < MAX_SPATIAL_DEPTH {
         let cut = partition(pieces, side, 0.5 * low[side] + 0.5 * high[side]);
         if 0 < cut && cut < pieces.len() {
             return cut;
@@ -103,7 +108,8 @@ fn partition(pieces: &mut [Node], side: usize, middle: f32) -> usize {
     cut
 }
 
-/// The cut that keeps the tree lowest: a piece weighs as much as a full tree of its height.
+/// The split index that keeps the tree lowest. It balances the weights of the two sides, where a
+/// piece of height `h` weighs 2ʰ, the leaves of a full tree of that height.
 fn balanced_cut(pieces: &[Node]) -> usize {
     let weight = |piece: &Node| 1u128 << piece.height;
     let total: u128 = pieces.iter().map(weight).sum();

@@ -1,4 +1,4 @@
-//! The work list of a walk, on the call stack.
+//! A fixed-size stack for tree traversals, which needs no allocation.
 
 /// A stack of fewer than `N` values. The tree's bounded height is what makes `N` enough.
 pub(super) struct Stack<T, const N: usize> {
@@ -17,14 +17,14 @@ impl<T: Copy + Default, const N: usize> Stack<T, N> {
         self.len
     }
 
-    /// Pushes without branching on `wanted`, which in a walk is as good as random.
+    /// Pushes `value` if `wanted`, without a branch: in a traversal it would often be mispredicted.
     #[inline]
     pub fn push_if(&mut self, wanted: bool, value: T) {
         self.values[self.len] = value;
         self.len += usize::from(wanted);
     }
 
-    /// Like [`push_if`](Self::push_if) for each candidate, with one check for room.
+    /// Like [`push_if`](Self::push_if) for each candidate, with one bounds check.
     #[inline(always)]
     pub fn push_some<const M: usize>(&mut self, candidates: [(bool, T); M]) {
         let room = &mut self.values[self.len..][..M];
