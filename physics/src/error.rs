@@ -46,7 +46,8 @@ pub enum Error {
     /// The bytes are not a snapshot that this release can open.
     #[error(transparent)]
     Snapshot(SnapshotError),
-    /// [`World::validate`](crate::World::validate) found a rule broken. This is a fault in the engine.
+    /// [`World::validate`](crate::World::validate) found a rule broken. This is a fault in the
+    /// engine.
     #[error("the world breaks the rule that {0}")]
     Inconsistent(&'static str),
 }
@@ -78,11 +79,11 @@ impl Error {
         Self::InvalidValue { name, value: value.to_string(), allowed: allowed.to_string() }
     }
 
-    /// Has the error of a call on many things say which one's value it is about.
+    /// Appends `location`, such as "in item 3", to the value in an error from a call on many items.
     #[cold]
-    pub(crate) fn located(mut self, place: impl Display) -> Self {
+    pub(crate) fn located(mut self, location: impl Display) -> Self {
         if let Self::InvalidValue { value, .. } = &mut self {
-            *value = format!("{value} {place}");
+            *value = format!("{value} {location}");
         }
         self
     }

@@ -8,7 +8,7 @@ use crate::collide::Tolerance;
 use crate::error::{Error, Result, check};
 use crate::math::{clamp, max};
 
-/// Planes that meet in a narrow wedge hand the character back and forth, and need the most.
+/// The worst case is a narrow wedge, whose planes push the character back and forth between them.
 const MAX_ITERATIONS: u32 = 64;
 
 /// A surface near a character, relative to where the character is now.
@@ -83,8 +83,9 @@ impl CollisionPlane {
         self.separation + self.normal.dot(translation)
     }
 
-    /// Adds as much of `change` as is allowed, and returns that. Clamping the total, not the
-    /// change, lets a plane take back a push that it no longer needs.
+    /// Adds `change` to the accumulated push, clamped to its range, moves `translation` to match,
+    /// and returns the change applied. Clamping the total, not the change, lets a plane take back a
+    /// push that it no longer needs.
     fn add_push(&mut self, change: f32, translation: &mut Vec2) -> f32 {
         let push = clamp(self.push + change, 0.0, self.push_limit);
         let change = push - std::mem::replace(&mut self.push, push);
@@ -138,7 +139,7 @@ pub fn solve_planes(
             largest_change = max(change.abs(), largest_change);
             for other in earlier {
                 if other.normal.dot(plane.normal) > 0.5 {
-                    let change = hand_over(other, plane, translation);
+                    let change = transfer_push(other, plane, translation);
                     largest_change = max(change.abs(), largest_change);
                 }
             }
@@ -150,9 +151,13 @@ pub fn solve_planes(
     solution
 }
 
-/// Moves push between two planes until their gaps are equal, and returns how much. Planes that face
-/// much the same way would otherwise take hundreds of passes to settle which does the work.
-fn hand_over(from: &mut CollisionPlane, to: &mut CollisionPlane, translation: &mut Vec2) -> f32 {
+/// Transfers accumulated push between two planes until their gaps are equal, and returns how much.
+/// Nearly parallel planes would otherwise take hundreds of iterations to converge.
+fn transfer_push(
+    from: &mut CollisionPlane,
+    to: &mut CollisionPlane,
+    translation: &mut Vec2,
+) -> f32 {
     let excess = from.gap(*translation) - to.gap(*translation);
     let wanted = excess / max(from.normal.distance_squared(to.normal), f32::EPSILON);
     let allowed = clamp(wanted, -to.push, to.push_limit - to.push);

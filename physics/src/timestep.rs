@@ -2,7 +2,8 @@
 
 use crate::error::{Error, Result, check};
 
-/// Saves up frame time and pays it out in equal steps, as in Glenn Fiedler's "Fix Your Timestep!".
+/// Accumulates frame time and consumes it in equal steps, as in Glenn Fiedler's "Fix Your
+/// Timestep!".
 ///
 /// ```
 /// # use physics::{FixedTimestep, World, WorldDef};
@@ -13,7 +14,7 @@ use crate::error::{Error, Result, check};
 /// for _ in 0..clock.advance(0.025)? {
 ///     world.step(clock.dt(), 4)?;
 /// }
-/// // Draw each body this share of the way from its previous pose to its current one.
+/// // Draw each body this fraction of the way from its previous pose to its current one.
 /// assert!((clock.alpha() - 0.5).abs() < 1e-4);
 /// # Ok::<(), physics::Error>(())
 /// ```
@@ -21,8 +22,8 @@ use crate::error::{Error, Result, check};
 pub struct FixedTimestep {
     hertz: f32,
     max_steps: u32,
-    /// The time not yet paid out, in steps.
-    owed: f64,
+    /// The time not yet simulated, in steps.
+    accumulator: f64,
 }
 
 impl FixedTimestep {
@@ -31,7 +32,7 @@ impl FixedTimestep {
     /// # Errors
     /// `hertz` is not from 0.1 to 10⁶.
     pub fn new(hertz: f32) -> Result<Self> {
-        Ok(Self { hertz: check::range("hertz", hertz, 0.1, 1e6)?, max_steps: 5, owed: 0.0 })
+        Ok(Self { hertz: check::range("hertz", hertz, 0.1, 1e6)?, max_steps: 5, accumulator: 0.0 })
     }
 
     /// Sets the most steps that one frame may run. Time beyond that is dropped, so that a slow
@@ -51,9 +52,10 @@ impl FixedTimestep {
     /// # Errors
     /// `seconds` is negative or not finite.
     pub fn advance(&mut self, seconds: f32) -> Result<u32> {
-        self.owed += f64::from(check::non_negative("seconds", seconds)?) * f64::from(self.hertz);
-        let due = self.owed.floor();
-        self.owed -= due;
+        self.accumulator +=
+            f64::from(check::non_negative("seconds", seconds)?) * f64::from(self.hertz);
+        let due = self.accumulator.floor();
+        self.accumulator -= due;
         Ok((due as u32).min(self.max_steps))
     }
 
@@ -69,6 +71,6 @@ impl FixedTimestep {
 
     /// How far the present is between the last step and the next, from 0 to 1.
     pub fn alpha(&self) -> f32 {
-        self.owed as f32
+        self.accumulator as f32
     }
 }

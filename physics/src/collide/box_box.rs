@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::clip::{Axis, collide_by_axes};
+use super::clip::{SeparatingAxis, collide_by_axes};
 use super::convex_convex::polygons;
 use super::{Manifold, Tolerance};
 use crate::geometry::Polygon;
@@ -26,25 +26,26 @@ pub fn boxes(
     }
     let a_from_b = b_in_a.rotation.inverse() * -b_in_a.position;
 
-    // How far each box reaches along the axes of the other.
+    // Each box's half-extents, projected onto the axes of the other.
     let Vec2 { x: cos, y: sin } = b_in_a.rotation.x_axis().abs();
-    let turned = |half: Vec2| Vec2::new(cos * half.x + sin * half.y, sin * half.x + cos * half.y);
+    let projected =
+        |half: Vec2| Vec2::new(cos * half.x + sin * half.y, sin * half.x + cos * half.y);
     let (half_a, half_b) = (box_a.half_extents, box_b.half_extents);
     let axes = [
-        best_axis(b_in_a.position, half_a + turned(half_b)),
-        best_axis(a_from_b, half_b + turned(half_a)),
+        best_axis(b_in_a.position, half_a + projected(half_b)),
+        best_axis(a_from_b, half_b + projected(half_a)),
     ];
     collide_by_axes((a.convex(), transform_a), (b.convex(), transform_b), tolerance, axes)
 }
 
-/// The best edge of a box that sees the other's centre at `center`, when together they span
-/// `reach` along its axes.
+/// The edge of a box with the greatest separation from another box. `center` is the other's centre
+/// in this box's frame, and `half_extents` is the sum of both boxes' half-extents along its axes.
 #[inline]
-fn best_axis(center: Vec2, reach: Vec2) -> Axis {
-    let gap = center.abs() - reach;
+fn best_axis(center: Vec2, half_extents: Vec2) -> SeparatingAxis {
+    let gap = center.abs() - half_extents;
     if gap.x > gap.y {
-        Axis { edge: if center.x < 0.0 { 3 } else { 1 }, separation: gap.x }
+        SeparatingAxis { edge: if center.x < 0.0 { 3 } else { 1 }, separation: gap.x }
     } else {
-        Axis { edge: if center.y > 0.0 { 2 } else { 0 }, separation: gap.y }
+        SeparatingAxis { edge: if center.y > 0.0 { 2 } else { 0 }, separation: gap.y }
     }
 }

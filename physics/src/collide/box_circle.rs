@@ -18,15 +18,15 @@ pub fn box_and_circle(
     transform_b: Transform,
     tolerance: Tolerance,
 ) -> Manifold {
-    let Some(frame) = a.as_box() else {
+    let Some(oriented) = a.as_box() else {
         return polygon_and_circle(a, transform_a, b, transform_b, tolerance);
     };
     let circle = LocalCircle::new(transform_a, b, transform_b);
     let in_box =
-        if frame.is_offset { frame.pose.local_point(circle.center) } else { circle.center };
+        if oriented.is_offset { oriented.pose.local_point(circle.center) } else { circle.center };
 
-    // Symmetry folds the box onto its first quadrant.
-    let beyond = in_box.abs() - frame.half_extents;
+    // By symmetry, work in the box's first quadrant and restore the signs afterwards.
+    let beyond = in_box.abs() - oriented.half_extents;
     let height = max(beyond.x, beyond.y);
     if height > a.radius() + b.radius() + tolerance.speculative_distance() {
         return Manifold::EMPTY;
@@ -38,6 +38,6 @@ pub fn box_and_circle(
         Offset { normal: Vec2::new(across, 1.0 - across), distance: height }
     };
     let normal = folded.normal.copysign(in_box);
-    let normal = if frame.is_offset { frame.pose.rotation * normal } else { normal };
+    let normal = if oriented.is_offset { oriented.pose.rotation * normal } else { normal };
     circle.contact(Offset { normal, ..folded }, a.radius(), tolerance)
 }

@@ -16,7 +16,7 @@ pub fn circles(
     transform_b: Transform,
     tolerance: Tolerance,
 ) -> Manifold {
-    // Working from A's origin keeps the precision of shapes that are far from the world's.
+    // Work relative to A's origin, to keep precision far from the world's origin.
     let center = transform_b.position - transform_a.position + transform_b.rotation * b.center();
     let between = center - transform_a.rotation * a.center();
     let reach = a.radius() + b.radius() + tolerance.speculative_distance();

@@ -1,4 +1,4 @@
-//! What a pair routine returns.
+//! The contact manifold, which every pair routine returns.
 
 use glam::Vec2;
 
@@ -28,7 +28,8 @@ pub struct ManifoldPoint {
 }
 
 impl ManifoldPoint {
-    /// The contact of a point on B's core, `height` along `normal` above A's core.
+    /// The contact point for `core_b`, a point on B's core that lies `height` from A's core along
+    /// `normal`. `radii` are those of A and B.
     #[inline]
     pub(super) fn new(core_b: Vec2, normal: Vec2, height: f32, radii: [f32; 2], id: u16) -> Self {
         let separation = height - (radii[0] + radii[1]);
@@ -77,8 +78,9 @@ impl Manifold {
         }
     }
 
-    /// Keeps both points if either's gap is at most `margin`. A shape that pivots on the near one
-    /// brings the far one down fast, and on a chain it would otherwise trip over the nearest joint.
+    /// Keeps both points if either's gap is at most `margin`. A shape that pivots on the near point
+    /// closes the far point's gap quickly. Without the far point, a shape on a chain would catch on
+    /// the next vertex.
     #[inline]
     pub(super) fn from_points(normal: Vec2, points: [ManifoldPoint; 2], margin: f32) -> Self {
         if points.iter().any(|point| point.separation <= margin) {
@@ -90,7 +92,7 @@ impl Manifold {
 
     /// Takes a manifold found in a shape's local frame to the world.
     #[inline(always)]
-    pub(super) fn placed(mut self, transform: Transform) -> Self {
+    pub(super) fn to_world(mut self, transform: Transform) -> Self {
         if !self.is_empty() {
             self.normal = transform.rotation * self.normal;
             self.points[0].point = transform.world_point(self.points[0].point);

@@ -1,7 +1,7 @@
 //! Polygons, capsules and segments against each other, by the separating axis test. A capsule is
 //! a rounded polygon of two vertices, and a segment is one with no radius.
 
-use super::clip::{Axis, collide_by_axes};
+use super::clip::{SeparatingAxis, collide_by_axes};
 use super::{Manifold, Tolerance};
 use crate::geometry::{Capsule, Convex, Polygon, Segment, greatest};
 use crate::math::Transform;
@@ -81,13 +81,14 @@ pub(super) fn convexes(
     collide_by_axes((a, transform_a), (b, transform_b), tolerance, [axis_a, axis_b])
 }
 
-/// The edge of `shape` that best separates it from `other`, in whose frame it has `pose`.
+/// The edge of `shape` with the greatest separation from `other`. `pose` places `shape` in the
+/// frame of `other`.
 #[inline]
-pub(super) fn best_axis(shape: Convex, other: Convex, pose: Transform) -> Axis {
+pub(super) fn best_axis(shape: Convex, other: Convex, pose: Transform) -> SeparatingAxis {
     let separations = shape.normals.iter().zip(shape.vertices).map(|(&normal, &vertex)| {
         let inward = pose.rotation * -normal;
-        inward.dot(pose.position) - normal.dot(vertex) - other.reach(inward)
+        inward.dot(pose.position) - normal.dot(vertex) - other.support_distance(inward)
     });
     let (edge, separation) = greatest(separations);
-    Axis { edge, separation }
+    SeparatingAxis { edge, separation }
 }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::convex_convex::best_axis;
-use super::gjk::{Cores, closest_points};
+use super::gjk::{GjkResult, closest_points};
 use crate::geometry::{Convex, Form, Geometry, HalfPlane, Offset};
 use crate::math::{Transform, max, min};
 
@@ -16,7 +16,8 @@ pub struct Distance {
     pub point_a: Vec2,
     /// The point of B nearest to A. If the shapes overlap, the same as `point_a`.
     pub point_b: Vec2,
-    /// The unit vector from A to B. If the shapes overlap, B's shortest way out.
+    /// The unit vector from A to B. If the shapes overlap, the direction of the shortest move of B
+    /// that separates them.
     pub normal: Vec2,
     /// The gap: zero if the shapes touch or overlap.
     pub distance: f32,
@@ -30,7 +31,7 @@ pub fn distance(
     b: &Geometry,
     transform_b: Transform,
 ) -> Distance {
-    let gap = Gap::between(a.form(), b.form(), transform_a.local_transform(transform_b));
+    let gap = SignedDistance::between(a.form(), b.form(), transform_a.local_transform(transform_b));
     let distance = max(gap.separation, 0.0);
     let (point_a, normal) = (transform_a.world_point(gap.point), transform_a.rotation * gap.normal);
     Distance { point_a, point_b: point_a + distance * normal, normal, distance }
@@ -38,12 +39,13 @@ pub fn distance(
 
 /// Whether any two shapes share a point. A chain segment counts as a plain segment.
 pub fn overlap(a: &Geometry, transform_a: Transform, b: &Geometry, transform_b: Transform) -> bool {
-    Gap::between(a.form(), b.form(), transform_a.local_transform(transform_b)).separation <= 0.0
+    SignedDistance::between(a.form(), b.form(), transform_a.local_transform(transform_b)).separation
+        <= 0.0
 }
 
 /// The signed distance from A to B, in A's frame.
 #[derive(Clone, Copy)]
-pub(super) struct Gap {
+pub(super) struct SignedDistance {
     /// The point of A nearest to B, or a point in both.
     pub point: Vec2,
     /// The direction in which moving B raises the separation fastest.
@@ -52,7 +54,7 @@ pub(super) struct Gap {
     pub separation: f32,
 }
 
-impl Gap {
+impl SignedDistance {
     /// `pose` places B in A's frame.
     pub fn between(a: Form, b: Form, pose: Transform) -> Self {
         match (a, b) {
@@ -70,12 +72,13 @@ impl Gap {
     fn of_convexes(a: Convex, b: Convex, pose: Transform) -> Self {
         let radii = a.radius + b.radius;
         match closest_points(a, b, pose) {
-            Cores::Apart { point_a, offset: Offset { normal, distance } } => {
-                let out = if distance < radii { a.radius * (distance / radii) } else { a.radius };
-                Self { point: point_a + out * normal, normal, separation: distance - radii }
+            GjkResult::Apart { point_a, offset: Offset { normal, distance } } => {
+                let to_surface =
+                    if distance < radii { a.radius * (distance / radii) } else { a.radius };
+                Self { point: point_a + to_surface * normal, normal, separation: distance - radii }
             }
-            Cores::Meeting(point) => {
-                let Offset { normal, distance } = way_out(a, b, pose);
+            GjkResult::Overlapping(point) => {
+                let Offset { normal, distance } = minimum_translation(a, b, pose);
                 Self { point, normal, separation: distance - radii }
             }
         }
@@ -89,7 +92,8 @@ impl Gap {
         Self { point: lowest - max(separation, 0.0) * normal, normal, separation }
     }
 
-    /// Only half-planes that face each other squarely can be apart. Others overlap without limit.
+    /// Two half-planes can be apart only if their normals are opposite. Any others overlap to an
+    /// infinite depth.
     fn of_half_planes(a: &HalfPlane, b: &HalfPlane, pose: Transform) -> Self {
         let (normal, normal_b) = (a.normal(), pose.rotation * b.normal());
         let anchor_b = pose.world_point(b.anchor());
@@ -103,8 +107,9 @@ impl Gap {
     }
 }
 
-/// The shortest way to part cores that meet. It is along the normal of one of their edges.
-fn way_out(a: Convex, b: Convex, pose: Transform) -> Offset {
+/// The minimum translation that separates two overlapping cores. It lies along the normal of one of
+/// their edges.
+fn minimum_translation(a: Convex, b: Convex, pose: Transform) -> Offset {
     let axis_a = best_axis(a, b, pose.local_transform(Transform::IDENTITY));
     let axis_b = best_axis(b, a, pose);
     let (normal, separation) = match (a.normals.get(axis_a.edge), b.normals.get(axis_b.edge)) {

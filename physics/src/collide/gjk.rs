@@ -1,80 +1,82 @@
 //! The closest points of two convex cores, by the algorithm of Gilbert, Johnson and Keerthi.
 //!
-//! The differences `b − a` of the cores' points form a convex set, whose distance from the origin
-//! is the distance between the cores. A point or an edge of that set walks toward the origin.
+//! The differences `b − a` of the cores' points form a convex set, the Minkowski difference, whose
+//! distance from the origin is the distance between the cores. Each iteration moves a simplex,
+//! which is a vertex or an edge of that set, closer to the origin.
 
 use glam::Vec2;
 
-use super::segment_distance::share;
+use super::segment_distance::clamped_ratio;
 use crate::geometry::{Convex, Offset, Polygon};
 use crate::math::Transform;
 
-/// Every step takes a new corner of the set of differences, which has no more than this.
-const MAX_STEPS: usize = 2 * Polygon::MAX_VERTICES;
+/// Each iteration takes a new vertex of the Minkowski difference, which has at most this many.
+const MAX_ITERATIONS: usize = 2 * Polygon::MAX_VERTICES;
 
-/// How two cores lie, in A's frame.
-pub(super) enum Cores {
+/// The closest points of two cores, or a point that they share, in A's frame.
+pub(super) enum GjkResult {
     /// B's nearest point is at `offset` from `point_a`.
     Apart { point_a: Vec2, offset: Offset },
-    /// Both hold this point.
-    Meeting(Vec2),
+    /// This point is in both cores.
+    Overlapping(Vec2),
 }
 
-/// A vertex of A, and the way from it to a vertex of B.
+/// A vertex of the Minkowski difference: a vertex of A, and the vector from it to a vertex of B.
 #[derive(Clone, Copy, PartialEq)]
-struct Corner {
+struct SimplexVertex {
     a: Vec2,
     difference: Vec2,
 }
 
-/// The part of an edge that is nearest to the origin. Both ends are the same if that is a corner.
+/// The current vertex or edge of the Minkowski difference. For a vertex, both `ends` are the same.
 struct Simplex {
-    ends: [Corner; 2],
+    ends: [SimplexVertex; 2],
+    /// The point of A that corresponds to the simplex's closest point to the origin.
     point_a: Vec2,
     offset: Offset,
 }
 
 /// `pose` places B in A's frame.
-pub(super) fn closest_points(a: Convex, b: Convex, pose: Transform) -> Cores {
-    let corner = |index_a: usize, index_b: usize| Corner {
+pub(super) fn closest_points(a: Convex, b: Convex, pose: Transform) -> GjkResult {
+    let vertex = |index_a: usize, index_b: usize| SimplexVertex {
         a: a.vertices[index_a],
         difference: pose.world_point(b.vertices[index_b]) - a.vertices[index_a],
     };
     let support =
-        |normal: Vec2| corner(a.support(normal), b.support(pose.rotation.inverse() * -normal));
+        |normal: Vec2| vertex(a.support(normal), b.support(pose.rotation.inverse() * -normal));
 
-    let mut simplex = Simplex::corner(support(pose.position));
-    for _ in 0..MAX_STEPS {
+    let mut simplex = Simplex::vertex(support(pose.position));
+    for _ in 0..MAX_ITERATIONS {
         let Offset { normal, distance } = simplex.offset;
         if distance == 0.0 {
-            return Cores::Meeting(simplex.point_a);
+            return GjkResult::Overlapping(simplex.point_a);
         }
         let new = support(normal);
         let advance = simplex.ends[0].difference - new.difference;
-        // A corner that is in line with the edge, to within rounding, is no progress.
+        // Stop if the new vertex is collinear with the edge to within rounding: it is no closer.
         let noise = 4.0 * f32::EPSILON * advance.abs().element_sum();
         if simplex.ends.contains(&new) || normal.dot(advance) <= noise {
             break;
         }
         match simplex.extended(new) {
             Ok(nearer) => simplex = nearer,
-            Err(shared) => return Cores::Meeting(shared),
+            Err(shared) => return GjkResult::Overlapping(shared),
         }
     }
-    Cores::Apart { point_a: simplex.point_a, offset: simplex.offset }
+    GjkResult::Apart { point_a: simplex.point_a, offset: simplex.offset }
 }
 
 impl Simplex {
-    fn corner(corner: Corner) -> Self {
-        let offset = Offset::along(corner.difference, Vec2::X);
-        Self { ends: [corner; 2], point_a: corner.a, offset }
+    fn vertex(vertex: SimplexVertex) -> Self {
+        let offset = Offset::along(vertex.difference, Vec2::X);
+        Self { ends: [vertex; 2], point_a: vertex.a, offset }
     }
 
-    fn edge(old: Corner, new: Corner) -> Self {
+    fn edge(old: SimplexVertex, new: SimplexVertex) -> Self {
         let along = old.difference - new.difference;
-        let fraction = share(-along.dot(new.difference), along.length_squared());
+        let fraction = clamped_ratio(-along.dot(new.difference), along.length_squared());
         if fraction == 0.0 {
-            return Self::corner(new);
+            return Self::vertex(new);
         }
         // The edge's own normal stays accurate however close to the origin it passes.
         let normal = Offset::along(along.perp(), Vec2::X).normal;
@@ -83,9 +85,9 @@ impl Simplex {
         Self { ends: [old, new], point_a: new.a.lerp(old.a, fraction), offset }
     }
 
-    /// The nearest part of the triangle that `new` completes, or a point of both cores if that
-    /// triangle holds the origin.
-    fn extended(&self, new: Corner) -> Result<Self, Vec2> {
+    /// Adds `new` to the simplex, and reduces it to the vertex or edge nearest to the origin. If
+    /// the triangle contains the origin, returns as `Err` a point that is in both cores.
+    fn extended(&self, new: SimplexVertex) -> Result<Self, Vec2> {
         let [p, q] = self.ends;
         if p == q {
             return Ok(Self::edge(p, new));

@@ -6,7 +6,7 @@ use super::{Manifold, ManifoldPoint, Tolerance};
 use crate::geometry::{Circle, Offset};
 use crate::math::{Rot, Transform};
 
-/// Circle B as seen from shape A.
+/// Circle B in the local frame of shape A.
 pub(super) struct LocalCircle {
     /// The centre in A's frame.
     pub center: Vec2,

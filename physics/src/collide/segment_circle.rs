@@ -1,4 +1,4 @@
-//! A segment, bare or with a radius, against a circle.
+//! A segment, plain or with a radius (a capsule), against a circle.
 
 use super::local_circle::LocalCircle;
 use super::{Manifold, Tolerance};

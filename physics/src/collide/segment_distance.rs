@@ -29,17 +29,19 @@ pub fn segment_distance(a: [impl Into<Vec2>; 2], b: [impl Into<Vec2>; 2]) -> Seg
 
     // Start where the lines cross. The squared distance is convex in the two fractions, so the
     // best B for that A, and then the best A for that B, is the least over both.
-    let crossing = share(between.perp_dot(along_b), along_a.perp_dot(along_b));
-    let fraction_b = share(along_b.dot(crossing * along_a - between), along_b.length_squared());
-    let fraction_a = share(along_a.dot(fraction_b * along_b + between), along_a.length_squared());
+    let crossing = clamped_ratio(between.perp_dot(along_b), along_a.perp_dot(along_b));
+    let fraction_b =
+        clamped_ratio(along_b.dot(crossing * along_a - between), along_b.length_squared());
+    let fraction_a =
+        clamped_ratio(along_a.dot(fraction_b * along_b + between), along_a.length_squared());
 
     let (point_a, point_b) = (start_a + fraction_a * along_a, start_b + fraction_b * along_b);
     let distance_squared = point_a.distance_squared(point_b);
     SegmentDistance { point_a, point_b, fraction_a, fraction_b, distance_squared }
 }
 
-/// `part / whole` held within 0 to 1. Nothing out of nothing is 0.
+/// `part / whole`, clamped to the range 0 to 1. 0/0 gives 0.
 #[inline]
-pub(super) fn share(part: f32, whole: f32) -> f32 {
+pub(super) fn clamped_ratio(part: f32, whole: f32) -> f32 {
     clamp(part / whole, 0.0, 1.0)
 }

@@ -3,16 +3,17 @@
 use glam::Vec2;
 
 use super::Tolerance;
-use super::chain::starts_behind_link;
-use super::distance::Gap;
+use super::chain::starts_behind_chain_segment;
+use super::distance::SignedDistance;
 use crate::geometry::{CastHit, Geometry};
 use crate::math::Transform;
 
-/// Far more than it takes: a step lands on a flat side at once, and converges on a round one.
-const MAX_STEPS: usize = 32;
+/// A generous cap: one iteration reaches a flat side exactly, and a round one takes a few.
+const MAX_ITERATIONS: usize = 32;
 
-/// The sine of the shallowest approach that counts. Below it, the shape is sliding along.
-const GRAZING: f32 = 1e-5;
+/// The sine of the shallowest angle of approach that can hit. Below it, the shape counts as sliding
+/// along the surface.
+const MIN_APPROACH_SINE: f32 = 1e-5;
 
 /// Where `moving`, carried from `transform` along `translation`, first touches `target`, for
 /// fractions up to `max_fraction`. The hit is in the world, on the target.
@@ -34,25 +35,25 @@ pub fn cast_shape(
 ) -> Option<CastHit> {
     let start = target_transform.local_transform(transform);
     let travel = target_transform.rotation.inverse() * translation.into();
-    if starts_behind_link(target, moving, start) {
+    if starts_behind_chain_segment(target, moving, start) {
         return None;
     }
-    let least_closing = GRAZING * travel.length();
+    let min_closing = MIN_APPROACH_SINE * travel.length();
 
     // The separation is convex in the fraction, so Newton's method never steps past the contact.
     let mut fraction = 0.0;
-    for step in 0..=MAX_STEPS {
+    for iteration in 0..=MAX_ITERATIONS {
         if !(0.0..=max_fraction).contains(&fraction) {
             break;
         }
         let pose = Transform { position: start.position + fraction * travel, ..start };
-        let gap = Gap::between(target.form(), moving.form(), pose);
+        let gap = SignedDistance::between(target.form(), moving.form(), pose);
         let closing = -gap.normal.dot(travel);
-        let initial_overlap = step == 0 && gap.separation < -tolerance.slop();
-        if closing <= least_closing && !initial_overlap {
+        let initial_overlap = iteration == 0 && gap.separation < -tolerance.slop();
+        if closing <= min_closing && !initial_overlap {
             break;
         }
-        if gap.separation <= 0.1 * tolerance.tie() || step == MAX_STEPS {
+        if gap.separation <= 0.1 * tolerance.tie_margin() || iteration == MAX_ITERATIONS {
             let point = target_transform.world_point(gap.point);
             let normal = target_transform.rotation * gap.normal;
             return Some(CastHit { point, normal, fraction, initial_overlap });

@@ -4,7 +4,7 @@ use crate::geometry::Geometry;
 use crate::math::{Aabb, Rot, Transform, both};
 
 /// The motion of a body over a step. Its centre of mass moves in a straight line, and it turns the
-/// short way about that centre, both at an even pace.
+/// short way about that centre, both at a constant rate.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 #[doc(alias = "b2Sweep")]
@@ -39,10 +39,10 @@ impl Sweep {
         Self::new(transform, transform, Vec2::ZERO)
     }
 
-    /// The pose a share `t` of the way through.
+    /// The pose a fraction `t` of the way through.
     #[doc(alias = "b2GetSweepTransform")]
     pub fn transform(&self, t: f32) -> Transform {
-        Motion::new(self, Vec2::ZERO).transform(t)
+        SweepMotion::new(self, Vec2::ZERO).transform(t)
     }
 
     /// How far the centre of mass moves.
@@ -50,18 +50,19 @@ impl Sweep {
         self.end_center - self.start_center
     }
 
-    /// A box that holds a shape of the body all the way.
+    /// A box that contains `geometry`, a shape of the body, throughout the sweep.
     pub(crate) fn bounds(&self, geometry: &Geometry) -> Aabb {
         let [start, end] = both([0.0, 1.0], |t| geometry.aabb(self.transform(t)));
-        // A point that turns by θ strays from its chord by at most θ²/8 of its arm, which is less
-        // than 1 − cos θ up to half a turn.
+        // A point at radius r that rotates by θ leaves its chord by at most r·θ²/8. Up to half a
+        // turn, that is less than r·(1 − cos θ).
         let bulge = 1.0 - (self.start_rotation.inverse() * self.end_rotation).cos;
         start.union(end).expanded(bulge.abs() * geometry.extent(self.local_center).max)
     }
 }
 
-/// A sweep as a start and its rates per unit of fraction.
-pub(super) struct Motion {
+/// A [`Sweep`] as a start pose with constant linear and angular velocities. Time runs from 0 to 1
+/// over the sweep.
+pub(super) struct SweepMotion {
     pub local_center: Vec2,
     start_center: Vec2,
     start_rotation: Rot,
@@ -69,7 +70,7 @@ pub(super) struct Motion {
     pub spin: f32,
 }
 
-impl Motion {
+impl SweepMotion {
     /// Positions are measured from `origin`, which keeps their precision if it is near.
     pub fn new(sweep: &Sweep, origin: Vec2) -> Self {
         let Sweep { local_center, start_center, end_center, start_rotation, end_rotation } = *sweep;

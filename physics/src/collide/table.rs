@@ -21,6 +21,7 @@ use crate::math::Transform;
 type Routine = fn(&Geometry, Transform, &Geometry, Transform, Tolerance) -> Manifold;
 type Table = [[Entry; ShapeType::COUNT]; ShapeType::COUNT];
 
+/// How to collide one ordered pair of shape types.
 #[derive(Clone, Copy)]
 enum Entry {
     Never,
@@ -49,7 +50,8 @@ macro_rules! table {
     (@unwrap $variant:ident, $shape:ident) => { Geometry::$variant($shape) };
 }
 
-/// Pairs that are left out never collide: they are both without thickness, or both terrain.
+/// Pairs that are left out never collide: they are among segments, chain segments and half-planes,
+/// which have no thickness or are terrain.
 static TABLE: Table = table! {
     Circle,       Circle  => circles;
 

@@ -3,20 +3,22 @@
 //! This is conservative advancement with a second-order bound. The closest points give a line that
 //! separates the shapes. With that line fixed to one shape, each vertex of the other has a known
 //! height above it, a known rate of descent and a bounded acceleration, so it cannot reach the line
-//! before the root of a parabola. Time advances to the first such root, and the line is drawn anew.
-//! The steps converge like Newton's, and never skip a touch that begins and ends within the sweep.
+//! before the root of a parabola. Time advances to the first such root, and the line is recomputed.
+//! The iterations converge like Newton's method, and never skip a touch that begins and ends within
+//! the sweep.
 
 use glam::Vec2;
 
-use super::chain::starts_behind_link;
-use super::distance::Gap;
-use super::sweep::Motion;
+use super::chain::starts_behind_chain_segment;
+use super::distance::SignedDistance;
+use super::sweep::SweepMotion;
 use super::{Sweep, Tolerance};
 use crate::geometry::{Form, Geometry};
 use crate::math::{Transform, both, max, min};
 
-/// Only a shape that skims another while it spins fast needs this many. It is then stopped early.
-const MAX_STEPS: usize = 64;
+/// Only a shape that grazes another while it spins fast needs this many iterations. It then gets a
+/// hit at the time reached, which is early and never late.
+const MAX_ITERATIONS: usize = 64;
 
 /// What [`time_of_impact`] found.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,7 +30,7 @@ pub enum Impact {
     /// The shapes touch. The fraction is zero if they did at the start, however they move.
     #[non_exhaustive]
     Hit {
-        /// The share of the sweeps that was covered.
+        /// The fraction of the sweeps that was covered.
         fraction: f32,
         /// The world point between the surfaces at that moment.
         point: Vec2,
@@ -54,66 +56,77 @@ pub fn time_of_impact(
     tolerance: Tolerance,
 ) -> Impact {
     let origin = sweep_b.start_center;
-    let (motion_a, motion_b) = (Motion::new(sweep_a, origin), Motion::new(sweep_b, origin));
+    let (motion_a, motion_b) =
+        (SweepMotion::new(sweep_a, origin), SweepMotion::new(sweep_b, origin));
     let slop = tolerance.slop();
     let target = max(slop - (a.form().radius() + b.form().radius()), -slop);
 
     let mut time = 0.0;
-    for step in 0..=MAX_STEPS {
+    for iteration in 0..=MAX_ITERATIONS {
         if !(0.0..=max_fraction).contains(&time) {
             break;
         }
-        let at_a = Moment { form: a.form(), motion: &motion_a, pose: motion_a.transform(time) };
-        let at_b = Moment { form: b.form(), motion: &motion_b, pose: motion_b.transform(time) };
+        let at_a =
+            ShapeAtTime { form: a.form(), motion: &motion_a, pose: motion_a.transform(time) };
+        let at_b =
+            ShapeAtTime { form: b.form(), motion: &motion_b, pose: motion_b.transform(time) };
         let b_in_a = at_a.pose.local_transform(at_b.pose);
-        if step == 0
-            && (starts_behind_link(a, b, b_in_a)
-                || starts_behind_link(b, a, at_b.pose.local_transform(at_a.pose)))
+        if iteration == 0
+            && (starts_behind_chain_segment(a, b, b_in_a)
+                || starts_behind_chain_segment(b, a, at_b.pose.local_transform(at_a.pose)))
         {
             break;
         }
 
-        let gap = Gap::between(at_a.form, at_b.form, b_in_a);
-        if step == 0 && gap.separation < -slop {
+        let gap = SignedDistance::between(at_a.form, at_b.form, b_in_a);
+        if iteration == 0 && gap.separation < -slop {
             return Impact::Overlapped;
         }
         let normal = at_a.pose.rotation * gap.normal;
-        if gap.separation <= target + 0.25 * slop || step == MAX_STEPS {
+        if gap.separation <= target + 0.25 * slop || iteration == MAX_ITERATIONS {
             let between = gap.point + 0.5 * max(gap.separation, 0.0) * gap.normal;
             let point = origin + at_a.pose.world_point(between);
             return Impact::Hit { fraction: time, point, normal };
         }
 
-        // Both bounds hold. The line is best fixed to the shape whose edge it follows.
-        let (room, span) = (gap.separation - target, [time, max_fraction]);
-        let by_a = safe_time(&at_a, &at_b, normal, room, span);
-        let by_b = safe_time(&at_b, &at_a, -normal, room, span);
+        // Both times are safe, so take the longer. That is usually the one with the line fixed to
+        // the shape whose edge it lies along.
+        let (clearance, span) = (gap.separation - target, [time, max_fraction]);
+        let by_a = safe_time(&at_a, &at_b, normal, clearance, span);
+        let by_b = safe_time(&at_b, &at_a, -normal, clearance, span);
         time += max(by_a, by_b);
     }
     Impact::Separated
 }
 
 /// A moving shape at one time.
-struct Moment<'a> {
+struct ShapeAtTime<'a> {
     form: Form<'a>,
-    motion: &'a Motion,
+    motion: &'a SweepMotion,
     pose: Transform,
 }
 
-/// How long `other` surely takes to come `room` closer to a line that is fixed to `holder`, and now
-/// faces along `normal`. The bound holds over the `span` of time, which starts now.
+/// A lower bound on the time that `other` takes to come `clearance` closer to a line that is fixed
+/// to `reference` and now has `normal`. The bound holds over the time interval `span`, which starts
+/// now.
 ///
-/// With `n` the turning normal, `d` the way between the centres of mass and `r` a vertex's arm, the
-/// vertex's height is `n·d + n·r` plus a constant. If the holder spins at `ω` and the other at
+/// With `n` the rotating normal, `d` the vector between the centres of mass and `r` a vertex's arm,
+/// the vertex's height is `n·d + n·r` plus a constant. If `reference` spins at `ω` and `other` at
 /// `ω + δ`, the height's second derivative is within `ω²|d| + 2|ω||d′| + δ²|r|`.
-fn safe_time(holder: &Moment, other: &Moment, normal: Vec2, room: f32, span: [f32; 2]) -> f32 {
+fn safe_time(
+    reference: &ShapeAtTime,
+    other: &ShapeAtTime,
+    normal: Vec2,
+    clearance: f32,
+    span: [f32; 2],
+) -> f32 {
     let Form::Bounded(convex) = other.form else { return 0.0 };
-    let (spin, relative_spin) = (holder.motion.spin, other.motion.spin - holder.motion.spin);
-    let velocity = other.motion.velocity - holder.motion.velocity;
-    let [between, at_end] = both(span, |t| other.motion.center(t) - holder.motion.center(t));
+    let (spin, relative_spin) = (reference.motion.spin, other.motion.spin - reference.motion.spin);
+    let velocity = other.motion.velocity - reference.motion.velocity;
+    let [between, at_end] = both(span, |t| other.motion.center(t) - reference.motion.center(t));
 
     let center_rate = normal.dot(velocity) + spin * normal.perp_dot(between);
-    let center_bend = if spin == 0.0 {
+    let center_acceleration = if spin == 0.0 {
         0.0
     } else {
         let farthest = max(between.length_squared(), at_end.length_squared()).sqrt();
@@ -121,18 +134,23 @@ fn safe_time(holder: &Moment, other: &Moment, normal: Vec2, room: f32, span: [f3
     };
 
     let local_normal = other.pose.rotation.inverse() * normal;
-    let lowest = -convex.reach(-local_normal);
+    let lowest = -convex.support_distance(-local_normal);
     convex.vertices.iter().fold(f32::INFINITY, |soonest, &vertex| {
         let arm = vertex - other.motion.local_center;
-        let height = room + (local_normal.dot(vertex) - lowest);
+        let height = clearance + (local_normal.dot(vertex) - lowest);
         let rate = center_rate + relative_spin * arm.perp_dot(local_normal);
-        let bend = center_bend + relative_spin * relative_spin * arm.length();
-        min(time_to_fall(height, rate, bend), soonest)
+        let acceleration = center_acceleration + relative_spin * relative_spin * arm.length();
+        min(time_to_zero(height, rate, acceleration), soonest)
     })
 }
 
-/// The positive root of `height + rate·t − bend·t²/2`, in the form that does not cancel.
-fn time_to_fall(height: f32, rate: f32, bend: f32) -> f32 {
-    let landing_speed = (rate * rate + 2.0 * bend * height).sqrt();
-    if rate > 0.0 { (rate + landing_speed) / bend } else { 2.0 * height / (landing_speed - rate) }
+/// The positive root of `height + rate·t − acceleration·t²/2`. The sign of `rate` picks the form of
+/// the quadratic formula that avoids cancellation.
+fn time_to_zero(height: f32, rate: f32, acceleration: f32) -> f32 {
+    let final_speed = (rate * rate + 2.0 * acceleration * height).sqrt();
+    if rate > 0.0 {
+        (rate + final_speed) / acceleration
+    } else {
+        2.0 * height / (final_speed - rate)
+    }
 }

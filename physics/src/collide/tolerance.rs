@@ -36,10 +36,10 @@ impl Tolerance {
         4.0 * self.slop
     }
 
-    /// Distances closer than this count as equal, so that rounding cannot flip a choice between
-    /// features from one step to the next.
+    /// Distances that differ by less than this count as equal, so that rounding cannot flip a
+    /// choice between features from one step to the next.
     #[inline]
-    pub(super) const fn tie(self) -> f32 {
+    pub(super) const fn tie_margin(self) -> f32 {
         0.1 * self.slop
     }
 }

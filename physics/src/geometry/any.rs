@@ -1,4 +1,4 @@
-//! A shape of any type, and the questions that every shape answers.
+//! [`Geometry`], a shape of any type, with the queries that all shapes support.
 
 use glam::Vec2;
 
@@ -23,7 +23,7 @@ pub enum Geometry {
     Polygon(Polygon),
     /// Everything on one side of a line.
     HalfPlane(HalfPlane),
-    /// A one-sided link of a chain.
+    /// A one-sided segment of a chain.
     ChainSegment(ChainSegment),
 }
 
@@ -52,7 +52,7 @@ impl ShapeType {
     pub(crate) const COUNT: usize = Self::HalfPlane as usize + 1;
 }
 
-/// The two forms that every shape reduces to.
+/// A shape as the distance and cast routines see it: a rounded convex core, or a half-plane.
 #[derive(Clone, Copy)]
 pub(crate) enum Form<'a> {
     Bounded(Convex<'a>),
@@ -93,7 +93,7 @@ impl Geometry {
             Self::Capsule(capsule) => capsule.mass_data(density),
             Self::Polygon(polygon) => polygon.mass_data(density),
             Self::Segment(_) | Self::HalfPlane(_) | Self::ChainSegment(_) => {
-                MassData::weightless(self.centroid())
+                MassData::massless(self.centroid())
             }
         }
     }
@@ -107,12 +107,12 @@ impl Geometry {
             Self::Segment(segment) => segment.midpoint(),
             Self::Polygon(polygon) => polygon.centroid(),
             Self::HalfPlane(plane) => plane.anchor(),
-            Self::ChainSegment(link) => link.segment().midpoint(),
+            Self::ChainSegment(chain_segment) => chain_segment.segment().midpoint(),
         }
     }
 
-    /// The tight world bounds at a pose. A half-plane's reach ±10¹², except on the side that its
-    /// boundary faces if that is axis-aligned.
+    /// The tight world bounds at a pose. A half-plane's bounds extend to ±10¹², except on the side
+    /// that its boundary faces if that is axis-aligned.
     #[inline]
     #[doc(alias = "b2ComputeCircleAABB", alias = "b2ComputeCapsuleAABB")]
     #[doc(alias = "b2ComputePolygonAABB", alias = "b2ComputeSegmentAABB")]
@@ -154,16 +154,16 @@ impl Geometry {
     pub(crate) fn extent(&self, local_center: Vec2) -> Extent {
         match self.form() {
             Form::Bounded(convex) => convex.extent(self.centroid(), local_center),
-            Form::Unbounded(_) => Extent { min: HalfPlane::REACH, max: HalfPlane::REACH },
+            Form::Unbounded(_) => Extent { min: HalfPlane::MAX_EXTENT, max: HalfPlane::MAX_EXTENT },
         }
     }
 
-    /// The width of the shadow that the shape casts in light travelling along the local unit
-    /// vector `direction`: what a blast or a wind meets. Zero for a half-plane, which never moves.
+    /// The shape's width perpendicular to the local unit vector `direction`: the cross-section that
+    /// an explosion or a wind acts on. Zero for a half-plane, which never moves.
     pub(crate) fn projected_width(&self, direction: Vec2) -> f32 {
         let Form::Bounded(convex) = self.form() else { return 0.0 };
         let across = direction.perp();
-        convex.reach(across) + convex.reach(-across) + 2.0 * convex.radius
+        convex.support_distance(across) + convex.support_distance(-across) + 2.0 * convex.radius
     }
 
     #[inline]
@@ -174,7 +174,7 @@ impl Geometry {
             Self::Segment(segment) => Form::Bounded(segment.convex()),
             Self::Polygon(polygon) => Form::Bounded(polygon.convex()),
             Self::HalfPlane(plane) => Form::Unbounded(plane),
-            Self::ChainSegment(link) => Form::Bounded(link.segment().convex()),
+            Self::ChainSegment(chain_segment) => Form::Bounded(chain_segment.segment().convex()),
         }
     }
 }

@@ -32,7 +32,7 @@ impl Capsule {
         self.radius
     }
 
-    /// The capsule with `by` less radius, but at least half.
+    /// The capsule with its radius reduced by `by`, but to no less than half.
     pub(crate) fn slimmed(self, by: f32) -> Self {
         Self { radius: crate::math::max(self.radius - by, 0.5 * self.radius), ..self }
     }
@@ -42,7 +42,7 @@ impl Capsule {
     }
 
     pub(super) fn mass_data(&self, density: f32) -> MassData {
-        // Symmetry gives the centre without the rounding of the sums.
+        // The midpoint is the exact centre, free of the rounding error of the integrals.
         MassData { center: self.centroid(), ..self.convex().mass_data(density) }
     }
 

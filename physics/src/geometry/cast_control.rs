@@ -1,6 +1,6 @@
-//! What the closure of a cast answers.
+//! The return value of a cast's callback.
 
-/// How a cast goes on after a hit. It never gets longer.
+/// How a cast goes on after a hit. A cast can be shortened, but never lengthened.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 #[doc(alias = "b2CastResultFcn")]
@@ -9,7 +9,8 @@ pub enum CastControl {
     Continue,
     /// Only as far as this hit. Hits that are exactly as far are still reported.
     Clip,
-    /// Only as far as this share of the translation. A negative one stops it, and NaN is ignored.
+    /// Only as far as this fraction of the translation. A negative one stops it, and NaN is
+    /// ignored.
     ClipTo(f32),
     /// Not at all.
     Stop,
@@ -18,7 +19,8 @@ pub enum CastControl {
 impl CastControl {
     const STOPPED: f32 = -1.0;
 
-    /// The greatest fraction that counts after a hit at `fraction`, which is within `limit`.
+    /// The cast's new maximum fraction after a hit at `fraction`, given the current maximum
+    /// `limit`.
     #[inline]
     pub(crate) fn apply(self, fraction: f32, limit: f32) -> f32 {
         match self {

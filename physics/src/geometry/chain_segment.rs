@@ -3,8 +3,8 @@ use glam::Vec2;
 use super::{Segment, limits};
 use crate::error::Result;
 
-/// One link of a chain: a one-sided segment that knows its neighbours, so that shapes slide over
-/// the joints without catching. It has no mass.
+/// One segment of a chain. It is one-sided and knows its neighbours, so that shapes slide over the
+/// shared vertices without catching. It has no mass.
 ///
 /// It collides on the right of the way from its first point to its second. An anticlockwise loop
 /// therefore keeps shapes out, and a clockwise loop keeps them in.
@@ -17,7 +17,7 @@ pub struct ChainSegment {
 }
 
 impl ChainSegment {
-    /// The link from `a` to `b` of a chain that comes from `before` and goes on to `after`.
+    /// The segment from `a` to `b` of a chain that comes from `before` and goes on to `after`.
     ///
     /// Repeat `a` as `before`, or `b` as `after`, to make that end a free tip.
     ///
@@ -32,7 +32,8 @@ impl ChainSegment {
         let segment = Segment::new(a, b)?;
         let [a, b] = segment.points();
         let (before, after) = (limits::point("before", before)?, limits::point("after", after)?);
-        // At a free tip the chain in effect doubles back.
+        // A free tip is treated as a chain that doubles back, so its neighbour's normal is the
+        // opposite of this segment's.
         let normal = |name, from: Vec2, to: Vec2| {
             if from == to { Ok(-segment.normal()) } else { limits::edge_normal(name, from, to) }
         };
@@ -49,13 +50,13 @@ impl ChainSegment {
         &self.segment
     }
 
-    /// The chain's points before and after this link.
+    /// The chain's points before and after this segment: its ghost vertices.
     #[inline]
     pub fn ghosts(&self) -> [Vec2; 2] {
         self.ghosts
     }
 
-    /// The normals of the links before and after this one.
+    /// The normals of the segments before and after this one.
     #[inline]
     pub(crate) fn neighbor_normals(&self) -> [Vec2; 2] {
         self.neighbor_normals

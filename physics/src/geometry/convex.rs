@@ -1,8 +1,8 @@
-//! The form that all bounded shapes share.
+//! The representation that all bounded shapes share: a convex core with a radius.
 
 use glam::Vec2;
 
-use super::mass::{MassData, Moments};
+use super::mass::{AreaMoments, MassData};
 use crate::math::{Aabb, Transform, max};
 
 /// A convex *core*, which is a point, a segment or a polygon, grown by a radius.
@@ -17,7 +17,7 @@ pub(crate) struct Convex<'a> {
     pub radius: f32,
 }
 
-/// How thin and how far-reaching a shape is.
+/// A shape's inner and outer radius, as in Box2D's `b2ShapeExtent`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Extent {
     /// The least distance from the shape's own centroid to its surface.
@@ -26,7 +26,7 @@ pub(crate) struct Extent {
     pub max: f32,
 }
 
-/// Where a point lies from the nearest part of a core's boundary.
+/// The direction and signed distance to a point from the nearest point of a core's boundary.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Offset {
     /// The outward unit normal there.
@@ -36,7 +36,8 @@ pub(crate) struct Offset {
 }
 
 impl Offset {
-    /// The length and direction of `vector`, or `fallback` if it is too short to have one.
+    /// The direction and length of `vector`. One that is too short to normalise gives the direction
+    /// `fallback` and length zero.
     #[inline]
     pub fn along(vector: Vec2, fallback: Vec2) -> Self {
         let squared = vector.length_squared();
@@ -62,7 +63,7 @@ impl Offset {
     }
 }
 
-/// The place and value of the first greatest item.
+/// The index and value of the greatest item. The first wins a tie.
 #[inline]
 pub(crate) fn greatest(values: impl Iterator<Item = f32>) -> (usize, f32) {
     let pick = |best: (usize, f32), item: (usize, f32)| if item.1 > best.1 { item } else { best };
@@ -88,13 +89,13 @@ impl Convex<'_> {
         greatest(self.vertices.iter().map(|vertex| vertex.dot(direction))).0
     }
 
-    /// How far the core reaches along `direction`.
+    /// The greatest dot product of a vertex with `direction`: the core's support function.
     #[inline]
-    pub fn reach(self, direction: Vec2) -> f32 {
+    pub fn support_distance(self, direction: Vec2) -> f32 {
         self.vertices.iter().fold(f32::NEG_INFINITY, |far, vertex| max(vertex.dot(direction), far))
     }
 
-    /// The index of the edge that faces `direction` most squarely.
+    /// The index of the edge whose normal is closest to `direction`.
     #[inline]
     pub fn edge_facing(self, direction: Vec2) -> usize {
         greatest(self.normals.iter().map(|normal| normal.dot(direction))).0
@@ -106,7 +107,7 @@ impl Convex<'_> {
         greatest(self.normals.iter().zip(self.vertices).map(|(n, &v)| n.dot(point - v)))
     }
 
-    /// Where `point` lies from the core.
+    /// The offset of `point` from the core's boundary.
     pub fn offset(self, point: Vec2) -> Offset {
         match *self.vertices {
             [center] => Offset::along(point - center, Vec2::X),
@@ -145,9 +146,10 @@ impl Convex<'_> {
         Extent { min: self.radius + depth, max: self.radius + far.sqrt() }
     }
 
-    /// The exact mass of the core, a rectangle on each edge and a sector at each corner.
+    /// The exact mass: the sum of the core, a rectangle on each edge and a circular sector at each
+    /// vertex.
     pub fn mass_data(self, density: f32) -> MassData {
-        let mut moments = Moments::of_polygon(self.vertices);
+        let mut moments = AreaMoments::of_polygon(self.vertices);
         if self.radius > 0.0 {
             for (index, &normal) in self.normals.iter().enumerate() {
                 let [a, b] = self.edge(index);

@@ -15,7 +15,7 @@ pub struct HalfPlane {
 
 impl HalfPlane {
     /// Stands in for infinity in bounds, so that their sums and areas stay finite.
-    pub(super) const REACH: f32 = 1e12;
+    pub(super) const MAX_EXTENT: f32 = 1e12;
 
     /// Solid on the left of the way from `a` to `b`, like an edge of an anticlockwise polygon.
     /// Swapping the points swaps the sides.
@@ -111,7 +111,7 @@ impl HalfPlane {
     pub(super) fn aabb(&self, transform: Transform) -> Aabb {
         let normal = transform.rotation * self.normal;
         let face = transform.world_point(self.anchor());
-        let mut aabb = Aabb::around(Vec2::ZERO, Self::REACH);
+        let mut aabb = Aabb::around(Vec2::ZERO, Self::MAX_EXTENT);
         for axis in 0..2 {
             if normal[1 - axis] == 0.0 {
                 let side = if normal[axis] > 0.0 { &mut aabb.max } else { &mut aabb.min };

@@ -19,8 +19,8 @@ pub(super) fn convex_hull(points: &[Vec2]) -> Vec<Vec2> {
 }
 
 /// Twice the signed area of a triangle: positive if it runs anticlockwise. Double precision keeps
-/// the sign right for points that are all but in line.
-pub(crate) fn turn(a: Vec2, b: Vec2, c: Vec2) -> f64 {
+/// the sign right for points that are nearly collinear.
+pub(crate) fn orient2d(a: Vec2, b: Vec2, c: Vec2) -> f64 {
     let a = a.as_dvec2();
     (b.as_dvec2() - a).perp_dot(c.as_dvec2() - a)
 }
@@ -29,7 +29,7 @@ pub(crate) fn turn(a: Vec2, b: Vec2, c: Vec2) -> f64 {
 fn half_hull<'a>(points: impl Iterator<Item = &'a Vec2>) -> Vec<Vec2> {
     let mut chain = Vec::new();
     for &point in points {
-        while matches!(chain[..], [.., a, b] if turn(a, b, point) <= 0.0) {
+        while matches!(chain[..], [.., a, b] if orient2d(a, b, point) <= 0.0) {
             chain.pop();
         }
         chain.push(point);
@@ -38,17 +38,18 @@ fn half_hull<'a>(points: impl Iterator<Item = &'a Vec2>) -> Vec<Vec2> {
     chain
 }
 
-/// Removes corners that stand out from their neighbours by no more than the rounding of the
-/// coordinates. That also welds points that all but coincide.
+/// Removes the vertices that are collinear with their neighbours to within the rounding of the
+/// coordinates. That also welds points that nearly coincide.
 pub(crate) fn drop_flat_corners(ring: &mut Vec<Vec2>) {
     let magnitude = ring.iter().fold(0.0, |far, p| max(far, max(p.x.abs(), p.y.abs())));
     let noise = f64::from(max(4.0 * f32::EPSILON * magnitude, MIN_LENGTH));
     let (mut index, mut kept_in_a_row) = (0, 0);
     while ring.len() >= 3 && kept_in_a_row < ring.len() {
         let [a, b, c] = [ring.len() - 1, 0, 1].map(|step| ring[(index + step) % ring.len()]);
-        // The tip of a needle is close to the line through its neighbours, but not between them.
+        // Keep the tip of a thin spike: it is close to the line through its neighbours, but does
+        // not lie between them.
         let between = (b - a).dot(c - b) >= 0.0 || f64::from(b.distance(c)) <= noise;
-        if between && turn(a, b, c).abs() <= noise * f64::from(a.distance(c)) {
+        if between && orient2d(a, b, c).abs() <= noise * f64::from(a.distance(c)) {
             ring.remove(index);
             kept_in_a_row = 0;
         } else {

@@ -15,7 +15,7 @@ pub(crate) fn length(name: &'static str, value: f32) -> Result<f32> {
     check::range(name, value, MIN_LENGTH, MAX_LENGTH)
 }
 
-/// The radius or half-extent nearest to `value` that is accepted.
+/// `value` clamped to the range of a valid radius or half-extent.
 pub(crate) fn nearest_length(value: f32) -> f32 {
     crate::math::clamp(value, MIN_LENGTH, MAX_LENGTH)
 }

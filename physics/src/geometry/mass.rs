@@ -16,15 +16,16 @@ pub struct MassData {
 
 impl MassData {
     /// The mass of a shape that has no area.
-    pub(super) fn weightless(center: Vec2) -> Self {
+    pub(super) fn massless(center: Vec2) -> Self {
         Self { center, ..Self::default() }
     }
 }
 
 /// The integrals of 1, **r** and |**r**|² over a region that is added up from simple pieces.
 ///
-/// In single precision a needle's would cancel to nothing, or to less.
-pub(super) struct Moments {
+/// They are `f64` because in `f32` cancellation would make a thin sliver's inertia zero or
+/// negative.
+pub(super) struct AreaMoments {
     /// Where **r** is measured from. A point of the shape keeps the sums well conditioned.
     origin: DVec2,
     area: f64,
@@ -32,7 +33,7 @@ pub(super) struct Moments {
     second: f64,
 }
 
-impl Moments {
+impl AreaMoments {
     /// The moments of the convex polygon with these anticlockwise corners, or of a segment.
     pub fn of_polygon(vertices: &[Vec2]) -> Self {
         let origin = vertices[0].as_dvec2();
@@ -56,7 +57,7 @@ impl Moments {
         self.add(center, area, DVec2::ZERO, area * (width * width + height * height) / 12.0);
     }
 
-    /// Adds the slice of a disc between the unit vectors `from` and `to`, at most a half turn.
+    /// Adds the circular sector between the unit vectors `from` and `to`, at most a half turn.
     pub fn add_sector(&mut self, apex: Vec2, from: Vec2, to: Vec2, radius: f32) {
         let ([apex, from, to], radius) = ([apex, from, to].map(DVec2::from), f64::from(radius));
         let angle = libm::atan2(from.perp_dot(to).abs(), from.dot(to));
@@ -81,11 +82,11 @@ impl Moments {
     /// The region, which must have some area, filled with `density`.
     pub fn mass_data(&self, density: f32) -> MassData {
         let (center, density) = (self.first / self.area, f64::from(density));
-        let spread = self.second - self.area * center.dot(center);
+        let central_second = self.second - self.area * center.dot(center);
         MassData {
             mass: (density * self.area) as f32,
             center: (self.origin + center).as_vec2(),
-            rotational_inertia: crate::math::max((density * spread) as f32, 0.0),
+            rotational_inertia: crate::math::max((density * central_second) as f32, 0.0),
         }
     }
 }

@@ -27,4 +27,4 @@ pub use segment::Segment;
 
 pub(crate) use any::Form;
 pub(crate) use convex::{Convex, Extent, Offset, greatest};
-pub(crate) use hull::{drop_flat_corners, turn};
+pub(crate) use hull::{drop_flat_corners, orient2d};

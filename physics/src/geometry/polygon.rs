@@ -2,7 +2,7 @@ use glam::Vec2;
 
 use super::hull::convex_hull;
 use super::limits::{self, MAX_LENGTH};
-use super::mass::Moments;
+use super::mass::AreaMoments;
 use super::{Convex, MassData};
 use crate::error::{Error, Result, check};
 use crate::math::{Rot, Transform, max};
@@ -26,11 +26,12 @@ pub struct Polygon {
 
 /// A box in its compact form. Its edges 0 to 3 face −y, +x, +y and −x of its own frame.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct BoxFrame {
+pub(crate) struct OrientedBox {
     /// The pose of the box's centre and axes in the polygon's local frame.
     pub pose: Transform,
     pub half_extents: Vec2,
-    /// Whether the pose may be other than the identity. For most boxes it is not.
+    /// Whether the pose may differ from the identity. It is false for most boxes, which skip that
+    /// transform.
     pub is_offset: bool,
 }
 
@@ -92,7 +93,7 @@ impl Polygon {
             return Err(Error::invalid("points", value, allowed));
         }
         let mut polygon = Self::from_corners(&hull)?;
-        polygon.centroid = Moments::of_polygon(&hull).mass_data(1.0).center;
+        polygon.centroid = AreaMoments::of_polygon(&hull).mass_data(1.0).center;
         check::vector("centroid of points", polygon.centroid)?;
         Ok(polygon)
     }
@@ -128,7 +129,8 @@ impl Polygon {
         Ok(self)
     }
 
-    /// Takes anticlockwise convex corners, and leaves the centroid at the origin.
+    /// Builds a polygon from the anticlockwise corners of a convex shape. The centroid is left at
+    /// the origin, for the caller to set.
     fn from_corners(corners: &[Vec2]) -> Result<Self> {
         let mut polygon = Self {
             vertices: [Vec2::ZERO; Self::MAX_VERTICES],
@@ -209,7 +211,8 @@ impl Polygon {
         Ok(polygon)
     }
 
-    /// Accepts edges that have some length, and normals that fit them as well as rounding allows.
+    /// Checks that every edge has some length, that the normals are those of a convex polygon to
+    /// within rounding, and that there is some area.
     fn check_faces(&self, edge_name: &'static str) -> Result<()> {
         let vertices = self.vertices();
         let farthest = |from| vertices.iter().fold(0.0, |far, it| max(far, it.distance(from)));
@@ -223,7 +226,7 @@ impl Polygon {
             }
         }
         let flat = || Error::invalid("vertices", format_args!("{vertices:?}"), "around some area");
-        Moments::of_polygon(vertices).has_area().then_some(()).ok_or_else(flat)
+        AreaMoments::of_polygon(vertices).has_area().then_some(()).ok_or_else(flat)
     }
 
     pub(super) fn mass_data(&self, density: f32) -> MassData {
@@ -231,11 +234,11 @@ impl Polygon {
     }
 
     #[inline]
-    pub(crate) fn as_box(&self) -> Option<BoxFrame> {
+    pub(crate) fn as_box(&self) -> Option<OrientedBox> {
         let rotation = Rot { cos: self.normals[1].x, sin: self.normals[1].y };
         let pose = Transform { position: self.centroid, rotation };
         let Self { half_extents, is_offset, .. } = *self;
-        self.is_box().then_some(BoxFrame { pose, half_extents, is_offset })
+        self.is_box().then_some(OrientedBox { pose, half_extents, is_offset })
     }
 
     #[inline]

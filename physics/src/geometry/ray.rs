@@ -15,10 +15,11 @@ pub struct CastHit {
     pub point: Vec2,
     /// That shape's outward unit normal there.
     pub normal: Vec2,
-    /// The share of the translation that was covered.
+    /// The fraction of the translation that was covered.
     pub fraction: f32,
     /// Whether a cast shape began more than a slop deep in the other. The fraction is then zero,
-    /// and the normal is the shortest way out. Never set for a ray.
+    /// and the normal is the direction of the shortest move that separates them. Never set for a
+    /// ray.
     pub initial_overlap: bool,
 }
 
@@ -38,7 +39,7 @@ impl Geometry {
     ) -> Option<CastHit> {
         let ray = Ray { origin: origin.into(), translation: translation.into() };
         let hit = match (self, self.form()) {
-            (Self::ChainSegment(link), _) if link.is_behind(ray.origin) => None,
+            (Self::ChainSegment(chain_segment), _) if chain_segment.is_behind(ray.origin) => None,
             (_, Form::Bounded(convex)) if convex.radius == 0.0 => ray.enter_edges(convex),
             _ if self.contains_point(ray.origin) => None,
             (_, Form::Bounded(convex)) => ray.enter_rounded(convex),
@@ -48,6 +49,7 @@ impl Geometry {
     }
 }
 
+/// The ray `origin + fraction · translation`, in a shape's local frame.
 #[derive(Clone, Copy)]
 struct Ray {
     origin: Vec2,
@@ -60,7 +62,8 @@ impl Ray {
         CastHit { point, normal, fraction, initial_overlap: false }
     }
 
-    /// Crosses from the front a line that the origin is `height` above.
+    /// Where the ray crosses a line from its front side. The origin is `height` along `normal` from
+    /// the line.
     fn enter_line(self, normal: Vec2, height: f32) -> Option<CastHit> {
         let descent = -normal.dot(self.translation);
         (height > 0.0 && descent > 0.0).then(|| self.hit(height / descent, normal))
@@ -89,8 +92,8 @@ impl Ray {
         })
     }
 
-    /// Steps back from the closest approach. Unlike the quadratic formula, that keeps its
-    /// precision when the circle is small and far away.
+    /// Finds the closest approach to the centre, and steps back by half the chord. Unlike the
+    /// quadratic formula, that keeps its precision when the circle is small and far away.
     fn enter_circle(self, center: Vec2, radius: f32) -> Option<CastHit> {
         let length_squared = self.translation.length_squared();
         let closest = self.translation.dot(center - self.origin) / length_squared;

@@ -55,7 +55,8 @@ impl Rot {
         Self { cos: self.cos, sin: -self.sin }
     }
 
-    /// The rotation a share `t` of the short way to `end`. Its pace is even for small turns only.
+    /// The rotation a fraction `t` of the short way to `end`, by normalised linear interpolation.
+    /// The angle is nearly linear in `t` only for small turns.
     #[inline]
     #[doc(alias = "b2NLerp")]
     #[must_use]

@@ -56,7 +56,7 @@ impl Transform {
         }
     }
 
-    /// The pose a share `t` of the way to `end`, for drawing between two steps.
+    /// The pose a fraction `t` of the way to `end`, for drawing between two steps.
     #[inline]
     #[must_use]
     pub fn lerp(self, end: Self, t: f32) -> Self {

@@ -67,9 +67,9 @@ definition! {
         /// Sweeps a fast dynamic body against moving bodies too, apart from other bullets. It keeps
         /// the body off the disc path.
         bullet: bool = false,
-        /// The body is swept in a step that moves it by more than this share of half its thickness:
-        /// from 0 to 1, by default 0.5. Less gives shallower first overlaps, at the cost of more
-        /// sweeps. More than 0.5 may let it through a thin wall.
+        /// The body is swept in a step that moves it by more than this fraction of half its
+        /// thickness: from 0 to 1, by default 0.5. Less gives shallower first overlaps, at the cost
+        /// of more sweeps. More than 0.5 may let it through a thin wall.
         safety_factor: f32 = Self::SAFETY_FACTOR,
         /// Lifts the limit of an eighth of a turn per step. Meant for wheels.
         allow_fast_rotation: bool = false,

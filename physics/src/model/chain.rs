@@ -69,15 +69,15 @@ impl ChainDef {
     }
 
     /// Checks the definition, and turns it into segments.
-    pub(crate) fn links(&self) -> Result<Vec<ChainSegment>> {
+    pub(crate) fn to_segments(&self) -> Result<Vec<ChainSegment>> {
         let (points, least) = (&self.points, 2 + usize::from(self.looped));
         let count = points.len();
         if count < least {
             return Err(Error::invalid("points.len()", count, format_args!("at least {least}")));
         }
-        let link_count = count - usize::from(!self.looped);
-        if ![1, link_count].contains(&self.materials.len()) {
-            let allowed = format_args!("1, or {link_count}: one for each segment");
+        let segment_count = count - usize::from(!self.looped);
+        if ![1, segment_count].contains(&self.materials.len()) {
+            let allowed = format_args!("1, or {segment_count}: one for each segment");
             return Err(Error::invalid("materials.len()", self.materials.len(), allowed));
         }
         self.materials.iter().try_for_each(SurfaceMaterial::validate)?;
@@ -93,13 +93,13 @@ impl ChainDef {
                 [&[before], &points[..], &[after]].concat()
             }
         };
-        let link = |(index, run): (usize, &[Vec2])| {
+        let segment = |(index, run): (usize, &[Vec2])| {
             ChainSegment::new(run[0], run[1], run[2], run[3]).map_err(|cause| {
                 let value = format_args!("{} then {}, at index {index}", run[1], run[2]);
                 Error::invalid("points", value, format_args!("a valid segment there ({cause})"))
             })
         };
-        line.windows(4).enumerate().map(link).collect()
+        line.windows(4).enumerate().map(segment).collect()
     }
 
     /// The definition of the segment at `index`.
@@ -113,6 +113,7 @@ impl ChainDef {
     }
 }
 
+/// A chain's record. Each of its segments is a shape of `body`.
 #[derive(Clone, Debug)]
 pub(crate) struct Chain {
     pub body: BodyId,
@@ -121,10 +122,12 @@ pub(crate) struct Chain {
     pub looped: bool,
 }
 
+/// The store of chains.
 #[derive(Debug, Default)]
 pub(crate) struct Chains {
     pub ids: Ids<ChainId>,
     pub records: Column<ChainId, Chain>,
+    /// The chain that each shape is a segment of, if any.
     parents: Column<ShapeId, Option<ChainId>>,
 }
 
@@ -161,7 +164,8 @@ impl Chains {
         Err(Error::invalid("shape", value, "in no chain: destroy the whole chain instead"))
     }
 
-    /// Forgets a destroyed shape, and its chain: segments only ever go all together.
+    /// Unlinks a destroyed shape from its chain, if any, and removes that chain: a chain's segments
+    /// are only ever destroyed together.
     pub fn forget(&mut self, shape: ShapeId) {
         if let Some(chain) = self.parents.get_mut(shape).and_then(Option::take) {
             self.ids.remove(chain);

@@ -1,8 +1,8 @@
 //! Declares a definition: a struct with public fields, defaults and chainable setters.
 
 /// A field is `name: Type = default`. Its setter takes `Type`, or `Argument` if the field is
-/// written `name: Type as Argument = default`. `name: Type [no_setter] = default` gets none, so that
-/// one of another form can be written.
+/// written `name: Type as Argument = default`. `name: Type [no_setter] = default` gets none, so
+/// that one of another form can be written.
 macro_rules! definition {
     (
         $(#[$meta:meta])*

@@ -1,4 +1,5 @@
-//! Drives and ground friction. Both are a motor: a wanted velocity, and a force to reach it with.
+//! Drives and ground friction. Both are motors: a target velocity, and a maximum force to reach it
+//! with.
 
 use glam::Vec2;
 
@@ -10,7 +11,8 @@ use crate::math::Rot;
 use crate::storage::{Column, fieldwise_clone};
 
 definition! {
-    /// A body's own power: how hard it strives for its target velocity, and how it turns.
+    /// A motor that moves a body: the most force that it uses to reach its target velocity, and how
+    /// it turns the body.
     ///
     /// The drive is solved with the contacts, so strength is finite and adds up through a crowd.
     /// It acts while the body is dynamic.
@@ -18,15 +20,15 @@ definition! {
     pub struct Drive {
         /// The greatest force for speeding up, braking and pushing, in newtons.
         max_force: f32 = 0.0,
-        /// How fast the body turns its x axis toward its course or its given facing, in rad/s. By
-        /// default the drive does not turn it.
+        /// How fast the body turns its x axis toward its target velocity or its given facing, in
+        /// rad/s. By default the drive does not turn it.
         turn_rate: Option<f32> as f32 = None,
         /// The greatest torque for turning, in N·m; by default no limit. A body of fixed rotation
         /// needs none: it turns at its rate, whatever touches it.
         max_torque: Option<f32> as f32 = None,
-        /// The body moves only while it faces within this many radians of its course, and brakes
-        /// otherwise, for good unless a `turn_rate` or the game turns it. By default it moves
-        /// whichever way it faces.
+        /// The body moves only while it faces within this many radians of its target velocity.
+        /// Otherwise it brakes, and stays stopped until a `turn_rate` or the game turns it. By
+        /// default it moves whichever way it faces.
         move_angle: Option<f32> as f32 = None,
     }
 }
@@ -71,28 +73,32 @@ impl GroundFriction {
     }
 }
 
+/// The settings and warm start impulses of one body's drive or ground friction.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(32))]
 pub(crate) struct Motor {
+    /// The target velocity.
     pub target: Vec2,
     pub max_force: f32,
     pub max_torque: f32,
-    /// What the motor exerted in its last sub-step, as changes of velocity and of spin.
+    /// The linear and angular impulses of the last sub-step, divided by mass and by inertia:
+    /// changes of velocity and of spin.
     pub impulse: Vec2,
     pub spin_impulse: f32,
 }
 
-/// The part of a drive that only turning needs.
+/// The part of a drive that turns the body, or stops it while it faces the wrong way.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct HeadingControl {
     pub drive: Drive,
-    /// The direction to face in place of the course, as a unit vector.
+    /// The direction to face instead of that of the target velocity, as a unit vector.
     pub facing: Option<Vec2>,
     /// The cosine of the drive's `move_angle`.
     pub min_alignment: f32,
 }
 
-/// Each column reaches only as far as the last body that has used it.
+/// The store of drives and ground friction. Each column is only as long as the highest slot that
+/// has used it.
 #[derive(Debug, Default)]
 pub(crate) struct Drives {
     /// For the bodies that have the flag `DRIVEN`.
@@ -126,7 +132,8 @@ impl Model {
         motor.max_force = drive.max_force;
         motor.max_torque = drive.turn_rate.map_or(0.0, |_| drive.max_torque.unwrap_or(check::HUGE));
         heading_control.drive = drive;
-        // The margin lets a body that faces its course pass an angle of zero, despite rounding.
+        // The margin allows for rounding, so that a body that faces exactly along its target
+        // velocity passes a `move_angle` of zero.
         heading_control.min_alignment =
             drive.move_angle.map_or(-1.0, |it| Rot::from_angle(it).cos) - 1e-6;
     }

@@ -13,8 +13,8 @@ use crate::storage::fieldwise_clone;
 ///
 /// It is [neutral](Self::NEUTRAL), one of [your own](Self::new), or that of a
 /// [team's stance](Self::of_team). None of your own is ever a team's.
-// The teams count up from neutral and the user's own count down, so that any mix of a few of each
-// is one short run of numbers, and the table stays small.
+// Team classes count up from neutral (0) and the user's classes count down, so that any mix of a
+// few of each is one short range of numbers, and the table stays small.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PushClass(i16);
 
@@ -86,41 +86,43 @@ impl fmt::Debug for PushClass {
     }
 }
 
-/// The run of classes that may have rules in a table. Unless it is empty, it includes neutral.
+/// The contiguous range of classes that a table has entries for. Unless it is empty, it includes
+/// neutral.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct ClassSpan {
-    /// How many of them are the user's own.
-    own: u16,
+    /// How many of them are user classes, from [`PushClass::new`]. They come first.
+    user_count: u16,
     len: u16,
 }
 
 impl ClassSpan {
-    /// In a snapshot, the factor on the count of the user's own classes.
-    const OWN_UNIT: u32 = 1024;
+    /// A snapshot stores a span as one number: `user_count` times this, plus the count of the other
+    /// classes.
+    const USER_COUNT_FACTOR: u32 = 1024;
 
     pub fn classes(self) -> impl ExactSizeIterator<Item = PushClass> + Clone {
         (0..self.len).map(move |line| self.class_at(line))
     }
 
     pub fn code(self) -> u32 {
-        u32::from(self.len - self.own) + Self::OWN_UNIT * u32::from(self.own)
+        u32::from(self.len - self.user_count) + Self::USER_COUNT_FACTOR * u32::from(self.user_count)
     }
 
     pub fn from_code(code: u32) -> Option<Self> {
-        let own = u16::from(u8::try_from(code / Self::OWN_UNIT).ok()?);
-        let others = (code % Self::OWN_UNIT) as u16;
-        let allowed = u16::from(own > 0)..=PushClass::LAST_OF_TEAMS.code() + 1;
-        allowed.contains(&others).then_some(Self { own, len: own + others })
+        let user_count = u16::from(u8::try_from(code / Self::USER_COUNT_FACTOR).ok()?);
+        let others = (code % Self::USER_COUNT_FACTOR) as u16;
+        let allowed = u16::from(user_count > 0)..=PushClass::LAST_OF_TEAMS.code() + 1;
+        allowed.contains(&others).then_some(Self { user_count, len: user_count + others })
     }
 
     fn class_at(self, line: u16) -> PushClass {
-        PushClass(line as i16 - self.own as i16)
+        PushClass(line as i16 - self.user_count as i16)
     }
 
     fn including(self, class: PushClass) -> Self {
-        let own = (self.own as i16).max(-class.0);
-        let others = ((self.len - self.own) as i16).max(class.0 + 1).max(1);
-        Self { own: own as u16, len: (own + others) as u16 }
+        let user_count = (self.user_count as i16).max(-class.0);
+        let others = ((self.len - self.user_count) as i16).max(class.0 + 1).max(1);
+        Self { user_count: user_count as u16, len: (user_count + others) as u16 }
     }
 }
 
@@ -184,7 +186,8 @@ impl PushRule {
         Self { push, weight: 1.0 / self.weight, ..self }
     }
 
-    /// The share of a contact's impulse that each body feels.
+    /// The factor on each body's inverse mass in a contact. Zero means that the contact does not
+    /// move it.
     pub(crate) fn scales(self) -> [f32; 2] {
         match self.push {
             Push::ByMass => [1.0 / self.weight, 1.0],
@@ -194,7 +197,8 @@ impl PushRule {
         }
     }
 
-    fn row(self) -> Quad {
+    /// The rule in the form of [`PushRules::rows`].
+    fn quad(self) -> Quad {
         let [first, second] = self.scales();
         Quad([first, second, self.slip, f32::from(self.push == Push::PassThrough)])
     }
@@ -205,14 +209,16 @@ impl PushRule {
 /// Rules hold between dynamic bodies. Static and kinematic ones stop everything, in any class.
 #[derive(Debug, Default)]
 pub struct PushRules {
-    /// The table has one more row and column, for all the other classes.
+    /// The classes with entries of their own. The table has one more entry on each axis, which all
+    /// other classes share.
     span: ClassSpan,
     rules: Vec<PushRule>,
-    rows: Vec<Quad>,
+    /// `rules`, packed for the solver.
+    quads: Vec<Quad>,
     any_pass_through: bool,
 }
 
-fieldwise_clone!(PushRules: span, rules, rows, any_pass_through);
+fieldwise_clone!(PushRules: span, rules, quads, any_pass_through);
 
 /// Tables are equal if they give the same rule for every pair of classes.
 impl PartialEq for PushRules {
@@ -285,13 +291,15 @@ impl PushRules {
         self.span
     }
 
-    /// The table whose rows, one for each class of `span`, are laid end to end in `rules`.
+    /// Rebuilds a table from `rules`, a square matrix over the classes of `span`, ordered by first
+    /// class and then by second.
     pub(crate) fn from_table(span: ClassSpan, rules: &[PushRule]) -> Result<Self> {
         let mut table = Self::default();
         table.widen(span);
         let classes = usize::from(span.len);
         for (a, b) in (0..classes).flat_map(|a| (0..=a).map(move |b| (a, b))) {
-            // Reversing rounds the weight, so it matters which of the two was set.
+            // Reversing a rule inverts its weight, which rounds. So find which of the two the user
+            // set, and derive the other from it.
             let (rule, mirror) = (rules[a * classes + b], rules[b * classes + a]);
             let [a, b] = [a, b].map(|line| span.class_at(line as u16));
             let is_original = rule.reversed() == mirror && rule.validate([a, b]).is_ok();
@@ -322,7 +330,7 @@ impl PushRules {
     /// through. Both factors are zero for a block.
     #[inline]
     pub(crate) fn rows(&self) -> &[Quad] {
-        &self.rows
+        &self.quads
     }
 
     #[inline]
@@ -330,11 +338,12 @@ impl PushRules {
         self.line(first) * self.stride() + self.line(second)
     }
 
-    /// A class's row and column.
+    /// A class's index on either axis of the table.
     #[inline]
     pub(crate) fn line(&self, class: PushClass) -> u32 {
-        // A class below the span wraps round, and so shares the last line with those above it.
-        (class.0 as u16).wrapping_add(self.span.own).min(self.span.len).into()
+        // A class below the span wraps to a large number, and so shares the last index with the
+        // classes above the span.
+        (class.0 as u16).wrapping_add(self.span.user_count).min(self.span.len).into()
     }
 
     #[inline]
@@ -347,7 +356,7 @@ impl PushRules {
             let lines = || (0..=span.len).map(|line| span.class_at(line));
             let pairs = lines().flat_map(|a| lines().map(move |b| (a, b)));
             self.rules = pairs.map(|(a, b)| self.get(a, b)).collect();
-            self.rows = self.rules.iter().map(|rule| rule.row()).collect();
+            self.quads = self.rules.iter().map(|rule| rule.quad()).collect();
             self.span = span;
         }
     }
@@ -358,7 +367,7 @@ impl PushRules {
             [(self.index(second, first), rule.reversed()), (self.index(first, second), rule)]
         {
             self.rules[index as usize] = rule;
-            self.rows[index as usize] = rule.row();
+            self.quads[index as usize] = rule.quad();
         }
     }
 }

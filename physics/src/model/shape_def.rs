@@ -7,7 +7,7 @@ definition! {
     pub struct ShapeDef {
         /// The mass per area, by default 1 kg/m².
         density: f32 = 1.0,
-        /// How the surface grips and bounces.
+        /// The surface's friction, restitution and other properties.
         material: SurfaceMaterial = SurfaceMaterial::default(),
         /// Which shapes this one collides with.
         filter: Filter = Filter::default(),
@@ -17,15 +17,15 @@ definition! {
         contact_events: bool = false,
         /// Reports when this shape hits any other at speed. Off by default.
         hit_events: bool = false,
-        /// Makes the shape a sensor, for good: it has no mass and no contacts, and reports the solid
-        /// shapes that overlap it. Both it and they need `sensor_events`.
+        /// Makes the shape a sensor, permanently: it has no mass and no contacts, and reports the
+        /// solid shapes that overlap it. Both it and they need `sensor_events`.
         sensor: bool = false,
         /// Lets this shape take part in sensor events, as sensor or as visitor. Off by default.
         sensor_events: bool = false,
-        /// Puts this shape's pairs to the [custom filter](super::Hooks::custom_filter). A solid
+        /// Passes this shape's pairs to the [custom filter](super::Hooks::custom_filter). A solid
         /// shape then keeps its body off the disc path.
         custom_filter: bool = false,
-        /// Puts this shape's contacts to the [pre-solve hook](super::Hooks::pre_solve), and keeps
+        /// Passes this shape's contacts to the [pre-solve hook](super::Hooks::pre_solve), and keeps
         /// its body off the disc path.
         pre_solve: bool = false,
         /// Any number of yours, such as an entity. Events carry it.

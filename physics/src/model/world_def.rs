@@ -20,8 +20,8 @@ definition! {
         /// Whether fast bodies are swept, so that they cannot pass through static ones or miss a
         /// sensor, and crushed ones are kept from being pushed through a wall. On by default.
         enable_continuous: bool = true,
-        /// Whether dynamic bodies of one centred circle take the fast path for discs. On by default;
-        /// turn it off only to compare.
+        /// Whether dynamic bodies of one centred circle take the fast path for discs. On by
+        /// default; turn it off only to compare.
         enable_disc_path: bool = true,
         /// How many of your units of length make a metre: 1 by default, perhaps 64 for pixels.
         /// It scales the engine's tolerances and default speeds, but not gravity or density.
@@ -64,7 +64,7 @@ definition! {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ContactTuning {
-    /// The spring's frequency, in hertz. A step holds it to an eighth of its sub-step rate, and
+    /// The spring's frequency, in hertz. A step limits it to an eighth of its sub-step rate, and
     /// doubles it against static and kinematic bodies.
     pub hertz: f32,
     /// The spring's damping ratio.
@@ -92,7 +92,7 @@ impl ContactTuning {
         Self { push_speed, ..self }
     }
 
-    /// Errors call the three fields by `names`.
+    /// Checks the ranges. `names` are the three fields' names for error messages.
     pub(crate) fn validate(self, names: [&'static str; 3]) -> Result<Self> {
         check::range(names[0], self.hertz, 0.0, 1e6)?;
         check::range(names[1], self.damping_ratio, 0.0, 1e6)?;

@@ -5,7 +5,7 @@ use glam::Vec2;
 
 use super::ears::Ears;
 use crate::error::{Error, Result};
-use crate::geometry::{Polygon, drop_flat_corners, limits, turn};
+use crate::geometry::{Polygon, drop_flat_corners, limits, orient2d};
 use crate::math::Aabb;
 
 /// Convex polygons that together fill a closed outline without overlapping, ready to become the
@@ -28,12 +28,14 @@ use crate::math::Aabb;
 pub fn decompose(outline: &[Vec2]) -> Result<Vec<Polygon>> {
     let points = simple_ring(outline)?;
 
-    // What has been cut off behind the edge that starts at each point, and may yet be merged.
+    // For each point, the piece already cut off on the far side of the remaining outline's edge
+    // that starts there. It may still be merged with the ear that takes that edge.
     let mut behind: Vec<Option<Vec<Vec2>>> = vec![None; points.len()];
     let mut finished = Vec::new();
     for (index, ear) in Ears::new(&points).enumerate() {
         let mut piece = ear.map(|corner| points[corner]).to_vec();
-        // An ear's third side is a new cut, except for the last ear's.
+        // An ear's third side is a new diagonal with no piece beyond it yet, except in the last
+        // ear.
         let old_sides = if index + 3 == points.len() { &ear[..] } else { &ear[..2] };
         for neighbor in old_sides.iter().filter_map(|&start| behind[start].take()) {
             match merged(&piece, &neighbor) {
@@ -45,12 +47,12 @@ pub fn decompose(outline: &[Vec2]) -> Result<Vec<Polygon>> {
     }
     finished.extend(behind.into_iter().flatten());
 
-    // A piece is refused only if it is too thin for its coordinates to give it any area.
+    // `from_points` fails only for a piece so thin that it has no area in `f32`. Drop those.
     let polygons: Vec<_> = finished.iter().flat_map(|piece| Polygon::from_points(piece)).collect();
     if polygons.is_empty() { Err(no_area()) } else { Ok(polygons) }
 }
 
-/// The outline's true corners, anticlockwise, if it is a simple polygon.
+/// The outline, anticlockwise and without collinear or repeated points, if it is a simple polygon.
 fn simple_ring(outline: &[Vec2]) -> Result<Vec<Vec2>> {
     let checked = outline.iter().map(|&point| limits::point("outline", point));
     let mut ring = checked.collect::<Result<Vec<_>>>()?;
@@ -73,7 +75,7 @@ fn simple_ring(outline: &[Vec2]) -> Result<Vec<Vec2>> {
             ));
         }
     }
-    if ring.windows(2).map(|pair| turn(ring[0], pair[0], pair[1])).sum::<f64>() < 0.0 {
+    if ring.windows(2).map(|pair| orient2d(ring[0], pair[0], pair[1])).sum::<f64>() < 0.0 {
         ring.reverse();
     }
     Ok(ring)
@@ -89,8 +91,8 @@ fn no_area() -> Error {
 
 fn edges_meet([a, b]: [Vec2; 2], [c, d]: [Vec2; 2]) -> bool {
     Aabb::new(a, b).overlaps(Aabb::new(c, d))
-        && turn(a, b, c) * turn(a, b, d) <= 0.0
-        && turn(c, d, a) * turn(c, d, b) <= 0.0
+        && orient2d(a, b, c) * orient2d(a, b, d) <= 0.0
+        && orient2d(c, d, a) * orient2d(c, d, b) <= 0.0
 }
 
 /// `piece` joined to a `neighbor` whose first and last points are one of its edges, if the union is
@@ -99,7 +101,7 @@ fn merged(piece: &[Vec2], neighbor: &[Vec2]) -> Option<Vec<Vec2>> {
     let at = piece.iter().position(|&point| point == neighbor[0])?;
     let union = [&piece[..at], &neighbor[..neighbor.len() - 1], &piece[at + 1..]].concat();
     let corner = |index: usize| union[index % union.len()];
-    let turns = (0..union.len()).map(|i| turn(corner(i), corner(i + 1), corner(i + 2)));
+    let turns = (0..union.len()).map(|i| orient2d(corner(i), corner(i + 1), corner(i + 2)));
     let is_convex = turns.clone().all(|turn| turn >= 0.0);
     let corners = turns.filter(|&turn| turn > 0.0).count();
     (is_convex && corners <= Polygon::MAX_VERTICES).then_some(union)

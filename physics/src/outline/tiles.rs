@@ -42,7 +42,8 @@ pub fn from_tiles(
     limits::length("tile_size", tile_size)?;
     limits::point("size of the grid", tile_size * Vec2::new(width as f32, height as f32))?;
 
-    // Every loop runs along the bottom of some tile, and the first that a scan meets is a corner.
+    // Every loop includes the bottom edge of some solid tile, and the first such edge in scan order
+    // starts at a corner of the loop.
     let mut grid = Grid::new(width, height, is_solid);
     let mut loops = Vec::new();
     for y in 0..height as i32 {
@@ -92,7 +93,8 @@ impl Grid {
         self.tiles[self.index(tile)]
     }
 
-    /// Walks from the bottom left corner of `start`, with a solid tile always on the left.
+    /// Traces one loop from the bottom left corner of `start`, keeping a solid tile on the left,
+    /// and returns its corners.
     fn trace(&mut self, start: IVec2, tile_size: f32) -> Vec<Vec2> {
         let mut corners = vec![start.as_vec2() * tile_size];
         let (mut tile, mut heading, mut corner) = (start, IVec2::X, start);

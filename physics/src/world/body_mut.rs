@@ -25,7 +25,7 @@ impl BodyView<&mut World> {
     pub fn set_linear_velocity(&mut self, velocity: impl Into<Vec2>) -> Result<()> {
         let velocity = velocity.into();
         let Model { settings, bodies, .. } = &mut self.world.model;
-        if bodies.motion[self.id].try_steer(velocity, settings.maximum_linear_speed) {
+        if bodies.motion[self.id].try_set_velocity(velocity, settings.maximum_linear_speed) {
             return Ok(());
         }
         let velocity = check::vector("velocity", velocity)?;
@@ -39,7 +39,7 @@ impl BodyView<&mut World> {
     /// Sets the spin, in rad/s.
     #[doc(alias = "b2Body_SetAngularVelocity")]
     pub fn set_angular_velocity(&mut self, spin: f32) -> Result<()> {
-        self.frame_mut().angular_velocity = BodyDef::check_spin(spin)?;
+        self.pose_data_mut().angular_velocity = BodyDef::check_spin(spin)?;
         self.world.model.bodies.drop_forbidden_motion(self.id);
         self.wake_if(self.angular_velocity() != 0.0);
         Ok(())
@@ -58,7 +58,7 @@ impl BodyView<&mut World> {
         let dt = check::range("dt", dt, 1e-9, check::HUGE)?;
         let velocity = (target.world_point(self.local_center()) - self.world_center()) / dt;
         let turn = self.rotation().inverse() * target.rotation;
-        // Rounding must not keep a body awake that has arrived.
+        // Treat a tiny turn as none, so that rounding does not keep a body awake at its target.
         let spin = if turn.sin.abs() < 1e-6 && turn.cos > 0.0 { 0.0 } else { turn.angle() / dt };
         self.set_linear_velocity(self.world.model.settings.limit_speed(velocity))?;
         self.set_angular_velocity(clamp(spin, -BodyDef::MAX_SPIN, BodyDef::MAX_SPIN))
@@ -69,7 +69,7 @@ impl BodyView<&mut World> {
     #[doc(alias = "b2Body_ApplyForceToCenter")]
     pub fn apply_force_to_center(&mut self, force: impl Into<Vec2>) -> Result<()> {
         let force = check::vector("force", force)?;
-        if self.takes_push(force != Vec2::ZERO) {
+        if self.wake_for_force(force != Vec2::ZERO) {
             self.motion_mut().force += force;
         }
         Ok(())
@@ -88,8 +88,8 @@ impl BodyView<&mut World> {
     #[doc(alias = "b2Body_ApplyTorque")]
     pub fn apply_torque(&mut self, torque: f32) -> Result<()> {
         let torque = check::finite("torque", torque)?;
-        if !self.motion().is(BodyFlags::LOCK_ANGLE) && self.takes_push(torque != 0.0) {
-            self.frame_mut().torque += torque;
+        if !self.motion().is(BodyFlags::LOCK_ANGLE) && self.wake_for_force(torque != 0.0) {
+            self.pose_data_mut().torque += torque;
         }
         Ok(())
     }
@@ -104,7 +104,7 @@ impl BodyView<&mut World> {
     #[doc(alias = "b2Body_ApplyLinearImpulseToCenter")]
     pub fn apply_linear_impulse_to_center(&mut self, impulse: impl Into<Vec2>) -> Result<()> {
         let impulse = check::vector("impulse", impulse)?;
-        if self.takes_push(impulse != Vec2::ZERO) {
+        if self.wake_for_force(impulse != Vec2::ZERO) {
             self.store_velocity(self.linear_velocity() + impulse * self.motion().inverse_mass);
         }
         Ok(())
@@ -127,9 +127,10 @@ impl BodyView<&mut World> {
     #[doc(alias = "b2Body_ApplyAngularImpulse")]
     pub fn apply_angular_impulse(&mut self, impulse: f32) -> Result<()> {
         let impulse = check::finite("impulse", impulse)?;
-        if self.takes_push(impulse != 0.0) {
-            let spin = self.angular_velocity() + impulse * self.frame().inverse_inertia;
-            self.frame_mut().angular_velocity = clamp(spin, -BodyDef::MAX_SPIN, BodyDef::MAX_SPIN);
+        if self.wake_for_force(impulse != 0.0) {
+            let spin = self.angular_velocity() + impulse * self.pose_data().inverse_inertia;
+            self.pose_data_mut().angular_velocity =
+                clamp(spin, -BodyDef::MAX_SPIN, BodyDef::MAX_SPIN);
         }
         Ok(())
     }
@@ -141,9 +142,10 @@ impl BodyView<&mut World> {
         motion.velocity = settings.limit_speed(motion.unlocked(velocity));
     }
 
-    /// Wakes a body that a force would act on, and tells whether it is one.
+    /// Whether a force or impulse acts: it is not zero, and the body is dynamic and enabled. If so,
+    /// this wakes the body.
     #[inline]
-    fn takes_push(&mut self, is_nonzero: bool) -> bool {
+    fn wake_for_force(&mut self, is_nonzero: bool) -> bool {
         let acts =
             is_nonzero && self.motion().flags.contains(BodyFlags::DYNAMIC | BodyFlags::ENABLED);
         self.wake_if(acts);
@@ -265,7 +267,7 @@ impl BodyView<&mut World> {
     /// It is negative or not finite.
     #[doc(alias = "b2Body_SetAngularDamping")]
     pub fn set_angular_damping(&mut self, damping: f32) -> Result<()> {
-        self.frame_mut().angular_damping = check::non_negative("angular_damping", damping)?;
+        self.pose_data_mut().angular_damping = check::non_negative("angular_damping", damping)?;
         Ok(())
     }
 
@@ -299,7 +301,7 @@ impl BodyView<&mut World> {
         self.world.wake_around_body(self.id);
     }
 
-    /// Lets the body fall asleep, or wakes it for good.
+    /// Lets the body fall asleep, or wakes it and keeps it awake.
     #[doc(alias = "b2Body_EnableSleep")]
     pub fn enable_sleep(&mut self, enable: bool) {
         self.motion_mut().flags.set(BodyFlags::CAN_SLEEP, enable);
@@ -334,7 +336,7 @@ impl BodyView<&mut World> {
         self.world.model.bodies.info[self.id].set_name(name);
     }
 
-    /// Sets your number.
+    /// Sets the user data.
     #[doc(alias = "b2Body_SetUserData")]
     pub fn set_user_data(&mut self, user_data: u64) {
         self.world.model.bodies.info[self.id].user_data = user_data;
@@ -345,7 +347,7 @@ impl BodyView<&mut World> {
         &mut self.world.model.bodies.motion[self.id]
     }
 
-    fn frame_mut(&mut self) -> &mut PoseData {
+    fn pose_data_mut(&mut self) -> &mut PoseData {
         &mut self.world.model.bodies.frame[self.id]
     }
 

@@ -30,7 +30,7 @@ impl<W: Deref<Target = World>> BodyView<W> {
     }
 
     #[inline]
-    pub(super) fn frame(&self) -> &PoseData {
+    pub(super) fn pose_data(&self) -> &PoseData {
         &self.world.model.bodies.frame[self.id]
     }
 
@@ -50,7 +50,7 @@ impl<W: Deref<Target = World>> BodyView<W> {
         self.motion().body_type()
     }
 
-    /// Your number.
+    /// The user data: any number of yours.
     #[doc(alias = "b2Body_GetUserData")]
     pub fn user_data(&self) -> u64 {
         self.info().user_data
@@ -114,7 +114,7 @@ impl<W: Deref<Target = World>> BodyView<W> {
     /// The spin in rad/s, anticlockwise.
     #[doc(alias = "b2Body_GetAngularVelocity")]
     pub fn angular_velocity(&self) -> f32 {
-        self.frame().angular_velocity
+        self.pose_data().angular_velocity
     }
 
     /// The velocity, in the world, of a point given in the body's frame.
@@ -147,7 +147,7 @@ impl<W: Deref<Target = World>> BodyView<W> {
     /// The centre of mass, in the body's frame.
     #[doc(alias = "b2Body_GetLocalCenter")]
     pub fn local_center(&self) -> Vec2 {
-        self.frame().local_center
+        self.pose_data().local_center
     }
 
     /// The centre of mass, in the world.
@@ -175,7 +175,7 @@ impl<W: Deref<Target = World>> BodyView<W> {
     /// The rate at which spin decays, per second.
     #[doc(alias = "b2Body_GetAngularDamping")]
     pub fn angular_damping(&self) -> f32 {
-        self.frame().angular_damping
+        self.pose_data().angular_damping
     }
 
     /// The factor on the world's gravity.
@@ -245,7 +245,7 @@ impl<'w> BodyView<&'w World> {
     #[doc(alias = "b2Body_GetShapes", alias = "b2Body_GetShapeCount")]
     pub fn shapes(&self) -> impl Iterator<Item = ShapeRef<'w>> + use<'w> {
         let world = self.world;
-        world.model.shapes.ring(self.frame().first_shape).map(move |id| ShapeView { world, id })
+        world.model.shapes.ring(self.pose_data().first_shape).map(move |id| ShapeView { world, id })
     }
 }
 

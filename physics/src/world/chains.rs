@@ -42,9 +42,11 @@ impl World {
         let Model { bodies, shapes, .. } = &mut self.model;
         bodies.check(body)?;
         let first = &mut bodies.frame[body].first_shape;
-        let links = def.links()?.into_iter().enumerate();
-        let segments: Arc<[_]> = links
-            .map(|(index, link)| shapes.insert(body, first, &def.shape_def(index), link.into()))
+        let geometries = def.to_segments()?.into_iter().enumerate();
+        let segments: Arc<[_]> = geometries
+            .map(|(index, segment)| {
+                shapes.insert(body, first, &def.shape_def(index), segment.into())
+            })
             .collect();
         self.attach_shapes(body, &segments);
         Ok(self.model.shapes.chains.insert(Chain { body, segments, looped: def.looped }))
@@ -117,7 +119,7 @@ impl<'w> ChainView<&'w World> {
 
 /// Each change applies to every segment.
 impl ChainView<&mut World> {
-    /// Sets how the surface grips and bounces.
+    /// Sets the surface's friction, restitution and other properties.
     ///
     /// # Errors
     /// A number is out of range.

@@ -29,7 +29,7 @@ definition! {
 
 impl World {
     /// Strikes each shape of a dynamic body that is in range, at its point nearest to the blast,
-    /// and wakes it. Nothing gives cover.
+    /// and wakes it. Shapes do not shield each other.
     ///
     /// # Errors
     /// A number is not finite or is beyond 10¹⁸, or a distance is negative.
@@ -43,18 +43,19 @@ impl World {
         let is_dynamic = |it: &Neighbor| self.model.bodies.motion[it.body].is(BodyFlags::DYNAMIC);
         let in_range = self.query(&def.filter).within_radius(position, reach);
         let mut struck: Vec<_> = in_range.filter(is_dynamic).collect();
-        // Sorted, so that the layout of the indexes decides nothing.
+        // Sort by id, so that the order of the impulses does not depend on the layout of the grid
+        // and the trees.
         struck.sort_unstable_by_key(|it| it.shape);
 
         for Neighbor { shape, body, point, distance, .. } in struck {
             let geometry = &self.model.shapes.geometry[shape];
             let at = self.model.bodies.transform(body);
-            // From inside, the blast drives a shape along the line to its centroid.
+            // If the blast's centre is inside the shape, push toward the shape's centroid.
             let toward = if distance > 0.0 { point } else { at.world_point(geometry.centroid()) };
             let direction = (toward - position).normalize_or(Vec2::X);
             let width = geometry.projected_width(at.rotation.inverse() * direction);
-            let share = min((reach - distance) / def.falloff, 1.0);
-            let size = clamp(def.impulse_per_length * share * width, -check::HUGE, check::HUGE);
+            let strength = min((reach - distance) / def.falloff, 1.0);
+            let size = clamp(def.impulse_per_length * strength * width, -check::HUGE, check::HUGE);
 
             let lever = point - self.model.bodies.motion[body].center;
             let moment = clamp(size * lever.perp_dot(direction), -check::HUGE, check::HUGE);

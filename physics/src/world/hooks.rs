@@ -9,7 +9,7 @@ impl World {
         &self.model.hooks
     }
 
-    /// Replaces all the hooks. Every body wakes, and every contact is judged again.
+    /// Replaces all the hooks. Every body wakes, and every contact is checked again.
     ///
     /// ```
     /// # use physics::{Hooks, World, WorldDef};
@@ -28,7 +28,8 @@ impl World {
         let bodies = &self.model.bodies;
         let movable: Vec<_> =
             bodies.ids.keys().filter(|&id| bodies.motion[id].can_move()).collect();
-        // Placed anew, each picks its path and looks for the pairs that were refused before.
+        // An empty edit reinserts the body. It then chooses between the disc path and the general
+        // path again, and finds the pairs that the old hooks rejected.
         for body in movable {
             self.edit_body(body, |_| ());
         }

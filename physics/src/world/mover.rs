@@ -29,7 +29,7 @@ impl World {
         Ok(self.query(filter).collide_mover(mover, check::vector("position", position)?))
     }
 
-    /// The share of `translation`, from 0 to 1, that `mover` can go from `position`.
+    /// The fraction of `translation`, from 0 to 1, that `mover` can go from `position`.
     ///
     /// It stops a slop deep, so that it never catches on a surface that it slides along. It ignores
     /// shapes that it starts more than two slops deep in, whose planes push it out.

@@ -1,8 +1,8 @@
 //! The getters whose results borrow.
 //!
-//! From a view for reading, such a result borrows the world and may outlive the view, as in
-//! `world.bodies().flat_map(|body| body.shapes())`. From a view for changing it must borrow the
-//! view, so that one has its own copy of each getter, here.
+//! From a read-only view, such a result borrows the world and may outlive the view, as in
+//! `world.bodies().flat_map(|body| body.shapes())`. From a mutable view it must borrow the view
+//! itself. The signatures differ, so the mutable views get their own copy of each getter here.
 
 use std::ops::Deref;
 

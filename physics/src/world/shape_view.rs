@@ -53,7 +53,7 @@ impl<W: Deref<Target = World>> ShapeView<W> {
         self.world.model.bodies.transform(self.body())
     }
 
-    /// Your number.
+    /// The user data: any number of yours.
     #[doc(alias = "b2Shape_GetUserData")]
     pub fn user_data(&self) -> u64 {
         self.info().user_data
@@ -65,7 +65,7 @@ impl<W: Deref<Target = World>> ShapeView<W> {
         self.info().density
     }
 
-    /// How the surface grips and bounces.
+    /// The surface's friction, restitution and other properties.
     #[doc(alias = "b2Shape_GetSurfaceMaterial", alias = "b2Shape_GetUserMaterial")]
     pub fn material(&self) -> SurfaceMaterial {
         self.info().material
@@ -106,12 +106,12 @@ impl<W: Deref<Target = World>> ShapeView<W> {
         self.info().flags.contains(ShapeFlags::HIT_EVENTS)
     }
 
-    /// Whether the shape's pairs are put to the custom filter.
+    /// Whether the shape's pairs are passed to the custom filter.
     pub fn is_custom_filter_enabled(&self) -> bool {
         self.info().flags.contains(ShapeFlags::CUSTOM_FILTER)
     }
 
-    /// Whether the shape's contacts are put to the pre-solve hook.
+    /// Whether the shape's contacts are passed to the pre-solve hook.
     #[doc(alias = "b2Shape_ArePreSolveEventsEnabled")]
     pub fn is_pre_solve_enabled(&self) -> bool {
         self.info().flags.contains(ShapeFlags::PRE_SOLVE)
@@ -187,7 +187,7 @@ impl ShapeView<&mut World> {
         Ok(())
     }
 
-    /// Sets how the surface grips and bounces.
+    /// Sets the surface's friction, restitution and other properties.
     ///
     /// # Errors
     /// A number is out of range.
@@ -245,18 +245,18 @@ impl ShapeView<&mut World> {
         self.set_flag(ShapeFlags::HIT_EVENTS, enable);
     }
 
-    /// Puts the shape's pairs to the [custom filter](crate::Hooks::custom_filter), or not.
+    /// Passes the shape's pairs to the [custom filter](crate::Hooks::custom_filter), or not.
     pub fn enable_custom_filter(&mut self, enable: bool) {
         self.set_flag(ShapeFlags::CUSTOM_FILTER, enable);
     }
 
-    /// Puts the shape's contacts to the [pre-solve hook](crate::Hooks::pre_solve), or not.
+    /// Passes the shape's contacts to the [pre-solve hook](crate::Hooks::pre_solve), or not.
     #[doc(alias = "b2Shape_EnablePreSolveEvents")]
     pub fn enable_pre_solve(&mut self, enable: bool) {
         self.set_flag(ShapeFlags::PRE_SOLVE, enable);
     }
 
-    /// Sets your number.
+    /// Sets the user data.
     #[doc(alias = "b2Shape_SetUserData")]
     pub fn set_user_data(&mut self, user_data: u64) {
         self.world.model.shapes.info[self.id].user_data = user_data;

@@ -1,4 +1,4 @@
-//! The push of moving air.
+//! Aerodynamic drag and lift on a shape.
 
 use glam::Vec2;
 
@@ -38,7 +38,7 @@ impl ShapeView<&mut World> {
             return Ok(());
         };
         let (mut force, mut torque) = (Vec2::ZERO, 0.0);
-        let drag = (drag * geometry.projected_width(along) * along, middle_across(convex, along));
+        let drag = (drag * geometry.projected_width(along) * along, drag_center(convex, along));
         for (part, point) in lifts(convex, along, lift).chain([drag]) {
             force += part;
             torque += (point - body.local_center()).perp_dot(part);
@@ -51,18 +51,19 @@ impl ShapeView<&mut World> {
     }
 }
 
-/// A point on the line along the flow that halves the shape's width.
-fn middle_across(convex: Convex, along: Vec2) -> Vec2 {
+/// Where drag acts: a point on the line, parallel to the flow, through the middle of the shape's
+/// projected width.
+fn drag_center(convex: Convex, along: Vec2) -> Vec2 {
     let across = along.perp();
-    0.5 * (convex.reach(across) - convex.reach(-across)) * across
+    0.5 * (convex.support_distance(across) - convex.support_distance(-across)) * across
 }
 
 /// The lift on each side per unit of pressure, and where it acts.
 fn lifts(convex: Convex, along: Vec2, lift: f32) -> impl Iterator<Item = (Vec2, Vec2)> {
     convex.normals.iter().enumerate().map(move |(index, &normal)| {
         let [a, b] = convex.edge(index);
-        let shown = a.distance(b) * max(-normal.dot(along), 0.0);
-        let force = lift * shown * -normal.reject_from_normalized(along);
+        let projected_length = a.distance(b) * max(-normal.dot(along), 0.0);
+        let force = lift * projected_length * -normal.reject_from_normalized(along);
         (force, a.midpoint(b) + convex.radius * normal)
     })
 }

@@ -1,4 +1,4 @@
-//! What a body is and does, in one word.
+//! A body's type, options and state, as bit flags.
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -16,41 +16,48 @@ bitflags::bitflags! {
 
         /// Takes part in the next step.
         const AWAKE = 1 << 10;
-        /// Told to sleep, and asleep to the user. It takes part in one more step, without moving,
-        /// to learn what it touches.
+        /// The user has put it to sleep, and it is reported as asleep. It takes part in one more
+        /// step, without moving, so that its contacts are found.
         const SLEEP_CANDIDATE = 1 << 11;
-        /// Changed since the last step in a way that its contacts must be checked for.
+        /// Edited since the last step, so its contacts must be checked again.
         const EDITED = 1 << 12;
 
         /// On the disc path.
         const DISC = 1 << 13;
-        /// A disc that is in the grid, and not parked.
+        /// A disc that is in the grid, and not parked in the buckets of sleeping discs.
         const IN_GRID = 1 << 14;
         /// On the list of discs that enter the grid at the next step.
         const JOINING = 1 << 15;
 
-        // What a disc's pairs need beyond the bare push. A step skips what no awake disc needs.
+        // The features that a disc's pairs need besides the normal constraint. A step skips the
+        // work for any that no awake disc has.
+        /// Its filter or levels may reject another disc.
         const FILTERED = 1 << 16;
+        /// Has friction.
         const ROUGH = 1 << 17;
         const CONTACT_EVENTS = 1 << 18;
         const HIT_EVENTS = 1 << 19;
+        /// Has restitution.
         const BOUNCY = 1 << 21;
+        /// Its rotation is not locked.
         const SPINS = 1 << 22;
+        /// The six flags above.
         const DISC_NEEDS = 0b110_1111 << 16;
         /// Only in a step's copy of a disc's flags: a force or damping acts on it.
         const FORCED = 1 << 23;
 
         /// Has a joint.
         const JOINTED = 1 << 20;
+        /// Has a drive.
         const DRIVEN = 1 << 24;
         /// Has ground friction.
         const GROUNDED = 1 << 25;
-        /// Has a drive that turns it, or that minds which way it faces.
+        /// Has a drive with a `turn_rate` or a `move_angle`.
         const HAS_HEADING_CONTROL = 1 << 26;
-        /// Its helm has work to do.
+        /// Its heading control must run in the next step.
         const AIMING = 1 << 27;
 
-        // Within a step, why the body has been halted.
+        // Set within a step on a body that was halted, to record why.
         const OUT_OF_BOUNDS = 1 << 30;
         const OVERFLOWED = 1 << 31;
         const INVALID = 0b11 << 30;

@@ -1,4 +1,4 @@
-//! What a body takes from its shapes: its mass and its extents.
+//! Computes a body's mass and extents from its shapes.
 
 use glam::Vec2;
 
@@ -34,30 +34,33 @@ impl Bodies {
             let (transform, old_center) = (self.transform(id), self.motion[id].center);
             self.frame[id].local_center = data.center;
             self.set_transform(id, transform);
-            // The velocity is that of the centre of mass, which is now another point of the body.
+            // The stored velocity is that of the centre of mass, which has moved within the body.
+            // Add ω × the shift, so that the body's motion is unchanged.
             let motion = &mut self.motion[id];
-            let swing = self.frame[id].angular_velocity * (motion.center - old_center).perp();
-            motion.velocity += motion.unlocked(swing);
+            let change = self.frame[id].angular_velocity * (motion.center - old_center).perp();
+            motion.velocity += motion.unlocked(change);
         }
         self.measure_extents(id, shapes);
     }
 
-    /// Measures the solid shapes, or the sensors of a body that has nothing else.
+    /// Sets `min_extent` and `max_extent` from the solid shapes, or from the sensors if the body
+    /// has no solid shape.
     pub fn measure_extents(&mut self, id: BodyId, shapes: &Shapes) {
-        let frame = &mut self.frame[id];
-        (frame.min_extent, frame.max_extent) = (check::HUGE, 0.0);
+        let pose = &mut self.frame[id];
+        (pose.min_extent, pose.max_extent) = (check::HUGE, 0.0);
         if self.motion[id].body_type() != BodyType::Static {
-            let is_hollow = shapes.solids(frame.first_shape).next().is_none();
-            let counts = |&shape: &ShapeId| is_hollow || !shapes.info[shape].is_sensor();
-            for shape in shapes.ring(frame.first_shape).filter(counts) {
-                let extent = shapes.geometry[shape].extent(frame.local_center);
-                frame.min_extent = min(frame.min_extent, extent.min);
-                frame.max_extent = max(frame.max_extent, extent.max);
+            let has_no_solid = shapes.solids(pose.first_shape).next().is_none();
+            let counts = |&shape: &ShapeId| has_no_solid || !shapes.info[shape].is_sensor();
+            for shape in shapes.ring(pose.first_shape).filter(counts) {
+                let extent = shapes.geometry[shape].extent(pose.local_center);
+                pose.min_extent = min(pose.min_extent, extent.min);
+                pose.max_extent = max(pose.max_extent, extent.max);
             }
         }
     }
 
-    /// Derives the inverses that the solver uses. No mass counts as infinite mass.
+    /// Derives the inverses that the solver uses. A mass or inertia of zero gets an inverse of
+    /// zero, so it acts as infinite.
     pub fn invert_mass(&mut self, id: BodyId) {
         let invert = |value: f32| if value > 1e-30 { 1.0 / value } else { 0.0 };
         let (motion, info) = (&mut self.motion[id], &self.info[id]);

@@ -1,4 +1,4 @@
-//! What is kept of a body, in records by how often they are read.
+//! A body's data, split into three records by how often a step reads them.
 
 use std::sync::Arc;
 
@@ -9,13 +9,15 @@ use crate::id::ShapeId;
 use crate::math::Transform;
 use crate::model::{BodyType, MotionLocks};
 
-/// All that a step needs of a disc, in one cache line.
+/// The linear state and flags of any body, in one cache line. It is all that a step needs of a disc
+/// that does not spin.
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(64))]
 pub(crate) struct Motion {
     /// The centre of mass, in the world.
     pub center: Vec2,
-    /// What rounding took from `center`. Far from the origin, slow motion lives here.
+    /// The rounding error of `center`, carried to the next move. Far from the origin, moves too
+    /// small to change `center` add up here.
     pub remainder: Vec2,
     pub velocity: Vec2,
     pub force: Vec2,
@@ -26,13 +28,15 @@ pub(crate) struct Motion {
     /// Seconds for which the body has been slower than `sleep_threshold`.
     pub rest_time: f32,
     pub flags: BodyFlags,
-    /// A disc's place in the grid or among the parked; another body's in `Bodies::awake`.
+    /// For a disc, its index in the grid, or its handle among the parked (sleeping) discs. For
+    /// another body, its index in `Bodies::awake`.
     pub index: u32,
     /// A sleeper's island, or `NONE` if it touches nothing.
     pub island: u32,
 }
 
 impl Motion {
+    /// Whether any of `flags` is set.
     #[inline]
     pub fn is(&self, flags: BodyFlags) -> bool {
         self.flags.intersects(flags)
@@ -98,10 +102,11 @@ impl Motion {
         Vec2::select(locked, Vec2::ZERO, vector)
     }
 
-    /// Sets the velocity in the usual case, which a game meets for every unit in every tick: the body
-    /// is dynamic, awake and free, and the speed is above zero and within `limit`. Returns whether so.
+    /// The fast path of setting a velocity, which a game may do for every unit in every tick. It
+    /// applies if the body is dynamic, awake and has no linear lock, and the speed is above zero
+    /// and within `limit`. Returns whether it applied.
     #[inline(always)]
-    pub fn try_steer(&mut self, velocity: Vec2, limit: f32) -> bool {
+    pub fn try_set_velocity(&mut self, velocity: Vec2, limit: f32) -> bool {
         let wanted = BodyFlags::DYNAMIC | BodyFlags::AWAKE;
         let unwanted = BodyFlags::LOCK_X | BodyFlags::LOCK_Y | BodyFlags::SLEEP_CANDIDATE;
         let speed_squared = velocity.length_squared();
@@ -114,17 +119,18 @@ impl Motion {
         is_usual
     }
 
-    /// Has the body's helm, if any, look again at its course and facing.
+    /// Makes the body's heading control, if it has any, run again in the next step.
     #[inline]
     pub fn take_new_aim(&mut self) {
         self.flags.set(BodyFlags::AIMING, self.is(BodyFlags::HAS_HEADING_CONTROL));
     }
 
-    /// Marks the body as astray if a step's `shift` would take it beyond `bound`, or if that or
-    /// `speeds`, the sum of its new velocities, has overflowed. Returns whether it did.
+    /// Flags the body as [invalid](BodyFlags::INVALID) if moving by `shift` would take it beyond
+    /// `bound`, or if the new position or `speeds`, the sum of its new velocities, is not finite.
+    /// Returns whether it did.
     #[inline(always)]
     pub fn halt_if_invalid(&mut self, shift: Vec2, speeds: f32, bound: f32) -> bool {
-        // Zero times an overflow is NaN, which fails the comparison.
+        // `0.0 * speeds` is NaN if `speeds` is not finite, and NaN fails the comparison.
         let end = (self.center + shift).abs() + 0.0 * speeds;
         if (end.x <= bound) & (end.y <= bound) {
             return false;
@@ -144,7 +150,8 @@ impl Motion {
     }
 }
 
-/// What a step also needs of a body that is not a disc.
+/// A body's transform, angular state and extents: what a step needs besides [`Motion`] for a body
+/// that is not a disc, or that turns.
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(64))]
 pub(crate) struct PoseData {
@@ -162,7 +169,7 @@ pub(crate) struct PoseData {
     pub first_shape: Option<ShapeId>,
 }
 
-/// What only edits and views need.
+/// A body's cold data, which mostly edits and views read.
 #[derive(Clone, Debug)]
 pub(crate) struct BodyInfo {
     pub mass: f32,

@@ -11,6 +11,7 @@ use crate::math::{Rot, Transform, min};
 use crate::model::{BodyDef, BodyType, PushClass, Settings};
 use crate::storage::{Column, Ids, NONE, Scratch, Versioned, fieldwise_clone};
 
+/// Every body's records, in columns indexed by id.
 #[derive(Debug, Default)]
 pub(crate) struct Bodies {
     pub ids: Ids<BodyId>,
@@ -18,7 +19,8 @@ pub(crate) struct Bodies {
     pub frame: Column<BodyId, PoseData>,
     pub info: Versioned<Column<BodyId, BodyInfo>>,
     pub classes: Column<BodyId, PushClass>,
-    /// The friction and restitution of the discs that have some. Their shapes are slower to read.
+    /// The friction and restitution of each disc that has either. They are copied here because its
+    /// shape's record is slower to read.
     pub surfaces: Versioned<Column<BodyId, [f32; 2]>>,
     /// The awake bodies that are not discs.
     pub awake: Vec<BodyId>,
@@ -48,7 +50,7 @@ impl Bodies {
         id
     }
 
-    /// Gives an id that has been issued its records.
+    /// Writes the records for an id that has already been issued.
     pub fn fill(&mut self, id: BodyId, def: &BodyDef, settings: &Settings) {
         let mut motion = Motion {
             center: def.position,
@@ -73,7 +75,7 @@ impl Bodies {
         motion.flags.set(BodyFlags::RECYCLES_CONTACTS, def.enable_contact_recycling);
         self.motion.set(id, motion);
 
-        let frame = PoseData {
+        let pose = PoseData {
             transform: Transform::new(def.position, def.angle),
             local_center: Vec2::ZERO,
             angular_velocity: def.angular_velocity,
@@ -84,7 +86,7 @@ impl Bodies {
             max_extent: 0.0,
             first_shape: None,
         };
-        self.frame.set(id, frame);
+        self.frame.set(id, pose);
         self.classes.set(id, def.push_class);
         let (name, user_data) = (None, def.user_data);
         self.info.set(
@@ -123,7 +125,7 @@ impl Bodies {
         self.least_safety_factor = Some(min(factor, self.least_safety_factor()));
     }
 
-    /// No body has ever had a lower one.
+    /// A lower bound on every body's safety factor. It never rises, even when bodies are destroyed.
     pub fn least_safety_factor(&self) -> f32 {
         self.least_safety_factor.unwrap_or(BodyDef::SAFETY_FACTOR)
     }

@@ -12,10 +12,11 @@ use crate::model::{
 };
 use crate::world::{BodyView, World};
 
-/// Declares the view of one kind: the way to it, then a getter and a setter for each setting.
+/// Declares the view of one kind: the method that converts to it, then a getter and a setter for
+/// each setting.
 ///
-/// Each line names a field, then its methods with their names in Box2D. A switch's setter has the
-/// name of its field and cannot fail. A range is two fields that are set together.
+/// Each line names a field, then its methods with their names in Box2D. A switch is a `bool`; its
+/// setter has the name of its field and cannot fail. A range is two fields that are set together.
 macro_rules! typed_view {
     (
         $cast:ident: $variant:ident($kind:ident)
@@ -375,7 +376,8 @@ impl<W: Deref<Target = World>> JointView<W, WheelJoint> {
 }
 
 impl<W: Deref<Target = World>, K> JointView<W, K> {
-    /// The speed of a point of the second body against one of the first, along the joint's axis.
+    /// The speed of a point of the second body relative to one of the first, along the joint's
+    /// axis.
     fn speed_along_axis(&self, points: [Vec2; 2]) -> f32 {
         let (world, joint) = (&*self.world, self.record());
         let [a, b] = [0, 1].map(|side| {

@@ -19,7 +19,7 @@ use crate::world::World;
 pub struct JointView<W, K = ()> {
     pub(super) world: W,
     pub(super) id: JointId,
-    /// A copy of the joint's settings, which the borrow keeps current.
+    /// A copy of the joint's settings. It cannot go stale, as the view borrows the world.
     pub(super) settings: K,
 }
 
@@ -95,7 +95,7 @@ impl<W: Deref<Target = World>, K> JointView<W, K> {
         self.record().collide_connected
     }
 
-    /// Your number.
+    /// The user data: any number of yours.
     #[doc(alias = "b2Joint_GetUserData")]
     pub fn user_data(&self) -> u64 {
         self.record().user_data
@@ -113,7 +113,8 @@ impl<W: Deref<Target = World>, K> JointView<W, K> {
         self.record().torque()
     }
 
-    /// How far the anchors are from where the joint allows them, in metres. A spring allows all.
+    /// How far the anchors are from where the joint allows them, in metres. Stretching a spring
+    /// does not count.
     #[doc(alias = "b2Joint_GetLinearSeparation")]
     pub fn linear_separation(&self) -> f32 {
         Vec2::new(self.violation(X), self.violation(Y)).length()
@@ -186,7 +187,7 @@ impl<K> JointView<&mut World, K> {
         }
     }
 
-    /// Sets your number.
+    /// Sets the user data.
     #[doc(alias = "b2Joint_SetUserData")]
     pub fn set_user_data(&mut self, user_data: u64) {
         self.world.model.joints.records[self.id].user_data = user_data;
@@ -239,10 +240,10 @@ impl<K> JointView<&mut World, K> {
         value: T,
     ) -> bool {
         let joint = &mut self.world.model.joints.records[self.id];
-        let place = field(joint);
-        let changes = *place != value;
+        let current = field(joint);
+        let changes = *current != value;
         if changes {
-            *place = value;
+            *current = value;
             joint.update_layout();
             self.wake_bodies();
         }
