@@ -11,157 +11,162 @@ use crate::error::Error;
 use crate::grid::{Cell, Grid, cell_at, cells_between, center_of};
 use crate::layout::Layout;
 use crate::map::Bridge;
-use crate::nav::{Ground, Place};
+use crate::nav::{Location, NavGrid};
 use crate::team::Team;
 
-/// The side of a plot, in metres. A plot holds one brute, or four smaller units.
-const PLOT: f32 = 2.25;
+/// Armies are placed on square tiles of this side, in metres. A tile holds one brute, or four
+/// smaller units.
+const TILE_SIZE: f32 = 2.25;
 
-/// Without it, ranks meet exactly head-on and never buckle. In metres.
+/// The largest random offset of a small unit on each axis, in metres. Without it, ranks meet
+/// exactly head-on and never buckle.
 const JITTER: f32 = 0.05;
 
-/// The boxes from the lightest on, with the commoner ones repeated.
+/// The sizes of box to draw from, lightest first. Repeats make a size more likely.
 const WEIGHTS: [Weight; 8] = {
     use Weight::{Heavy, Huge, Light, Medium};
     [Light, Light, Light, Medium, Medium, Heavy, Heavy, Huge]
 };
 
-/// The room between the gate's tips and a wall, in metres, so that it crushes nobody.
+/// The minimum gap between the gate's tips and a wall, in metres, so that it crushes no unit.
 const GATE_MARGIN: f32 = 4.0;
 
 pub(crate) fn deploy(
-    ground: &Ground,
+    nav_grid: &NavGrid,
     bridges: &[Bridge],
     units: u32,
     seed: u64,
 ) -> Result<Layout, Error> {
     let span = (units as f32).sqrt();
     let gate_reach = 3.0 + 0.08 * span;
-    let center = find_arena(ground, gate_reach + GATE_MARGIN);
+    let center = find_center(nav_grid, gate_reach + GATE_MARGIN);
     let (front, home_radius) = (8.0 + 0.09 * span, 4.0 + 0.04 * span);
     let homes = Team::ALL.map(|team| {
         let behind_army =
             center + Vec2::X * team.side() * (front + 0.66 * span + 2.0 * home_radius);
-        find_room(ground, behind_army, home_radius)
+        find_open_point(nav_grid, behind_army, home_radius)
     });
-    let mut field = Field {
+    let mut builder = LayoutBuilder {
         layout: Layout { home_radius, ..Layout::new(homes) },
-        ground,
-        free: Grid::from_fn(ground.size(), |cell| ground.is_open(cell)),
+        nav_grid,
+        free: Grid::from_fn(nav_grid.size(), |cell| nav_grid.is_open(cell)),
         rng: Rng::with_seed(seed),
         center,
         front,
         span,
     };
 
-    let room = f32::from(ground.clearance(cell_at(center))) - GATE_MARGIN;
+    let room = f32::from(nav_grid.clearance(cell_at(center))) - GATE_MARGIN;
     if room >= 2.0 {
-        field.place_gate(gate_reach.clamp(0.0, room));
+        builder.place_gate(gate_reach.clamp(0.0, room));
     }
-    bridges.iter().for_each(|bridge| field.claim(bridge.bounds()));
-    field.place_armies(units)?;
-    homes.into_iter().for_each(|home| field.claim(Aabb::around(home, home_radius)));
-    field.place_cargo(4 + (0.25 * span) as usize);
-    Ok(field.layout)
+    bridges.iter().for_each(|bridge| builder.occupy(bridge.bounds()));
+    builder.place_armies(units)?;
+    homes.into_iter().for_each(|home| builder.occupy(Aabb::around(home, home_radius)));
+    builder.place_cargo(4 + (0.25 * span) as usize);
+    Ok(builder.layout)
 }
 
-/// The place nearest to the middle of the open ground that has `radius` of room, or the most room.
-fn find_arena(ground: &Ground, radius: f32) -> Vec2 {
-    let bounds = ground.open_cells().map(|cell| Aabb::around(center_of(cell), 0.5));
+/// The point nearest to the middle of the open ground that has a clearance of `radius`, or else the
+/// greatest clearance on the map.
+fn find_center(nav_grid: &NavGrid, radius: f32) -> Vec2 {
+    let bounds = nav_grid.open_cells().map(|cell| Aabb::around(center_of(cell), 0.5));
     let middle = bounds.fold(Aabb::EMPTY, Aabb::union).center();
-    find_room(ground, middle, radius)
+    find_open_point(nav_grid, middle, radius)
 }
 
-fn find_room(ground: &Ground, near: Vec2, radius: f32) -> Vec2 {
-    let place = ground.nearest_with(ground.clearance_for(radius), Place::low(near));
+fn find_open_point(nav_grid: &NavGrid, near: Vec2, radius: f32) -> Vec2 {
+    let place = nav_grid.nearest_with(nav_grid.clearance_for(radius), Location::on_ground(near));
     place.map_or(Vec2::ZERO, |place| place.point)
 }
 
-/// A battlefield while it is being filled.
-struct Field<'a> {
+/// A [`Layout`] under construction, and the cells that are still free.
+struct LayoutBuilder<'a> {
     layout: Layout,
-    ground: &'a Ground,
+    nav_grid: &'a NavGrid,
     /// The open cells on which nothing stands yet.
     free: Grid<bool>,
     rng: Rng,
     center: Vec2,
     /// The distance from the centre to each army's first rank.
     front: f32,
-    /// The side of a square that would hold all units, which sets the scale of the layout.
+    /// The square root of the number of units, which sets the scale of the layout: about the side,
+    /// in metres, of a square that would hold them all.
     span: f32,
 }
 
-impl Field<'_> {
+impl LayoutBuilder<'_> {
     fn place_gate(&mut self, reach: f32) {
         self.layout.gate = Some((self.center, reach));
-        self.claim(Aabb::around(self.center, reach));
+        self.occupy(Aabb::around(self.center, reach));
     }
 
     fn place_armies(&mut self, units: u32) -> Result<(), Error> {
-        let mut plots = self.free_plots();
-        let (mut placed, muster) = (0, self.rng.fork());
+        let mut tiles = self.free_tiles();
+        let (mut placed, kind_rng) = (0, self.rng.fork());
         for (team, total) in Team::ALL.into_iter().zip([units.div_ceil(2), units]) {
-            plots.sort_by_cached_key(|&plot| std::cmp::Reverse(self.remoteness(team, plot)));
-            // Both armies draw the same kinds.
-            let (mut army, mut muster) = (Vec::new(), muster.clone());
+            tiles.sort_by_cached_key(|&tile| std::cmp::Reverse(self.tile_sort_key(team, tile)));
+            // Each army gets a copy of the same generator, and so the same mix of kinds.
+            let (mut army, mut kind_rng) = (Vec::new(), kind_rng.clone());
             while placed + army.len() < total as usize {
                 let room = placed + army.len();
-                let plot = plots.pop().ok_or(Error::NoRoom { units, room })?;
-                self.fill_plot(plot, muster.u32(0..100), &mut army);
+                let tile = tiles.pop().ok_or(Error::NoRoom { units, room })?;
+                self.fill_tile(tile, kind_rng.u32(0..100), &mut army);
             }
             army.truncate(total as usize - placed);
             placed += army.len();
-            // Neighbours on the field become neighbours in memory.
+            // Sorting by cell puts units that are close on the map close in memory.
             army.sort_by_key(|&(_, position)| (cell_at(position).y, cell_at(position).x));
             self.layout.units.extend(army.into_iter().map(|(kind, at)| (team, kind, at)));
         }
         Ok(())
     }
 
-    fn free_plots(&self) -> Vec<Vec2> {
-        let count = (self.free.size().as_vec2() / PLOT).as_ivec2();
-        let plots = cells_between(Cell::ZERO, count - 1).map(|plot| center_of(plot) * PLOT);
-        plots.filter(|&plot| self.is_free(Aabb::around(plot, 0.5 * PLOT))).collect()
+    fn free_tiles(&self) -> Vec<Vec2> {
+        let count = (self.free.size().as_vec2() / TILE_SIZE).as_ivec2();
+        let tiles = cells_between(Cell::ZERO, count - 1).map(|tile| center_of(tile) * TILE_SIZE);
+        tiles.filter(|&tile| self.is_free(Aabb::around(tile, 0.5 * TILE_SIZE))).collect()
     }
 
-    /// Ranks the plots for a team: a half ellipse behind its front first, and then anywhere.
-    fn remoteness(&self, team: Team, plot: Vec2) -> (bool, u32) {
-        let offset = plot - self.center;
+    /// The order in which a team fills tiles, lowest first: a half ellipse that grows behind its
+    /// front line, and then the tiles ahead of that line.
+    fn tile_sort_key(&self, team: Team, tile: Vec2) -> (bool, u32) {
+        let offset = tile - self.center;
         let depth = offset.x * team.side() - self.front;
         (depth < 0.0, Vec2::new(depth, 1.1 * offset.y).length_squared().to_bits())
     }
 
-    fn fill_plot(&mut self, plot: Vec2, percentile: u32, army: &mut Vec<(UnitKind, Vec2)>) {
-        self.claim(Aabb::around(plot, 0.5 * PLOT));
+    fn fill_tile(&mut self, tile: Vec2, percentile: u32, army: &mut Vec<(UnitKind, Vec2)>) {
+        self.occupy(Aabb::around(tile, 0.5 * TILE_SIZE));
         let kind = match percentile {
-            0..6 => return army.push((UnitKind::Brute, plot)),
+            0..6 => return army.push((UnitKind::Brute, tile)),
             6..24 => UnitKind::Scout,
             _ => UnitKind::Soldier,
         };
         for quarter in cells_between(Cell::ZERO, Cell::ONE) {
-            let offset =
-                (quarter.as_vec2() - 0.5) * (0.5 * PLOT) + self.scatter(Vec2::splat(JITTER));
-            army.push((kind, plot + offset));
+            let offset = (quarter.as_vec2() - 0.5) * (0.5 * TILE_SIZE)
+                + self.random_offset(Vec2::splat(JITTER));
+            army.push((kind, tile + offset));
         }
     }
 
-    /// Drops boxes at random between the fronts, each with a twin half a turn away, so that neither
-    /// side is favoured. A cramped map gets lighter ones, or fewer.
+    /// Places boxes at random between the front lines, in pairs that are symmetric about the
+    /// centre, so that neither side is favoured. A cramped map gets lighter ones, or fewer.
     fn place_cargo(&mut self, pairs: usize) {
         const TRIES: usize = 80;
         let strip = Vec2::new(self.front, 12.0 + 0.5 * self.span);
         for _ in 0..pairs {
             let drawn = usize::from(self.rng.u8(..WEIGHTS.len() as u8));
             for weight in WEIGHTS[..=drawn].iter().rev().flat_map(|&weight| [weight; TRIES]) {
-                let room = self.ground.clearance_for(weight.outer_radius());
-                let (offset, angle) = (self.scatter(strip), TAU * self.rng.f32());
-                let twins = [self.center + offset, self.center - offset];
-                let [a, b] = twins.map(|at| Aabb::around(at, SQRT_2 * weight.half_side()));
-                let has_room = twins.iter().all(|&at| self.ground.clearance(cell_at(at)) >= room);
+                let room = self.nav_grid.clearance_for(weight.outer_radius());
+                let (offset, angle) = (self.random_offset(strip), TAU * self.rng.f32());
+                let pair = [self.center + offset, self.center - offset];
+                let [a, b] = pair.map(|at| Aabb::around(at, SQRT_2 * weight.half_side()));
+                let has_room = pair.iter().all(|&at| self.nav_grid.clearance(cell_at(at)) >= room);
                 if has_room && !a.overlaps(b) && self.is_free(a) && self.is_free(b) {
-                    self.claim(a);
-                    self.claim(b);
-                    self.layout.cargo.extend(twins.map(|at| (weight, Transform::new(at, angle))));
+                    self.occupy(a);
+                    self.occupy(b);
+                    self.layout.cargo.extend(pair.map(|at| (weight, Transform::new(at, angle))));
                     break;
                 }
             }
@@ -169,7 +174,7 @@ impl Field<'_> {
     }
 
     /// A random offset of up to `reach` either way on each axis.
-    fn scatter(&mut self, reach: Vec2) -> Vec2 {
+    fn random_offset(&mut self, reach: Vec2) -> Vec2 {
         reach * (2.0 * Vec2::new(self.rng.f32(), self.rng.f32()) - 1.0)
     }
 
@@ -177,7 +182,7 @@ impl Field<'_> {
         cells_under(bounds).all(|cell| self.free.get(cell) == Some(true))
     }
 
-    fn claim(&mut self, bounds: Aabb) {
+    fn occupy(&mut self, bounds: Aabb) {
         let on_map =
             Aabb::new(bounds.min.max(Vec2::ZERO), bounds.max.min(self.free.size().as_vec2()));
         cells_under(on_map).for_each(|cell| self.free[cell] = false);

@@ -21,7 +21,7 @@ pub enum Error {
     NoRoom {
         /// How many were asked for.
         units: u32,
-        /// How many found a place.
+        /// How many fitted.
         room: usize,
     },
     /// A layout has a unit, a box or a home where there is no connected open ground.

@@ -14,7 +14,8 @@ pub(crate) const SIDES: [IVec2; 4] = [IVec2::X, IVec2::NEG_X, IVec2::Y, IVec2::N
 /// The cell that holds `point`.
 #[inline]
 pub(crate) fn cell_at(point: Vec2) -> Cell {
-    // `floor` is a library call on baseline x86-64, and every marching unit comes here every tick.
+    // Avoids `floor`, which is a library call on baseline x86-64. Every moving unit calls this in
+    // every update.
     let truncated = point.as_ivec2();
     truncated.saturating_sub(point.cmplt(truncated.as_vec2()).into())
 }
@@ -62,17 +63,19 @@ impl<T: Copy> Grid<T> {
         cells_between(Cell::ZERO, self.size - 1)
     }
 
-    /// For each cell, the king's moves to the nearest one that is off the grid, or whose value is
-    /// not `inside`. They are counted up to 255.
+    /// For each cell, the Chebyshev distance (a diagonal step counts as one) to the nearest cell
+    /// that is off the grid, or whose value is not `inside`. Distances saturate at 255.
     pub fn depths(&self, inside: impl Fn(T) -> bool) -> Grid<u8> {
+        // A two-pass distance transform. These are the neighbours that come earlier in row order,
+        // and the backward pass mirrors them.
         const EARLIER: [IVec2; 4] = [IVec2::NEG_X, IVec2::NEG_ONE, IVec2::NEG_Y, IVec2::new(1, -1)];
 
         let mut depths =
             Grid::from_fn(self.size, |cell| if inside(self[cell]) { u8::MAX } else { 0 });
         let (down, up) = (depths.cells(), depths.cells().rev());
-        let mut relax = |cell: Cell, sense: i32| {
+        let mut relax = |cell: Cell, sign: i32| {
             for step in EARLIER {
-                let neighbour = depths.get(cell + sense * step).unwrap_or(0);
+                let neighbour = depths.get(cell + sign * step).unwrap_or(0);
                 depths[cell] = depths[cell].min(neighbour.saturating_add(1));
             }
         };

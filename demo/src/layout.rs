@@ -7,7 +7,7 @@ use crate::error::Error;
 use crate::map::Map;
 use crate::team::Team;
 
-/// A request for a battle, which the game lays out by itself.
+/// The parameters from which the game generates a [`Layout`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Setup {
@@ -40,9 +40,9 @@ impl Setup {
 pub struct Layout {
     /// The middle of each team's home, in the order of [`Team::ALL`].
     pub homes: [Vec2; 2],
-    /// The radius of both, above 0 and at most [`Map::MAX_SIDE`].
+    /// The radius of both homes, above 0 and at most [`Map::MAX_SIDE`].
     pub home_radius: f32,
-    /// The gate's pivot, and how far it reaches either way, in the same range.
+    /// The gate's pivot, and its half-length, which has the same range as `home_radius`.
     pub gate: Option<(Vec2, f32)>,
     /// The units, in the order of their [`UnitId`](crate::UnitId)s.
     pub units: Vec<(Team, UnitKind, Vec2)>,

@@ -1,7 +1,7 @@
 //! A small real-time strategy game on the Throng physics engine, with no graphics in it.
 //!
-//! The same [`Setup`] and the same orders give the same bits on every platform. Lengths are in
-//! metres, one to a map cell, with the origin at the map's upper left and y pointing down.
+//! The same [`Setup`] and the same orders give bit-identical results on every platform. Lengths are
+//! in metres, one to a map cell, with the origin at the map's upper left and y pointing down.
 //!
 //! The default feature `program` builds the window and the command line. Turn it off to embed the
 //! game.
@@ -50,5 +50,5 @@ pub use replay::{Divergence, Replay, SaveError};
 pub use team::Team;
 pub use text::{LoadError, SyntaxError};
 
-// Their types are part of this API, so a user needs these very versions.
+// Re-exported because their types appear in this API, so a user needs the same versions.
 pub use {hecs, physics};

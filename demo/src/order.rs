@@ -19,35 +19,36 @@ pub enum Order {
     Move(Vec2),
     /// The same, but fight every enemy that comes into sight.
     AttackMove(Vec2),
-    /// Take a place round a box, and carry it home.
+    /// Take a slot in the ring round a box, and carry it home.
     Carry(CargoId),
-    /// Stand fast against every other unit, and fight those in reach.
+    /// Hold position: no other unit can push these. They attack enemies in range.
     Hold,
-    /// Stand, make way for allies, and go for enemies that come near.
+    /// Stand, make way for allies, and attack enemies that come near.
     Stop,
 }
 
 impl Order {
-    /// The greatest size of a goal's coordinates, in metres. It is the edge of the physics world.
+    /// The greatest magnitude of a goal's coordinates, in metres. It is the edge of the physics
+    /// world.
     pub const MAX_COORDINATE: f32 = 1e6;
 
-    /// Whether a goal may have this coordinate, which NaN fails.
+    /// Whether a goal may have this coordinate. False for NaN.
     pub(crate) fn allows(coordinate: f32) -> bool {
         coordinate.abs() <= Self::MAX_COORDINATE
     }
 }
 
-/// An order as it was given.
+/// An order, with the units that it was given to.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Dispatch {
-    /// In ascending order, each once.
+pub(crate) struct IssuedOrder {
+    /// Sorted, without duplicates.
     pub units: Vec<UnitId>,
     pub order: Order,
-    /// Whether it waits for the units' earlier orders, which it replaces otherwise.
+    /// Whether it is queued after the units' earlier orders. If not, it replaces them.
     pub is_queued: bool,
 }
 
-impl Dispatch {
+impl IssuedOrder {
     pub fn new(units: impl Iterator<Item = UnitId>, order: Order, is_queued: bool) -> Self {
         let mut units: Vec<_> = units.collect();
         units.sort_unstable();

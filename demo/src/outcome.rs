@@ -16,7 +16,7 @@ pub enum Outcome {
 
 impl Outcome {
     /// A match ends when the cargo that is left cannot change who leads, or when time is up.
-    pub(crate) fn judge([blue, red]: [u32; 2], total: u32, ticks: u64) -> Option<Self> {
+    pub(crate) fn decide([blue, red]: [u32; 2], total: u32, ticks: u64) -> Option<Self> {
         let left = total - blue - red;
         let is_over = blue.abs_diff(red) > left || (left == 0 && total > 0) || ticks >= MATCH_TICKS;
         let leader = if blue > red { Team::Blue } else { Team::Red };

@@ -16,7 +16,7 @@ impl Team {
         Self::ALL[1 - self as usize]
     }
 
-    /// The sign of x on this team's side of the field, seen from its centre.
+    /// The sign of x on this team's side of the battlefield, relative to the centre.
     pub(crate) fn side(self) -> f32 {
         match self {
             Self::Blue => -1.0,

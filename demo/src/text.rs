@@ -42,7 +42,8 @@ pub struct SyntaxError {
     pub cause: String,
 }
 
-/// Has `parse` read a file. The limit keeps a wrong file from filling the memory.
+/// Reads a file and passes its bytes to `parse`. `max_bytes` keeps a wrong file from exhausting
+/// memory.
 pub(crate) fn load<T>(
     kind: &'static str,
     path: &Path,
@@ -58,8 +59,9 @@ pub(crate) fn load<T>(
     parse(&bytes).map_err(|cause| LoadError::Syntax { path: path.into(), cause })
 }
 
+/// Decodes UTF-8, or UTF-16 that has a byte-order mark. Invalid sequences are replaced.
 pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    // Windows tools write UTF-16, and always mark it.
+    // Some Windows tools write UTF-16, always with a byte-order mark.
     let code_unit = match bytes {
         [0xff, 0xfe, ..] => u16::from_le_bytes,
         [0xfe, 0xff, ..] => u16::from_be_bytes,
@@ -81,7 +83,7 @@ pub(crate) fn last_line(text: &str) -> usize {
     lines(text).last().map_or(1, |(number, _)| number)
 }
 
-/// The start of `text`, safe to print.
+/// The first 40 characters of `text`, quoted and escaped for an error message.
 pub(crate) fn quote(text: &str) -> String {
     format!("{:?}", text.chars().take(40).collect::<String>())
 }

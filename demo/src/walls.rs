@@ -1,4 +1,5 @@
-//! Turns everything that is not open ground into chains, and fences the bridges.
+//! Builds the static shapes: chains round everything that is not open ground, and the bridges'
+//! rails and kerbs.
 
 use physics::{
     Aabb, BodyDef, BodyType, ChainDef, Error, Filter, Levels, Polygon, Segment, ShapeDef, Vec2,
@@ -7,26 +8,31 @@ use physics::{
 
 use crate::grid::Cell;
 use crate::map::Bridge;
-use crate::nav::Ground;
+use crate::nav::NavGrid;
 use crate::rules::category;
 
 /// Adds the walls to `world`, as one body.
-pub(crate) fn build(world: &mut World, ground: &Ground, bridges: &[Bridge]) -> Result<(), Error> {
-    // The traced grid is a cell larger all round, which walls in the map's edge.
+pub(crate) fn build(
+    world: &mut World,
+    nav_grid: &NavGrid,
+    bridges: &[Bridge],
+) -> Result<(), Error> {
+    // The traced grid has a border of one solid cell, which puts a wall round the map's edge.
     let body = world.create_body(&BodyDef::new(BodyType::Static).position(Vec2::NEG_ONE))?;
-    let [width, height] = (ground.size() + 2).to_array().map(|side| side as usize);
+    let [width, height] = (nav_grid.size() + 2).to_array().map(|side| side as usize);
     let is_solid = |x, y| {
         let cell = Cell::new(x as i32, y as i32) - 1;
-        ground.is_deck(cell) || !ground.is_open(cell)
+        nav_grid.is_deck(cell) || !nav_grid.is_open(cell)
     };
     for corners in outline::from_tiles(width, height, 1.0, is_solid)? {
         world.create_chain(body, &ChainDef::closed(corners).sensor_events(true))?;
     }
-    bridges.iter().try_for_each(|bridge| fence(world, bridge.bounds()))
+    bridges.iter().try_for_each(|bridge| add_bridge_barriers(world, bridge.bounds()))
 }
 
-/// Rails keep the upper level on the walkway, and a kerb at each end keeps the boxes off it.
-fn fence(world: &mut World, walkway: Aabb) -> Result<(), Error> {
+/// Adds rails, which keep units on the upper level from leaving the walkway, and at each end a kerb
+/// that collides only with boxes and keeps them off the bridge.
+fn add_bridge_barriers(world: &mut World, walkway: Aabb) -> Result<(), Error> {
     let body = world.create_body(&BodyDef::new(BodyType::Static).position(walkway.center()))?;
     let half = 0.5 * walkway.size();
     let rail = ShapeDef::default().levels(Levels::UPPER).sensor_events(true);

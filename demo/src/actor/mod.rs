@@ -1,19 +1,20 @@
 //! Actors on `hecs`: entities that own their state and affect each other only by messages.
 //!
-//! A kind of actor is a component that implements [`Actor`]. The [`Stage`] learns of it when the
-//! first one is spawned, and from then on runs the whole kind in one loop, with one mailbox and
-//! one dynamic call a tick. An idle actor is not visited until something is sent to it.
+//! A kind of actor is a component that implements [`Actor`]. The [`ActorWorld`] registers the kind
+//! when the first one is spawned, and from then on runs all actors of that kind in one loop, with
+//! one mailbox and one dynamically dispatched call per tick. An idle actor is skipped until it gets
+//! a message or a touch event.
 
+mod bus;
+mod pool;
 mod pose;
-mod post;
-mod stage;
 #[cfg(test)]
 mod tests;
-mod troupe;
+mod world;
 
+pub(crate) use bus::{Address, MessageBus};
 pub use pose::Pose;
-pub(crate) use post::{Address, Post};
-pub(crate) use stage::Stage;
+pub(crate) use world::ActorWorld;
 
 use hecs::{Component, Entity};
 use physics::{BodyId, Error, World};
@@ -23,38 +24,44 @@ pub const TIME_STEP: f32 = 1.0 / 60.0;
 
 /// The behaviour of one kind of entity.
 ///
-/// In a tick an actor feels its touches, then receives its messages in the order they were sent,
-/// then updates if it is its turn. Whatever it sends arrives in the next tick.
+/// In a tick an actor handles its touch events, then its messages in the order they were sent, and
+/// then updates if it is busy and due. Whatever it sends arrives in the next tick.
 pub(crate) trait Actor: Component + Sized {
-    /// What all the actors of its stage work with, besides the worlds and the mail.
+    /// The game state that all actors in an [`ActorWorld`] can use, through [`Context::shared`].
     type Shared: 'static;
 
-    /// What can be sent to it.
+    /// The type of the messages that it receives.
     type Message: Component;
 
-    /// The ticks from one update to the next. The actors of a kind take turns, to spread the work.
+    /// The ticks from one update to the next. The actors of a kind are spread over this many ticks,
+    /// to even out the work.
     const PERIOD: u32 = 1;
 
     /// Handles one message.
     fn receive(
         &mut self,
         message: Self::Message,
-        me: Me,
+        me: ActorIds,
         cx: &mut Context<Self::Shared>,
     ) -> Result<(), Error>;
 
-    /// Handles one of the engine's events.
-    fn feel(&mut self, _touch: Touch, _me: Me, _cx: &mut Context<Self::Shared>) {}
+    /// Handles one contact or sensor event.
+    fn on_touch(&mut self, _touch: Touch, _me: ActorIds, _cx: &mut Context<Self::Shared>) {}
 
-    /// Acts, and says whether it needs its next turn.
-    fn update(&mut self, _me: Me, _cx: &mut Context<Self::Shared>) -> Result<Activity, Error> {
+    /// Runs once every [`PERIOD`](Self::PERIOD) ticks while the actor is busy, and returns whether
+    /// it needs further updates.
+    fn update(
+        &mut self,
+        _me: ActorIds,
+        _cx: &mut Context<Self::Shared>,
+    ) -> Result<Activity, Error> {
         Ok(Activity::Idle)
     }
 }
 
-/// The actor that is acting.
+/// The entity and the body of the actor that is running.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Me {
+pub(crate) struct ActorIds {
     pub entity: Entity,
     pub body: BodyId,
 }
@@ -62,43 +69,44 @@ pub(crate) struct Me {
 /// Whether an actor has more to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Activity {
+    /// Update it again after its period.
     Busy,
-    /// Leave it alone until a message or a touch arrives.
+    /// Skip its updates until a message or a touch event arrives.
     Idle,
-    /// Remove it and its body, once all have acted.
+    /// Remove it and its body, after all actors have run in this tick.
     Dead,
 }
 
-/// A contact or sensor event, with the other party. That may be dead by now, and is
+/// A contact or sensor event, with the other entity. That entity may be dead by now, and is
 /// [`Entity::DANGLING`] for a wall.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Touch {
     /// Their shapes met, or the other entered this actor's sensor.
     Began(Entity),
-    /// They parted.
+    /// The contact ended, or the other left the sensor.
     Ended(Entity),
 }
 
-/// Adds an actor to the stage.
-type Entrance<S> = Box<dyn FnOnce(&mut Stage<S>) -> Result<(), Error>>;
+/// A closure that adds an actor, to be called after all actors have run in this tick.
+type DeferredSpawn<S> = Box<dyn FnOnce(&mut ActorWorld<S>) -> Result<(), Error>>;
 
-/// What an actor can reach while it acts.
+/// What an actor has access to while it runs.
 pub(crate) struct Context<'a, S> {
-    /// For moving the actor's own body, and for looking round.
+    /// For moving the actor's own body, and for spatial queries.
     pub physics: &'a mut World,
     pub shared: &'a mut S,
     /// The way to affect other actors.
-    pub post: &'a mut Post,
-    /// For reading what anyone can see of another actor, such as its [`Pose`]. The actors of the
-    /// running kind are borrowed.
+    pub bus: &'a mut MessageBus,
+    /// For reading other actors' components, such as their [`Pose`]. The actors of the running kind
+    /// are mutably borrowed, so their own component cannot be read.
     pub entities: &'a hecs::World,
-    entrances: Vec<Entrance<S>>,
-    exits: &'a mut Vec<Entity>,
+    spawns: Vec<DeferredSpawn<S>>,
+    despawns: &'a mut Vec<Entity>,
 }
 
 impl<S> Context<'_, S> {
-    /// Has `spawn` add an actor, once all have acted.
-    pub fn spawn(&mut self, spawn: impl FnOnce(&mut Stage<S>) -> Result<(), Error> + 'static) {
-        self.entrances.push(Box::new(spawn));
+    /// Defers `spawn`, which adds an actor, until all actors have run in this tick.
+    pub fn spawn(&mut self, spawn: impl FnOnce(&mut ActorWorld<S>) -> Result<(), Error> + 'static) {
+        self.spawns.push(Box::new(spawn));
     }
 }

@@ -5,7 +5,8 @@ use physics::Transform;
 pub struct Pose {
     previous: Transform,
     current: Transform,
-    /// The step that last moved it. The stamp spares a pass over the bodies that rest.
+    /// The number of the last step that moved it. `previous` is stale after any later step.
+    /// Comparing step numbers saves a pass over the resting bodies to reset it.
     moved_in: u64,
 }
 
@@ -24,7 +25,7 @@ impl Pose {
         self.current
     }
 
-    /// The poses before and after the latest step, to draw between. `step` is the number of that
+    /// The poses before and after the latest step, for interpolation. `step` is the number of that
     /// step, as [`Game::ticks`](crate::Game::ticks) gives it.
     #[inline]
     pub fn across(&self, step: u64) -> (Transform, Transform) {

@@ -2,14 +2,14 @@ use std::convert::Infallible;
 
 use physics::{BodyDef, BodyType, Circle, Error, Filter, Levels, ShapeDef, Vec2};
 
-use super::{Context, Shared, Stage, Unit, unit};
-use crate::actor::{Activity, Actor, Address, Me, Touch};
+use super::{ActorWorld, Context, Shared, Unit, unit};
+use crate::actor::{Activity, Actor, ActorIds, Address, Touch};
 use crate::rules::category;
 use crate::team::Team;
 
 /// In m/s.
 const SPEED: f32 = 18.0;
-/// Enough for 7.2 m.
+/// The dart's lifetime, which gives it a range of 7.2 m.
 const FLIGHT_TICKS: u8 = 24;
 /// In metres.
 const HITBOX_RADIUS: f32 = 0.12;
@@ -26,7 +26,7 @@ pub struct Dart {
 
 impl Dart {
     pub(crate) fn spawn(
-        stage: &mut Stage,
+        actors: &mut ActorWorld,
         team: Team,
         levels: Levels,
         from: Vec2,
@@ -44,10 +44,10 @@ impl Dart {
             .levels(levels);
         let is_aloft = levels.intersects(Levels::UPPER);
         let dart = Self { team, is_aloft, ticks_left: FLIGHT_TICKS };
-        stage.spawn(dart, body, hitbox, Circle::new(Vec2::ZERO, HITBOX_RADIUS)?).map(drop)
+        actors.spawn(dart, body, hitbox, Circle::new(Vec2::ZERO, HITBOX_RADIUS)?).map(drop)
     }
 
-    /// Who shot it.
+    /// The team that shot it.
     pub fn team(&self) -> Team {
         self.team
     }
@@ -62,19 +62,19 @@ impl Actor for Dart {
     type Shared = Shared;
     type Message = Infallible;
 
-    fn receive(&mut self, message: Infallible, _: Me, _: &mut Context) -> Result<(), Error> {
+    fn receive(&mut self, message: Infallible, _: ActorIds, _: &mut Context) -> Result<(), Error> {
         match message {}
     }
 
-    fn feel(&mut self, touch: Touch, _: Me, cx: &mut Context) {
+    fn on_touch(&mut self, touch: Touch, _: ActorIds, cx: &mut Context) {
         if let (Touch::Began(victim), 1..) = (touch, self.ticks_left) {
-            // If that is no unit, the message is dropped.
-            cx.post.send(Address::<Unit>::new(victim), unit::Message::Hurt(DAMAGE));
+            // If the dart hit a box or a wall, the message is dropped.
+            cx.bus.send(Address::<Unit>::new(victim), unit::Message::Damage(DAMAGE));
             self.ticks_left = 0;
         }
     }
 
-    fn update(&mut self, _: Me, _: &mut Context) -> Result<Activity, Error> {
+    fn update(&mut self, _: ActorIds, _: &mut Context) -> Result<Activity, Error> {
         self.ticks_left = self.ticks_left.saturating_sub(1);
         Ok(if self.ticks_left == 0 { Activity::Dead } else { Activity::Busy })
     }

@@ -1,14 +1,16 @@
 use physics::{BodyDef, BodyType, Circle, Error, Filter, ShapeDef, Vec2};
 
-use super::{Cargo, Context, Shared, Stage, Weight, cargo};
-use crate::actor::{Actor, Address, Me, Touch};
+use super::{ActorWorld, Cargo, Context, Shared, Weight, cargo};
+use crate::actor::{Actor, ActorIds, Address, Touch};
 use crate::rules::category;
 use crate::team::Team;
 
-/// A box is taken in once it reaches this share of the radius, so that it is seen to arrive.
-const CORE: f32 = 0.4;
+/// The radius of the delivery sensor, as a fraction of the home's. It is small so that a box is
+/// seen to enter the home before it disappears.
+const SENSOR_RADIUS_RATIO: f32 = 0.4;
 
-/// Where a team brings its cargo. It takes in every box that comes, however it got there.
+/// Where a team brings its cargo. Every box that arrives scores for that team, however it got
+/// there.
 #[derive(Debug)]
 pub struct Home {
     team: Team,
@@ -18,7 +20,7 @@ pub struct Home {
 
 impl Home {
     pub(crate) fn spawn(
-        stage: &mut Stage,
+        actors: &mut ActorWorld,
         team: Team,
         position: Vec2,
         radius: f32,
@@ -26,11 +28,11 @@ impl Home {
         let body = BodyDef::new(BodyType::Static).position(position);
         let boxes = Filter::default().mask(category::CARGO);
         let sensor = ShapeDef::default().sensor(true).sensor_events(true).filter(boxes);
-        let core = Circle::new(Vec2::ZERO, CORE * radius)?;
-        stage.spawn(Self { team, radius, score: 0 }, body, sensor, core)
+        let core = Circle::new(Vec2::ZERO, SENSOR_RADIUS_RATIO * radius)?;
+        actors.spawn(Self { team, radius, score: 0 }, body, sensor, core)
     }
 
-    /// Whose it is.
+    /// The team that it belongs to.
     pub fn team(&self) -> Team {
         self.team
     }
@@ -47,18 +49,18 @@ impl Home {
 
 impl Actor for Home {
     type Shared = Shared;
-    /// A box's receipt. Asking for one keeps two homes from both counting the same box.
+    /// A box's reply to `Deliver`. A box replies only once, so two homes cannot both score it.
     type Message = Weight;
 
-    fn receive(&mut self, weight: Weight, _: Me, _: &mut Context) -> Result<(), Error> {
+    fn receive(&mut self, weight: Weight, _: ActorIds, _: &mut Context) -> Result<(), Error> {
         self.score += weight.soldiers();
         Ok(())
     }
 
-    fn feel(&mut self, touch: Touch, me: Me, cx: &mut Context) {
+    fn on_touch(&mut self, touch: Touch, me: ActorIds, cx: &mut Context) {
         if let Touch::Began(visitor) = touch {
             let deliver = cargo::Message::Deliver(Address::new(me.entity));
-            cx.post.send(Address::<Cargo>::new(visitor), deliver);
+            cx.bus.send(Address::<Cargo>::new(visitor), deliver);
         }
     }
 }

@@ -1,4 +1,5 @@
-//! The game's actors, one kind to a module. Query them in [`Game::entities`](crate::Game::entities).
+//! The game's actors, one kind to a module. Query them in
+//! [`Game::entities`](crate::Game::entities).
 
 pub(crate) mod cargo;
 mod dart;
@@ -18,13 +19,13 @@ pub use unit::{Duty, Unit, UnitKind};
 
 pub use crate::actor::Pose;
 
-use crate::nav::{Navigator, Presence};
+use crate::nav::{Navigator, OccupancyGrid};
 
-/// What the game's actors use to find their way, and each other.
+/// The state that all the game's actors share, for finding paths and nearby actors.
 pub(crate) struct Shared {
     pub navigator: Navigator,
-    pub presence: Presence,
+    pub occupancy: OccupancyGrid,
 }
 
-pub(crate) type Stage = crate::actor::Stage<Shared>;
+pub(crate) type ActorWorld = crate::actor::ActorWorld<Shared>;
 type Context<'a> = crate::actor::Context<'a, Shared>;

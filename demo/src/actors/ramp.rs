@@ -2,16 +2,17 @@ use std::convert::Infallible;
 
 use physics::{BodyDef, BodyType, Error, Filter, Levels, Polygon, ShapeDef, Vec2};
 
-use super::{Context, Pose, Shared, Stage, Unit, unit};
-use crate::actor::{Actor, Address, Me, Touch};
+use super::{ActorWorld, Context, Pose, Shared, Unit, unit};
+use crate::actor::{Actor, ActorIds, Address, Touch};
 use crate::map::Bridge;
 use crate::rules::category;
 
 /// Half the depth of the sensor, in metres.
 const HALF_DEPTH: f32 = 0.5;
 
-/// A sensor across the foot of a bridge's ramp. A unit that touches it is on both levels, so it
-/// meets those on either side, and leaves it on the level of the side that it leaves by.
+/// A sensor across the foot of a bridge's ramp, which moves units between levels. A unit that
+/// overlaps it is on both levels, so it collides with the units on either side. On leaving, the
+/// unit gets the upper level if it left uphill, and the ground level otherwise.
 #[derive(Debug)]
 pub(crate) struct Ramp {
     middle: Vec2,
@@ -20,7 +21,7 @@ pub(crate) struct Ramp {
 
 impl Ramp {
     /// Adds both ramps of `bridge`.
-    pub fn spawn_pair(stage: &mut Stage, bridge: Bridge) -> Result<(), Error> {
+    pub fn spawn_pair(actors: &mut ActorWorld, bridge: Bridge) -> Result<(), Error> {
         let (center, half) = (bridge.bounds().center(), 0.5 * bridge.bounds().size());
         for uphill in [Vec2::X, Vec2::NEG_X] {
             let middle = center - uphill * (half.x - 2.0 * HALF_DEPTH);
@@ -31,7 +32,7 @@ impl Ramp {
                 .levels(Levels::ALL);
             let body = BodyDef::new(BodyType::Static).position(middle);
             let strip = Polygon::make_box(HALF_DEPTH, half.y)?;
-            stage.spawn(Self { middle, uphill }, body, sensor, strip)?;
+            actors.spawn(Self { middle, uphill }, body, sensor, strip)?;
         }
         Ok(())
     }
@@ -41,11 +42,11 @@ impl Actor for Ramp {
     type Shared = Shared;
     type Message = Infallible;
 
-    fn receive(&mut self, message: Infallible, _: Me, _: &mut Context) -> Result<(), Error> {
+    fn receive(&mut self, message: Infallible, _: ActorIds, _: &mut Context) -> Result<(), Error> {
         match message {}
     }
 
-    fn feel(&mut self, touch: Touch, _: Me, cx: &mut Context) {
+    fn on_touch(&mut self, touch: Touch, _: ActorIds, cx: &mut Context) {
         let (visitor, levels) = match touch {
             Touch::Began(visitor) => (visitor, Levels::GROUND | Levels::UPPER),
             Touch::Ended(visitor) => {
@@ -54,6 +55,6 @@ impl Actor for Ramp {
                 (visitor, if went_up { Levels::UPPER } else { Levels::GROUND })
             }
         };
-        cx.post.send(Address::<Unit>::new(visitor), unit::Message::Climb(levels));
+        cx.bus.send(Address::<Unit>::new(visitor), unit::Message::SetLevels(levels));
     }
 }

@@ -1,4 +1,4 @@
-//! The computer player. It sees what anyone can, and acts only by orders.
+//! The computer player. It reads only the game's public state, and acts only by giving orders.
 
 mod opening;
 
@@ -11,35 +11,36 @@ use crate::order::{CargoId, Order, UnitId};
 use crate::rules::category;
 use crate::team::Team;
 
-/// The ticks between decisions, and between musters of the idle units.
-const THINKING_TICKS: u64 = 30;
-const MUSTER_TICKS: u64 = 8 * THINKING_TICKS;
+/// The ticks between decisions, and between orders to the idle units.
+const DECISION_TICKS: u64 = 30;
+const IDLE_ORDER_TICKS: u64 = 8 * DECISION_TICKS;
 
-/// The most crews sent out in one decision. Each needs a field, and a search through the army.
-const CREWS_AT_ONCE: usize = 2;
+/// The most crews sent out in one decision. Each costs a flow field and a search through the army.
+const MAX_CREWS_PER_DECISION: usize = 2;
 
-/// A crew is this many times as strong as it must be, for speed and against losses.
-const CREW_SURPLUS: f32 = 1.4;
+/// A crew is given this many times the strength that its box needs, for speed and to absorb losses.
+const CREW_STRENGTH_FACTOR: f32 = 1.4;
 
-/// A box with an enemy this near is fought over and not fetched, in metres.
-const DANGER: f32 = 5.0;
+/// A box with an enemy within this many metres is contested: it gets attackers, and no crew.
+const CONTESTED_RADIUS: f32 = 5.0;
 
 /// A crew whose box has not moved by a metre in this many ticks is called off.
 const STALLED_TICKS: u64 = 1200;
 
-/// Plays one team: it opens with a charge, fetches the boxes that are safe, and fights for the rest.
+/// The computer player of one team. It opens with a charge, carries home the boxes that have no
+/// enemy near, and fights for the rest.
 #[derive(Clone, Debug)]
 pub struct Commander {
     team: Team,
     has_opened: bool,
-    /// By box: where it was, and in which tick, when it last moved or had no crew.
+    /// Indexed by box id: its position and the tick, when it last moved a metre or had no crew.
     last_progress: Vec<(Vec2, u64)>,
-    /// By box: how many of its crews have been called off.
+    /// Indexed by box id: how many of its crews have been called off.
     failures: Vec<u32>,
 }
 
-/// A unit that is not carrying.
-struct Recruit {
+/// A unit that has no carry order, and so can be picked for a crew.
+struct FreeUnit {
     id: UnitId,
     position: Vec2,
     strength: f32,
@@ -53,10 +54,11 @@ struct Crew {
     strength: f32,
 }
 
-/// A box that is still out.
-struct Prize {
+/// A box that has not been delivered yet.
+struct CargoInfo {
     id: CargoId,
     position: Vec2,
+    /// The strength needed to move it, in soldiers.
     weight: f32,
     is_contested: bool,
 }
@@ -80,24 +82,24 @@ impl Commander {
         if !std::mem::replace(&mut self.has_opened, true) {
             return opening::charge(game, self.team);
         }
-        // The teams think in different ticks, which spreads the work.
-        let clock = game.ticks() + self.team as u64 * THINKING_TICKS / 2;
-        if !clock.is_multiple_of(THINKING_TICKS) {
+        // The teams decide in different ticks, which spreads the work.
+        let clock = game.ticks() + self.team as u64 * DECISION_TICKS / 2;
+        if !clock.is_multiple_of(DECISION_TICKS) {
             return Ok(());
         }
-        let (mut recruits, crews) = self.review_army(game);
-        let prizes = self.survey_cargo(game);
-        self.send_crews(game, &prizes, &crews, &mut recruits)?;
-        if clock.is_multiple_of(MUSTER_TICKS) {
-            self.muster(game, &prizes, &recruits)?;
+        let (mut free_units, crews) = self.split_army(game);
+        let boxes = self.list_cargo(game);
+        self.send_crews(game, &boxes, &crews, &mut free_units)?;
+        if clock.is_multiple_of(IDLE_ORDER_TICKS) {
+            self.send_idle_units(game, &boxes, &free_units)?;
         }
         Ok(())
     }
 
     /// Splits the army into the units that are free, and each box's crew.
-    fn review_army(&self, game: &Game) -> (Vec<Recruit>, Vec<Crew>) {
+    fn split_army(&self, game: &Game) -> (Vec<FreeUnit>, Vec<Crew>) {
         let mut crews = vec![Crew::default(); game.layout().cargo.len()];
-        let mut recruits = Vec::new();
+        let mut free_units = Vec::new();
         let mut units = game.entities().query::<(&Unit, &Pose)>();
         for (unit, pose) in units.iter().filter(|(unit, _)| unit.team() == self.team) {
             let (id, strength) = (unit.id(), unit.kind().strength());
@@ -106,58 +108,58 @@ impl Commander {
                 crews[index as usize].strength += strength;
             } else {
                 let (position, is_idle) = (pose.current().position, unit.duty() == Duty::Idle);
-                recruits.push(Recruit { id, position, strength, is_idle });
+                free_units.push(FreeUnit { id, position, strength, is_idle });
             }
         }
-        (recruits, crews)
+        (free_units, crews)
     }
 
-    /// The boxes, nearest to home first. One that is stuck waits for the others, or it would take
-    /// every crew for ever.
-    fn survey_cargo(&self, game: &Game) -> Vec<Prize> {
+    /// The undelivered boxes, by fewest failed crews and then by distance from home. Failures come
+    /// first, or a box that is stuck would take every new crew.
+    fn list_cargo(&self, game: &Game) -> Vec<CargoInfo> {
         let enemies = QueryFilter::default().mask(category::of(self.team.enemy()));
         let enemies = enemies.levels(Levels::GROUND);
-        let mut prizes = Vec::new();
+        let mut boxes = Vec::new();
         for (cargo, pose) in &mut game.entities().query::<(&Cargo, &Pose)>() {
             let (id, position, weight) = (cargo.id(), pose.current().position, cargo.weight());
-            let threat = game.physics().closest_point(position, DANGER, &enemies);
+            let threat = game.physics().closest_point(position, CONTESTED_RADIUS, &enemies);
             let is_contested = matches!(threat, Ok(Some(_)));
-            prizes.push(Prize { id, position, weight: weight.soldiers() as f32, is_contested });
+            boxes.push(CargoInfo { id, position, weight: weight.soldiers() as f32, is_contested });
         }
         let home = game.layout().homes[self.team as usize];
-        prizes.sort_by_key(|prize| {
-            let failures = self.failures.get(prize.id.0 as usize).copied().unwrap_or(0);
-            (failures, prize.position.distance_squared(home).to_bits())
+        boxes.sort_by_key(|item| {
+            let failures = self.failures.get(item.id.0 as usize).copied().unwrap_or(0);
+            (failures, item.position.distance_squared(home).to_bits())
         });
-        prizes
+        boxes
     }
 
     fn send_crews(
         &mut self,
         game: &mut Game,
-        prizes: &[Prize],
+        boxes: &[CargoInfo],
         crews: &[Crew],
-        recruits: &mut Vec<Recruit>,
+        free_units: &mut Vec<FreeUnit>,
     ) -> Result<(), Error> {
         self.last_progress.resize(crews.len(), (Vec2::ZERO, 0));
         self.failures.resize(crews.len(), 0);
         let carriers: usize = crews.iter().map(|crew| crew.units.len()).sum();
         // At least half of the army is kept for fighting.
-        let mut crews_left = if carriers <= recruits.len() { CREWS_AT_ONCE } else { 0 };
-        for prize in prizes {
-            let crew = &crews[prize.id.0 as usize];
-            let (place, since) = &mut self.last_progress[prize.id.0 as usize];
-            if crew.units.is_empty() || place.distance(prize.position) > 1.0 {
-                (*place, *since) = (prize.position, game.ticks());
+        let mut crews_left = if carriers <= free_units.len() { MAX_CREWS_PER_DECISION } else { 0 };
+        for item in boxes {
+            let crew = &crews[item.id.0 as usize];
+            let (place, since) = &mut self.last_progress[item.id.0 as usize];
+            if crew.units.is_empty() || place.distance(item.position) > 1.0 {
+                (*place, *since) = (item.position, game.ticks());
             }
             if game.ticks().saturating_sub(*since) > STALLED_TICKS {
                 game.order(&crew.units, Order::Stop)?;
-                self.failures[prize.id.0 as usize] += 1;
-            } else if crew.strength < prize.weight && !prize.is_contested && crews_left > 0 {
-                let (least, wanted) = (prize.weight, CREW_SURPLUS * prize.weight);
-                let lack = [least, wanted].map(|strength| strength - crew.strength);
-                if let Some(units) = enlist(recruits, prize.position, lack) {
-                    game.order(&units, Order::Carry(prize.id))?;
+                self.failures[item.id.0 as usize] += 1;
+            } else if crew.strength < item.weight && !item.is_contested && crews_left > 0 {
+                let (least, wanted) = (item.weight, CREW_STRENGTH_FACTOR * item.weight);
+                let deficit = [least, wanted].map(|strength| strength - crew.strength);
+                if let Some(units) = take_nearest_units(free_units, item.position, deficit) {
+                    game.order(&units, Order::Carry(item.id))?;
                     crews_left -= 1;
                 }
             }
@@ -165,45 +167,50 @@ impl Commander {
         Ok(())
     }
 
-    /// Sends the idle units to the nearest box that is fought over, or after the nearest enemy once no
-    /// box is left.
-    fn muster(&self, game: &mut Game, prizes: &[Prize], recruits: &[Recruit]) -> Result<(), Error> {
-        let idle = || recruits.iter().filter(|recruit| recruit.is_idle);
-        let units: Vec<_> = idle().map(|recruit| recruit.id).collect();
-        let Some(leader) = idle().min_by_key(|recruit| recruit.id) else { return Ok(()) };
+    /// Sends the idle units to the nearest box that is contested, or after the nearest enemy once
+    /// no box is left.
+    fn send_idle_units(
+        &self,
+        game: &mut Game,
+        boxes: &[CargoInfo],
+        free_units: &[FreeUnit],
+    ) -> Result<(), Error> {
+        let idle = || free_units.iter().filter(|unit| unit.is_idle);
+        let units: Vec<_> = idle().map(|unit| unit.id).collect();
+        let Some(leader) = idle().min_by_key(|unit| unit.id) else { return Ok(()) };
         let nearest = |points: &mut dyn Iterator<Item = Vec2>| {
             points.min_by_key(|point| point.distance_squared(leader.position).to_bits())
         };
-        let contested = prizes.iter().filter(|prize| prize.is_contested);
-        let goal = match prizes {
+        let contested = boxes.iter().filter(|item| item.is_contested);
+        let goal = match boxes {
             [] => nearest(&mut game.army(self.team.enemy()).into_iter().map(|(_, at)| at)),
-            _ => nearest(&mut contested.map(|prize| prize.position)),
+            _ => nearest(&mut contested.map(|item| item.position)),
         };
         goal.map_or(Ok(()), |goal| game.order(&units, Order::AttackMove(goal)))
     }
 }
 
-/// Takes the recruits nearest to `place` until they have the `wanted` strength. Takes none if all of
-/// them have less than the `least`.
-fn enlist(
-    recruits: &mut Vec<Recruit>,
+/// Removes and returns the free units nearest to `place`, until their strength reaches `wanted`.
+/// Takes none if all of them together have less than `least`.
+fn take_nearest_units(
+    free_units: &mut Vec<FreeUnit>,
     place: Vec2,
     [least, wanted]: [f32; 2],
 ) -> Option<Vec<UnitId>> {
-    // Even a crew of scouts alone is no larger than this.
-    let first = recruits.len().checked_sub(1)?.saturating_sub((2.0 * wanted) as usize);
-    let farthest_first = |recruit: &Recruit| {
-        std::cmp::Reverse((recruit.position.distance_squared(place).to_bits(), recruit.id))
+    // The weakest unit has strength 0.5, so only the nearest 2 × `wanted` + 1 need sorting.
+    let first = free_units.len().checked_sub(1)?.saturating_sub((2.0 * wanted) as usize);
+    let farthest_first = |unit: &FreeUnit| {
+        std::cmp::Reverse((unit.position.distance_squared(place).to_bits(), unit.id))
     };
-    recruits.select_nth_unstable_by_key(first, farthest_first);
-    recruits[first..].sort_unstable_by_key(farthest_first);
+    free_units.select_nth_unstable_by_key(first, farthest_first);
+    free_units[first..].sort_unstable_by_key(farthest_first);
 
     let (mut count, mut strength) = (0, 0.0);
-    for recruit in recruits[first..].iter().rev() {
+    for unit in free_units[first..].iter().rev() {
         if strength < wanted {
-            (count, strength) = (count + 1, strength + recruit.strength);
+            (count, strength) = (count + 1, strength + unit.strength);
         }
     }
-    let first = recruits.len() - count;
-    (strength >= least).then(|| recruits.drain(first..).map(|recruit| recruit.id).collect())
+    let first = free_units.len() - count;
+    (strength >= least).then(|| free_units.drain(first..).map(|unit| unit.id).collect())
 }

@@ -1,5 +1,7 @@
-//! The first orders. The left wing goes over its bridge, and its outer part round the ridge and under
-//! the same bridge. The centre makes for the gate, and the right wing for the enemy's lane.
+//! The computer player's first orders, which split its army into five groups from left to right.
+//! The first goes round the ridge and under the left bridge, and the second over that bridge. The
+//! two in the centre head for the gate. The last goes under the right bridge, along the lane that
+//! the enemy's first group takes.
 
 use physics::{Aabb, Vec2};
 
@@ -8,8 +10,8 @@ use crate::game::Game;
 use crate::order::Order;
 use crate::team::Team;
 
-/// Where each company begins and ends, in hundredths of the army from the left.
-const COMPANIES: [usize; 6] = [0, 9, 24, 55, 86, 100];
+/// The boundaries between the groups, in per cent of the army, counted from its left.
+const GROUP_BOUNDARIES: [usize; 6] = [0, 9, 24, 55, 86, 100];
 
 pub(super) fn charge(game: &mut Game, team: Team) -> Result<(), Error> {
     let forward = -team.side();
@@ -19,12 +21,13 @@ pub(super) fn charge(game: &mut Game, team: Team) -> Result<(), Error> {
 
     let [blue_home, red_home] = game.layout().homes;
     let center = game.layout().gate.map_or(blue_home.midpoint(red_home), |(pivot, _)| pivot);
-    // Places are given for blue, in widths of the battle. Red's are half a turn away.
+    // Waypoints are given for blue, relative to the centre and in units of `width`. For red,
+    // `forward` rotates them by 180°.
     let width = 20.0 + 1.15 * (army.len() as f32).sqrt();
     let place = |x, y| center + Vec2::new(x, y) * forward * width;
-    let bridge_on = |hand: f32| {
+    let bridge_on = |side: f32| {
         let mut bridges = game.map().bridges().iter().map(|bridge| bridge.bounds());
-        bridges.find(|bounds| (bounds.center() - center).y * forward * hand > 0.0)
+        bridges.find(|bounds| (bounds.center() - center).y * forward * side > 0.0)
     };
     let past = |bridge: Aabb, x, y| bridge.center() + Vec2::new(x, y) * forward * bridge.size();
 
@@ -38,10 +41,10 @@ pub(super) fn charge(game: &mut Game, team: Team) -> Result<(), Error> {
         vec![place(0.4, 0.08)],
         bridge_on(1.0).map_or(vec![place(0.4, 0.3)], under),
     ];
-    for (shares, waypoints) in COMPANIES.windows(2).zip(plans) {
-        let company = &army[army.len() * shares[0] / 100..army.len() * shares[1] / 100];
+    for (percents, waypoints) in GROUP_BOUNDARIES.windows(2).zip(plans) {
+        let group = &army[army.len() * percents[0] / 100..army.len() * percents[1] / 100];
         for waypoint in waypoints {
-            game.queue(company, Order::AttackMove(waypoint))?;
+            game.queue(group, Order::AttackMove(waypoint))?;
         }
     }
     Ok(())

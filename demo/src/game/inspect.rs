@@ -1,4 +1,4 @@
-//! What anyone can see of a game.
+//! Read-only access to a game.
 
 use physics::{Vec2, World};
 
@@ -7,21 +7,21 @@ use crate::actors::{Home, Pose, Unit, UnitKind};
 use crate::grid::cell_at;
 use crate::layout::Layout;
 use crate::map::Map;
-use crate::nav::{FlowField, Party, Place};
+use crate::nav::{FlowField, GroupProfile, Location};
 use crate::order::UnitId;
 use crate::outcome::Outcome;
 use crate::team::Team;
 
-/// Looking.
+/// Reading the state.
 impl Game {
     /// The [actors](crate::actors), to query. Each has a [`Pose`].
     pub fn entities(&self) -> &hecs::World {
-        self.stage.entities()
+        self.actors.entities()
     }
 
     /// The physics world.
     pub fn physics(&self) -> &World {
-        self.stage.physics()
+        self.actors.physics()
     }
 
     /// The terrain.
@@ -36,15 +36,16 @@ impl Game {
 
     /// The number of physics steps so far.
     pub fn ticks(&self) -> u64 {
-        self.stage.steps()
+        self.actors.steps()
     }
 
     /// How many actors are not idle.
     pub fn busy_actor_count(&self) -> usize {
-        self.stage.busy_actors()
+        self.actors.busy_actors()
     }
 
-    /// How many flow fields there are: one for each order in force, and eight for the ways home.
+    /// How many flow fields there are: one for each active order that has a goal, and eight that
+    /// lead boxes home (four sizes of box, for two teams).
     pub fn flow_field_count(&self) -> usize {
         self.shared.navigator.route_count()
     }
@@ -56,8 +57,8 @@ impl Game {
         members.map(|(unit, pose)| (unit.id(), pose.current().position)).collect()
     }
 
-    /// The places that any of `units` is bound for, each once, in metres. Units that are dead or
-    /// unknown are passed over.
+    /// The goals of the current and queued orders of `units`, in metres, once per order. Dead or
+    /// unknown units are ignored.
     pub fn goals(&self, units: &[UnitId]) -> Vec<Vec2> {
         let living = self.entities().view::<&Unit>();
         let members =
@@ -72,16 +73,17 @@ impl Game {
     }
 
     /// The metres that a lone unit walks between two points at ground level, or `None` if `from` is
-    /// in a wall or a point is not finite. This computes a whole field.
+    /// in a wall or a point is not finite. This computes a whole flow field.
     pub fn walking_distance(&self, kind: UnitKind, from: Vec2, to: Vec2) -> Option<f32> {
         if !from.is_finite() || !to.is_finite() {
             return None;
         }
-        let ground = self.shared.navigator.ground();
-        let mut field = FlowField::new(ground, Place::low(to), Party::of([kind.radius()]))?;
-        field.grow(ground, usize::MAX);
-        let cell = Some(cell_at(from)).filter(|&cell| !ground.is_deck(cell))?;
-        Some(field.signpost(cell)?.cost)
+        let nav_grid = self.shared.navigator.nav_grid();
+        let mut field =
+            FlowField::new(nav_grid, Location::on_ground(to), GroupProfile::of([kind.radius()]))?;
+        field.grow(nav_grid, usize::MAX);
+        let cell = Some(cell_at(from)).filter(|&cell| !nav_grid.is_deck(cell))?;
+        Some(field.sample(cell)?.cost)
     }
 
     /// The weight that each team has brought home, in soldiers, in the order of [`Team::ALL`].

@@ -5,11 +5,11 @@ mod orders;
 mod start;
 
 use crate::actor::{Address, TIME_STEP};
-use crate::actors::{Cargo, Home, Shared, Stage, Unit};
+use crate::actors::{ActorWorld, Cargo, Home, Shared, Unit};
 use crate::error::Error;
 use crate::layout::Layout;
 use crate::map::Map;
-use crate::order::Dispatch;
+use crate::order::IssuedOrder;
 use crate::outcome::Outcome;
 
 const SUB_STEPS: u32 = 4;
@@ -18,30 +18,31 @@ const SUB_STEPS: u32 = 4;
 pub struct Game {
     map: Map,
     layout: Layout,
-    stage: Stage,
+    actors: ActorWorld,
     shared: Shared,
-    /// By id, the dead included.
+    /// Indexed by id. Dead units keep their entries.
     units: Vec<Address<Unit>>,
     cargo: Vec<Address<Cargo>>,
     homes: Vec<Address<Home>>,
-    /// The orders that wait for the next update, and those that the last one passed on.
-    new_orders: Vec<Dispatch>,
-    last_orders: Vec<Dispatch>,
+    /// The orders that wait for the next update, and those that the last update sent to the units.
+    new_orders: Vec<IssuedOrder>,
+    last_orders: Vec<IssuedOrder>,
     outcome: Option<Outcome>,
 }
 
 /// Playing.
 impl Game {
-    /// The game's tick: passes on the orders, lets the actors act, and grows the flow fields.
+    /// The game's tick: sends the pending orders to the units, runs the actors, and grows the flow
+    /// fields.
     ///
     /// # Errors
     /// The engine refused a call, which is a bug in the game.
     pub fn update(&mut self) -> Result<(), Error> {
-        self.pass_on_orders();
-        self.stage.update(&mut self.shared)?;
+        self.send_orders();
+        self.actors.update(&mut self.shared)?;
         self.shared.navigator.update();
         if self.outcome.is_none() {
-            self.outcome = Outcome::judge(self.scores(), self.total_cargo(), self.ticks());
+            self.outcome = Outcome::decide(self.scores(), self.total_cargo(), self.ticks());
         }
         Ok(())
     }
@@ -51,14 +52,14 @@ impl Game {
     /// # Errors
     /// The engine refused the step, which is a bug in the game.
     pub fn step_physics(&mut self) -> Result<(), Error> {
-        Ok(self.stage.step_physics(TIME_STEP, SUB_STEPS)?)
+        Ok(self.actors.step_physics(TIME_STEP, SUB_STEPS)?)
     }
 
-    /// Sets the most threads that a physics step may use. The game does not depend on it.
+    /// Sets the most threads that a physics step may use. The results are the same with any number.
     ///
     /// # Errors
     /// [`physics::World::set_workers`] refuses the number.
     pub fn set_workers(&mut self, workers: usize) -> Result<(), Error> {
-        Ok(self.stage.set_workers(workers)?)
+        Ok(self.actors.set_workers(workers)?)
     }
 }

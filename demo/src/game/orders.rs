@@ -2,22 +2,22 @@
 
 use super::Game;
 use crate::actors::Unit;
-use crate::actors::unit::{Load, Message, Task};
+use crate::actors::unit::{CargoTarget, Message, Task};
 use crate::error::Error;
-use crate::nav::{Party, Place};
-use crate::order::{Dispatch, Order, UnitId};
+use crate::nav::{GroupProfile, Location};
+use crate::order::{IssuedOrder, Order, UnitId};
 
 /// Giving orders.
 impl Game {
-    /// Gives `units` an order in place of all that they have, in the next update.
+    /// Gives `units` an order that replaces their current and queued ones, in the next update.
     ///
-    /// Units that are dead are passed over. An order to carry a box that is gone is void.
+    /// Dead units are ignored, and so is an order to carry a box that has been delivered.
     ///
     /// # Errors
     /// A unit or the box was never in the game, or a coordinate of the goal is not finite or is
     /// beyond [`Order::MAX_COORDINATE`]. No unit then gets the order.
     pub fn order(&mut self, units: &[UnitId], order: Order) -> Result<(), Error> {
-        self.submit(vec![Dispatch::new(units.iter().copied(), order, false)])
+        self.submit(vec![IssuedOrder::new(units.iter().copied(), order, false)])
     }
 
     /// Gives `units` an order to follow after those that they have.
@@ -25,17 +25,17 @@ impl Game {
     /// # Errors
     /// As for [`order`](Self::order).
     pub fn queue(&mut self, units: &[UnitId], order: Order) -> Result<(), Error> {
-        self.submit(vec![Dispatch::new(units.iter().copied(), order, true)])
+        self.submit(vec![IssuedOrder::new(units.iter().copied(), order, true)])
     }
 
-    /// Takes all of `orders`, or none.
-    pub(crate) fn submit(&mut self, orders: Vec<Dispatch>) -> Result<(), Error> {
-        orders.iter().try_for_each(|dispatch| self.check(dispatch))?;
-        self.new_orders.extend(orders.into_iter().filter(|dispatch| !dispatch.units.is_empty()));
+    /// Accepts all of `orders` for the next update, or none if any is invalid.
+    pub(crate) fn submit(&mut self, orders: Vec<IssuedOrder>) -> Result<(), Error> {
+        orders.iter().try_for_each(|issued| self.check(issued))?;
+        self.new_orders.extend(orders.into_iter().filter(|issued| !issued.units.is_empty()));
         Ok(())
     }
 
-    fn check(&self, Dispatch { units, order, .. }: &Dispatch) -> Result<(), Error> {
+    fn check(&self, IssuedOrder { units, order, .. }: &IssuedOrder) -> Result<(), Error> {
         if let Some(&unit) = units.last().filter(|unit| unit.0 as usize >= self.units.len()) {
             return Err(Error::UnknownUnit { unit, count: self.units.len() });
         }
@@ -52,47 +52,48 @@ impl Game {
         }
     }
 
-    /// Mails the orders that have waited for this tick.
-    pub(super) fn pass_on_orders(&mut self) {
+    /// Sends the pending orders to their units, as messages.
+    pub(super) fn send_orders(&mut self) {
         let orders = std::mem::take(&mut self.new_orders);
-        orders.iter().for_each(|dispatch| self.pass_on(dispatch));
+        orders.iter().for_each(|issued| self.send_order(issued));
         self.last_orders = orders;
     }
 
-    fn pass_on(&mut self, Dispatch { units, order, is_queued }: &Dispatch) {
+    fn send_order(&mut self, IssuedOrder { units, order, is_queued }: &IssuedOrder) {
         let task = self.task_for(units, *order);
         let addresses = || units.iter().map(|id| self.units[id.0 as usize]);
         if !is_queued && (task.is_some() || *order == Order::Stop) {
-            self.stage.post().broadcast(addresses(), Message::Stop);
+            self.actors.bus().broadcast(addresses(), Message::Stop);
         }
         if let Some(task) = task {
-            self.stage.post().broadcast(addresses(), Message::Assign(task));
+            self.actors.bus().broadcast(addresses(), Message::Assign(task));
         }
     }
 
     /// Plans one route for the whole group, if the order needs one.
     fn task_for(&mut self, units: &[UnitId], order: Order) -> Option<Task> {
-        let living = self.stage.entities().view::<&Unit>();
+        let living = self.actors.entities().view::<&Unit>();
         let members = units.iter().filter_map(|id| living.get(self.units[id.0 as usize].entity()));
-        let party = Party::of(members.map(|unit| unit.kind().radius()));
+        let group = GroupProfile::of(members.map(|unit| unit.kind().radius()));
         let mut plan =
-            |point, is_aloft| self.shared.navigator.plan(Place { point, is_aloft }, party);
+            |point, is_upper| self.shared.navigator.plan(Location { point, is_upper }, group);
         match order {
             Order::Move(goal) => plan(goal, true).map(Task::Move),
             Order::AttackMove(goal) => plan(goal, true).map(Task::AttackMove),
             Order::Carry(id) => {
                 let address = self.cargo[id.0 as usize];
-                let body = self.stage.body_of(address.entity())?;
-                let load = Load { address, body, id, weight: self.layout.cargo[id.0 as usize].0 };
-                let position = self.stage.physics().body(body).ok()?.position();
-                Some(Task::Carry(plan(position, false)?, load))
+                let body = self.actors.body_of(address.entity())?;
+                let target =
+                    CargoTarget { address, body, id, weight: self.layout.cargo[id.0 as usize].0 };
+                let position = self.actors.physics().body(body).ok()?.position();
+                Some(Task::Carry(plan(position, false)?, target))
             }
             Order::Hold => Some(Task::Hold),
             Order::Stop => None,
         }
     }
 
-    pub(crate) fn last_orders(&self) -> &[Dispatch] {
+    pub(crate) fn last_orders(&self) -> &[IssuedOrder] {
         &self.last_orders
     }
 }

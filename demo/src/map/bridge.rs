@@ -1,5 +1,5 @@
-//! A bridge runs from west to east. Seen from above, with its ramps `r`, the masonry `#` that they
-//! are made of at ground level, and the span that units can pass under:
+//! A bridge runs from west to east. Seen from above, `r` is a ramp, `#` is wall at ground level,
+//! and units can pass under the span:
 //!
 //! ```text
 //! #######      #######
@@ -13,19 +13,20 @@ use physics::Aabb;
 use super::{Map, Terrain};
 use crate::grid::{Cell, cells_between};
 
-/// The open length of a ramp, in cells. A unit must be wholly on it, and so off the ground level,
-/// before it comes to the abutment.
+/// The length of a ramp's open ground, in cells. It must let a unit clear the sensor at the foot,
+/// and so leave the ground level, before it reaches the abutment, which is a wall on that level.
 const RAMP: i32 = 5;
 
 /// The thickness of the wall at the head of a ramp, in cells.
 const ABUTMENT: i32 = 2;
 
-const LEAST_SIZE: Cell = Cell::new(2 * (RAMP + ABUTMENT) + 1, 3);
-const MOST_BRIDGES: usize = 64;
+const MIN_SIZE: Cell = Cell::new(2 * (RAMP + ABUTMENT) + 1, 3);
+const MAX_BRIDGES: usize = 64;
 
-/// A way on the upper level, with a ramp at its western and eastern ends.
+/// A walkway on the upper level, with a ramp at its western and eastern ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Bridge {
+    /// The walkway's upper left cell. `last` is its lower right.
     first: Cell,
     last: Cell,
 }
@@ -35,7 +36,7 @@ pub struct Bridge {
 #[non_exhaustive]
 pub enum BridgeError {
     /// It has no room for its ramps, or for the widest unit.
-    #[error("a bridge is at least {} cells long and {} wide", LEAST_SIZE.x, LEAST_SIZE.y)]
+    #[error("a bridge is at least {} cells long and {} wide", MIN_SIZE.x, MIN_SIZE.y)]
     TooSmall,
     /// It is not wholly on the map.
     #[error("a bridge needs a cell of the map on every side")]
@@ -43,13 +44,13 @@ pub enum BridgeError {
     /// It is too close to another.
     #[error("bridges need two cells between them")]
     Overlap,
-    /// The map has all the bridges that it may.
-    #[error("a map has at most {MOST_BRIDGES} bridges")]
+    /// The map already has the maximum number of bridges.
+    #[error("a map has at most {MAX_BRIDGES} bridges")]
     TooMany,
 }
 
 impl Bridge {
-    /// The length of the masonry at each end, in metres.
+    /// The length of the ramp at each end, in metres, including the wall under its top.
     pub const RAMP_LENGTH: f32 = (RAMP + ABUTMENT) as f32;
 
     /// The walkway, ramps included, in metres. A rail of 1 m runs along each side of it.
@@ -67,7 +68,8 @@ impl Bridge {
         self.depth(cell).x < RAMP
     }
 
-    /// The cells between `cell` and the nearer end, and the nearer rail. Negative off the walkway.
+    /// The number of cells between `cell` and the nearer end (x), and the nearer rail (y). Negative
+    /// outside the walkway.
     pub(crate) fn depth(self, cell: Cell) -> Cell {
         (cell - self.first).min(self.last - cell)
     }
@@ -85,7 +87,7 @@ impl Map {
     /// # Errors
     /// It is too small, off the map, too near another, or one too many. The map is then unchanged.
     pub fn add_bridge(&mut self, corner: Cell, size: Cell) -> Result<(), BridgeError> {
-        if size.cmplt(LEAST_SIZE).any() {
+        if size.cmplt(MIN_SIZE).any() {
             return Err(BridgeError::TooSmall);
         }
         if corner.min_element() < 1 || corner.saturating_add(size).cmpge(self.size()).any() {
@@ -95,7 +97,7 @@ impl Map {
         if self.bridges.iter().any(|other| other.bounds().expanded(1.5).overlaps(bridge.bounds())) {
             return Err(BridgeError::Overlap);
         }
-        if self.bridges.len() == MOST_BRIDGES {
+        if self.bridges.len() == MAX_BRIDGES {
             return Err(BridgeError::TooMany);
         }
         for cell in cells_between(bridge.first - Cell::Y, bridge.last + Cell::Y) {

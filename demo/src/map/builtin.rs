@@ -11,17 +11,17 @@ use crate::grid::{Cell, Grid, center_of};
 const SIZE: Vec2 = Vec2::new(272.0, 152.0);
 
 /// The distance from the middle of a lane to the crest of each ridge.
-const RIDGE: f32 = 12.5;
+const RIDGE_OFFSET: f32 = 12.5;
 
 /// How far the bridges are from the middle of the map, and half their width.
 const BRIDGE_OFFSET: f32 = 42.0;
 const BRIDGE_HALF_WIDTH: f32 = 6.0;
 
 /// Ellipses, as centre and semi-axes from the middle of the map; the first to cover a cell wins.
-/// Each appears again half a turn away, so that neither side is favoured.
+/// Each is repeated, rotated by 180° about the middle, so that neither side is favoured.
 const FEATURES: [(Terrain, [f32; 2], [f32; 2]); 13] = [
-    (Rock, [-RIDGE, -41.0], [4.5, 14.0]),
-    (Rock, [RIDGE, -52.0], [4.5, 25.0]),
+    (Rock, [-RIDGE_OFFSET, -41.0], [4.5, 14.0]),
+    (Rock, [RIDGE_OFFSET, -52.0], [4.5, 25.0]),
     (Rock, [-104.0, -22.0], [4.0, 3.5]),
     (Rock, [-40.0, 22.0], [3.5, 3.0]),
     (Water, [36.0, -72.0], [24.0, 12.0]),
@@ -40,7 +40,7 @@ impl Map {
     pub fn builtin(units: u32) -> Self {
         let scale = (units as f32 / 10_000.0).sqrt().clamp(0.5, Self::MAX_SIDE as f32 / SIZE.x);
         let middle = (0.5 * SIZE * scale).as_ivec2();
-        let half_deck = Vec2::new(RIDGE * scale + 6.0, BRIDGE_HALF_WIDTH * scale).as_ivec2();
+        let half_deck = Vec2::new(RIDGE_OFFSET * scale + 6.0, BRIDGE_HALF_WIDTH * scale).as_ivec2();
         let offset = (BRIDGE_OFFSET * scale) as i32;
 
         let terrain = Grid::from_fn(2 * middle, |cell| {
@@ -60,7 +60,7 @@ impl Map {
 }
 
 fn terrain_at(point: Vec2) -> Terrain {
-    let point = roughen(point);
+    let point = warp(point);
     let toward_rim = (point / (0.5 * SIZE - 4.0)).map(|x| (x * x) * (x * x));
     if toward_rim.length_squared() > 1.0 {
         return Rock;
@@ -73,8 +73,9 @@ fn terrain_at(point: Vec2) -> Terrain {
     feature.map_or(Ground, |&(terrain, ..)| terrain)
 }
 
-/// Bends the plane so that ellipses look natural. Sines are odd, which keeps the symmetry.
-fn roughen(point: Vec2) -> Vec2 {
+/// Distorts the coordinates so that the ellipses look natural. Sine is an odd function, so the map
+/// keeps its 180° symmetry.
+fn warp(point: Vec2) -> Vec2 {
     let waves = |along: f32, across: f32| {
         1.8 * libm::sinf(0.13 * along + 0.05 * across)
             + 0.8 * libm::sinf(0.37 * along - 0.2 * across)

@@ -20,7 +20,7 @@ impl Map {
         text::load("map", path.as_ref(), MAX_BYTES, Self::from_bytes)
     }
 
-    /// Reads the content of a `.map` file, in UTF-8 or marked UTF-16.
+    /// Reads the content of a `.map` file, in UTF-8 or in UTF-16 with a byte-order mark.
     ///
     /// Line endings, a byte-order mark, blank lines, spaces round a line, and the case and order of
     /// the header make no difference.

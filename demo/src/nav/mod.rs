@@ -1,22 +1,22 @@
 //! Navigation: one flow field for each order, grown a slice at a time.
 
 mod field;
-mod ground;
-mod presence;
+mod nav_grid;
+mod occupancy;
 mod route;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use field::{FlowField, Party};
-pub(crate) use ground::{Ground, Place};
-pub(crate) use presence::{Presence, Registration, Sort};
-pub(crate) use route::{Progress, Route, Step};
+pub(crate) use field::{FlowField, GroupProfile};
+pub(crate) use nav_grid::{Location, NavGrid};
+pub(crate) use occupancy::{OccupancyEntry, OccupancyGrid, Occupant};
+pub(crate) use route::{Progress, Route, Steering};
 
 use physics::Vec2;
 use slotmap::SlotMap;
 
 slotmap::new_key_type! {
-    /// Names a [`Route`] for as long as something follows it.
+    /// Identifies a [`Route`] for as long as something follows it.
     pub(crate) struct RouteId;
 }
 
@@ -27,24 +27,24 @@ const CELLS_PER_TICK: usize = 8192;
 /// Owns the routes, and shares a fixed amount of work among their fields.
 #[derive(Debug)]
 pub(crate) struct Navigator {
-    ground: Ground,
+    nav_grid: NavGrid,
     routes: SlotMap<RouteId, Route>,
 }
 
 impl Navigator {
-    pub fn new(ground: Ground) -> Self {
-        Self { ground, routes: SlotMap::default() }
+    pub fn new(nav_grid: NavGrid) -> Self {
+        Self { nav_grid, routes: SlotMap::default() }
     }
 
-    pub fn ground(&self) -> &Ground {
-        &self.ground
+    pub fn nav_grid(&self) -> &NavGrid {
+        &self.nav_grid
     }
 
     /// Starts a route to the open place nearest to `goal`, unless the map has none.
     ///
     /// The route lasts until an [`update`](Self::update) finds it without followers.
-    pub fn plan(&mut self, goal: Place, party: Party) -> Option<RouteId> {
-        let field = FlowField::new(&self.ground, goal, party)?;
+    pub fn plan(&mut self, goal: Location, group: GroupProfile) -> Option<RouteId> {
+        let field = FlowField::new(&self.nav_grid, goal, group)?;
         Some(self.routes.insert(Route::new(field)))
     }
 
@@ -57,19 +57,20 @@ impl Navigator {
         self.routes.get_mut(id)
     }
 
-    /// The next step for a follower of a route, or `None` if it has arrived or should give up.
+    /// The steering for a follower of a route, or `None` if it has arrived or should give up.
     #[inline]
-    pub fn guide(
+    pub fn steer(
         &mut self,
         id: RouteId,
         progress: &mut Progress,
-        at: Place,
+        at: Location,
         velocity: Vec2,
-    ) -> Option<Step> {
-        self.routes.get_mut(id)?.guide(progress, self.ground.cell_of(at), at.point, velocity)
+    ) -> Option<Steering> {
+        self.routes.get_mut(id)?.steer(progress, self.nav_grid.cell_of(at), at.point, velocity)
     }
 
-    /// The way along a route from a point at ground level, for one that never gives up.
+    /// The route's direction at a point at ground level, with no check for arrival or stalling.
+    /// `None` until the field has reached the point.
     pub fn heading(&mut self, id: RouteId, at: Vec2) -> Option<Vec2> {
         self.routes.get_mut(id)?.heading(at)
     }
@@ -82,9 +83,9 @@ impl Navigator {
     pub fn update(&mut self) {
         self.routes.retain(|_, route| route.is_followed());
         let waiting = self.routes.values().filter(|route| route.needs_field()).count();
-        let share = CELLS_PER_TICK.div_ceil(waiting.max(1));
+        let budget = CELLS_PER_TICK.div_ceil(waiting.max(1));
         for route in self.routes.values_mut() {
-            route.update(&self.ground, share);
+            route.update(&self.nav_grid, budget);
         }
     }
 }

@@ -1,75 +1,87 @@
-//! Following a field, and knowing when to stop.
+//! Following a flow field, and detecting arrival.
 //!
-//! A group gathers in its *camp*: as many cells round the goal as it needs to stand on. Those in
-//! the camp stop together, once the others have stopped coming in. One that walked on alone would
-//! shove its idle allies aside all the way to the goal, and the group would boil.
+//! A group gathers in its *arrival region*: as many cells round the goal as it needs to stand on.
+//! The units in it stop together, once no more are entering. If they stopped one by one, a unit
+//! still walking would push its idle allies aside all the way to the goal, and the group would not
+//! settle.
 
 use physics::Vec2;
 
-use super::field::Signpost;
-use super::{FlowField, Ground};
+use super::field::FlowSample;
+use super::{FlowField, NavGrid};
 use crate::grid::{Cell, cell_at};
 
 /// A unit this close to the goal has arrived, in metres.
-const AT_GOAL: f32 = 0.15;
+const GOAL_TOLERANCE: f32 = 0.15;
 /// Below this cost a unit aims at the goal itself, which a cell's heading would miss.
-const HOMING_COST: f32 = 1.8;
-/// A unit that closes in more slowly is blocked, in m/s.
-const CRAWL: f32 = 0.5;
-/// The ticks without a newcomer after which the camp counts as full.
-const GATHERING_TICKS: u32 = 45;
-/// A group gives up when none of it has gained ground for this many ticks. It outlasts a shut gate.
-const PATIENCE_TICKS: u32 = 480;
-/// A field grows for this many ticks after a follower stood beyond it, which is until it asks again.
+const DIRECT_SEEK_COST: f32 = 1.8;
+/// Near the goal, a unit that approaches it more slowly than this, in m/s, counts as blocked.
+const BLOCKED_SPEED: f32 = 0.5;
+/// The units in the arrival region may stop once no other has entered it for this many ticks.
+const ARRIVAL_TIMEOUT_TICKS: u32 = 45;
+/// A group gives up when none of its units has made progress for this many ticks. That is longer
+/// than the gate stays shut.
+const STALL_TIMEOUT_TICKS: u32 = 480;
+/// A field grows for this many ticks after a follower samples a cell that it has not reached. That
+/// is a unit's update period, so growth lasts until the follower samples again.
 const GROWTH_TICKS: u32 = 4;
 
-/// One unit's record on a route.
+/// One unit's progress along a route.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Progress {
+    /// The field's cost where the unit last made progress, which takes a gain of over a metre. It
+    /// is infinite until the unit first steers.
     best_cost: f32,
-    reached_camp: bool,
+    reached_arrival_region: bool,
 }
 
 impl Progress {
-    /// The record of a unit that has just set out.
-    pub const START: Self = Self { best_cost: f32::INFINITY, reached_camp: false };
+    /// The progress of a unit that has not started yet.
+    pub const START: Self = Self { best_cost: f32::INFINITY, reached_arrival_region: false };
 
-    /// Whether the unit has set foot in the camp.
-    pub fn reached_camp(&self) -> bool {
-        self.reached_camp
+    /// Whether the unit has entered the arrival region at any time.
+    pub fn reached_arrival_region(&self) -> bool {
+        self.reached_arrival_region
     }
 }
 
-/// Where a unit should walk.
+/// The direction in which a unit should walk, and how far.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Step {
+pub(crate) struct Steering {
     pub heading: Vec2,
     /// Roughly the metres left, for slowing down in time.
     pub distance: f32,
 }
 
-impl Step {
-    /// The whole of `offset`, in a straight line.
+impl Steering {
+    /// Steers in a straight line to a point that is `offset` away.
     pub fn straight(offset: Vec2) -> Self {
         let (heading, distance) = offset.normalize_and_length();
         Self { heading, distance }
     }
 }
 
-/// The field of one order, and what its followers know in common.
+/// The flow field of one order, and the timers that its followers share.
 #[derive(Debug)]
 pub(crate) struct Route {
     field: FlowField,
     followers: u32,
-    /// The field grows only as far as it must.
+    /// The field grows only while this is above 0, so that it covers no more than its followers
+    /// need.
     ticks_to_grow: u32,
-    ticks_since_gain: u32,
-    ticks_since_newcomer: u32,
+    ticks_since_progress: u32,
+    ticks_since_arrival: u32,
 }
 
 impl Route {
     pub(super) fn new(field: FlowField) -> Self {
-        Self { field, followers: 0, ticks_to_grow: 1, ticks_since_gain: 0, ticks_since_newcomer: 0 }
+        Self {
+            field,
+            followers: 0,
+            ticks_to_grow: 1,
+            ticks_since_progress: 0,
+            ticks_since_arrival: 0,
+        }
     }
 
     pub fn goal(&self) -> Vec2 {
@@ -85,60 +97,64 @@ impl Route {
         self.followers -= 1;
     }
 
-    /// Says that a follower has a good reason to gain no ground, such as a fight.
-    pub fn excuse_delay(&mut self) {
-        self.ticks_since_gain = 0;
+    /// Keeps the group from giving up, when a delay has a known cause such as a fight.
+    pub fn reset_stall_timer(&mut self) {
+        self.ticks_since_progress = 0;
     }
 
     #[inline]
-    pub(super) fn guide(
+    pub(super) fn steer(
         &mut self,
         progress: &mut Progress,
         cell: Cell,
         at: Vec2,
         velocity: Vec2,
-    ) -> Option<Step> {
+    ) -> Option<Steering> {
         if progress.best_cost == f32::INFINITY {
-            // A queued route may have waited long for its first walker.
-            (progress.best_cost, self.ticks_since_gain) = (f32::MAX, 0);
+            // Restart the stall timer: a queued route may have waited long for its first unit.
+            (progress.best_cost, self.ticks_since_progress) = (f32::MAX, 0);
         }
-        if self.ticks_since_gain > PATIENCE_TICKS {
+        if self.ticks_since_progress > STALL_TIMEOUT_TICKS {
             return None;
         }
-        let Some(signpost) = self.signpost(cell) else {
-            // Set off as the crow flies, so that an order is answered at once.
+        let Some(sample) = self.sample(cell) else {
+            // The field has not reached this cell. Head straight for the goal, so that the unit
+            // responds to its order at once.
             return self.straight_from(at);
         };
-        if signpost.cost < progress.best_cost - 1.0 {
-            (progress.best_cost, self.ticks_since_gain) = (signpost.cost, 0);
+        if sample.cost < progress.best_cost - 1.0 {
+            (progress.best_cost, self.ticks_since_progress) = (sample.cost, 0);
         }
-        if signpost.in_camp && !progress.reached_camp {
-            (progress.reached_camp, self.ticks_since_newcomer) = (true, 0);
+        if sample.in_arrival_region && !progress.reached_arrival_region {
+            (progress.reached_arrival_region, self.ticks_since_arrival) = (true, 0);
         }
-        let may_stop = progress.reached_camp && self.ticks_since_newcomer > GATHERING_TICKS;
-        if signpost.cost < HOMING_COST {
-            self.straight_from(at).filter(|step| !may_stop || velocity.dot(step.heading) > CRAWL)
+        let may_stop =
+            progress.reached_arrival_region && self.ticks_since_arrival > ARRIVAL_TIMEOUT_TICKS;
+        if sample.cost < DIRECT_SEEK_COST {
+            self.straight_from(at)
+                .filter(|steering| !may_stop || velocity.dot(steering.heading) > BLOCKED_SPEED)
         } else {
-            let step = Step { heading: signpost.heading, distance: signpost.cost };
-            (!(may_stop && signpost.in_camp)).then_some(step)
+            let steering = Steering { heading: sample.heading, distance: sample.cost };
+            (!(may_stop && sample.in_arrival_region)).then_some(steering)
         }
     }
 
     pub(super) fn heading(&mut self, at: Vec2) -> Option<Vec2> {
-        self.signpost(cell_at(at)).map(|signpost| signpost.heading)
+        self.sample(cell_at(at)).map(|sample| sample.heading)
     }
 
     #[inline]
-    fn signpost(&mut self, cell: Cell) -> Option<Signpost> {
-        let signpost = self.field.signpost(cell);
-        if signpost.is_none() {
+    fn sample(&mut self, cell: Cell) -> Option<FlowSample> {
+        let sample = self.field.sample(cell);
+        if sample.is_none() {
             self.ticks_to_grow = GROWTH_TICKS;
         }
-        signpost
+        sample
     }
 
-    fn straight_from(&self, at: Vec2) -> Option<Step> {
-        Some(Step::straight(self.goal() - at)).filter(|step| step.distance > AT_GOAL)
+    fn straight_from(&self, at: Vec2) -> Option<Steering> {
+        Some(Steering::straight(self.goal() - at))
+            .filter(|steering| steering.distance > GOAL_TOLERANCE)
     }
 
     pub(super) fn is_followed(&self) -> bool {
@@ -149,13 +165,13 @@ impl Route {
         self.ticks_to_grow > 0 && !self.field.is_complete()
     }
 
-    pub(super) fn update(&mut self, ground: &Ground, budget: usize) {
+    pub(super) fn update(&mut self, nav_grid: &NavGrid, budget: usize) {
         if self.needs_field() {
-            self.field.grow(ground, budget);
-            self.excuse_delay();
+            self.field.grow(nav_grid, budget);
+            self.reset_stall_timer();
         }
         self.ticks_to_grow = self.ticks_to_grow.saturating_sub(1);
-        self.ticks_since_gain = self.ticks_since_gain.saturating_add(1);
-        self.ticks_since_newcomer = self.ticks_since_newcomer.saturating_add(1);
+        self.ticks_since_progress = self.ticks_since_progress.saturating_add(1);
+        self.ticks_since_arrival = self.ticks_since_arrival.saturating_add(1);
     }
 }

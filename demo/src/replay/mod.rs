@@ -11,7 +11,7 @@ pub use file::SaveError;
 use crate::error::Error;
 use crate::game::Game;
 use crate::layout::Setup;
-use crate::order::{Dispatch, Order, UnitId};
+use crate::order::{IssuedOrder, Order, UnitId};
 
 /// The first words of every replay, in every format.
 const SIGNATURE: &str = "throng replay";
@@ -20,7 +20,7 @@ const SIGNATURE: &str = "throng replay";
 /// keeps every old one. `docs/demo.md` describes the format.
 const FORMAT: u32 = 1;
 
-/// It names the engine too, as the manifest asks for one version of that.
+/// The demo's version. It identifies the engine's too, because `Cargo.toml` pins that exactly.
 const RELEASE: &str = env!("CARGO_PKG_VERSION");
 
 /// A game's set-up, the orders of both teams, and its hash after every tick.
@@ -53,22 +53,23 @@ pub struct Replay {
     release: String,
     setup: Setup,
     /// In the order in which they were given.
-    orders: Vec<Entry>,
+    orders: Vec<RecordedOrder>,
     /// After each tick.
     hashes: Vec<u64>,
 }
 
-/// One order. Its units stay as runs, so that a replay takes memory in proportion to its file.
+/// One order. Its units are stored as ranges of ids, so that a replay takes memory in proportion to
+/// its file.
 #[derive(Clone, Debug, PartialEq)]
-struct Entry {
-    /// The number of ticks before it.
-    after: u64,
+struct RecordedOrder {
+    /// The number of ticks played before it was given.
+    ticks_before: u64,
     units: Vec<RangeInclusive<u32>>,
     order: Order,
     is_queued: bool,
 }
 
-/// A game has taken another course than its replay.
+/// A game's state hash differs from the one in its replay.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(
     "tick {tick} differs from the replay: its hash is {found:016x}, not {recorded:016x}. {}",
@@ -82,7 +83,8 @@ pub struct Divergence {
     pub recorded: u64,
     /// The game's hash.
     pub found: u64,
-    /// The release that made the replay, if it is not this one. Only the same must play alike.
+    /// The release that made the replay, if it is not this one. Only the same release is guaranteed
+    /// to reproduce the game.
     pub other_release: Option<String>,
 }
 
@@ -117,10 +119,10 @@ impl Replay {
 
     /// Adds the tick that `game` has just played. Call it after every tick, from the first.
     pub fn record(&mut self, game: &Game) {
-        for &Dispatch { ref units, order, is_queued } in game.last_orders() {
+        for &IssuedOrder { ref units, order, is_queued } in game.last_orders() {
             let runs = units.chunk_by(|a, b| a.0 + 1 == b.0);
             let units = runs.map(|run| run[0].0..=run[run.len() - 1].0).collect();
-            self.orders.push(Entry { after: self.ticks(), units, order, is_queued });
+            self.orders.push(RecordedOrder { ticks_before: self.ticks(), units, order, is_queued });
         }
         self.hashes.push(game.state_hash());
     }
@@ -131,10 +133,10 @@ impl Replay {
     /// [`Game::order`] refuses one, as it does if the game has no such box. None is then given.
     pub fn give_orders(&self, game: &mut Game) -> Result<(), Error> {
         let now = game.ticks();
-        let later = &self.orders[self.orders.partition_point(|entry| entry.after < now)..];
-        let due = later.iter().take_while(|entry| entry.after == now).map(|entry| {
+        let later = &self.orders[self.orders.partition_point(|entry| entry.ticks_before < now)..];
+        let due = later.iter().take_while(|entry| entry.ticks_before == now).map(|entry| {
             let units = entry.units.iter().cloned().flatten().map(UnitId);
-            Dispatch::new(units, entry.order, entry.is_queued)
+            IssuedOrder::new(units, entry.order, entry.is_queued)
         });
         game.submit(due.collect())
     }

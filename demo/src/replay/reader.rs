@@ -5,7 +5,7 @@ use std::str::{FromStr, SplitWhitespace};
 
 use physics::Vec2;
 
-use super::{Entry, FORMAT, Replay, SIGNATURE, checksum};
+use super::{FORMAT, RecordedOrder, Replay, SIGNATURE, checksum};
 use crate::layout::Setup;
 use crate::map::{Cell, Map, parse_row};
 use crate::order::{CargoId, Order};
@@ -24,7 +24,8 @@ impl Replay {
         check_signature(&text)?;
         let end = check_end(&text)?;
         let mut lines = text::lines(&text).skip(1).map(|(number, text)| Line::new(number, text));
-        // The last line is `end`, which every rule but the last refuses.
+        // The empty fallback is never reached: the last line is `end`, which either finishes the
+        // loop below or is a syntax error.
         let mut next = || lines.next().unwrap_or(Line::new(end, ""));
 
         let mut replay = read_header(&mut next)?;
@@ -44,7 +45,7 @@ impl Replay {
                 }
                 "end" if line.number == end => {
                     return match replay.orders.last() {
-                        Some(last) if last.after == replay.ticks() => {
+                        Some(last) if last.ticks_before == replay.ticks() => {
                             Err(line.error("the last order has no tick after it".into()))
                         }
                         _ => Ok(replay),
@@ -72,7 +73,8 @@ fn check_signature(text: &str) -> Result<(), SyntaxError> {
     }
 }
 
-/// Checks the last line against all before it, and returns its number.
+/// Checks that the last line is `end` with the checksum of all earlier lines, and returns its
+/// number.
 fn check_end(text: &str) -> Result<usize, SyntaxError> {
     let (number, last) = text::lines(text).last().unwrap_or((1, ""));
     let mut line = Line::new(number, last);
@@ -108,7 +110,11 @@ fn read_header<'a>(next: &mut impl FnMut() -> Line<'a>) -> Result<Replay, Syntax
     Ok(Replay { release: release.into(), ..Replay::new(Setup::on_map(map, units, seed)) })
 }
 
-fn read_order(line: &mut Line, replay: &Replay, is_queued: bool) -> Result<Entry, SyntaxError> {
+fn read_order(
+    line: &mut Line,
+    replay: &Replay,
+    is_queued: bool,
+) -> Result<RecordedOrder, SyntaxError> {
     let order = match line.word() {
         "move" => Order::Move(line.point()?),
         "attack" => Order::AttackMove(line.point()?),
@@ -129,7 +135,7 @@ fn read_order(line: &mut Line, replay: &Replay, is_queued: bool) -> Result<Entry
         least = run.end() + 1;
         units.push(run);
     }
-    Ok(Entry { after: replay.ticks(), units, order, is_queued })
+    Ok(RecordedOrder { ticks_before: replay.ticks(), units, order, is_queued })
 }
 
 /// The words of a line that are still to be read.

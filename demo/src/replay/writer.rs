@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use super::{Entry, FORMAT, Replay, SIGNATURE, checksum};
+use super::{FORMAT, RecordedOrder, Replay, SIGNATURE, checksum};
 use crate::map::{Cell, Map, Terrain};
 use crate::order::Order;
 
@@ -20,7 +20,7 @@ impl Replay {
         write_map(out, &self.setup.map)?;
         let mut orders = self.orders.iter().peekable();
         for (tick, hash) in (1..).zip(&self.hashes) {
-            while let Some(entry) = orders.next_if(|entry| entry.after < tick) {
+            while let Some(entry) = orders.next_if(|entry| entry.ticks_before < tick) {
                 write_order(out, entry)?;
             }
             writeln!(out, "tick {tick} {hash:016x}")?;
@@ -50,7 +50,7 @@ fn write_map(out: &mut String, map: &Map) -> fmt::Result {
     Ok(())
 }
 
-fn write_order(out: &mut String, entry: &Entry) -> fmt::Result {
+fn write_order(out: &mut String, entry: &RecordedOrder) -> fmt::Result {
     out.push_str(if entry.is_queued { "queue " } else { "order " });
     // Rust prints the shortest decimal that reads back as the same float.
     match entry.order {

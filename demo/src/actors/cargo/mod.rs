@@ -1,5 +1,8 @@
-//! The box. Nothing here decides whether it moves: its carriers' drives either overcome its ground
-//! friction or they do not.
+//! The box that units push or carry. No code here decides whether it moves: it does if its
+//! carriers' drives overcome its ground friction.
+//!
+//! A *carrier* is a unit with a slot in the ring round the box. A team's *crew* is its carriers
+//! that are attached to the box by a joint.
 
 mod ring;
 mod weight;
@@ -14,51 +17,55 @@ use physics::{
 
 pub use weight::Weight;
 
-use super::{Context, Home, Pose, Shared, Stage, Unit, UnitKind, unit};
-use crate::actor::{Activity, Actor, Address, Me, Touch};
-use crate::nav::{Registration, RouteId, Sort};
+use super::{ActorWorld, Context, Home, Pose, Shared, Unit, UnitKind, unit};
+use crate::actor::{Activity, Actor, ActorIds, Address, Touch};
+use crate::nav::{OccupancyEntry, Occupant, RouteId};
 use crate::order::CargoId;
-use crate::rules::{category, load_class};
+use crate::rules::{carrier_class, category};
 use crate::team::Team;
 use ring::Ring;
 
-/// The speed of a crew that is just strong enough, and of one half as strong again, in m/s.
+/// The speed of a crew that is just strong enough, and of one at least 1.5 times as strong, in m/s.
 const CARRYING_SPEEDS: [f32; 2] = [1.8, 2.7];
 
-/// A spring of this frequency and greatest force, in newtons, holds each carrier to its place. Rigid
-/// pins would shake a box that is so much lighter than its ring.
+/// The frequency and the maximum force, in newtons, of the spring that attaches a carrier to the
+/// box. Rigid joints would make the box jitter, because it is much lighter than its carriers
+/// together.
 const ROPE_HERTZ: f32 = 5.0;
 const ROPE_FORCE: f32 = 200.0;
 
-/// A load that is slower than this, in m/s, has caught on something or is only just starting.
+/// A carried box that is slower than this, in m/s, is stuck on something or is only just starting.
 const STALLED_SPEED: f32 = 0.1;
 
-/// A stalled crew pulls straight for this many turns, then as long to each side, and starts again.
-const TURNS_PER_TRY: u32 = 40;
+/// How many updates a stalled crew pulls in each of [`PULL_DIRECTIONS`].
+const UPDATES_PER_DIRECTION: u32 = 40;
 
-/// Those three directions, as seen along the course. A crew with no strength to spare cannot slide
-/// along an obstacle, but must pull away from it.
-const TRIES: [Vec2; 3] = [Vec2::X, Vec2::new(0.0, 1.0), Vec2::new(0.0, -1.0)];
+/// The directions that a stalled crew cycles through, as rotations of its heading: straight on,
+/// then a quarter turn to each side. A crew with no strength to spare cannot slide along an
+/// obstacle, so it must pull away from it.
+const PULL_DIRECTIONS: [Vec2; 3] = [Vec2::X, Vec2::new(0.0, 1.0), Vec2::new(0.0, -1.0)];
 
+/// What a box receives.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Message {
-    /// A unit wants a place in the ring.
-    Ask(Address<Unit>, Team, UnitKind),
-    /// It has got there, and takes hold.
-    Grip(Address<Unit>, BodyId),
-    /// It gives up its place, if it has one.
-    Release(Address<Unit>),
+    /// A unit asks for a slot in the ring.
+    RequestSlot(Address<Unit>, Team, UnitKind),
+    /// A unit has reached its slot, and is to be joined to the box.
+    Attach(Address<Unit>, BodyId),
+    /// A unit gives up its slot, if it has one.
+    ReleaseSlot(Address<Unit>),
     /// The box has reached a home.
     Deliver(Address<Home>),
 }
 
 /// What a box tells a unit.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Word {
-    /// Its place, in the box's frame.
-    Place(Vec2),
-    Full,
-    /// The velocity to strive for.
+pub(crate) enum CarrierMessage {
+    /// The position of the unit's slot, in the box's frame.
+    SlotAssigned(Vec2),
+    /// There is no free slot for it.
+    RingFull,
+    /// The target velocity for the unit's drive.
     Pull(Vec2),
 }
 
@@ -67,19 +74,21 @@ pub(crate) enum Word {
 pub struct Cargo {
     id: CargoId,
     weight: Weight,
-    /// For each team, the way to its home.
+    /// For each team, the route to its home.
     routes: [Option<RouteId>; 2],
-    registration: Registration,
+    occupancy_entry: OccupancyEntry,
     ring: Ring,
+    /// The units that are touching the box.
     pushers: Vec<(Entity, Team)>,
-    /// The turns since a crew that is strong enough got stuck, until it has tried a new direction.
-    turns_stalled: u32,
+    /// The updates since a strong enough crew stalled, which select the pull direction. It resets
+    /// when the box moves again, but a sideways pull is finished first.
+    stalled_updates: u32,
     is_delivered: bool,
 }
 
 impl Cargo {
     pub(crate) fn spawn(
-        stage: &mut Stage,
+        actors: &mut ActorWorld,
         id: CargoId,
         (weight, at): (Weight, Transform),
         routes: [Option<RouteId>; 2],
@@ -93,18 +102,18 @@ impl Cargo {
             .filter(Filter::default().category(category::CARGO))
             .contact_events(true)
             .sensor_events(true);
-        let (registration, ring, pushers) = Default::default();
+        let (occupancy_entry, ring, pushers) = Default::default();
         let cargo = Self {
             id,
             weight,
             routes,
-            registration,
+            occupancy_entry,
             ring,
             pushers,
-            turns_stalled: 0,
+            stalled_updates: 0,
             is_delivered: false,
         };
-        stage.spawn(cargo, body, shape, Polygon::make_box(weight.half_side(), weight.half_side())?)
+        actors.spawn(cargo, body, shape, Polygon::make_box(weight.half_side(), weight.half_side())?)
     }
 
     /// Its number, for orders.
@@ -117,12 +126,12 @@ impl Cargo {
         self.weight
     }
 
-    /// The strength of the carriers of `team` that have taken hold, in soldiers.
+    /// The strength of the carriers of `team` that are attached to the box, in soldiers.
     pub fn crew_strength(&self, team: Team) -> f32 {
         self.ring.crew(team).fold(0.0, |sum, carrier| sum + carrier.kind.strength())
     }
 
-    /// The entities of the units that have taken hold.
+    /// The entities of the units that are attached to the box.
     pub fn carriers(&self) -> impl Iterator<Item = Entity> {
         Team::ALL.into_iter().flat_map(|team| self.ring.crew(team)).map(|it| it.unit.entity())
     }
@@ -146,42 +155,44 @@ impl Actor for Cargo {
 
     const PERIOD: u32 = Unit::PERIOD;
 
-    fn receive(&mut self, message: Message, me: Me, cx: &mut Context) -> Result<(), Error> {
+    fn receive(&mut self, message: Message, me: ActorIds, cx: &mut Context) -> Result<(), Error> {
         match message {
-            Message::Ask(unit, team, kind) => {
+            Message::RequestSlot(unit, team, kind) => {
                 let Ok(pose) = cx.entities.get::<&Pose>(unit.entity()) else { return Ok(()) };
                 let from = cx.physics.body(me.body)?.local_point(pose.current().position);
-                let place = self.ring.admit(self.weight, (unit, team, kind), from);
-                let word = place.map_or(Word::Full, Word::Place);
-                cx.post.send(unit, unit::Message::Cargo(Address::new(me.entity), word));
+                let slot_position = self.ring.assign_slot(self.weight, (unit, team, kind), from);
+                let reply =
+                    slot_position.map_or(CarrierMessage::RingFull, CarrierMessage::SlotAssigned);
+                cx.bus.send(unit, unit::Message::Cargo(Address::new(me.entity), reply));
             }
-            Message::Grip(unit, body) => {
+            Message::Attach(unit, body) => {
                 if let (Some(index), Ok(carrier)) = (self.ring.find(unit), cx.physics.body(body)) {
                     let rope = MotorJoint::default()
                         .linear_hertz(ROPE_HERTZ)
                         .linear_damping_ratio(1.0)
                         .max_spring_force(ROPE_FORCE);
                     let rope = JointDef::new(me.body, body, rope).world_anchor(carrier.position());
-                    self.ring.carriers[index].grip = Some(cx.physics.create_joint(&rope)?);
+                    self.ring.carriers[index].attachment = Some(cx.physics.create_joint(&rope)?);
                 }
             }
-            Message::Release(unit) => {
-                let grip = self.ring.find(unit).and_then(|it| self.ring.carriers.remove(it).grip);
-                // A dead unit's joint went with its body.
-                if let Some(joint) = grip.filter(|&joint| cx.physics.joint(joint).is_ok()) {
+            Message::ReleaseSlot(unit) => {
+                let attachment =
+                    self.ring.find(unit).and_then(|it| self.ring.carriers.remove(it).attachment);
+                // If the unit has died, the joint was destroyed with its body.
+                if let Some(joint) = attachment.filter(|&joint| cx.physics.joint(joint).is_ok()) {
                     cx.physics.destroy_joint(joint)?;
                 }
             }
             Message::Deliver(home) => {
                 if !std::mem::replace(&mut self.is_delivered, true) {
-                    cx.post.send(home, self.weight);
+                    cx.bus.send(home, self.weight);
                 }
             }
         }
         Ok(())
     }
 
-    fn feel(&mut self, touch: Touch, _: Me, cx: &mut Context) {
+    fn on_touch(&mut self, touch: Touch, _: ActorIds, cx: &mut Context) {
         match touch {
             Touch::Began(other) => {
                 if let Ok(unit) = cx.entities.get::<&Unit>(other) {
@@ -192,36 +203,39 @@ impl Actor for Cargo {
         }
     }
 
-    /// Tells each crew which way its home is.
-    fn update(&mut self, me: Me, cx: &mut Context) -> Result<Activity, Error> {
+    /// Sends each crew its velocity toward home, and gives the box the carriers' push class if a
+    /// crew is strong enough to move it.
+    fn update(&mut self, me: ActorIds, cx: &mut Context) -> Result<Activity, Error> {
         let mut body = cx.physics.body_mut(me.body)?;
         let position = (!self.is_delivered).then(|| body.position());
-        cx.shared.presence.report(Sort::Cargo, &mut self.registration, position);
+        cx.shared.occupancy.report(Occupant::Cargo, &mut self.occupancy_entry, position);
         if self.is_delivered {
             return Ok(Activity::Dead);
         }
         let (needed, mut class) = (self.weight.soldiers() as f32, PushClass::NEUTRAL);
-        let attempt = TRIES[(self.turns_stalled / TURNS_PER_TRY) as usize % TRIES.len()];
+        let direction = PULL_DIRECTIONS
+            [(self.stalled_updates / UPDATES_PER_DIRECTION) as usize % PULL_DIRECTIONS.len()];
         for (team, route) in Team::ALL.into_iter().zip(self.routes) {
             let strength = self.crew_strength(team);
             let Some(route) = route.filter(|_| strength > 0.0) else { continue };
             let [slow, fast] = CARRYING_SPEEDS;
             let speed = (slow * strength / needed).clamp(slow, fast);
             let heading = cx.shared.navigator.heading(route, body.position()).unwrap_or_default();
-            let velocity = attempt.rotate(heading) * speed;
-            let pull = unit::Message::Cargo(Address::new(me.entity), Word::Pull(velocity));
-            cx.post.broadcast(self.ring.crew(team).map(|carrier| carrier.unit), pull);
+            let velocity = direction.rotate(heading) * speed;
+            let pull =
+                unit::Message::Cargo(Address::new(me.entity), CarrierMessage::Pull(velocity));
+            cx.bus.broadcast(self.ring.crew(team).map(|carrier| carrier.unit), pull);
             if strength - self.crew_strength(team.enemy()) >= needed {
-                class = load_class(team);
+                class = carrier_class(team);
             }
         }
         body.set_push_class(class);
 
         let is_stalled = body.linear_velocity().length() < STALLED_SPEED;
-        let is_trying =
-            attempt != Vec2::X && !(self.turns_stalled + 1).is_multiple_of(TURNS_PER_TRY);
-        let goes_on = class != PushClass::NEUTRAL && (is_stalled || is_trying);
-        self.turns_stalled = if goes_on { self.turns_stalled + 1 } else { 0 };
+        let is_pulling_sideways = direction != Vec2::X
+            && !(self.stalled_updates + 1).is_multiple_of(UPDATES_PER_DIRECTION);
+        let is_still_stuck = class != PushClass::NEUTRAL && (is_stalled || is_pulling_sideways);
+        self.stalled_updates = if is_still_stuck { self.stalled_updates + 1 } else { 0 };
         Ok(if self.ring.carriers.is_empty() && !body.is_awake() {
             Activity::Idle
         } else {

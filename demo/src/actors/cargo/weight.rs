@@ -5,9 +5,10 @@ use physics::GroundFriction;
 use crate::actors::UnitKind;
 use crate::rules::SOLDIER_FORCE;
 
-/// A box slides under this much less than its weight, in soldiers. The margin is what speeds it up,
-/// and is less than the weakest unit.
-const MARGIN: f32 = 0.4;
+/// A box's ground friction is this much less than the force of the soldiers that it needs, in
+/// soldiers. The surplus accelerates the box. It is less than the weakest unit's strength, so a
+/// crew that is one unit short cannot move it.
+const FRICTION_MARGIN: f32 = 0.4;
 
 /// A box's mass for each soldier that it needs, in kg.
 const MASS_PER_SOLDIER: f32 = 0.5;
@@ -44,7 +45,7 @@ impl Weight {
         SQRT_2 * self.half_side() + carrier.radius()
     }
 
-    /// The room that the box takes with a ring of soldiers round it, as a radius in metres.
+    /// The radius of the box with a ring of soldiers round it, in metres.
     pub(crate) fn outer_radius(self) -> f32 {
         self.ring_radius(UnitKind::Soldier) + UnitKind::Soldier.radius()
     }
@@ -54,7 +55,9 @@ impl Weight {
     }
 
     pub(super) fn friction(self) -> GroundFriction {
-        let force = (self.soldiers() as f32 - MARGIN) * SOLDIER_FORCE;
+        let force = (self.soldiers() as f32 - FRICTION_MARGIN) * SOLDIER_FORCE;
+        // The torque's lever arm is the mean distance of a square's points from its centre, which
+        // is 0.38 of its side.
         GroundFriction::new(force, force * 0.38 * 2.0 * self.half_side())
     }
 }

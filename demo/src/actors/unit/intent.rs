@@ -1,18 +1,18 @@
-//! What a unit wants in a turn, and how that becomes a target for its drive.
+//! What a unit decides in an update, and how that is applied to its drive.
 
 use physics::{Error, Levels, PushClass, Stance, Vec2};
 
 use super::{Task, Unit, UnitKind};
-use crate::actor::Me;
+use crate::actor::ActorIds;
 use crate::actors::Context;
-use crate::nav::Place;
-use crate::rules::{class_of, load_class};
+use crate::nav::Location;
+use crate::rules::{carrier_class, class_of};
 use crate::team::Team;
 
-/// What a unit knows of itself in one turn.
+/// A copy of a unit's own state, taken at the start of its update.
 #[derive(Clone, Copy)]
-pub(super) struct Situation {
-    pub me: Me,
+pub(super) struct UnitState {
+    pub me: ActorIds,
     pub team: Team,
     pub kind: UnitKind,
     pub levels: Levels,
@@ -20,18 +20,18 @@ pub(super) struct Situation {
     pub velocity: Vec2,
 }
 
-/// What a unit wants of its body until its next turn.
+/// The velocity, facing and push class that a unit wants until its next update.
 #[derive(Clone, Copy)]
 pub(super) struct Intent {
     pub velocity: Vec2,
-    /// By default it faces its course.
+    /// With `None`, it faces its direction of travel.
     pub facing: Option<Vec2>,
     pub class: PushClass,
 }
 
-impl Situation {
-    pub fn place(&self) -> Place {
-        Place::new(self.position, self.levels)
+impl UnitState {
+    pub fn location(&self) -> Location {
+        Location::new(self.position, self.levels)
     }
 
     pub fn stand(&self, stance: Stance) -> Intent {
@@ -45,22 +45,22 @@ impl Situation {
 
 impl Unit {
     #[inline]
-    pub(super) fn carry_out(
+    pub(super) fn apply_intent(
         &mut self,
         intent: Intent,
-        now: &Situation,
+        state: &UnitState,
         cx: &mut Context,
     ) -> Result<(), Error> {
-        // A plain move needs its full strength, to pack the group tightly round its goal.
-        let may_ease = !matches!(self.task, Some(Task::Move(_)));
-        let wanted = if may_ease { intent.velocity } else { Vec2::ZERO };
-        let effort_changed = self.effort.adapt(wanted, now, &cx.shared.presence);
-        let mut body = cx.physics.body_mut(now.me.body)?;
-        if effort_changed || body.push_class() != intent.class {
+        // A plain move is never throttled: packing the group tightly round its goal takes full
+        // force.
+        let may_throttle = !matches!(self.task, Some(Task::Move(_)));
+        let wanted = if may_throttle { intent.velocity } else { Vec2::ZERO };
+        let throttle_changed = self.throttle.update(wanted, state, &cx.shared.occupancy);
+        let mut body = cx.physics.body_mut(state.me.body)?;
+        if throttle_changed || body.push_class() != intent.class {
             body.set_push_class(intent.class);
-            body.set_drive(
-                self.kind.drive(self.effort.share(), intent.class == load_class(self.team)),
-            )?;
+            let is_carrying = intent.class == carrier_class(self.team);
+            body.set_drive(self.kind.drive(self.throttle.force_scale(), is_carrying))?;
         }
         match intent.facing {
             Some(direction) => body.set_target_facing(direction)?,

@@ -1,9 +1,10 @@
 use physics::{Drive, Vec2};
 
-use crate::nav::Step;
+use crate::nav::Steering;
 use crate::rules::SOLDIER_FORCE;
 
-/// The deceleration that units plan their stops with, in m/s²: half of what they are able to.
+/// The deceleration that units plan their stops with, in m/s²: a little under half of what their
+/// drives can achieve.
 const BRAKING: f32 = 5.0;
 
 /// The types of unit.
@@ -18,8 +19,8 @@ pub enum UnitKind {
     Brute,
 }
 
-/// The numbers that make a type of unit.
-pub(super) struct Traits {
+/// The parameters of one type of unit.
+pub(super) struct Stats {
     /// In metres.
     radius: f32,
     /// In kg/m².
@@ -30,32 +31,32 @@ pub(super) struct Traits {
     speed: f32,
     /// In rad/s.
     turn_rate: f32,
-    /// It walks only while it faces within this many radians of its course.
+    /// It walks only while it faces within this many radians of its direction of travel.
     move_angle: f32,
     pub health: u8,
     /// How far from its centre it notices an enemy's edge, in metres.
     pub sight: f32,
     /// How far from its centre it can attack one, in metres.
     pub range: f32,
-    /// The time between attacks, in the unit's turns.
-    pub reload: u8,
+    /// The time between attacks, in the unit's updates.
+    pub cooldown: u8,
 }
 
 impl UnitKind {
     #[rustfmt::skip]
-    pub(super) fn traits(self) -> &'static Traits {
+    pub(super) fn stats(self) -> &'static Stats {
         match self {
-            Self::Scout => &Traits {
+            Self::Scout => &Stats {
                 radius: 0.38, density: 1.0, strength: 0.5, speed: 5.0, turn_rate: 16.0,
-                move_angle: 2.0, health: 40, sight: 6.0, range: 6.0, reload: 18,
+                move_angle: 2.0, health: 40, sight: 6.0, range: 6.0, cooldown: 18,
             },
-            Self::Soldier => &Traits {
+            Self::Soldier => &Stats {
                 radius: 0.5, density: 1.0, strength: 1.0, speed: 4.0, turn_rate: 9.0,
-                move_angle: 1.4, health: 80, sight: 5.0, range: 0.9, reload: 12,
+                move_angle: 1.4, health: 80, sight: 5.0, range: 0.9, cooldown: 12,
             },
-            Self::Brute => &Traits {
+            Self::Brute => &Stats {
                 radius: 0.95, density: 1.5, strength: 5.0, speed: 3.5, turn_rate: 3.0,
-                move_angle: 0.9, health: 250, sight: 11.0, range: 11.0, reload: 75,
+                move_angle: 0.9, health: 250, sight: 11.0, range: 11.0, cooldown: 75,
             },
         }
     }
@@ -63,26 +64,27 @@ impl UnitKind {
     /// The radius of its body, which is also its hurtbox, in metres.
     #[inline]
     pub fn radius(self) -> f32 {
-        self.traits().radius
+        self.stats().radius
     }
 
     /// How hard it pushes and carries, in soldiers.
     pub fn strength(self) -> f32 {
-        self.traits().strength
+        self.stats().strength
     }
 
-    /// Its drive, at a share of its strength. A carrier pulls whichever way it faces, or every bend
-    /// would stall its load.
-    pub(super) fn drive(self, effort: f32, is_carrying: bool) -> Drive {
-        let traits = self.traits();
+    /// Its drive, with its force multiplied by `force_scale`. A carrier has no move angle: it pulls
+    /// whichever way it faces, or the box would stall at every bend.
+    pub(super) fn drive(self, force_scale: f32, is_carrying: bool) -> Drive {
+        let stats = self.stats();
         let drive =
-            Drive::new(effort * traits.strength * SOLDIER_FORCE).turn_rate(traits.turn_rate);
-        if is_carrying { drive } else { drive.move_angle(traits.move_angle) }
+            Drive::new(force_scale * stats.strength * SOLDIER_FORCE).turn_rate(stats.turn_rate);
+        if is_carrying { drive } else { drive.move_angle(stats.move_angle) }
     }
 
-    /// The velocity for a step: full speed, unless it is time to brake.
+    /// The velocity along `steering`: full speed, limited to √(2·a·d) so that braking at a =
+    /// [`BRAKING`] stops the unit within the remaining distance d.
     #[inline]
-    pub(super) fn pace(self, step: Step) -> Vec2 {
-        step.heading * (2.0 * BRAKING * step.distance).sqrt().clamp(0.0, self.traits().speed)
+    pub(super) fn velocity_for(self, steering: Steering) -> Vec2 {
+        steering.heading * (2.0 * BRAKING * steering.distance).sqrt().clamp(0.0, self.stats().speed)
     }
 }

@@ -1,31 +1,32 @@
-//! The unit: its state, its mail and its turn.
+//! The unit actor: its state, its messages and its update.
 
-mod effort;
-mod fighter;
+mod carry;
+mod combat;
 mod intent;
 mod kind;
-mod porter;
 mod task;
+mod throttle;
 
 use physics::{BodyDef, BodyType, Circle, Error, Filter, Levels, ShapeDef, Stance, Vec2};
 
+pub(crate) use carry::CargoTarget;
 pub use kind::UnitKind;
-pub(crate) use porter::Load;
 pub use task::Duty;
 pub(crate) use task::Task;
 
-use super::cargo::{Cargo, Word};
-use super::{Context, Shared, Stage};
-use crate::actor::{Activity, Actor, Address, Me};
-use crate::nav::{Progress, Registration, Sort};
+use super::cargo::{Cargo, CarrierMessage};
+use super::{ActorWorld, Context, Shared};
+use crate::actor::{Activity, Actor, ActorIds, Address};
+use crate::nav::{OccupancyEntry, Occupant, Progress};
 use crate::order::UnitId;
 use crate::rules::{category, class_of};
 use crate::team::Team;
-use effort::Effort;
-use fighter::Fighter;
-use intent::{Intent, Situation};
-use porter::Porter;
+use carry::CarryState;
+use combat::CombatState;
+use intent::{Intent, UnitState};
+use throttle::Throttle;
 
+/// What a unit receives.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Message {
     /// Drop all tasks.
@@ -33,13 +34,13 @@ pub(crate) enum Message {
     /// Do this after the other tasks.
     Assign(Task),
     /// Lose this much health.
-    Hurt(u8),
+    Damage(u8),
     /// An enemy is near.
     Alarm,
     /// The unit is now on these levels.
-    Climb(Levels),
+    SetLevels(Levels),
     /// From a box, to one of its carriers.
-    Cargo(Address<Cargo>, Word),
+    Cargo(Address<Cargo>, CarrierMessage),
 }
 
 /// A circle that walks, fights and carries as it is told.
@@ -51,19 +52,19 @@ pub struct Unit {
     health: u8,
     levels: Levels,
     task: Option<Task>,
-    /// The later tasks, last first.
+    /// The queued tasks in reverse order, so that the next one is last.
     queue: Vec<Task>,
     progress: Progress,
-    registration: Registration,
-    effort: Effort,
-    fighter: Fighter,
-    porter: Porter,
+    occupancy_entry: OccupancyEntry,
+    throttle: Throttle,
+    combat: CombatState,
+    carry: CarryState,
 }
 
 impl Unit {
     /// Adds an idle unit at ground level, which faces the other team's side.
     pub(crate) fn spawn(
-        stage: &mut Stage,
+        actors: &mut ActorWorld,
         id: UnitId,
         (team, kind, position): (Team, UnitKind, Vec2),
     ) -> Result<Address<Self>, Error> {
@@ -74,7 +75,7 @@ impl Unit {
             .drive(kind.drive(1.0, false))
             .push_class(class_of(team, Stance::Idle));
         let shape = ShapeDef::default()
-            .density(kind.traits().density)
+            .density(kind.stats().density)
             .friction(0.0)
             .filter(Filter::default().category(category::of(team)))
             .sensor_events(true);
@@ -82,17 +83,17 @@ impl Unit {
             id,
             team,
             kind,
-            health: kind.traits().health,
+            health: kind.stats().health,
             levels: Levels::GROUND,
             task: None,
             queue: Vec::new(),
             progress: Progress::START,
-            registration: Registration::default(),
-            effort: Effort::default(),
-            fighter: Fighter::new(id),
-            porter: Porter::Walking,
+            occupancy_entry: OccupancyEntry::default(),
+            throttle: Throttle::default(),
+            combat: CombatState::new(id),
+            carry: CarryState::Walking,
         };
-        stage.spawn(unit, body, shape, Circle::new(Vec2::ZERO, kind.radius())?)
+        actors.spawn(unit, body, shape, Circle::new(Vec2::ZERO, kind.radius())?)
     }
 
     /// Its number, for orders.
@@ -101,7 +102,7 @@ impl Unit {
         self.id
     }
 
-    /// Its side.
+    /// Its team.
     #[inline]
     pub fn team(&self) -> Team {
         self.team
@@ -113,10 +114,10 @@ impl Unit {
         self.kind
     }
 
-    /// The share of its health that is left, from 0 to 1.
+    /// The fraction of its health that is left, from 0 to 1.
     #[inline]
     pub fn health(&self) -> f32 {
-        f32::from(self.health) / f32::from(self.kind.traits().health)
+        f32::from(self.health) / f32::from(self.kind.stats().health)
     }
 
     /// Whether it is on a bridge or its ramps.
@@ -128,7 +129,7 @@ impl Unit {
     /// Whether it has just attacked.
     #[inline]
     pub fn is_striking(&self) -> bool {
-        self.fighter.has_just_attacked(self.kind)
+        self.combat.has_just_attacked(self.kind)
     }
 }
 
@@ -136,26 +137,26 @@ impl Actor for Unit {
     type Shared = Shared;
     type Message = Message;
 
-    /// The drive keeps to its target in between, so 15 decisions a second are plenty.
+    /// The drive tracks its target velocity between updates, so 15 updates a second are enough.
     const PERIOD: u32 = 4;
 
-    fn receive(&mut self, message: Message, me: Me, cx: &mut Context) -> Result<(), Error> {
+    fn receive(&mut self, message: Message, me: ActorIds, cx: &mut Context) -> Result<(), Error> {
         match message {
             Message::Stop => self.drop_tasks(me, cx),
             Message::Assign(task) => self.assign(task, cx),
-            Message::Hurt(damage) => {
+            Message::Damage(damage) => {
                 self.health = self.health.saturating_sub(damage);
-                self.fighter.provoke();
+                self.combat.provoke();
             }
-            Message::Alarm => self.fighter.alert(),
-            Message::Climb(levels) => {
+            Message::Alarm => self.combat.alert(),
+            Message::SetLevels(levels) => {
                 self.levels = levels;
                 let shape = cx.physics.body(me.body)?.shapes().next().map(|shape| shape.id());
                 cx.physics.shape_mut(shape.unwrap_or_default())?.set_levels(levels);
             }
-            Message::Cargo(from, word) => {
-                if matches!(self.task, Some(Task::Carry(_, load)) if load.address == from) {
-                    self.porter.hear(word);
+            Message::Cargo(from, message) => {
+                if matches!(self.task, Some(Task::Carry(_, target)) if target.address == from) {
+                    self.carry.receive(message);
                 }
             }
         }
@@ -163,24 +164,28 @@ impl Actor for Unit {
     }
 
     #[inline]
-    fn update(&mut self, me: Me, cx: &mut Context) -> Result<Activity, Error> {
+    fn update(&mut self, me: ActorIds, cx: &mut Context) -> Result<Activity, Error> {
         if self.health == 0 {
             self.drop_tasks(me, cx);
-            cx.shared.presence.report(Sort::Units(self.team), &mut self.registration, None);
+            cx.shared.occupancy.report(Occupant::Units(self.team), &mut self.occupancy_entry, None);
             return Ok(Activity::Dead);
         }
         let (body, Self { team, kind, levels, .. }) = (cx.physics.body(me.body)?, &*self);
         let (position, velocity) = (body.position(), body.linear_velocity());
-        let now = Situation { me, team: *team, kind: *kind, levels: *levels, position, velocity };
-        cx.shared.presence.report(Sort::Units(self.team), &mut self.registration, Some(position));
+        let state = UnitState { me, team: *team, kind: *kind, levels: *levels, position, velocity };
+        cx.shared.occupancy.report(
+            Occupant::Units(self.team),
+            &mut self.occupancy_entry,
+            Some(position),
+        );
         let intent = loop {
-            match self.pursue(&now, cx)? {
+            match self.update_task(&state, cx)? {
                 Some(intent) => break intent,
                 None => self.finish_task(me, cx),
             }
         };
-        self.carry_out(intent, &now, cx)?;
+        self.apply_intent(intent, &state, cx)?;
         let stands = matches!(self.task, None | Some(Task::Hold));
-        Ok(if stands && self.fighter.is_calm() { Activity::Idle } else { Activity::Busy })
+        Ok(if stands && self.combat.is_idle() { Activity::Idle } else { Activity::Busy })
     }
 }

@@ -1,20 +1,20 @@
-//! A unit's orders, and what each calls for in a turn.
+//! A unit's task queue, and the intent that each task gives in an update.
 
 use physics::{Error, Stance};
 
-use super::fighter::Temper;
-use super::{Intent, Load, Situation, Unit};
-use crate::actor::Me;
+use super::combat::CombatMode;
+use super::{CargoTarget, Intent, Unit, UnitState};
+use crate::actor::ActorIds;
 use crate::actors::Context;
 use crate::nav::{Progress, RouteId};
 use crate::order::CargoId;
 
-/// An order as it reaches one unit.
+/// One unit's part of an order, with the route that its group shares.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Task {
     Move(RouteId),
     AttackMove(RouteId),
-    Carry(RouteId, Load),
+    Carry(RouteId, CargoTarget),
     Hold,
 }
 
@@ -35,9 +35,9 @@ pub enum Duty {
     Idle,
     /// Walk somewhere, fighting or not.
     March,
-    /// Fetch this box.
+    /// Go to this box and carry it home.
     Carry(CargoId),
-    /// Stand fast.
+    /// Hold position.
     Hold,
 }
 
@@ -48,7 +48,7 @@ impl Unit {
         match self.task {
             None => Duty::Idle,
             Some(Task::Move(_) | Task::AttackMove(_)) => Duty::March,
-            Some(Task::Carry(_, load)) => Duty::Carry(load.id),
+            Some(Task::Carry(_, target)) => Duty::Carry(target.id),
             Some(Task::Hold) => Duty::Hold,
         }
     }
@@ -69,57 +69,65 @@ impl Unit {
         }
     }
 
-    /// Lets go of all that the current task holds, and takes up the next, if there is one.
-    pub(super) fn finish_task(&mut self, me: Me, cx: &mut Context) {
+    /// Releases the current task's route and ring slot, and starts the next task, if there is one.
+    pub(super) fn finish_task(&mut self, me: ActorIds, cx: &mut Context) {
         if let Some(route) = self.task.and_then(|task| cx.shared.navigator.route_mut(task.route()?))
         {
             route.leave();
         }
-        if let Some(Task::Carry(_, load)) = self.task {
-            self.porter.let_go(load, me, cx);
+        if let Some(Task::Carry(_, target)) = self.task {
+            self.carry.release(target, me, cx);
         }
         (self.task, self.progress) = (self.queue.pop(), Progress::START);
     }
 
-    pub(super) fn drop_tasks(&mut self, me: Me, cx: &mut Context) {
+    pub(super) fn drop_tasks(&mut self, me: ActorIds, cx: &mut Context) {
         while self.task.is_some() {
             self.finish_task(me, cx);
         }
     }
 
-    /// What the current task calls for, or `None` if it is done.
+    /// Updates combat and the current task. Returns the unit's intent, or `None` if the task is
+    /// done.
     #[inline]
-    pub(super) fn pursue(
+    pub(super) fn update_task(
         &mut self,
-        now: &Situation,
+        state: &UnitState,
         cx: &mut Context,
     ) -> Result<Option<Intent>, Error> {
-        let temper = match self.task {
-            Some(Task::Move(_) | Task::Carry(..)) => Temper::Peaceful,
-            Some(Task::AttackMove(_)) => Temper::Eager,
-            Some(Task::Hold) => Temper::Steadfast,
-            None => Temper::Watchful,
+        let mode = match self.task {
+            Some(Task::Move(_) | Task::Carry(..)) => CombatMode::Passive,
+            Some(Task::AttackMove(_)) => CombatMode::Aggressive,
+            Some(Task::Hold) => CombatMode::HoldPosition,
+            None => CombatMode::Guard,
         };
-        let fight = self.fighter.act(temper, now, cx)?;
+        let fight = self.combat.update(mode, state, cx)?;
         Ok(match self.task {
-            None => fight.or(Some(now.stand(Stance::Idle))),
+            None => fight.or(Some(state.stand(Stance::Idle))),
             Some(Task::Hold) if !self.queue.is_empty() => None,
-            Some(Task::Hold) => fight.or(Some(now.stand(Stance::Holding))),
+            Some(Task::Hold) => fight.or(Some(state.stand(Stance::Holding))),
             Some(Task::AttackMove(route)) if fight.is_some() => {
                 if let Some(route) = cx.shared.navigator.route_mut(route) {
-                    route.excuse_delay();
+                    route.reset_stall_timer();
                 }
                 fight
             }
             Some(Task::Move(route) | Task::AttackMove(route)) => {
-                let step =
-                    cx.shared.navigator.guide(route, &mut self.progress, now.place(), now.velocity);
-                // A group passes through a waypoint without gathering there.
-                let is_past = self.progress.reached_camp() && !self.queue.is_empty();
-                step.filter(|_| !is_past).map(|step| now.walk(self.kind.pace(step)))
+                let steering = cx.shared.navigator.steer(
+                    route,
+                    &mut self.progress,
+                    state.location(),
+                    state.velocity,
+                );
+                // With more tasks queued, the goal is a waypoint. The unit moves on as soon as it
+                // enters the arrival region, and does not wait for the group.
+                let is_past = self.progress.reached_arrival_region() && !self.queue.is_empty();
+                steering
+                    .filter(|_| !is_past)
+                    .map(|steering| state.walk(self.kind.velocity_for(steering)))
             }
-            Some(Task::Carry(route, load)) => {
-                self.porter.act(load, (route, &mut self.progress), now, cx)
+            Some(Task::Carry(route, target)) => {
+                self.carry.update(target, (route, &mut self.progress), state, cx)
             }
         })
     }

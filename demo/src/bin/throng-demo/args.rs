@@ -85,12 +85,12 @@ impl Args {
             None if self.idle => Source::Sandbox(self.setup()?),
             None => Source::Match(self.setup()?),
         };
-        self.check_input_is_spared()?;
+        self.check_input_is_not_overwritten()?;
         self.record.as_deref().map(Replay::check_destination).transpose()?;
         Ok(Scenario { source, workers: self.workers.into(), record: self.record.clone() })
     }
 
-    fn check_input_is_spared(&self) -> Result {
+    fn check_input_is_not_overwritten(&self) -> Result {
         let real = |path: &PathBuf| path.canonicalize().ok();
         let input = self.map.as_ref().or(self.replay.as_ref()).and_then(real);
         let mut outputs = self.record.iter().chain(&self.screenshot);
@@ -117,7 +117,7 @@ impl Args {
         Ok(show)
     }
 
-    /// The length of a run that nobody is there to end.
+    /// The number of ticks to play in a run that ends by itself.
     pub fn ticks_to_play(&self) -> u64 {
         self.ticks.unwrap_or(600)
     }
@@ -127,8 +127,8 @@ impl Args {
         (self.ticks.is_some() || self.screenshot.is_some()).then(|| self.ticks_to_play())
     }
 
-    /// Has the run end with a replay of this length, if not sooner.
-    pub fn end_by(&mut self, ticks: u64) {
+    /// Ends the run after at most `ticks`, the length of a replay.
+    pub fn limit_ticks(&mut self, ticks: u64) {
         self.ticks = Some(self.ticks.map_or(ticks, |asked| asked.min(ticks)));
     }
 }

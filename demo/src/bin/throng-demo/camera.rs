@@ -15,6 +15,7 @@ pub fn screen() -> Aabb {
     Aabb::new(Vec2::ZERO, Vec2::new(screen_width(), screen_height()).max(Vec2::ONE))
 }
 
+/// A view of the game's map, in the window or in the minimap.
 #[derive(Clone, Copy)]
 pub struct Camera {
     /// The part of the window that it fills.

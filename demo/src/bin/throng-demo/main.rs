@@ -38,7 +38,7 @@ fn run(mut args: Args) -> Result {
     }
     let scenario = args.scenario()?;
     if let Some(ticks) = scenario.ticks() {
-        args.end_by(ticks);
+        args.limit_ticks(ticks);
     }
     let play_headless = || match args.scene {
         Some(exhibit) => gallery::play_headless(exhibit, &args),

@@ -42,12 +42,12 @@ impl Stopwatch {
     }
 }
 
-/// The cost of each of the three ticks.
+/// The time taken by the game's update, the physics step and drawing.
 #[derive(Default)]
 pub struct Timings {
     pub update: Stopwatch,
     pub physics: Stopwatch,
-    /// Preparing a frame, without the graphics driver's share.
+    /// Preparing a frame, without the time spent in the graphics driver.
     pub frame: Stopwatch,
 }
 
@@ -74,12 +74,12 @@ pub fn print(game: &Game, timings: &Timings) -> Result {
     writeln!(out, "cargo home: blue {blue}, red {red}, of {total}")?;
     let [blue, red] = Team::ALL.map(|team| game.army(team).len());
     writeln!(out, "survivors: blue {blue}, red {red}")?;
-    writeln!(out, "outcome: {}", game.outcome().map_or("undecided", verdict))?;
+    writeln!(out, "outcome: {}", game.outcome().map_or("undecided", outcome_text))?;
     writeln!(out, "hash: {:016x}", game.state_hash())?;
     Ok(())
 }
 
-pub fn verdict(outcome: Outcome) -> &'static str {
+pub fn outcome_text(outcome: Outcome) -> &'static str {
     match outcome {
         Outcome::Won(Team::Blue) => "Blue wins",
         Outcome::Won(Team::Red) => "Red wins",
@@ -87,7 +87,8 @@ pub fn verdict(outcome: Outcome) -> &'static str {
     }
 }
 
-/// How far each box is from where it started, in metres. One that is home counts as at the nearer.
+/// How far each box is from where it started, in metres. A delivered box counts as being at the
+/// home nearer to its start.
 fn cargo_displacements(game: &Game) -> Vec<f32> {
     let (layout, [blue, red]) = (game.layout(), game.layout().homes);
     let starts = || layout.cargo.iter().map(|(_, pose)| pose.position);

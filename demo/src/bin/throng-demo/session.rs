@@ -18,6 +18,7 @@ pub struct Scenario {
     pub record: Option<PathBuf>,
 }
 
+/// Where a game's set-up and orders come from.
 #[derive(Clone)]
 pub enum Source {
     /// The computer plays red, and blue too until the player gives an order.
@@ -53,6 +54,7 @@ impl Scenario {
     }
 }
 
+/// A running game, with its computer players, timings and recording.
 pub struct Session {
     pub game: Game,
     pub timings: Timings,
@@ -77,7 +79,7 @@ impl Session {
         }
     }
 
-    /// Who is in charge, in a few words.
+    /// A short label for the HUD: who gives the orders, or where a replay diverged.
     pub fn mode(&self) -> String {
         match (&self.scenario.source, &self.divergence) {
             (_, Some(divergence)) => format!("differs from tick {}", divergence.tick),
@@ -88,7 +90,8 @@ impl Session {
         }
     }
 
-    /// Passes on an order of the player's, unless a replay is playing.
+    /// Gives the player's order, which also turns off blue's computer player. Does nothing while a
+    /// replay is playing.
     pub fn order(&mut self, units: &[UnitId], order: Order, is_queued: bool) {
         if units.is_empty() || matches!(self.scenario.source, Source::Replay(_)) {
             return;
@@ -96,7 +99,7 @@ impl Session {
         let give = if is_queued { Game::queue } else { Game::order };
         match give(&mut self.game, units, order) {
             Ok(()) => self.commanders.retain(|commander| commander.team() != Team::Blue),
-            // A wild click is no reason to end the game.
+            // A click that gives an invalid goal should not end the game.
             Err(error) => eprintln!("The order was refused: {error}"),
         }
     }
@@ -127,12 +130,12 @@ impl Session {
         Ok(())
     }
 
-    /// Saves the recording however the run went, and sums it up if it went well.
+    /// Saves the recording even if `run` failed, and prints the report if it did not.
     pub fn finish(self, run: Result) -> Result {
         if let (Some(recording), Some(path)) = (&self.recording, &self.scenario.record) {
             recording.save(path)?;
         }
-        // A game that has left its record may lack what a later order names.
+        // Report a divergence too, as it may be why the replay's later order failed.
         run.map_err(|error| match &self.divergence {
             Some(divergence) => format!("{error}. Before that, {divergence}").into(),
             None => error,

@@ -47,7 +47,7 @@ pub fn play(session: Option<Session>, scenario: Scenario, args: Args) -> Option<
 async fn show(session: Option<Session>, scenario: &Scenario, args: &Args) -> Result {
     prevent_quit();
     let gallery = Gallery::new()?;
-    if session.is_none() && gallery.visit(args.scene, args).await? == Exit::Quit {
+    if session.is_none() && gallery.run(args.scene, args).await? == Exit::Quit {
         return Ok(());
     }
     let mut session = session.map_or_else(|| scenario.start(), Ok)?;
@@ -65,7 +65,7 @@ async fn main_loop(session: &mut Session, gallery: &Gallery, args: &Args) -> Res
         if request == Some(Request::Restart) {
             session.restart()?;
         }
-        if request == Some(Request::Gallery) && gallery.visit(None, args).await? == Exit::Quit {
+        if request == Some(Request::Gallery) && gallery.run(None, args).await? == Exit::Quit {
             return Ok(());
         }
 

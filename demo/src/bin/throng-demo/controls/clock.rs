@@ -3,12 +3,14 @@
 use physics::{Error, FixedTimestep};
 use throng_demo::TIME_STEP;
 
-/// The most real time that a frame may catch up on, in seconds. A slow machine plays in slow motion.
-const LONGEST_FRAME: f32 = 0.06;
+/// The most real time that a frame may catch up on, in seconds. A slow machine plays in slow
+/// motion.
+const MAX_FRAME_TIME: f32 = 0.06;
 
-const SLOWEST: f32 = 0.125;
-const FASTEST: f32 = 8.0;
+const MIN_SPEED: f32 = 0.125;
+const MAX_SPEED: f32 = 8.0;
 
+/// A fixed-timestep accumulator, with pause, single steps and a speed factor.
 pub struct Clock {
     timestep: FixedTimestep,
     speed: f32,
@@ -27,10 +29,10 @@ impl Clock {
         if self.paused {
             return Ok(std::mem::take(&mut self.single_steps));
         }
-        self.timestep.advance(seconds.clamp(0.0, LONGEST_FRAME) * self.speed)
+        self.timestep.advance(seconds.clamp(0.0, MAX_FRAME_TIME) * self.speed)
     }
 
-    /// How far to draw from the last tick but one toward the last.
+    /// The interpolation factor for drawing: 0 at the previous tick, and 1 at the latest.
     pub fn alpha(&self) -> f32 {
         if self.paused { 1.0 } else { self.timestep.alpha() }
     }
@@ -41,7 +43,7 @@ impl Clock {
     }
 
     pub fn scale_speed(&mut self, factor: f32) {
-        self.speed = (self.speed * factor).clamp(SLOWEST, FASTEST);
+        self.speed = (self.speed * factor).clamp(MIN_SPEED, MAX_SPEED);
     }
 
     /// Pauses, and lets one tick through.

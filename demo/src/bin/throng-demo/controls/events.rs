@@ -19,12 +19,14 @@ pub enum Event {
     KeyUp(KeyCode),
 }
 
+/// A handle to the window's queue of input events.
 pub struct Events {
     subscriber: usize,
 }
 
 impl Events {
-    /// All share one queue, so that the game does not replay what was meant for the gallery.
+    /// All handles share one queue. With a queue each, the game would also receive the input that
+    /// the gallery had already handled.
     pub fn subscribe() -> Self {
         static SUBSCRIBER: LazyLock<usize> = LazyLock::new(register_input_subscriber);
         Self { subscriber: *SUBSCRIBER }
@@ -38,6 +40,7 @@ impl Events {
     }
 }
 
+/// Collects miniquad's input callbacks as [`Event`]s.
 struct Recorder(Vec<Event>);
 
 impl EventHandler for Recorder {

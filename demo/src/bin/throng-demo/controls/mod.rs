@@ -60,13 +60,13 @@ pub enum Request {
 /// What moving the pointer does while a button is held.
 #[derive(Clone, Copy)]
 enum Drag {
-    /// Stretches a box from this point of the world.
+    /// Drags a selection box from this point of the world.
     Select(Vec2),
     Minimap,
     Pan,
 }
 
-/// The player's side of the game: the view, the selection and the pace.
+/// The state of the user interface: the camera, the selection and the game speed.
 pub struct Controls {
     pub camera: Camera,
     pub clock: Clock,
@@ -74,7 +74,7 @@ pub struct Controls {
     pub show_colliders: bool,
     pub show_help: bool,
     /// Whether the next click is the goal of an attack-move.
-    pub is_aiming: bool,
+    pub is_targeting: bool,
     groups: [Selection; DIGITS.len()],
     events: Events,
     pointer: Vec2,
@@ -98,7 +98,7 @@ impl Controls {
             selection: Selection::default(),
             show_colliders: false,
             show_help: false,
-            is_aiming: false,
+            is_targeting: false,
             groups: Default::default(),
             events: Events::subscribe(),
             pointer: screen().center(),
@@ -154,7 +154,7 @@ impl Controls {
                 let army = session.game.army(Team::Blue);
                 self.selection.extend(army.into_iter().map(|(unit, _)| unit));
             }
-            KeyCode::A => self.is_aiming = !self.selection.units().is_empty(),
+            KeyCode::A => self.is_targeting = !self.selection.units().is_empty(),
             KeyCode::S => session.order(self.selection.units(), Order::Stop, false),
             KeyCode::H => session.order(self.selection.units(), Order::Hold, self.shift),
             KeyCode::Space => self.clock.paused ^= true,
@@ -168,11 +168,12 @@ impl Controls {
                 return Some(Request::Restart);
             }
             KeyCode::Tab => {
-                // The gallery will take the release of whatever is held now.
+                // The gallery will consume the release events of any key or button that is held
+                // now.
                 (self.shift, self.drag) = (false, None);
                 return Some(Request::Gallery);
             }
-            KeyCode::Escape if self.is_aiming => self.is_aiming = false,
+            KeyCode::Escape if self.is_targeting => self.is_targeting = false,
             KeyCode::Escape if self.show_help => self.show_help = false,
             KeyCode::Escape => return Some(Request::Quit),
             _ => match DIGITS.iter().position(|&digit| digit == key) {
@@ -188,12 +189,13 @@ impl Controls {
         let minimap = self.camera.minimap();
         let on_minimap = minimap.viewport.contains_point(self.pointer);
         let point = if on_minimap { minimap } else { self.camera }.point_at(self.pointer);
-        let (units, was_aiming) = (self.selection.units(), std::mem::take(&mut self.is_aiming));
+        let (units, was_targeting) =
+            (self.selection.units(), std::mem::take(&mut self.is_targeting));
         match button {
-            MouseButton::Left if was_aiming => {
+            MouseButton::Left if was_targeting => {
                 session.order(units, Order::AttackMove(point), self.shift);
             }
-            MouseButton::Right if was_aiming => {}
+            MouseButton::Right if was_targeting => {}
             MouseButton::Left if on_minimap => {
                 self.drag = Some(Drag::Minimap);
                 self.camera.look_at(point);

@@ -1,4 +1,4 @@
-//! Which units the player has in hand, and what is under the pointer.
+//! The selected units, and picking with the pointer.
 
 use physics::{Aabb, Vec2};
 use throng_demo::actors::{Cargo, Pose, Unit};
@@ -7,12 +7,12 @@ use throng_demo::{CargoId, Game, Team, UnitId};
 #[derive(Clone, Default)]
 pub struct Selection {
     units: Vec<UnitId>,
-    /// The same by id, because drawing asks about each unit.
+    /// Whether each unit is selected, indexed by id. Drawing looks up every unit.
     members: Vec<bool>,
 }
 
 impl Selection {
-    /// Some may have died.
+    /// The selected units, including any that have died since.
     pub fn units(&self) -> &[UnitId] {
         &self.units
     }

@@ -10,15 +10,16 @@ use crate::camera::Camera;
 /// How far the deck's shadow falls, in metres.
 const SHADOW: Vec2 = Vec2::new(0.0, 1.6);
 
-/// The share of each metre of the deck that its plank covers.
+/// The fraction of each metre of the deck that its plank covers.
 const PLANK: f32 = 0.74;
 
 fn in_pixels(min: Vec2, max: Vec2, camera: &Camera) -> Aabb {
     Aabb::new(camera.pixel_of(min), camera.pixel_of(max))
 }
 
-/// What lies on the ground: the ramps, whose steps grow lighter as they climb, and the shadow.
-pub fn footing(sprites: &mut Vec<Sprite>, walkway: Aabb, camera: &Camera) {
+/// Adds the parts that are drawn under ground-level units: the ramps, whose steps grow lighter as
+/// they climb, and the shadow.
+pub fn ramps_and_shadow(sprites: &mut Vec<Sprite>, walkway: Aabb, camera: &Camera) {
     let inset = Vec2::new(Bridge::RAMP_LENGTH - 2.0, -1.0);
     let shadow = in_pixels(walkway.min + inset, walkway.max - inset + SHADOW, camera);
     sprites.push(Sprite::rectangle(shadow, palette::SHADOW));
@@ -35,7 +36,7 @@ pub fn footing(sprites: &mut Vec<Sprite>, walkway: Aabb, camera: &Camera) {
     }
 }
 
-/// What hides the ground: the planks and the rails.
+/// Adds the parts that are drawn over ground-level units: the planks and the rails.
 pub fn walkway(sprites: &mut Vec<Sprite>, walkway: Aabb, camera: &Camera) {
     let Aabb { min, max } = walkway;
     for plank in 0..(walkway.size().x - 2.0 * Bridge::RAMP_LENGTH) as u16 {

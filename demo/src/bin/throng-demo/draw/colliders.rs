@@ -10,12 +10,13 @@ use crate::camera::Camera;
 const LINE_WIDTH: f32 = 1.2;
 
 pub fn colliders(sprites: &mut Vec<Sprite>, world: &World, camera: &Camera) {
-    // The engine's colours are meant for a dark ground.
+    // The engine's colours are meant for a dark background.
     sprites.push(Sprite::rectangle(camera.viewport, palette::PANEL));
     let options = DrawOptions::default().bounds(camera.visible()).contacts(true);
     world.draw(&mut Outliner { sprites, camera }, &options);
 }
 
+/// Turns the engine's debug drawing into outline sprites.
 struct Outliner<'a> {
     sprites: &'a mut Vec<Sprite>,
     camera: &'a Camera,

@@ -10,7 +10,7 @@ use super::picture::{Label, Picture};
 use super::sprites::{Sprite, SpritePainter};
 use crate::Result;
 use crate::controls::{Controls, HELP};
-use crate::report::{Stopwatch, verdict};
+use crate::report::{Stopwatch, outcome_text};
 use crate::session::Session;
 
 // In pixels.
@@ -24,7 +24,7 @@ const BANNER_FONT_SIZE: u16 = 40;
 
 /// The sizes of the labels on boxes. Each size in use takes room in the font's atlas.
 const LABEL_FONT_SIZES: [u16; 6] = [48, 32, 22, 16, 13, 10];
-/// The width of a character, as a share of the font's size.
+/// The width of a character, as a fraction of the font's size.
 const CHARACTER_WIDTH: f32 = 0.6;
 
 pub struct Hud {
@@ -61,14 +61,14 @@ impl Hud {
         }
     }
 
-    /// Draws each label as large as its room allows, or not at all.
+    /// Draws each label in the largest font size that fits its width, or not at all if none does.
     pub fn paint_labels(&self, labels: &[Label]) {
-        for Label { text, at, room, color } in labels {
+        for Label { text, at, max_width, color } in labels {
             let ems = CHARACTER_WIDTH * (text.len() as f32 + 0.4).max(1.8);
             if let Some(&size) =
-                LABEL_FONT_SIZES.iter().find(|&&it| f32::from(it) * ems < 1.1 * room)
+                LABEL_FONT_SIZES.iter().find(|&&it| f32::from(it) * ems < 1.1 * max_width)
             {
-                // Drawn twice, a little apart, it is bold.
+                // Drawing the text twice with a small offset makes it bold.
                 for shift in [-0.025, 0.025] {
                     self.centered(text, *at + Vec2::X * shift * f32::from(size), size, *color);
                 }
@@ -112,11 +112,12 @@ impl Hud {
             self.centered(&score.to_string(), badge, 16, palette::TEXT);
         }
         if let Some(outcome) = game.outcome() {
-            self.centered(verdict(outcome), banner, BANNER_FONT_SIZE, palette::TEXT);
+            self.centered(outcome_text(outcome), banner, BANNER_FONT_SIZE, palette::TEXT);
         }
     }
 
-    /// Draws labels and values. `anchor` runs from 0 at the upper left of `area` to 1 opposite.
+    /// Draws a panel of labels and values. `anchor` places it in `area`, from (0, 0) at the upper
+    /// left to (1, 1) at the lower right.
     pub fn panel(
         &self,
         painter: &SpritePainter,
@@ -165,7 +166,7 @@ fn statistics(session: &Session, picture: &Picture) -> [(&'static str, String); 
     let Session { game, timings, .. } = session;
     let (entities, world) = (game.entities(), game.physics());
     let counters = world.counters();
-    // A fixed width keeps the panel from twitching.
+    // A fixed width keeps the panel from resizing as the numbers change.
     let count = |count: usize| format!("{count:>9}");
     let time = |watch: &Stopwatch| format!("{:>6.2} ms", watch.recent_ms());
     [

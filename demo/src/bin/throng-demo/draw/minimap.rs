@@ -9,7 +9,7 @@ use super::sprites::Sprite;
 use crate::camera::Camera;
 
 /// More dots than this would only cover each other.
-const MOST_DOTS: usize = 5000;
+const MAX_DOTS: usize = 5000;
 
 /// In pixels.
 const FRAME_WIDTH: f32 = 5.0;
@@ -29,7 +29,7 @@ pub fn minimap(sprites: &mut Vec<Sprite>, game: &Game, view: &Camera) {
         sprites.push(ring.rim(1.5, palette::team(team)));
     }
     let entities = game.entities();
-    let stride = (entities.len() as usize).div_ceil(MOST_DOTS).max(1);
+    let stride = (entities.len() as usize).div_ceil(MAX_DOTS).max(1);
     for (unit, pose) in entities.query::<(&Unit, &Pose)>().iter().step_by(stride) {
         sprites.push(dot(pose, palette::team(unit.team())));
     }

@@ -1,4 +1,4 @@
-//! The drawing tick. It reads the game and changes nothing.
+//! Draws the game. It reads the game's state and changes nothing.
 
 mod bridges;
 mod colliders;
@@ -25,7 +25,8 @@ pub struct Renderer {
     painter: SpritePainter,
     hud: Hud,
     picture: Picture,
-    /// What is drawn over the game: the colliders, and the pointer's marks.
+    /// What is drawn over the game: the colliders, and the selection box or the attack-move
+    /// reticle.
     overlay: Vec<Sprite>,
 }
 
@@ -50,13 +51,13 @@ impl Renderer {
             colliders::colliders(&mut self.overlay, game.physics(), camera);
         }
         if let Some(bounds) = controls.selection_box() {
-            let wash = palette::with_opacity(palette::ORDER, 40);
-            self.overlay.push(Sprite::rectangle(bounds, wash).rim(1.5, palette::ORDER));
+            let fill = palette::with_opacity(palette::ORDER, 40);
+            self.overlay.push(Sprite::rectangle(bounds, fill).rim(1.5, palette::ORDER));
         }
-        if controls.is_aiming {
-            let wash = palette::with_opacity(palette::FIRE, 110);
-            let sight = Sprite::circle(controls.pointer(), 14.0, wash);
-            self.overlay.push(sight.rim(2.5, palette::PANEL));
+        if controls.is_targeting {
+            let fill = palette::with_opacity(palette::FIRE, 110);
+            let reticle = Sprite::circle(controls.pointer(), 14.0, fill);
+            self.overlay.push(reticle.rim(2.5, palette::PANEL));
         }
     }
 
@@ -66,10 +67,10 @@ impl Renderer {
         clear_background(palette::BACKDROP.into());
         terrain.paint(&controls.camera);
         painter.paint(&picture.ground.bodies);
-        painter.paint(&picture.ground.marks);
+        painter.paint(&picture.ground.foreground);
         hud.paint_labels(&picture.labels);
         painter.paint(&picture.upper.bodies);
-        painter.paint(&picture.upper.marks);
+        painter.paint(&picture.upper.foreground);
         painter.paint(overlay);
         terrain.paint(&controls.camera.minimap());
         painter.paint(&picture.minimap);

@@ -35,14 +35,16 @@ pub const fn with_opacity([r, g, b, _]: Rgba, opacity: u8) -> Rgba {
     [r, g, b, opacity]
 }
 
-/// The colour that is `share` of the way from one to another.
-pub fn mix(from: Rgba, to: Rgba, share: f32) -> Rgba {
-    std::array::from_fn(|i| (f32::from(from[i]) * (1.0 - share) + f32::from(to[i]) * share) as u8)
+/// Interpolates linearly between two colours.
+pub fn mix(from: Rgba, to: Rgba, fraction: f32) -> Rgba {
+    std::array::from_fn(|i| {
+        (f32::from(from[i]) * (1.0 - fraction) + f32::from(to[i]) * fraction) as u8
+    })
 }
 
-/// The bar of a unit that has this share of its health.
-pub fn health(share: f32) -> Rgba {
-    match share {
+/// The colour of the health bar of a unit that has this fraction of its health.
+pub fn health(fraction: f32) -> Rgba {
+    match fraction {
         0.6.. => rgb(0x7be07a),
         0.3.. => rgb(0xffd84d),
         _ => rgb(0xff8a5c),

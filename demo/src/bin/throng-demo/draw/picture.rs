@@ -1,12 +1,12 @@
-//! Lists what is to be drawn, between the last two ticks. This is all of a frame's work that grows
-//! with the armies, and it needs no window.
+//! Builds a frame's lists of sprites, interpolated between the last two ticks. This is all of a
+//! frame's work that grows with the armies, and it needs no window.
 
 use physics::{Aabb, Transform, Vec2};
 use throng_demo::Game;
 use throng_demo::actors::{Cargo, Dart, Duty, Gate, Home, Pose, Shell, ShellPhase, Unit, UnitKind};
 
 use super::palette::{self, Rgba, with_opacity};
-use super::sprites::{Look, Sprite};
+use super::sprites::{Sprite, Style};
 use super::{bridges, minimap};
 use crate::camera::Camera;
 use crate::controls::Selection;
@@ -17,10 +17,10 @@ const CULL_MARGIN: f32 = 3.0;
 /// Health bars and weapons are drawn from this zoom on, in pixels per metre.
 const DETAIL_ZOOM: f32 = 11.0;
 
-/// How the player looks at the game.
+/// The camera, the interpolation factor and the selection for one frame.
 pub struct View<'a> {
     pub camera: &'a Camera,
-    /// How far to draw from the last tick but one toward the last.
+    /// 0 draws the previous tick, and 1 the latest.
     pub alpha: f32,
     pub selection: &'a Selection,
 }
@@ -29,8 +29,8 @@ pub struct View<'a> {
 pub struct Label {
     pub text: String,
     pub at: Vec2,
-    /// The most room that it has, as a width in pixels.
-    pub room: f32,
+    /// The width available to the text, in pixels.
+    pub max_width: f32,
     pub color: Rgba,
 }
 
@@ -38,10 +38,11 @@ pub struct Label {
 #[derive(Default)]
 pub struct Layer {
     pub bodies: Vec<Sprite>,
-    /// What no unit may hide: boxes, weapons and health bars.
-    pub marks: Vec<Sprite>,
+    /// Drawn over `bodies`, so that no unit hides them: boxes, weapons and health bars.
+    pub foreground: Vec<Sprite>,
 }
 
+/// The draw lists of one frame, and the unit counts that the HUD shows.
 #[derive(Default)]
 pub struct Picture {
     pub ground: Layer,
@@ -55,40 +56,45 @@ pub struct Picture {
 
 impl Picture {
     pub fn compose(&mut self, game: &Game, view: &View) {
-        for Layer { bodies, marks } in [&mut self.ground, &mut self.upper] {
+        for Layer { bodies, foreground } in [&mut self.ground, &mut self.upper] {
             bodies.clear();
-            marks.clear();
+            foreground.clear();
         }
         self.labels.clear();
         self.minimap.clear();
         (self.armies, self.selected) = Default::default();
 
         let visible = view.camera.visible().expanded(CULL_MARGIN);
-        let mut composer = Composer { picture: self, game, view, visible };
-        composer.homes();
+        let mut builder = PictureBuilder { picture: self, game, view, visible };
+        builder.homes();
         for bridge in game.map().bridges() {
-            bridges::footing(&mut composer.picture.ground.bodies, bridge.bounds(), view.camera);
-            bridges::walkway(&mut composer.picture.upper.bodies, bridge.bounds(), view.camera);
+            bridges::ramps_and_shadow(
+                &mut builder.picture.ground.bodies,
+                bridge.bounds(),
+                view.camera,
+            );
+            bridges::walkway(&mut builder.picture.upper.bodies, bridge.bounds(), view.camera);
         }
-        composer.cargo();
-        composer.units();
-        composer.gates();
-        composer.projectiles();
-        composer.goals();
+        builder.cargo();
+        builder.units();
+        builder.gates();
+        builder.projectiles();
+        builder.goals();
         minimap::minimap(&mut self.minimap, game, view.camera);
     }
 }
 
-struct Composer<'a> {
+/// Adds the sprites of each kind of actor to a [`Picture`].
+struct PictureBuilder<'a> {
     picture: &'a mut Picture,
     game: &'a Game,
     view: &'a View<'a>,
     visible: Aabb,
 }
 
-impl Composer<'_> {
-    /// A pose for this frame, in pixels.
-    fn place(&self, pose: &Pose) -> Transform {
+impl PictureBuilder<'_> {
+    /// A pose interpolated for this frame, with its position in pixels.
+    fn screen_transform(&self, pose: &Pose) -> Transform {
         let (from, to) = pose.across(self.game.ticks());
         let mut at = from.lerp(to, self.view.alpha);
         at.position = self.view.camera.pixel_of(at.position);
@@ -112,7 +118,7 @@ impl Composer<'_> {
                 continue;
             }
             let (center, radius) = (camera.pixel_of(position), unit.kind().radius() * zoom);
-            // A unit turns too little in a tick for the chord to be seen.
+            // A unit turns so little in a tick that the interpolated vector needs no normalising.
             let facing = from.rotation.x_axis().lerp(to.rotation.x_axis(), alpha);
             let (rim_width, rim) = match is_selected {
                 true => ((0.13 * zoom).max(1.0), palette::SELECTED),
@@ -120,9 +126,9 @@ impl Composer<'_> {
             };
             let body = Sprite::circle(center, radius, palette::unit(unit.team(), unit.kind()));
             let layer = self.layer(unit.is_aloft());
-            layer.bodies.push(body.along(facing).look(Look::Facing).rim(rim_width, rim));
+            layer.bodies.push(body.along(facing).style(Style::Facing).rim(rim_width, rim));
             if zoom >= DETAIL_ZOOM {
-                unit_details(&mut layer.marks, unit, center, facing, zoom);
+                unit_details(&mut layer.foreground, unit, center, facing, zoom);
             }
         }
     }
@@ -130,10 +136,14 @@ impl Composer<'_> {
     fn homes(&mut self) {
         let (game, zoom) = (self.game, self.view.camera.zoom);
         for (home, pose) in &mut game.entities().query::<(&Home, &Pose)>() {
-            let (center, color) = (self.place(pose).position, palette::team(home.team()));
-            for (share, rim_width) in [(1.0, 0.35), (0.68, 0.12), (0.36, 0.12)] {
-                let disc =
-                    Sprite::circle(center, share * home.radius() * zoom, with_opacity(color, 44));
+            let (center, color) =
+                (self.screen_transform(pose).position, palette::team(home.team()));
+            for (fraction, rim_width) in [(1.0, 0.35), (0.68, 0.12), (0.36, 0.12)] {
+                let disc = Sprite::circle(
+                    center,
+                    fraction * home.radius() * zoom,
+                    with_opacity(color, 44),
+                );
                 let rim = with_opacity(color, 200);
                 self.picture.ground.bodies.push(disc.rim((rim_width * zoom).max(1.0), rim));
             }
@@ -144,15 +154,16 @@ impl Composer<'_> {
     fn cargo(&mut self) {
         let (entities, zoom) = (self.game.entities(), self.view.camera.zoom);
         for (cargo, pose) in &mut entities.query::<(&Cargo, &Pose)>() {
-            let (at, half_side) = (self.place(pose), cargo.weight().half_side() * zoom);
+            let (at, half_side) = (self.screen_transform(pose), cargo.weight().half_side() * zoom);
             for carrier in cargo.carriers().filter_map(|unit| entities.get::<&Pose>(unit).ok()) {
-                let (hand, width) = (self.place(&carrier).position, (0.06 * zoom).max(0.5));
-                let rope = Sprite::capsule(at.position, hand, width, palette::CARGO_RIM);
+                let (rope_end, width) =
+                    (self.screen_transform(&carrier).position, (0.06 * zoom).max(0.5));
+                let rope = Sprite::capsule(at.position, rope_end, width, palette::CARGO_RIM);
                 self.picture.ground.bodies.push(rope);
             }
             let rim = cargo.holder().map_or(palette::CARGO_RIM, palette::team_rim);
-            let slab = slab(at, Vec2::splat(half_side), zoom, palette::CARGO, rim);
-            self.picture.ground.marks.push(slab);
+            let braced_box = braced_box(at, Vec2::splat(half_side), zoom, palette::CARGO, rim);
+            self.picture.ground.foreground.push(braced_box);
 
             let needed = cargo.weight().soldiers();
             let text = match cargo.holder().map(|team| cargo.crew_strength(team)) {
@@ -160,8 +171,8 @@ impl Composer<'_> {
                 _ => needed.to_string(),
             };
             if self.visible.contains_point(pose.current().position) {
-                let (at, room) = (at.position, 2.0 * half_side);
-                self.picture.labels.push(Label { text, at, room, color: rim });
+                let (at, max_width) = (at.position, 2.0 * half_side);
+                self.picture.labels.push(Label { text, at, max_width, color: rim });
             }
         }
     }
@@ -169,10 +180,10 @@ impl Composer<'_> {
     fn gates(&mut self) {
         let (game, zoom) = (self.game, self.view.camera.zoom);
         for (gate, pose) in &mut game.entities().query::<(&Gate, &Pose)>() {
-            let (at, half_size) = (self.place(pose), gate.half_size() * zoom);
+            let (at, half_size) = (self.screen_transform(pose), gate.half_size() * zoom);
             let pivot = Sprite::circle(at.position, half_size.x, palette::TEXT);
             self.picture.ground.bodies.extend([
-                slab(at, half_size, zoom, palette::GATE, palette::GATE_RIM),
+                braced_box(at, half_size, zoom, palette::GATE, palette::GATE_RIM),
                 pivot.rim(0.55 * half_size.x, palette::GATE_RIM),
             ]);
         }
@@ -181,15 +192,15 @@ impl Composer<'_> {
     fn projectiles(&mut self) {
         let (game, zoom) = (self.game, self.view.camera.zoom);
         for (dart, pose) in &mut game.entities().query::<(&Dart, &Pose)>() {
-            let at = self.place(pose);
+            let at = self.screen_transform(pose);
             let tail = at.position - at.rotation.x_axis() * 0.7 * zoom;
             let streak = Sprite::capsule(tail, at.position, (0.1 * zoom).max(0.6), palette::SPARK);
             let streak = streak.rim(0.035 * zoom, palette::team_rim(dart.team()));
-            self.layer(dart.is_aloft()).marks.push(streak);
+            self.layer(dart.is_aloft()).foreground.push(streak);
         }
         for (shell, pose) in &mut game.entities().query::<(&Shell, &Pose)>() {
-            let below = self.place(pose).position;
-            self.picture.upper.marks.extend(match shell.phase() {
+            let below = self.screen_transform(pose).position;
+            self.picture.upper.foreground.extend(match shell.phase() {
                 ShellPhase::Flying(t) => {
                     let height = 4.0 * t * (1.0 - t);
                     let (center, radius) =
@@ -211,11 +222,11 @@ impl Composer<'_> {
         }
     }
 
-    /// A mark wherever a selected unit is bound.
+    /// A marker at each goal of the selected units.
     fn goals(&mut self) {
         for goal in self.game.goals(self.view.selection.units()) {
             let (pixel, halo) = (self.view.camera.pixel_of(goal), with_opacity(palette::TEXT, 200));
-            self.picture.upper.marks.extend([
+            self.picture.upper.foreground.extend([
                 Sprite::circle(pixel, 11.0, halo).rim(2.5, palette::ORDER),
                 Sprite::circle(pixel, 3.5, palette::ORDER),
             ]);
@@ -224,32 +235,33 @@ impl Composer<'_> {
 }
 
 /// A box or the gate, in pixels.
-fn slab(at: Transform, half_size: Vec2, zoom: f32, fill: Rgba, rim: Rgba) -> Sprite {
+fn braced_box(at: Transform, half_size: Vec2, zoom: f32, fill: Rgba, rim: Rgba) -> Sprite {
     Sprite::new(at.position, half_size, fill)
         .along(at.rotation.x_axis())
         .rounded(0.1 * zoom)
         .rim(0.07 * zoom + 0.05 * half_size.min_element(), rim)
-        .look(Look::Braced)
+        .style(Style::Braced)
 }
 
-/// A soldier's blow, a square on a unit that holds its ground, and a bar over one that is hurt.
-fn unit_details(marks: &mut Vec<Sprite>, unit: &Unit, center: Vec2, facing: Vec2, zoom: f32) {
+/// A soldier's melee attack, a square on a unit that holds its ground, and a bar over one that is
+/// hurt.
+fn unit_details(foreground: &mut Vec<Sprite>, unit: &Unit, center: Vec2, facing: Vec2, zoom: f32) {
     let radius = unit.kind().radius() * zoom;
     if unit.kind() == UnitKind::Soldier && unit.is_striking() {
         let (hilt, tip) = (center + facing * 0.6 * radius, center + facing * 1.8 * radius);
-        marks.push(Sprite::capsule(hilt, tip, 0.09 * zoom, palette::SPARK));
+        foreground.push(Sprite::capsule(hilt, tip, 0.09 * zoom, palette::SPARK));
     }
     if unit.duty() == Duty::Hold {
         let square =
             Sprite::new(center - facing * 0.4 * radius, Vec2::splat(0.2 * radius), palette::TEXT);
-        marks.push(square.along(facing));
+        foreground.push(square.along(facing));
     }
     let health = unit.health();
     if health < 1.0 {
         let (middle, half) =
             (center - Vec2::Y * 0.8 * radius, Vec2::new(0.8 * radius, 0.07 * zoom));
         let filled = middle - Vec2::X * half.x * (1.0 - health);
-        marks.push(Sprite::new(middle, half + 0.8, palette::PANEL).rounded(half.y));
-        marks.push(Sprite::new(filled, half.with_x(half.x * health), palette::health(health)));
+        foreground.push(Sprite::new(middle, half + 0.8, palette::PANEL).rounded(half.y));
+        foreground.push(Sprite::new(filled, half.with_x(half.x * health), palette::health(health)));
     }
 }

@@ -5,7 +5,7 @@ varying vec2 v_local;
 varying vec4 v_shape;
 varying vec4 v_fill;
 varying vec4 v_rim;
-varying vec3 v_shadow_and_look;
+varying vec3 v_shadow_and_style;
 
 // The signed distance to the rounded box, in pixels.
 float outline(vec2 point) {
@@ -13,26 +13,26 @@ float outline(vec2 point) {
     return length(max(beyond, 0.0)) + min(max(beyond.x, beyond.y), 0.0) - v_shape.z;
 }
 
-// The share of this pixel that lies inside an edge at that distance.
+// The fraction of this pixel that lies inside an edge at that distance.
 float inside(float distance) {
     return clamp(0.5 - distance, 0.0, 1.0);
 }
 
 void main() {
     vec2 half_size = v_shape.xy;
-    vec2 shadow = v_shadow_and_look.xy;
-    float look = v_shadow_and_look.z;
+    vec2 shadow = v_shadow_and_style.xy;
+    float style = v_shadow_and_style.z;
     float edge = outline(v_local);
 
     vec4 color = v_fill;
-    if (look > 1.5) {
-        // Look::Braced: a frame with a plate in each corner. The middle is left clear for a label.
+    if (style > 1.5) {
+        // Style::Braced: a frame with a plate in each corner. The middle is left clear for a label.
         vec2 from_corner = half_size - abs(v_local);
         float plate = 0.7 * (from_corner.x + from_corner.y - 6.0 * v_shape.w);
         float brace = min(plate, -edge - 1.9 * v_shape.w);
         color.rgb *= mix(1.0, 0.84, inside(brace));
-    } else if (look > 0.5) {
-        // Look::Facing: a chevron, which fades out when it is too small to read.
+    } else if (style > 0.5) {
+        // Style::Facing: a chevron, which fades out when it is too small to read.
         float radius = half_size.x;
         vec2 from_tip = vec2(v_local.x - 0.42 * radius, abs(v_local.y));
         vec2 arm = radius * vec2(-0.44, 0.38);

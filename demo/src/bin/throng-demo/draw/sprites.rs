@@ -1,4 +1,4 @@
-//! Smooth rounded boxes, any number in one instanced draw call. Circles and lines are such boxes.
+//! Draws anti-aliased rounded boxes by instancing. Circles and lines are rounded boxes too.
 
 use macroquad::miniquad::{
     Bindings, BlendFactor, BlendState, BlendValue, BufferLayout, BufferSource, BufferType,
@@ -14,13 +14,15 @@ use crate::Result;
 use crate::camera::screen;
 
 /// The sprites in one draw call.
-const BATCH: usize = 1 << 17;
+const BATCH_SIZE: usize = 1 << 17;
 
 /// The markings that the shader gives a sprite. All but the plain one cast a shadow.
 #[derive(Clone, Copy)]
-pub enum Look {
+pub enum Style {
     Plain,
+    /// A chevron that points along the x axis, for units.
     Facing,
+    /// A frame with a plate in each corner, for boxes and the gate.
     Braced,
 }
 
@@ -35,12 +37,12 @@ pub struct Sprite {
     rim_width: f32,
     fill: Rgba,
     rim: Rgba,
-    look: f32,
+    style: f32,
 }
 
 impl Sprite {
     pub fn new(center: Vec2, half_size: Vec2, fill: Rgba) -> Self {
-        let (x_axis, look) = (Vec2::X, f32::from(Look::Plain as u8));
+        let (x_axis, style) = (Vec2::X, f32::from(Style::Plain as u8));
         Self {
             center,
             x_axis,
@@ -49,7 +51,7 @@ impl Sprite {
             rim_width: 0.0,
             fill,
             rim: CLEAR,
-            look,
+            style,
         }
     }
 
@@ -82,11 +84,12 @@ impl Sprite {
         Self { rim_width, rim, ..self }
     }
 
-    pub fn look(self, look: Look) -> Self {
-        Self { look: f32::from(look as u8), ..self }
+    pub fn style(self, style: Style) -> Self {
+        Self { style: f32::from(style as u8), ..self }
     }
 }
 
+/// The GPU pipeline and buffers that draw [`Sprite`]s.
 pub struct SpritePainter {
     pipeline: Pipeline,
     bindings: Bindings,
@@ -100,7 +103,11 @@ impl SpritePainter {
             let (vertex, index) = (BufferType::VertexBuffer, BufferType::IndexBuffer);
             let vertex_buffers = vec![
                 gl.new_buffer(vertex, BufferUsage::Immutable, BufferSource::slice(&corners)),
-                gl.new_buffer(vertex, BufferUsage::Stream, BufferSource::empty::<Sprite>(BATCH)),
+                gl.new_buffer(
+                    vertex,
+                    BufferUsage::Stream,
+                    BufferSource::empty::<Sprite>(BATCH_SIZE),
+                ),
             ];
             let index_buffer =
                 gl.new_buffer(index, BufferUsage::Immutable, BufferSource::slice(&indices));
@@ -116,7 +123,7 @@ impl SpritePainter {
             gl.begin_default_pass(PassAction::Nothing);
             gl.apply_pipeline(&self.pipeline);
             gl.apply_uniforms(UniformsSource::table(&screen_size));
-            for batch in sprites.chunks(BATCH) {
+            for batch in sprites.chunks(BATCH_SIZE) {
                 gl.buffer_update(self.bindings.vertex_buffers[1], BufferSource::slice(batch));
                 gl.apply_bindings(&self.bindings);
                 gl.draw(0, 6, batch.len() as i32);
@@ -139,7 +146,7 @@ fn new_pipeline(gl: &mut dyn RenderingBackend) -> Result<Pipeline> {
         VertexAttribute::with_buffer("shape", VertexFormat::Float4, 1),
         VertexAttribute::with_buffer("fill", VertexFormat::Byte4, 1),
         VertexAttribute::with_buffer("rim", VertexFormat::Byte4, 1),
-        VertexAttribute::with_buffer("look", VertexFormat::Float1, 1),
+        VertexAttribute::with_buffer("style", VertexFormat::Float1, 1),
     ];
     let behind = BlendFactor::OneMinusValue(BlendValue::SourceAlpha);
     let color_blend = Some(BlendState::new(Equation::Add, BlendFactor::One, behind));
@@ -147,7 +154,7 @@ fn new_pipeline(gl: &mut dyn RenderingBackend) -> Result<Pipeline> {
     Ok(gl.new_pipeline(&[BufferLayout::default(), per_instance], &attributes, shader, params))
 }
 
-/// Lends out the graphics backend, since macroquad has no instancing of its own.
+/// Calls `work` with the miniquad backend, since macroquad has no instancing of its own.
 #[expect(unsafe_code)]
 fn with_backend<T>(work: impl FnOnce(&mut dyn RenderingBackend) -> T) -> T {
     // SAFETY: this borrows macroquad's global context. No `work` in this file calls macroquad, so

@@ -4,30 +4,35 @@ use macroquad::shapes::draw_triangle;
 use physics::{DebugDraw, DrawOptions, DrawRole, Vec2};
 use throng_scenes::Mark;
 
-use super::player::Player;
-use super::view::Lens;
+use super::player::ScenePlayer;
+use super::view::Projection;
 use crate::draw::palette::{self, Rgba};
 use crate::draw::sprites::{Sprite, SpritePainter};
 
 /// In pixels.
 const LINE_WIDTH: f32 = 1.6;
 const MARK: Rgba = palette::with_opacity(palette::CARGO, 200);
-/// The straight pieces in a rounded corner.
-const ARC_PIECES: u8 = 6;
+/// The number of line segments in a rounded corner.
+const ARC_SEGMENTS: u8 = 6;
 
-pub fn paint(painter: &SpritePainter, player: &Player) {
-    let (lens, is_debug) = (player.view.lens(), player.shows_debug);
-    let mut canvas = Canvas { sprites: Vec::new(), lens, is_filled: !is_debug };
-    let options = DrawOptions::default().bounds(lens.visible()).contacts(is_debug).aabbs(is_debug);
+pub fn paint(painter: &SpritePainter, player: &ScenePlayer) {
+    let (projection, is_debug) = (player.view.projection(), player.shows_debug);
+    let mut canvas = Canvas { sprites: Vec::new(), projection, is_filled: !is_debug };
+    let options =
+        DrawOptions::default().bounds(projection.visible()).contacts(is_debug).aabbs(is_debug);
     player.show.world().draw(&mut canvas, &options);
     for &mark in player.show.marks() {
         let sprite = match mark {
-            Mark::Line(a, b) => Sprite::capsule(lens.pixel_of(a), lens.pixel_of(b), 0.5, MARK),
-            Mark::Dot(at) => Sprite::circle(lens.pixel_of(at), 3.5, MARK),
-            Mark::Ring(center, radius) => {
-                Sprite::circle(lens.pixel_of(center), radius * lens.zoom, palette::CLEAR)
-                    .rim(LINE_WIDTH, MARK)
+            Mark::Line(a, b) => {
+                Sprite::capsule(projection.pixel_of(a), projection.pixel_of(b), 0.5, MARK)
             }
+            Mark::Dot(at) => Sprite::circle(projection.pixel_of(at), 3.5, MARK),
+            Mark::Ring(center, radius) => Sprite::circle(
+                projection.pixel_of(center),
+                radius * projection.zoom,
+                palette::CLEAR,
+            )
+            .rim(LINE_WIDTH, MARK),
             _ => continue,
         };
         canvas.sprites.push(sprite);
@@ -35,9 +40,10 @@ pub fn paint(painter: &SpritePainter, player: &Player) {
     painter.paint(&canvas.sprites);
 }
 
+/// Turns the engine's debug drawing into sprites.
 struct Canvas {
     sprites: Vec<Sprite>,
-    lens: Lens,
+    projection: Projection,
     is_filled: bool,
 }
 
@@ -57,18 +63,19 @@ impl Canvas {
         radius: f32,
         role: DrawRole,
     ) {
-        let (half_size, radius) = ((half_size + radius) * self.lens.zoom, radius * self.lens.zoom);
-        // From afar, a speck is better than nothing.
+        let (half_size, radius) =
+            ((half_size + radius) * self.projection.zoom, radius * self.projection.zoom);
+        // Keep a shape about a pixel wide when zoomed out, so that it stays visible.
         let half_size = half_size.max(Vec2::splat(0.6));
         let rim_width = LINE_WIDTH.min(0.4 * half_size.min_element());
-        let sprite = Sprite::new(self.lens.pixel_of(center), half_size, self.fill(role));
+        let sprite = Sprite::new(self.projection.pixel_of(center), half_size, self.fill(role));
         let x_axis = Vec2::new(x_axis.x, -x_axis.y);
         self.sprites.push(sprite.along(x_axis).rounded(radius).rim(rim_width, color(role)));
     }
 
     fn outline(&mut self, vertices: &[Vec2], role: DrawRole) {
-        let (lens, fill) = (self.lens, self.fill(role).into());
-        let corner = |point| lens.pixel_of(point).to_array().into();
+        let (projection, fill) = (self.projection, self.fill(role).into());
+        let corner = |point| projection.pixel_of(point).to_array().into();
         for (index, &a) in vertices.iter().enumerate() {
             let b = vertices[(index + 1) % vertices.len()];
             if self.is_filled && (1..vertices.len() - 1).contains(&index) {
@@ -96,15 +103,15 @@ impl DebugDraw for Canvas {
     }
 
     fn segment(&mut self, a: Vec2, b: Vec2, role: DrawRole) {
-        // Thinner from afar, where full lines would hide the shapes.
-        let width = (0.06 * self.lens.zoom).clamp(0.7, LINE_WIDTH);
-        let (a, b) = (self.lens.pixel_of(a), self.lens.pixel_of(b));
+        // Lines get thinner when zoomed out, where the full width would hide the shapes.
+        let width = (0.06 * self.projection.zoom).clamp(0.7, LINE_WIDTH);
+        let (a, b) = (self.projection.pixel_of(a), self.projection.pixel_of(b));
         self.sprites.push(Sprite::capsule(a, b, 0.5 * width, color(role)));
     }
 
     fn point(&mut self, at: Vec2, role: DrawRole) {
-        let radius = (0.06 * self.lens.zoom).clamp(0.7, 3.5);
-        self.sprites.push(Sprite::circle(self.lens.pixel_of(at), radius, color(role)));
+        let radius = (0.06 * self.projection.zoom).clamp(0.7, 3.5);
+        self.sprites.push(Sprite::circle(self.projection.pixel_of(at), radius, color(role)));
     }
 }
 
@@ -120,8 +127,8 @@ fn rounded(vertices: &[Vec2], radius: f32) -> Vec<Vec2> {
     let normal = |edge: usize| (vertex(edge) - vertex(edge + 1)).perp().normalize_or_zero();
     let arc = |edge: usize| {
         let (from, corner) = (normal(edge), vertex(edge + 1));
-        let turn = from.angle_to(normal(edge + 1)) / f32::from(ARC_PIECES);
-        (0..=ARC_PIECES).map(move |piece| {
+        let turn = from.angle_to(normal(edge + 1)) / f32::from(ARC_SEGMENTS);
+        (0..=ARC_SEGMENTS).map(move |piece| {
             corner + radius * Vec2::from_angle(turn * f32::from(piece)).rotate(from)
         })
     };
@@ -130,6 +137,6 @@ fn rounded(vertices: &[Vec2], radius: f32) -> Vec<Vec2> {
 
 fn color(role: DrawRole) -> Rgba {
     let [r, g, b] = role.rgb();
-    // A box must not hide the outline that it lies on.
+    // A bounding box is translucent, so that it does not hide the shape's outline under it.
     [r, g, b, if role == DrawRole::Aabb { 70 } else { u8::MAX }]
 }

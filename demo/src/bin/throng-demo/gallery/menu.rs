@@ -17,9 +17,10 @@ const PADDING: f32 = 16.0;
 /// A longer group goes on in the next column.
 const MAX_ROWS: usize = 14;
 
+/// What the user picked in the menu.
 #[derive(Clone, Copy)]
 pub enum Choice {
-    /// Whatever was showing before the menu.
+    /// Return to whatever was showing before the menu.
     Close,
     Game,
     Exhibit(Exhibit),
@@ -51,7 +52,7 @@ pub struct Menu {
 }
 
 impl Menu {
-    /// Opens with what is being played selected.
+    /// Opens the menu with `current` selected, or the game for `None`.
     pub fn new(current: Option<Exhibit>) -> Self {
         let mut items = vec![Item { exhibit: None, column: 0, row: 1 }];
         for exhibit in Exhibit::all() {

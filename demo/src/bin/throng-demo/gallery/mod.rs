@@ -1,4 +1,4 @@
-//! The gallery: samples and benchmark scenes, to watch and to poke at.
+//! The gallery: samples and benchmark scenes, to watch and to interact with.
 
 mod canvas;
 mod command;
@@ -19,9 +19,9 @@ use crate::draw::sprites::SpritePainter;
 use crate::{Result, screenshot};
 pub use command::{list, play_headless};
 use menu::{Choice, Menu};
-use player::Player;
+use player::ScenePlayer;
 
-/// How a visit to the gallery ends.
+/// Where the program goes when the gallery closes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Exit {
     ToGame,
@@ -41,10 +41,11 @@ impl Gallery {
     }
 
     /// Takes over the window. It opens on `first`, or else on the menu.
-    pub async fn visit(&self, first: Option<Exhibit>, args: &Args) -> Result<Exit> {
-        let mut player = first.map(|exhibit| Player::new(exhibit, args)).transpose()?;
+    pub async fn run(&self, first: Option<Exhibit>, args: &Args) -> Result<Exit> {
+        let mut player = first.map(|exhibit| ScenePlayer::new(exhibit, args)).transpose()?;
         let mut menu = first.is_none().then(|| Menu::new(None));
-        // On a visit from the game, the last tick is the game's or its replay's.
+        // `--ticks` applies only if the program opened on a scene. Otherwise it is the limit of the
+        // game or its replay.
         let last_tick = first.and(args.last_tick()).unwrap_or(u64::MAX);
 
         loop {
@@ -55,12 +56,12 @@ impl Gallery {
                         Some(Choice::Close) if player.is_some() => menu = None,
                         Some(Choice::Close | Choice::Game) => return Ok(Exit::ToGame),
                         Some(Choice::Exhibit(exhibit)) => {
-                            (player, menu) = (Some(Player::new(exhibit, args)?), None);
+                            (player, menu) = (Some(ScenePlayer::new(exhibit, args)?), None);
                         }
                         None => {}
                     },
                     (None, Some(player), Event::KeyDown(KeyCode::Tab, _)) => {
-                        player.let_go()?;
+                        player.end_drag()?;
                         menu = Some(Menu::new(Some(player.exhibit)));
                     }
                     (None, Some(player), Event::KeyDown(KeyCode::Escape, _)) => {
@@ -85,7 +86,7 @@ impl Gallery {
             }
 
             if is_over {
-                if let Some(Player { exhibit, show, stopwatch, .. }) = &player {
+                if let Some(ScenePlayer { exhibit, show, stopwatch, .. }) = &player {
                     command::report(*exhibit, show, stopwatch)?;
                 }
                 args.screenshot.as_deref().map_or(Ok(()), screenshot::save)?;

@@ -2,7 +2,7 @@
 
 use physics::Vec2;
 
-use super::player::{HELP, Player};
+use super::player::{HELP, ScenePlayer};
 use crate::camera::screen;
 use crate::draw::hud::Hud;
 use crate::draw::palette;
@@ -10,16 +10,21 @@ use crate::draw::sprites::{Sprite, SpritePainter};
 
 /// In pixels.
 const MARGIN: f32 = 13.0;
-/// A body with a joint has its label raised by as much, off the anchor.
+/// The height of a label. A jointed body's label is raised by as much, to uncover the anchor.
 const LABEL_HEIGHT: f32 = 17.0;
 
-pub fn paint(painter: &SpritePainter, hud: &Hud, player: &Player) {
-    let Player { exhibit, show, clock, .. } = player;
+pub fn paint(painter: &SpritePainter, hud: &Hud, player: &ScenePlayer) {
+    let ScenePlayer { exhibit, show, clock, .. } = player;
     for body in show.world().bodies().filter(|body| !body.name().is_empty()) {
         let center =
             if body.shapes().next().is_some() { body.aabb().center() } else { body.position() };
         let rise = if body.joints().len() > 0 { LABEL_HEIGHT } else { 0.0 };
-        label(painter, hud, body.name(), player.view.lens().pixel_of(center) - rise * Vec2::Y);
+        label(
+            painter,
+            hud,
+            body.name(),
+            player.view.projection().pixel_of(center) - rise * Vec2::Y,
+        );
     }
 
     let counters = show.world().counters();

@@ -28,7 +28,7 @@ pub const HELP: [(&str, &str); 11] = [
 ];
 
 /// How far a click may miss a body, in pixels.
-const REACH: f32 = 5.0;
+const CLICK_SLOP: f32 = 5.0;
 const ZOOM_PER_NOTCH: f32 = 1.18;
 
 enum Drag {
@@ -36,7 +36,8 @@ enum Drag {
     Pan,
 }
 
-pub struct Player {
+/// A running scene, with its view, clock and input state.
+pub struct ScenePlayer {
     pub exhibit: Exhibit,
     pub show: Show,
     pub view: View,
@@ -50,7 +51,7 @@ pub struct Player {
     drag: Option<Drag>,
 }
 
-impl Player {
+impl ScenePlayer {
     pub fn new(exhibit: Exhibit, args: &Args) -> Result<Self> {
         let show = args.start(exhibit)?;
         Ok(Self {
@@ -76,7 +77,7 @@ impl Player {
             self.input.steer = Some(steer);
         }
         if let Some(Drag::Body(hand)) = &self.drag {
-            hand.move_to(self.show.world_mut(), self.view.lens().point_at(self.pointer))?;
+            hand.move_to(self.show.world_mut(), self.view.projection().point_at(self.pointer))?;
         }
         let due = u64::from(self.clock.advance(get_frame_time())?);
         for _ in 0..due.min(last_tick - u64::from(self.show.ticks())) {
@@ -92,10 +93,10 @@ impl Player {
                     self.view.pan(pixel - self.pointer);
                 }
                 self.pointer = pixel;
-                self.input.pointer = Some(self.view.lens().point_at(pixel));
+                self.input.pointer = Some(self.view.projection().point_at(pixel));
             }
             Event::Press(button) => self.press(button)?,
-            Event::Release(_) => self.let_go()?,
+            Event::Release(_) => self.end_drag()?,
             Event::Wheel(notches) => {
                 self.view.zoom_about(self.pointer, ZOOM_PER_NOTCH.powf(notches))
             }
@@ -105,7 +106,7 @@ impl Player {
         Ok(())
     }
 
-    pub fn let_go(&mut self) -> Result {
+    pub fn end_drag(&mut self) -> Result {
         if let Some(Drag::Body(hand)) = self.drag.take() {
             hand.release(self.show.world_mut())?;
         }
@@ -113,12 +114,14 @@ impl Player {
     }
 
     fn press(&mut self, button: MouseButton) -> Result {
-        self.let_go()?;
-        let lens = self.view.lens();
+        self.end_drag()?;
+        let projection = self.view.projection();
         let hand = match button {
-            MouseButton::Left => {
-                Hand::grab(self.show.world_mut(), lens.point_at(self.pointer), REACH / lens.zoom)?
-            }
+            MouseButton::Left => Hand::grab(
+                self.show.world_mut(),
+                projection.point_at(self.pointer),
+                CLICK_SLOP / projection.zoom,
+            )?,
             _ => None,
         };
         self.drag = Some(hand.map_or(Drag::Pan, Drag::Body));

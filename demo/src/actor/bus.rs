@@ -1,3 +1,5 @@
+//! Typed addresses, and the queues of messages between actors.
+
 use std::any::Any;
 use std::fmt;
 use std::marker::PhantomData;
@@ -25,7 +27,7 @@ impl<A> Address<A> {
     }
 }
 
-// Deriving these would demand them of `A` too.
+// Implemented by hand, because deriving them would require `A` to implement them too.
 impl<A> Copy for Address<A> {}
 
 impl<A> Clone for Address<A> {
@@ -46,7 +48,8 @@ impl<A> PartialEq for Address<A> {
     }
 }
 
-/// The entity in a body's or shape's user data. For a wall it is one that never exists.
+/// The entity in a body's or shape's user data. A wall has user data 0, which gives
+/// [`Entity::DANGLING`].
 pub(super) fn entity_of(user_data: u64) -> Entity {
     Entity::from_bits(user_data).unwrap_or(Entity::DANGLING)
 }
@@ -54,19 +57,20 @@ pub(super) fn entity_of(user_data: u64) -> Entity {
 /// The messages for all actors of one kind, in the order they were sent.
 pub(super) type Mailbox<A> = Vec<(Address<A>, <A as Actor>::Message)>;
 
-/// The messages that wait for the next tick. One to a dead actor is dropped.
+/// Holds messages until the next tick, in one mailbox per kind of actor. A message to a dead actor
+/// is dropped.
 #[derive(Default)]
-pub(crate) struct Post {
+pub(crate) struct MessageBus {
     mailboxes: Vec<Box<dyn Any + Send + Sync>>,
 }
 
-impl Post {
+impl MessageBus {
     /// Sends `message` to one actor.
     pub fn send<A: Actor>(&mut self, to: Address<A>, message: A::Message) {
         self.mailbox().push((to, message));
     }
 
-    /// Sends `message` to each of many.
+    /// Sends a copy of `message` to each actor in `to`.
     pub fn broadcast<A: Actor<Message: Clone>>(
         &mut self,
         to: impl IntoIterator<Item = Address<A>>,

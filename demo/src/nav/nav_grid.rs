@@ -1,38 +1,41 @@
+//! The walkable cells of a map, and their clearance from walls.
+
 use physics::{Levels, Vec2};
 
 use crate::grid::{Cell, Grid, SIDES, cell_at, cells_between, center_of};
 use crate::map::Map;
 
-/// A point, and whether it is on a bridge's deck where there is one.
+/// A point and its level. Where a bridge covers the point, `is_upper` chooses the deck over the
+/// ground below.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Place {
+pub(crate) struct Location {
     pub point: Vec2,
-    pub is_aloft: bool,
+    pub is_upper: bool,
 }
 
-impl Place {
+impl Location {
     #[inline]
     pub fn new(point: Vec2, levels: Levels) -> Self {
-        Self { point, is_aloft: levels.intersects(Levels::UPPER) }
+        Self { point, is_upper: levels.intersects(Levels::UPPER) }
     }
 
-    pub fn low(point: Vec2) -> Self {
-        Self { point, is_aloft: false }
+    pub fn on_ground(point: Vec2) -> Self {
+        Self { point, is_upper: false }
     }
 }
 
-/// The largest connected part of a map's open ground, and how much room each of its cells has.
+/// The largest connected part of a map's open ground, and the clearance of each of its cells.
 ///
-/// The game is played here. Everything else, islands included, counts as wall. The decks of the
-/// bridges are cells of the same grid, kept one map's height further down.
+/// The game is played here. Everything else, islands included, counts as wall. Bridge decks are a
+/// second layer in the same grid: the deck above cell (x, y) is cell (x, y + map height).
 #[derive(Clone, Debug)]
-pub(crate) struct Ground {
+pub(crate) struct NavGrid {
     size: Cell,
     clearance: Grid<u8>,
     greatest_clearance: u8,
 }
 
-impl Ground {
+impl NavGrid {
     pub fn new(map: &Map) -> Self {
         let size = map.size();
         let (regions, largest) = label_regions(map);
@@ -61,7 +64,8 @@ impl Ground {
         self.clearance.size()
     }
 
-    /// The king's moves from `cell` to the nearest wall: 0 in a wall, 1 beside one, at most 255.
+    /// The Chebyshev distance from `cell` to the nearest wall, in cells: 0 in a wall, 1 beside one,
+    /// and at most 255.
     #[inline]
     pub fn clearance(&self, cell: Cell) -> u8 {
         self.clearance.get(cell).unwrap_or(0)
@@ -77,24 +81,24 @@ impl Ground {
         cell.y >= self.size.y
     }
 
-    /// The cell that a unit at `place` stands on.
+    /// The cell that a unit at `location` stands on.
     #[inline]
-    pub fn cell_of(&self, place: Place) -> Cell {
-        let low = cell_at(place.point);
+    pub fn cell_of(&self, location: Location) -> Cell {
+        let low = cell_at(location.point);
         let high = low.saturating_add(self.size.with_x(0));
-        if place.is_aloft && self.is_open(high) { high } else { low }
+        if location.is_upper && self.is_open(high) { high } else { low }
     }
 
     /// The cell one step from the open `cell`. Between a ramp and a deck, the step changes level.
     #[inline]
-    pub fn beside(&self, cell: Cell, side: Cell) -> Cell {
+    pub fn neighbor(&self, cell: Cell, side: Cell) -> Cell {
         let (next, up) = (cell + side, self.size.with_x(0));
         if side.x == 0 || self.is_open(next) {
             next
         } else if self.is_deck(cell) {
             next - up
         } else if self.is_open(cell + up) {
-            // Under a deck, a wall is only a wall.
+            // A wall met from under a deck is an abutment, and does not lead up to the deck.
             next
         } else {
             next + up
@@ -111,12 +115,14 @@ impl Ground {
         ((radius + 0.5).ceil() as u8).min(self.greatest_clearance).max(1)
     }
 
-    /// `place` if its cell has `clearance`, or else the middle of a cell close by that has.
-    pub fn nearest_with(&self, clearance: u8, place: Place) -> Option<Place> {
-        let start = cell_at(place.point).clamp(Cell::ZERO, self.size - 1);
-        let fits = |point| self.clearance(self.cell_of(Place { point, ..place })) >= clearance;
-        if place.point.is_finite() && start == cell_at(place.point) && fits(place.point) {
-            return Some(place);
+    /// `location` if its cell has `clearance`, or else the middle of a nearby cell that does, found
+    /// by searching outward in square rings.
+    pub fn nearest_with(&self, clearance: u8, location: Location) -> Option<Location> {
+        let start = cell_at(location.point).clamp(Cell::ZERO, self.size - 1);
+        let fits =
+            |point| self.clearance(self.cell_of(Location { point, ..location })) >= clearance;
+        if location.point.is_finite() && start == cell_at(location.point) && fits(location.point) {
+            return Some(location);
         }
         (0..self.size.max_element()).find_map(|reach| {
             let first = (start - reach).max(Cell::ZERO);
@@ -127,7 +133,7 @@ impl Ground {
                 .flat_map(|(from, to)| cells_between(from, to))
                 .filter(|&cell| fits(center_of(cell)))
                 .min_by_key(|cell| cell.distance_squared(start))
-                .map(|cell| Place { point: center_of(cell), ..place })
+                .map(|cell| Location { point: center_of(cell), ..location })
         })
     }
 }
