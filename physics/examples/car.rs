@@ -13,15 +13,15 @@ struct Car {
 }
 
 impl Car {
-    /// `place` is the point of the ground under its middle.
-    fn new(world: &mut World, place: Vec2) -> Result<Self, Error> {
+    /// `position` is the point of the ground under its middle.
+    fn new(world: &mut World, position: Vec2) -> Result<Self, Error> {
         let dynamic = BodyDef::new(BodyType::Dynamic);
-        let chassis = world.create_body(&dynamic.clone().position(place + Vec2::Y))?;
+        let chassis = world.create_body(&dynamic.clone().position(position + Vec2::Y))?;
         world.create_shape(chassis, &ShapeDef::default(), Polygon::make_box(1.5, 0.3)?)?;
 
         let mut axles = Vec::new();
         for x in [-1.0, 1.0] {
-            let hub = place + Vec2::new(x, WHEEL_RADIUS);
+            let hub = position + Vec2::new(x, WHEEL_RADIUS);
             let wheel =
                 world.create_body(&dynamic.clone().position(hub).allow_fast_rotation(true))?;
             let tyre = ShapeDef::default().friction(1.5);
@@ -34,7 +34,7 @@ impl Car {
         Ok(Self { chassis, axles })
     }
 
-    /// Aims for a speed in m/s. At zero the motors are brakes.
+    /// Sets the motors' target speed, in m/s. At zero they act as brakes.
     fn drive(&self, world: &mut World, speed: f32) -> Result<(), Error> {
         // A wheel that rolls to the right turns clockwise.
         let spin = -speed / WHEEL_RADIUS;
@@ -58,9 +58,9 @@ fn main() -> Result<(), Error> {
             world.step(1.0 / 60.0, 4)?;
         }
         let (chassis, rear) = (world.body(car.chassis)?, world.joint(car.axles[0])?);
-        let (place, speed) = (chassis.position(), chassis.linear_velocity().length());
+        let (position, speed) = (chassis.position(), chassis.linear_velocity().length());
         let load = rear.constraint_force().length();
-        println!("{second:2} s: at {place:5.2}, {speed:.2} m/s, {load:4.1} N on the rear axle");
+        println!("{second:2} s: at {position:5.2}, {speed:.2} m/s, {load:4.1} N on the rear axle");
     }
     Ok(())
 }

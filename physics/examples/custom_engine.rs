@@ -6,7 +6,7 @@ use physics::{
     Polygon, ShapeDef, Transform, Vec2, World, WorldDef,
 };
 
-/// Its index is the user data of its body and of its shape.
+/// A game object. Its index in `Engine::entities` is the user data of its body and of its shape.
 struct Entity {
     name: &'static str,
     previous: Transform,
@@ -44,7 +44,8 @@ impl Engine {
 
         for moved in self.world.moved_bodies() {
             let entity = &mut self.entities[moved.user_data as usize];
-            // A sleeper is not listed again, so it must not be left between two poses.
+            // A sleeping body is not reported again, so make both poses equal, or it would keep
+            // being interpolated between them.
             entity.previous = if moved.fell_asleep { moved.transform } else { entity.current };
             entity.current = moved.transform;
         }
@@ -64,7 +65,7 @@ impl Engine {
     }
 }
 
-/// A renderer of characters, which shows 16 m by 4 m.
+/// A text-mode renderer, which shows 16 m by 4 m.
 struct Terminal([[char; 64]; 8]);
 
 impl DebugDraw for Terminal {

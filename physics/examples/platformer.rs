@@ -1,4 +1,4 @@
-//! A character that is no body runs up a ramp, jumps a gap and stops at a wall.
+//! A kinematic character, which has no rigid body, runs up a ramp, jumps a gap and stops at a wall.
 
 use physics::{
     BodyDef, Capsule, ChainDef, CollisionPlane, Error, QueryFilter, Vec2, World, WorldDef,
@@ -9,11 +9,11 @@ const DT: f32 = 1.0 / 60.0;
 const RUN_SPEED: f32 = 5.0;
 const JUMP_SPEED: f32 = 6.0;
 /// The cosine of the steepest slope that counts as ground.
-const STEEPEST: f32 = 0.7;
+const MIN_GROUND_NORMAL_Y: f32 = 0.7;
 
 struct Character {
     capsule: Capsule,
-    /// Of the feet.
+    /// The position of the feet.
     position: Vec2,
     velocity: Vec2,
     planes: Vec<CollisionPlane>,
@@ -21,7 +21,7 @@ struct Character {
 
 impl Character {
     fn is_grounded(&self) -> bool {
-        self.planes.iter().any(|plane| plane.normal().y > STEEPEST)
+        self.planes.iter().any(|plane| plane.normal().y > MIN_GROUND_NORMAL_Y)
     }
 
     fn sees_ground_ahead(&self, world: &World) -> Result<bool, Error> {
@@ -33,7 +33,7 @@ impl Character {
         self.velocity += DT * world.gravity();
         let (target, solid) = (self.position + DT * self.velocity, QueryFilter::default());
 
-        // Each round slides along what the last one ran into.
+        // Each iteration slides along the surfaces that the previous one ran into.
         for _ in 0..4 {
             let contacts = world.collide_mover(self.capsule, self.position, &solid)?;
             self.planes.clear();

@@ -1,8 +1,8 @@
 //! Two peers play one match over a slow link, and never wait for each other.
 //!
-//! Each guesses that the other has given no new order. When one arrives late, it goes back to the
-//! last state that both agree on and plays the ticks since then again. In the end their worlds, and
-//! that of a spectator who joined from a snapshot, are the same to the bit.
+//! Each predicts that the other has given no new order. When one arrives late, it rolls back to the
+//! last confirmed state and simulates the ticks since then again. In the end their worlds, and that
+//! of a spectator who joined from a snapshot, are bit-identical.
 
 use std::collections::VecDeque;
 
@@ -31,7 +31,7 @@ fn battlefield() -> Result<World, Error> {
     Ok(world)
 }
 
-/// The whole game. It reads nothing but the world and the orders.
+/// Simulates one tick of the game. It reads nothing but the world and the orders.
 fn tick(world: &mut World, orders: [Order; 2]) -> Result<(), Error> {
     world.steer(|unit| {
         let goal = orders[unit.user_data() as usize]?;
@@ -40,40 +40,50 @@ fn tick(world: &mut World, orders: [Order; 2]) -> Result<(), Error> {
     world.step(1.0 / 60.0, 4)
 }
 
+/// One player's copy of the match.
 struct Peer {
     player: usize,
     /// The state after every tick for which both players' orders are known.
-    agreed: World,
-    /// The state that is shown: `agreed`, played on through `guesses`.
-    shown: World,
-    /// The orders of the ticks since `agreed`.
-    guesses: VecDeque<[Order; 2]>,
+    confirmed: World,
+    /// The state that is shown: `confirmed`, simulated on through `predicted_orders`.
+    predicted: World,
+    /// The orders of the ticks since `confirmed`.
+    predicted_orders: VecDeque<[Order; 2]>,
     rollbacks: u32,
 }
 
 impl Peer {
     fn new(player: usize) -> Result<Self, Error> {
-        let agreed = battlefield()?;
-        Ok(Self { player, shown: agreed.clone(), agreed, guesses: VecDeque::new(), rollbacks: 0 })
+        let confirmed = battlefield()?;
+        Ok(Self {
+            player,
+            predicted: confirmed.clone(),
+            confirmed,
+            predicted_orders: VecDeque::new(),
+            rollbacks: 0,
+        })
     }
 
     /// Plays a tick with this peer's own order, at once.
     fn play(&mut self, order: Order) -> Result<(), Error> {
         let mut orders = [None; 2];
         orders[self.player] = order;
-        self.guesses.push_back(orders);
-        tick(&mut self.shown, orders)
+        self.predicted_orders.push_back(orders);
+        tick(&mut self.predicted, orders)
     }
 
-    /// Takes the other's order for the oldest tick that was only guessed.
+    /// Takes the other player's order for the oldest unconfirmed tick, and rolls back if it was
+    /// mispredicted.
     fn receive(&mut self, order: Order) -> Result<(), Error> {
-        let mut orders = self.guesses.pop_front().expect("this peer has played that tick");
-        let guess = std::mem::replace(&mut orders[1 - self.player], order);
-        tick(&mut self.agreed, orders)?;
-        if guess != order {
+        let mut orders = self.predicted_orders.pop_front().expect("this peer has played that tick");
+        let prediction = std::mem::replace(&mut orders[1 - self.player], order);
+        tick(&mut self.confirmed, orders)?;
+        if prediction != order {
             self.rollbacks += 1;
-            self.shown.clone_from(&self.agreed);
-            self.guesses.iter().try_for_each(|&orders| tick(&mut self.shown, orders))?;
+            self.predicted.clone_from(&self.confirmed);
+            self.predicted_orders
+                .iter()
+                .try_for_each(|&orders| tick(&mut self.predicted, orders))?;
         }
         Ok(())
     }
@@ -96,7 +106,7 @@ fn main() -> Result<(), Error> {
             }
         }
         if now + 1 == TICKS / 2 + DELAYS[0] {
-            save = peers[0].agreed.snapshot();
+            save = peers[0].confirmed.snapshot();
         }
     }
 
@@ -104,9 +114,9 @@ fn main() -> Result<(), Error> {
     orders[TICKS / 2..].iter().try_for_each(|&orders| tick(&mut spectator, orders))?;
     let hash = spectator.state_hash();
     println!("spectator: {hash:016x}, from {} bytes at half time", save.len());
-    for Peer { player, shown, rollbacks, .. } in &peers {
-        println!("player {player}:  {:016x}, after {rollbacks} rollbacks", shown.state_hash());
-        assert_eq!(shown.state_hash(), hash);
+    for Peer { player, predicted, rollbacks, .. } in &peers {
+        println!("player {player}:  {:016x}, after {rollbacks} rollbacks", predicted.state_hash());
+        assert_eq!(predicted.state_hash(), hash);
     }
     Ok(())
 }
