@@ -52,6 +52,7 @@
 //! | `threads` | On | Lets a step use several [workers](WorldDef::workers()) |
 //! | `scalar` | Off | Compiles [`SimdLevel::Scalar`] for processors that have vectors too |
 
+mod broad_phase;
 pub mod collide;
 mod contact;
 mod continuous;

@@ -7,7 +7,8 @@
 
 use glam::Vec2;
 
-use super::{BroadPhase, Contact};
+use super::Contact;
+use crate::broad_phase::ShapeTrees;
 use crate::collide::{self, Manifold};
 use crate::geometry::{ChainSegment, Geometry, Polygon};
 use crate::id::ShapeId;
@@ -18,7 +19,7 @@ use crate::model::{BodyType, Model, ShapeFlags};
 const LEAST_LEAN: f32 = 0.003;
 
 /// Where a moving shape meets what may be a static polygon, in the frame of the latter's body.
-pub(crate) struct Touch<'a> {
+pub(crate) struct WallHit<'a> {
     pub wall: ShapeId,
     pub visitor: ShapeId,
     pub points: &'a [Vec2],
@@ -27,9 +28,9 @@ pub(crate) struct Touch<'a> {
     pub separation: f32,
 }
 
-impl Touch<'_> {
+impl WallHit<'_> {
     /// If the touch is at a corner that a neighbour hides, the open face there as a straight link.
-    pub fn face_at_seam(&self, model: &Model, broad_phase: &BroadPhase) -> Option<ChainSegment> {
+    pub fn face_at_seam(&self, model: &Model, trees: &ShapeTrees) -> Option<ChainSegment> {
         let Model { settings, bodies, shapes, .. } = model;
         let polygon = tile(self.wall, model)?;
         // A catch is shallow. A visitor that is deep in the ground needs every push it can get.
@@ -52,13 +53,7 @@ impl Touch<'_> {
                     let (corner, normal) = (convex.vertices[after], convex.normals[face]);
                     let lean = sense * convex.normals[other].perp_dot(self.normal);
                     (lean > LEAST_LEAN
-                        && self.is_buried(
-                            corner,
-                            normal,
-                            sense * normal.perp(),
-                            model,
-                            broad_phase,
-                        ))
+                        && self.is_buried(corner, normal, sense * normal.perp(), model, trees))
                     .then_some(other)
                 },
             )
@@ -74,7 +69,7 @@ impl Touch<'_> {
         normal: Vec2,
         along: Vec2,
         model: &Model,
-        broad_phase: &BroadPhase,
+        trees: &ShapeTrees,
     ) -> bool {
         let Model { settings, bodies, shapes, .. } = model;
         let (wall, slop) = (&shapes.info[self.wall], settings.tolerance.slop());
@@ -88,7 +83,7 @@ impl Touch<'_> {
         let above = corner + height * self.normal;
 
         let at = bodies.transform(wall.body);
-        broad_phase.fixed.query(Aabb::around(at.world_point(corner), slop)).any(|id| {
+        trees.fixed.query(Aabb::around(at.world_point(corner), slop)).any(|id| {
             let (neighbor, geometry) = (&shapes.info[id], &shapes.geometry[id]);
             let pose = bodies.transform(neighbor.body).local_transform(at);
             let above = pose.world_point(above);
@@ -120,11 +115,11 @@ impl Contact {
         &mut self,
         manifold: &Manifold,
         model: &Model,
-        broad_phase: &BroadPhase,
+        trees: &ShapeTrees,
     ) -> Option<Manifold> {
         let side = self.bodies.iter().position(|&body| !model.bodies.motion[body].can_move())?;
         let separation = manifold.deepest()?.separation;
-        if broad_phase.stands_alone(self.shapes[side], &mut self.solitude) {
+        if trees.stands_alone(self.shapes[side], &mut self.isolation) {
             return None;
         }
         let poses = Self::poses(self.bodies, model);
@@ -135,8 +130,8 @@ impl Contact {
         let normal = poses[side].rotation.inverse()
             * if side == 0 { manifold.normal } else { -manifold.normal };
         let (wall, visitor) = (self.shapes[side], self.shapes[1 - side]);
-        let touch = Touch { wall, visitor, points: &points, normal, separation };
-        let face = touch.face_at_seam(model, broad_phase)?;
+        let hit = WallHit { wall, visitor, points: &points, normal, separation };
+        let face = hit.face_at_seam(model, trees)?;
 
         let mut geometry = self.shapes.map(|shape| &model.shapes.geometry[shape]);
         let centroid = poses[1 - side].world_point(geometry[1 - side].centroid());

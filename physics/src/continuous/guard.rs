@@ -7,8 +7,8 @@
 use glam::Vec2;
 
 use super::impact::{CORE_SHARE, core};
+use crate::broad_phase::{BroadPhase, ShapeSet};
 use crate::collide::Sweep;
-use crate::contact::ContactGraph;
 use crate::geometry::Geometry;
 use crate::id::{BodyId, ShapeId};
 use crate::math::Aabb;
@@ -20,7 +20,7 @@ pub(super) fn keep_out_of_walls(
     body: BodyId,
     wanted: Sweep,
     model: &Model,
-    graph: &ContactGraph,
+    broad_phase: &BroadPhase,
     walls: &mut Vec<ShapeId>,
 ) -> Option<Sweep> {
     let Model { bodies, shapes, .. } = model;
@@ -37,10 +37,10 @@ pub(super) fn keep_out_of_walls(
 
         let path = path_of(&sweep);
         // Twice the radius, to hold the walls that a correction may bring the core to.
-        let near = graph
-            .broad_phase
-            .fixed
-            .query(Aabb::new(path.start, path.end).expanded(2.0 * path.radius));
+        let near = broad_phase.shapes_near(
+            ShapeSet::STATIC,
+            Aabb::new(path.start, path.end).expanded(2.0 * path.radius),
+        );
         walls.clear();
         walls.extend(near.filter(|&wall| model.can_collide(shape, wall)));
         walls.sort_unstable();

@@ -2,8 +2,9 @@
 
 use glam::Vec2;
 
+use crate::broad_phase::BroadPhase;
 use crate::collide::{self, Impact, Sweep};
-use crate::contact::{BroadPhase, Touch};
+use crate::contact::WallHit;
 use crate::geometry::{Circle, Geometry};
 use crate::id::ShapeId;
 use crate::model::{Model, Motion};
@@ -130,14 +131,14 @@ impl Mover<'_> {
             return is_along(way.end_rotation * link.segment().normal());
         }
         let at = bodies.transform(shapes.info[target].body);
-        let touch = Touch {
+        let hit = WallHit {
             wall: target,
             visitor: self.shape,
             points: &[at.local_point(point)],
             normal: at.rotation.inverse() * normal,
             separation: 0.0,
         };
-        is_along(normal) || touch.face_at_seam(self.model, self.broad_phase).is_some()
+        is_along(normal) || hit.face_at_seam(self.model, &self.broad_phase.trees).is_some()
     }
 }
 

@@ -1,13 +1,14 @@
 //! Continuous collision, after Erin Catto's scheme in Box2D.
 //!
 //! A body that went far for its size is swept along its way, and put back where it first hit. It
-//! keeps its velocity, and the next step's contact answers. Fast bodies are swept against static
+//! keeps its velocity, and the next step's contact stops it. Fast bodies are swept against static
 //! ones. Bullets follow, against all but bullets, so the order within each group decides nothing.
 
 mod fast;
 mod guard;
 mod impact;
 
+use crate::broad_phase::{BroadPhase, ShapeSet};
 use crate::collide::Sweep;
 use crate::contact::ContactGraph;
 use crate::id::{BodyId, ShapeId};
@@ -26,7 +27,7 @@ pub(crate) struct Continuous {
     guarded: Vec<(BodyId, Sweep)>,
     walls: Vec<ShapeId>,
     fast_targets: AabbTree<ShapeId>,
-    /// The passages in which something was hit, by their places.
+    /// What the sweeps found, each with its index in `swept_paths`.
     outcomes: Vec<(usize, Outcome)>,
 }
 
@@ -41,17 +42,18 @@ impl Continuous {
     ) {
         self.swept_paths.0.clear();
         if !model.settings.enable_continuous {
-            return graph.contacts.pressed.clear();
+            return graph.contacts.manifolds.pressed.clear();
         }
-        fast::list(workers, solver, model, &graph.discs, &mut self.swept_paths);
-        let pressed = graph.contacts.pressed.drain(..);
+        let broad_phase = &mut graph.broad_phase;
+        fast::list(workers, solver, model, &broad_phase.discs, &mut self.swept_paths);
+        let pressed = graph.contacts.manifolds.pressed.drain(..);
         self.guarded.extend(pressed.map(|body| (body, solver.sweep(body, &model.bodies))));
 
-        self.stop_fast_bodies(workers, None, solver, model, graph);
+        self.stop_fast_bodies(workers, None, solver, model, broad_phase);
         if self.swept_paths.iter().any(|(body, _)| is_bullet(&model.bodies.motion[body])) {
             let mut fast_targets = std::mem::take(&mut self.fast_targets);
             self.index_fast_targets(&mut fast_targets, model);
-            self.stop_fast_bodies(workers, Some(&fast_targets), solver, model, graph);
+            self.stop_fast_bodies(workers, Some(&fast_targets), solver, model, broad_phase);
             self.fast_targets = fast_targets;
         }
 
@@ -61,9 +63,10 @@ impl Continuous {
             let (end_center, end_rotation) =
                 (model.bodies.motion[body].center, model.bodies.rotation(body));
             let sweep = Sweep { end_center, end_rotation, ..sweep };
-            if let Some(kept) = guard::keep_out_of_walls(body, sweep, model, graph, &mut self.walls)
+            if let Some(kept) =
+                guard::keep_out_of_walls(body, sweep, model, broad_phase, &mut self.walls)
             {
-                graph.end_sweep(body, &kept, model);
+                broad_phase.end_sweep(body, &kept, model);
                 self.swept_paths.amend(body, kept);
             }
         }
@@ -76,7 +79,7 @@ impl Continuous {
         fast_targets: Option<&AabbTree<ShapeId>>,
         solver: &Solver,
         model: &mut Model,
-        graph: &mut ContactGraph,
+        broad_phase: &mut BroadPhase,
     ) {
         let swept_paths = &self.swept_paths;
         workers.collect(
@@ -84,7 +87,10 @@ impl Continuous {
             &mut self.outcomes,
             |places, outcomes| {
                 let swept = places.map(|place| {
-                    (place, sweep_body(swept_paths, place, fast_targets, solver, model, graph))
+                    (
+                        place,
+                        sweep_body(swept_paths, place, fast_targets, solver, model, broad_phase),
+                    )
                 });
                 outcomes.extend(swept.filter(|(_, it)| it.stop.is_some() || it.needs_guard()));
             },
@@ -96,7 +102,7 @@ impl Continuous {
             }
             if let Some(stop) = outcome.stop {
                 let cut = stop.cut(&sweep, &model.bodies.motion[body]);
-                graph.end_sweep(body, &cut, model);
+                broad_phase.end_sweep(body, &cut, model);
                 self.swept_paths.0[place].1 = cut;
             }
         }
@@ -117,17 +123,18 @@ impl Continuous {
     }
 }
 
-/// What the body of one passage hits, if it is in the group that `fast_targets` stands for.
+/// What the body at `place` in `swept_paths` hits. Only bullets are swept if there are
+/// `fast_targets`, and only other bodies if not.
 fn sweep_body(
     swept_paths: &SweptPaths,
     place: usize,
     fast_targets: Option<&AabbTree<ShapeId>>,
     solver: &Solver,
     model: &Model,
-    graph: &ContactGraph,
+    broad_phase: &BroadPhase,
 ) -> Outcome {
     let ((body, sweep), mut outcome) = (&swept_paths.0[place], Outcome::default());
-    let (Model { bodies, shapes, .. }, broad_phase) = (model, &graph.broad_phase);
+    let Model { bodies, shapes, .. } = model;
     let motion = &bodies.motion[*body];
     // Contacts could not turn back a body without mass.
     if motion.inverse_mass == 0.0 || is_bullet(motion) != fast_targets.is_some() {
@@ -136,19 +143,20 @@ fn sweep_body(
     // Most fast bodies are nowhere near a wall.
     let frame = &bodies.frame[*body];
     let reach = Aabb::new(sweep.start_center, sweep.end_center).expanded(frame.max_extent);
-    if fast_targets.is_none() && broad_phase.fixed.query(reach).next().is_none() {
+    if fast_targets.is_none() && broad_phase.shapes_near(ShapeSet::STATIC, reach).next().is_none() {
         return outcome;
     }
     for shape in shapes.solids(frame.first_shape) {
         let (mover, path) =
             (Mover { shape, sweep, model, broad_phase }, sweep.bounds(&shapes.geometry[shape]));
-        for wall in broad_phase.fixed.query(path) {
+        for wall in broad_phase.shapes_near(ShapeSet::STATIC, path) {
             let at = bodies.transform(shapes.info[wall].body);
             mover.meet(wall, || Sweep::stationary(at), &mut outcome);
         }
         let Some(fast_targets) = fast_targets else { continue };
-        let discs = graph.discs.query(path).map(|disc| disc.shape);
-        for target in broad_phase.moving.query(path).chain(discs).chain(fast_targets.query(path)) {
+        for target in
+            broad_phase.shapes_near(ShapeSet::MOVING, path).chain(fast_targets.query(path))
+        {
             let other = shapes.info[target].body;
             if !is_bullet(&bodies.motion[other]) {
                 let way = || swept_paths.get(other).unwrap_or_else(|| solver.sweep(other, bodies));

@@ -5,9 +5,8 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::{Mix, Model, ShapeFlags, SurfaceMaterial};
-use crate::collide;
 use crate::id::{BodyId, ShapeId};
-use crate::math::{Transform, both, clamp};
+use crate::math::{Transform, clamp};
 
 type CustomFilter = dyn Fn(&HookShape, &HookShape) -> bool + Send + Sync;
 type PreSolveHook = dyn Fn(&PreSolve) -> bool + Send + Sync;
@@ -120,7 +119,7 @@ impl Hooks {
         self
     }
 
-    /// Whether a shape with these flags needs a record for each of its contacts.
+    /// Whether hooks keep a shape with these flags off the disc path, which calls none for a pair.
     pub(crate) fn bar_disc_path(&self, flags: ShapeFlags) -> bool {
         flags.intersects(ShapeFlags::CUSTOM_FILTER | ShapeFlags::PRE_SOLVE)
             || self.friction.is_some()
@@ -162,22 +161,6 @@ impl std::fmt::Debug for Hooks {
 }
 
 impl Model {
-    /// Whether two shapes of different bodies collide when they meet, pre-solve aside.
-    pub fn can_collide(&self, a: ShapeId, b: ShapeId) -> bool {
-        let [type_a, type_b] = both([a, b], |shape| self.shapes.geometry[shape].shape_type());
-        collide::can_collide(type_a, type_b) && self.may_touch(a, b)
-    }
-
-    /// Whether two shapes' settings, their bodies' joints and the custom filter let them touch.
-    #[inline]
-    pub fn may_touch(&self, a: ShapeId, b: ShapeId) -> bool {
-        let (shape_a, shape_b) = (&self.shapes.info[a], &self.shapes.info[b]);
-        shape_a.may_touch(shape_b)
-            && !self.joints.separate(shape_a.body, shape_b.body)
-            && !self.pass_through([shape_a.body, shape_b.body])
-            && self.passes_custom_filter(a, b)
-    }
-
     #[inline]
     pub fn passes_custom_filter(&self, a: ShapeId, b: ShapeId) -> bool {
         let Some(allows) = &self.hooks.custom_filter else { return true };

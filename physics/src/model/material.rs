@@ -5,7 +5,7 @@ use crate::error::{Result, check};
 use crate::math::max;
 
 definition! {
-    /// How a shape's surface grips and bounces.
+    /// A shape's friction, restitution and other properties of its surface.
     #[derive(Copy)]
     #[doc(alias = "b2SurfaceMaterial")]
     pub struct SurfaceMaterial {
@@ -39,7 +39,7 @@ impl SurfaceMaterial {
     }
 }
 
-/// The surface of a contact.
+/// The materials of two shapes, combined for their contact.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
 pub(crate) struct Mix {

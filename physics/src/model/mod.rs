@@ -7,7 +7,9 @@ mod definition;
 mod drive;
 mod events;
 mod filter;
+mod filtering;
 mod hooks;
+pub(crate) mod invariants;
 mod joint;
 mod levels;
 mod material;
@@ -28,6 +30,7 @@ pub(crate) use drive::{Drives, HeadingControl, Motor};
 pub(crate) use events::EventBuffers;
 pub use events::{BodyMove, ContactEvent, ContactEvents, HitEvent, StopCause, StoppedBody};
 pub use filter::Filter;
+pub(crate) use filtering::FilterKey;
 pub use hooks::{HookShape, Hooks, PreSolve};
 pub(crate) use joint::{
     ANGLE, DriveImpulses, Freedom, Joint, Joints, Layout, Rows, X, Y, check_bound,

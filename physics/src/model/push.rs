@@ -3,9 +3,7 @@
 use std::fmt;
 
 use super::definition::definition;
-use super::{BodyFlags, Model};
 use crate::error::{Error, Result, check};
-use crate::id::BodyId;
 use crate::simd::Quad;
 use crate::storage::fieldwise_clone;
 
@@ -368,18 +366,6 @@ impl PushRules {
         {
             self.rules[index as usize] = rule;
             self.quads[index as usize] = rule.quad();
-        }
-    }
-}
-
-impl Model {
-    /// Whether the push rules let two bodies pass through each other.
-    #[inline]
-    pub fn pass_through(&self, bodies: [BodyId; 2]) -> bool {
-        self.push_rules.any_pass_through && {
-            let [a, b] = bodies.map(|body| self.bodies.classes[body]);
-            bodies.iter().all(|&body| self.bodies.motion[body].is(BodyFlags::DYNAMIC))
-                && self.push_rules.get(a, b).push == Push::PassThrough
         }
     }
 }

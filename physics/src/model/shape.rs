@@ -39,20 +39,6 @@ impl Shape {
     pub fn is_sensor(&self) -> bool {
         self.flags.contains(ShapeFlags::SENSOR)
     }
-
-    /// Whether the shapes' own settings let them touch.
-    #[inline]
-    pub fn may_touch(&self, other: &Self) -> bool {
-        !(self.flags | other.flags).contains(ShapeFlags::SENSOR) && self.may_meet(other)
-    }
-
-    /// Whether the shapes' bodies, levels and filters let them touch, or one sense the other.
-    #[inline]
-    pub fn may_meet(&self, other: &Self) -> bool {
-        self.body != other.body
-            && self.levels.intersects(other.levels)
-            && self.filter.allows(&other.filter)
-    }
 }
 
 #[derive(Debug, Default)]

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::Query;
+use crate::broad_phase::ShapeSet;
 use crate::collide;
 use crate::geometry::{CastControl, CastHit, Geometry};
 use crate::id::{BodyId, ShapeId};
@@ -68,7 +69,7 @@ impl Query<'_> {
         translation: Vec2,
         mut on_hit: impl FnMut(RayHit) -> CastControl,
     ) {
-        self.sweep(SweptBounds { origin, translation, half_extent: Vec2::ZERO }, |shape, limit| {
+        self.cast(SweptBounds { origin, translation, half_extent: Vec2::ZERO }, |shape, limit| {
             let hit = self.ray_hit(shape, origin, translation)?;
             (hit.fraction <= limit).then(|| (hit.fraction, on_hit(hit)))
         });
@@ -84,7 +85,7 @@ impl Query<'_> {
         let (aabb, tolerance) = (moving.aabb(start), self.model.settings.tolerance);
         let swept =
             SweptBounds { origin: aabb.center(), translation, half_extent: 0.5 * aabb.size() };
-        self.sweep(swept, |shape, limit| {
+        self.cast(swept, |shape, limit| {
             let (target, at) = self.placed(shape);
             let CastHit { point, normal, fraction, initial_overlap } =
                 collide::cast_shape(moving, start, translation, target, at, limit, tolerance)?;
@@ -95,34 +96,21 @@ impl Query<'_> {
         });
     }
 
-    /// Gives `try_hit` the shapes along a corridor, each with the greatest fraction that counts.
-    fn sweep(
+    /// Gives `try_hit` the shapes that a moving box may meet, each with the greatest fraction that counts.
+    fn cast(
         &self,
         mut swept: SweptBounds,
         mut try_hit: impl FnMut(ShapeId, f32) -> Option<(f32, CastControl)>,
     ) {
-        // A shape cast counts a hair's breadth as touching.
+        // A shape cast counts a gap of up to one slop as touching.
         swept.half_extent += self.model.settings.tolerance.slop();
-        let mut visit = |shape, limit: &mut f32| {
+        self.broad_phase.cast(self.with_sensors(ShapeSet::SOLID), &swept, |shape, limit| {
             if *limit >= 0.0
                 && self.accepts(shape)
                 && let Some((fraction, control)) = try_hit(shape, *limit)
             {
                 *limit = control.apply(fraction, *limit);
             }
-        };
-
-        // Discs first: a crowd stops a cast within a few cells, which spares most of the trees.
-        let (trees, discs, mut limit) = (&self.graph.broad_phase, &self.graph.discs, 1.0);
-        discs.grid.cast(&swept, &mut limit, |disc, limit| visit(disc.shape, limit));
-        discs.parked.cast(&swept, &mut limit, |disc, limit| visit(disc.shape, limit));
-        let SweptBounds { origin, translation, half_extent } = swept;
-        let sensors = self.filter.sensors.then_some(&self.graph.sensors.tree);
-        for tree in [&trees.fixed, &trees.moving].into_iter().chain(sensors) {
-            tree.sweep(origin, translation, half_extent, limit, |shape, _, _| {
-                visit(shape, &mut limit);
-                limit
-            });
-        }
+        });
     }
 }

@@ -1,7 +1,6 @@
 //! Questions about where shapes are: casts, overlaps and nearest neighbours.
 //!
-//! Each walks the four indexes, which are the two trees, the grid of awake discs and the buckets of
-//! parked ones, and puts what they offer to an exact test. The sensors' tree is a fifth, on request.
+//! Each asks the spatial index for candidates, and puts them to an exact test.
 //! Arguments are checked by the caller.
 
 mod cast;
@@ -17,7 +16,7 @@ pub use mover::MoverContact;
 pub use nearest::Neighbor;
 pub(crate) use occupancy::LazyOccupancy;
 
-use crate::contact::ContactGraph;
+use crate::broad_phase::{BroadPhase, ShapeSet};
 use crate::geometry::Geometry;
 use crate::id::ShapeId;
 use crate::math::{Aabb, Transform};
@@ -27,7 +26,7 @@ use crate::model::Model;
 #[derive(Clone, Copy)]
 pub(crate) struct Query<'w> {
     pub model: &'w Model,
-    pub graph: &'w ContactGraph,
+    pub broad_phase: &'w BroadPhase,
     pub filter: QueryFilter,
 }
 
@@ -47,7 +46,13 @@ impl<'w> Query<'w> {
     /// The shapes that may overlap `aabb`.
     #[inline]
     fn near(self, aabb: Aabb) -> impl Iterator<Item = ShapeId> {
-        let sensors = self.graph.sensors_near(if self.filter.sensors { aabb } else { Aabb::EMPTY });
-        self.graph.shapes_near(aabb).chain(sensors).filter(move |&shape| self.accepts(shape))
+        let near = self.broad_phase.shapes_near(self.with_sensors(ShapeSet::SOLID), aabb);
+        near.filter(move |&shape| self.accepts(shape))
+    }
+
+    /// Adds the sensors to `set`, if the filter asks for them.
+    #[inline]
+    fn with_sensors(&self, set: ShapeSet) -> ShapeSet {
+        if self.filter.sensors { set | ShapeSet::SENSORS } else { set }
     }
 }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::{LazyOccupancy, Query};
-use crate::contact::Disc;
+use crate::broad_phase::{Candidate, ShapeSet};
 use crate::geometry::{Form, Geometry, Offset};
 use crate::id::{BodyId, ShapeId};
 use crate::math::max;
@@ -81,10 +81,8 @@ impl Query<'_> {
         occupancy: &LazyOccupancy,
         mut offer: impl FnMut(Neighbor, &mut f32),
     ) {
-        let (trees, discs) = (&self.graph.broad_phase, &self.graph.discs);
         let mut refused = 0;
-        // A disc comes with its circle, which spares the look-up of its geometry and pose.
-        let mut visit = |shape, circle: Option<(Vec2, f32)>, region: &mut SearchRegion| {
+        let mut visit = |Candidate { shape, circle }, region: &mut SearchRegion| {
             if !self.accepts(shape) {
                 refused += 1;
                 return;
@@ -100,20 +98,11 @@ impl Query<'_> {
 
         if let Some(bounds) = occupancy.narrow(&region, self.filter.mask) {
             let mut moving = SearchRegion { bounds, ..region };
-            let mut visit_disc = |disc: Disc, center, radius, region: &mut SearchRegion| {
-                visit(disc.shape, Some((center, radius)), region);
-            };
-            discs.grid.search(&mut moving, &mut visit_disc);
-            discs.parked.search(&mut moving, &mut visit_disc);
-            trees.moving.search(&mut moving, |shape, region| visit(shape, None, region));
+            self.broad_phase.search(ShapeSet::MOVING, &mut moving, &mut visit);
             region.reach = moving.reach;
         }
-        trees.fixed.search(&mut region, |shape, region| visit(shape, None, region));
-        if self.filter.sensors {
-            let sensors = &self.graph.sensors.tree;
-            sensors.search(&mut region, |shape, region| visit(shape, None, region));
-        }
-        occupancy.note_refusals(refused, self.model, self.graph);
+        self.broad_phase.search(self.with_sensors(ShapeSet::STATIC), &mut region, visit);
+        occupancy.note_refusals(refused, self.model, self.broad_phase);
     }
 
     fn measure(&self, shape: ShapeId, from: Vec2) -> Neighbor {

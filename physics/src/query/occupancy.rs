@@ -8,8 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use glam::{UVec2, Vec2};
 
-use crate::contact::ContactGraph;
-use crate::id::ShapeId;
+use crate::broad_phase::{BroadPhase, ShapeSet};
 use crate::math::Aabb;
 use crate::model::Model;
 use crate::spatial::SearchRegion;
@@ -17,11 +16,11 @@ use crate::spatial::SearchRegion;
 /// Tiles along each side of the map, so that a row of them is one word.
 const SIDE: u32 = u64::BITS;
 
-/// A [`Occupancy`] that is taken only once the searches since the last change have wasted as much
-/// time as taking it costs. So a world that has no use for one pays nothing.
+/// An [`Occupancy`] that is built only once the searches since the last change have wasted as much
+/// time as building it costs. So a world that has no use for one pays nothing.
 #[derive(Default)]
 pub(crate) struct LazyOccupancy {
-    taken: Box<OnceLock<Occupancy>>,
+    map: Box<OnceLock<Occupancy>>,
     refusals: AtomicUsize,
 }
 
@@ -40,54 +39,55 @@ impl LazyOccupancy {
     #[inline]
     pub fn expire(&mut self) {
         if std::mem::take(self.refusals.get_mut()) > 0 {
-            self.taken.take();
+            self.map.take();
         }
     }
 
     /// The part of `region` in which a moving shape of a category in `mask` may be, if any.
     #[inline]
     pub(super) fn narrow(&self, region: &SearchRegion, mask: u64) -> Option<Aabb> {
-        self.taken.get().map_or(Some(region.bounds), |occupancy| occupancy.narrow(region, mask))
+        self.map.get().map_or(Some(region.bounds), |occupancy| occupancy.narrow(region, mask))
     }
 
     /// Counts the shapes that a search looked at only for its filter to refuse them.
     #[inline]
-    pub(super) fn note_refusals(&self, count: usize, model: &Model, graph: &ContactGraph) {
-        if count > 0 && self.taken.get().is_none() {
+    pub(super) fn note_refusals(&self, count: usize, model: &Model, broad_phase: &BroadPhase) {
+        if count > 0 && self.map.get().is_none() {
             let total = self.refusals.fetch_add(count, Ordering::Relaxed) + count;
             if total > 2 * model.shapes.ids.len() + 256 {
-                self.taken.get_or_init(|| Occupancy::take(model, graph));
+                self.map.get_or_init(|| Occupancy::build(model, broad_phase));
             }
         }
     }
 }
 
+/// Which categories have a moving shape in each tile of a coarse grid over them all.
 struct Occupancy {
     origin: Vec2,
     tile_size: Vec2,
-    /// Every [`kinds`] bit that some shape has.
+    /// Every [`folded`] category bit that some shape has.
     present: u32,
-    /// By kind and row, a bit for each tile that a shape overlaps.
+    /// By folded category and row of tiles, a bit for each tile that a shape overlaps.
     tiles: [[u64; SIDE as usize]; u32::BITS as usize],
 }
 
 impl Occupancy {
     #[cold]
-    fn take(model: &Model, graph: &ContactGraph) -> Self {
+    fn build(model: &Model, broad_phase: &BroadPhase) -> Self {
         let mut bounds = Aabb::EMPTY;
-        for_each_moving_shape(graph, |aabb, _| bounds = bounds.union(aabb));
+        broad_phase.for_each(ShapeSet::MOVING, |aabb, _| bounds = bounds.union(aabb));
         let mut occupancy = Self {
             origin: bounds.min,
             tile_size: (bounds.size() / SIDE as f32).max(Vec2::splat(f32::EPSILON)),
             present: 0,
             tiles: [[0; _]; _],
         };
-        for_each_moving_shape(graph, |aabb, shape| {
-            let kinds = kinds(model.shapes.info[shape].filter.category);
+        broad_phase.for_each(ShapeSet::MOVING, |aabb, shape| {
+            let categories = folded(model.shapes.info[shape].filter.category);
             let (rows, columns) = occupancy.span(aabb);
-            occupancy.present |= kinds;
-            for kind in bits(kinds) {
-                occupancy.tiles[kind][rows.clone()].iter_mut().for_each(|row| *row |= columns);
+            occupancy.present |= categories;
+            for category in bits(categories) {
+                occupancy.tiles[category][rows.clone()].iter_mut().for_each(|row| *row |= columns);
             }
         });
         occupancy
@@ -97,9 +97,9 @@ impl Occupancy {
     fn narrow(&self, region: &SearchRegion, mask: u64) -> Option<Aabb> {
         let (rows, columns) = self.span(region.bounds);
         let (mut found_rows, mut found_columns) = (0_u64, 0_u64);
-        for kind in bits(kinds(mask) & self.present) {
+        for category in bits(folded(mask) & self.present) {
             for row in rows.clone() {
-                let found = self.tiles[kind][row] & columns;
+                let found = self.tiles[category][row] & columns;
                 found_columns |= found;
                 found_rows |= u64::from(found != 0) << row;
             }
@@ -126,20 +126,9 @@ impl Occupancy {
     }
 }
 
-fn for_each_moving_shape(graph: &ContactGraph, mut visit: impl FnMut(Aabb, ShapeId)) {
-    let grid = &graph.discs.grid;
-    for (place, disc) in grid.items().iter().enumerate() {
-        if !grid.radius(place).is_nan() {
-            visit(Aabb::around(grid.center(place), grid.radius(place)), disc.shape);
-        }
-    }
-    graph.discs.parked.traverse(|_| true, |member| visit(member.aabb(), member.item.shape));
-    graph.broad_phase.moving.traverse(|_| true, visit);
-}
-
 /// Folds 64 categories into 32, which halves the map. Two that share a bit only cost time.
 #[inline]
-fn kinds(categories: u64) -> u32 {
+fn folded(categories: u64) -> u32 {
     (categories | categories >> 32) as u32
 }
 

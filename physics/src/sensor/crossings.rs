@@ -1,8 +1,8 @@
 //! Finds the overlaps that a fast body began within a step, and may have left again by its end.
 
 use super::search::sees;
+use crate::broad_phase::{BroadPhase, ShapeSet};
 use crate::collide::{self, Impact, Sweep};
-use crate::contact::ContactGraph;
 use crate::id::ShapeId;
 use crate::model::{Model, ShapeFlags, SweptPaths};
 
@@ -10,7 +10,7 @@ use crate::model::{Model, ShapeFlags, SweptPaths};
 pub(super) fn find(
     swept_paths: &SweptPaths,
     model: &Model,
-    graph: &ContactGraph,
+    broad_phase: &BroadPhase,
     crossings: &mut Vec<[ShapeId; 2]>,
 ) {
     crossings.clear();
@@ -25,10 +25,12 @@ pub(super) fn find(
             }
             let path = sweep.bounds(&shapes.geometry[shape]);
             if info.is_sensor() {
-                let pairs = graph.shapes_near(path).map(|visitor| [shape, visitor]);
+                let pairs =
+                    broad_phase.shapes_near(ShapeSet::SOLID, path).map(|visitor| [shape, visitor]);
                 crossings.extend(pairs.filter(has_crossed));
             } else {
-                let pairs = graph.sensors_near(path).map(|sensor| [sensor, shape]);
+                let pairs =
+                    broad_phase.shapes_near(ShapeSet::SENSORS, path).map(|sensor| [sensor, shape]);
                 crossings.extend(pairs.filter(has_crossed));
             }
         }

@@ -2,8 +2,8 @@
 
 use glam::Vec2;
 
+use crate::broad_phase::{BroadPhase, Candidate, ShapeSet};
 use crate::collide;
-use crate::contact::ContactGraph;
 use crate::geometry::Geometry;
 use crate::id::ShapeId;
 use crate::math::Transform;
@@ -22,7 +22,7 @@ pub(super) fn sees(sensor: ShapeId, visitor: ShapeId, model: &Model) -> bool {
 pub(super) fn find_visitors(
     sensor: ShapeId,
     model: &Model,
-    graph: &ContactGraph,
+    broad_phase: &BroadPhase,
     mut found: impl FnMut(ShapeId),
 ) {
     let Model { bodies, shapes, .. } = model;
@@ -33,23 +33,7 @@ pub(super) fn find_visitors(
         return;
     }
     let at = bodies.transform(info.body);
-    let aabb = geometry.aabb(at);
-
-    // Discs are tested where they are indexed, so one that misses costs no look at its shape.
-    let mut consider_disc = |shape, center, radius| {
-        if overlaps_circle(geometry, at, center, radius) && sees(sensor, shape, model) {
-            found(shape);
-        }
-    };
-    let grid = &graph.discs.grid;
-    grid.query(aabb).for_each(|index| {
-        consider_disc(grid.items()[index].shape, grid.center(index), grid.radius(index));
-    });
-    let parked = graph.discs.parked.query(aabb);
-    parked.for_each(|member| consider_disc(member.item.shape, member.center, member.radius));
-
-    let seen = graph.broad_phase.query(aabb).filter(|&shape| sees(sensor, shape, model));
-    let touching = seen.filter(|&shape| {
+    let overlaps = |shape| {
         let other_at = bodies.transform(shapes.info[shape].body);
         match &shapes.geometry[shape] {
             Geometry::Circle(circle) => {
@@ -58,8 +42,21 @@ pub(super) fn find_visitors(
             }
             other => collide::overlap(geometry, at, other, other_at),
         }
-    });
-    touching.for_each(found);
+    };
+    broad_phase.query(ShapeSet::SOLID, geometry.aabb(at)).for_each(
+        |Candidate { shape, circle }| {
+            // The cheaper test comes first. A disc that misses then costs no look at its shape.
+            let is_visitor = match circle {
+                Some((center, radius)) => {
+                    overlaps_circle(geometry, at, center, radius) && sees(sensor, shape, model)
+                }
+                None => sees(sensor, shape, model) && overlaps(shape),
+            };
+            if is_visitor {
+                found(shape);
+            }
+        },
+    );
 }
 
 #[inline]

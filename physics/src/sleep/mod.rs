@@ -1,29 +1,28 @@
 //! Sleep. Bodies that touch or are joined form an island, which sleeps and wakes as one.
 //!
-//! Awake islands are not kept up, as a crowd's would change at every step. They are found when some
+//! Awake islands are not maintained, as a crowd's would change at every step. They are found when some
 //! body has rested long enough, and only the sleeping ones are stored.
 
 mod search;
 mod union_find;
 
-use crate::contact::{ContactGraph, PairImpulse, ShapePair};
+use crate::broad_phase::ShapeSet;
+use crate::contact::{ContactGraph, SavedContacts, ShapePair};
 use crate::id::{BodyId, JointId, ShapeId};
 use crate::model::{Bodies, BodyFlags, Model, Motion};
 use crate::storage::{NONE, Scratch, Slab, fieldwise_clone};
 
-/// Sleeping bodies that touch, with all that a step would otherwise carry for them.
+/// Sleeping bodies that touch, with the joints and contacts between them, which steps skip.
 #[derive(Debug, Default)]
 pub(crate) struct Island {
     pub bodies: Vec<BodyId>,
-    pub contacts: Vec<u32>,
     pub joints: Vec<JointId>,
-    /// The disc pairs that bear a load, in order.
-    pub impulses: Vec<([BodyId; 2], PairImpulse)>,
+    pub contacts: SavedContacts,
     /// The pairs that are owed an end event.
     pub touches: Vec<ShapePair>,
 }
 
-fieldwise_clone!(Island: bodies, contacts, joints, impulses, touches);
+fieldwise_clone!(Island: bodies, joints, contacts, touches);
 
 #[derive(Debug, Default)]
 pub(crate) struct Islands {
@@ -31,7 +30,7 @@ pub(crate) struct Islands {
     /// The bodies that are asleep.
     sleeper_count: usize,
     /// Whether a body may have been told to sleep since the last step.
-    pub any_drowsy: bool,
+    pub has_candidates: bool,
     /// Seconds until islands may be looked for again.
     pub wait: f32,
     search: Scratch<search::Search>,
@@ -45,9 +44,10 @@ impl Clone for Islands {
     }
 
     fn clone_from(&mut self, source: &Self) {
-        let Self { ref sleeping, sleeper_count, any_drowsy, wait, search: _ } = *source;
+        let Self { ref sleeping, sleeper_count, has_candidates, wait, search: _ } = *source;
         self.sleeping.clone_keeping_spares(sleeping);
-        (self.sleeper_count, self.any_drowsy, self.wait) = (sleeper_count, any_drowsy, wait);
+        (self.sleeper_count, self.has_candidates, self.wait) =
+            (sleeper_count, has_candidates, wait);
     }
 }
 
@@ -82,14 +82,13 @@ impl Islands {
         let Model { settings, bodies, shapes, .. } = &*model;
         let info = &shapes.info[shape];
         let is_enabled = bodies.motion[info.body].is(BodyFlags::ENABLED);
-        if !is_enabled || self.sleeper_count == 0 && !self.any_drowsy {
+        if !is_enabled || self.sleeper_count == 0 && !self.has_candidates {
             return;
         }
-        // A recycled contact outlives the gap that it was made for.
+        // A recycled contact persists until its bodies have moved by the recycle distance.
         let reach = 2.0 * settings.speculative_distance() + settings.contact_recycle_distance;
         let aabb = shapes.geometry[shape].aabb(bodies.transform(info.body)).expanded(reach);
-        let discs = graph.discs.query(aabb).map(|disc| disc.shape);
-        let near = graph.broad_phase.moving.query(aabb).chain(discs).map(|id| &shapes.info[id]);
+        let near = graph.broad_phase.shapes_near(ShapeSet::MOVING, aabb).map(|id| &shapes.info[id]);
         let touched = near.filter(|other| other.may_touch(info)).map(|other| other.body);
         graph.to_wake.extend(touched.filter(|&body| !bodies.motion[body].is_awake_to_user()));
         self.wake_listed(model, graph);
@@ -103,7 +102,7 @@ impl Islands {
         {
             motion.flags.insert(BodyFlags::SLEEP_CANDIDATE);
             model.bodies.stop(body);
-            self.any_drowsy = true;
+            self.has_candidates = true;
         }
     }
 
@@ -124,11 +123,11 @@ impl Islands {
         }
         let motions = || bodies.ids.keys().map(|body| &bodies.motion[body]);
         let sleeper_count = motions().filter(|motion| motion.is_asleep()).count();
-        let any_drowsy = motions().any(|motion| motion.is(BodyFlags::SLEEP_CANDIDATE));
-        Self { sleeping, sleeper_count, any_drowsy, ..Self::default() }
+        let has_candidates = motions().any(|motion| motion.is(BodyFlags::SLEEP_CANDIDATE));
+        Self { sleeping, sleeper_count, has_candidates, ..Self::default() }
     }
 
-    /// Hands back to the next step the restored touches that their islands cannot keep.
+    /// After a restore, moves the pairs that fail [`can_keep_touch`] back to the awake list.
     pub fn release_loose_touches(&mut self, model: &Model, graph: &mut ContactGraph) {
         let firsts: Vec<_> = self.in_order(&model.bodies).map(|it| it.bodies[0]).collect();
         for index in firsts.into_iter().map(|body| model.bodies.motion[body].island) {
@@ -137,10 +136,9 @@ impl Islands {
         }
     }
 
-    /// The impulse of a pair of discs, if it bears a load in that sleeping island.
-    pub fn impulse_between(&self, island: u32, pair: [BodyId; 2]) -> Option<PairImpulse> {
-        let impulses = (island != NONE).then(|| &self.sleeping[island].impulses)?;
-        Some(impulses[impulses.binary_search_by_key(&pair, |entry| entry.0).ok()?].1)
+    /// The contacts of a sleeping island.
+    pub fn contacts(&self, island: u32) -> &SavedContacts {
+        &self.sleeping[island].contacts
     }
 
     pub fn sleeper_count(&self) -> usize {
@@ -159,12 +157,8 @@ impl Islands {
         for body in island.bodies.drain(..) {
             wake_body(body, model, graph);
         }
-        for contact in island.contacts.drain(..) {
-            graph.contacts.records[contact].needs_check = true;
-            graph.contacts.active.push(contact);
-        }
         island.joints.drain(..).for_each(|joint| model.joints.set_awake(joint, true));
-        graph.disc_pairs.woken.extend(island.impulses.drain(..));
+        graph.wake(&mut island.contacts);
         graph.touches.reported.append(&mut island.touches);
         self.sleeping.remove(index);
     }
@@ -190,10 +184,10 @@ fn wake_body(body: BodyId, Model { bodies, shapes, .. }: &mut Model, graph: &mut
     motion.flags.insert(BodyFlags::AWAKE);
     (motion.island, motion.rest_time) = (NONE, 0.0);
     if motion.is(BodyFlags::DISC) {
-        graph.discs.join(body, motion);
+        graph.broad_phase.discs.join(body, motion);
     } else {
         bodies.list_as_awake(body);
         // Its contacts that were not touching were dropped, and must be found again.
-        graph.broad_phase.mark(shapes, bodies.frame[body].first_shape);
+        graph.broad_phase.trees.mark(shapes, bodies.frame[body].first_shape);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::union_find::UnionFind;
 use super::{Islands, can_keep_touch};
-use crate::contact::{ContactGraph, PairImpulse, ordered};
+use crate::contact::{ContactGraph, awake_index, island_of};
 use crate::id::BodyId;
 use crate::model::{Bodies, BodyFlags, EventBuffers, Model};
 use crate::storage::NONE;
@@ -13,55 +13,50 @@ const TIME_TO_SLEEP: f32 = 0.5;
 /// Seconds between two searches for islands. A busy crowd nearly always has a body at rest.
 const SEARCH_INTERVAL: f32 = 0.1;
 
-/// What is known of an island, kept at its root.
+/// What the search has learnt of an island. It is kept at the island's root in the union-find.
 #[derive(Clone, Copy, Debug, Default)]
-struct Verdict {
-    is_restless: bool,
-    /// A lone body with no contact or joint needs no record.
-    has_links: bool,
+struct IslandState {
+    must_stay_awake: bool,
+    /// A lone body with no contact or joint needs no stored island.
+    has_constraints: bool,
     island: Option<u32>,
 }
 
-/// The awake bodies as a graph: the discs in grid order, then the others.
+/// The awake bodies as a graph, whose nodes are numbered by [`awake_index`].
 #[derive(Debug, Default)]
 pub(super) struct Search {
     bodies: Vec<BodyId>,
     sets: UnionFind,
-    verdicts: Vec<Verdict>,
+    states: Vec<IslandState>,
 }
 
 impl Search {
-    fn run(&mut self, Model { bodies, joints, .. }: &Model, graph: &ContactGraph) {
+    fn run(&mut self, model: &Model, graph: &ContactGraph) {
+        let (Model { bodies, joints, .. }, discs) = (model, &graph.broad_phase.discs);
         self.bodies.clear();
-        self.bodies.extend(graph.discs.grid.items().iter().map(|disc| disc.body));
+        self.bodies.extend(discs.grid.items().iter().map(|disc| disc.body));
         self.bodies.extend(&bodies.awake);
         self.sets.reset(self.bodies.len());
-        self.verdicts.clear();
-        self.verdicts.resize(self.bodies.len(), Verdict::default());
+        self.states.clear();
+        self.states.resize(self.bodies.len(), IslandState::default());
 
-        let first_other = graph.discs.grid.len() as u32;
-        let node = |body: BodyId| {
-            let motion = &bodies.motion[body];
-            let offset = if motion.is(BodyFlags::DISC) { 0 } else { first_other };
-            motion.is(BodyFlags::AWAKE).then(|| offset + motion.index)
-        };
-        let touching = graph.contacts.touching().map(|(_, contact)| contact.bodies);
-        let joined = joints.awake().iter().map(|&joint| joints.records[joint].bodies);
-        let others = touching.chain(joined).filter_map(|pair| {
-            let [a, b] = pair.map(node);
-            Some([a.or(b)?, b.or(a)?])
-        });
-        for [a, b] in graph.disc_pairs.iter().map(|(places, _)| places).chain(others) {
+        let mut join = |[a, b]: [u32; 2]| {
+            // A static body joins nothing, but its contact still needs an island to be kept in.
+            let [a, b] = [if a == NONE { b } else { a }, if b == NONE { a } else { b }];
             self.sets.join(a, b);
-            self.verdicts[a as usize].has_links = true;
+            self.states[a as usize].has_constraints = true;
+        };
+        graph.for_each_touching(model, |touching| join(touching.awake_indices));
+        for &joint in joints.awake() {
+            join(joints.records[joint].bodies.map(|body| awake_index(body, model, discs)));
         }
 
         for (node, &body) in self.bodies.iter().enumerate() {
             let motion = &bodies.motion[body];
-            let has_links = self.verdicts[node].has_links;
-            let verdict = &mut self.verdicts[self.sets.root(node as u32) as usize];
-            verdict.has_links |= has_links;
-            verdict.is_restless |=
+            let has_constraints = self.states[node].has_constraints;
+            let state = &mut self.states[self.sets.root(node as u32) as usize];
+            state.has_constraints |= has_constraints;
+            state.must_stay_awake |=
                 motion.rest_time < TIME_TO_SLEEP && !motion.is(BodyFlags::SLEEP_CANDIDATE);
         }
     }
@@ -81,7 +76,7 @@ impl Islands {
         self.wait = crate::math::max(self.wait - dt, 0.0);
         let is_due =
             model.settings.enable_sleep && longest_rest >= TIME_TO_SLEEP && self.wait == 0.0;
-        if !std::mem::take(&mut self.any_drowsy) && !is_due {
+        if !std::mem::take(&mut self.has_candidates) && !is_due {
             return;
         }
         self.wait = SEARCH_INTERVAL;
@@ -91,79 +86,54 @@ impl Islands {
             return;
         }
         self.sleeper_count += fell_asleep.len();
-        self.file_links(model, graph);
+        self.move_constraints(model, graph);
         for &body in &*fell_asleep {
             model.bodies.stop(body);
             let motion = &mut model.bodies.motion[body];
             if motion.is(BodyFlags::DISC) {
-                let (disc, radius) = graph.discs.get(motion);
-                graph.discs.remove(motion);
-                graph.discs.park(disc, radius, motion);
+                let (disc, radius) = graph.broad_phase.discs.get(motion);
+                graph.broad_phase.discs.remove(motion);
+                graph.broad_phase.discs.park(disc, radius, motion);
             } else {
                 model.bodies.unlist_as_awake(body);
             }
         }
-        graph.discs.grid.trim_rows();
+        graph.broad_phase.discs.grid.trim_rows();
     }
 
     fn assign_islands(&mut self, bodies: &mut Bodies, fell_asleep: &mut Vec<BodyId>) {
-        let Search { bodies: nodes, sets, verdicts } = &mut *self.search;
+        let Search { bodies: nodes, sets, states } = &mut *self.search;
         for (node, &body) in nodes.iter().enumerate() {
-            let (motion, verdict) =
-                (&mut bodies.motion[body], &mut verdicts[sets.root(node as u32) as usize]);
+            let (motion, state) =
+                (&mut bodies.motion[body], &mut states[sets.root(node as u32) as usize]);
             motion.flags.remove(BodyFlags::SLEEP_CANDIDATE);
-            if verdict.is_restless {
+            if state.must_stay_awake {
                 continue;
             }
             motion.flags.remove(BodyFlags::AWAKE);
             fell_asleep.push(body);
-            if verdict.has_links {
-                motion.island = *verdict.island.get_or_insert_with(|| self.sleeping.reuse());
+            if state.has_constraints {
+                motion.island = *state.island.get_or_insert_with(|| self.sleeping.reuse());
                 self.sleeping[motion.island].bodies.push(body);
             }
         }
     }
 
-    /// Moves what the new sleepers share out of the way of later steps.
-    fn file_links(&mut self, model: &mut Model, graph: &mut ContactGraph) {
+    /// Moves the new sleepers' joints, contacts and owed end events to their islands.
+    fn move_constraints(&mut self, model: &mut Model, graph: &mut ContactGraph) {
         let bodies = &model.bodies;
-        let island_of = |pair: [BodyId; 2]| {
-            pair.into_iter().map(|body| bodies.motion[body].island).find(|&island| island != NONE)
-        };
-
         model.joints.retain_awake(|id, joint| {
-            island_of(joint.bodies)
-                .inspect(|&island| self.sleeping[island].joints.push(id))
-                .is_none()
+            let island = island_of(joint.bodies, bodies);
+            island.inspect(|&island| self.sleeping[island].joints.push(id)).is_none()
         });
 
-        let pairs = graph.disc_pairs.iter();
-        for (places, impulse) in pairs.filter(|(_, impulse)| *impulse != PairImpulse::default()) {
-            let [a, b] = places.map(|place| graph.discs.grid.items()[place as usize].body);
-            if let Some(island) = island_of([a, b]) {
-                self.sleeping[island].impulses.push((ordered(a, b), impulse));
-            }
+        graph.sleep(model, &mut self.sleeping, |island| &mut island.contacts);
+        for island in self.search.states.iter().filter_map(|state| state.island) {
+            graph.sort_asleep(&mut self.sleeping[island].contacts);
         }
-        for island in self.search.verdicts.iter().filter_map(|verdict| verdict.island) {
-            self.sleeping[island].impulses.sort_unstable_by_key(|entry| entry.0);
-        }
-
-        let mut active = std::mem::take(&mut graph.contacts.active);
-        active.retain(|&index| {
-            let contact = &graph.contacts.records[index];
-            if contact.bodies.iter().any(|&body| bodies.motion[body].is(BodyFlags::AWAKE)) {
-                return true;
-            }
-            match island_of(contact.bodies).filter(|_| contact.is_touching()) {
-                Some(island) => self.sleeping[island].contacts.push(index),
-                None => graph.contacts.destroy(index),
-            }
-            false
-        });
-        graph.contacts.active = active;
 
         graph.touches.reported.retain(|&pair| {
-            let island = island_of(pair.map(|shape| model.shapes.info[shape].body))
+            let island = island_of(pair.map(|shape| model.shapes.info[shape].body), &model.bodies)
                 .filter(|&island| can_keep_touch(island, pair, model));
             island.inspect(|&island| self.sleeping[island].touches.push(pair)).is_none()
         });

@@ -11,7 +11,7 @@ use glam::Vec2;
 use super::StepParams;
 use super::forcing::{AngularForcing, LinearForcing};
 use super::masses::{Mass, Masses};
-use crate::contact::Discs;
+use crate::broad_phase::Discs;
 use crate::id::BodyId;
 use crate::model::{Bodies, BodyFlags, Model};
 use crate::simd::*;
@@ -139,7 +139,7 @@ impl SolverBodies {
 
     /// A body that is not awake has the ground's.
     #[inline]
-    pub fn row(&self, body: BodyId, bodies: &Bodies) -> u32 {
+    pub fn index_of(&self, body: BodyId, bodies: &Bodies) -> u32 {
         let motion = &bodies.motion[body];
         if !motion.is(BodyFlags::AWAKE) {
             self.ground

@@ -1,43 +1,43 @@
 //! Solves the contacts in which neither body may move the other.
 //!
-//! Each body gets a row of its own, in which the other is a wall that may retreat but never
-//! advances. Their overlap is shared out by how hard each is pressing, so one that only stands there
-//! is not pushed out. Impulses are changes of velocity at the centre of mass.
+//! Each body gets a constraint of its own, in which the other counts as a wall that may move away
+//! but never closer. Their overlap is divided by how hard each is pressing, so a body that only
+//! stands there is not pushed out. Impulses are changes of velocity at the centre of mass.
 
 use glam::Vec2;
 
 use super::bodies::SolverBodies;
+use super::hits::{ContactSite, hit_event};
 use super::modification::STAND_ACCELERATION;
 use super::rows::{self, Impact, Spring};
 use super::schedule::{Access, Part, Schedule, used_lanes};
-use super::{Pass, StepParams};
-use crate::contact::{ContactGraph, PairId, PairImpulse, ShapePair};
+use super::{Pass, Stage, StepParams};
+use crate::contact::{ContactGraph, PairId, PairImpulse};
 use crate::math;
-use crate::model::{HitEvent, Model, ShapeFlags};
+use crate::model::{HitEvent, Model};
 use crate::simd::*;
 use crate::tasks::Workers;
 
-/// Where a block's impulses are kept between steps.
+/// Where a contact's impulses are kept between steps.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Source {
     DiscPair(PairId),
-    Contact(u32),
+    Manifold(u32),
 }
 
-/// A blocking contact, with the lesser shape id first.
+/// A contact whose push rule is [`Push::Block`](crate::Push::Block).
 #[derive(Clone, Copy, Debug)]
 pub(super) struct ImmovableContact {
     pub source: Source,
-    pub shapes: ShapePair,
-    pub point: Vec2,
-    pub normal: Vec2,
+    /// The shapes are in the order of `impulses`.
+    pub site: ContactSite,
     pub separation: f32,
     pub impulses: [f32; 2],
 }
 
-/// One body's row.
+/// One body's constraint.
 #[derive(Clone, Copy, Debug, Default)]
-struct Half {
+struct OneSided {
     /// Away from the other body, less any locked axis.
     away: Vec2Lanes,
     separation: Lanes,
@@ -46,15 +46,15 @@ struct Half {
 
 #[derive(Clone, Copy, Debug, Default)]
 struct ImmovableBatch {
-    sides: [Half; 2],
+    sides: [OneSided; 2],
     impact: Impact,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct ImmovableSolver {
-    /// Filled by the solvers of pairs and contacts, as they meet them.
-    pub blocks: Vec<ImmovableContact>,
-    rows: Vec<[u32; 2]>,
+    /// Filled by the solver of each kind of contact, as it applies the push rules.
+    pub contacts: Vec<ImmovableContact>,
+    body_indices: Vec<[u32; 2]>,
     schedule: Schedule,
     batches: Vec<ImmovableBatch>,
 }
@@ -67,29 +67,63 @@ impl ImmovableSolver {
         model: &Model,
         bodies: &SolverBodies,
     ) {
-        let Self { blocks, rows, schedule, batches } = self;
-        let row = |shape| bodies.row(model.shapes.info[shape].body, &model.bodies);
-        workers.fill(rows, blocks.len(), |index| blocks[index].shapes.map(row));
-        schedule.build(rows, bodies.linear.len(), bodies.masses());
-        let most_borne = STAND_ACCELERATION * model.settings.length_scale * params.h;
+        let Self { contacts, body_indices, schedule, batches } = self;
+        let index_of = |shape| bodies.index_of(model.shapes.info[shape].body, &model.bodies);
+        workers.fill(body_indices, contacts.len(), |at| contacts[at].site.shapes.map(index_of));
+        schedule.build(body_indices, bodies.linear.len(), bodies.masses());
+        let max_load = STAND_ACCELERATION * model.settings.length_scale * params.h;
         workers.fill(batches, schedule.len(), |index| {
             let mut batch = ImmovableBatch::default();
             for (lane, at) in schedule.lanes()[index].map(|at| at as usize).into_iter().enumerate()
             {
-                batch.set(lane, &blocks[at], rows[at], bodies, (params.warm_share, most_borne));
+                batch.set(
+                    lane,
+                    &contacts[at],
+                    body_indices[at],
+                    bodies,
+                    (params.warm_share, max_load),
+                );
             }
             batch
         });
     }
 
-    pub fn solve(
+    /// Keeps the impulses for the next step, and reports the hits.
+    pub fn store(&self, model: &Model, graph: &mut ContactGraph, hits: &mut Vec<HitEvent>) {
+        for (batch, lanes) in self.batches.iter().zip(self.schedule.lanes()) {
+            for (lane, &index) in lanes[..used_lanes(lanes)].iter().enumerate() {
+                let contact = &self.contacts[index as usize];
+                let impulses = batch.sides.each_ref().map(|side| side.impulse.0[lane]);
+                match contact.source {
+                    Source::DiscPair(pair) => {
+                        let [normal, tangent] = impulses;
+                        *graph.contacts.disc_pairs.impulse_mut(pair) =
+                            PairImpulse { normal, tangent };
+                    }
+                    Source::Manifold(index) => {
+                        graph.contacts.manifolds.records[index].immovable_impulses = impulses;
+                    }
+                }
+                hits.extend(hit_event(std::slice::from_ref(&batch.impact), lane, model, |_| {
+                    contact.site
+                }));
+            }
+        }
+    }
+}
+
+impl Stage for ImmovableSolver {
+    fn solve(
         &mut self,
         workers: &Workers,
         pass: Pass,
         params: &StepParams,
         bodies: &mut SolverBodies,
     ) {
-        let StepParams { level, inverse_h, springs: [_, spring], .. } = *params;
+        if pass == Pass::Bounce {
+            return;
+        }
+        let StepParams { level, inverse_h, fixed_spring: spring, .. } = *params;
         let mut left = &mut self.batches[..];
         let take = |len| left.split_off_mut(..len).unwrap_or_default();
         self.schedule.solve(workers, bodies.rows(), take, |batches, run| {
@@ -98,61 +132,28 @@ impl ImmovableSolver {
             });
         });
     }
-
-    /// Keeps the impulses for the next step, and reports the hits.
-    pub fn store(&self, model: &Model, graph: &mut ContactGraph, hits: &mut Vec<HitEvent>) {
-        for (batch, lanes) in self.batches.iter().zip(self.schedule.lanes()) {
-            let blocks =
-                lanes[..used_lanes(lanes)].iter().map(|&index| &self.blocks[index as usize]);
-            for (lane, block) in blocks.enumerate() {
-                let impulses = batch.sides.each_ref().map(|side| side.impulse.0[lane]);
-                match block.source {
-                    Source::DiscPair(pair) => {
-                        let [normal, tangent] = impulses;
-                        *graph.disc_pairs.impulse_mut(pair) = PairImpulse { normal, tangent };
-                    }
-                    Source::Contact(index) => {
-                        graph.contacts.records[index].block_impulses = impulses
-                    }
-                }
-                let wants_hits =
-                    |shape| model.shapes.info[shape].flags.contains(ShapeFlags::HIT_EVENTS);
-                if let Some(speed) =
-                    batch.impact.hit_speed(lane, model.settings.hit_event_threshold)
-                    && block.shapes.into_iter().any(wants_hits)
-                {
-                    hits.push(HitEvent::new(
-                        block.shapes,
-                        &model.shapes,
-                        block.point,
-                        block.normal,
-                        speed,
-                    ));
-                }
-            }
-        }
-    }
 }
 
 impl ImmovableBatch {
     fn set(
         &mut self,
         lane: usize,
-        block: &ImmovableContact,
-        rows: [u32; 2],
+        contact: &ImmovableContact,
+        body_indices: [u32; 2],
         bodies: &SolverBodies,
-        (warm_share, most_borne): (f32, f32),
+        (warm_share, max_load): (f32, f32),
     ) {
-        let away = [-block.normal, block.normal];
+        let away = [-contact.site.normal, contact.site.normal];
         let speeds = [0, 1].map(|own| {
-            let Quad([x, y, ..]) = bodies.linear[rows[own] as usize];
+            let Quad([x, y, ..]) = bodies.linear[body_indices[own] as usize];
             Vec2::new(x, y).dot(away[own])
         });
-        let impulses = block.impulses.map(|impulse| math::max(impulse, 0.0) * warm_share);
-        // A spring's depth goes with its load, so these are the shares that each has pressed in.
-        // Past the load of the deepest crowd, one is caught in a heap, and the other must make room.
+        let impulses = contact.impulses.map(|impulse| math::max(impulse, 0.0) * warm_share);
+        // A spring's depth is proportional to its load, so the loads tell how much of the overlap
+        // each body caused. A load above that of the deepest crowd means that the body is trapped in
+        // a heap, and the excess is charged to the other, which then makes room.
         let pressing = [0, 1].map(|own| {
-            let excess = math::max(impulses[1 - own] - most_borne, 0.0);
+            let excess = math::max(impulses[1 - own] - max_load, 0.0);
             impulses[own] + math::max(-speeds[own], 0.0) + excess
         });
         let total = pressing[0] + pressing[1];
@@ -160,14 +161,14 @@ impl ImmovableBatch {
 
         for (own, side) in self.sides.iter_mut().enumerate() {
             let share = if total > 1e-6 { pressing[own] / total } else { 0.5 };
-            let yields = bodies.inverse_mass(rows[own]).cmpgt(Vec2::ZERO);
+            let yields = bodies.inverse_mass(body_indices[own]).cmpgt(Vec2::ZERO);
             side.away.set(lane, Vec2::select(yields, away[own], Vec2::ZERO));
-            side.separation.0[lane] = share * block.separation;
+            side.separation.0[lane] = share * contact.separation;
             side.impulse.0[lane] = impulses[own];
         }
     }
 
-    /// What the other body gives up counts as room, and what it takes does not count at all.
+    /// The other body's motion counts only where it opens the gap.
     #[inline(always)]
     fn solve<S: Simd>(
         &mut self,
@@ -206,7 +207,7 @@ impl ImmovableBatch {
     }
 }
 
-impl Half {
+impl OneSided {
     /// How fast the body is moving away from the other, and how far it has in this step.
     #[inline(always)]
     fn retreat<S: Simd>(&self, [x, y, dx, dy]: [f32x8<S>; 4]) -> (f32x8<S>, f32x8<S>) {

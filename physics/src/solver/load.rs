@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::StepParams;
 use super::bodies::{BodyRange, UNTURNED};
 use super::masses::Mass;
-use crate::contact::Discs;
+use crate::broad_phase::Discs;
 use crate::id::BodyId;
 use crate::model::{Bodies, BodyFlags, Model};
 use crate::simd::*;

@@ -8,6 +8,7 @@ mod bodies;
 mod contacts;
 mod finish;
 mod forcing;
+mod hits;
 mod immovable;
 mod integrate;
 mod joints;
@@ -21,9 +22,11 @@ mod rows;
 mod schedule;
 mod sides;
 mod softness;
+mod stage;
 mod travel;
 
 use crate::contact::ContactGraph;
+use crate::math::both;
 use crate::model::{EventBuffers, Model};
 use crate::simd::dispatch;
 use crate::tasks::Workers;
@@ -34,22 +37,10 @@ use joints::JointSolver;
 use motors::MotorSolver;
 use pairs::PairSolver;
 pub(crate) use params::StepParams;
+use stage::{Pass, Stage};
 
-/// Warm starting a batch of pairs takes about as long as a stream over this many bodies.
+/// Warm starting a batch of pairs takes about as long as a loop over this many bodies.
 const BODIES_PER_BATCH: usize = 32;
-
-/// A sweep over the constraints.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Pass {
-    /// Applies the accumulated impulses.
-    WarmStart,
-    /// Solves the constraints as stiff springs, which corrects their errors.
-    Biased,
-    /// Solves them as rigid, which takes back the speed that correcting added.
-    Relax,
-    /// Applies restitution, once, after the sub-steps.
-    Bounce,
-}
 
 /// The solver's working memory. No result depends on what an earlier step left in it.
 #[derive(Debug, Default)]
@@ -58,7 +49,7 @@ pub(crate) struct Solver {
     joints: JointSolver,
     motors: MotorSolver,
     pairs: PairSolver,
-    blocks: ImmovableSolver,
+    immovable: ImmovableSolver,
     contacts: ContactSolver,
 }
 
@@ -71,14 +62,26 @@ impl Solver {
         model: &mut Model,
         graph: &ContactGraph,
     ) {
-        let Self { bodies, joints, motors, pairs, blocks, contacts } = self;
-        bodies.load(workers, params, model, &graph.discs);
+        let Self { bodies, joints, motors, pairs, immovable, contacts } = self;
+        bodies.load(workers, params, model, &graph.broad_phase.discs);
         joints.prepare(workers, params, model, bodies);
-        blocks.blocks.clear();
-        pairs.prepare(workers, params, (model, graph), bodies, &mut blocks.blocks);
-        contacts.prepare(workers, params, (model, &graph.contacts), bodies, &mut blocks.blocks);
-        blocks.prepare(workers, params, model, bodies);
-        motors.prepare(workers, params, model, &graph.discs, bodies);
+        immovable.contacts.clear();
+        pairs.prepare(workers, params, (model, graph), bodies, &mut immovable.contacts);
+        let manifolds = &graph.contacts.manifolds;
+        let index_of = |body| bodies.index_of(body, &model.bodies);
+        let touching = manifolds
+            .to_solve()
+            .map(|part| part.iter().map(|&(contact, pair)| (contact, both(pair, index_of))));
+        contacts.select(workers, touching, bodies);
+        contacts.prepare(
+            workers,
+            params,
+            (model, manifolds.records.as_slice()),
+            bodies,
+            &mut immovable.contacts,
+        );
+        immovable.prepare(workers, params, model, bodies);
+        motors.prepare(workers, params, model, &graph.broad_phase.discs, bodies);
         if contacts.is_empty() {
             bodies.note_no_contacts();
         }
@@ -93,8 +96,8 @@ impl Solver {
             // contacts gave it in the sub-step before. The body repeats that by itself.
             let repeat = sub_step > 0 && is_dense;
             if self.bodies.are_forced || is_dense {
-                workers.each(self.bodies.ranges(workers), |mut rows| {
-                    dispatch!(level, simd => rows.integrate_velocities(simd, repeat));
+                workers.each(self.bodies.ranges(workers), |mut range| {
+                    dispatch!(level, simd => range.integrate_velocities(simd, repeat));
                 });
             }
             if repeat {
@@ -103,32 +106,31 @@ impl Solver {
                 self.run_pass(workers, Pass::WarmStart, params);
             }
             self.run_pass(workers, Pass::Biased, params);
-            workers.each(self.bodies.ranges(workers), |mut rows| {
-                dispatch!(level, simd => rows.integrate_positions(simd, h, speed_limit));
+            workers.each(self.bodies.ranges(workers), |mut range| {
+                dispatch!(level, simd => range.integrate_positions(simd, h, speed_limit));
             });
             self.run_pass(workers, Pass::Relax, params);
         }
-        self.pairs.solve(workers, Pass::Bounce, params, &mut self.bodies);
-        self.contacts.solve(workers, Pass::Bounce, params, &mut self.bodies);
-        self.contacts.solve_walls(workers, Pass::Bounce, params, &mut self.bodies);
+        self.run_pass(workers, Pass::Bounce, params);
     }
 
-    /// Whether a sweep over the constraints may cost more than a stream over the bodies. A block is
-    /// one of the pairs or contacts.
+    /// Whether warm starting by a pass over the constraints may cost more than by a loop over the
+    /// bodies. Each immovable contact is also in the batches of its own kind, and so is counted.
     fn is_dense(&self) -> bool {
         let has_only_pairs =
             self.joints.is_empty() && self.motors.is_empty() && self.contacts.is_empty();
         !has_only_pairs || BODIES_PER_BATCH * self.pairs.batch_count() > self.bodies.linear.len()
     }
 
-    /// What comes later has the last word. Joints win over contacts, and walls over all.
     fn run_pass(&mut self, workers: &Workers, pass: Pass, params: &StepParams) {
-        self.motors.solve(workers, pass, params, &mut self.bodies);
-        self.pairs.solve(workers, pass, params, &mut self.bodies);
-        self.blocks.solve(workers, pass, params, &mut self.bodies);
-        self.contacts.solve(workers, pass, params, &mut self.bodies);
-        self.joints.solve(workers, pass, params, &mut self.bodies);
-        self.contacts.solve_walls(workers, pass, params, &mut self.bodies);
+        let Self { bodies, joints, motors, pairs, immovable, contacts } = self;
+        // The stage that is solved last is satisfied best. So joints follow the contacts between
+        // dynamic bodies, and the contacts with static and kinematic bodies follow all.
+        let stages: [&mut dyn Stage; _] =
+            [motors, pairs, immovable, &mut contacts.dynamic, joints, &mut contacts.fixed];
+        for stage in stages {
+            stage.solve(workers, pass, params, bodies);
+        }
     }
 
     /// Reports the hits, and keeps the impulses for the next step.
@@ -141,11 +143,15 @@ impl Solver {
     ) {
         self.joints.store(workers, &mut model.joints, &mut events.joints);
         self.motors.store(workers, &mut model.drives, &self.bodies);
-        self.pairs.store(workers, &mut graph.disc_pairs);
-        self.contacts.store(workers, &mut graph.contacts);
-        self.blocks.store(model, graph, &mut events.hits);
-        self.pairs.report_hits(workers, model, &graph.discs, &mut events.hits);
-        self.contacts.report_hits(workers, model, &graph.contacts, &mut events.hits);
+        self.pairs.store(workers, &mut graph.contacts.disc_pairs);
+        self.contacts.store(
+            workers,
+            model,
+            graph.contacts.manifolds.records.as_mut_slice(),
+            &mut events.hits,
+        );
+        self.immovable.store(model, graph, &mut events.hits);
+        self.pairs.report_hits(workers, model, &graph.broad_phase.discs, &mut events.hits);
         events.hits.sort_unstable_by_key(|hit| (hit.shape_a, hit.shape_b));
     }
 
@@ -158,6 +164,13 @@ impl Solver {
         graph: &mut ContactGraph,
     ) -> f32 {
         let has_contacts = !self.contacts.is_empty();
-        finish::move_bodies(workers, params, &self.bodies, has_contacts, model, &mut graph.discs)
+        finish::move_bodies(
+            workers,
+            params,
+            &self.bodies,
+            has_contacts,
+            model,
+            &mut graph.broad_phase.discs,
+        )
     }
 }

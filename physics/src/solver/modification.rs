@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::StepParams;
+use super::schedule::used_lanes;
 use crate::id::BodyId;
 use crate::model::{BodyFlags, Model};
 use crate::simd::*;
@@ -79,10 +80,14 @@ impl<S: Simd> Modification<S> {
         Self { scales: [scale_a, scale_b], normal: slanted(normal, closing, slip, moving), limit }
     }
 
-    /// The lanes in which the bodies block each other.
+    /// The lanes in which neither body may move the other. `lanes` holds each lane's contact, so that
+    /// those which only pad a short batch are left out.
     #[inline(always)]
-    pub fn immovable_lanes(&self) -> impl Iterator<Item = usize> + use<S> {
-        set_lanes(self.limit.simd_eq(0.0).to_bitmask())
+    pub fn immovable_lanes<'a>(
+        &self,
+        lanes: &'a Indices,
+    ) -> impl Iterator<Item = usize> + use<'a, S> {
+        set_lanes(self.limit.simd_eq(0.0).to_bitmask()).take_while(|&lane| lane < used_lanes(lanes))
     }
 }
 

@@ -13,8 +13,10 @@ pub(crate) struct StepParams {
     pub(super) inverse_h: f32,
     /// The share of the last step's impulses to start from.
     pub(super) warm_share: f32,
-    /// Between two dynamic bodies, and against one that cannot yield.
-    pub(super) springs: [Spring; 2],
+    /// For contacts between two dynamic bodies.
+    pub(super) spring: Spring,
+    /// For contacts with a static or kinematic body.
+    pub(super) fixed_spring: Spring,
     pub(super) speed_limit: f32,
     pub(super) restitution_threshold: f32,
     pub(super) level: SimdLevel,
@@ -27,13 +29,15 @@ impl StepParams {
         // A steady force gives less impulse in a shorter sub-step. The reverse is not applied, as
         // it would multiply the impulse of a blow.
         let warm_share = if h < last_h { h / last_h } else { 1.0 };
+        let [spring, fixed_spring] = Spring::for_contacts(&settings.contact_tuning, h);
         Self {
             dt,
             sub_steps,
             h,
             inverse_h: 1.0 / h,
             warm_share: if settings.enable_warm_starting { warm_share } else { 0.0 },
-            springs: Spring::for_contacts(&settings.contact_tuning, h),
+            spring,
+            fixed_spring,
             speed_limit: settings.maximum_linear_speed,
             restitution_threshold: settings.restitution_threshold,
             level: settings.simd_level,

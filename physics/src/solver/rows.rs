@@ -110,10 +110,4 @@ impl Impact {
         let extra = max(-(mass * (speed + restitution * initial)), -impulse);
         bounces.select(extra, f32x8::splat(simd, 0.0))
     }
-
-    /// The approach speed of a lane that collided faster than `threshold`.
-    pub fn hit_speed(&self, lane: usize, threshold: f32) -> Option<f32> {
-        let speed = -self.initial_speed.0[lane];
-        (speed > threshold && self.peak_impulse.0[lane] > 0.0).then_some(speed)
-    }
 }

@@ -23,7 +23,7 @@ impl Solver {
         if bodies.motion[body].is(BodyFlags::SLEEP_CANDIDATE | BodyFlags::INVALID) {
             return (Vec2::ZERO, Rot::IDENTITY);
         }
-        let row = self.bodies.row(body, bodies) as usize;
+        let row = self.bodies.index_of(body, bodies) as usize;
         let (Quad([_, _, dx, dy]), Quad([_, cos, sin, _])) =
             (self.bodies.linear[row], self.bodies.angular[row]);
         (Vec2::new(dx, dy), Rot { cos, sin })

@@ -110,7 +110,7 @@ impl<T: Copy> Buckets<T> {
     pub fn cast(&self, swept: &SweptBounds, limit: &mut f32, mut visit: impl FnMut(T, &mut f32)) {
         let (may_meet, SweptBounds { origin, translation, half_extent }) =
             (swept.circle_test(), *swept);
-        self.tree.sweep(origin, translation, half_extent, *limit, |bucket, _, _| {
+        self.tree.cast_with_limit(origin, translation, half_extent, *limit, |bucket, _, _| {
             for member in self.members_of(bucket) {
                 if may_meet(member.center, member.radius, *limit) {
                     visit(member.item, limit);

@@ -149,6 +149,10 @@ impl<T> Slab<T> {
     }
 
     /// The values, removed ones included, by index.
+    pub fn as_slice(&self) -> &[T] {
+        &self.values
+    }
+
     pub fn as_mut_slice(&mut self) -> &mut [T] {
         &mut self.values
     }

@@ -3,11 +3,12 @@
 use glam::Vec2;
 
 use super::{BodyView, ShapeView, World};
-use crate::contact::{Contact, PairImpulse, ordered};
+use crate::broad_phase::ShapeSet;
+use crate::contact::{Contact, PointImpulse, SavedContacts, island_of, ordered};
 use crate::error::Result;
 use crate::id::{BodyId, ShapeId};
 use crate::math::{max, min};
-use crate::model::{BodyFlags, Model, Push, PushRule};
+use crate::model::{BodyFlags, Model, Push};
 
 /// A contact, as seen from one of its two shapes.
 ///
@@ -100,7 +101,10 @@ impl World {
     fn contacts_of(&self, shape: ShapeId) -> impl Iterator<Item = ContactData> {
         let reach = self.model.settings.speculative_distance();
         let aabb = ShapeView { world: self, id: shape }.aabb().expanded(reach);
-        self.graph.shapes_near(aabb).filter_map(move |other| self.contact_data(shape, other))
+        self.graph
+            .broad_phase
+            .shapes_near(ShapeSet::SOLID, aabb)
+            .filter_map(move |other| self.contact_data(shape, other))
     }
 
     fn contact_data(&self, shape: ShapeId, other: ShapeId) -> Option<ContactData> {
@@ -114,51 +118,33 @@ impl World {
         {
             return None;
         }
-        // Impulses are kept in the step's own order, in which `side` is the place of the other.
-        let [first, second] = ordered(shape, other);
-        let side = usize::from(other == second);
-        let solved = [first, second].map(|shape| shapes.info[shape].body);
-        let rule = match shared_flags.contains(BodyFlags::DYNAMIC) {
-            true => self.model.push_rules.get(bodies.classes[solved[0]], bodies.classes[solved[1]]),
-            false => PushRule::default(),
-        };
-        let (scales, is_block) = (rule.scales(), rule.push == Push::Block);
-        let inverse_masses = solved.map(|body| bodies.motion[body].inverse_mass);
-        let inverse = |value: f32| if value > 0.0 { 1.0 / value } else { 0.0 };
-
-        if shared_flags.contains(BodyFlags::DISC) {
-            let change = self.disc_impulse(ordered(pair[0], pair[1]))?;
-            let mut data = self.unloaded_contact(shape, other)?;
-            let [normal, tangent] = if is_block {
-                [[change.normal, change.tangent][side] * inverse(inverse_masses[side]), 0.0]
-            } else {
-                // A pair of discs keeps the change of their relative velocity.
-                let mass = inverse(inverse_masses[0] * scales[0] + inverse_masses[1] * scales[1]);
-                [change.normal, change.tangent].map(|change| change * mass * scales[side])
-            };
-            data.add_impulses(motion.center, normal, tangent, self.last_sub_step);
-            return Some(data);
-        }
-
-        let contact = self.graph.contacts.get(&[first, second]).filter(|it| it.is_touching())?;
+        // Impulses are kept in the order of the shapes' ids, in which `side` is the other's place.
+        let pair = ordered(shape, other);
+        let side = usize::from(other == pair[1]);
+        let solved = pair.map(|shape| shapes.info[shape].body);
+        let none = SavedContacts::default();
+        let asleep = island_of(solved, bodies).map_or(&none, |it| self.islands.contacts(it));
+        let impulses = self.graph.impulses(pair, asleep, &self.model)?;
         let mut data = self.unloaded_contact(shape, other)?;
-        let center = bodies.motion[solved[0]].center;
-        // A blocked body's impulse is shared by the points, unless one is out of reach.
-        let separations = contact.points().iter().map(|point| point.separation);
-        let nearest = separations.clone().fold(f32::INFINITY, min);
-        let reach = max(nearest, self.model.settings.speculative_distance());
-        let bearers = separations.filter(|&separation| separation <= reach).count();
-        for point in contact.points().iter().filter(|it| !is_block || it.separation <= reach) {
-            let [normal, tangent] = if is_block {
-                let impulse = contact.block_impulses[side] * inverse(inverse_masses[side]);
-                [impulse / bearers as f32, 0.0]
-            } else {
-                [point.normal_impulse, point.tangent_impulse].map(|it| it * scales[side])
-            };
-            data.add_impulses(center + point.anchors[0], normal, tangent, self.last_sub_step);
+
+        let rule = self.model.push_rule(solved);
+        let (scale, points) = (rule.scales()[side], impulses.points.iter().flatten());
+        if rule.push == Push::Block {
+            // The body's one impulse is shared by the points, unless one is out of reach.
+            let nearest = points.clone().map(|it| it.separation).fold(f32::INFINITY, min);
+            let reach = max(nearest, self.model.settings.speculative_distance());
+            let bearers = points.filter(|it| it.separation <= reach);
+            let inverse_mass = other_motion.inverse_mass;
+            let mass = if inverse_mass > 0.0 { 1.0 / inverse_mass } else { 0.0 };
+            let share = impulses.immovable[side] * mass / bearers.clone().count() as f32;
+            bearers.for_each(|it| data.add_impulses(it.point, share, 0.0, self.last_sub_step));
+        } else {
+            for &PointImpulse { point, normal, tangent, .. } in points {
+                data.add_impulses(point, normal * scale, tangent * scale, self.last_sub_step);
+            }
         }
-        let share = if shape == first { scales[side] } else { -scales[side] };
-        Some(ContactData { rolling_impulse: share * contact.rolling_impulse, ..data })
+        let rolling = if side == 1 { impulses.rolling } else { 0.0 - impulses.rolling };
+        Some(ContactData { rolling_impulse: scale * rolling, ..data })
     }
 
     /// Where two shapes meet now, with no impulses.
@@ -187,19 +173,5 @@ impl World {
             points,
             point_count: touching.count() as u8,
         })
-    }
-
-    /// What two discs exerted on each other, unless the last step cannot have seen them touch.
-    fn disc_impulse(&self, pair: [BodyId; 2]) -> Option<PairImpulse> {
-        let [a, b] = pair.map(|body| &self.model.bodies.motion[body]);
-        if (a.flags & b.flags).contains(BodyFlags::IN_GRID) {
-            return self.graph.disc_pairs.impulse_between(a.index, b.index);
-        }
-        // Of the pairs that are asleep or have just woken, only those that bear a load are kept.
-        let woken = self.graph.disc_pairs.woken.get(&pair).copied();
-        let is_settled = !(a.flags | b.flags).contains(BodyFlags::EDITED);
-        woken
-            .or(self.islands.impulse_between(a.island, pair))
-            .or(is_settled.then(PairImpulse::default))
     }
 }

@@ -200,7 +200,10 @@ impl World {
     /// Has the next step check which contacts a body may have.
     fn review_contacts(&mut self, body: BodyId) {
         self.model.bodies.mark_edited(body);
-        self.graph.broad_phase.mark(&self.model.shapes, self.model.bodies.frame[body].first_shape);
+        self.graph
+            .broad_phase
+            .trees
+            .mark(&self.model.shapes, self.model.bodies.frame[body].first_shape);
     }
 }
 

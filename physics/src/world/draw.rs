@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::World;
+use crate::broad_phase::ShapeSet;
 use crate::geometry::{Geometry, Polygon};
 use crate::math::{Aabb, Transform};
 use crate::model::{BodyFlags, BodyType, Motion, definition};
@@ -95,7 +96,7 @@ impl World {
     pub fn draw(&self, canvas: &mut (impl DebugDraw + ?Sized), options: &DrawOptions) {
         let (bodies, shapes) = (&self.model.bodies, &self.model.shapes);
         let view = options.bounds.unwrap_or(Aabb::around(Vec2::ZERO, 1e7 * self.length_scale()));
-        for shape in self.graph.shapes_near(view).chain(self.graph.sensors_near(view)) {
+        for shape in self.graph.broad_phase.shapes_near(ShapeSet::all(), view) {
             let (body, geometry) = (shapes.info[shape].body, &shapes.geometry[shape]);
             let (motion, transform) = (&bodies.motion[body], bodies.transform(body));
             if options.shapes {
@@ -119,28 +120,13 @@ impl World {
 
     fn draw_contacts(&self, canvas: &mut (impl DebugDraw + ?Sized), view: Aabb) {
         let length = 0.2 * self.length_scale();
-        let mut draw = |point: Vec2, normal: Vec2| {
+        let draw = |point: Vec2, normal: Vec2| {
             if view.contains_point(point) {
                 canvas.point(point, DrawRole::Contact);
                 canvas.segment(point, point + length * normal, DrawRole::Contact);
             }
         };
-        for (_, contact) in self.graph.contacts.touching() {
-            let center = self.model.bodies.motion[contact.bodies[0]].center;
-            contact
-                .points()
-                .iter()
-                .for_each(|point| draw(center + point.anchors[0], contact.normal));
-        }
-        // A disc that has left the grid has a centre of NaN, which is in no view.
-        let grid = &self.graph.discs.grid;
-        for ([a, b], _) in self.graph.disc_pairs.iter() {
-            let [a, b] = [a as usize, b as usize];
-            let normal = (grid.center(b) - grid.center(a)).normalize_or_zero();
-            let surfaces =
-                grid.center(a) + grid.center(b) + normal * (grid.radius(a) - grid.radius(b));
-            draw(0.5 * surfaces, normal);
-        }
+        self.graph.for_each_point(&self.model, draw);
     }
 }
 

@@ -75,14 +75,14 @@ impl World {
     /// Brings solid shapes that have just joined a body's ring into play.
     pub(super) fn attach_shapes(&mut self, body: BodyId, shapes: &[ShapeId]) {
         // A body that was made asleep stays so while it is being given its shapes.
-        let is_drowsy = self.model.bodies.motion[body].is(BodyFlags::SLEEP_CANDIDATE);
-        if !is_drowsy {
+        let is_sleep_candidate = self.model.bodies.motion[body].is(BodyFlags::SLEEP_CANDIDATE);
+        if !is_sleep_candidate {
             self.wake(body);
         }
         self.update_mass(body);
         for &shape in shapes {
             self.reindex(shape);
-            if !is_drowsy {
+            if !is_sleep_candidate {
                 self.wake_around(shape);
             }
         }
@@ -114,7 +114,7 @@ impl World {
         }
         self.update_mass(body);
         self.model.bodies.mark_edited(body);
-        self.graph.review_path(body, &mut self.model);
+        self.graph.broad_phase.review_path(body, &mut self.model);
     }
 
     #[inline]
@@ -152,7 +152,7 @@ impl World {
     fn lift(&mut self, body: BodyId) {
         self.wake(body);
         self.wake_around_body(body);
-        self.graph.lift_body(body, &mut self.model);
+        self.graph.broad_phase.lift_body(body, &mut self.model);
         self.model.bodies.mark_edited(body);
     }
 
@@ -162,16 +162,16 @@ impl World {
         let motion = &mut self.model.bodies.motion[body];
         motion.flags.set(BodyFlags::AWAKE, motion.can_move());
         motion.take_new_aim();
-        self.graph.place_body(body, &mut self.model);
+        self.graph.broad_phase.place_body(body, &mut self.model);
     }
 
     fn reindex(&mut self, shape: ShapeId) {
         self.occupancy.expire();
         let body = self.model.shapes.info[shape].body;
         self.model.bodies.mark_edited(body);
-        self.graph.broad_phase.remove(shape);
-        if !self.graph.review_path(body, &mut self.model) {
-            self.graph.place_shape(shape, &self.model);
+        self.graph.broad_phase.trees.remove(shape);
+        if !self.graph.broad_phase.review_path(body, &mut self.model) {
+            self.graph.broad_phase.place_shape(shape, &self.model);
         }
     }
 
@@ -179,16 +179,15 @@ impl World {
     fn reindex_sensor(&mut self, sensor: ShapeId) {
         let Model { bodies, shapes, .. } = &mut self.model;
         bodies.measure_extents(shapes.info[sensor].body, shapes);
-        self.graph.lift_shape(sensor);
-        self.graph.place_shape(sensor, &self.model);
+        self.graph.broad_phase.lift_shape(sensor);
+        self.graph.broad_phase.place_shape(sensor, &self.model);
     }
 
     fn forget_shape(&mut self, shape: ShapeId) {
-        self.graph.lift_shape(shape);
+        self.graph.broad_phase.lift_shape(shape);
         let Model { bodies, shapes, .. } = &mut self.model;
         let info = &shapes.info[shape];
-        self.graph.touches.note_destroyed(shape, info.user_data);
-        self.sensors.note_destroyed(shape, info.user_data);
+        self.graph.destroyed.entries.push((shape, info.user_data));
         shapes.remove(shape, &mut bodies.frame[info.body].first_shape);
     }
 

@@ -1,7 +1,6 @@
 //! Bodies that a step could not move, because they overflowed or reached the world's edge.
 
 use super::World;
-use crate::contact::{PairImpulse, PairStrip};
 use crate::id::BodyId;
 use crate::model::{BodyFlags, StopCause, StoppedBody};
 
@@ -33,24 +32,10 @@ impl World {
         }
     }
 
-    /// Those on a stray may have overflowed with it.
+    /// The impulses on an invalid body may have overflowed with it.
     fn forget_impulses(&mut self, invalid_bodies: &[BodyId]) {
         let Self { model, graph, events, .. } = self;
-        let is_astray = |body| model.bodies.motion[body].is(BodyFlags::INVALID);
-        for &index in &graph.contacts.active {
-            let contact = &mut graph.contacts.records[index];
-            if contact.bodies.into_iter().any(is_astray) {
-                (contact.rolling_impulse, contact.block_impulses) = (0.0, [0.0; 2]);
-                for point in &mut contact.points {
-                    (point.normal_impulse, point.tangent_impulse) = (0.0, 0.0);
-                }
-            }
-        }
-        for impulse in graph.disc_pairs.strips_mut().iter_mut().flat_map(PairStrip::impulses_mut) {
-            if !(impulse.normal.is_finite() && impulse.tangent.is_finite()) {
-                *impulse = PairImpulse::default();
-            }
-        }
+        graph.forget_invalid_impulses(model);
         for &body in invalid_bodies {
             for index in 0..model.joints.of_body(body).len() {
                 let joint = model.joints.of_body(body)[index];

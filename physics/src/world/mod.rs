@@ -171,7 +171,7 @@ impl World {
     #[doc(alias = "b2World_GetBodyEvents")]
     pub fn moved_bodies(&self) -> impl Iterator<Item = BodyMove> {
         let bodies = &self.model.bodies;
-        let discs = self.graph.discs.awake(bodies).map(|disc| disc.body);
+        let discs = self.graph.broad_phase.discs.awake(bodies).map(|disc| disc.body);
         let awake = discs.chain(bodies.awake.iter().copied()).map(|body| (body, false));
         let still_asleep =
             |&&body: &&BodyId| bodies.ids.contains_key(body) && bodies.motion[body].is_asleep();

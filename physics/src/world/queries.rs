@@ -175,12 +175,12 @@ impl World {
     /// map is loaded. It changes nothing that is simulated.
     #[doc(alias = "b2World_RebuildStaticTree")]
     pub fn rebuild_static_tree(&mut self) {
-        self.graph.broad_phase.fixed.rebuild_all();
+        self.graph.broad_phase.trees.fixed.rebuild_all();
     }
 
     #[inline]
     pub(super) fn query(&self, filter: &QueryFilter) -> Query<'_> {
-        Query { model: &self.model, graph: &self.graph, filter: *filter }
+        Query { model: &self.model, broad_phase: &self.graph.broad_phase, filter: *filter }
     }
 }
 

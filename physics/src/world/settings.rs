@@ -142,8 +142,8 @@ impl World {
     pub fn set_contact_recycle_distance(&mut self, distance: f32) -> Result<()> {
         let distance = self.model.settings.check_recycle_distance(distance)?;
         self.model.settings.contact_recycle_distance = distance;
-        for &contact in &self.graph.contacts.active {
-            self.graph.contacts.records[contact].needs_check = true;
+        for &contact in &self.graph.contacts.manifolds.active {
+            self.graph.contacts.manifolds.records[contact].needs_check = true;
         }
         Ok(())
     }

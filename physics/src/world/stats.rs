@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::World;
+use crate::contact::ContactKind;
 use crate::simd::SimdLevel;
 
 macro_rules! profile {
@@ -104,7 +105,7 @@ impl World {
     /// How much the world holds.
     #[doc(alias = "b2World_GetCounters")]
     pub fn counters(&self) -> Counters {
-        let (bodies, discs) = (&self.model.bodies, &self.graph.discs);
+        let (bodies, discs) = (&self.model.bodies, &self.graph.broad_phase.discs);
         Counters {
             bodies: bodies.ids.len(),
             awake_bodies: bodies.awake.len()
@@ -115,8 +116,8 @@ impl World {
             shapes: self.model.shapes.ids.len(),
             joints: self.model.joints.ids.len(),
             awake_joints: self.model.joints.awake().len(),
-            contacts: self.graph.contacts.records.len(),
-            disc_pairs: self.graph.disc_pairs.len(),
+            contacts: self.graph.contacts.manifolds.records.len(),
+            disc_pairs: self.graph.contacts.disc_pairs.awake_count(),
         }
     }
 

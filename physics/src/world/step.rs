@@ -2,7 +2,7 @@
 
 use super::World;
 use super::stats::{Profile, timed};
-use crate::contact::ContactGraph;
+use crate::contact::{ContactGraph, Context, DiscPairs};
 use crate::error::{Error, Result};
 use crate::model::Model;
 use crate::sleep::Islands;
@@ -47,23 +47,28 @@ impl World {
         let mut longest_rest = 0.0;
         Profile {
             broad_phase: timed(|| {
-                graph.find_new_contacts(workers, model);
-                graph.find_touched_discs(model);
+                let ContactGraph { broad_phase, contacts, to_wake, .. } = graph;
+                contacts.manifolds.find_new_contacts(workers, model, broad_phase);
+                DiscPairs::find_touched_sleepers(Context { model, broad_phase }, to_wake);
             }),
             narrow_phase: timed(|| update_contacts(workers, model, graph, islands)),
-            disc_sort: timed(|| graph.discs.sort(workers, model)),
-            disc_pairs: timed(|| graph.disc_pairs.update(workers, &graph.discs, model)),
+            disc_sort: timed(|| graph.broad_phase.discs.sort(workers, model)),
+            disc_pairs: timed(|| {
+                let context = Context { model, broad_phase: &graph.broad_phase };
+                graph.contacts.disc_pairs.update(workers, context);
+            }),
             events: timed(|| graph.report_touches(model, events)),
             prepare: timed(|| solver.prepare(workers, params, model, graph)),
             solve: timed(|| solver.solve(workers, params)),
             finish: timed(|| {
                 solver.store(workers, model, graph, events);
                 longest_rest = solver.move_bodies(workers, params, model, graph);
-                graph.broad_phase.follow_bodies(workers, model);
+                graph.broad_phase.trees.follow_bodies(workers, model);
             }),
             continuous: timed(|| continuous.run(workers, solver, model, graph)),
             sensors: timed(|| {
-                sensors.update(workers, model, graph, &continuous.swept_paths, events)
+                sensors.update(workers, model, graph, &continuous.swept_paths, events);
+                graph.destroyed.entries.clear();
             }),
             sleep: timed(|| islands.sleep_islands(params.dt, longest_rest, model, graph, events)),
             ..Profile::default()
@@ -80,8 +85,9 @@ fn update_contacts(
 ) {
     let mut done = 0;
     loop {
-        graph.contacts.update(workers, done, model, &graph.broad_phase, &mut graph.to_wake);
-        done = graph.contacts.active.len();
+        let manifolds = &mut graph.contacts.manifolds;
+        manifolds.update(workers, done, model, &graph.broad_phase.trees, &mut graph.to_wake);
+        done = manifolds.active.len();
         if graph.to_wake.is_empty() {
             break;
         }

@@ -3,29 +3,15 @@
 use glam::Vec2;
 
 use super::World;
-use crate::collide;
-use crate::contact::{Contact, ContactPoint, Disc, PairImpulse, ShapePair};
+use crate::broad_phase::Disc;
+use crate::contact::ShapePair;
 use crate::error::{Error, Result};
 use crate::id::{BodyId, JointId};
 use crate::math::Aabb;
-use crate::model::{BodyDef, BodyFlags as F, BodyType, Joint, Model, SurfaceMaterial};
+use crate::model::invariants::{FAR, are_finite, are_within, ensure};
+use crate::model::{BodyDef, BodyFlags as F, BodyType, Joint, Model};
 use crate::sleep::Island;
 use crate::storage::{NONE, VisitedSet};
-
-/// Beyond any point of a body or a joint: ten times the largest world's bounds.
-const FAR: f32 = 1e11;
-
-fn ensure(holds: bool, rule: &'static str) -> Result<()> {
-    if holds { Ok(()) } else { Err(Error::Inconsistent(rule)) }
-}
-
-fn are_finite(numbers: impl IntoIterator<Item = f32>) -> bool {
-    numbers.into_iter().all(f32::is_finite)
-}
-
-fn are_within(limit: f32, vectors: impl IntoIterator<Item = Vec2>) -> bool {
-    vectors.into_iter().all(|it| it.x.abs() <= limit && it.y.abs() <= limit)
-}
 
 impl World {
     /// Checks that the world's numbers are finite and that its stores agree with each other. No
@@ -42,7 +28,9 @@ impl World {
         self.model.bodies.ids.keys().try_for_each(|body| self.validate_place(body))?;
         self.validate_groups()?;
         self.validate_owed_events()?;
-        self.islands.in_order(&self.model.bodies).try_for_each(|it| self.validate_island_links(it))
+        self.islands
+            .in_order(&self.model.bodies)
+            .try_for_each(|it| self.validate_island_touches(it))
     }
 
     /// The part that needs only the model.
@@ -57,11 +45,14 @@ impl World {
         let motion = &model.bodies.motion[body];
         let is_awake = motion.is(F::AWAKE);
         ensure(!is_awake || motion.can_move(), "an awake body can move")?;
-        ensure(is_awake || !motion.is(F::SLEEP_CANDIDATE), "a drowsy body is awake")?;
+        ensure(is_awake || !motion.is(F::SLEEP_CANDIDATE), "a sleep candidate is awake")?;
         ensure(motion.is_asleep() || motion.island == NONE, "only a sleeper has an island")?;
-        ensure(motion.is(F::HAS_HEADING_CONTROL) || !motion.is(F::AIMING), "only a helm aims")?;
+        ensure(
+            motion.is(F::HAS_HEADING_CONTROL) || !motion.is(F::AIMING),
+            "only a body with heading control aims",
+        )?;
 
-        let disc = motion.is(F::DISC).then(|| graph.discs.get(motion));
+        let disc = motion.is(F::DISC).then(|| graph.broad_phase.discs.get(motion));
         ensure(disc == Disc::of(body, model), "a body is on the path that suits it")?;
         if let Some((disc, _)) = disc.filter(|_| motion.is(F::ROUGH | F::BOUNCY)) {
             let material = &model.shapes.info[disc.shape].material;
@@ -77,8 +68,8 @@ impl World {
 
         model.shapes.ring(model.bodies.frame[body].first_shape).try_for_each(|shape| {
             let is_sensor = model.shapes.info[shape].is_sensor();
-            let leaf = graph.broad_phase.saved_leaf(shape).map(|leaf| leaf.0);
-            let fat = if is_sensor { graph.sensors.fat_aabb(shape) } else { leaf };
+            let leaf = graph.broad_phase.trees.saved_leaf(shape).map(|leaf| leaf.0);
+            let fat = if is_sensor { graph.broad_phase.sensors.fat_aabb(shape) } else { leaf };
             let is_indexed = motion.is(F::ENABLED) && (is_sensor || disc.is_none());
             ensure(fat.is_some() == is_indexed, "the trees hold the shapes of enabled bodies")?;
             let fits = |fat: Aabb| {
@@ -108,50 +99,37 @@ impl World {
                 list.iter().all(|&id| joints_seen.insert(id) && belongs(&joints.records[id]));
             ensure(are_right, "a joint is listed once, with its bodies")
         };
-        let validate_impulse =
-            |it: PairImpulse| ensure(are_finite([it.normal, it.tangent]), "impulses are finite");
 
         validate_joints(joints.awake(), NONE)?;
-        for &index in &graph.contacts.active {
-            validate_contact(&graph.contacts.records[index], true, model)?;
-        }
-        graph
-            .disc_pairs
-            .saved(&graph.discs.grid, model)
-            .try_for_each(|it| validate_impulse(it.1))?;
-        let mut contact_count = graph.contacts.active.len();
+        graph.validate_awake(model)?;
+        let manifolds = &graph.contacts.manifolds;
+        let mut record_count = manifolds.active.len();
         for island in islands.in_order(bodies) {
-            validate_joints(&island.joints, bodies.motion[island.bodies[0]].island)?;
-            for &index in &island.contacts {
-                validate_contact(&graph.contacts.records[index], false, model)?;
-            }
-            island.impulses.iter().try_for_each(|it| validate_impulse(it.1))?;
-            contact_count += island.contacts.len();
+            let index = bodies.motion[island.bodies[0]].island;
+            validate_joints(&island.joints, index)?;
+            graph.validate_asleep(&island.contacts, index, model)?;
+            record_count += island.contacts.manifolds.len();
         }
-        ensure(contact_count == graph.contacts.records.len(), "every contact is listed")?;
+        ensure(record_count == manifolds.records.len(), "every contact is listed")?;
         let in_force = joints.ids.keys().filter(|&id| joints.records[id].is_in_force(bodies));
         ensure(in_force.count() == joints_seen.count(), "every joint in force is listed")?;
         let sleepers = bodies.ids.keys().filter(|&body| bodies.motion[body].is_asleep());
         ensure(sleepers.count() == islands.sleeper_count(), "the sleepers are counted")
     }
 
-    /// A link filed with strangers would sleep on while its own bodies moved.
-    fn validate_island_links(&self, island: &Island) -> Result<()> {
-        let Model { bodies, shapes, .. } = &self.model;
-        let index = bodies.motion[island.bodies[0]].island;
-        let is_here =
-            |&body: &_| bodies.ids.contains_key(body) && bodies.motion[body].island == index;
-        let contacts = island.contacts.iter().map(|&it| self.graph.contacts.records[it].bodies);
-        let touches = island.touches.iter().map(|pair| pair.map(|shape| shapes.info[shape].body));
-        let are_own = contacts.chain(touches).all(|pair| pair.iter().any(is_here))
-            && island.impulses.iter().all(|(discs, _)| discs.iter().all(is_here));
-        ensure(are_own, "an island holds the links of its own bodies")
+    /// A pair filed in another body's island would stay there while its own bodies moved.
+    fn validate_island_touches(&self, island: &Island) -> Result<()> {
+        let model = &self.model;
+        let index = model.bodies.motion[island.bodies[0]].island;
+        let is_here = |&shape: &_| model.is_in_island(model.shapes.info[shape].body, index);
+        let are_own = island.touches.iter().all(|pair| pair.iter().any(is_here));
+        ensure(are_own, "an island holds the contacts of its own bodies")
     }
 
     fn validate_owed_events(&self) -> Result<()> {
         let Self { model, graph, islands, sensors, .. } = self;
         let is_live = |shape| model.shapes.ids.contains_key(shape);
-        let mut destroyed: Vec<_> = graph.touches.destroyed.iter().map(|entry| entry.0).collect();
+        let mut destroyed: Vec<_> = graph.destroyed.entries.iter().map(|entry| entry.0).collect();
         destroyed.sort_unstable();
         ensure(!destroyed.iter().any(|&shape| is_live(shape)), "a destroyed shape is gone")?;
 
@@ -160,7 +138,7 @@ impl World {
         ensure(touches.iter().flatten().all(|&it| is_live(it)), "sleepers touch live shapes")?;
         touches.extend(&graph.touches.reported);
         touches.sort_unstable();
-        for pairs in [&touches, &sensors.overlaps] {
+        for pairs in [&touches, &sensors.overlaps.reported] {
             ensure(pairs.is_sorted_by(|a, b| a < b), "a pair is owed one end event")?;
             let is_known = |&shape| is_live(shape) || destroyed.binary_search(&shape).is_ok();
             ensure(pairs.iter().flatten().all(is_known), "an end event can name its shapes")?;
@@ -214,40 +192,4 @@ fn validate_joint(joint: &Joint) -> Result<()> {
     let impulses = joint.drive_impulses.into_iter().flatten().chain(joint.lock_impulses);
     let readings = [joint.linear_impulse.x, joint.linear_impulse.y, joint.inverse_h];
     ensure(are_finite(impulses.chain(readings)), "impulses are finite")
-}
-
-fn validate_contact(contact: &Contact, is_active: bool, model: &Model) -> Result<()> {
-    let Model { bodies, shapes, .. } = model;
-    if !contact.shapes.iter().all(|&shape| shapes.ids.contains_key(shape)) {
-        return Ok(());
-    }
-    ensure(contact.shapes[0] < contact.shapes[1], "a pair is in order")?;
-    let impulses = contact.points().iter().flat_map(|it| [it.normal_impulse, it.tangent_impulse]);
-    let others = contact.block_impulses.into_iter().chain([contact.rolling_impulse]);
-    ensure(are_finite(impulses.chain(others)), "impulses are finite")?;
-
-    let (mix, memo) = (&contact.mix, &contact.memo);
-    let surface = SurfaceMaterial::default().friction(mix.friction).restitution(mix.restitution);
-    let is_sound = surface.validate().is_ok() && mix.rolling_arm >= 0.0;
-    ensure(is_sound && are_finite([mix.rolling_arm, mix.tangent_speed]), "a surface is in range")?;
-    // Recycling turns what the memo has into the manifold, whose bounds are therefore wider.
-    let remembered = memo.anchors.into_iter().flatten().chain([memo.pose.position]);
-    let is_memo_sound = are_within(10.0 * FAR, remembered)
-        && are_within(2.0, [memo.normal])
-        && are_within(10.0 * FAR, [memo.separations.into(), Vec2::new(memo.allowance, memo.reach)]);
-    let is_near =
-        |it: &ContactPoint| are_within(100.0 * FAR, it.anchors) && it.separation.is_finite();
-    let is_sound = contact.points().iter().all(is_near) && are_within(4.0, [contact.normal]);
-    ensure(is_sound && is_memo_sound, "a manifold is finite")?;
-
-    // A step judges the others before it uses them. Filters are left out, as they call hooks.
-    let [a, b] = contact.bodies.map(|body| bodies.motion[body].flags);
-    let is_trusted = is_active && !contact.needs_check && !(a | b).contains(F::EDITED);
-    let [type_a, type_b] = contact.shapes.map(|shape| shapes.geometry[shape].shape_type());
-    let [shape_a, shape_b] = contact.shapes.map(|shape| &shapes.info[shape]);
-    let is_possible = (a | b).contains(F::DYNAMIC | F::AWAKE)
-        && a & b & (F::ENABLED | F::DISC) == F::ENABLED
-        && collide::can_collide(type_a, type_b)
-        && shape_a.may_touch(shape_b);
-    ensure(!is_trusted || is_possible, "a contact is between shapes that collide")
 }

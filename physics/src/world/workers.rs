@@ -41,12 +41,13 @@ impl World {
         self.pool.given = pool;
     }
 
-    /// The team for the next step.
+    /// The workers for the next step.
     pub(super) fn start_workers(&mut self) -> Workers {
         let Self { model, graph, .. } = self;
-        let general =
-            model.bodies.awake.len() + graph.contacts.active.len() + model.joints.awake().len();
-        if graph.discs.grid.live_count() + GENERAL_WEIGHT * general < LEAST_WORK {
+        let general = model.bodies.awake.len()
+            + graph.contacts.manifolds.active.len()
+            + model.joints.awake().len();
+        if graph.broad_phase.discs.grid.live_count() + GENERAL_WEIGHT * general < LEAST_WORK {
             return Workers::default();
         }
         self.pool.start(model.settings.workers)

@@ -1,6 +1,6 @@
-//! Eight contacts laid out in lanes, and how they get there.
+//! Eight contacts laid out in lanes.
 
-use crate::contact::{Contact, ContactPoint};
+use crate::model::Mix;
 use crate::simd::*;
 use crate::solver::modification::NO_LIMIT;
 use crate::solver::rows::Impact;
@@ -8,7 +8,7 @@ use crate::solver::sides::Side;
 
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
-pub(super) struct PointLanes {
+pub(in crate::solver) struct PointLanes {
     pub anchors: [Vec2Lanes; 2],
     /// The separation, less the part that the anchors account for.
     pub base_separation: Lanes,
@@ -21,13 +21,13 @@ pub(super) struct PointLanes {
 
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
-pub(super) struct ContactBatch {
+pub(in crate::solver) struct ContactBatch {
     /// The most points that a lane has.
     pub point_count: usize,
     pub resists_rolling: bool,
     pub is_bouncy: bool,
-    /// Whether `impacts` are kept up, for a bounce or a hit event.
-    pub minds_impacts: bool,
+    /// Whether `impacts` are recorded, for a bounce or a hit event.
+    pub records_impacts: bool,
     /// The greatest change of relative velocity that a point may make in a sub-step.
     pub limit: Lanes,
     pub sides: [Side; 2],
@@ -47,27 +47,30 @@ impl ContactBatch {
         &self.points[..self.point_count]
     }
 
-    /// Copies the contacts in. Until [`Self::prepare`], a point's normal mass says if it exists.
     #[inline(always)]
-    pub fn fill<S: Simd>(&mut self, simd: S, contacts: &[&Contact; LANES]) {
-        let [x, y, rolling_impulse, point_count] = columns(
-            simd,
-            #[inline(always)]
-            |lane| {
-                let it = contacts[lane];
-                Quad([it.normal.x, it.normal.y, it.rolling_impulse, it.point_count.into()])
-            },
-        );
+    pub fn rolling_impulse(&self, lane: usize) -> f32 {
+        if self.resists_rolling { self.rolling_impulse.0[lane] } else { 0.0 }
+    }
+
+    /// Sets all but the sides and the points.
+    #[inline(always)]
+    pub fn fill<S: Simd>(
+        &mut self,
+        normal: Vec2x8<S>,
+        rolling_impulse: f32x8<S>,
+        mix: impl Fn(usize) -> Mix,
+    ) {
+        let simd = rolling_impulse.simd;
         let [friction, restitution, rolling_arm, tangent_speed] = columns(
             simd,
             #[inline(always)]
             |lane| {
-                let mix = &contacts[lane].mix;
+                let mix = mix(lane);
                 Quad([mix.friction, mix.restitution, mix.rolling_arm, mix.tangent_speed])
             },
         );
         self.limit = Lanes([NO_LIMIT; LANES]);
-        self.normal.store(Vec2x8 { x, y });
+        self.normal.store(normal);
         self.friction.store(friction);
         self.tangent_speed.store(tangent_speed);
 
@@ -81,44 +84,25 @@ impl ContactBatch {
         if self.is_bouncy {
             self.restitution.store(restitution);
         }
-
-        self.point_count = 1 + usize::from(point_count.simd_gt(1.0).any_true());
-        for (index, point) in self.points[..self.point_count].iter_mut().enumerate() {
-            let exists = point_count.simd_gt(index as f32).select(zero + 1.0, zero);
-            point.fill(
-                exists,
-                #[inline(always)]
-                |lane| &contacts[lane].points[index],
-            );
-        }
     }
 }
 
 impl PointLanes {
+    /// `exists` is 1 in the lanes that have this point, and 0 in the others. It is kept in
+    /// `normal_mass` until [`ContactBatch::prepare`].
     #[inline(always)]
-    fn fill<'a, S: Simd>(&mut self, exists: f32x8<S>, point: impl Fn(usize) -> &'a ContactPoint) {
-        let [ax, ay, bx, by] = columns(
-            exists.simd,
-            #[inline(always)]
-            |lane| {
-                let [a, b] = point(lane).anchors;
-                Quad([a.x, a.y, b.x, b.y])
-            },
-        );
-        let [separation, normal, tangent, _] = columns(
-            exists.simd,
-            #[inline(always)]
-            |lane| {
-                let it = point(lane);
-                // The id is only there so that the row loads as one vector.
-                Quad([it.separation, it.normal_impulse, it.tangent_impulse, f32::from_bits(it.id)])
-            },
-        );
-        self.anchors[0].store(Vec2x8 { x: ax, y: ay });
-        self.anchors[1].store(Vec2x8 { x: bx, y: by });
+    pub fn fill<S: Simd>(
+        &mut self,
+        exists: f32x8<S>,
+        anchors: [Vec2x8<S>; 2],
+        separation: f32x8<S>,
+        [normal_impulse, tangent_impulse]: [f32x8<S>; 2],
+    ) {
+        self.anchors[0].store(anchors[0]);
+        self.anchors[1].store(anchors[1]);
         self.base_separation.store(separation);
         self.normal_mass.store(exists);
-        self.normal_impulse.store(normal);
-        self.tangent_impulse.store(tangent);
+        self.normal_impulse.store(normal_impulse);
+        self.tangent_impulse.store(tangent_impulse);
     }
 }

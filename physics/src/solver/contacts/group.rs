@@ -1,100 +1,147 @@
 //! Contacts that are coloured together, on their way from records to batches and back.
 
 use super::batch::ContactBatch;
-use crate::contact::{Contact, Contacts};
+use super::record::ContactRecord;
 use crate::model::{HitEvent, Model, ShapeFlags};
 use crate::simd::*;
 use crate::solver::bodies::SolverBodies;
+use crate::solver::hits::hit_event;
 use crate::solver::immovable::ImmovableContact;
-use crate::solver::rows::Spring;
 use crate::solver::schedule::{BatchIndices, Schedule, used_lanes};
 use crate::solver::sides::Side;
-use crate::solver::{Pass, StepParams};
+use crate::solver::{Pass, Stage, StepParams};
 use crate::tasks::{DisjointMut, Workers};
 
-/// Fewer batches than this are emptied before another worker could start on them.
-const LEAST_BATCHES: usize = 32;
+/// Fewer batches would be done before another worker could start on them.
+const MIN_BATCHES_PER_TASK: usize = 32;
 
+/// The contacts of a [`Group`].
 #[derive(Debug, Default)]
-#[repr(align(128))] // Workers fill neighbouring ones.
-pub(super) struct Members {
+#[repr(align(128))] // Workers fill neighbouring ones, which must not share a cache line.
+pub(in crate::solver) struct Members {
     /// Indices of records.
     pub contacts: Vec<u32>,
-    /// The rows of each one's bodies.
-    pub rows: Vec<[u32; 2]>,
+    /// For each, the indices of its two bodies in [`SolverBodies`].
+    pub body_indices: Vec<[u32; 2]>,
 }
 
 impl Members {
     #[inline(always)]
-    pub fn push(&mut self, contact: u32, rows: [u32; 2]) {
+    pub fn push(&mut self, contact: u32, body_indices: [u32; 2]) {
         self.contacts.push(contact);
-        self.rows.push(rows);
+        self.body_indices.push(body_indices);
     }
 
     pub fn append(&mut self, other: &mut Self) {
         self.contacts.append(&mut other.contacts);
-        self.rows.append(&mut other.rows);
+        self.body_indices.append(&mut other.body_indices);
     }
 
     pub fn clear(&mut self) {
         self.contacts.clear();
-        self.rows.clear();
+        self.body_indices.clear();
     }
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Group {
-    pub members: Members,
-    pub schedule: Schedule,
+pub(in crate::solver) struct Group {
+    pub(super) members: Members,
+    pub(super) schedule: Schedule,
     batches: Vec<ContactBatch>,
+    has_fixed_bodies: bool,
 }
 
 /// What a group is filled from.
-pub(super) struct Inputs<'a> {
+pub(super) struct Inputs<'a, R> {
     pub params: &'a StepParams,
     pub model: &'a Model,
-    pub contacts: &'a Contacts,
+    pub records: &'a [R],
     pub bodies: &'a SolverBodies,
-    pub is_ruled: bool,
+    /// Whether each contact has a static or kinematic body. If so, its spring is the stiffer one, and
+    /// no push rule applies.
+    pub has_fixed_bodies: bool,
 }
 
 impl Group {
-    pub fn fill(
+    pub(super) fn fill<R: ContactRecord>(
         &mut self,
         workers: &Workers,
-        inputs: &Inputs<'_>,
-        blocks: &mut Vec<ImmovableContact>,
+        inputs: &Inputs<'_, R>,
+        immovable: &mut Vec<ImmovableContact>,
     ) {
-        let Self { members: Members { contacts, .. }, schedule, batches } = self;
+        self.has_fixed_bodies = inputs.has_fixed_bodies;
+        let Self { members: Members { contacts, .. }, schedule, batches, .. } = self;
         batches.resize(schedule.len(), ContactBatch::default());
         let mut left = &mut batches[..];
         for parts in schedule.stages(workers) {
             let parts =
                 parts.map(|part| (left.split_off_mut(..part.len()).unwrap_or_default(), part));
-            workers.collect(parts, blocks, |(batches, part), blocks| {
+            workers.collect(parts, immovable, |(batches, part), immovable| {
                 let (indices, lanes) = (&schedule.indices()[part.clone()], &schedule.lanes()[part]);
                 let records = |batch: usize| map_lanes(lanes[batch], |at| contacts[at as usize]);
                 dispatch!(inputs.params.level, simd => for (at, batch) in batches.iter_mut().enumerate() {
                     if at + 2 < lanes.len() {
-                        map_lanes(records(at + 2), |index| inputs.contacts.records[index].prefetch());
+                        map_lanes(records(at + 2), |index| inputs.records[index as usize].prefetch());
                     }
-                    batch.load(simd, &records(at), &indices[at], inputs, blocks);
+                    batch.load(simd, &records(at), &indices[at], inputs, immovable);
                 });
             });
         }
     }
 
-    pub fn solve(
+    /// Goes by contact and not by batch, as the records lie nearly in that order.
+    pub(super) fn store<R: ContactRecord>(&self, workers: &Workers, records: &mut [R]) {
+        let len = workers.part_len(self.members.contacts.len(), MIN_BATCHES_PER_TASK * LANES);
+        let parts = DisjointMut::split(workers, records, &self.members.contacts, len);
+        workers.each(parts.zip(self.schedule.places().chunks(len)), |(mut records, places)| {
+            for (at, &place) in places.iter().enumerate() {
+                if at + LANES < places.len() {
+                    records[at + LANES].prefetch();
+                }
+                records[at].store(&self.batches[place as usize / LANES], place as usize % LANES);
+            }
+        });
+    }
+
+    pub(super) fn report_hits<R: ContactRecord>(
+        &self,
+        workers: &Workers,
+        model: &Model,
+        records: &[R],
+        hits: &mut Vec<HitEvent>,
+    ) {
+        workers.collect(
+            workers.ranges(self.batches.len(), MIN_BATCHES_PER_TASK),
+            hits,
+            |part, hits| {
+                for (batch, lanes) in
+                    self.batches[part.clone()].iter().zip(&self.schedule.lanes()[part])
+                {
+                    hits.extend((0..used_lanes(lanes)).filter_map(|lane| {
+                        hit_event(&batch.impacts[..batch.point_count], lane, model, |point| {
+                            records[self.members.contacts[lanes[lane] as usize] as usize]
+                                .site(point, model)
+                        })
+                    }));
+                }
+            },
+        );
+    }
+}
+
+impl Stage for Group {
+    fn solve(
         &mut self,
         workers: &Workers,
         pass: Pass,
-        (params, spring): (&StepParams, Spring),
+        params: &StepParams,
         bodies: &mut SolverBodies,
     ) {
         if pass == Pass::Bounce && !self.batches.iter().any(|batch| batch.is_bouncy) {
             return;
         }
         let StepParams { level, inverse_h, restitution_threshold, .. } = *params;
+        let spring = if self.has_fixed_bodies { params.fixed_spring } else { params.spring };
         let mut left = &mut self.batches[..];
         let take = |len| left.split_off_mut(..len).unwrap_or_default();
         self.schedule.solve(workers, bodies.rows(), take, |batches, run| {
@@ -115,95 +162,31 @@ impl Group {
             }
         });
     }
-
-    /// Goes by contact and not by batch, as the records lie nearly in that order.
-    pub fn store(&self, workers: &Workers, contacts: &mut Contacts) {
-        let len = workers.part_len(self.members.contacts.len(), LEAST_BATCHES * LANES);
-        let shares = DisjointMut::split(
-            workers,
-            contacts.records.as_mut_slice(),
-            &self.members.contacts,
-            len,
-        );
-        workers.each(shares.zip(self.schedule.places().chunks(len)), |(mut records, places)| {
-            for (at, &place) in places.iter().enumerate() {
-                if at + LANES < places.len() {
-                    records[at + LANES].prefetch();
-                }
-                self.batches[place as usize / LANES]
-                    .store(place as usize % LANES, &mut records[at]);
-            }
-        });
-    }
-
-    pub fn report_hits(
-        &self,
-        workers: &Workers,
-        model: &Model,
-        contacts: &Contacts,
-        hits: &mut Vec<HitEvent>,
-    ) {
-        workers.collect(workers.ranges(self.batches.len(), LEAST_BATCHES), hits, |part, hits| {
-            for (batch, lanes) in
-                self.batches[part.clone()].iter().zip(&self.schedule.lanes()[part])
-            {
-                let contact = |lane| &contacts.records[self.members.contacts[lanes[lane] as usize]];
-                hits.extend(
-                    (0..used_lanes(lanes)).filter_map(|lane| batch.hit(lane, contact, model)),
-                );
-            }
-        });
-    }
 }
 
 impl ContactBatch {
+    /// `lanes` holds the indices of the eight records, and `indices` those of their bodies.
     #[inline(always)]
-    fn load<S: Simd>(
+    fn load<S: Simd, R: ContactRecord>(
         &mut self,
         simd: S,
         lanes: &Indices,
         indices: &BatchIndices,
-        inputs: &Inputs<'_>,
-        blocks: &mut Vec<ImmovableContact>,
+        inputs: &Inputs<'_, R>,
+        immovable: &mut Vec<ImmovableContact>,
     ) {
-        let Inputs { params, model, contacts, bodies, is_ruled } = *inputs;
-        let records = map_lanes(*lanes, |index| &contacts.records[index]);
+        let Inputs { params, model, bodies, has_fixed_bodies, .. } = *inputs;
+        let records = map_lanes(*lanes, |index| &inputs.records[index as usize]);
         Side::fill_both(simd, &mut self.sides, indices, bodies);
-        self.fill(simd, &records);
-        if is_ruled {
-            self.apply_rules(simd, params, model, (lanes, &records), blocks);
+        R::fill(simd, &records, model, self);
+        if !has_fixed_bodies && !model.push_rules.is_empty() {
+            self.apply_rules(simd, params, model, (lanes, &records), immovable);
         }
         self.prepare(simd, params.warm_share);
-        self.minds_impacts =
+        self.records_impacts =
             self.is_bouncy | model.shapes.flags_in_use.contains(ShapeFlags::HIT_EVENTS);
-        if self.minds_impacts {
+        if self.records_impacts {
             self.start_impacts(simd, indices, bodies);
         }
-    }
-
-    #[inline]
-    fn store(&self, lane: usize, contact: &mut Contact) {
-        contact.rolling_impulse =
-            if self.resists_rolling { self.rolling_impulse.0[lane] } else { 0.0 };
-        for (point, solved) in contact.points.iter_mut().zip(self.points()) {
-            point.normal_impulse = solved.normal_impulse.0[lane];
-            point.tangent_impulse = solved.tangent_impulse.0[lane];
-        }
-    }
-
-    /// A contact's hit is that of its fastest point.
-    fn hit<'a>(
-        &self,
-        lane: usize,
-        contact: impl Fn(usize) -> &'a Contact,
-        model: &Model,
-    ) -> Option<HitEvent> {
-        let impacts = self.impacts[..self.point_count].iter().enumerate();
-        let threshold = model.settings.hit_event_threshold;
-        let speeds = impacts.filter_map(|(at, it)| Some((at, it.hit_speed(lane, threshold)?)));
-        let (at, speed) = speeds.max_by(|a, b| a.1.total_cmp(&b.1))?;
-        let contact = Some(contact(lane)).filter(|it| it.flags.contains(ShapeFlags::HIT_EVENTS))?;
-        let point = model.bodies.motion[contact.bodies[0]].center + contact.points[at].anchors[0];
-        Some(HitEvent::new(contact.shapes, &model.shapes, point, contact.normal, speed))
     }
 }

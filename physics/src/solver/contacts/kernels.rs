@@ -101,7 +101,7 @@ impl ContactBatch {
             let change = min(wanted, self.limit.load(simd) * mass - old);
             let new = old + change;
             point.normal_impulse.store(new);
-            if self.minds_impacts {
+            if self.records_impacts {
                 impact.note(old, new);
             }
             pair.apply(axis, change);
@@ -133,10 +133,10 @@ impl ContactBatch {
         }
         let restitution = self.restitution.load(simd);
         let (mut pair, normal) = (Pair::load(simd, &self.sides, access), self.normal.load(simd));
-        // The two points of a face disturb each other. One sweep would leave a flat box spinning.
-        let sweeps = if self.point_count == 2 { 4 } else { 1 };
+        // The two points of a face disturb each other. One iteration would leave a flat box spinning.
+        let iterations = if self.point_count == 2 { 4 } else { 1 };
         let mut added = [f32x8::splat(simd, 0.0); 2];
-        for _ in 0..sweeps {
+        for _ in 0..iterations {
             for ((point, impact), added) in self.points().iter().zip(&self.impacts).zip(&mut added)
             {
                 let (axis, mass) = (point.axis(normal), point.normal_mass.load(simd));

@@ -1,99 +1,89 @@
-//! Solves the contacts in which a body may turn: up to two points, with friction and rolling.
+//! The two-body contact solver: up to two points, with friction, rolling resistance and rotation.
+//!
+//! It serves every store whose contacts implement [`ContactRecord`].
 
 mod batch;
 mod group;
 mod kernels;
+mod record;
 mod rules;
 
+use super::StepParams;
 use super::bodies::SolverBodies;
 use super::immovable::ImmovableContact;
 use super::masses::Masses;
-use super::{Pass, StepParams};
-use crate::contact::Contacts;
-use crate::math::both;
 use crate::model::{HitEvent, Model, ShapeFlags};
 use crate::tasks::Workers;
 use group::{Group, Inputs, Members};
+use record::ContactRecord;
 
 #[derive(Debug, Default)]
 pub(super) struct ContactSolver {
-    /// What each worker has sorted into the groups.
+    /// The contacts between two dynamic bodies.
+    pub dynamic: Group,
+    /// The contacts with a static or kinematic body.
+    pub fixed: Group,
+    /// What each task has sorted into those two groups.
     parts: Vec<[Members; 2]>,
-    /// Contacts between two dynamic bodies, then those with a static or kinematic one.
-    groups: [Group; 2],
 }
 
 impl ContactSolver {
     pub fn is_empty(&self) -> bool {
-        self.groups.iter().all(|group| group.members.contacts.is_empty())
+        self.dynamic.members.contacts.is_empty() && self.fixed.members.contacts.is_empty()
     }
 
-    /// The contacts whose bodies block each other go to `blocks`, and do nothing here.
-    pub fn prepare(
+    /// Chooses the contacts to solve. Each of `touching` is a task: the indices of some records, each
+    /// with its bodies' indices in `bodies`.
+    pub fn select<I: Iterator<Item = (u32, [u32; 2])> + Send>(
         &mut self,
         workers: &Workers,
-        params: &StepParams,
-        (model, contacts): (&Model, &Contacts),
+        touching: impl ExactSizeIterator<Item = I>,
         bodies: &SolverBodies,
-        blocks: &mut Vec<ImmovableContact>,
     ) {
         let masses = bodies.masses();
-        self.parts.resize_with(contacts.to_solve().len().max(self.parts.len()), Default::default);
-        let parts = &mut self.parts[..contacts.to_solve().len()];
-        workers.each(contacts.to_solve().zip(&mut *parts), |(touching, members)| {
-            for &(contact, pair) in touching {
-                let [a, b] = both(pair, |body| bodies.row(body, &model.bodies));
+        self.parts.resize_with(touching.len().max(self.parts.len()), Default::default);
+        let parts = &mut self.parts[..touching.len()];
+        workers.each(touching.zip(&mut *parts), |(touching, members)| {
+            for (contact, [a, b]) in touching {
                 members[usize::from(masses.is_fixed(a) | masses.is_fixed(b))].push(contact, [a, b]);
             }
         });
-        for (index, group) in self.groups.iter_mut().enumerate() {
+        let groups = [(&mut self.dynamic, Masses::default()), (&mut self.fixed, masses)];
+        for (index, (group, masses)) in groups.into_iter().enumerate() {
             group.members.clear();
             parts.iter_mut().for_each(|part| group.members.append(&mut part[index]));
-        }
-        let [free, anchored] = &mut self.groups;
-        free.schedule.build(&free.members.rows, bodies.linear.len(), Masses::default());
-        anchored.schedule.build(&anchored.members.rows, bodies.linear.len(), masses);
-
-        for (group, is_ruled) in [(free, !model.push_rules.is_empty()), (anchored, false)] {
-            group.fill(workers, &Inputs { params, model, contacts, bodies, is_ruled }, blocks);
+            group.schedule.build(&group.members.body_indices, bodies.linear.len(), masses);
         }
     }
 
-    /// Passes over the contacts between two dynamic bodies.
-    pub fn solve(
+    /// Fills the batches of the selected contacts. Those in which neither body may move the other go
+    /// to `immovable`, and do nothing here.
+    pub fn prepare<R: ContactRecord>(
         &mut self,
         workers: &Workers,
-        pass: Pass,
         params: &StepParams,
-        bodies: &mut SolverBodies,
+        (model, records): (&Model, &[R]),
+        bodies: &SolverBodies,
+        immovable: &mut Vec<ImmovableContact>,
     ) {
-        self.groups[0].solve(workers, pass, (params, params.springs[0]), bodies);
+        let inputs = Inputs { params, model, records, bodies, has_fixed_bodies: false };
+        self.dynamic.fill(workers, &inputs, immovable);
+        self.fixed.fill(workers, &Inputs { has_fixed_bodies: true, ..inputs }, immovable);
     }
 
-    /// Passes over the contacts with a body that cannot yield.
-    pub fn solve_walls(
-        &mut self,
-        workers: &Workers,
-        pass: Pass,
-        params: &StepParams,
-        bodies: &mut SolverBodies,
-    ) {
-        self.groups[1].solve(workers, pass, (params, params.springs[1]), bodies);
-    }
-
-    pub fn store(&mut self, workers: &Workers, contacts: &mut Contacts) {
-        self.groups.iter_mut().for_each(|group| group.store(workers, contacts));
-    }
-
-    pub fn report_hits(
+    /// Keeps the impulses for the next step, and reports the hits.
+    pub fn store<R: ContactRecord>(
         &self,
         workers: &Workers,
         model: &Model,
-        contacts: &Contacts,
+        records: &mut [R],
         hits: &mut Vec<HitEvent>,
     ) {
-        if model.shapes.flags_in_use.contains(ShapeFlags::HIT_EVENTS) {
-            self.groups.iter().for_each(|group| group.report_hits(workers, model, contacts, hits));
+        for group in [&self.dynamic, &self.fixed] {
+            group.store(workers, records);
+            if model.shapes.flags_in_use.contains(ShapeFlags::HIT_EVENTS) {
+                group.report_hits(workers, model, records, hits);
+            }
         }
     }
 }

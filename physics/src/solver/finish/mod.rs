@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicBool;
 
 use super::StepParams;
 use super::bodies::{LEAST_ROWS, SolverBodies};
-use crate::contact::{Disc, Discs};
+use crate::broad_phase::{Disc, Discs};
 use crate::math::max;
 use crate::model::{BodyFlags, Model, Motion, PoseData, Settings};
 use crate::simd::{LANES, Simd, dispatch};

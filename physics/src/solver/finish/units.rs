@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::{DRIFT_WEIGHT, Extremes, Finish};
-use crate::contact::Disc;
+use crate::broad_phase::Disc;
 use crate::math;
 use crate::model::{BodyFlags, Motion};
 use crate::simd::*;

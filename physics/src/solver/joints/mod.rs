@@ -14,7 +14,7 @@ mod kinds;
 mod rows;
 
 use super::bodies::SolverBodies;
-use super::{Pass, StepParams};
+use super::{Pass, Stage, StepParams};
 use crate::model::{JointEvent, JointType, Joints, Layout, Model};
 use crate::tasks::Workers;
 use group::Group;
@@ -48,7 +48,7 @@ impl JointSolver {
         workers.fill(&mut self.entries, awake.len(), |index| {
             let joint = &model.joints.records[awake[index]];
             let layout = Some(joint.layout).filter(|it| it.joint_type != JointType::Filter);
-            (layout, joint.bodies.map(|body| bodies.row(body, &model.bodies)))
+            (layout, joint.bodies.map(|body| bodies.index_of(body, &model.bodies)))
         });
         self.groups.iter_mut().for_each(Group::clear);
         for (&joint, &(layout, body_indices)) in awake.iter().zip(&self.entries) {
@@ -59,22 +59,27 @@ impl JointSolver {
         self.groups.iter_mut().for_each(|group| group.prepare(workers, params, model, bodies));
     }
 
-    pub fn solve(
-        &mut self,
-        workers: &Workers,
-        pass: Pass,
-        params: &StepParams,
-        bodies: &mut SolverBodies,
-    ) {
-        self.groups.iter_mut().for_each(|group| group.solve(workers, pass, params, bodies));
-    }
-
     /// Keeps the impulses for the next step, and reports the joints that passed a threshold.
     pub fn store(&mut self, workers: &Workers, joints: &mut Joints, events: &mut Vec<JointEvent>) {
         self.groups
             .iter_mut()
             .for_each(|group| group.store(workers, self.inverse_h, joints, events));
         events.sort_unstable_by_key(|event| event.joint);
+    }
+}
+
+impl Stage for JointSolver {
+    fn solve(
+        &mut self,
+        workers: &Workers,
+        pass: Pass,
+        params: &StepParams,
+        bodies: &mut SolverBodies,
+    ) {
+        if pass == Pass::Bounce {
+            return;
+        }
+        self.groups.iter_mut().for_each(|group| group.solve(workers, pass, params, bodies));
     }
 }
 

@@ -9,8 +9,8 @@ mod heading;
 mod load;
 
 use super::bodies::SolverBodies;
-use super::{Pass, StepParams};
-use crate::contact::Discs;
+use super::{Pass, Stage, StepParams};
+use crate::broad_phase::Discs;
 use crate::id::BodyId;
 use crate::model::{BodyFlags, Drives, Model};
 use crate::simd::dispatch;
@@ -67,29 +67,6 @@ impl MotorSolver {
         );
     }
 
-    pub fn solve(
-        &mut self,
-        workers: &Workers,
-        pass: Pass,
-        params: &StepParams,
-        bodies: &mut SolverBodies,
-    ) {
-        // A motor has no position error, so the relax pass has nothing to undo. It is solved in the
-        // biased solve, just before positions are integrated.
-        if !self.is_used || pass == Pass::Relax {
-            return;
-        }
-        workers.each(self.ranges.iter_mut().zip(bodies.ranges(workers)), |(kinds, mut range)| {
-            for motors in kinds {
-                if pass == Pass::WarmStart {
-                    dispatch!(params.level, simd => motors.warm_start(simd, &mut range));
-                } else {
-                    dispatch!(params.level, simd => motors.solve(simd, &mut range));
-                }
-            }
-        });
-    }
-
     pub fn store(&self, workers: &Workers, drives: &mut Drives, bodies: &SolverBodies) {
         if !self.is_used {
             return;
@@ -105,5 +82,30 @@ impl MotorSolver {
                 kinds[1].store(frictions);
             },
         );
+    }
+}
+
+impl Stage for MotorSolver {
+    fn solve(
+        &mut self,
+        workers: &Workers,
+        pass: Pass,
+        params: &StepParams,
+        bodies: &mut SolverBodies,
+    ) {
+        // A motor has no position error, so the relax pass has nothing to undo. It is solved in the
+        // biased solve, just before positions are integrated.
+        if !self.is_used || matches!(pass, Pass::Relax | Pass::Bounce) {
+            return;
+        }
+        workers.each(self.ranges.iter_mut().zip(bodies.ranges(workers)), |(kinds, mut range)| {
+            for motors in kinds {
+                if pass == Pass::WarmStart {
+                    dispatch!(params.level, simd => motors.warm_start(simd, &mut range));
+                } else {
+                    dispatch!(params.level, simd => motors.solve(simd, &mut range));
+                }
+            }
+        });
     }
 }

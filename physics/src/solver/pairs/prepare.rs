@@ -1,19 +1,19 @@
 //! Fills the batches of a strip.
 
-use glam::Vec2;
-
 use super::batch::{Friction, PairBatch, Rolling};
 use super::strip::StripSolver;
-use crate::contact::{Disc, DiscState, Discs, PairImpulse, PairStrip, ordered, parting_direction};
+use crate::broad_phase::{Disc, DiscState, Discs};
+use crate::contact::{PairImpulse, PairStrip, ordered, parting_direction};
 use crate::id::BodyId;
 use crate::model::{Bodies, BodyFlags, Model};
 use crate::simd::*;
 use crate::solver::StepParams;
 use crate::solver::bodies::SolverBodies;
+use crate::solver::hits::ContactSite;
 use crate::solver::immovable::{ImmovableContact, Source};
 use crate::solver::modification::Modification;
 use crate::solver::rows::Impact;
-use crate::solver::schedule::{BatchIndices, Batches, used_lanes};
+use crate::solver::schedule::{BatchIndices, Batches};
 use crate::spatial::Grid;
 
 /// Centres closer than this have no direction between them: the square of their offset underflows.
@@ -26,19 +26,19 @@ pub(super) struct Inputs<'a> {
     pub discs: &'a Discs,
     pub bodies: &'a SolverBodies,
     /// Each disc as the push rules see it, if there are rules.
-    pub parties: &'a [Quad],
+    pub rule_inputs: &'a [Quad],
     /// Each disc's friction and restitution, if any has some.
     pub materials: &'a [Quad],
 }
 
 impl StripSolver {
     /// Sizes the lists for `len` batches.
-    pub fn make_room(&mut self, len: usize, Inputs { discs, parties, .. }: &Inputs<'_>) {
+    pub fn make_room(&mut self, len: usize, Inputs { discs, rule_inputs, .. }: &Inputs<'_>) {
         let len_if = |is_needed: bool| if is_needed { len } else { 0 };
         let needs = discs.needs;
-        self.blocks.clear();
+        self.immovable.clear();
         self.batches.resize(len, PairBatch::default());
-        self.limits.resize(len_if(!parties.is_empty()), Lanes::default());
+        self.limits.resize(len_if(!rule_inputs.is_empty()), Lanes::default());
         self.frictions.resize(len_if(needs.contains(BodyFlags::ROUGH)), Friction::default());
         self.rolling.resize(
             len_if(needs.contains(BodyFlags::ROUGH | BodyFlags::SPINS)),
@@ -66,11 +66,11 @@ impl StripSolver {
             let [xb, yb, radius_b, inverse_mass_b] = gather(simd, circles, &indices.rows(1));
             let offset = Vec2x8 { x: xb - xa, y: yb - ya };
             let distance = offset.dot(offset).sqrt();
-            let held = pick(simd, lanes, |pair| impulses[pair].normal);
+            let accumulated = pick(simd, lanes, |pair| impulses[pair].normal);
             batch.normal.store(offset * reciprocal_or_zero(distance));
             batch.separation.store(distance - (radius_a + radius_b));
-            batch.share_out(inverse_mass_a, inverse_mass_b);
-            batch.impulse.store(held * inputs.params.warm_share);
+            batch.set_shares(inverse_mass_a, inverse_mass_b);
+            batch.impulse.store(accumulated * inputs.params.warm_share);
             if distance.simd_lt(COINCIDENT).any_true() {
                 batch.part_coincident(indices, distance.into(), &inputs.discs.grid);
             }
@@ -85,27 +85,32 @@ impl StripSolver {
         pairs: &PairStrip,
         inputs: &Inputs<'_>,
     ) {
-        let Inputs { params, model, discs, parties, .. } = *inputs;
+        let Inputs { params, model, discs, rule_inputs, .. } = *inputs;
         let sources = batches.indices().iter().zip(batches.lanes());
         for ((batch, limit), (indices, lanes)) in
             self.batches.iter_mut().zip(&mut self.limits).zip(sources)
         {
-            let (a, b) =
-                (gather(simd, parties, &indices.rows(0)), gather(simd, parties, &indices.rows(1)));
-            let meeting = (batch.normal.load(simd), batch.separation.load(simd));
-            let modification = Modification::new(a, b, meeting, params, model);
-            batch.share_out(
+            let (a, b) = (
+                gather(simd, rule_inputs, &indices.rows(0)),
+                gather(simd, rule_inputs, &indices.rows(1)),
+            );
+            let geometry = (batch.normal.load(simd), batch.separation.load(simd));
+            let modification = Modification::new(a, b, geometry, params, model);
+            batch.set_shares(
                 batch.shares[0].load(simd) * modification.scales[0],
                 batch.shares[1].load(simd) * modification.scales[1],
             );
             batch.normal.store(modification.normal);
             batch.impulse.store(min(batch.impulse.load(simd), modification.limit));
             limit.store(modification.limit);
-            for lane in modification.immovable_lanes().take_while(|&lane| lane < used_lanes(lanes))
-            {
-                let source = Source::DiscPair(pairs.id(lanes[lane]));
-                let held = pairs.impulses()[lanes[lane] as usize];
-                self.blocks.push(batch.block(indices, lane, source, held, &discs.grid));
+            for lane in modification.immovable_lanes(lanes) {
+                let PairImpulse { normal, tangent } = pairs.impulses()[lanes[lane] as usize];
+                self.immovable.push(ImmovableContact {
+                    source: Source::DiscPair(pairs.id(lanes[lane])),
+                    site: batch.site(indices, lane, &discs.grid),
+                    separation: batch.separation.0[lane],
+                    impulses: [normal, tangent],
+                });
             }
         }
     }
@@ -124,17 +129,17 @@ impl StripSolver {
         for (index, (batch, (indices, lanes))) in self.batches.iter().zip(sources).enumerate() {
             let rows = [indices.rows(0), indices.rows(1)];
             if !materials.is_empty() {
-                let [friction_a, restitution_a, radius_a, ease_a] =
+                let [friction_a, restitution_a, radius_a, spin_gain_a] =
                     gather(simd, materials, &rows[0]);
-                let [friction_b, restitution_b, radius_b, ease_b] =
+                let [friction_b, restitution_b, radius_b, spin_gain_b] =
                     gather(simd, materials, &rows[1]);
                 if let Some(friction) = self.frictions.get_mut(index) {
-                    let held = pick(simd, lanes, |pair| pairs.impulses()[pair].tangent);
+                    let accumulated = pick(simd, lanes, |pair| pairs.impulses()[pair].tangent);
                     friction.coefficient.store((friction_a * friction_b).sqrt());
-                    friction.impulse.store(held * params.warm_share);
+                    friction.impulse.store(accumulated * params.warm_share);
                 }
                 if let Some(rolling) = self.rolling.get_mut(index) {
-                    rolling.set(batch, [radius_a, radius_b], [ease_a, ease_b]);
+                    rolling.set(batch, [radius_a, radius_b], [spin_gain_a, spin_gain_b]);
                 }
                 if let Some(restitution) = self.restitutions.get_mut(index) {
                     restitution.store(max(restitution_a, restitution_b));
@@ -154,21 +159,21 @@ impl StripSolver {
 pub(super) fn material(body: BodyId, state: DiscState, radius: f32, bodies: &Bodies) -> Quad {
     let has_surface = state.flags.intersects(BodyFlags::ROUGH | BodyFlags::BOUNCY);
     let [friction, restitution] = if has_surface { bodies.surfaces[body] } else { [0.0; 2] };
-    let mut ease = 0.0;
+    let mut spin_gain = 0.0;
     if state.flags.contains(BodyFlags::SPINS) && state.inverse_mass > 0.0 {
-        ease = crate::math::min(bodies.frame[body].inverse_inertia / state.inverse_mass, 1e20);
+        spin_gain = crate::math::min(bodies.frame[body].inverse_inertia / state.inverse_mass, 1e20);
     }
-    Quad([friction, restitution, radius, ease])
+    Quad([friction, restitution, radius, spin_gain])
 }
 
 impl Rolling {
     #[inline(always)]
-    fn set<S: Simd>(&mut self, batch: &PairBatch, radii: [f32x8<S>; 2], eases: [f32x8<S>; 2]) {
+    fn set<S: Simd>(&mut self, batch: &PairBatch, radii: [f32x8<S>; 2], spin_gains: [f32x8<S>; 2]) {
         let simd = radii[0].simd;
         let mut response = f32x8::splat(simd, 1.0);
         for side in 0..2 {
             let arm = radii[side] + batch.separation.load(simd) * 0.5;
-            let gain = batch.shares[side].load(simd) * eases[side] * arm;
+            let gain = batch.shares[side].load(simd) * spin_gains[side] * arm;
             self.arms[side].store(arm);
             self.gains[side].store(gain);
             response += gain * arm;
@@ -179,42 +184,19 @@ impl Rolling {
 
 impl PairBatch {
     #[inline(always)]
-    fn share_out<S: Simd>(&mut self, inverse_mass_a: f32x8<S>, inverse_mass_b: f32x8<S>) {
+    fn set_shares<S: Simd>(&mut self, inverse_mass_a: f32x8<S>, inverse_mass_b: f32x8<S>) {
         let mass = reciprocal_or_zero(inverse_mass_a + inverse_mass_b);
         self.shares[0].store(inverse_mass_a * mass);
         self.shares[1].store(inverse_mass_b * mass);
     }
 
-    /// A lane's discs and the point between them, at the start of the step.
-    pub fn meeting(
-        &self,
-        indices: &BatchIndices,
-        lane: usize,
-        grid: &Grid<Disc>,
-    ) -> ([Disc; 2], Vec2) {
+    /// A lane's shapes, the lesser id first, and where they touch.
+    pub fn site(&self, indices: &BatchIndices, lane: usize, grid: &Grid<Disc>) -> ContactSite {
         let [a, b] = [0, 1].map(|side| indices.rows(side)[lane] as usize);
-        let reach = grid.radius(a) + 0.5 * self.separation.0[lane];
-        ([grid.items()[a], grid.items()[b]], grid.center(a) + self.normal.get(lane) * reach)
-    }
-
-    fn block(
-        &self,
-        indices: &BatchIndices,
-        lane: usize,
-        source: Source,
-        held: PairImpulse,
-        grid: &Grid<Disc>,
-    ) -> ImmovableContact {
-        let ([a, b], point) = self.meeting(indices, lane, grid);
-        let (shapes, normal) = (ordered(a.shape, b.shape), self.normal.get(lane));
-        ImmovableContact {
-            source,
-            shapes,
-            point,
-            normal: if shapes[0] == a.shape { normal } else { -normal },
-            separation: self.separation.0[lane],
-            impulses: [held.normal, held.tangent],
-        }
+        let (normal, first) = (self.normal.get(lane), grid.items()[a].shape);
+        let point = grid.center(a) + normal * (grid.radius(a) + 0.5 * self.separation.0[lane]);
+        let shapes = ordered(first, grid.items()[b].shape);
+        ContactSite { shapes, point, normal: if shapes[0] == first { normal } else { -normal } }
     }
 
     #[cold]

@@ -16,8 +16,8 @@ pub(super) struct StripSolver {
     pub rolling: Vec<Rolling>,
     pub impacts: Vec<Impact>,
     pub restitutions: Vec<Lanes>,
-    /// The pairs that are left to the solver of blocks.
-    pub blocks: Vec<ImmovableContact>,
+    /// The pairs in which neither disc may move the other, which have a solver of their own.
+    pub immovable: Vec<ImmovableContact>,
 }
 
 impl StripSolver {
@@ -38,12 +38,12 @@ impl StripSolver {
     }
 
     #[inline(always)]
-    pub fn push<S: Simd>(&mut self, simd: S, run: Run<'_>, spring: Spring) {
+    pub fn biased<S: Simd>(&mut self, simd: S, run: Run<'_>, spring: Spring) {
         let limits = &self.limits[..];
         for (index, (batch, access)) in self.batches.iter_mut().zip(run).enumerate() {
-            let (discs, held) = (batch.load(simd, access), batch.impulse.load(simd));
+            let (discs, accumulated) = (batch.load(simd, access), batch.impulse.load(simd));
             let wanted =
-                spring.biased(held, unit_mass(simd), discs.normal_speed(), discs.separation);
+                spring.biased(accumulated, unit_mass(simd), discs.normal_speed(), discs.separation);
             let change = batch.accumulate(wanted, limits.get(index));
             batch.apply(discs, change, None);
         }
@@ -54,9 +54,9 @@ impl StripSolver {
         let (limits, rolling) = (&self.limits[..], &self.rolling[..]);
         let (frictions, impacts) = (&mut self.frictions[..], &mut self.impacts[..]);
         for (index, (batch, access)) in self.batches.iter_mut().zip(run).enumerate() {
-            let (discs, held) = (batch.load(simd, access), batch.impulse.load(simd));
+            let (discs, accumulated) = (batch.load(simd, access), batch.impulse.load(simd));
             let wanted = rows::relax(
-                held,
+                accumulated,
                 unit_mass(simd),
                 discs.normal_speed(),
                 discs.separation,
@@ -64,11 +64,11 @@ impl StripSolver {
             );
             let change = batch.accumulate(wanted, limits.get(index));
             if let Some(impact) = impacts.get_mut(index) {
-                impact.note(held, held + change);
+                impact.note(accumulated, accumulated + change);
             }
             if let Some(friction) = frictions.get_mut(index) {
                 let friction_impulse =
-                    friction.friction_impulse(&discs, held + change, rolling.get(index));
+                    friction.friction_impulse(&discs, accumulated + change, rolling.get(index));
                 batch.apply(discs, change, Some(friction_impulse));
             } else {
                 batch.apply(discs, change, None);
@@ -80,9 +80,9 @@ impl StripSolver {
     pub fn bounce<S: Simd>(&self, simd: S, run: Run<'_>, threshold: f32) {
         let bounces = self.impacts.iter().zip(&self.restitutions);
         for ((batch, access), (impact, restitution)) in self.batches.iter().zip(run).zip(bounces) {
-            let (discs, held) = (batch.load(simd, access), batch.impulse.load(simd));
+            let (discs, accumulated) = (batch.load(simd, access), batch.impulse.load(simd));
             let (speed, restitution) = (discs.normal_speed(), restitution.load(simd));
-            let extra = impact.bounce(held, unit_mass(simd), speed, restitution, threshold);
+            let extra = impact.bounce(accumulated, unit_mass(simd), speed, restitution, threshold);
             batch.apply(discs, extra, None);
         }
     }

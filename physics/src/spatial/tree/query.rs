@@ -9,7 +9,7 @@ use super::{AabbTree, TreePart};
 use crate::geometry::CastControl;
 use crate::math::{Aabb, max, min};
 
-/// A walk holds one waiting sibling for each level, and the node in hand.
+/// A walk holds one waiting sibling for each level, and the current node.
 pub(super) const STACK_SIZE: usize = MAX_HEIGHT as usize + 2;
 
 impl<T: Copy> AabbTree<T> {
@@ -44,13 +44,17 @@ impl<T: Copy> AabbTree<T> {
         mut visit: impl FnMut(T, f32) -> CastControl,
     ) {
         let (origin, translation) = (origin.into(), translation.into());
-        self.sweep(origin, translation, half_extent.into(), max_fraction, |item, entry, limit| {
-            visit(item, entry).apply(entry, limit)
-        });
+        self.cast_with_limit(
+            origin,
+            translation,
+            half_extent.into(),
+            max_fraction,
+            |item, entry, limit| visit(item, entry).apply(entry, limit),
+        );
     }
 
     /// A cast whose `visit` also gets the greatest fraction that counts, and returns the new one.
-    pub(crate) fn sweep(
+    pub(crate) fn cast_with_limit(
         &self,
         origin: Vec2,
         translation: Vec2,
@@ -58,12 +62,12 @@ impl<T: Copy> AabbTree<T> {
         max_fraction: f32,
         mut visit: impl FnMut(T, f32, f32) -> f32,
     ) {
-        let sweep = Sweep::new(origin, translation, half_extent);
-        let (Some(sweep), Some(root)) = (sweep, self.nodes.root()) else { return };
+        let cast = BoxCast::new(origin, translation, half_extent);
+        let (Some(cast), Some(root)) = (cast, self.nodes.root()) else { return };
         // Finite, so that it is less than the entry fraction of a miss.
         let mut limit = min(f32::MAX, max_fraction);
         let mut stack = Stack::<(Slot, f32), STACK_SIZE>::new();
-        stack.push_if(true, (ROOT, sweep.entry(root)));
+        stack.push_if(true, (ROOT, cast.entry(root)));
 
         while let Some((slot, entry)) = stack.pop() {
             let node = &self.nodes[slot];
@@ -71,7 +75,7 @@ impl<T: Copy> AabbTree<T> {
                 (false, _) => {}
                 (true, true) => limit = min(limit, visit(self.item(node.link), entry, limit)),
                 (true, false) => {
-                    let [a, b] = node.children().map(|slot| (slot, sweep.entry(&self.nodes[slot])));
+                    let [a, b] = node.children().map(|slot| (slot, cast.entry(&self.nodes[slot])));
                     let (near, far) = if a.1 <= b.1 { (a, b) } else { (b, a) };
                     stack.push_if(far.1 <= limit, far);
                     stack.push_if(near.1 <= limit, near);
@@ -80,24 +84,24 @@ impl<T: Copy> AabbTree<T> {
         }
     }
 
-    /// The leaves of a portion below the branches whose boxes pass `enter`, with their own boxes.
+    /// The leaves of a part below the branches whose boxes pass `enter`, with their own boxes.
     pub(crate) fn leaves_below(
         &self,
-        portion: TreePart,
+        part: TreePart,
         enter: impl Fn(Aabb) -> bool,
     ) -> impl Iterator<Item = (Aabb, T)> {
         let leaves =
-            self.leaves_where(portion, move |node| node.is_leaf() || enter(node.bounds.aabb()));
+            self.leaves_where(part, move |node| node.is_leaf() || enter(node.bounds.aabb()));
         leaves.map(|leaf| (leaf.bounds.aabb(), self.item(leaf.link)))
     }
 
     fn leaves_where(
         &self,
-        portion: TreePart,
+        part: TreePart,
         mut accept: impl FnMut(&Node) -> bool,
     ) -> impl Iterator<Item = &Node> {
         let mut stack = Stack::<Slot, STACK_SIZE>::new();
-        if let Some(top) = self.top_of(portion) {
+        if let Some(top) = self.top_of(part) {
             stack.push_if(accept(&self.nodes[top]), top);
         }
         std::iter::from_fn(move || {
@@ -115,14 +119,14 @@ impl<T: Copy> AabbTree<T> {
 }
 
 /// A moving box, prepared for slab tests.
-struct Sweep {
+struct BoxCast {
     origin: Vec2,
     inverse_translation: Vec2,
     half_extent: Vec2,
     is_forward: BVec2,
 }
 
-impl Sweep {
+impl BoxCast {
     /// Shortens entry fractions by more than their rounding error, so that a graze is a hit.
     const SLACK: f32 = 1.0 - 4.0 * f32::EPSILON;
 
@@ -130,11 +134,11 @@ impl Sweep {
     fn new(origin: Vec2, translation: Vec2, half_extent: Vec2) -> Option<Self> {
         let inverse_translation = translation.recip();
         let is_forward = inverse_translation.cmpgt(Vec2::ZERO);
-        let sweep = Self { origin, inverse_translation, half_extent, is_forward };
-        (origin.is_finite() && translation.is_finite() && half_extent.is_finite()).then_some(sweep)
+        let cast = Self { origin, inverse_translation, half_extent, is_forward };
+        (origin.is_finite() && translation.is_finite() && half_extent.is_finite()).then_some(cast)
     }
 
-    /// The fraction at which the sweep first touches `node`, or infinity.
+    /// The fraction at which the box first touches `node`, or infinity.
     #[inline]
     fn entry(&self, node: &Node) -> f32 {
         let aabb = node.bounds.aabb();

@@ -111,8 +111,8 @@ impl World {
         for body in pair {
             if model.bodies.motion[body].can_move() {
                 model.bodies.mark_edited(body);
-                graph.review_path(body, model);
-                graph.broad_phase.mark(&model.shapes, model.bodies.frame[body].first_shape);
+                graph.broad_phase.review_path(body, model);
+                graph.broad_phase.trees.mark(&model.shapes, model.bodies.frame[body].first_shape);
             }
         }
     }

@@ -3,9 +3,9 @@
 //! Other releases skip it, so it can follow the engine: raise the number in [`ENGINE`] with every
 //! change here. Trees and cells are built anew, as their layout decides nothing.
 
+use super::World;
 use super::wire::{Reader, Sink, Wire, invalid, records};
-use super::{World, links};
-use crate::contact::{Contact, ManifoldCache};
+use crate::contact::{Contact, ManifoldCache, SavedContacts};
 use crate::error::Result;
 use crate::math::Aabb;
 use crate::model::{BodyFlags, Mix};
@@ -23,24 +23,27 @@ records! {
 
 pub(super) fn write(world: &World, out: &mut impl Sink) {
     let World { model, graph, islands, .. } = world;
-    out.put((islands.wait, islands.any_drowsy));
+    out.put((islands.wait, islands.has_candidates));
     model.bodies.ids.keys().for_each(|it| out.flags(model.bodies.motion[it].flags, BODY_FLAGS));
 
-    out.put(graph.discs.grid.live_count() as u32);
-    let joining = graph.discs.joining.iter().filter(|&&it| model.bodies.ids.contains_key(it));
+    out.put(graph.broad_phase.discs.grid.live_count() as u32);
+    let joining =
+        graph.broad_phase.discs.joining.iter().filter(|&&it| model.bodies.ids.contains_key(it));
     out.list(joining.copied(), Sink::id);
 
     for shape in model.shapes.ids.keys() {
-        graph.broad_phase.saved_leaf(shape).into_iter().for_each(|leaf| out.put(leaf));
-        graph.sensors.fat_aabb(shape).into_iter().for_each(|fat| out.put(fat));
+        graph.broad_phase.trees.saved_leaf(shape).into_iter().for_each(|leaf| out.put(leaf));
+        graph.broad_phase.sensors.fat_aabb(shape).into_iter().for_each(|fat| out.put(fat));
     }
-    contacts(world).for_each(|index| write_contact(&graph.contacts.records[index], out));
+    let manifolds = &graph.contacts.manifolds;
+    records(world, &manifolds.active)
+        .for_each(|index| write_contact(&manifolds.records[index], out));
 }
 
-pub(super) fn read(world: &mut World, input: &mut Reader) -> Result<()> {
-    let contacts: Vec<_> = contacts(world).collect();
+pub(super) fn read(world: &mut World, awake: &SavedContacts, input: &mut Reader) -> Result<()> {
+    let contacts: Vec<_> = records(world, &awake.manifolds).collect();
     let World { model, graph, islands, .. } = world;
-    (islands.wait, islands.any_drowsy) = input.get()?;
+    (islands.wait, islands.has_candidates) = input.get()?;
     for body in model.bodies.ids.clone().keys() {
         let flags = input.flags(BODY_FLAGS)?;
         let motion = &mut model.bodies.motion[body];
@@ -51,53 +54,60 @@ pub(super) fn read(world: &mut World, input: &mut Reader) -> Result<()> {
     }
 
     let in_grid = input.get::<u32>()? as usize;
-    if in_grid > graph.discs.joining.len() {
+    if in_grid > graph.broad_phase.discs.joining.len() {
         return Err(invalid("the grid has more discs than are awake"));
     }
-    graph.discs.restore(in_grid, &input.list(|input| input.id(&model.bodies.ids))?, model);
+    graph.broad_phase.discs.restore(
+        in_grid,
+        &input.list(|input| input.id(&model.bodies.ids))?,
+        model,
+    );
 
     let mut leaves = Vec::new();
     for shape in model.shapes.ids.keys() {
-        if graph.broad_phase.saved_leaf(shape).is_some() {
+        if graph.broad_phase.trees.saved_leaf(shape).is_some() {
             leaves.push((shape, input.get()?, input.get()?));
-        } else if graph.sensors.fat_aabb(shape).is_some() {
-            graph.sensors.remove(shape);
-            graph.sensors.insert_padded(shape, input.get()?);
+        } else if graph.broad_phase.sensors.fat_aabb(shape).is_some() {
+            graph.broad_phase.sensors.remove(shape);
+            graph.broad_phase.sensors.insert_padded(shape, input.get()?);
         }
     }
-    graph.broad_phase.restore_leaves(&leaves);
-    contacts.into_iter().try_for_each(|it| read_contact(input, &mut graph.contacts.records[it]))
+    graph.broad_phase.trees.restore_leaves(&leaves);
+    contacts
+        .into_iter()
+        .try_for_each(|it| read_contact(input, &mut graph.contacts.manifolds.records[it]))
 }
 
-/// Does without a cache: the next step judges every contact, as after an edit.
+/// Does without a cache: the next step checks every contact, as after an edit.
 pub(super) fn start_afresh(World { model, .. }: &mut World) {
     model.bodies.ids.clone().keys().for_each(|body| model.bodies.mark_edited(body));
 }
 
-/// The contacts of the description, in its order.
-fn contacts(World { model, graph, islands, .. }: &World) -> impl Iterator<Item = u32> {
-    let asleep = islands.in_order(&model.bodies).flat_map(|island| &island.contacts);
-    let all = graph.contacts.active.iter().chain(asleep).copied();
-    all.filter(|&index| links::is_live(&graph.contacts.records[index], model))
+/// The contact records of the description, in its order.
+fn records<'a>(world: &'a World, awake: &'a [u32]) -> impl Iterator<Item = u32> {
+    let World { model, graph, islands, .. } = world;
+    let asleep = islands.in_order(&model.bodies).flat_map(|island| &island.contacts.manifolds);
+    let all = awake.iter().chain(asleep).copied();
+    all.filter(|&index| graph.contacts.manifolds.records[index].is_live(model))
 }
 
 fn write_contact(contact: &Contact, out: &mut impl Sink) {
     out.put((contact.needs_check, contact.mix));
-    out.put((contact.normal, contact.block_impulses));
+    out.put((contact.normal, contact.immovable_impulses));
     contact.points().iter().for_each(|point| out.put((point.anchors, point.separation)));
-    // The places of points that the manifold lacks hold leftovers.
-    let (mut memo, count) = (contact.memo, contact.points().len());
-    memo.anchors[count..].fill(Default::default());
-    memo.separations[count..].fill(0.0);
-    out.put((memo.allowance != 0.0).then_some(memo));
+    // The entries of points that the manifold lacks are stale, and must not reach the hash.
+    let (mut cached, count) = (contact.cached, contact.points().len());
+    cached.anchors[count..].fill(Default::default());
+    cached.separations[count..].fill(0.0);
+    out.put((cached.allowance != 0.0).then_some(cached));
 }
 
 fn read_contact(input: &mut Reader, contact: &mut Contact) -> Result<()> {
     (contact.needs_check, contact.mix) = input.get()?;
-    (contact.normal, contact.block_impulses) = input.get()?;
+    (contact.normal, contact.immovable_impulses) = input.get()?;
     for point in &mut contact.points[..contact.point_count.into()] {
         (point.anchors, point.separation) = input.get()?;
     }
-    contact.memo = input.get::<Option<_>>()?.unwrap_or_default();
+    contact.cached = input.get::<Option<_>>()?.unwrap_or_default();
     Ok(())
 }

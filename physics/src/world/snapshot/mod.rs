@@ -1,14 +1,14 @@
 //! A world as bytes, and as a hash. Both come of one walk over its state, so what a snapshot needs
 //! to give the same future is also what the hash covers.
 //!
-//! The walk has two parts. The *description* ([`model`], [`links`]) is format 1, which every later
+//! The walk has two parts. The *description* ([`model`], [`groups`]) is format 1, which every later
 //! release must read: never change it without a new format number and a reader for the old. The
 //! [`cache`] holds what else this engine remembers, and may change freely.
 
 mod cache;
 mod envelope;
+mod groups;
 mod hash;
-mod links;
 mod model;
 mod values;
 mod wire;
@@ -71,7 +71,7 @@ impl World {
     fn describe(&self, out: &mut impl Sink) {
         out.put(hooks_set(self.hooks()));
         model::write(&self.model, out);
-        links::write(self, out);
+        groups::write(self, out);
     }
 
     fn open(bytes: &[u8], host: WorldDef, hooks: Hooks) -> Result<Self> {
@@ -90,14 +90,14 @@ impl World {
         let mut world = Self::of(model::read(input, host, hooks)?);
         // Only sound numbers may enter the indexes.
         world.validate_numbers()?;
-        let disc_pairs = links::read(&mut world, input)?;
+        let awake_contacts = groups::read(&mut world, input)?;
         if input.text()? == cache::ENGINE && has_same_hooks {
-            cache::read(&mut world, input)?;
+            cache::read(&mut world, &awake_contacts, input)?;
             input.finish()?;
         } else {
             cache::start_afresh(&mut world);
         }
-        world.graph.disc_pairs.restore(disc_pairs, &world.graph.discs, &world.model);
+        world.graph.restore(&awake_contacts, &world.model);
         world.validate()?;
         world.islands.release_loose_touches(&world.model, &mut world.graph);
         if !has_same_hooks {

@@ -1,5 +1,7 @@
-//! The pairs that some neighbouring discs come first in. A strip is one worker's task, from the
-//! search to the solver. Its size is fixed, so the number of workers decides nothing.
+//! A strip: the pairs whose first disc is among 512 consecutive places in the grid.
+//!
+//! A strip is one worker's task, from the search to the solver. Its size is fixed, so the number of
+//! workers decides nothing.
 
 use std::hint::select_unpredictable;
 use std::ops::Range;
@@ -11,8 +13,8 @@ use crate::storage::fieldwise_clone;
 /// What a pair exerted in its last sub-step, as the change of relative velocity that it made, in
 /// m/s. It reads the same with the discs swapped.
 ///
-/// Discs that block each other have no friction, and keep one normal impulse each here, that of the
-/// lesser shape id first.
+/// Two discs of which neither may move the other have no friction. The two fields then hold a normal
+/// impulse for each disc, that of the lesser shape id first.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct PairImpulse {
     pub normal: f32,
@@ -30,16 +32,16 @@ pub(crate) struct PairId {
 pub(crate) struct PairStrip {
     number: usize,
     list: PairList,
-    /// Padded like the list. The last is zero.
+    /// One per pair, and then eight zeros, so that lanes can read past the end.
     impulses: Vec<PairImpulse>,
-    /// Per disc, where the pairs that it comes first in start. Zero if there are none.
+    /// For each disc, the index of the first pair that has it as first disc, or zero if none has.
     starts: [u32; Self::DISCS],
 }
 
 fieldwise_clone!(PairStrip: number, list, impulses, starts);
 
 impl PairStrip {
-    /// Its batches then fit the first-level cache, and its pairs are enough to deal into hands.
+    /// Few enough that its batches fit the first-level cache, and enough for strided batching.
     pub const DISCS: usize = 512;
 
     pub(super) fn new(number: usize) -> Self {
@@ -71,14 +73,14 @@ impl PairStrip {
         PairId { strip: self.number as u32, index }
     }
 
-    /// The firsts, the seconds and their impulses.
+    /// The pairs' first places, their second places and their impulses.
     #[inline]
     pub(super) fn columns_mut(&mut self) -> ([&[u32]; 2], &mut [PairImpulse]) {
         (self.list.columns(), &mut self.impulses[..self.list.len()])
     }
 
-    /// Has `search` list the pairs of the strip's discs, out of `disc_count`. The impulses are
-    /// then rubbish.
+    /// Has `search` list the pairs of the strip's discs, out of `disc_count`. The caller must
+    /// then set every impulse.
     pub(super) fn relist(
         &mut self,
         disc_count: usize,
@@ -89,8 +91,8 @@ impl PairStrip {
         self.impulses.truncate(self.list.len());
         self.impulses.resize(self.list.len() + LANES, PairImpulse::default());
         self.starts.fill(0);
-        // Backwards, so that a disc's first pair is written last. Eight are read before any is
-        // stored, so that no load waits to learn where a store goes.
+        // Backwards, so that a disc's first pair is written last. Eight are loaded before any
+        // is stored, as a load after a store to an unknown address may stall.
         let (chunks, rest) = self.list.columns()[0].as_chunks::<LANES>();
         let mut note =
             |pair: usize, first: u32| self.starts[first as usize % Self::DISCS] = pair as u32;
@@ -111,8 +113,9 @@ impl PairStrip {
         own.position(|pair| *pair.1 == second).map(|found| self.impulses[start + found])
     }
 
-    /// Like [`Self::find`] for eight pairs, with zero for no pair, and no branch on that: it cannot
-    /// be foreseen. `None` if a first disc is in another strip, or has very many pairs.
+    /// Like [`Self::find`] for eight pairs, with zero for a pair that is absent. It does not branch
+    /// on that, which would often be mispredicted. `None` if a first disc is in another strip, or has
+    /// eight pairs or more.
     #[inline(always)]
     pub(super) fn find_eight<S: Simd>(
         &self,

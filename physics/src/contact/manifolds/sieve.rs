@@ -3,7 +3,9 @@
 //! Each test reads memory that is seldom in the cache. So candidates are tested many at a time, and
 //! their loads overlap.
 
-use super::{Contact, Contacts, Disc, ShapePair, ordered};
+use super::{Contact, Manifolds as Contacts};
+use crate::broad_phase::Disc;
+use crate::contact::{ShapePair, ordered};
 use crate::id::ShapeId;
 use crate::model::Model;
 use crate::simd::set_lanes;

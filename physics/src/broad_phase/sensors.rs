@@ -18,14 +18,14 @@ struct Leaf {
 
 /// The sensors of enabled bodies.
 #[derive(Debug, Default)]
-pub(crate) struct SensorIndex {
+pub(crate) struct SensorTree {
     pub tree: AabbTree<ShapeId>,
     leaves: Column<ShapeId, Option<Leaf>>,
 }
 
-fieldwise_clone!(SensorIndex: tree, leaves);
+fieldwise_clone!(SensorTree: tree, leaves);
 
-impl SensorIndex {
+impl SensorTree {
     pub fn insert(&mut self, sensor: ShapeId, model: &Model) {
         self.insert_padded(sensor, model.shape_aabb(sensor));
     }
@@ -35,12 +35,12 @@ impl SensorIndex {
         self.leaves[sensor] = Some(Leaf { fat, proxy: self.tree.insert(fat, sensor) });
     }
 
-    /// The padded box of a shape that is in.
+    /// The padded box of a shape that is in the tree.
     pub fn fat_aabb(&self, shape: ShapeId) -> Option<Aabb> {
         self.leaves.get(shape)?.map(|leaf| leaf.fat)
     }
 
-    /// Takes a shape out, if it is in.
+    /// Takes a shape out, if it is in the tree.
     pub fn remove(&mut self, shape: ShapeId) {
         if let Some(leaf) = self.leaves.get_mut(shape).and_then(Option::take) {
             self.tree.remove(leaf.proxy);

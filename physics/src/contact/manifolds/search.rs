@@ -1,32 +1,49 @@
 //! Looks for new contacts, and for sleeping discs that an awake one has reached.
 
 use super::sieve::{Sieve, would_touch};
-use super::{Contact, ContactGraph, Disc, ShapePair, ordered, sort_key};
+use super::{Contact, Manifolds};
+use crate::broad_phase::{BroadPhase, Disc};
+use crate::contact::{ShapePair, ordered, sort_key};
 use crate::id::ShapeId;
 use crate::math::Aabb;
-use crate::model::{BodyFlags, Model};
-use crate::spatial::{Member, TreePart};
+use crate::model::Model;
+use crate::spatial::TreePart;
 use crate::tasks::Workers;
 
-impl ContactGraph {
+impl Manifolds {
     /// Creates a contact for each pair of shapes that has come near, unless both are discs.
-    pub fn find_new_contacts(&mut self, workers: &Workers, model: &Model) {
-        let contacts = &self.contacts;
-        let is_new = |pair| !contacts.contains(&pair) && Contact::is_allowed(pair, model);
-        self.broad_phase.take_new_pairs(workers, &mut self.candidates, is_new);
-        self.find_shapes_at_discs(workers, model);
+    pub fn find_new_contacts(
+        &mut self,
+        workers: &Workers,
+        model: &Model,
+        broad_phase: &mut BroadPhase,
+    ) {
+        let mut pairs = std::mem::take(&mut *self.new_pairs);
+        broad_phase.trees.take_new_pairs(workers, &mut pairs, |a, b| {
+            Some(ordered(a, b))
+                .filter(|&pair| !self.contains(&pair) && Contact::is_allowed(pair, model))
+        });
+        self.find_shapes_at_discs(workers, model, broad_phase, &mut pairs);
 
         // Sorted, so that the layout of the trees decides nothing.
-        self.candidates.sort_unstable_by_key(sort_key);
-        self.candidates.dedup();
-        for pair in self.candidates.drain(..) {
-            self.contacts.create(pair, model);
+        pairs.sort_unstable_by_key(sort_key);
+        pairs.dedup();
+        for pair in pairs.drain(..) {
+            let index = self.insert(Contact::new(pair, model));
+            self.active.push(index);
         }
+        *self.new_pairs = pairs;
     }
 
     /// No disc asks the trees at every step. The trees are walked once, only where discs are.
-    fn find_shapes_at_discs(&mut self, workers: &Workers, model: &Model) {
-        let Self { broad_phase, discs, contacts, candidates, .. } = self;
+    fn find_shapes_at_discs(
+        &self,
+        workers: &Workers,
+        model: &Model,
+        broad_phase: &BroadPhase,
+        candidates: &mut Vec<ShapePair>,
+    ) {
+        let (contacts, discs, broad_phase) = (self, &broad_phase.discs, &broad_phase.trees);
         let consider = |disc: Disc, shape: ShapeId, found: &mut Vec<ShapePair>| {
             let pair = ordered(disc.shape, shape);
             found
@@ -49,7 +66,9 @@ impl ContactGraph {
         });
         for member in discs.joining(&model.bodies) {
             broad_phase
+                .fixed
                 .query(member.aabb())
+                .chain(broad_phase.moving.query(member.aabb()))
                 .for_each(|shape| consider(member.item, shape, candidates));
         }
         if discs.parked.len() > 0 {
@@ -66,26 +85,5 @@ impl ContactGraph {
                 },
             );
         }
-    }
-
-    /// Asks to wake each sleeping disc that a disc in the grid touches.
-    pub fn find_touched_discs(&mut self, model: &Model) {
-        let (grid, margin) = (&self.discs.grid, model.settings.speculative_distance());
-        let is_touched = |sleeper: &Member<Disc>| {
-            grid.query(sleeper.aabb().expanded(margin)).any(|index| {
-                let reach = grid.radius(index) + margin + sleeper.radius;
-                grid.center(index).distance_squared(sleeper.center) <= reach * reach
-                    && model.may_touch(sleeper.item.shape, grid.items()[index].shape)
-            })
-        };
-        self.discs.parked.traverse(
-            |aabb: Aabb| grid.any_in(aabb.expanded(margin)),
-            |member| {
-                let body = member.item.body;
-                if is_touched(member) && !model.bodies.motion[body].is(BodyFlags::AWAKE) {
-                    self.to_wake.push(body);
-                }
-            },
-        );
     }
 }

@@ -1,6 +1,7 @@
 //! Keeps the active contacts current.
 
-use super::{BroadPhase, Contact, Contacts};
+use super::{Contact, Manifolds};
+use crate::broad_phase::ShapeTrees;
 use crate::id::BodyId;
 use crate::math::both;
 use crate::model::{BodyFlags, Model};
@@ -10,31 +11,31 @@ use crate::tasks::{DisjointMut, Workers};
 #[derive(Debug, Default)]
 pub(super) struct NarrowPhase {
     /// Those from `part_count` on are kept for their memory.
-    parts: Vec<Findings>,
+    parts: Vec<PartResults>,
     part_count: usize,
 }
 
-/// What one worker found of some contacts.
+/// What one worker found while updating a range of the active contacts.
 #[derive(Debug, Default)]
-#[repr(align(128))] // Workers fill neighbouring ones.
-struct Findings {
+#[repr(align(128))] // Workers fill neighbouring ones, which must not share a cache line.
+struct PartResults {
     /// Indices of records, with their bodies.
     touching: Vec<(u32, [BodyId; 2])>,
-    /// Places among the active contacts.
-    over: Vec<usize>,
+    /// The contacts to drop, by their places in the active list.
+    ended: Vec<usize>,
     sleepers: Vec<BodyId>,
     pressed: Vec<BodyId>,
 }
 
-impl Contacts {
-    /// Updates the active contacts from `start` on, and drops those that are over. Sleepers that
+impl Manifolds {
+    /// Updates the active contacts from `start` on, and drops those that have ended. Sleepers that
     /// turn out to be touched go to `to_wake`.
     pub fn update(
         &mut self,
         workers: &Workers,
         start: usize,
         model: &Model,
-        broad_phase: &BroadPhase,
+        trees: &ShapeTrees,
         to_wake: &mut Vec<BodyId>,
     ) {
         let (active, mut phase) = (&self.active[start..], std::mem::take(&mut *self.narrow_phase));
@@ -42,32 +43,32 @@ impl Contacts {
         // A later round starts from 0 only if those before left no contact, and so found nothing.
         let first_part = if start == 0 { 0 } else { phase.part_count };
         phase.part_count = first_part + active.len().div_ceil(len);
-        phase.parts.resize_with(phase.part_count.max(phase.parts.len()), Findings::default);
+        phase.parts.resize_with(phase.part_count.max(phase.parts.len()), PartResults::default);
         let parts = &mut phase.parts[first_part..phase.part_count];
 
-        let shares = DisjointMut::split(workers, self.records.as_mut_slice(), active, len);
+        let records = DisjointMut::split(workers, self.records.as_mut_slice(), active, len);
         workers.each(
-            (start..).step_by(len).zip(shares).zip(&mut *parts),
+            (start..).step_by(len).zip(records).zip(&mut *parts),
             |((start, records), part)| {
-                part.gather(start, records, model, broad_phase);
+                part.update(start, records, model, trees);
             },
         );
 
-        for findings in &mut *parts {
-            to_wake.append(&mut findings.sleepers);
-            self.pressed.append(&mut findings.pressed);
+        for results in &mut *parts {
+            to_wake.append(&mut results.sleepers);
+            self.pressed.append(&mut results.pressed);
         }
-        self.drop_active(parts.iter_mut().flat_map(|findings| findings.over.drain(..)));
+        self.drop_active(parts.iter_mut().flat_map(|results| results.ended.drain(..)));
         *self.narrow_phase = phase;
     }
 
     /// The records and bodies of the contacts that this step found touching, in order, in parts.
     pub fn to_solve(&self) -> impl ExactSizeIterator<Item = &[(u32, [BodyId; 2])]> {
         let NarrowPhase { parts, part_count } = &*self.narrow_phase;
-        parts[..*part_count].iter().map(|findings| &findings.touching[..])
+        parts[..*part_count].iter().map(|results| &results.touching[..])
     }
 
-    /// Destroys the active contacts at some rising `places`. The others keep their order.
+    /// Destroys the active contacts at `places`, which are in increasing order. The others keep their order.
     fn drop_active(&mut self, places: impl Iterator<Item = usize>) {
         let (mut places, mut dropped) = (places.peekable(), 0);
         while let Some(place) = places.next() {
@@ -80,25 +81,25 @@ impl Contacts {
     }
 }
 
-impl Findings {
+impl PartResults {
     /// Updates the active contacts from place `start` on.
-    fn gather(
+    fn update(
         &mut self,
         start: usize,
         mut records: DisjointMut<'_, u32, Contact>,
         model: &Model,
-        broad_phase: &BroadPhase,
+        trees: &ShapeTrees,
     ) {
         self.touching.clear();
         for (place, &index) in records.keys().iter().enumerate() {
             records.prefetch(place + 6);
-            // One that is recycled reads little, and that was read a moment ago.
-            if place + 2 < records.keys().len() && records[place + 2].memo.allowance == 0.0 {
+            // A contact that will be recycled reads only its bodies, which are in the cache.
+            if place + 2 < records.keys().len() && records[place + 2].cached.allowance == 0.0 {
                 records[place + 2].prefetch_shapes(model);
             }
             let contact = &mut records[place];
-            if !refresh(contact, model, broad_phase) {
-                self.over.push(start + place);
+            if !refresh(contact, model, trees) {
+                self.ended.push(start + place);
             } else if contact.is_touching() {
                 let motion = |body| &model.bodies.motion[body];
                 self.touching.push((index, contact.bodies));
@@ -111,13 +112,12 @@ impl Findings {
     }
 }
 
-/// Brings a contact up to date, and tells whether it goes on.
+/// Brings a contact up to date, and returns whether to keep it.
 #[inline]
-fn refresh(contact: &mut Contact, model: &Model, broad_phase: &BroadPhase) -> bool {
+fn refresh(contact: &mut Contact, model: &Model, trees: &ShapeTrees) -> bool {
     let [a, b] = both(contact.bodies, |body| model.bodies.motion[body].flags);
     if contact.needs_check || (a | b).contains(BodyFlags::EDITED) {
-        let are_live = contact.shapes.iter().all(|&shape| model.shapes.ids.contains_key(shape));
-        if !are_live || !Contact::is_allowed(contact.shapes, model) {
+        if !contact.is_live(model) || !Contact::is_allowed(contact.shapes, model) {
             return false;
         }
         contact.read_shapes(model);
@@ -127,13 +127,13 @@ fn refresh(contact: &mut Contact, model: &Model, broad_phase: &BroadPhase) -> bo
     }
     // The grid reports a disc's neighbours at every step, so its contacts need not wait around.
     if (a | b).contains(BodyFlags::DISC) {
-        contact.collide(model, broad_phase);
+        contact.collide(model, trees);
         return contact.is_touching();
     }
-    let [box_a, box_b] = both(contact.shapes, |shape| broad_phase.fat_aabb(shape));
+    let [box_a, box_b] = both(contact.shapes, |shape| trees.fat_aabb(shape));
     let is_near = box_a.overlaps(box_b);
     if is_near {
-        contact.collide(model, broad_phase);
+        contact.collide(model, trees);
     }
     is_near
 }

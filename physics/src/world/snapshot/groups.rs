@@ -1,13 +1,16 @@
 //! Format 1 of what steps have found: who sleeps with whom, what presses on what, and which pairs
 //! are owed an end event.
 //!
-//! Bodies come in groups, each with the links among them: first all the awake ones, then each
+//! Bodies come in groups, each with its joints and contacts: first all the awake ones, then each
 //! sleeping island. A body that can move and is in no group sleeps alone. The format allows a list
-//! any order, and this engine writes that in which it works.
+//! any order, and this engine writes the one in which it solves.
 
 use super::World;
 use super::wire::{Reader, Sink, Wire, invalid, records};
-use crate::contact::{Contact, ContactGraph, Contacts, PairImpulse, ShapePair};
+use crate::contact::{
+    Contact, ContactGraph, ContactKind, Manifolds, PairImpulse, PerKind, SavedContacts, SavedPair,
+    ShapePair,
+};
 use crate::error::Result;
 use crate::id::{BodyId, JointId, ShapeId};
 use crate::model::{BodyFlags, Model};
@@ -18,38 +21,41 @@ records! {
     PairImpulse: normal, tangent;
 }
 
-/// Two circles that touch and have no record of their contact, and what they last exerted.
-pub(super) type DiscPair = ([BodyId; 2], PairImpulse);
-
 pub(super) fn write(world: &World, out: &mut impl Sink) {
     let World { model, graph, islands, sensors, .. } = world;
     out.put(world.last_sub_step);
-    let mut destroyed = graph.touches.destroyed.clone();
+    let mut destroyed = graph.destroyed.entries.clone();
     destroyed.sort_unstable();
     out.list(&destroyed, |out, &(shape, user_data)| {
         out.put([slot(shape), version(shape)]);
         out.label(user_data);
     });
     let names = ShapeNames { ids: &model.shapes.ids, destroyed: &destroyed };
-    names.write_pairs(&sensors.overlaps, out);
+    names.write_pairs(&sensors.overlaps.reported, out);
 
-    let discs = graph.discs.awake(&model.bodies).map(|disc| disc.body);
+    let discs = graph.broad_phase.discs.awake(&model.bodies).map(|disc| disc.body);
     out.list(model.bodies.awake.iter().copied().chain(discs), Sink::id);
-    write_constraints(model.joints.awake(), &graph.contacts.active, world, out);
-    out.list(graph.disc_pairs.saved(&graph.discs.grid, model), write_disc_pair);
+    let (PerKind { manifolds, disc_pairs }, context) = (&graph.contacts, graph.context(model));
+    let awake =
+        PerKind { manifolds: manifolds.save(context), disc_pairs: disc_pairs.save(context) };
+    write_constraints(model.joints.awake(), awake, world, out);
     names.write_pairs(&graph.touches.reported, out);
 
     out.list(islands.in_order(&model.bodies), |out, island| {
         out.list(island.bodies.iter().copied(), Sink::id);
-        write_constraints(&island.joints, &island.contacts, world, out);
-        out.list(island.impulses.iter().copied(), write_disc_pair);
+        let PerKind { manifolds, disc_pairs } = &island.contacts;
+        let asleep = PerKind {
+            manifolds: manifolds.iter().copied(),
+            disc_pairs: disc_pairs.iter().copied(),
+        };
+        write_constraints(&island.joints, asleep, world, out);
         names.write_pairs(&island.touches, out);
     });
 }
 
-/// Also enters every body in the indexes. Returns the awake pairs of discs, which cannot be put back
+/// Also enters every body in the indexes. Returns the awake contacts, which cannot be put back
 /// before the discs have their places in the grid.
-pub(super) fn read(world: &mut World, input: &mut Reader) -> Result<Vec<DiscPair>> {
+pub(super) fn read(world: &mut World, input: &mut Reader) -> Result<SavedContacts> {
     let World { model, graph, islands, sensors, last_sub_step, .. } = world;
     *last_sub_step = input.get()?;
     let destroyed = input.list(|input| {
@@ -57,7 +63,7 @@ pub(super) fn read(world: &mut World, input: &mut Reader) -> Result<Vec<DiscPair
         Ok((id_of(slot, version), input.get()?))
     })?;
     let names = ShapeNames { ids: &model.shapes.ids, destroyed: &destroyed };
-    sensors.overlaps = names.read_pairs(input)?;
+    sensors.overlaps.reported = names.read_pairs(input)?;
     sensors.all.extend(model.shapes.ids.keys().filter(|&it| model.shapes.info[it].is_sensor()));
 
     let mut visited = VisitedSet::of(&model.bodies.ids);
@@ -70,8 +76,11 @@ pub(super) fn read(world: &mut World, input: &mut Reader) -> Result<Vec<DiscPair
         Ok(Island {
             bodies,
             joints: input.list(|input| input.id(&model.joints.ids))?,
-            contacts: input.list(|input| read_contact(input, model, &mut graph.contacts))?,
-            impulses: input.list(|input| read_disc_pair(input, model))?,
+            contacts: SavedContacts {
+                manifolds: input
+                    .list(|input| read_contact(input, model, &mut graph.contacts.manifolds))?,
+                disc_pairs: input.list(|input| read_disc_pair(input, model))?,
+            },
             touches: names.read_pairs(input)?,
         })
     };
@@ -82,45 +91,44 @@ pub(super) fn read(world: &mut World, input: &mut Reader) -> Result<Vec<DiscPair
 
     place_bodies(&awake.bodies, model, graph);
     awake.joints.into_iter().for_each(|joint| model.joints.set_awake(joint, true));
-    (graph.contacts.active, graph.touches.reported) = (awake.contacts, awake.touches);
+    graph.touches.reported = awake.touches;
     *islands = Islands::restored(asleep, &mut model.bodies);
-    for (shape, user_data) in destroyed {
-        graph.touches.note_destroyed(shape, user_data);
-        sensors.note_destroyed(shape, user_data);
-    }
-    Ok(awake.impulses)
+    graph.destroyed.entries = destroyed;
+    Ok(awake.contacts)
 }
 
 fn place_bodies(awake: &[BodyId], model: &mut Model, graph: &mut ContactGraph) {
     for &body in awake {
         model.bodies.motion[body].flags.insert(BodyFlags::AWAKE);
-        graph.place_body(body, model);
+        graph.broad_phase.place_body(body, model);
     }
     for body in model.bodies.ids.clone().keys() {
         if !model.bodies.motion[body].is(BodyFlags::AWAKE) {
-            graph.place_body(body, model);
+            graph.broad_phase.place_body(body, model);
         }
     }
 }
 
-/// Whether a contact's shapes still exist. If not, the next step drops it unseen.
-pub(super) fn is_live(contact: &Contact, model: &Model) -> bool {
-    contact.shapes.iter().all(|&shape| model.shapes.ids.contains_key(shape))
-}
-
-fn write_constraints(joints: &[JointId], contacts: &[u32], world: &World, out: &mut impl Sink) {
+/// Writes a group's joints, contact records and pairs of discs.
+fn write_constraints(
+    joints: &[JointId],
+    contacts: PerKind<impl Iterator<Item = u32>, impl Iterator<Item = SavedPair>>,
+    world: &World,
+    out: &mut impl Sink,
+) {
     out.list(joints.iter().copied(), Sink::id);
-    let contacts = contacts.iter().map(|&index| &world.graph.contacts.records[index]);
-    out.list(contacts.filter(|it| is_live(it, &world.model)), |out, contact| {
+    let records = contacts.manifolds.map(|index| &world.graph.contacts.manifolds.records[index]);
+    out.list(records.filter(|it| it.is_live(&world.model)), |out, contact| {
         contact.shapes.into_iter().for_each(|shape| out.id(shape));
         out.put(contact.rolling_impulse);
         out.list(contact.points(), |out, point| {
             out.put((point.id, [point.normal_impulse, point.tangent_impulse]));
         });
     });
+    out.list(contacts.disc_pairs, write_disc_pair);
 }
 
-fn read_contact(input: &mut Reader, model: &Model, contacts: &mut Contacts) -> Result<u32> {
+fn read_contact(input: &mut Reader, model: &Model, contacts: &mut Manifolds) -> Result<u32> {
     let shapes = [input.id(&model.shapes.ids)?, input.id(&model.shapes.ids)?];
     let (rolling_impulse, points) = (input.get()?, input.list(Reader::get)?);
     let mut contact = Contact { rolling_impulse, ..Contact::new(shapes, model) };
@@ -135,13 +143,13 @@ fn read_contact(input: &mut Reader, model: &Model, contacts: &mut Contacts) -> R
 }
 
 #[inline]
-fn write_disc_pair(out: &mut impl Sink, ([a, b], impulse): DiscPair) {
+fn write_disc_pair(out: &mut impl Sink, ([a, b], impulse): SavedPair) {
     out.id(a);
     out.id(b);
     out.put(impulse);
 }
 
-fn read_disc_pair(input: &mut Reader, model: &Model) -> Result<DiscPair> {
+fn read_disc_pair(input: &mut Reader, model: &Model) -> Result<SavedPair> {
     Ok(([input.id(&model.bodies.ids)?, input.id(&model.bodies.ids)?], input.get()?))
 }
 

@@ -1,11 +1,11 @@
 //! Keeps each body in the index that suits it, through edits.
 
-use super::{ContactGraph, Disc};
+use super::{BroadPhase, Disc};
 use crate::collide::Sweep;
 use crate::id::{BodyId, ShapeId};
 use crate::model::{BodyFlags, Model};
 
-impl ContactGraph {
+impl BroadPhase {
     /// Enters a body in the indexes, on the path that it qualifies for. It must be in none.
     pub fn place_body(&mut self, body: BodyId, model: &mut Model) {
         let is_awake = model.bodies.motion[body].is(BodyFlags::AWAKE);
@@ -25,7 +25,7 @@ impl ContactGraph {
         }
     }
 
-    /// Undoes [`Self::place_body`]. The body's contacts stay, for the next step to judge.
+    /// Undoes [`Self::place_body`]. The body's contacts stay, and the next step checks them.
     pub fn lift_body(&mut self, body: BodyId, Model { bodies, shapes, .. }: &mut Model) {
         let motion = &mut bodies.motion[body];
         if motion.is(BodyFlags::DISC) {
@@ -54,13 +54,13 @@ impl ContactGraph {
         if info.is_sensor() {
             self.sensors.insert(shape, model);
         } else if !motion.is(BodyFlags::DISC) {
-            self.broad_phase.insert(shape, model);
+            self.trees.insert(shape, model);
         }
     }
 
     /// Takes a shape out of its tree, if it is in one.
     pub fn lift_shape(&mut self, shape: ShapeId) {
-        self.broad_phase.remove(shape);
+        self.trees.remove(shape);
         self.sensors.remove(shape);
     }
 
@@ -77,7 +77,7 @@ impl ContactGraph {
         } else {
             frame.transform.rotation = sweep.end_rotation;
             frame.transform.position = motion.center - sweep.end_rotation * frame.local_center;
-            self.broad_phase.follow_body(body, model);
+            self.trees.follow_body(body, model);
         }
     }
 

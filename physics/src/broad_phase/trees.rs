@@ -1,6 +1,5 @@
 //! The trees that hold every solid shape but the discs'.
 
-use super::{ShapePair, ordered};
 use crate::id::{BodyId, ShapeId};
 use crate::math::{Aabb, min};
 use crate::model::{Model, Shapes};
@@ -26,7 +25,7 @@ struct Leaf {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct BroadPhase {
+pub(crate) struct ShapeTrees {
     /// The shapes of static bodies.
     pub fixed: AabbTree<ShapeId>,
     /// The shapes of dynamic and kinematic bodies, awake or not.
@@ -38,9 +37,9 @@ pub(crate) struct BroadPhase {
     escaped: Scratch<Vec<(ShapeId, Aabb)>>,
 }
 
-fieldwise_clone!(BroadPhase: fixed_arrivals, fixed, moving, leaves, escaped);
+fieldwise_clone!(ShapeTrees: fixed_arrivals, fixed, moving, leaves, escaped);
 
-impl BroadPhase {
+impl ShapeTrees {
     pub fn insert(&mut self, shape: ShapeId, model: &Model) {
         let body = model.shapes.info[shape].body;
         let geometry = &model.shapes.geometry[shape];
@@ -132,13 +131,13 @@ impl BroadPhase {
         }
     }
 
-    /// Adds to `found` the overlapping leaves of which one has moved since the last call, if they
-    /// are `wanted`.
+    /// Offers to `wanted` the overlapping leaves of which one has moved since the last call, and adds
+    /// the pairs that it returns to `found`.
     pub fn take_new_pairs(
         &mut self,
         workers: &Workers,
-        found: &mut Vec<ShapePair>,
-        wanted: impl Fn(ShapePair) -> bool + Sync,
+        found: &mut Vec<[ShapeId; 2]>,
+        wanted: impl Fn(ShapeId, ShapeId) -> Option<[ShapeId; 2]> + Sync,
     ) {
         workers.each(
             [&mut self.fixed, &mut self.moving].into_iter().filter(|tree| tree.is_stale()),
@@ -149,11 +148,10 @@ impl BroadPhase {
         workers.collect(
             TreePart::all(if is_busy { workers.part_count() } else { 0 }),
             found,
-            |portion, found| {
-                let mut visit =
-                    |a, b| found.extend(Some(ordered(a, b)).filter(|&pair| wanted(pair)));
-                moving.moved_pairs_in(portion, &mut visit);
-                moving.moved_pairs_across(portion, fixed, &mut visit);
+            |part, found| {
+                let mut visit = |a, b| found.extend(wanted(a, b));
+                moving.moved_pairs_in(part, &mut visit);
+                moving.moved_pairs_across(part, fixed, &mut visit);
             },
         );
         self.moving.clear_moved();
@@ -168,11 +166,6 @@ impl BroadPhase {
             *known = Isolation { as_of: self.fixed_arrivals, is_alone };
         }
         known.is_alone
-    }
-
-    /// The shapes of both trees whose padded boxes overlap `aabb`.
-    pub fn query(&self, aabb: Aabb) -> impl Iterator<Item = ShapeId> {
-        self.fixed.query(aabb).chain(self.moving.query(aabb))
     }
 
     #[inline]

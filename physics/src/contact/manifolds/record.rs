@@ -2,9 +2,9 @@
 
 use glam::Vec2;
 
-use super::broad_phase::Isolation;
-use super::{BroadPhase, ShapePair, parting_direction};
+use crate::broad_phase::{Isolation, ShapeTrees};
 use crate::collide::{self, Manifold};
+use crate::contact::{ShapePair, parting_direction};
 use crate::geometry::Geometry;
 use crate::id::BodyId;
 use crate::math::{Transform, both, max, min};
@@ -54,16 +54,16 @@ pub(crate) struct Contact {
     pub normal: Vec2,
     pub rolling_impulse: f32,
     pub point_count: u8,
-    /// Set while the shapes may have changed unseen.
+    /// Set if the shapes may have been edited while the contact slept.
     pub needs_check: bool,
     /// The union of the shapes' flags.
     pub flags: ShapeFlags,
     pub bodies: [BodyId; 2],
     pub shapes: ShapePair,
-    pub memo: ManifoldCache,
-    pub solitude: Isolation,
-    /// While the bodies block each other, the change of velocity that each got in a sub-step.
-    pub block_impulses: [f32; 2],
+    pub cached: ManifoldCache,
+    pub isolation: Isolation,
+    /// While neither body may move the other, the change of velocity that each got in a sub-step.
+    pub immovable_impulses: [f32; 2],
 }
 
 impl Contact {
@@ -78,9 +78,9 @@ impl Contact {
             normal: Vec2::ZERO,
             points: Default::default(),
             rolling_impulse: 0.0,
-            block_impulses: [0.0; 2],
-            memo: ManifoldCache::default(),
-            solitude: Isolation::default(),
+            immovable_impulses: [0.0; 2],
+            cached: ManifoldCache::default(),
+            isolation: Isolation::default(),
         };
         contact.read_shapes(model);
         contact
@@ -97,11 +97,10 @@ impl Contact {
             && model.can_collide(a, b)
     }
 
-    /// Starts to load what the solver needs.
-    #[inline(always)]
-    pub fn prefetch(&self) {
-        prefetch(&raw const self.points);
-        prefetch(&raw const self.mix);
+    /// Whether both shapes still exist. If not, the next step drops the contact.
+    #[inline]
+    pub fn is_live(&self, model: &Model) -> bool {
+        self.shapes.iter().all(|&shape| model.shapes.ids.contains_key(shape))
     }
 
     /// Starts to load what an update will read.
@@ -145,14 +144,14 @@ impl Contact {
             both(self.shapes, |shape| model.shapes.geometry[shape].form().radius());
         self.flags = a.flags | b.flags;
         self.mix = model.hooks.mix(&a.material, &b.material, max(radius_a, radius_b));
-        self.memo.allowance = 0.0;
+        self.cached.allowance = 0.0;
         self.needs_check = false;
     }
 
     /// Two bodies' poses, in a frame that is moved to the first one's origin. Small coordinates
     /// keep their precision, however far out the bodies are.
     #[inline(always)]
-    pub(super) fn poses(bodies: [BodyId; 2], model: &Model) -> [Transform; 2] {
+    pub(in crate::contact) fn poses(bodies: [BodyId; 2], model: &Model) -> [Transform; 2] {
         let [mut at_a, mut at_b] = both(bodies, |body| model.bodies.transform(body));
         at_b.position -= std::mem::take(&mut at_a.position);
         [at_a, at_b]
@@ -173,9 +172,9 @@ impl Contact {
     }
 
     /// Computes the manifold, and passes each point the impulses of its match in the old one.
-    pub fn collide(&mut self, model: &Model, broad_phase: &BroadPhase) {
+    pub fn collide(&mut self, model: &Model, trees: &ShapeTrees) {
         let bare = Self::manifold(self.shapes, self.bodies, model);
-        let smoothed = self.smoothed(&bare, model, broad_phase);
+        let smoothed = self.smoothed(&bare, model, trees);
         let mut manifold = smoothed.unwrap_or(bare);
         let origin = model.bodies.position(self.bodies[0]);
         let is_hooked = self.flags.contains(ShapeFlags::PRE_SOLVE);
@@ -204,16 +203,16 @@ impl Contact {
         self.normal = manifold.normal;
         self.point_count = manifold.points().len() as u8;
         if manifold.is_empty() {
-            (self.rolling_impulse, self.block_impulses) = (0.0, [0.0; 2]);
+            (self.rolling_impulse, self.immovable_impulses) = (0.0, [0.0; 2]);
         }
         // A hook's answer and a neighbouring tile can change while these two bodies stay put.
-        self.memo.allowance = 0.0;
+        self.cached.allowance = 0.0;
         if !is_hooked && smoothed.is_none() {
-            self.remember(model);
+            self.fill_cache(model);
         }
     }
 
-    fn remember(&mut self, Model { settings, bodies, shapes, .. }: &Model) {
+    fn fill_cache(&mut self, Model { settings, bodies, shapes, .. }: &Model) {
         // A circle's manifold costs no more than the check that would skip it.
         let is_circle = |shape| matches!(shapes.geometry[shape], Geometry::Circle(_));
         let recycles = |body| bodies.motion[body].is(BodyFlags::RECYCLES_CONTACTS);
@@ -222,11 +221,11 @@ impl Contact {
         }
         let [a, b] = both(self.bodies, |body| &bodies.frame[body]);
         let inverses = both([a, b], |frame| frame.transform.rotation.inverse());
-        // A point that the manifold lacks may be only just out of reach.
+        // With one point, a second may be just beyond the speculative distance, and about to touch.
         let gap = if self.point_count == 2 { f32::MAX } else { settings.speculative_distance() };
         let size = 0.5 * min(a.min_extent, b.min_extent);
         let [at_a, at_b] = self.centers(bodies);
-        self.memo = ManifoldCache {
+        self.cached = ManifoldCache {
             pose: at_a.local_transform(at_b),
             allowance: min(settings.contact_recycle_distance, min(gap, size)),
             reach: max(a.max_extent, b.max_extent),
@@ -241,27 +240,27 @@ impl Contact {
     /// Carries the last manifold along with the bodies. False if they have shifted too far for that.
     #[inline]
     pub fn recycle(&mut self, bodies: &Bodies) -> bool {
-        let memo = &self.memo;
-        if memo.allowance == 0.0 {
+        let cached = &self.cached;
+        if cached.allowance == 0.0 {
             return false;
         }
         let [a, b] = self.centers(bodies);
         let pose = a.local_transform(b);
-        let turn = memo.pose.rotation.inverse() * pose.rotation;
-        let left = memo.allowance - memo.reach * turn.sin.abs();
+        let turn = cached.pose.rotation.inverse() * pose.rotation;
+        let left = cached.allowance - cached.reach * turn.sin.abs();
         if turn.cos < 0.0
             || turn.sin.abs() > RECYCLED_TURN
             || left < 0.0
-            || pose.position.distance_squared(memo.pose.position) > left * left
+            || pose.position.distance_squared(cached.pose.position) > left * left
         {
             return false;
         }
-        self.normal = a.rotation * memo.normal;
+        self.normal = a.rotation * cached.normal;
         for (index, point) in self.points.iter_mut().enumerate() {
-            let [on_a, on_b] = memo.anchors[index];
+            let [on_a, on_b] = cached.anchors[index];
             point.anchors = [a.rotation * on_a, b.rotation * on_b];
             let parted = (b.position - a.position) + (point.anchors[1] - point.anchors[0]);
-            point.separation = memo.separations[index] + parted.dot(self.normal);
+            point.separation = cached.separations[index] + parted.dot(self.normal);
         }
         true
     }

@@ -3,19 +3,18 @@
 
 use crate::geometry::Geometry;
 use crate::id::{BodyId, ShapeId};
-use crate::math::Aabb;
-use crate::model::{Bodies, BodyFlags, Levels, Model, Motion, ShapeFlags};
+use crate::model::{Bodies, BodyFlags, Model, Motion, ShapeFlags};
 use crate::simd::LANES;
 use crate::spatial::{Buckets, Grid, Member};
 use crate::storage::{Scratch, Versioned, fieldwise_clone};
 use crate::tasks::{DisjointMut, Slotted, Workers};
 
 /// When more discs than this enter the grid at once and none is left parked, the memory in which they
-/// waited is given back. Fewer would keep it for their successors.
-const LEAST_JOINING: usize = 16_384;
+/// waited is freed. Below this it is kept, so that a game that spawns in waves does not allocate.
+const LARGE_SPAWN: usize = 16_384;
 
 /// A dynamic body whose only solid shape is a centred circle. Its rotation moves no surface, so
-/// finding and parting its pairs never needs it.
+/// its contacts can be found without it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Disc {
     pub body: BodyId,
@@ -46,14 +45,11 @@ impl Disc {
             .then_some((Self { body, shape }, circle.radius()))
     }
 
-    /// Copies to the body what its pairs need beyond the bare push.
+    /// Sets the body's flags for the optional features that its contacts need.
     pub fn note_needs(self, model: &mut Model) {
         let (shape, flags) =
             (&model.shapes.info[self.shape], &mut model.bodies.motion[self.body].flags);
-        flags.set(
-            BodyFlags::FILTERED,
-            shape.filter.is_selective() || !shape.levels.intersects(Levels::GROUND),
-        );
+        flags.set(BodyFlags::FILTERED, shape.filter_key().is_selective());
         flags.set(BodyFlags::ROUGH, shape.material.friction > 0.0);
         flags.set(BodyFlags::BOUNCY, shape.material.restitution > 0.0);
         flags.set(BodyFlags::SPINS, !flags.contains(BodyFlags::LOCK_ANGLE));
@@ -67,7 +63,7 @@ impl Disc {
 }
 
 #[expect(unsafe_code)]
-// SAFETY: it is the slot of a field.
+// SAFETY: the slot is that of a plain `Copy` field, so every call gives the same one.
 unsafe impl Slotted for Disc {
     #[inline(always)]
     fn slot(self) -> usize {
@@ -87,7 +83,8 @@ pub(crate) struct DiscState {
 pub(crate) struct Discs {
     pub grid: Grid<Disc>,
     pub parked: Versioned<Buckets<Disc>>,
-    /// Holds every parked disc that is awake, and some that no longer are.
+    /// The discs that enter the grid at the next sort. Some may since have been destroyed or put
+    /// to sleep.
     pub joining: Vec<BodyId>,
     /// The union of the flags of the discs in the grid, as of the last sort.
     pub needs: BodyFlags,
@@ -148,17 +145,10 @@ impl Discs {
         self.grid.live_items().chain(self.joining(bodies).map(|member| member.item))
     }
 
-    /// The disc that a pass over the grid will come to in about the time that a load from memory
-    /// takes, if it is now at `place`.
+    /// The disc whose data to prefetch, for a loop over the grid that is now at `place`.
     #[inline(always)]
     pub fn upcoming(&self, place: usize) -> Option<Disc> {
         self.grid.items().get(place + 24).copied()
-    }
-
-    /// The discs, awake or not, whose bounding squares overlap `aabb`.
-    pub fn query(&self, aabb: Aabb) -> impl Iterator<Item = Disc> {
-        let in_grid = self.grid.query(aabb).map(|index| self.grid.items()[index]);
-        in_grid.chain(self.parked.query(aabb).map(|member| member.item))
     }
 
     /// For a snapshot whose awake discs have all joined: puts the first `in_grid` of them in the
@@ -174,7 +164,7 @@ impl Discs {
 
     /// Brings all the awake discs into the grid, in order, and tells each body its place.
     pub fn sort(&mut self, workers: &Workers, Model { settings, bodies, .. }: &mut Model) {
-        let is_muster = self.joining.len() > LEAST_JOINING;
+        let is_large_spawn = self.joining.len() > LARGE_SPAWN;
         let newcomers = self.joining.drain(..).filter_map(|body| {
             let motion = bodies.ids.contains_key(body).then(|| &mut bodies.motion[body])?;
             motion.flags.remove(BodyFlags::JOINING);
@@ -185,7 +175,7 @@ impl Discs {
             })
         });
         self.grid.sort(workers, settings.simd_level, settings.speculative_distance(), newcomers);
-        if is_muster && self.parked.len() == 0 {
+        if is_large_spawn && self.parked.len() == 0 {
             (self.parked, self.joining) = Default::default();
         }
 
@@ -197,20 +187,20 @@ impl Discs {
         let parts = (0..).step_by(len).zip(motions.zip(self.states.chunks_mut(len)));
         workers.map(
             parts,
-            |(start, (motions, states))| seat(start, motions, states),
+            |(start, (motions, states))| assign_places(start, motions, states),
             |needs| self.needs |= needs,
         );
     }
 }
 
 /// Tells some discs their places, from `start` on, and copies their states. Returns all their flags.
-fn seat(
+fn assign_places(
     start: u32,
     mut motions: DisjointMut<'_, Disc, Motion>,
     states: &mut [DiscState],
 ) -> BodyFlags {
     let mut needs = BodyFlags::empty();
-    let mut seat = |place: usize, motion: &mut Motion| {
+    let mut assign = |place: usize, motion: &mut Motion| {
         motion.index = start + place as u32;
         let mut flags = motion.flags;
         flags.set(BodyFlags::FORCED, motion.is_forced());
@@ -220,10 +210,10 @@ fn seat(
     let (chunks, rest) = states.as_chunks_mut::<LANES>();
     for (first, states) in (0..).step_by(LANES).zip(&mut *chunks) {
         motions.prefetch_eight(first + 3 * LANES);
-        motions.change_eight(first, |lane, motion| states[lane] = seat(first + lane, motion));
+        motions.change_eight(first, |lane, motion| states[lane] = assign(first + lane, motion));
     }
     for (place, state) in (chunks.len() * LANES..).zip(rest) {
-        *state = seat(place, &mut motions[place]);
+        *state = assign(place, &mut motions[place]);
     }
     needs
 }

@@ -1,0 +1,27 @@
+//! The spatial index of a world: where every shape of an enabled body is.
+//!
+//! Each shape is in the structure that suits how it moves. [`queries`] is the one face over them all,
+//! so that no caller has to list them.
+
+mod discs;
+mod placement;
+mod queries;
+mod sensors;
+mod trees;
+
+pub(crate) use discs::{Disc, DiscState, Discs};
+pub(crate) use queries::{Candidate, ShapeSet};
+pub(crate) use sensors::SensorTree;
+pub(crate) use trees::{Isolation, ShapeTrees};
+
+use crate::storage::fieldwise_clone;
+
+#[derive(Debug, Default)]
+pub(crate) struct BroadPhase {
+    /// The solid shapes of the bodies that are not discs.
+    pub trees: ShapeTrees,
+    pub discs: Discs,
+    pub sensors: SensorTree,
+}
+
+fieldwise_clone!(BroadPhase: trees, discs, sensors);

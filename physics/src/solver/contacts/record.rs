@@ -1,0 +1,127 @@
+//! What the two-body solver reads from a contact, and writes back.
+
+use super::batch::ContactBatch;
+use crate::contact::Contact;
+use crate::id::BodyId;
+use crate::model::Model;
+use crate::simd::*;
+use crate::solver::hits::ContactSite;
+use crate::solver::immovable::{ImmovableContact, Source};
+
+/// A touching contact, as its store keeps it.
+pub(in crate::solver) trait ContactRecord: Send + Sync + Sized {
+    /// Starts to load what [`Self::fill`] and [`Self::store`] touch.
+    fn prefetch(&self);
+
+    /// Copies eight contacts into a batch.
+    fn fill<S: Simd>(simd: S, records: &[&Self; LANES], model: &Model, batch: &mut ContactBatch);
+
+    /// Keeps the impulses of one lane of a batch.
+    fn store(&mut self, batch: &ContactBatch, lane: usize);
+
+    /// The normal points from the first to the second.
+    fn bodies(&self, model: &Model) -> [BodyId; 2];
+
+    /// The least separation of its points.
+    fn separation(&self) -> f32;
+
+    /// Where one of its points is.
+    fn site(&self, point: usize, model: &Model) -> ContactSite;
+
+    /// The contact for the solver of immovable contacts, given its `index` in its store.
+    fn to_immovable(&self, index: u32, model: &Model) -> ImmovableContact;
+}
+
+impl ContactRecord for Contact {
+    #[inline(always)]
+    fn prefetch(&self) {
+        prefetch(&raw const self.points);
+        prefetch(&raw const self.mix);
+    }
+
+    #[inline(always)]
+    fn fill<S: Simd>(simd: S, records: &[&Self; LANES], _: &Model, batch: &mut ContactBatch) {
+        let [x, y, rolling_impulse, point_count] = columns(
+            simd,
+            #[inline(always)]
+            |lane| {
+                let it = records[lane];
+                Quad([it.normal.x, it.normal.y, it.rolling_impulse, it.point_count.into()])
+            },
+        );
+        batch.fill(
+            Vec2x8 { x, y },
+            rolling_impulse,
+            #[inline(always)]
+            |lane| records[lane].mix,
+        );
+
+        let zero = f32x8::splat(simd, 0.0);
+        batch.point_count = 1 + usize::from(point_count.simd_gt(1.0).any_true());
+        for (index, lanes) in batch.points[..batch.point_count].iter_mut().enumerate() {
+            let [ax, ay, bx, by] = columns(
+                simd,
+                #[inline(always)]
+                |lane| {
+                    let [a, b] = records[lane].points[index].anchors;
+                    Quad([a.x, a.y, b.x, b.y])
+                },
+            );
+            let [separation, normal, tangent, _] = columns(
+                simd,
+                #[inline(always)]
+                |lane| {
+                    let it = &records[lane].points[index];
+                    // The id is only there so that the four load as one vector.
+                    Quad([
+                        it.separation,
+                        it.normal_impulse,
+                        it.tangent_impulse,
+                        f32::from_bits(it.id),
+                    ])
+                },
+            );
+            let exists = point_count.simd_gt(index as f32).select(zero + 1.0, zero);
+            let anchors = [Vec2x8 { x: ax, y: ay }, Vec2x8 { x: bx, y: by }];
+            lanes.fill(exists, anchors, separation, [normal, tangent]);
+        }
+    }
+
+    #[inline(always)]
+    fn store(&mut self, batch: &ContactBatch, lane: usize) {
+        self.rolling_impulse = batch.rolling_impulse(lane);
+        for (point, solved) in self.points.iter_mut().zip(batch.points()) {
+            point.normal_impulse = solved.normal_impulse.0[lane];
+            point.tangent_impulse = solved.tangent_impulse.0[lane];
+        }
+    }
+
+    #[inline(always)]
+    fn bodies(&self, _: &Model) -> [BodyId; 2] {
+        self.bodies
+    }
+
+    #[inline(always)]
+    fn separation(&self) -> f32 {
+        self.points[deepest_point(self)].separation
+    }
+
+    fn site(&self, point: usize, model: &Model) -> ContactSite {
+        let point = model.bodies.motion[self.bodies[0]].center + self.points[point].anchors[0];
+        ContactSite { shapes: self.shapes, point, normal: self.normal }
+    }
+
+    fn to_immovable(&self, index: u32, model: &Model) -> ImmovableContact {
+        ImmovableContact {
+            source: Source::Manifold(index),
+            site: self.site(deepest_point(self), model),
+            separation: self.separation(),
+            impulses: self.immovable_impulses,
+        }
+    }
+}
+
+#[inline(always)]
+fn deepest_point(Contact { points: [first, second], point_count, .. }: &Contact) -> usize {
+    usize::from(*point_count == 2 && second.separation < first.separation)
+}
