@@ -2,26 +2,10 @@
 
 use std::marker::PhantomData;
 
-use slotmap::{Key, KeyData};
+use slotmap::Key;
 
 use super::fieldwise_clone;
-
-/// The place of an id in its columns. A later id may reuse it.
-#[inline(always)]
-pub(crate) fn slot(id: impl Key) -> u32 {
-    id.data().as_ffi() as u32
-}
-
-/// Tells apart the ids that share a slot. It is odd.
-#[inline(always)]
-pub(crate) fn version(id: impl Key) -> u32 {
-    (id.data().as_ffi() >> 32) as u32
-}
-
-#[inline(always)]
-pub(crate) fn id_of<K: Key>(slot: u32, version: u32) -> K {
-    KeyData::from_ffi(u64::from(version) << 32 | u64::from(slot)).into()
-}
+use crate::id::{id_of, slot, version};
 
 /// Issues ids, and knows which are live. The data lives in [`Column`](super::Column)s, so that
 /// checking an id reads 4 bytes and each phase reads only the columns that it needs.

@@ -11,7 +11,8 @@ use slotmap::Key;
 
 use crate::simd::prefetch;
 
-pub(crate) use ids::{Ids, VisitedSet, id_of, slot, version};
+pub(crate) use crate::id::{id_of, slot, version};
+pub(crate) use ids::{Ids, VisitedSet};
 use reuse::clone_over;
 pub(crate) use reuse::{Lookup, fieldwise_clone};
 pub(crate) use versioned::Versioned;
