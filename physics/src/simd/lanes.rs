@@ -25,7 +25,7 @@ pub(crate) fn map_lanes<T, U>(
     [map(a), map(b), map(c), map(d), map(e), map(f), map(g), map(h)]
 }
 
-/// The numbers of the bits that are set in `mask`, from the lowest.
+/// The indices of the bits that are set in `mask`, from the lowest.
 #[inline(always)]
 pub(crate) fn set_lanes(mut mask: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
@@ -41,7 +41,7 @@ pub(crate) fn min<S: Simd>(a: f32x8<S>, b: impl SimdInto<f32x8<S>, S>) -> f32x8<
     let b = b.simd_into(a.simd);
     #[cfg(target_arch = "x86_64")]
     if let fearless_simd::Level::Avx2(avx2) = a.simd.level() {
-        return extremes_avx2(avx2, a.into(), b.into()).0.simd_into(a.simd);
+        return min_max_avx2(avx2, a.into(), b.into()).0.simd_into(a.simd);
     }
     a.simd_lt(b).select(a, b)
 }
@@ -52,16 +52,17 @@ pub(crate) fn max<S: Simd>(a: f32x8<S>, b: impl SimdInto<f32x8<S>, S>) -> f32x8<
     let b = b.simd_into(a.simd);
     #[cfg(target_arch = "x86_64")]
     if let fearless_simd::Level::Avx2(avx2) = a.simd.level() {
-        return extremes_avx2(avx2, a.into(), b.into()).1.simd_into(a.simd);
+        return min_max_avx2(avx2, a.into(), b.into()).1.simd_into(a.simd);
     }
     a.simd_gt(b).select(a, b)
 }
 
-// These instructions, unlike those of other processors, are defined as that comparison and choice.
+// x86 defines its minimum and maximum as exactly the comparison and selection above. Other processors
+// treat NaN and signed zeros differently, so they cannot use their own instructions.
 #[cfg(target_arch = "x86_64")]
 fearless_simd::kernel!(
     #[inline(always)]
-    fn extremes_avx2(avx2: Avx2, a: [f32; 8], b: [f32; 8]) -> ([f32; 8], [f32; 8]) {
+    fn min_max_avx2(avx2: Avx2, a: [f32; 8], b: [f32; 8]) -> ([f32; 8], [f32; 8]) {
         use std::arch::x86_64::{_mm256_max_ps, _mm256_min_ps};
         let (a, b) = (f32x8::simd_from(avx2, a).into(), f32x8::simd_from(avx2, b).into());
         let least = f32x8::simd_from(avx2, _mm256_min_ps(a, b));
@@ -141,13 +142,13 @@ impl<S: Simd> Vec2x8<S> {
         self.x * other.y - self.y * other.x
     }
 
-    /// Turned a quarter clockwise.
+    /// Rotated 90° clockwise.
     #[inline(always)]
     pub fn right(self) -> Self {
         Self { x: self.y, y: -self.x }
     }
 
-    /// Turned by the rotation whose cosine and sine are `by`.
+    /// Rotated by the rotation whose cosine and sine are `by`.
     #[inline(always)]
     pub fn rotated(self, by: Self) -> Self {
         Self { x: by.x * self.x - by.y * self.y, y: by.y * self.x + by.x * self.y }

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-/// Scalar kernels take three times as long to compile as all the others, so they are left out where
-/// nothing would choose them.
+/// Whether the scalar kernels are compiled. They take three times as long to compile as all the others,
+/// so a target that always has vector instructions gets them only with the `scalar` feature.
 pub(crate) const HAS_SCALAR: bool = cfg!(any(
     feature = "scalar",
     not(any(
@@ -66,8 +66,9 @@ impl fmt::Display for SimdLevel {
     }
 }
 
-/// Runs `kernel` as a function of its own, with the instructions of `simd`. The optimiser's time
-/// grows faster than a function's size.
+/// Runs `kernel` in a function that is never inlined, with the instructions of `simd` enabled.
+/// Splitting a large kernel this way shortens the build, because the optimiser's time grows faster
+/// than a function's size.
 #[inline(never)]
 pub(crate) fn outlined<S: fearless_simd::Simd, R>(simd: S, kernel: impl FnOnce() -> R) -> R {
     simd.vectorize(kernel)

@@ -1,4 +1,4 @@
-//! Asks for memory some time before it is read.
+//! Software prefetching: hints that load memory into the cache before it is read.
 
 #![cfg_attr(target_arch = "x86_64", expect(unsafe_code))]
 
@@ -21,8 +21,8 @@ pub(crate) fn prefetch<T>(address: *const T) {
     }
 }
 
-/// For a pass along a long array that is now at `item`. The processor's own prefetching stops at the
-/// end of each page.
+/// Prefetches the memory one page after `item`, for a sequential pass over a long array. The
+/// hardware prefetcher does not cross page boundaries.
 #[inline(always)]
 pub(crate) fn prefetch_next_page<T>(item: &T) {
     prefetch(std::ptr::from_ref(item).wrapping_byte_add(PAGE));

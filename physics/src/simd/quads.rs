@@ -11,7 +11,7 @@ use super::{LANES, map_lanes};
 #[repr(align(16))]
 pub(crate) struct Quad(pub [f32; 4]);
 
-/// The quad of each lane.
+/// An index for each lane.
 pub(crate) type Indices = [u32; LANES];
 
 /// Eight quads in registers, two to a vector. They can be added without transposing.
@@ -43,16 +43,16 @@ impl<S: Simd> QuadLanes<S> {
         Self(transpose(columns))
     }
 
-    /// Rows whose last two numbers are zero.
+    /// Quads whose first two numbers come from these columns, and whose last two are zero.
     #[inline(always)]
     pub fn from_two_columns(first: f32x8<S>, second: f32x8<S>) -> Self {
         let zero = f32x8::splat(first.simd, 0.0);
-        let is_front = is_front(first.simd);
+        let xy_mask = xy_mask(first.simd);
         let (low, high) = zip_halves(first, second);
         Self([
-            is_front.select(low, zero),
+            xy_mask.select(low, zero),
             low.slide_within_blocks::<2>(zero),
-            is_front.select(high, zero),
+            xy_mask.select(high, zero),
             high.slide_within_blocks::<2>(zero),
         ])
     }
@@ -82,7 +82,7 @@ impl<S: Simd> Sub for QuadLanes<S> {
     }
 }
 
-/// The columns of the quad that each lane gives.
+/// Transposes the eight quads `quad(lane)` into four columns.
 #[inline(always)]
 pub(crate) fn columns<S: Simd>(simd: S, quad: impl Fn(usize) -> Quad) -> [f32x8<S>; 4] {
     QuadLanes::from_fn(simd, quad).columns()
@@ -98,13 +98,13 @@ pub(crate) fn gather<S: Simd>(simd: S, quads: &[Quad], indices: &Indices) -> [f3
     )
 }
 
-/// The number that each lane's index gives.
+/// Gathers `number(indices[lane])` into each lane.
 #[inline(always)]
 pub(crate) fn pick<S: Simd>(simd: S, indices: &Indices, number: impl Fn(usize) -> f32) -> f32x8<S> {
     map_lanes(*indices, |index| number(index as usize)).simd_into(simd)
 }
 
-/// The columns of eight quads side by side.
+/// Transposes eight consecutive quads into four columns.
 #[inline(always)]
 pub(crate) fn load_quads<S: Simd>(simd: S, quads: &[Quad; LANES]) -> [f32x8<S>; 4] {
     columns(
@@ -114,7 +114,7 @@ pub(crate) fn load_quads<S: Simd>(simd: S, quads: &[Quad; LANES]) -> [f32x8<S>; 
     )
 }
 
-/// Eight quads side by side, two to a vector.
+/// Loads eight consecutive quads, two to a vector, without transposing them.
 #[inline(always)]
 pub(crate) fn load_quad_pairs<S: Simd>(simd: S, quads: &[Quad; LANES]) -> [f32x8<S>; 4] {
     let [a, b, c, d, e, f, g, h] = *quads;
@@ -133,27 +133,27 @@ pub(crate) fn store_quad_pairs<S: Simd>(pairs: [f32x8<S>; 4], quads: &mut [Quad;
 /// The first two numbers of each quad of [`load_quad_pairs`], packed into two vectors.
 #[inline(always)]
 pub(crate) fn fronts<S: Simd>([a, b, c, d]: [f32x8<S>; 4]) -> [f32x8<S>; 2] {
-    let (front, zero) = (is_front(a.simd), f32x8::splat(a.simd, 0.0));
+    let (front, zero) = (xy_mask(a.simd), f32x8::splat(a.simd, 0.0));
     [
         front.select(a, zero.slide_within_blocks::<2>(b)),
         front.select(c, zero.slide_within_blocks::<2>(d)),
     ]
 }
 
-/// Which vector of [`fronts`] has the two numbers of `quad`, and where.
+/// The vector of [`fronts`] that holds the first two numbers of `quad`, and their lanes in it.
 #[inline(always)]
 pub(crate) fn front_place(quad: usize) -> (usize, Range<usize>) {
     let start = 4 * (quad & 1) + (quad & 2);
     (quad / 4, start..start + 2)
 }
 
-/// The quads with other [`fronts`].
+/// Replaces the first two numbers of each quad with values in the layout of [`fronts`].
 #[inline(always)]
 pub(crate) fn with_fronts<S: Simd>(
     [a, b, c, d]: [f32x8<S>; 4],
     [low, high]: [f32x8<S>; 2],
 ) -> [f32x8<S>; 4] {
-    let front = is_front(a.simd);
+    let front = xy_mask(a.simd);
     [
         front.select(low, a),
         front.select(low.slide_within_blocks::<2>(low), b),
@@ -162,9 +162,9 @@ pub(crate) fn with_fronts<S: Simd>(
     ]
 }
 
-/// The first two numbers of each of a vector's two quads.
+/// A mask of the first two numbers of each of a vector's two quads.
 #[inline(always)]
-fn is_front<S: Simd>(simd: S) -> mask32x8<S> {
+fn xy_mask<S: Simd>(simd: S) -> mask32x8<S> {
     mask32x8::from_bitmask(simd, 0b0011_0011)
 }
 

@@ -10,13 +10,13 @@ use crate::id::{id_of, slot, version};
 /// Issues ids, and knows which are live. The data lives in [`Column`](super::Column)s, so that
 /// checking an id reads 4 bytes and each phase reads only the columns that it needs.
 ///
-/// It issues the ids that a `SlotMap` would. That type hides its vacant slots, which decide the ids
-/// to come and so belong in a snapshot.
+/// It works like a `SlotMap`, which cannot be used here because it hides its free list. That list
+/// decides which ids are issued next, so a snapshot must hold it.
 #[derive(Debug, Default)]
 pub(crate) struct Ids<K> {
-    /// Odd while the slot is taken.
+    /// The version of each slot: odd while the slot is in use, and even while it is vacant.
     versions: Vec<u32>,
-    /// The last is taken first.
+    /// The free list. Its last slot is reused first.
     vacant: Vec<u32>,
     key: PhantomData<K>,
 }
@@ -24,7 +24,8 @@ pub(crate) struct Ids<K> {
 fieldwise_clone!(Ids<K>: versions, vacant, key);
 
 impl<K: Key> Ids<K> {
-    /// `None` unless `vacant` lists each slot of an even version, once.
+    /// The inverse of [`Self::parts`]. `None` unless `vacant` lists exactly the slots whose version
+    /// is even, once each.
     pub fn from_parts(versions: Vec<u32>, vacant: Vec<u32>) -> Option<Self> {
         let mut sorted = vacant.clone();
         sorted.sort_unstable();
@@ -46,13 +47,13 @@ impl<K: Key> Ids<K> {
         self.versions.get(slot(id) as usize) == Some(&version(id))
     }
 
-    /// The live id that has a slot.
+    /// The live id in `slot`, if there is one.
     pub fn at(&self, slot: u32) -> Option<K> {
         let version = *self.versions.get(slot as usize)?;
         (version & 1 == 1).then(|| id_of(slot, version))
     }
 
-    /// The live ids, in order.
+    /// The live ids, in order of slot.
     #[inline]
     pub fn keys(&self) -> impl ExactSizeIterator<Item = K> {
         let mut next = 0;
@@ -83,7 +84,7 @@ impl<K: Key> Ids<K> {
     }
 }
 
-/// Ticks off live ids, to learn that none comes twice and how many came.
+/// A set of live ids, for checking that a traversal visits each exactly once.
 pub(crate) struct VisitedSet {
     is_visited: Vec<bool>,
     count: usize,
@@ -94,7 +95,7 @@ impl VisitedSet {
         Self { is_visited: vec![false; ids.versions.len()], count: 0 }
     }
 
-    /// False if the id has been ticked before.
+    /// Returns false if the id was already in the set.
     pub fn insert(&mut self, id: impl Key) -> bool {
         let is_new = !std::mem::replace(&mut self.is_visited[slot(id) as usize], true);
         self.count += usize::from(is_new);

@@ -44,7 +44,8 @@ impl<K, T: Clone> Clone for Column<K, T> {
 }
 
 impl<K: Key, T: Clone> Column<K, T> {
-    /// A `clone_from` for values that own buffers, where the default is as good as no value.
+    /// A `clone_from` for values that own buffers. Values past the end of `source` are reset to the
+    /// default instead of dropped, so the default must mean the same as no value.
     pub fn clone_keeping_spares(&mut self, source: &Self)
     where
         T: Default,
@@ -56,7 +57,7 @@ impl<K: Key, T: Clone> Column<K, T> {
         self.values.is_empty()
     }
 
-    /// For a column that is not set for every id.
+    /// `None` past the end of the column, which can happen if it is not set for every id.
     #[inline]
     pub fn get(&self, id: K) -> Option<&T> {
         self.values.get(slot(id) as usize)
@@ -72,7 +73,7 @@ impl<K: Key, T: Clone> Column<K, T> {
         &mut self.values
     }
 
-    /// Starts to load the value of `id`, if it has one.
+    /// Prefetches the value of `id`, if there is an id.
     #[inline(always)]
     pub fn prefetch(&self, id: Option<K>) {
         if let Some(id) = id {
@@ -80,14 +81,14 @@ impl<K: Key, T: Clone> Column<K, T> {
         }
     }
 
-    /// Makes room for `id`, and fills the new places with `blank`.
+    /// Makes room for `id`, and fills the new slots with `blank`.
     pub fn grow_to(&mut self, id: K, blank: T) {
         self.values.resize(self.values.len().max(slot(id) as usize + 1), blank);
     }
 
     pub fn set(&mut self, id: K, value: T) {
         match self.values.get_mut(slot(id) as usize) {
-            Some(place) => *place = value,
+            Some(entry) => *entry = value,
             None => self.values.resize(slot(id) as usize + 1, value),
         }
     }
@@ -109,7 +110,7 @@ impl<K: Key, T> IndexMut<K> for Column<K, T> {
     }
 }
 
-/// Values at indices that stay put. A removed value stays in memory until its index is reused.
+/// Values with stable indices. A removed value stays in memory until its index is reused.
 #[derive(Debug)]
 pub(crate) struct Slab<T> {
     values: Vec<T>,
@@ -134,7 +135,8 @@ impl<T: Clone> Clone for Slab<T> {
 }
 
 impl<T> Slab<T> {
-    /// A `clone_from` for values that own buffers. Indices are then issued as the source would.
+    /// A `clone_from` for values that own buffers. Values past the end of `source` are kept as vacant
+    /// entries, in such an order that both slabs go on to issue the same indices.
     pub fn clone_keeping_spares(&mut self, source: &Self)
     where
         T: Clone + Default,
@@ -167,7 +169,7 @@ impl<T> Slab<T> {
         index
     }
 
-    /// Takes a vacant index as it was left, so that its buffers serve again.
+    /// Allocates an index without resetting its old value, so that the caller can reuse its buffers.
     pub fn reuse(&mut self) -> u32
     where
         T: Default,
@@ -196,7 +198,7 @@ impl<T> IndexMut<u32> for Slab<T> {
     }
 }
 
-/// Working memory that is kept only to spare allocations. Cloning does not copy it.
+/// Working memory that is kept only to avoid allocations. Cloning does not copy it.
 #[derive(Debug, Default)]
 pub(crate) struct Scratch<T>(T);
 

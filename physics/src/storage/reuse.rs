@@ -1,4 +1,4 @@
-//! Cloning into memory that is already there, so that a rollback does not allocate.
+//! Cloning into existing allocations, so that a rollback does not allocate.
 
 use std::hash::Hash;
 use std::ops::{Deref, DerefMut};
@@ -21,7 +21,8 @@ macro_rules! fieldwise_clone {
 }
 pub(crate) use fieldwise_clone;
 
-/// Clones `source` over the start of `values`. Any after that are blanked, and keep their buffers.
+/// Clones `source` over the start of `values`. Any further values are reset to the default, and keep
+/// their buffers.
 pub(super) fn clone_over<T: Clone + Default>(values: &mut Vec<T>, source: &[T]) {
     values.resize_with(values.len().max(source.len()), T::default);
     let (copies, spares) = values.split_at_mut(source.len());
@@ -29,7 +30,8 @@ pub(super) fn clone_over<T: Clone + Default>(values: &mut Vec<T>, source: &[T]) 
     spares.iter_mut().for_each(|spare| spare.clone_from(&T::default()));
 }
 
-/// A hash map whose order must decide nothing: a clone or a restored world may have another.
+/// A hash map whose iteration order must not affect results, because a clone or a restored world may
+/// iterate in another order.
 #[derive(Debug)]
 pub(crate) struct Lookup<K, V>(FxHashMap<K, V>);
 
@@ -45,7 +47,8 @@ impl<K: Copy + Eq + Hash, V: Copy> Clone for Lookup<K, V> {
     }
 
     fn clone_from(&mut self, source: &Self) {
-        // A map's own `clone_from` is a plain copy, but swaps a larger table for a smaller one.
+        // The map's own `clone_from` is a fast copy, but reallocates unless the tables are of one
+        // size. So entries are inserted one by one if this table is larger than the source's.
         self.clear();
         if 2 * source.capacity() > self.capacity() {
             self.0.clone_from(source);

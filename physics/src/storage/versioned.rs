@@ -1,10 +1,10 @@
-//! Spares a rollback the copying of what has not changed.
+//! Lets a rollback skip copying values that have not changed.
 
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-/// The edition of a value that has been borrowed mutably since it was last cloned.
+/// The revision of a value that has been borrowed mutably since it was last cloned.
 const CHANGED: u64 = 0;
 
 /// A large value that seldom changes. `clone_from` does nothing if the target is still a copy of
@@ -12,32 +12,34 @@ const CHANGED: u64 = 0;
 #[derive(Debug, Default)]
 pub(crate) struct Versioned<T> {
     value: T,
-    /// Counts the editions of a value and of all its clones, so that no two get one number.
-    editions: Arc<AtomicU64>,
-    edition: AtomicU64,
+    /// The last revision issued. All clones of a value share it, so that equal revisions mean equal
+    /// contents.
+    counter: Arc<AtomicU64>,
+    revision: AtomicU64,
 }
 
 impl<T> Versioned<T> {
-    /// Threads that clone at once may each number the value, which only costs a later copy.
-    fn edition(&self) -> u64 {
-        if self.edition.load(Relaxed) == CHANGED {
-            self.edition.store(self.editions.fetch_add(1, Relaxed) + 1, Relaxed);
+    /// The current revision, which is issued now if the value has changed. Threads that clone at
+    /// once may each issue one. That is harmless: at worst, a later `clone_from` copies needlessly.
+    fn revision(&self) -> u64 {
+        if self.revision.load(Relaxed) == CHANGED {
+            self.revision.store(self.counter.fetch_add(1, Relaxed) + 1, Relaxed);
         }
-        self.edition.load(Relaxed)
+        self.revision.load(Relaxed)
     }
 }
 
 impl<T: Clone> Clone for Versioned<T> {
     fn clone(&self) -> Self {
-        let (value, editions) = (self.value.clone(), self.editions.clone());
-        Self { value, editions, edition: self.edition().into() }
+        let (value, counter) = (self.value.clone(), self.counter.clone());
+        Self { value, counter, revision: self.revision().into() }
     }
 
     fn clone_from(&mut self, source: &Self) {
-        let edition = source.edition();
-        if !Arc::ptr_eq(&self.editions, &source.editions) || *self.edition.get_mut() != edition {
+        let revision = source.revision();
+        if !Arc::ptr_eq(&self.counter, &source.counter) || *self.revision.get_mut() != revision {
             self.value.clone_from(&source.value);
-            (self.editions, self.edition) = (source.editions.clone(), edition.into());
+            (self.counter, self.revision) = (source.counter.clone(), revision.into());
         }
     }
 }
@@ -54,7 +56,7 @@ impl<T> Deref for Versioned<T> {
 impl<T> DerefMut for Versioned<T> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut T {
-        *self.edition.get_mut() = CHANGED;
+        *self.revision.get_mut() = CHANGED;
         &mut self.value
     }
 }
