@@ -1,4 +1,4 @@
-//! Lets several workers change scattered values of one slice.
+//! Lets several workers mutate one slice, each through its own list of indices.
 
 #![expect(unsafe_code)]
 
@@ -10,7 +10,10 @@ use crate::id::{BodyId, JointId};
 use crate::simd::{LANES, map_lanes, prefetch, window};
 use crate::storage::slot;
 
-/// Names a value by its place in a slice.
+/// Checking fewer keys than this is not worth passing to another thread.
+pub(super) const MIN_KEYS_PER_PART: usize = 4096;
+
+/// A key that selects a value by its slot, which is its index in a slice.
 ///
 /// # Safety
 /// The slot must be the same at every call.
@@ -18,7 +21,7 @@ pub(crate) unsafe trait Slotted: Copy + Sync {
     fn slot(self) -> usize;
 }
 
-// SAFETY: it is the number itself.
+// SAFETY: the slot is the number itself.
 unsafe impl Slotted for u32 {
     #[inline(always)]
     fn slot(self) -> usize {
@@ -28,7 +31,7 @@ unsafe impl Slotted for u32 {
 
 macro_rules! slotted_ids {
     ($($id:ty),*) => {$(
-        // SAFETY: it is a field of the id.
+        // SAFETY: the slot is a field of the id, which has no interior mutability.
         unsafe impl Slotted for $id {
             #[inline(always)]
             fn slot(self) -> usize {
@@ -39,24 +42,31 @@ macro_rules! slotted_ids {
 }
 slotted_ids!(BodyId, JointId);
 
-/// The values that some keys name, and no other share does. It is indexed by a key's place.
+/// A mutable view of the values that some keys select, which no other view overlaps. `view[i]` is
+/// the value that `keys[i]` selects.
 pub(crate) struct DisjointMut<'a, K, T> {
     keys: &'a [K],
     values: *mut [T],
     borrow: PhantomData<&'a mut [T]>,
 }
 
-// SAFETY: a share is a `&mut` to some values, which `split` has checked that no other share names.
+// SAFETY: a view acts as a `&mut` to its values, and `split` has checked that no other view has them.
 unsafe impl<K: Sync, T: Send> Send for DisjointMut<'_, K, T> {}
 
 impl<'a, K: Slotted, T> DisjointMut<'a, K, T> {
-    /// A share for each `part_len` keys. A key past the end of `values` names nothing.
+    /// A view for each chunk of `part_len` keys. A key whose slot is past the end of `values`, such
+    /// as the null id, is allowed but must not be used to index.
+    ///
+    /// # Panics
+    /// There are several views, and two keys select the same value.
     pub fn split(
         workers: &Workers,
         values: &'a mut [T],
         keys: &'a [K],
         part_len: usize,
     ) -> impl Iterator<Item = Self> + use<'a, K, T> {
+        // SOUNDNESS: this keeps the views disjoint, so it must run in release builds too. A single
+        // view may repeat a key, as it lends only one `&mut` at a time.
         assert!(
             keys.len() <= part_len || are_distinct(workers, keys, values.len()),
             "two keys name one value"
@@ -70,43 +80,44 @@ impl<'a, K: Slotted, T> DisjointMut<'a, K, T> {
         self.keys
     }
 
-    /// Starts to load the value at a place, if there is one.
+    /// Prefetches the value at `index`, if there is one.
     #[inline(always)]
-    pub fn prefetch(&self, place: usize) {
-        if let Some(key) = self.keys.get(place) {
+    pub fn prefetch(&self, index: usize) {
+        if let Some(key) = self.keys.get(index) {
             prefetch(self.values.cast::<T>().wrapping_add(key.slot()));
         }
     }
 
-    /// Starts to load the eight values from `place` on, if there are so many.
+    /// Prefetches the eight values from `index` on, unless fewer remain.
     #[inline(always)]
-    pub fn prefetch_eight(&self, place: usize) {
-        if let Some(&keys) = self.keys.get(place..).and_then(<[K]>::first_chunk) {
+    pub fn prefetch_eight(&self, index: usize) {
+        if let Some(&keys) = self.keys.get(index..).and_then(<[K]>::first_chunk) {
             map_lanes(keys, |key| prefetch(self.values.cast::<T>().wrapping_add(key.slot())));
         }
     }
 
-    /// The eight values from `place` on.
+    /// The eight values from `index` on.
     #[inline(always)]
-    pub fn eight(&self, place: usize) -> [&T; LANES] {
+    pub fn eight(&self, index: usize) -> [&T; LANES] {
         // SAFETY: as for `index`.
-        map_lanes(window(self.keys, place), |key| unsafe { &*self.pointer(key) })
+        map_lanes(window(self.keys, index), |key| unsafe { &*self.pointer(key) })
     }
 
-    /// Changes the eight values from `place` on, in turn. Their addresses are worked out first, so
-    /// that no load waits to learn where a store goes.
+    /// Changes the eight values from `index` on, one at a time. All addresses are computed first,
+    /// because a processor may stall a load until the addresses of earlier stores are known.
     #[inline(always)]
-    pub fn change_eight(&mut self, place: usize, mut change: impl FnMut(usize, &mut T)) {
-        let pointers = map_lanes(window(self.keys, place), |key| self.pointer(key));
+    pub fn change_eight(&mut self, index: usize, mut change: impl FnMut(usize, &mut T)) {
+        let pointers = map_lanes(window(self.keys, index), |key| self.pointer(key));
         for (lane, pointer) in pointers.into_iter().enumerate() {
             // SAFETY: as for `index_mut`.
             change(lane, unsafe { &mut *pointer });
         }
     }
 
-    /// `key` must be one of this share's.
+    /// `key` must be one of this view's keys.
     #[inline(always)]
     fn pointer(&self, key: K) -> *mut T {
+        // SOUNDNESS: the only bounds check, and `are_distinct` ignores the keys that fail it.
         assert!(key.slot() < self.values.len());
         self.values.cast::<T>().wrapping_add(key.slot())
     }
@@ -116,53 +127,57 @@ impl<K: Slotted, T> Index<usize> for DisjointMut<'_, K, T> {
     type Output = T;
 
     #[inline(always)]
-    fn index(&self, place: usize) -> &T {
-        // SAFETY: the pointer is in bounds, and only this share can reach its value.
-        unsafe { &*self.pointer(self.keys[place]) }
+    fn index(&self, index: usize) -> &T {
+        // SAFETY: the pointer is in bounds, and only this view can reach its value.
+        unsafe { &*self.pointer(self.keys[index]) }
     }
 }
 
 impl<K: Slotted, T> IndexMut<usize> for DisjointMut<'_, K, T> {
     #[inline(always)]
-    fn index_mut(&mut self, place: usize) -> &mut T {
-        // SAFETY: as above, and the share lends one value at a time.
-        unsafe { &mut *self.pointer(self.keys[place]) }
+    fn index_mut(&mut self, index: usize) -> &mut T {
+        // SAFETY: as above, and the view lends one value at a time.
+        unsafe { &mut *self.pointer(self.keys[index]) }
     }
 }
 
-/// Whether the keys below `len` all differ: whether they mark as many slots as they are.
-fn are_distinct(workers: &Workers, keys: &[impl Slotted], len: usize) -> bool {
+/// Whether no slot below `len` occurs twice in `keys`. Each key marks its slot, so the keys are
+/// distinct exactly if there are as many marked slots as keys.
+// SOUNDNESS: a wrong `true` gives two workers a `&mut` to the same value.
+pub(super) fn are_distinct(workers: &Workers, keys: &[impl Slotted], len: usize) -> bool {
     if keys.is_sorted_by(|a, b| a.slot() < b.slot()) {
         return true;
     }
-    // Each part has marks of its own, so more parts would cost more to merge than they save.
-    let part_len = keys.len().div_ceil(workers.count().min(4)).max(4096);
-    let (mut all, mut named) = (Vec::new(), 0);
+    // Each part fills its own array of marks. Beyond four, merging those costs more than it saves.
+    let part_len = keys.len().div_ceil(workers.count().min(4)).max(MIN_KEYS_PER_PART);
+    let (mut merged, mut in_bounds) = (Vec::new(), 0);
     workers.map(
         keys.chunks(part_len),
         |keys| mark(keys, len),
         |(marks, count)| {
-            named += count;
-            if all.is_empty() {
-                all = marks;
+            in_bounds += count;
+            if merged.is_empty() {
+                merged = marks;
             } else {
-                all.iter_mut().zip(marks).for_each(|(all, mark)| *all |= mark);
+                merged.iter_mut().zip(marks).for_each(|(merged, mark)| *merged |= mark);
             }
         },
     );
+    // Summing bytes vectorises well, and a chunk of 128 cannot overflow one.
     let count = |marks: &[u8]| usize::from(marks.iter().sum::<u8>());
-    all[..len].chunks(128).map(count).sum::<usize>() == named
+    merged[..len].chunks(128).map(count).sum::<usize>() == in_bounds
 }
 
-/// A 1 for each of `len` slots that a key names, and the number of keys that name one.
+/// Returns an array with a 1 at each slot below `len` that occurs in `keys`, and the number of keys
+/// whose slot is below `len`.
 fn mark(keys: &[impl Slotted], len: usize) -> (Vec<u8>, usize) {
-    // The last mark takes the keys that name nothing.
-    let (mut marks, mut named) = (vec![0; len + 1], 0);
+    // Keys that are out of bounds mark an extra entry at the end, which avoids a branch.
+    let (mut marks, mut in_bounds) = (vec![0; len + 1], 0);
     let mut mark = |slot: usize| {
         marks[slot.min(len)] = 1;
-        named += usize::from(slot < len);
+        in_bounds += usize::from(slot < len);
     };
-    // Eight loads and then eight stores, so that no load waits to learn where a store goes.
+    // Eight loads and then eight stores, so that no load stalls on an earlier store's address.
     let (chunks, rest) = keys.as_chunks::<LANES>();
     for &chunk in chunks {
         for slot in map_lanes(chunk, Slotted::slot) {
@@ -170,5 +185,5 @@ fn mark(keys: &[impl Slotted], len: usize) -> (Vec<u8>, usize) {
         }
     }
     rest.iter().for_each(|key| mark(key.slot()));
-    (marks, named)
+    (marks, in_bounds)
 }

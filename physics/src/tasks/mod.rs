@@ -1,29 +1,37 @@
-//! Workers: the threads that share a step.
+//! The threads that run a step in parallel.
+//!
+//! The *workers* are the thread that calls `step` and its *helper* threads. A *stage* is one parallel
+//! loop, and a *part* is the piece of it that one worker takes at a time.
 //!
 //! A step has hundreds of stages that last microseconds, too short for a fork and a join each. So
-//! helpers are started once per step, and take stages from a [`Board`] until it ends. They then go
-//! back to their pool, and sleep.
+//! helpers are started once per step, and poll a [`JobSlot`] for stages until the step ends. They
+//! then return to their pool, and sleep.
 //!
-//! Work is cut into parts whose results do not depend on where the cuts fall, or on who took them.
+//! Results must not depend on how a stage is split into parts, or on which worker takes which.
+//!
+//! A comment that starts with `SOUNDNESS:` marks safe code that `unsafe` code relies on: a mistake
+//! there is a data race or an access out of bounds. `.ci/races` checks this module with `loom`.
 
-mod board;
 mod disjoint;
+mod job_slot;
 mod pool;
+mod sync;
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, PoisonError};
 
-use board::Board;
 pub(crate) use disjoint::{DisjointMut, Slotted};
+use job_slot::JobSlot;
 pub(crate) use pool::Pool;
+use sync::{AtomicUsize, Mutex};
 
 use crate::simd::LANES;
 
-/// More parts than workers, so that one who is held up can be relieved.
+/// More parts than workers, so that the others can take over the work of one that is delayed.
 const PARTS_PER_WORKER: usize = 4;
 
-/// The next part that a worker has first claim to. It has a cache line of its own.
+/// The next unclaimed part in one worker's range of parts. It is aligned to avoid false sharing.
 #[derive(Default)]
 #[repr(align(128))]
 struct Cursor(AtomicUsize);
@@ -31,22 +39,24 @@ struct Cursor(AtomicUsize);
 /// The calling thread and its helpers, for one step. The default has no helpers, and never allocates.
 #[derive(Default)]
 pub(crate) struct Workers {
-    board: Option<Arc<Board>>,
+    job_slot: Option<Arc<JobSlot>>,
     cursors: Vec<Cursor>,
-    /// Not `Sync`, so that a stage cannot start another.
+    // SOUNDNESS: this makes `Workers` not `Sync`, so neither a job nor a second thread can start a
+    // stage while one is running. The job slot and the cursors serve one stage at a time.
     _one_stage_at_a_time: std::marker::PhantomData<std::cell::Cell<()>>,
 }
 
 impl Workers {
-    /// `start` must run its argument on another thread, sooner or later. Nobody waits for it.
+    /// `spawn` should run its argument on another thread. No stage waits for a helper to start, so
+    /// that may happen late, or after the step.
     #[cfg_attr(not(feature = "threads"), expect(dead_code))]
-    fn new(helpers: usize, start: impl Fn(Box<dyn FnOnce() + Send>)) -> Self {
+    fn new(helpers: usize, spawn: impl Fn(Box<dyn FnOnce() + Send>)) -> Self {
         let mut workers = Self::default();
-        let board = workers.board.insert(Arc::default());
+        let job_slot = workers.job_slot.insert(Arc::default());
         workers.cursors.resize_with(helpers + 1, Cursor::default);
         for worker in 1..=helpers {
-            let board = Arc::clone(board);
-            start(Box::new(move || board.help(worker)));
+            let job_slot = Arc::clone(job_slot);
+            spawn(Box::new(move || job_slot.run_helper(worker)));
         }
         workers
     }
@@ -55,24 +65,24 @@ impl Workers {
         self.cursors.len().max(1)
     }
 
-    /// How many parts to cut a stage into, at most. A power of two.
+    /// The most parts to split a stage into. A power of two.
     pub fn part_count(&self) -> usize {
         (PARTS_PER_WORKER * self.cursors.len()).next_power_of_two()
     }
 
-    /// How many of `len` items make a part, where fewer than `least` are not worth passing to
-    /// another thread. It is a positive multiple of [`LANES`].
-    pub fn part_len(&self, len: usize, least: usize) -> usize {
-        len.div_ceil(self.part_count()).max(least).next_multiple_of(LANES)
+    /// The number of items per part, for a stage of `len` items. `min_len` is the fewest that are
+    /// worth passing to another thread. The result is a positive multiple of [`LANES`].
+    pub fn part_len(&self, len: usize, min_len: usize) -> usize {
+        len.div_ceil(self.part_count()).max(min_len).next_multiple_of(LANES)
     }
 
-    /// Cuts `0..len` into parts of [`Self::part_len`].
-    pub fn ranges(&self, len: usize, least: usize) -> impl Iterator<Item = Range<usize>> + use<> {
-        let part_len = self.part_len(len, least);
+    /// Splits `0..len` into parts of [`Self::part_len`].
+    pub fn ranges(&self, len: usize, min_len: usize) -> impl Iterator<Item = Range<usize>> + use<> {
+        let part_len = self.part_len(len, min_len);
         (0..len).step_by(part_len).map(move |start| start..len.min(start + part_len))
     }
 
-    /// Calls `work` on every part, in any order.
+    /// Calls `work` once on every part, in any order, and returns when all the calls have.
     #[inline]
     pub fn each<T: Send>(&self, parts: impl IntoIterator<Item = T>, work: impl Fn(T) + Sync) {
         self.map(parts, work, |()| ());
@@ -85,9 +95,13 @@ impl Workers {
         work: impl Fn(T) -> R + Sync,
         merge: impl FnMut(R),
     ) {
-        let Some(board) = &self.board else { return parts.into_iter().map(work).for_each(merge) };
+        let Some(job_slot) = &self.job_slot else {
+            return parts.into_iter().map(work).for_each(merge);
+        };
+        // SOUNDNESS: a part is moved out of its cell, so it is worked on at most once. The solver
+        // relies on that when a part is a range of batches.
         let cells: Vec<_> = parts.into_iter().map(|part| Mutex::new((Some(part), None))).collect();
-        self.run(board, cells.len(), &|index| {
+        self.run(job_slot, cells.len(), &|index| {
             let (part, result) = &mut *cells[index].lock().unwrap_or_else(PoisonError::into_inner);
             *result = part.take().map(&work);
         });
@@ -101,18 +115,18 @@ impl Workers {
         found: &mut Vec<R>,
         search: impl Fn(T, &mut Vec<R>) + Sync,
     ) {
-        if self.board.is_none() {
+        if self.job_slot.is_none() {
             return parts.into_iter().for_each(|part| search(part, found));
         }
-        let search_apart = |part| {
+        let search_into_new_list = |part| {
             let mut found = Vec::new();
             search(part, &mut found);
             found
         };
-        self.map(parts, search_apart, |mut more| found.append(&mut more));
+        self.map(parts, search_into_new_list, |mut more| found.append(&mut more));
     }
 
-    /// Makes `values` the `len` results of `make`, which takes an index.
+    /// Resizes `values` to `len`, and sets each to `make(index)`.
     #[inline]
     pub fn fill<T: Send + Clone + Default>(
         &self,
@@ -129,18 +143,23 @@ impl Workers {
         });
     }
 
-    /// Each worker starts on its own stretch of the parts, whose data its cache is likely to hold
-    /// from the last stage, and then takes what is left of the others'.
-    fn run(&self, board: &Board, count: usize, work: &(dyn Fn(usize) + Sync)) {
+    /// Calls `work` once with each index below `count`. Each worker starts on its own range of the
+    /// indices, whose data is likely to be in its cache from the last stage, and then steals from
+    /// the other workers' ranges.
+    fn run(&self, job_slot: &JobSlot, count: usize, work: &(dyn Fn(usize) + Sync)) {
         if count <= 1 {
             return (0..count).for_each(work);
         }
         let cursors = &self.cursors[..];
         let start = |worker: usize| (count * worker).div_ceil(cursors.len());
+        // `Relaxed` is enough for the cursors: `broadcast` orders these stores after the last stage
+        // and before this one, and `fetch_add` never returns one index twice.
         for (worker, cursor) in cursors.iter().enumerate() {
             cursor.0.store(start(worker), Ordering::Relaxed);
         }
-        board.share(&|worker| {
+        // SOUNDNESS: `broadcast` returns only when every worker has left the job, so consecutive
+        // stages never overlap. That is what keeps one colour or wave of the solver from the next.
+        job_slot.broadcast(&|worker| {
             for owner in (worker..cursors.len()).chain(0..worker) {
                 let claims =
                     std::iter::repeat_with(|| cursors[owner].0.fetch_add(1, Ordering::Relaxed));
@@ -153,11 +172,13 @@ impl Workers {
 
 impl Drop for Workers {
     fn drop(&mut self) {
-        if let Some(board) = &self.board {
-            board.close();
+        if let Some(job_slot) = &self.job_slot {
+            job_slot.close();
         }
     }
 }
 
+#[cfg(all(test, loom))]
+mod loom_tests;
 #[cfg(test)]
 pub(crate) mod tests;

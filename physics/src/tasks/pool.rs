@@ -1,11 +1,11 @@
-//! Where a world's helpers come from.
+//! The thread pool that a world takes its helper threads from.
 
 use super::Workers;
 
 #[cfg(feature = "threads")]
 pub(crate) use threaded::Pool;
 
-/// Without threads, every step runs on its caller's.
+/// Without the `threads` feature, every step runs on the calling thread.
 #[cfg(not(feature = "threads"))]
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Pool {}
@@ -25,11 +25,13 @@ mod threaded {
 
     use super::Workers;
 
-    /// A clone has the same threads.
+    /// A clone uses the same threads.
     #[derive(Debug, Default)]
     pub(crate) struct Pool {
+        /// The user's pool, which takes precedence.
         pub given: Option<Arc<ThreadPool>>,
-        /// The threads started for a number of workers, if the system had any to give.
+        /// The worker count that the world last started its own pool for, and that pool. The pool is
+        /// `None` if no helper was needed, or if the threads could not be started.
         own: Option<(usize, Option<Arc<ThreadPool>>)>,
     }
 
@@ -38,7 +40,8 @@ mod threaded {
             Self { given: self.given.clone(), own: self.own.clone() }
         }
 
-        /// A rollback to before the threads were started does not end them.
+        /// Keeps this world's own pool, so that a rollback to a copy from before the pool was
+        /// started does not stop its threads.
         fn clone_from(&mut self, source: &Self) {
             self.given.clone_from(&source.given);
             self.own = self.own.take().or_else(|| source.own.clone());
@@ -64,7 +67,8 @@ mod threaded {
         }
     }
 
-    /// Threads beyond the cores would only wait for each other.
+    /// Starts a pool for `count` workers, but for no more than there are cores: idle helpers spin,
+    /// and would take time from those that have work.
     fn start_threads(count: usize) -> Option<Arc<ThreadPool>> {
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         let helpers = (count > 1).then(|| count.min(cores()) - 1).filter(|&count| count > 0)?;

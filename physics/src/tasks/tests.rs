@@ -1,17 +1,18 @@
-//! Teams of real threads, more of them than most machines have cores.
+//! Tests on real threads, with more workers than the machine may have cores.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Barrier;
 
 use super::*;
 
-pub(crate) fn team_of(count: usize) -> Workers {
+/// The calling thread, and `count − 1` new helper threads.
+pub(crate) fn spawn_workers(count: usize) -> Workers {
     Workers::new(count - 1, |help| drop(std::thread::spawn(help)))
 }
 
 #[test]
 fn every_part_is_done_once_and_results_keep_their_order() {
-    for workers in [Workers::default(), team_of(2), team_of(7)] {
+    for workers in [Workers::default(), spawn_workers(2), spawn_workers(7)] {
         for len in 0..200 {
             let (mut counts, mut order) = (vec![0; len], Vec::new());
             let count = |(index, count): (usize, &mut u32)| {
@@ -27,7 +28,7 @@ fn every_part_is_done_once_and_results_keep_their_order() {
 
 #[test]
 fn a_panic_on_either_thread_reaches_the_caller() {
-    let (workers, caller) = (team_of(2), std::thread::current().id());
+    let (workers, caller) = (spawn_workers(2), std::thread::current().id());
     for on_caller in [false, true] {
         let both_at_work = Barrier::new(2);
         let outcome = catch_unwind(AssertUnwindSafe(|| {
@@ -56,11 +57,11 @@ fn a_helper_that_starts_inside_a_stage_does_not_hang_it() {
 }
 
 #[test]
-fn shares_reach_the_values_that_their_keys_name() {
-    let (workers, mut values) = (team_of(3), vec![0; 1000]);
+fn disjoint_views_reach_the_values_that_their_keys_name() {
+    let (workers, mut values) = (spawn_workers(3), vec![0; 1000]);
     let keys: Vec<u32> = (0..500).map(|index| index * 7 % 1000).collect();
-    workers.each(DisjointMut::split(&workers, &mut values, &keys, 16), |mut share| {
-        (0..share.keys().len()).for_each(|place| share[place] += share.keys()[place] + 1);
+    workers.each(DisjointMut::split(&workers, &mut values, &keys, 16), |mut view| {
+        (0..view.keys().len()).for_each(|index| view[index] += view.keys()[index] + 1);
     });
     for (slot, value) in (0..).zip(values) {
         assert_eq!(value, if keys.contains(&slot) { slot + 1 } else { 0 });
@@ -69,13 +70,13 @@ fn shares_reach_the_values_that_their_keys_name() {
 
 #[test]
 #[should_panic(expected = "two keys name one value")]
-fn shares_never_overlap() {
-    let _ = DisjointMut::split(&team_of(2), &mut [0; 4], &[1_u32, 2, 3, 1], 2);
+fn disjoint_views_never_overlap() {
+    let _ = DisjointMut::split(&spawn_workers(2), &mut [0; 4], &[1_u32, 2, 3, 1], 2);
 }
 
 #[test]
 #[should_panic(expected = "two keys name one value")]
-fn shares_never_overlap_when_workers_check_their_keys_in_parts() {
+fn disjoint_views_never_overlap_when_workers_check_their_keys_in_parts() {
     let keys: Vec<u32> = (1..10_000).rev().chain([9_999]).collect();
-    let _ = DisjointMut::split(&team_of(2), &mut [0; 10_000], &keys, 1_000);
+    let _ = DisjointMut::split(&spawn_workers(2), &mut [0; 10_000], &keys, 1_000);
 }

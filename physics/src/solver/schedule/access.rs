@@ -1,4 +1,4 @@
-//! A batch's hold on its bodies' rows, with no bounds checks and no locks.
+//! Gathers and scatters the states of a batch's bodies, with no bounds checks and no locks.
 
 #![expect(unsafe_code)]
 
@@ -6,90 +6,91 @@ use std::marker::PhantomData;
 
 use crate::simd::*;
 
-/// The size of a row in bytes.
-const STRIDE: u32 = size_of::<Quad>() as u32;
+const QUAD_BYTES: u32 = size_of::<Quad>() as u32;
 
-/// The bodies of a batch: two sides of eight.
+/// The bodies of a batch: for each of the two sides of a constraint, one body per lane.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct BatchIndices {
-    /// In bytes, which spares a shift at each load and store.
+    /// Each body's index as an offset in bytes, which saves a shift at each load and store.
     offsets: [Indices; 2],
-    /// A bit for each lane whose body cannot yield. Such a body is never written, so it may be in
-    /// any number of batches at once.
+    /// A bit for each lane whose body is fixed. Such a body is never written, so it may be in any
+    /// number of batches at once.
     fixed: [u8; 2],
 }
 
 impl BatchIndices {
-    /// The most rows that an offset can reach.
-    pub(super) const MAX_ROWS: usize = (u32::MAX / STRIDE) as usize;
+    /// The most bodies that 32-bit offsets can address.
+    pub(super) const MAX_BODIES: usize = (u32::MAX / QUAD_BYTES) as usize;
 
     #[inline(always)]
-    pub(super) fn new(rows: [Indices; 2], is_fixed: impl Fn(u32) -> bool) -> Self {
+    pub(super) fn new(bodies: [Indices; 2], is_fixed: impl Fn(u32) -> bool) -> Self {
         let mut indices = Self::default();
-        for (side, rows) in rows.into_iter().enumerate() {
-            for (lane, row) in rows.into_iter().enumerate() {
-                indices.offsets[side][lane] = row.wrapping_mul(STRIDE);
-                indices.fixed[side] |= u8::from(is_fixed(row)) << lane;
+        for (side, bodies) in bodies.into_iter().enumerate() {
+            for (lane, body) in bodies.into_iter().enumerate() {
+                indices.offsets[side][lane] = body.wrapping_mul(QUAD_BYTES);
+                indices.fixed[side] |= u8::from(is_fixed(body)) << lane;
             }
         }
         indices
     }
 
+    /// The index of each lane's body on one side.
     #[inline(always)]
     pub fn rows(&self, side: usize) -> Indices {
-        let mut rows = self.offsets[side];
-        for row in &mut rows {
-            *row /= STRIDE;
+        let mut bodies = self.offsets[side];
+        for body in &mut bodies {
+            *body /= QUAD_BYTES;
         }
-        rows
+        bodies
     }
 
-    /// The rows that solving the batch changes.
-    pub(super) fn changed_rows(&self) -> impl Iterator<Item = u32> {
+    /// The bodies that solving the batch may write.
+    pub(super) fn written_bodies(&self) -> impl Iterator<Item = u32> {
         let lanes = (0..2).flat_map(|side| (0..LANES).map(move |lane| (side, lane)));
-        let changed = lanes.filter(|&(side, lane)| self.fixed[side] >> lane & 1 == 0);
-        changed.map(|(side, lane)| self.offsets[side][lane] / STRIDE)
+        let written = lanes.filter(|&(side, lane)| self.fixed[side] >> lane & 1 == 0);
+        written.map(|(side, lane)| self.offsets[side][lane] / QUAD_BYTES)
     }
 }
 
-/// Which of a body's two rows.
+/// The linear or the angular half of a body's state.
 #[derive(Clone, Copy)]
 pub(crate) enum Part {
     Linear,
     Angular,
 }
 
-/// The rows of all bodies, while workers share them.
+/// The states of all bodies, borrowed for several workers to write at once.
 #[derive(Clone, Copy)]
-pub(super) struct Table<'a> {
-    parts: [*mut Quad; 2],
+pub(super) struct SharedStates<'a> {
+    arrays: [*mut Quad; 2],
     len: usize,
     borrow: PhantomData<&'a mut [Quad]>,
 }
 
-// SAFETY: the pointers are used only through `run`, whose caller keeps threads apart.
-unsafe impl Sync for Table<'_> {}
+// SAFETY: the pointers are used only through `run`, whose caller rules out data races.
+unsafe impl Sync for SharedStates<'_> {}
 
-impl<'a> Table<'a> {
+impl<'a> SharedStates<'a> {
     pub fn new([linear, angular]: [&'a mut [Quad]; 2]) -> Self {
         let len = linear.len().min(angular.len());
-        Self { parts: [linear.as_mut_ptr(), angular.as_mut_ptr()], len, borrow: PhantomData }
+        Self { arrays: [linear.as_mut_ptr(), angular.as_mut_ptr()], len, borrow: PhantomData }
     }
 
     /// # Safety
-    /// `indices` must name only rows below `row_count`. While the run lives, no other may change a row
-    /// that it names.
+    /// Every body in `indices` must be below `body_count`. While the run or an [`Access`] from it
+    /// lives, no other thread may write one of its bodies, or read one that is not fixed.
     #[inline(always)]
-    pub unsafe fn run(&self, indices: &'a [BatchIndices], row_count: usize) -> Run<'a> {
-        assert!(row_count <= self.len);
-        Run { indices: indices.iter(), table: *self }
+    pub unsafe fn run(&self, indices: &'a [BatchIndices], body_count: usize) -> Run<'a> {
+        // SOUNDNESS: this one check stands for the bounds checks of every load and store.
+        assert!(body_count <= self.len);
+        Run { indices: indices.iter(), states: *self }
     }
 }
 
-/// Batches that one worker solves in turn.
+/// A sequence of batches that one worker solves in order.
 pub(crate) struct Run<'a> {
     indices: std::slice::Iter<'a, BatchIndices>,
-    table: Table<'a>,
+    states: SharedStates<'a>,
 }
 
 impl<'a> Iterator for Run<'a> {
@@ -99,46 +100,54 @@ impl<'a> Iterator for Run<'a> {
     fn next(&mut self) -> Option<Access<'a>> {
         let indices = self.indices.next()?;
         debug_assert!(
-            indices.offsets.as_flattened().iter().all(|&at| at / STRIDE < self.table.len as u32)
+            indices
+                .offsets
+                .as_flattened()
+                .iter()
+                .all(|&at| at / QUAD_BYTES < self.states.len as u32)
         );
-        Some(Access { indices, parts: self.table.parts })
+        Some(Access { indices, arrays: self.states.arrays })
     }
 }
 
-/// Reads and writes the bodies of one batch. It cannot leave its thread.
+/// Reads and writes the bodies of one batch.
+// SOUNDNESS: the raw pointers make it neither `Send` nor `Sync`, so it stays with its worker.
 #[derive(Clone, Copy)]
 pub(crate) struct Access<'a> {
     indices: &'a BatchIndices,
-    parts: [*mut Quad; 2],
+    arrays: [*mut Quad; 2],
 }
 
 impl Access<'_> {
     #[inline(always)]
     pub fn load<S: Simd>(self, simd: S, part: Part, side: usize) -> QuadLanes<S> {
-        // SAFETY: the row is in bounds and nobody else writes it, as `Table::run` was promised.
+        // SAFETY: by the contract of `SharedStates::run`, the body is in bounds and no other thread
+        // writes it.
         QuadLanes::from_fn(
             simd,
             #[inline(always)]
-            |lane| unsafe { *self.row(part, side, lane) },
+            |lane| unsafe { *self.pointer(part, side, lane) },
         )
     }
 
-    /// Lanes that share a body must hold the same numbers.
+    /// Writes the bodies that are not fixed. Lanes that repeat a body must hold equal values.
     #[inline(always)]
-    pub fn store<S: Simd>(self, part: Part, side: usize, rows: QuadLanes<S>) {
+    pub fn store<S: Simd>(self, part: Part, side: usize, states: QuadLanes<S>) {
         let fixed = self.indices.fixed[side];
-        // All are read first, or each would wait to learn where the store before it goes.
-        let targets = map_lanes(LANE_INDICES, |lane| self.row(part, side, lane));
-        // SAFETY: the row is in bounds and not fixed, so nobody else reads or writes it.
-        let write = |lane: usize, row: Quad| unsafe { targets[lane].write(row) };
+        // All offsets are loaded first, so that no load stalls on an earlier store's address.
+        let targets = map_lanes(LANE_INDICES, |lane| self.pointer(part, side, lane));
+        // SAFETY: the body is in bounds and not fixed, so no other thread reads or writes it.
+        let write = |lane: usize, state: Quad| unsafe { targets[lane].write(state) };
+        // SOUNDNESS: fixed lanes must be skipped even though their values are unchanged, because
+        // other workers may be reading those bodies.
         if fixed == 0 {
-            rows.for_each(write);
+            states.for_each(write);
         } else if fixed != u8::MAX {
-            rows.for_each(
+            states.for_each(
                 #[inline(always)]
-                |lane, row| {
+                |lane, state| {
                     if fixed >> lane & 1 == 0 {
-                        write(lane, row);
+                        write(lane, state);
                     }
                 },
             );
@@ -146,7 +155,7 @@ impl Access<'_> {
     }
 
     #[inline(always)]
-    fn row(self, part: Part, side: usize, lane: usize) -> *mut Quad {
-        self.parts[part as usize].wrapping_byte_add(self.indices.offsets[side][lane] as usize)
+    fn pointer(self, part: Part, side: usize, lane: usize) -> *mut Quad {
+        self.arrays[part as usize].wrapping_byte_add(self.indices.offsets[side][lane] as usize)
     }
 }

@@ -1,12 +1,12 @@
-//! A list of constraints as batches of eight that share no body.
+//! Groups a list of constraints into batches of eight, by colouring or by striding.
 
 #![expect(unsafe_code)]
 
 use std::ops::Range;
 
-use super::access::{BatchIndices, Run, Table};
+use super::access::{BatchIndices, Run, SharedStates};
 use super::coloring::Coloring;
-use super::strided::deal;
+use super::strided::batch_strided;
 use crate::simd::{Indices, LANES, Simd};
 
 #[derive(Debug, Default)]
@@ -14,41 +14,43 @@ pub(crate) struct Batches {
     coloring: Coloring,
     lanes: Vec<Indices>,
     indices: Vec<BatchIndices>,
-    /// Every link's rows are below this.
-    row_count: usize,
-    undealt: Vec<u32>,
+    /// Every body in `indices` is below this.
+    body_count: usize,
+    /// Working memory: the constraints that strided batching left to be coloured.
+    leftovers: Vec<u32>,
 }
 
 impl Batches {
-    /// Batches the constraints between some `rows` by colouring them.
+    /// Batches constraints by colouring them. `bodies` has the two bodies of each, and `color_masks`
+    /// is working memory for [`Coloring::color`].
     #[inline(always)]
     pub(super) fn color(
         &mut self,
-        rows: &[[u32; 2]],
+        bodies: &[[u32; 2]],
         is_fixed: impl Fn(u32) -> bool,
-        table: &mut [u32],
+        color_masks: &mut [u32],
     ) {
-        self.start_over(rows.as_flattened().iter().copied().fold(0, u32::max));
-        self.add_colored(rows.len(), |index| rows[index], is_fixed, table);
+        self.reset(bodies.as_flattened().iter().copied().fold(0, u32::max));
+        self.add_colored(bodies.len(), |index| bodies[index], is_fixed, color_masks);
     }
 
-    /// Batches the constraints between `first[i]` and `second[i]`, which can all yield. It is
-    /// faster than [`Self::color`] if they are in the order of their bodies, but leaves few batches
-    /// that could be solved side by side.
+    /// Batches the constraints between `first[i]` and `second[i]`, none of which is fixed. It is
+    /// faster than [`Self::color`] if they are sorted by body, but the batches have no colours, so
+    /// one worker must solve them all.
     #[inline(always)]
-    pub(super) fn deal<S: Simd>(
+    pub(super) fn build_strided<S: Simd>(
         &mut self,
         simd: S,
         [first, second]: [&[u32]; 2],
-        table: &mut [u32],
+        color_masks: &mut [u32],
     ) {
-        let mut left = std::mem::take(&mut self.undealt);
-        self.start_over(first.iter().zip(second).fold(0, |last, (&a, &b)| last.max(a.max(b))));
-        left.clear();
-        deal(
+        let mut leftovers = std::mem::take(&mut self.leftovers);
+        self.reset(first.iter().zip(second).fold(0, |max, (&a, &b)| max.max(a.max(b))));
+        leftovers.clear();
+        batch_strided(
             simd,
             [first, second],
-            &mut left,
+            &mut leftovers,
             #[inline(always)]
             |lanes, sides| {
                 self.lanes.push(lanes);
@@ -56,42 +58,52 @@ impl Batches {
             },
         );
 
-        let dealt = self.len();
-        let rows = |index: usize| [first[left[index] as usize], second[left[index] as usize]];
-        let table_len = table.len().min((16 * left.len()).next_power_of_two());
-        self.add_colored(left.len(), rows, |_| false, &mut table[..table_len]);
-        self.lanes[dealt..].as_flattened_mut().iter_mut().for_each(|it| *it = left[*it as usize]);
-        self.undealt = left;
+        let strided_len = self.len();
+        let bodies =
+            |index: usize| [first[leftovers[index] as usize], second[leftovers[index] as usize]];
+        let mask_count = color_masks.len().min((16 * leftovers.len()).next_power_of_two());
+        self.add_colored(leftovers.len(), bodies, |_| false, &mut color_masks[..mask_count]);
+        self.lanes[strided_len..]
+            .as_flattened_mut()
+            .iter_mut()
+            .for_each(|it| *it = leftovers[*it as usize]);
+        self.leftovers = leftovers;
     }
 
-    /// Makes way for links whose rows go up to `last_row`.
-    fn start_over(&mut self, last_row: u32) {
+    /// Clears the batches, for constraints whose greatest body index is `max_body`.
+    // SOUNDNESS: loads and stores are unchecked, so `max_body` must cover every body that is added,
+    // and the assertion must keep their byte offsets from wrapping.
+    fn reset(&mut self, max_body: u32) {
         self.lanes.clear();
         self.indices.clear();
-        self.row_count = last_row as usize + 1;
-        assert!(self.row_count <= BatchIndices::MAX_ROWS, "too many awake bodies");
+        self.body_count = max_body as usize + 1;
+        assert!(self.body_count <= BatchIndices::MAX_BODIES, "too many awake bodies");
     }
 
-    /// The sweeps rely on both closures to give the same answer each time.
+    /// Colours `count` constraints, and appends their batches.
+    // SOUNDNESS: both closures must be pure. They are called once to colour a constraint and again
+    // to record its bodies, and the colours only separate the bodies that the first call gave.
     #[inline(always)]
     fn add_colored(
         &mut self,
         count: usize,
-        rows: impl Fn(usize) -> [u32; 2],
+        bodies: impl Fn(usize) -> [u32; 2],
         is_fixed: impl Fn(u32) -> bool,
-        table: &mut [u32],
+        color_masks: &mut [u32],
     ) {
-        let changed_rows = |index| {
-            let [a, b] = rows(index);
+        // SOUNDNESS: only fixed bodies may be left out of the colouring, as only they are never
+        // written. The other body takes the place of a fixed one.
+        let written_bodies = |index| {
+            let [a, b] = bodies(index);
             [if is_fixed(a) { b } else { a }, if is_fixed(b) { a } else { b }]
         };
-        self.coloring.color(count, changed_rows, table, &mut self.lanes);
+        self.coloring.color(count, written_bodies, color_masks, &mut self.lanes);
 
         self.indices.reserve(self.lanes.len() - self.indices.len());
         for lanes in &self.lanes[self.indices.len()..] {
             let mut sides = [Indices::default(); 2];
             for lane in 0..LANES {
-                [sides[0][lane], sides[1][lane]] = rows(lanes[lane] as usize);
+                [sides[0][lane], sides[1][lane]] = bodies(lanes[lane] as usize);
             }
             self.indices.push(BatchIndices::new(sides, &is_fixed));
         }
@@ -107,7 +119,8 @@ impl Batches {
         self.indices.is_empty()
     }
 
-    /// The constraint in each lane of each batch. A short batch repeats its first.
+    /// The constraint in each lane of each batch. A batch with fewer than eight constraints is
+    /// padded with copies of its first.
     #[inline]
     pub fn lanes(&self) -> &[Indices] {
         &self.lanes
@@ -118,26 +131,31 @@ impl Batches {
         &self.indices
     }
 
-    /// After [`Self::color`], the ranges of batches that share no body that can be written.
+    /// After [`Self::color`], the batches of each colour. They share only fixed bodies.
     pub(super) fn colors(&self) -> impl Iterator<Item = Range<usize>> {
         self.coloring.colors()
     }
 
     /// # Safety
-    /// While the run lives, no other may change a body of the batches in `range`.
-    pub(super) unsafe fn run<'a>(&'a self, range: Range<usize>, table: &Table<'a>) -> Run<'a> {
-        // SAFETY: `row_count` was measured from the links' rows, and the caller promises the rest.
-        unsafe { table.run(&self.indices[range], self.row_count) }
+    /// While the run lives, no other thread may write a body of the batches in `range`, or read one
+    /// that is not fixed.
+    pub(super) unsafe fn run<'a>(
+        &'a self,
+        range: Range<usize>,
+        states: &SharedStates<'a>,
+    ) -> Run<'a> {
+        // SAFETY: `reset` made `body_count` exceed every body, and the caller promises the rest.
+        unsafe { states.run(&self.indices[range], self.body_count) }
     }
 }
 
-/// Whether no row is changed by two of the groups.
-pub(super) fn are_apart<'a>(groups: impl Iterator<Item = &'a [BatchIndices]>) -> bool {
+/// Whether no body is written by two of the groups. Debug builds check each parallel stage with it.
+pub(super) fn are_disjoint<'a>(groups: impl Iterator<Item = &'a [BatchIndices]>) -> bool {
     let mut owners = Vec::new();
     groups.enumerate().all(|(group, indices)| {
-        indices.iter().flat_map(BatchIndices::changed_rows).all(|row| {
-            owners.resize(owners.len().max(row as usize + 1), None);
-            *owners[row as usize].get_or_insert(group) == group
+        indices.iter().flat_map(BatchIndices::written_bodies).all(|body| {
+            owners.resize(owners.len().max(body as usize + 1), None);
+            *owners[body as usize].get_or_insert(group) == group
         })
     })
 }

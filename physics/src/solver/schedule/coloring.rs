@@ -1,8 +1,8 @@
 //! Groups constraints into batches of eight that share no body, by greedy graph colouring.
 //!
-//! Colours follow from the order of the constraints alone, and never from the past. The loops here
-//! work out eight addresses and then store to them: many processors hold back every load until they
-//! know where the earlier stores go.
+//! Colours depend only on the list of constraints, and never on earlier steps. The loops here compute
+//! eight addresses and then store to them, because many processors stall a load until the addresses
+//! of all earlier stores are known.
 
 use std::ops::Range;
 
@@ -10,47 +10,52 @@ use crate::simd::{Indices, LANES};
 
 const COLORS: usize = u32::BITS as usize;
 
-/// Room for a count per colour and one for none, with no bounds check.
-const TALLIES: usize = 2 * COLORS;
+/// The length of an array with a counter for each colour and one for the uncoloured. It is a power of
+/// two, so that a cheap remainder replaces the bounds check.
+const COUNTERS: usize = 2 * COLORS;
 
 #[derive(Debug, Default)]
 pub(super) struct Coloring {
     /// The first batch of the first colour.
     start: u32,
-    /// The batch after the last of each colour. The uncoloured come after them all.
+    /// The end of each colour's batches. The batches of uncoloured constraints follow the last colour.
     ends: [u32; COLORS],
-    /// Per constraint. [`COLORS`] stands for none.
+    /// The colour of each constraint, or [`COLORS`] if it is uncoloured.
     colors: Vec<u8>,
 }
 
 impl Coloring {
-    /// Appends to `batches` the constraint in each lane. A short batch repeats its first, which then
-    /// gets the same answer in several lanes, so no kernel needs a mask.
+    /// Appends batches of constraint indices to `batches`. One with fewer than eight constraints is
+    /// padded with copies of its first. Those lanes compute equal results, so no kernel needs a mask.
     ///
-    /// `bodies` gives each of `count` constraints' bodies. One on a single body names it twice.
+    /// `bodies` gives the two bodies that each of `count` constraints writes, or one body twice.
     ///
-    /// `table` is working memory, whose length is a power of two. Bodies share its entries if there
-    /// are too few, which may cost a colour but never joins what should be apart.
+    /// `color_masks` is working memory for the colours that each body has, and its length is a power
+    /// of two. If there are more bodies than entries, several use one entry. That may take more
+    /// colours, but never gives one colour to two constraints on the same body.
     #[inline(always)]
     pub fn color(
         &mut self,
         count: usize,
         bodies: impl Fn(usize) -> [u32; 2],
-        table: &mut [u32],
+        color_masks: &mut [u32],
         batches: &mut Vec<Indices>,
     ) {
-        let mask = table.len().checked_sub(1).expect("the table is not empty");
-        let entries = |index| bodies(index).map(|body| body as usize & mask);
-        self.choose_colors(count, entries, &mut table[..=mask]);
+        let index_mask = color_masks.len().checked_sub(1).expect("there is at least one mask");
+        // SOUNDNESS: a body must always map to the same entry.
+        let entries = |index| bodies(index).map(|body| body as usize & index_mask);
+        self.choose_colors(count, entries, &mut color_masks[..=index_mask]);
 
-        let mut sizes = [0_u32; TALLIES];
+        let mut sizes = [0_u32; COUNTERS];
         for colors in self.colors.as_chunks::<LANES>().0 {
             for color in *colors {
-                sizes[usize::from(color) % TALLIES] += 1;
+                sizes[usize::from(color) % COUNTERS] += 1;
             }
         }
+        // SOUNDNESS: this counting sort starts each colour at a new batch, so that the ranges that
+        // `colors` returns hold one colour each.
         self.start = batches.len() as u32;
-        let (mut next_lane, mut len) = ([0; TALLIES], batches.len());
+        let (mut next_lane, mut len) = ([0; COUNTERS], batches.len());
         for color in 0..=COLORS {
             next_lane[color] = len * LANES;
             len += (sizes[color] as usize).div_ceil(LANES);
@@ -61,24 +66,26 @@ impl Coloring {
         batches.resize(len, Indices::default());
         let lanes = batches.as_flattened_mut();
         for (start, &colors) in (0..).step_by(LANES).zip(self.colors.as_chunks::<LANES>().0) {
-            let mut places = [0; LANES];
-            for (place, color) in places.iter_mut().zip(colors) {
-                *place = next_lane[usize::from(color) % TALLIES];
-                next_lane[usize::from(color) % TALLIES] += 1;
+            let mut positions = [0; LANES];
+            for (position, color) in positions.iter_mut().zip(colors) {
+                *position = next_lane[usize::from(color) % COUNTERS];
+                next_lane[usize::from(color) % COUNTERS] += 1;
             }
-            for (index, place) in (start..).zip(places) {
-                lanes[place] = index;
+            for (index, position) in (start..).zip(positions) {
+                lanes[position] = index;
             }
         }
         batches.truncate(self.ends[COLORS - 1] as usize);
         self.colors.truncate(count);
 
+        // SOUNDNESS: spare lanes must repeat a constraint of their own batch. Any other constraint
+        // could have a body that another worker is writing.
         for &end in next_lane[..COLORS].iter().filter(|&end| end % LANES != 0) {
             let batch = &mut batches[end / LANES];
             *batch = std::array::from_fn(|lane| batch[if lane < end % LANES { lane } else { 0 }]);
         }
         if sizes[COLORS] as usize > count.next_multiple_of(LANES) - count {
-            self.queue_uncolored(entries, table, batches);
+            self.batch_uncolored(entries, color_masks, batches);
         }
     }
 
@@ -89,7 +96,10 @@ impl Coloring {
         colors.take_while(|batches| !batches.is_empty())
     }
 
-    /// Gives each constraint the first colour that neither body has, and pads the list with none.
+    /// Gives each constraint the lowest colour that neither of its bodies has yet, and pads the list
+    /// to a multiple of eight with uncoloured entries.
+    // SOUNDNESS: workers solve the batches of a colour at once, so no two constraints of one colour
+    // may have an entry in common.
     #[inline(always)]
     fn choose_colors(
         &mut self,
@@ -115,10 +125,11 @@ impl Coloring {
         self.colors[count..].fill(COLORS as u8);
     }
 
-    /// A box with hundreds of pushers runs out of colours. Its contacts then take a batch each, in
-    /// turn, and other such boxes fill the lanes beside them.
+    /// Batches the constraints that got no colour, as happens on a box that hundreds of units push.
+    /// Those of one body go into successive batches, whose other lanes are filled from other bodies.
+    /// `earliest` is working memory for the first batch that each body may still join.
     #[cold]
-    fn queue_uncolored(
+    fn batch_uncolored(
         &self,
         entries: impl Fn(usize) -> [usize; 2],
         earliest: &mut [u32],
@@ -131,7 +142,8 @@ impl Coloring {
             let mut batch = first_open.max(earliest[a].max(earliest[b]) as usize);
             match batches.get(batch).map(used_lanes) {
                 None => batches.push([index; LANES]),
-                // Past a full batch, go to the end: searching would be quadratic in a heap.
+                // The batch is full, so append one. A search for a free lane would take quadratic time
+                // when many bodies overlap.
                 Some(LANES) => {
                     (batch, first_open) = (batches.len(), batches.len());
                     batches.push([index; LANES]);
@@ -143,7 +155,7 @@ impl Coloring {
     }
 }
 
-/// How many of a batch's lanes come before those that repeat its first.
+/// The number of constraints in a batch, without the padding that repeats its first.
 #[inline]
 pub(crate) fn used_lanes(lanes: &Indices) -> usize {
     1 + lanes.iter().filter(|&&index| index != lanes[0]).count()

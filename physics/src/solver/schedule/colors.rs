@@ -1,26 +1,26 @@
-//! Batches in colours, which workers solve one colour at a time.
+//! Solves coloured batches in parallel, one colour at a time.
 
 #![expect(unsafe_code)]
 
 use std::ops::{Deref, Range};
 
-use super::access::{Run, Table};
-use super::batches::{Batches, are_apart};
+use super::access::{Run, SharedStates};
+use super::batches::{Batches, are_disjoint};
 use crate::simd::{LANES, Quad};
 use crate::solver::masses::Masses;
 use crate::tasks::Workers;
 
-/// Fewer batches than this are solved before another worker could start on them.
-const LEAST_PART: usize = 24;
+/// Solving fewer batches than this takes less time than passing them to another worker.
+const MIN_BATCHES_PER_PART: usize = 24;
 
 #[derive(Debug, Default)]
 pub(crate) struct Schedule {
     batches: Batches,
     places: Vec<u32>,
-    /// What the batches follow from: the length of the colouring's table, and the constraints' rows,
+    /// The inputs of the last colouring: the number of colour masks, and the constraints' bodies,
     /// with the top bit set in those that are fixed.
     built_for: (usize, Vec<u32>),
-    table: Vec<u32>,
+    color_masks: Vec<u32>,
 }
 
 impl Deref for Schedule {
@@ -33,89 +33,100 @@ impl Deref for Schedule {
 }
 
 impl Schedule {
-    /// Batches the constraints between some `rows`. `body_count` only sizes a table.
+    /// Batches constraints, given the two `bodies` of each. `body_count` only sizes working memory.
     pub(in crate::solver) fn build(
         &mut self,
-        rows: &[[u32; 2]],
+        bodies: &[[u32; 2]],
         body_count: usize,
         masses: Masses<'_>,
     ) {
-        let table_len = body_count.min(8 * rows.len()).next_power_of_two();
+        let mask_count = body_count.min(8 * bodies.len()).next_power_of_two();
         if masses.are_all_dynamic() {
-            self.build_with(rows, |_| false, table_len);
+            self.build_with(bodies, |_| false, mask_count);
         } else {
-            self.build_with(rows, |row| masses.is_fixed(row), table_len);
+            self.build_with(bodies, |body| masses.is_fixed(body), mask_count);
         }
     }
 
     #[inline(always)]
-    fn build_with(&mut self, rows: &[[u32; 2]], is_fixed: impl Fn(u32) -> bool, table_len: usize) {
-        // In a stack or a machine they seldom change.
-        let bodies = rows.as_flattened().iter().map(|&row| row | u32::from(is_fixed(row)) << 31);
-        let (old_table_len, old_bodies) = &mut self.built_for;
-        if (*old_table_len, old_bodies.len()) == (table_len, bodies.len())
-            && bodies.clone().zip(&*old_bodies).fold(0, |bits, (new, old)| bits | new ^ old) == 0
+    fn build_with(
+        &mut self,
+        bodies: &[[u32; 2]],
+        is_fixed: impl Fn(u32) -> bool,
+        mask_count: usize,
+    ) {
+        // The inputs seldom change in a stack or a mechanism, and the last batches are then reused.
+        // SOUNDNESS: the key must include which bodies are fixed, as the colouring leaves those out.
+        let key = bodies.as_flattened().iter().map(|&body| body | u32::from(is_fixed(body)) << 31);
+        let (old_mask_count, old_key) = &mut self.built_for;
+        if (*old_mask_count, old_key.len()) == (mask_count, key.len())
+            && key.clone().zip(&*old_key).fold(0, |bits, (new, old)| bits | new ^ old) == 0
         {
             return;
         }
-        *old_table_len = table_len;
-        old_bodies.clear();
-        old_bodies.extend(bodies);
-        self.table.clear();
-        self.table.resize(table_len, 0);
-        self.batches.color(rows, is_fixed, &mut self.table);
+        *old_mask_count = mask_count;
+        old_key.clear();
+        old_key.extend(key);
+        self.color_masks.clear();
+        self.color_masks.resize(mask_count, 0);
+        self.batches.color(bodies, is_fixed, &mut self.color_masks);
 
-        self.places.resize(rows.len(), 0);
+        self.places.resize(bodies.len(), 0);
         for (first, &lanes) in (0..).step_by(LANES).zip(self.batches.lanes()) {
-            for (place, constraint) in (first..).zip(lanes) {
-                self.places[constraint as usize] = place;
+            for (position, constraint) in (first..).zip(lanes) {
+                self.places[constraint as usize] = position;
             }
         }
     }
 
-    /// A lane of each constraint, counting through all batches.
+    /// For each constraint, `batch * LANES + lane` of a lane that holds it.
     #[inline]
     pub fn places(&self) -> &[u32] {
         &self.places
     }
 
-    /// Cuts all the batches into stages, and those into ranges that workers can solve at once. Work
-    /// that follows these cuts finds a sweep's data in the right worker's cache.
+    /// Splits the batches into stages, and each stage into ranges that workers can solve at once.
+    /// Other passes over the batches use the same ranges, so that a batch stays in one worker's cache.
+    // SOUNDNESS: a stage with several ranges must lie within one colour, and its ranges must not
+    // overlap. Small colours and the uncoloured batches form stages of a single range.
     pub fn stages(
         &self,
         workers: &Workers,
     ) -> impl Iterator<Item = impl Iterator<Item = Range<usize>> + use<>> {
-        let part_len = |color: &Range<usize>| workers.part_len(color.len(), LEAST_PART);
-        let shared = self.colors().filter(move |color| part_len(color) < color.len());
+        let part_len = |color: &Range<usize>| workers.part_len(color.len(), MIN_BATCHES_PER_PART);
+        let parallel = self.colors().filter(move |color| part_len(color) < color.len());
         let mut done = 0;
-        let stages = shared.chain(std::iter::once(self.len()..self.len())).flat_map(move |color| {
-            let alone = std::mem::replace(&mut done, color.end)..color.start;
-            [(alone.len(), alone), (part_len(&color), color)]
-        });
+        let stages =
+            parallel.chain(std::iter::once(self.len()..self.len())).flat_map(move |color| {
+                let serial = std::mem::replace(&mut done, color.end)..color.start;
+                [(serial.len(), serial), (part_len(&color), color)]
+            });
         stages.filter(|(_, stage)| !stage.is_empty()).map(|(len, Range { start, end })| {
             (start..end).step_by(len).map(move |start| start..end.min(start + len))
         })
     }
 
-    /// Has `solve` pass over every batch, with the result of doing so in order. `take` hands out the
-    /// caller's data for the next so many batches.
+    /// Calls `solve` on runs that cover every batch once. The result is that of solving the batches
+    /// in order. `take(n)` returns the caller's data for the next `n` batches.
     pub fn solve<D: Send>(
         &self,
         workers: &Workers,
-        rows: [&mut [Quad]; 2],
+        states: [&mut [Quad]; 2],
         mut take: impl FnMut(usize) -> D,
         solve: impl Fn(D, Run<'_>) + Sync,
     ) {
         debug_assert!(
             workers.part_count() == 1
-                || self.stages(workers).all(|parts| are_apart(parts.map(|it| &self.indices()[it])))
+                || self
+                    .stages(workers)
+                    .all(|parts| are_disjoint(parts.map(|it| &self.indices()[it])))
         );
-        let table = Table::new(rows);
+        let states = SharedStates::new(states);
         for parts in self.stages(workers) {
             workers.each(parts.map(|part| (take(part.len()), part)), |(data, part)| {
-                // SAFETY: a stage of several parts is one colour, in which no body that can be written
-                // appears twice.
-                solve(data, unsafe { self.run(part, &table) });
+                // SAFETY: a stage of several parts is one colour, whose batches share only fixed
+                // bodies, and `each` finishes a stage before the next begins.
+                solve(data, unsafe { self.run(part, &states) });
             });
         }
     }

@@ -1,7 +1,12 @@
 //! The order in which constraints are solved, and which may be solved at once.
 //!
-//! This module alone knows which rows a batch touches. That is what lets it hand them to kernels
-//! with no bounds checks, and to several workers with no locks.
+//! A *batch* is eight constraints, one per SIMD lane, of which no two write the same body. A body is
+//! given by its index in the solver's arrays. A *fixed* body is one that no constraint can move: it
+//! is only read, so any number of lanes and workers may use it at once.
+//!
+//! Only this module can set the bodies of a batch. That is what lets kernels access them with no
+//! bounds checks, and on several workers with no locks. Comments that start with `SOUNDNESS:` mark
+//! the safe code that this relies on.
 
 mod access;
 mod batches;

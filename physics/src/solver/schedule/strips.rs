@@ -1,106 +1,119 @@
-//! Constraints between neighbouring rows, which workers solve a strip at a time.
+//! Solves constraints between bodies with nearby indices in parallel, a strip to a worker.
 //!
-//! A strip is batched by itself, so its bodies stay in the first-level cache, and strips are
-//! prepared side by side. Strips that share no body form a wave. Waves follow from the constraints
-//! alone, so they give the same order for any number of workers.
+//! A *strip* is the constraints of some consecutive bodies. Each is batched by itself, so its bodies
+//! stay in the first-level cache, and strips can be prepared in parallel. A *wave* is a set of strips
+//! that share no body, and so can be solved at once. Waves depend only on the constraints, so the
+//! order of solving is the same for any number of workers.
+//!
+//! To find which strips share bodies cheaply, the bodies are divided into *body ranges* of
+//! `RANGE_LEN` consecutive indices. A strip's *footprint* is the body ranges that it may touch.
 
 #![expect(unsafe_code)]
 
 use std::ops::Range;
 
-use super::access::{Run, Table};
-use super::batches::{Batches, are_apart};
+use super::access::{Run, SharedStates};
+use super::batches::{Batches, are_disjoint};
 use crate::simd::{Quad, Simd};
 use crate::tasks::Workers;
 
-/// For colouring what cannot be dealt. In a heap that is all of a strip, whose bodies and their
-/// neighbours then each have an entry of their own.
-const TABLE_LEN: usize = 2048;
+/// The number of colour masks for the constraints that strided batching leaves over. Where many discs
+/// overlap that is the whole strip, and this gives each of its bodies and their neighbours a mask.
+const COLOR_MASKS: usize = 2048;
 
-/// Stretches up to this far from a strip's first count as near it. Those of other size classes don't.
+/// Body ranges up to this far from that of a strip's first body form the near interval of its
+/// footprint. The rest, which hold discs of other size classes, form the far interval.
 const NEAR: u32 = 8;
 
 #[derive(Debug, Default)]
-pub(crate) struct Strip<const STRETCH: usize> {
+pub(crate) struct Strip<const RANGE_LEN: usize> {
     batches: Batches,
-    /// The stretches of `STRETCH` rows that it may have a body in: near ones, and far ones.
+    /// The near and the far interval of the body ranges that it may touch.
     footprint: [Range<usize>; 2],
     wave: usize,
 }
 
-impl<const STRETCH: usize> Strip<STRETCH> {
-    /// Batches the constraints between `first[i]` and `second[i]`, which can all yield.
+impl<const RANGE_LEN: usize> Strip<RANGE_LEN> {
+    /// Batches the constraints between `first[i]` and `second[i]`, none of which is fixed.
     #[inline(always)]
     pub fn build<S: Simd>(&mut self, simd: S, [first, second]: [&[u32]; 2]) -> &Batches {
-        let ranges = || first.iter().chain(second).map(|row| row / STRETCH as u32);
+        // SOUNDNESS: the footprint must cover every body of the batches, so the two are only ever
+        // set together, from the same lists.
+        let ranges = || first.iter().chain(second).map(|body| body / RANGE_LEN as u32);
         self.footprint = [span(ranges(), |_| true), 0..0];
         if self.footprint[0].len() > NEAR as usize {
-            let is_near = |range: u32| range.abs_diff(first[0] / STRETCH as u32) <= NEAR;
+            let is_near = |range: u32| range.abs_diff(first[0] / RANGE_LEN as u32) <= NEAR;
             self.footprint = [span(ranges(), is_near), span(ranges(), |it| !is_near(it))];
         }
-        self.batches.deal(simd, [first, second], &mut [0; TABLE_LEN]);
+        self.batches.build_strided(simd, [first, second], &mut [0; COLOR_MASKS]);
         &self.batches
     }
 
-    fn ranges(&self) -> impl Iterator<Item = usize> + use<STRETCH> {
+    fn ranges(&self) -> impl Iterator<Item = usize> + use<RANGE_LEN> {
         self.footprint.clone().into_iter().flatten()
     }
 }
 
-/// The shortest range that holds the `numbers` that `count`.
+/// The shortest interval that holds all the `numbers` for which `include` is true.
 #[inline(always)]
-fn span(numbers: impl Iterator<Item = u32>, count: impl Fn(u32) -> bool) -> Range<usize> {
+fn span(numbers: impl Iterator<Item = u32>, include: impl Fn(u32) -> bool) -> Range<usize> {
     let (start, end) = numbers.fold((u32::MAX, 0), |(start, end), number| {
-        let (low, high) = if count(number) { (number, number + 1) } else { (u32::MAX, 0) };
+        let (low, high) = if include(number) { (number, number + 1) } else { (u32::MAX, 0) };
         (start.min(low), end.max(high))
     });
     start as usize..end as usize
 }
 
-/// Strips that each carry a `D`.
+/// A list of strips, each with the caller's data of type `D`.
 #[derive(Debug, Default)]
-pub(crate) struct Strips<D, const STRETCH: usize> {
-    /// Those from `len` on are kept for their memory.
-    strips: Vec<(Strip<STRETCH>, D)>,
+pub(crate) struct Strips<D, const RANGE_LEN: usize> {
+    /// Those from `len` on are unused, and kept to reuse their allocations.
+    strips: Vec<(Strip<RANGE_LEN>, D)>,
     len: usize,
-    /// For each wave, a range that holds its strips, and those of other waves.
+    /// For each wave, the indices from its first strip to its last. Strips of other waves lie between.
     waves: Vec<Range<usize>>,
-    /// For each stretch, a bit for each of the first 64 waves that has a body there.
-    visitors: Vec<u64>,
+    /// For each body range, a bit for each of the first 64 waves that touches it.
+    wave_masks: Vec<u64>,
 }
 
-impl<D: Default + Send, const STRETCH: usize> Strips<D, STRETCH> {
-    /// Has `prepare` [build](Strip::build) a strip of each source.
+impl<D: Default + Send, const RANGE_LEN: usize> Strips<D, RANGE_LEN> {
+    /// Calls `prepare` in parallel to [build](Strip::build) a strip from each source, and then
+    /// assigns the strips to waves.
     pub fn prepare<T: Sync>(
         &mut self,
         workers: &Workers,
         sources: &[T],
-        prepare: impl Fn(&T, &mut Strip<STRETCH>, &mut D) + Sync,
+        prepare: impl Fn(&T, &mut Strip<RANGE_LEN>, &mut D) + Sync,
     ) {
+        // SOUNDNESS: the waves are cleared first, so that if `prepare` panics, no old wave is left
+        // to be solved with new strips.
         self.waves.clear();
         self.len = sources.len();
         self.strips.resize_with(self.len.max(self.strips.len()), Default::default);
         let strips = sources.iter().zip(&mut self.strips);
         workers.each(strips, |(source, (strip, data))| prepare(source, strip, data));
 
-        self.form_waves();
+        self.assign_waves();
     }
 
-    /// Puts each strip in the first wave that it does not meet. Past 64, each has one of its own.
-    fn form_waves(&mut self) {
-        let Self { strips, len, waves, visitors } = self;
-        visitors.clear();
+    /// Puts each strip in the first wave that its footprint does not overlap. A strip that overlaps
+    /// all of the first 64 gets a wave to itself.
+    // SOUNDNESS: workers solve the strips of a wave at once, so their footprints must be disjoint.
+    fn assign_waves(&mut self) {
+        let Self { strips, len, waves, wave_masks } = self;
+        wave_masks.clear();
         for (index, (strip, _)) in strips[..*len].iter_mut().enumerate() {
             if strip.batches.is_empty() {
                 strip.wave = usize::MAX;
                 continue;
             }
             let end = strip.footprint[0].end.max(strip.footprint[1].end);
-            visitors.resize(visitors.len().max(end), 0);
-            let met = strip.ranges().fold(0, |met, range| met | visitors[range]);
-            let lowest_free = !met & met.wrapping_add(1);
-            strip.ranges().for_each(|range| visitors[range] |= lowest_free);
-            strip.wave = if met == u64::MAX { waves.len() } else { met.trailing_ones() as usize };
+            wave_masks.resize(wave_masks.len().max(end), 0);
+            let taken = strip.ranges().fold(0, |taken, range| taken | wave_masks[range]);
+            let lowest_free = !taken & taken.wrapping_add(1);
+            strip.ranges().for_each(|range| wave_masks[range] |= lowest_free);
+            strip.wave =
+                if taken == u64::MAX { waves.len() } else { taken.trailing_ones() as usize };
             match waves.get_mut(strip.wave) {
                 Some(wave) => wave.end = index + 1,
                 None => waves.push(index..index + 1),
@@ -112,24 +125,26 @@ impl<D: Default + Send, const STRETCH: usize> Strips<D, STRETCH> {
         self.strips[..self.len].iter().map(|(strip, data)| (&strip.batches, data))
     }
 
-    /// Has `solve` pass over every strip, with the result of doing so wave by wave.
+    /// Calls `solve` once on every strip that has constraints, one wave after another.
     pub fn solve(
         &mut self,
         workers: &Workers,
-        rows: [&mut [Quad]; 2],
+        states: [&mut [Quad]; 2],
         solve: impl Fn(&mut D, Run<'_>) + Sync,
     ) {
-        let table = Table::new(rows);
+        let states = SharedStates::new(states);
         for (number, wave) in self.waves.iter().enumerate() {
             let strips = &mut self.strips[wave.clone()];
             let members = strips.iter().filter(|(strip, _)| strip.wave == number);
             debug_assert!(
-                workers.part_count() == 1 || are_apart(members.map(|it| it.0.batches.indices()))
+                workers.part_count() == 1 || are_disjoint(members.map(|it| it.0.batches.indices()))
             );
+            // SOUNDNESS: the filter drops the strips of other waves, which may share bodies with these.
             let members = strips.iter_mut().filter(|(strip, _)| strip.wave == number);
             workers.each(members, |(strip, data)| {
-                // SAFETY: strips of one wave have footprints that do not meet, so they share no body.
-                solve(data, unsafe { strip.batches.run(0..strip.batches.len(), &table) })
+                // SAFETY: the strips of a wave have disjoint footprints, so they share no body, and
+                // `each` finishes a wave before the next begins.
+                solve(data, unsafe { strip.batches.run(0..strip.batches.len(), &states) })
             });
         }
     }

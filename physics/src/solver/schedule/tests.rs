@@ -4,11 +4,11 @@ use super::*;
 use crate::simd::{LANES, Quad, QuadLanes, SimdLevel, dispatch};
 use crate::solver::masses::{Mass, Masses};
 use crate::tasks::Workers;
-use crate::tasks::tests::team_of;
+use crate::tasks::tests::spawn_workers;
 
 const BODIES: usize = 3_000;
 
-/// Links between two different bodies, a quarter of them from one of a few hubs.
+/// Constraints between two different bodies, a quarter of them from one of a few hubs.
 fn graph(seed: u64) -> Vec<[u32; 2]> {
     let mut rng = fastrand::Rng::with_seed(seed);
     let hubs = rng.u32(1..20);
@@ -19,8 +19,8 @@ fn graph(seed: u64) -> Vec<[u32; 2]> {
     (0..seed * 500).map(indices).collect()
 }
 
-/// Adds one to both bodies of every link.
-fn count_links(run: Run<'_>) {
+/// Adds one to both bodies of every constraint.
+fn count_constraints(run: Run<'_>) {
     dispatch!(SimdLevel::detect(), simd => for access in run {
         for side in 0..2 {
             let one = QuadLanes::from_fn(simd, |_| Quad([1.0; 4]));
@@ -29,11 +29,11 @@ fn count_links(run: Run<'_>) {
     });
 }
 
-fn assert_counted(rows: &[Quad], indices: &[[u32; 2]], is_fixed: impl Fn(u32) -> bool) {
+fn assert_counted(states: &[Quad], indices: &[[u32; 2]], is_fixed: impl Fn(u32) -> bool) {
     let mut degrees = vec![0.0; BODIES];
     let ends = indices.as_flattened().iter().filter(|&&body| !is_fixed(body));
     ends.for_each(|&body| degrees[body as usize] += 1.0);
-    assert!(rows.iter().map(|row| row.0[0]).eq(degrees));
+    assert!(states.iter().map(|state| state.0[0]).eq(degrees));
 }
 
 #[test]
@@ -49,8 +49,8 @@ fn every_constraint_gets_one_lane_and_no_batch_repeats_a_body() {
             batches.color(&indices, |_| false, &mut [0; 4096]);
         } else {
             let (first, second): (Vec<_>, Vec<_>) = indices.iter().map(|&[a, b]| (a, b)).unzip();
-            let table = &mut [0; 1024];
-            dispatch!(SimdLevel::detect(), simd => batches.deal(simd, [&first, &second], table));
+            let color_masks = &mut [0; 1024];
+            dispatch!(SimdLevel::detect(), simd => batches.build_strided(simd, [&first, &second], color_masks));
         }
         let mut seen = Vec::new();
         for lanes in batches.lanes() {
@@ -70,15 +70,21 @@ fn every_constraint_gets_one_lane_and_no_batch_repeats_a_body() {
 }
 
 #[test]
-fn a_sweep_by_colours_loses_no_write_and_spares_fixed_bodies() {
+fn solving_by_colours_loses_no_write_and_writes_no_fixed_body() {
     let is_fixed = |body| body % 7 == 0;
     let mass = |body| Mass { is_dynamic: !is_fixed(body), ..Mass::default() };
     let masses: Vec<_> = (0..BODIES as u32).map(mass).collect();
-    for (seed, workers) in [(5, Workers::default()), (12, team_of(2)), (20, team_of(5))] {
+    for (seed, workers) in [(5, Workers::default()), (12, spawn_workers(2)), (20, spawn_workers(5))]
+    {
         let (indices, mut batches) = (graph(seed), Schedule::default());
         let [mut linear, mut angular] = [(); 2].map(|()| vec![Quad::default(); BODIES]);
         batches.build(&indices, BODIES, Masses { first_row: 0, masses: &masses });
-        batches.solve(&workers, [&mut linear, &mut angular], |_| (), |(), run| count_links(run));
+        batches.solve(
+            &workers,
+            [&mut linear, &mut angular],
+            |_| (),
+            |(), run| count_constraints(run),
+        );
         assert_counted(&linear, &indices, is_fixed);
     }
 }
@@ -86,8 +92,8 @@ fn a_sweep_by_colours_loses_no_write_and_spares_fixed_bodies() {
 #[test]
 fn a_schedule_does_not_depend_on_what_it_was_built_for_before() {
     let layout = |it: &Schedule| {
-        let changed: Vec<_> = it.indices().iter().flat_map(BatchIndices::changed_rows).collect();
-        (it.lanes().to_vec(), changed)
+        let written: Vec<_> = it.indices().iter().flat_map(BatchIndices::written_bodies).collect();
+        (it.lanes().to_vec(), written)
     };
     let (mut indices, mut reused) = (graph(4), Schedule::default());
     let (mut masses, mut body_count) = (vec![Mass { is_dynamic: true, ..Mass::default() }], BODIES);
@@ -104,14 +110,15 @@ fn a_schedule_does_not_depend_on_what_it_was_built_for_before() {
             schedule.build(&indices, body_count, Masses { first_row: 0, masses: &masses });
         }
         assert_eq!(layout(&reused), layout(&fresh), "change {change}");
-        let seated = reused.places().iter().map(|&it| reused.lanes().as_flattened()[it as usize]);
-        assert!(seated.eq(0..indices.len() as u32));
+        let in_lanes = reused.places().iter().map(|&it| reused.lanes().as_flattened()[it as usize]);
+        assert!(in_lanes.eq(0..indices.len() as u32));
     }
 }
 
 #[test]
-fn a_sweep_by_strips_loses_no_write() {
-    for (seed, workers) in [(5, Workers::default()), (12, team_of(2)), (20, team_of(5))] {
+fn solving_by_strips_loses_no_write() {
+    for (seed, workers) in [(5, Workers::default()), (12, spawn_workers(2)), (20, spawn_workers(5))]
+    {
         let (mut indices, mut strips) = (graph(seed), Strips::<(), 32>::default());
         indices.sort_unstable();
         let sources: Vec<_> = indices.chunks(if seed == 12 { 40 } else { 300 }).collect();
@@ -120,7 +127,7 @@ fn a_sweep_by_strips_loses_no_write() {
             dispatch!(SimdLevel::detect(), simd => strip.build(simd, [&first, &second]));
         });
         let [mut linear, mut angular] = [(); 2].map(|()| vec![Quad::default(); BODIES]);
-        strips.solve(&workers, [&mut linear, &mut angular], |(), run| count_links(run));
+        strips.solve(&workers, [&mut linear, &mut angular], |(), run| count_constraints(run));
         assert_counted(&linear, &indices, |_| false);
     }
 }

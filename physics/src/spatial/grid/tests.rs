@@ -6,7 +6,7 @@ use super::*;
 use crate::simd::SimdLevel;
 use crate::spatial::Buckets;
 use crate::tasks::Workers;
-use crate::tasks::tests::team_of;
+use crate::tasks::tests::spawn_workers;
 
 const MARGIN: f32 = 0.02;
 
@@ -121,7 +121,7 @@ fn queries_stay_right_as_circles_move_and_go() {
 fn a_sort_is_that_of_all_the_circles_however_few_have_moved() {
     for seed in 0..40 {
         let rng = &mut Rng::with_seed(seed);
-        let (mut grid, workers) = (Grid::default(), team_of(1 + seed as usize % 3));
+        let (mut grid, workers) = (Grid::default(), spawn_workers(1 + seed as usize % 3));
         for reach in [0.0, 0.05, 0.3, 0.05, 40.0, 0.05] {
             for (x, y) in grid.centers_mut(16).1.flat_map(|[x, y]| x.iter_mut().zip(y)) {
                 [*x, *y] = (Vec2::new(*x, *y) + offset(rng, reach)).into();
