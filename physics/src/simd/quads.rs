@@ -47,12 +47,12 @@ impl<S: Simd> QuadLanes<S> {
     #[inline(always)]
     pub fn from_two_columns(first: f32x8<S>, second: f32x8<S>) -> Self {
         let zero = f32x8::splat(first.simd, 0.0);
-        let xy_mask = xy_mask(first.simd);
+        let is_xy = xy_mask(first.simd);
         let (low, high) = zip_halves(first, second);
         Self([
-            xy_mask.select(low, zero),
+            is_xy.select(low, zero),
             low.slide_within_blocks::<2>(zero),
-            xy_mask.select(high, zero),
+            is_xy.select(high, zero),
             high.slide_within_blocks::<2>(zero),
         ])
     }
@@ -132,33 +132,33 @@ pub(crate) fn store_quad_pairs<S: Simd>(pairs: [f32x8<S>; 4], quads: &mut [Quad;
 
 /// The first two numbers of each quad of [`load_quad_pairs`], packed into two vectors.
 #[inline(always)]
-pub(crate) fn fronts<S: Simd>([a, b, c, d]: [f32x8<S>; 4]) -> [f32x8<S>; 2] {
-    let (front, zero) = (xy_mask(a.simd), f32x8::splat(a.simd, 0.0));
+pub(crate) fn packed_xy<S: Simd>([a, b, c, d]: [f32x8<S>; 4]) -> [f32x8<S>; 2] {
+    let (is_xy, zero) = (xy_mask(a.simd), f32x8::splat(a.simd, 0.0));
     [
-        front.select(a, zero.slide_within_blocks::<2>(b)),
-        front.select(c, zero.slide_within_blocks::<2>(d)),
+        is_xy.select(a, zero.slide_within_blocks::<2>(b)),
+        is_xy.select(c, zero.slide_within_blocks::<2>(d)),
     ]
 }
 
-/// The vector of [`fronts`] that holds the first two numbers of `quad`, and their lanes in it.
+/// The vector of [`packed_xy`] that holds the first two numbers of `quad`, and their lanes in it.
 #[inline(always)]
-pub(crate) fn front_place(quad: usize) -> (usize, Range<usize>) {
+pub(crate) fn packed_xy_lanes(quad: usize) -> (usize, Range<usize>) {
     let start = 4 * (quad & 1) + (quad & 2);
     (quad / 4, start..start + 2)
 }
 
-/// Replaces the first two numbers of each quad with values in the layout of [`fronts`].
+/// Replaces the first two numbers of each quad with values in the layout of [`packed_xy`].
 #[inline(always)]
-pub(crate) fn with_fronts<S: Simd>(
+pub(crate) fn with_packed_xy<S: Simd>(
     [a, b, c, d]: [f32x8<S>; 4],
     [low, high]: [f32x8<S>; 2],
 ) -> [f32x8<S>; 4] {
-    let front = xy_mask(a.simd);
+    let is_xy = xy_mask(a.simd);
     [
-        front.select(low, a),
-        front.select(low.slide_within_blocks::<2>(low), b),
-        front.select(high, c),
-        front.select(high.slide_within_blocks::<2>(high), d),
+        is_xy.select(low, a),
+        is_xy.select(low.slide_within_blocks::<2>(low), b),
+        is_xy.select(high, c),
+        is_xy.select(high.slide_within_blocks::<2>(high), d),
     ]
 }
 

@@ -34,7 +34,7 @@ pub(super) struct SolverBodies {
     pub discs: Vec<Quad>,
     /// From the ground on.
     masses: Vec<Mass>,
-    /// The [`fronts`] of the linear rows before the constraints of the current sub-step.
+    /// The [`packed_xy`] of the linear rows before the constraints of the current sub-step.
     unconstrained: Vec<[Lanes; 2]>,
     /// From `first_forced` on.
     linear_forcing: Vec<LinearForcing>,

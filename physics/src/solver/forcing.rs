@@ -3,12 +3,12 @@
 use super::StepParams;
 use crate::math::{clamp, min};
 use crate::model::{BodyDef, BodyFlags, Motion, PoseData, Settings};
-use crate::simd::{LANES, Lanes, front_place};
+use crate::simd::{LANES, Lanes, packed_xy_lanes};
 
 /// A body may turn by this many radians in a step, unless it allows fast rotation.
 const MAX_TURN: f32 = std::f32::consts::FRAC_PI_4;
 
-/// Its numbers lie as the bodies' velocities do in [`fronts`](crate::simd::fronts).
+/// Its numbers lie as the bodies' velocities do in [`packed_xy`](crate::simd::packed_xy).
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct LinearForcing {
     /// If not, `gain` and `keep` are out of date.
@@ -27,7 +27,7 @@ impl LinearForcing {
         let gravity_scale = if motion.inverse_mass > 0.0 { motion.gravity_scale } else { 0.0 };
         let acceleration = motion.force * motion.inverse_mass + settings.gravity * gravity_scale;
         let (gain, (half, place)) =
-            (settings.limit_speed(motion.unlocked(h * acceleration)), front_place(lane));
+            (settings.limit_speed(motion.unlocked(h * acceleration)), packed_xy_lanes(lane));
         gain.write_to_slice(&mut self.gain[half].0[place.clone()]);
         self.keep[half].0[place].fill(damping_factor(motion.linear_damping, h));
     }

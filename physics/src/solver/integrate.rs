@@ -15,7 +15,7 @@ impl BodyRange<'_> {
             let forcing =
                 self.linear_forcing.get(chunk.wrapping_sub(unforced)).filter(|it| it.is_forced);
             let pairs = load_quad_pairs(simd, rows);
-            let mut velocities = fronts(pairs);
+            let mut velocities = packed_xy(pairs);
             for (half, velocity) in velocities.iter_mut().enumerate() {
                 let free = match forcing {
                     Some(it) => *velocity * it.keep[half].load(simd) + it.gain[half].load(simd),
@@ -26,7 +26,7 @@ impl BodyRange<'_> {
                 unconstrained[half].store(free);
             }
             if repeat || forcing.is_some() {
-                store_quad_pairs(with_fronts(pairs, velocities), rows);
+                store_quad_pairs(with_packed_xy(pairs, velocities), rows);
             }
         }
         for (rows, forcing) in self.turning() {

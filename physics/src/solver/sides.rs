@@ -26,7 +26,7 @@ impl Side {
         bodies: &SolverBodies,
     ) {
         for (index, side) in sides.iter_mut().enumerate() {
-            let rows = indices.rows(index);
+            let rows = indices.bodies(index);
             let [x, y, inverse_inertia, _] = columns(
                 simd,
                 #[inline(always)]
@@ -155,7 +155,7 @@ impl<'a, S: Simd> Pair<'a, S> {
         bodies: &SolverBodies,
     ) -> Self {
         let (SolverBodies { linear, angular, .. }, a, b) =
-            (bodies, indices.rows(0), indices.rows(1));
+            (bodies, indices.bodies(0), indices.bodies(1));
         Self {
             sides,
             a: Body::new(&sides[0], gather(simd, linear, &a), gather(simd, angular, &a)),

@@ -93,14 +93,18 @@ impl Group {
     pub(super) fn store<R: ContactRecord>(&self, workers: &Workers, records: &mut [R]) {
         let len = workers.part_len(self.members.contacts.len(), MIN_BATCHES_PER_TASK * LANES);
         let parts = DisjointMut::split(workers, records, &self.members.contacts, len);
-        workers.each(parts.zip(self.schedule.places().chunks(len)), |(mut records, places)| {
-            for (at, &place) in places.iter().enumerate() {
-                if at + LANES < places.len() {
-                    records[at + LANES].prefetch();
+        workers.each(
+            parts.zip(self.schedule.constraint_lanes().chunks(len)),
+            |(mut records, places)| {
+                for (at, &place) in places.iter().enumerate() {
+                    if at + LANES < places.len() {
+                        records[at + LANES].prefetch();
+                    }
+                    records[at]
+                        .store(&self.batches[place as usize / LANES], place as usize % LANES);
                 }
-                records[at].store(&self.batches[place as usize / LANES], place as usize % LANES);
-            }
-        });
+            },
+        );
     }
 
     pub(super) fn report_hits<R: ContactRecord>(

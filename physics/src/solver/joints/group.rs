@@ -146,7 +146,7 @@ impl Group {
         let len = workers.part_len(self.joints.len(), MIN_BATCHES_PER_TASK * LANES);
         let parts = DisjointMut::split(workers, joints.records.as_mut_slice(), &self.joints, len);
         workers.collect(
-            parts.zip(self.schedule.places().chunks(len)),
+            parts.zip(self.schedule.constraint_lanes().chunks(len)),
             events,
             |(mut records, places), events| {
                 for (at, (&id, &place)) in records.keys().iter().zip(places).enumerate() {

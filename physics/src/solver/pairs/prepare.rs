@@ -62,8 +62,8 @@ impl StripSolver {
         let (circles, impulses) = (&inputs.bodies.discs[..], pairs.impulses());
         let sources = batches.indices().iter().zip(batches.lanes());
         for (batch, (indices, lanes)) in self.batches.iter_mut().zip(sources) {
-            let [xa, ya, radius_a, inverse_mass_a] = gather(simd, circles, &indices.rows(0));
-            let [xb, yb, radius_b, inverse_mass_b] = gather(simd, circles, &indices.rows(1));
+            let [xa, ya, radius_a, inverse_mass_a] = gather(simd, circles, &indices.bodies(0));
+            let [xb, yb, radius_b, inverse_mass_b] = gather(simd, circles, &indices.bodies(1));
             let offset = Vec2x8 { x: xb - xa, y: yb - ya };
             let distance = offset.dot(offset).sqrt();
             let accumulated = pick(simd, lanes, |pair| impulses[pair].normal);
@@ -91,8 +91,8 @@ impl StripSolver {
             self.batches.iter_mut().zip(&mut self.limits).zip(sources)
         {
             let (a, b) = (
-                gather(simd, rule_inputs, &indices.rows(0)),
-                gather(simd, rule_inputs, &indices.rows(1)),
+                gather(simd, rule_inputs, &indices.bodies(0)),
+                gather(simd, rule_inputs, &indices.bodies(1)),
             );
             let geometry = (batch.normal.load(simd), batch.separation.load(simd));
             let modification = Modification::new(a, b, geometry, params, model);
@@ -127,7 +127,7 @@ impl StripSolver {
         let Inputs { params, bodies, materials, .. } = *inputs;
         let sources = batches.indices().iter().zip(batches.lanes());
         for (index, (batch, (indices, lanes))) in self.batches.iter().zip(sources).enumerate() {
-            let rows = [indices.rows(0), indices.rows(1)];
+            let rows = [indices.bodies(0), indices.bodies(1)];
             if !materials.is_empty() {
                 let [friction_a, restitution_a, radius_a, spin_gain_a] =
                     gather(simd, materials, &rows[0]);
@@ -192,7 +192,7 @@ impl PairBatch {
 
     /// A lane's shapes, the lesser id first, and where they touch.
     pub fn site(&self, indices: &BatchIndices, lane: usize, grid: &Grid<Disc>) -> ContactSite {
-        let [a, b] = [0, 1].map(|side| indices.rows(side)[lane] as usize);
+        let [a, b] = [0, 1].map(|side| indices.bodies(side)[lane] as usize);
         let (normal, first) = (self.normal.get(lane), grid.items()[a].shape);
         let point = grid.center(a) + normal * (grid.radius(a) + 0.5 * self.separation.0[lane]);
         let shapes = ordered(first, grid.items()[b].shape);
@@ -207,7 +207,7 @@ impl PairBatch {
         grid: &Grid<Disc>,
     ) {
         for lane in (0..LANES).filter(|&lane| distances[lane] < COINCIDENT) {
-            let [a, b] = [0, 1].map(|side| grid.items()[indices.rows(side)[lane] as usize].body);
+            let [a, b] = [0, 1].map(|side| grid.items()[indices.bodies(side)[lane] as usize].body);
             self.normal.set(lane, parting_direction(a, b));
         }
     }

@@ -36,7 +36,7 @@ impl BatchIndices {
 
     /// The index of each lane's body on one side.
     #[inline(always)]
-    pub fn rows(&self, side: usize) -> Indices {
+    pub fn bodies(&self, side: usize) -> Indices {
         let mut bodies = self.offsets[side];
         for body in &mut bodies {
             *body /= QUAD_BYTES;

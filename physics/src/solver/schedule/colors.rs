@@ -16,7 +16,7 @@ const MIN_BATCHES_PER_PART: usize = 24;
 #[derive(Debug, Default)]
 pub(crate) struct Schedule {
     batches: Batches,
-    places: Vec<u32>,
+    constraint_lanes: Vec<u32>,
     /// The inputs of the last colouring: the number of colour masks, and the constraints' bodies,
     /// with the top bit set in those that are fixed.
     built_for: (usize, Vec<u32>),
@@ -71,18 +71,18 @@ impl Schedule {
         self.color_masks.resize(mask_count, 0);
         self.batches.color(bodies, is_fixed, &mut self.color_masks);
 
-        self.places.resize(bodies.len(), 0);
+        self.constraint_lanes.resize(bodies.len(), 0);
         for (first, &lanes) in (0..).step_by(LANES).zip(self.batches.lanes()) {
-            for (position, constraint) in (first..).zip(lanes) {
-                self.places[constraint as usize] = position;
+            for (lane, constraint) in (first..).zip(lanes) {
+                self.constraint_lanes[constraint as usize] = lane;
             }
         }
     }
 
     /// For each constraint, `batch * LANES + lane` of a lane that holds it.
     #[inline]
-    pub fn places(&self) -> &[u32] {
-        &self.places
+    pub fn constraint_lanes(&self) -> &[u32] {
+        &self.constraint_lanes
     }
 
     /// Splits the batches into stages, and each stage into ranges that workers can solve at once.

@@ -110,7 +110,8 @@ fn a_schedule_does_not_depend_on_what_it_was_built_for_before() {
             schedule.build(&indices, body_count, Masses { first_row: 0, masses: &masses });
         }
         assert_eq!(layout(&reused), layout(&fresh), "change {change}");
-        let in_lanes = reused.places().iter().map(|&it| reused.lanes().as_flattened()[it as usize]);
+        let in_lanes =
+            reused.constraint_lanes().iter().map(|&it| reused.lanes().as_flattened()[it as usize]);
         assert!(in_lanes.eq(0..indices.len() as u32));
     }
 }
