@@ -2,7 +2,7 @@
 
 mod convex;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use physics::{AabbTree, JointKind, Transform};
 use serde::{Deserialize, Serialize};
@@ -13,7 +13,8 @@ use convex::Convex;
 /// The faults of a simulation. Less is better.
 ///
 /// Overlap is counted for each pair of shapes that overlap, walls included, in radii of the
-/// smaller dynamic one. A polygon's radius is half its least width.
+/// smaller dynamic one. A polygon's radius is half its least width. A chain is one shape, and only
+/// its deepest segment counts, so that an overlap at a vertex is not counted twice.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Quality {
     /// The mean overlap, in radii.
@@ -32,14 +33,14 @@ impl Quality {
     /// The quality of one moment, given the transform of each body that has appeared.
     pub fn measure(scene: &Scene, transforms: &[Transform]) -> Self {
         let overlaps = overlaps(scene, transforms);
-        let is_lost = |&(_, now): &(&Body, &Transform)| {
+        let has_escaped = |&(_, now): &(&Body, &Transform)| {
             !now.position.is_finite()
                 || scene.enclosure.is_some_and(|inside| !inside.contains(now.position))
         };
         Self {
             mean_overlap: mean(overlaps.iter().copied()).unwrap_or(0.0),
             max_overlap: overlaps.into_iter().max_by(f32::total_cmp).unwrap_or(0.0),
-            escaped: dynamic_bodies(scene, transforms).filter(is_lost).count(),
+            escaped: dynamic_bodies(scene, transforms).filter(has_escaped).count(),
             sink: if scene.is_stack { sink(scene, transforms) } else { None },
             joint_gap: joint_gap(scene, transforms),
         }
@@ -82,31 +83,36 @@ impl Quality {
 fn overlaps(scene: &Scene, transforms: &[Transform]) -> Vec<f32> {
     let mut tree = AabbTree::default();
     let mut shapes = Vec::new();
+    let mut parts = Vec::new();
     for (index, (body, &transform)) in scene.bodies.iter().zip(transforms).enumerate() {
         for shape in &body.shapes {
             for convex in Convex::parts(&shape.outline, transform) {
                 let radius = (body.kind == BodyKind::Dynamic).then(|| convex.radius());
-                tree.insert(convex.aabb(), shapes.len());
-                shapes.push((index, shape.filter, convex, radius));
+                tree.insert(convex.aabb(), parts.len());
+                parts.push((shapes.len(), convex, radius));
             }
+            shapes.push((index, shape.filter));
         }
     }
     let joints = scene.joints.iter().filter(|joint| !joint.collide_connected);
     let joined: BTreeSet<_> =
         joints.map(|it| it.bodies).flat_map(|[a, b]| [(a, b), (b, a)]).collect();
 
-    let mut overlaps = Vec::new();
+    let mut deepest = BTreeMap::new();
     tree.moved_pairs(|a, b| {
-        let (body_a, filter_a, a, radius_a) = &shapes[a];
-        let (body_b, filter_b, b, radius_b) = &shapes[b];
+        let (&(shape_a, ref a, radius_a), &(shape_b, ref b, radius_b)) = (&parts[a], &parts[b]);
+        let ((body_a, filter_a), (body_b, filter_b)) = (&shapes[shape_a], &shapes[shape_b]);
         let collide =
             body_a != body_b && filter_a.allows(filter_b) && !joined.contains(&(*body_a, *body_b));
-        let radius = radius_a.iter().chain(radius_b).copied().min_by(f32::total_cmp);
-        if let Some(radius) = radius.filter(|_| collide) {
-            overlaps.extend(Some(a.overlap(b) / radius).filter(|&depth| depth > 0.0));
+        let radius = radius_a.into_iter().chain(radius_b).min_by(f32::total_cmp);
+        let depth = radius.filter(|_| collide).map(|radius| a.overlap(b) / radius);
+        if let Some(depth) = depth.filter(|&depth| depth > 0.0) {
+            let entry =
+                deepest.entry((shape_a.min(shape_b), shape_a.max(shape_b))).or_insert(depth);
+            *entry = std::cmp::max_by(*entry, depth, f32::total_cmp);
         }
     });
-    overlaps
+    deepest.into_values().collect()
 }
 
 fn joint_gap(scene: &Scene, transforms: &[Transform]) -> Option<f32> {

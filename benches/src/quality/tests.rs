@@ -50,6 +50,23 @@ fn overlaps_and_escapes_are_counted() {
 }
 
 #[test]
+fn a_chain_counts_once_for_each_shape_that_overlaps_it() {
+    let mut scene = Scene::default();
+    let room = [[0.0, 0.0], [0.0, 9.0], [9.0, 9.0], [9.0, 0.0], [6.0, 0.0], [3.0, 0.0]];
+    let walls = Shape::new(Outline::Loop(room.map(Vec2::from).into()));
+    scene.add(Body::new(BodyKind::Static, Vec2::ZERO, [walls]));
+    // The first two reach across a vertex. The depths are 0.2, 0.1 and 0.6 radii.
+    scene.add(Body::new(BodyKind::Dynamic, [3.1, 0.4], [Shape::circle(0.5)]));
+    let vehicle = Shape::rectangle(Vec2::ZERO, [1.0, 0.8]);
+    scene.add(Body::new(BodyKind::Dynamic, [6.0, 0.36], [vehicle]));
+    let turned = Body::new(BodyKind::Dynamic, [0.5 * SQRT_2 - 0.3, 5.0], [Shape::square(1.0)]);
+    scene.add(turned.angle(FRAC_PI_4));
+    let quality = Quality::measure(&scene, &at_start(&scene));
+    assert_near(quality.mean_overlap, 0.3);
+    assert_near(quality.max_overlap, 0.6);
+}
+
+#[test]
 fn joints_are_judged_by_their_gaps_and_what_does_not_collide_may_overlap() {
     let mut scene = Scene::default();
     let ghost = Shape::circle(1.0).filter(Filter::default().mask(0));
