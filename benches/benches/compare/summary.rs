@@ -8,9 +8,14 @@ use crate::details::verdict;
 use crate::options::Options;
 use crate::table::{Table, figure, megabytes, milliseconds};
 
-/// Scenes that are meant to be read against another.
-const BASELINES: [(&str, &str); 3] =
-    [("crowd_rts", "crowd_crates"), ("crowd_churn", "crowd_clash"), ("crowd_idle", "crowd_100k")];
+/// Scenes whose cost is printed as a ratio, each with the scene that it is divided by.
+const BASELINES: &[(&str, &str)] = &[
+    ("crowd_rts", "crowd_crates"),
+    ("crowd_churn", "crowd_clash"),
+    ("crowd_idle", "crowd_100k"),
+    ("crowd_maze_events", "crowd_maze"),
+    ("crowd_vehicles", "crowd_clash"),
+];
 
 /// A column's title, and how it reads a contest.
 type Column = (String, Box<dyn Fn(&Contest) -> String>);
@@ -30,14 +35,17 @@ pub fn print(contests: &[Contest], options: &Options) {
     for &engine in options.engines.iter().filter(|&&engine| engine != Engine::Box2d) {
         print_geometric_mean(&classics, engine);
     }
-    let tick = |name| Some(named(name)?.entry(Engine::Throng)?.timing.tick());
-    for (scene, baseline) in BASELINES {
-        if let Some((time, base)) = tick(scene).zip(tick(baseline)) {
-            let ratio = time.div_duration_f64(base);
-            println!(
-                "- In Throng, a tick of `{scene}` costs {ratio:.3} times one of `{baseline}`."
-            );
+    let entry = |name| named(name)?.entry(Engine::Throng);
+    for &(scene, baseline) in BASELINES {
+        let Some((entry, base)) = entry(scene).zip(entry(baseline)) else { continue };
+        let ratio = entry.timing.tick().div_duration_f64(base.timing.tick());
+        let step_ratio = entry.timing.step.div_duration_f64(base.timing.step);
+        print!("- In Throng, a tick of `{scene}` costs {ratio:.3} times one of `{baseline}`");
+        print!(" (the step, {step_ratio:.3})");
+        if let Some((bytes, base_bytes)) = entry.peak_memory.zip(base.peak_memory) {
+            print!(", with {:.2} times the peak memory", bytes as f64 / base_bytes as f64);
         }
+        println!(".");
     }
 }
 

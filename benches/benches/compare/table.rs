@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 /// The width of a column of names.
-const NAME_WIDTH: usize = 15;
+const NAME_WIDTH: usize = 20;
 /// The least width of a column of figures.
 const FIGURE_WIDTH: usize = 7;
 

@@ -1,15 +1,17 @@
 //! A scene built in Rapier.
 
 use std::f32::consts::TAU;
+use std::sync::mpsc::{Receiver, channel};
 
 use physics::{Error, JointKind, Transform, Vec2};
 use rapier2d::prelude::{
-    CoefficientCombineRule, ColliderBuilder, Group, InteractionGroups, InteractionTestMode,
-    PhysicsWorld, Pose, RevoluteJointBuilder, RigidBodyBuilder, RigidBodyHandle, RigidBodyType,
-    Vector,
+    ActiveEvents, ChannelEventCollector, CoefficientCombineRule, ColliderBuilder, CollisionEvent,
+    Group, InteractionGroups, InteractionTestMode, PhysicsWorld, Pose, RevoluteJointBuilder,
+    RigidBodyBuilder, RigidBodyHandle, RigidBodyType, Vector,
 };
 use throng_scenes::{
-    Body, BodyKind, Joint, Outline, SUB_STEPS, Scene, Shape, Simulation, TIME_STEP, Unit, keep_id,
+    Body, BodyKind, EventCounts, Joint, Outline, SUB_STEPS, Scene, Shape, Simulation, TIME_STEP,
+    Unit, keep_id,
 };
 
 /// The gain of a motor that should hold its speed, in 1/s: far above the rate of sub-steps.
@@ -25,6 +27,8 @@ pub struct Rapier {
     enable_sleep: bool,
     /// The kinematic bodies that are moved by position.
     movers: Vec<usize>,
+    /// Both ends of the channel for contact events, if the scene reads them.
+    events: Option<(ChannelEventCollector, Receiver<CollisionEvent>)>,
 }
 
 impl Rapier {
@@ -45,6 +49,10 @@ impl Rapier {
             bodies: Vec::with_capacity(scene.bodies.len()),
             enable_sleep: scene.enable_sleep,
             movers: scene.movers.iter().map(|mover| mover.body).collect(),
+            events: scene.reads_contact_events.then(|| {
+                let (sender, receiver) = channel();
+                (ChannelEventCollector::new(sender, channel().0, channel().0), receiver)
+            }),
         };
         this.populate(scene)?;
         Ok(this)
@@ -118,7 +126,10 @@ impl Simulation for Rapier {
     }
 
     fn step(&mut self) -> Result<(), Error> {
-        self.world.step();
+        match &self.events {
+            Some((collector, _)) => self.world.step_with_events(&(), collector),
+            None => self.world.step(),
+        }
         Ok(())
     }
 
@@ -129,6 +140,19 @@ impl Simulation for Rapier {
 
     fn linear_velocity(&self, body: usize) -> Result<Vec2, Error> {
         Ok(from_rapier(self.world.bodies[self.bodies[body]].linvel()))
+    }
+
+    #[inline]
+    fn position(&self, body: usize) -> Result<Vec2, Error> {
+        Ok(from_rapier(self.world.bodies[self.bodies[body]].translation()))
+    }
+
+    fn read_contact_events(&mut self) -> EventCounts {
+        let mut counts = EventCounts::default();
+        for event in self.events.iter().flat_map(|(_, receiver)| receiver.try_iter()) {
+            if event.started() { counts.begin += 1 } else { counts.end += 1 }
+        }
+        counts
     }
 }
 
@@ -176,7 +200,10 @@ fn collider(shape: &Shape) -> ColliderBuilder {
     };
     let [category, mask] =
         [shape.filter.category, shape.filter.mask].map(|bits| Group::from_bits_retain(bits as u32));
+    let events =
+        if shape.contact_events { ActiveEvents::COLLISION_EVENTS } else { ActiveEvents::empty() };
     builder
+        .active_events(events)
         .density(shape.density)
         .friction(shape.friction)
         .friction_combine_rule(CoefficientCombineRule::GeometricMean)

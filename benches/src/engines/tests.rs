@@ -1,7 +1,7 @@
 //! Every engine in the build reads a scene in the same way: the way that mechanics says.
 
 use physics::{Filter, RevoluteJoint, Transform, Vec2};
-use throng_scenes::{Body, BodyKind, Goal, Mover, Outline, Shape};
+use throng_scenes::{Body, BodyKind, Goal, Mover, Outline, Recipe, Shape};
 
 use super::*;
 
@@ -95,4 +95,38 @@ fn a_ball_passes_what_it_filters_out_and_bounces_inside_a_loop() {
     scene.add(Body::new(BodyKind::Static, Vec2::ZERO, [post, room]));
     // Half a second out and half a second back, give or take the tick of the bounce.
     assert_ends_at(&scene, [1.0, 0.0], 0.0, 0.07);
+}
+
+#[test]
+fn a_bounce_gives_one_begin_event_and_one_end_event() {
+    let mut scene = Scene::default();
+    scene.reads_contact_events = true;
+    let mut ball = Shape::circle(0.5).restitution(1.0);
+    ball.contact_events = true;
+    scene.add(dynamic(ball).linear_velocity(4.0 * Vec2::X));
+    scene.add(Body::new(BodyKind::Static, 2.0 * Vec2::X, [Shape::square(1.0)]));
+    for engine in Engine::ALL.into_iter().filter(|engine| engine.is_linked()) {
+        let mut simulation = engine.load(&scene, 1).unwrap();
+        let totals = (0..60).fold((0, 0), |(begin, end), _| {
+            simulation.step().unwrap();
+            let counts = simulation.read_contact_events();
+            (begin + counts.begin, end + counts.end)
+        });
+        assert_eq!(totals, (1, 1), "{engine:?}");
+    }
+}
+
+#[test]
+fn a_unit_follows_the_flow_field_through_the_maze() {
+    let scene = Recipe::named("crowd_maze").unwrap().scene(1, 0);
+    let unit = scene.units[0];
+    let Goal::Point { target, .. } = unit.goal else { panic!("{unit:?} has no target") };
+    for engine in Engine::ALL.into_iter().filter(|engine| engine.is_linked()) {
+        let mut simulation = engine.load(&scene, 1).unwrap();
+        for tick in 0..3600 {
+            simulation.tick(&scene, tick).unwrap();
+            assert!(scene.encloses(simulation.position(unit.body).unwrap()), "{engine:?}");
+        }
+        assert!(simulation.position(unit.body).unwrap().distance(target) < 2.0, "{engine:?}");
+    }
 }

@@ -33,10 +33,7 @@ impl Quality {
     /// The quality of one moment, given the transform of each body that has appeared.
     pub fn measure(scene: &Scene, transforms: &[Transform]) -> Self {
         let overlaps = overlaps(scene, transforms);
-        let has_escaped = |&(_, now): &(&Body, &Transform)| {
-            !now.position.is_finite()
-                || scene.enclosure.is_some_and(|inside| !inside.contains(now.position))
-        };
+        let has_escaped = |(_, now): &(&Body, &Transform)| !scene.encloses(now.position);
         Self {
             mean_overlap: mean(overlaps.iter().copied()).unwrap_or(0.0),
             max_overlap: overlaps.into_iter().max_by(f32::total_cmp).unwrap_or(0.0),

@@ -67,6 +67,18 @@ fn a_chain_counts_once_for_each_shape_that_overlaps_it() {
 }
 
 #[test]
+fn a_unit_in_the_rock_of_the_maze_has_escaped() {
+    let scene = Recipe::named("crowd_maze").unwrap().scene(10, 0);
+    let Outline::Loop(points) = &scene.bodies[0].shapes[0].outline else { panic!("no chain") };
+    let (middle, inward) = (points[0].midpoint(points[1]), (points[1] - points[0]).perp());
+    for (depth, escaped) in [(-0.1, 0), (0.1, 1)] {
+        let mut transforms = at_start(&scene);
+        transforms[scene.units[0].body].position = middle + depth * inward;
+        assert_eq!(Quality::measure(&scene, &transforms).escaped, escaped);
+    }
+}
+
+#[test]
 fn joints_are_judged_by_their_gaps_and_what_does_not_collide_may_overlap() {
     let mut scene = Scene::default();
     let ghost = Shape::circle(1.0).filter(Filter::default().mask(0));

@@ -115,6 +115,8 @@ pub struct Shape {
     pub filter: Filter,
     /// Whether the engine is asked to report its impacts.
     pub hit_events: bool,
+    /// Whether the engine is asked to report when it begins and ends touching. A loop ignores this.
+    pub contact_events: bool,
 }
 
 impl Shape {
@@ -127,6 +129,7 @@ impl Shape {
             restitution: 0.0,
             filter: Filter::default(),
             hit_events: false,
+            contact_events: false,
         }
     }
 

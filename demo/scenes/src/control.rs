@@ -2,6 +2,8 @@
 
 use physics::Vec2;
 
+use crate::flow_field::FlowField;
+
 /// The length of a tick, in seconds.
 pub const TIME_STEP: f32 = 1.0 / 60.0;
 
@@ -17,7 +19,8 @@ pub(crate) const ACCELERATION: f32 = 10.0;
 pub enum Goal {
     /// Onward at this velocity, in m/s.
     Velocity(Vec2),
-    /// To a point, without slowing down near it.
+    /// To a point, without slowing down near it: in a straight line, or along the scene's
+    /// [flow field](crate::Scene::flow_field) if it has one.
     Point {
         /// In metres.
         target: Vec2,
@@ -50,6 +53,13 @@ impl Unit {
             Goal::Velocity(wanted) => wanted,
             Goal::Point { target, speed } => speed * (target - position()).normalize_or_zero(),
         }
+    }
+
+    /// This unit, with a point goal replaced by the velocity that `field` gives at `position`.
+    #[inline]
+    pub(crate) fn following(&self, field: &FlowField, position: Vec2) -> Self {
+        let Goal::Point { speed, .. } = self.goal else { return *self };
+        Self { goal: Goal::Velocity(speed * field.direction(position)), ..*self }
     }
 }
 

@@ -6,6 +6,7 @@ use physics::{Aabb, JointKind, Transform, Vec2};
 
 use crate::body::Body;
 use crate::control::{Goal, Mover, Unit};
+use crate::flow_field::FlowField;
 use crate::joint::Joint;
 use crate::tactics::Tactics;
 use crate::wave::Wave;
@@ -42,6 +43,10 @@ pub struct Scene {
     pub expected_contacts: usize,
     /// The crowd features to play it with. Only Throng has them.
     pub tactics: Option<Tactics>,
+    /// The map of a scene with inner walls, and the paths that lead its units to their point goal.
+    pub flow_field: Option<FlowField>,
+    /// Whether each tick begins by reading the contact events of the last step.
+    pub reads_contact_events: bool,
 }
 
 impl Scene {
@@ -71,6 +76,14 @@ impl Scene {
         let body = self.add(body);
         self.units.push(Unit { body, goal });
     }
+
+    /// Whether a dynamic body may be at `point`: it is finite, inside the enclosure if there is one,
+    /// and on the floor of the flow field's map if there is one.
+    pub fn encloses(&self, point: Vec2) -> bool {
+        point.is_finite()
+            && self.enclosure.is_none_or(|enclosure| enclosure.contains(point))
+            && self.flow_field.as_ref().is_none_or(|field| field.map().is_floor_at(point))
+    }
 }
 
 impl Default for Scene {
@@ -88,6 +101,8 @@ impl Default for Scene {
             is_stack: false,
             expected_contacts: 0,
             tactics: None,
+            flow_field: None,
+            reads_contact_events: false,
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The little that an engine must offer to play a scene.
 
+use std::hint::black_box;
 use std::ops::Range;
 
 use physics::{Error, Transform, Vec2};
@@ -44,6 +45,16 @@ pub trait Simulation {
     /// How fast a body's centre of mass moves now, in m/s.
     fn linear_velocity(&self, body: usize) -> Result<Vec2, Error>;
 
+    /// A body's origin now. Override it if that is cheaper to read than the whole transform.
+    fn position(&self, body: usize) -> Result<Vec2, Error> {
+        Ok(self.transform(body)?.position)
+    }
+
+    /// Reads each contact event of the last step. The default is for an engine that reports none.
+    fn read_contact_events(&mut self) -> EventCounts {
+        EventCounts::default()
+    }
+
     /// Creates all that is there before the first tick.
     fn populate(&mut self, scene: &Scene) -> Result<(), Error> {
         let (bodies, joints) = match scene.waves.first() {
@@ -55,6 +66,9 @@ pub trait Simulation {
 
     /// Does the game's part of `tick`, which counts from zero.
     fn control(&mut self, scene: &Scene, tick: u32) -> Result<(), Error> {
+        if scene.reads_contact_events {
+            black_box(self.read_contact_events());
+        }
         for wave in scene.waves.iter().filter(|wave| wave.is_due(tick)) {
             if tick > wave.first_tick {
                 wave.bodies.clone().try_for_each(|body| self.destroy_body(body))?;
@@ -62,7 +76,13 @@ pub trait Simulation {
             create(self, scene, wave.bodies.clone(), wave.joints.clone())?;
         }
         churn(self, scene, tick)?;
-        scene.units.iter().try_for_each(|unit| self.steer(unit))?;
+        match &scene.flow_field {
+            None => scene.units.iter().try_for_each(|unit| self.steer(unit))?,
+            Some(field) => scene.units.iter().try_for_each(|unit| {
+                let position = self.position(unit.body)?;
+                self.steer(&unit.following(field, position))
+            })?,
+        }
         scene.movers.iter().try_for_each(|mover| self.move_to(mover.body, mover.target(tick)))
     }
 
@@ -75,6 +95,26 @@ pub trait Simulation {
     /// Where every body that has appeared is now.
     fn transforms(&self) -> Result<Vec<Transform>, Error> {
         (0..self.body_count()).map(|body| self.transform(body)).collect()
+    }
+}
+
+/// The numbers of contact events in a step.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct EventCounts {
+    /// The pairs of shapes that began touching.
+    pub begin: usize,
+    /// The pairs of shapes that stopped touching.
+    pub end: usize,
+}
+
+impl EventCounts {
+    /// Counts the events, and passes each to [`black_box`] so that it is really read.
+    pub fn read(begin: impl IntoIterator, end: impl IntoIterator) -> Self {
+        fn count(events: impl IntoIterator) -> usize {
+            events.into_iter().map(black_box).fold(0, |count, _| count + 1)
+        }
+        Self { begin: count(begin), end: count(end) }
     }
 }
 

@@ -9,7 +9,7 @@ use crate::body::{Body, BodyKind, Outline, Shape};
 use crate::control::{SUB_STEPS, TIME_STEP, Unit};
 use crate::joint::Joint;
 use crate::scene::Scene;
-use crate::simulation::{Simulation, keep_id};
+use crate::simulation::{EventCounts, Simulation, keep_id};
 
 /// A scene being played in Throng.
 #[derive(Clone)]
@@ -93,6 +93,16 @@ impl Simulation for Stage {
     fn linear_velocity(&self, body: usize) -> Result<Vec2, Error> {
         Ok(self.world.body(self.bodies[body])?.linear_velocity())
     }
+
+    #[inline]
+    fn position(&self, body: usize) -> Result<Vec2, Error> {
+        Ok(self.world.body(self.bodies[body])?.position())
+    }
+
+    fn read_contact_events(&mut self) -> EventCounts {
+        let events = self.world.contact_events();
+        EventCounts::read(events.begin().iter().copied(), events.end().iter().copied())
+    }
 }
 
 fn body_def(body: &Body) -> BodyDef {
@@ -120,7 +130,8 @@ fn create_shape(world: &mut World, body: BodyId, shape: &Shape) -> Result<(), Er
         .friction(shape.friction)
         .restitution(shape.restitution)
         .filter(shape.filter)
-        .hit_events(shape.hit_events);
+        .hit_events(shape.hit_events)
+        .contact_events(shape.contact_events);
     let geometry: Geometry = match shape.outline {
         Outline::Circle { radius } => Circle::new(Vec2::ZERO, radius)?.into(),
         Outline::Capsule { centers: [a, b], radius } => Capsule::new(a, b, radius)?.into(),

@@ -12,7 +12,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use boxdd_sys::ffi;
 use physics::{Error, Rot, Transform, Vec2};
 use throng_scenes::{
-    Body, BodyKind, Joint, SUB_STEPS, Scene, Simulation, TIME_STEP, Unit, keep_id,
+    Body, BodyKind, EventCounts, Joint, SUB_STEPS, Scene, Simulation, TIME_STEP, Unit, keep_id,
 };
 
 use convert::{from_c, to_c, transform_to_c};
@@ -143,6 +143,24 @@ impl Simulation for Box2d {
     fn linear_velocity(&self, body: usize) -> Result<Vec2, Error> {
         // SAFETY: the body is valid, and nothing is changing its world.
         Ok(from_c(unsafe { ffi::b2Body_GetLinearVelocity(self.id(body)) }))
+    }
+
+    #[inline]
+    fn position(&self, body: usize) -> Result<Vec2, Error> {
+        // SAFETY: the body is valid, and nothing is changing its world.
+        Ok(from_c(unsafe { ffi::b2Body_GetPosition(self.id(body)) }))
+    }
+
+    fn read_contact_events(&mut self) -> EventCounts {
+        // SAFETY: the world is valid. Each array has as many events as its count says, and stays as
+        // it is until the world is changed.
+        unsafe {
+            let events = ffi::b2World_GetContactEvents(self.world);
+            EventCounts::read(
+                (0..events.beginCount as usize).map(|index| events.beginEvents.add(index).read()),
+                (0..events.endCount as usize).map(|index| events.endEvents.add(index).read()),
+            )
+        }
     }
 }
 

@@ -21,6 +21,7 @@ pub unsafe fn create(body: ffi::b2BodyId, shape: &Shape) {
     def.filter.maskBits = shape.filter.mask;
     def.filter.groupIndex = shape.filter.group;
     def.enableHitEvents = shape.hit_events;
+    def.enableContactEvents = shape.contact_events;
     // SAFETY: the body is valid, every pointer outlives its call, and points come with their count.
     unsafe {
         match shape.outline {

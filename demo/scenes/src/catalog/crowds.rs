@@ -6,19 +6,11 @@ use fastrand::Rng;
 use physics::{Aabb, GroundFriction, Vec2};
 
 use super::layout::{GRAVITY, cells, centered_cells, polar, square_side};
+use super::units::{JITTER, PITCH, RADIUS, SPEED, jitter, plain_unit, unit};
 use crate::body::{Body, BodyKind, Shape};
 use crate::control::Goal;
 use crate::scene::{Enclosure, Scene};
 use crate::tactics::Tactics;
-
-/// Of a unit, in metres.
-const RADIUS: f32 = 0.5;
-/// Between neighbours at the start, in metres.
-const PITCH: f32 = 1.1;
-/// In metres. Without it, rows meet exactly head-on and never buckle.
-const JITTER: f32 = 0.04;
-/// In m/s.
-const SPEED: f32 = 3.0;
 
 /// Two halves walk into each other.
 pub fn clash(count: usize, rng: &mut Rng) -> Scene {
@@ -28,6 +20,18 @@ pub fn clash(count: usize, rng: &mut Rng) -> Scene {
 /// The clash, with one unit in a hundred destroyed and replaced in each tick.
 pub fn churn(count: usize, rng: &mut Rng) -> Scene {
     Scene { unit_lifetime: NonZeroU32::new(100), ..clash(count, rng) }
+}
+
+/// The clash, with one unit in ten a frictionless box of 0.9 by 0.7 m that is free to turn.
+pub fn vehicles(count: usize, rng: &mut Rng) -> Scene {
+    let mut scene = clash(count, rng);
+    let shape = Shape::rectangle(Vec2::ZERO, [0.9, 0.7]).friction(0.0);
+    // A random one of each ten: every tenth would put the boxes in columns.
+    for ten in scene.units.chunks_exact(10) {
+        let body = &mut scene.bodies[ten[rng.u32(0..10) as usize].body];
+        *body = Body::new(BodyKind::Dynamic, body.position, [shape.clone()]);
+    }
+    scene
 }
 
 /// Two halves walk into a field of crates, one for every 50 units.
@@ -176,18 +180,6 @@ fn square_formation(
     centered_cells(count, square_side(count)).map(move |cell| pitch * cell + jitter(reach, rng))
 }
 
-fn jitter(reach: f32, rng: &mut Rng) -> Vec2 {
-    reach * (2.0 * Vec2::new(rng.f32(), rng.f32()) - 1.0)
-}
-
-fn unit(position: Vec2, shape: Shape) -> Body {
-    Body { fixed_rotation: true, ..Body::new(BodyKind::Dynamic, position, [shape]) }
-}
-
-fn plain_unit(position: Vec2) -> Body {
-    unit(position, Shape { friction: 0.0, ..Shape::circle(RADIUS) })
-}
-
 /// The box around the bodies so far, as if each were a plain unit.
 fn layout_bounds(scene: &Scene) -> Aabb {
     let bodies = scene.bodies.iter().map(|body| Aabb::around(body.position, RADIUS));
@@ -210,4 +202,20 @@ fn with_walls(mut scene: Scene, inside: Aabb) -> Scene {
     }
     scene.enclosure = Some(Enclosure::Box(inside));
     scene
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn vehicles_is_the_clash_with_one_unit_in_ten_replaced_by_a_free_box() {
+        let [clash, vehicles] = [clash, vehicles].map(|make| make(400, &mut Rng::with_seed(0)));
+        assert_eq!(clash.units, vehicles.units);
+        let pairs = clash.bodies.iter().zip(&vehicles.bodies);
+        let replaced: Vec<_> = pairs.filter(|(circle, body)| circle != body).collect();
+        assert_eq!(replaced.len(), 40);
+        assert!(replaced.iter().all(|(old, new)| old.position == new.position));
+        assert!(replaced.iter().all(|(_, new)| !new.fixed_rotation));
+    }
 }

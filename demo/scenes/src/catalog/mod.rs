@@ -4,7 +4,9 @@ mod classics;
 mod crowds;
 mod jointed;
 mod layout;
+mod maze;
 mod ragdoll;
+mod units;
 
 use fastrand::Rng;
 
@@ -37,6 +39,9 @@ impl Recipe {
         Self::new("crowd_obstacles", 10_000, 300, crowds::obstacles),
         Self::new("crowd_far", 10_000, 300, crowds::far),
         Self::new("ball_pit", 10_000, 300, crowds::ball_pit),
+        Self::new("crowd_maze", 10_000, 900, maze::maze),
+        Self::new("crowd_maze_events", 10_000, 900, maze::maze_events),
+        Self::new("crowd_vehicles", 10_000, 300, crowds::vehicles),
         Self::new("compounds", 3_000, 500, |count, _| classics::compounds(count)),
         Self::new("joint_grid", 10_000, 500, |count, _| jointed::joint_grid(count)),
         Self::new("junkyard", 8_000, 800, |count, _| classics::junkyard(count)),
