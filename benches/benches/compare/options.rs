@@ -13,6 +13,7 @@ Examples of what follows `--`:
   crowd_clash --phases                one scene, and where Throng's step spends its time
   classics --workers 2                Box2D's ten scenes, and the geometric mean
   crowd_100k --memory                 peak memory
+  diagonal_walls --memory             the cost of turning long walls by 45°
   --memory --rapier-v3 --budget 10    everything, with no slow run repeated
   --scaling --chart scaling.svg       from 1,000 to 1,000,000 marching units
   --units 500 --ticks 60 --runs 1     a quick check that everything plays";
@@ -24,7 +25,8 @@ Examples of what follows `--`:
 #[command(bin_name = "cargo bench -p throng-benches --features box2d --bench compare --")]
 #[command(after_help = EXAMPLES)]
 pub struct Options {
-    /// The scenes to play; `classics` is Box2D's own ten, and `crowds` the rest [default: all]
+    /// The scenes to play; `classics` is Box2D's own ten, `diagonal_walls` the straight and
+    /// turned pairs, and `crowds` the rest [default: crowds classics]
     #[arg(value_name = "SCENE", value_parser = scenes_by_name())]
     scenes: Vec<&'static [Recipe]>,
     /// The engines to play them in [default: all in this build but throng-general, which has no disc
@@ -115,16 +117,23 @@ impl Options {
     }
 }
 
+fn every_recipe() -> impl Iterator<Item = &'static Recipe> {
+    Recipe::ALL.iter().chain(Recipe::DIAGONAL_WALLS)
+}
+
 fn scenes_named(name: &str) -> Option<&'static [Recipe]> {
     match name {
         "crowds" => Some(Recipe::CROWDS),
+        "diagonal_walls" => Some(Recipe::DIAGONAL_WALLS),
         "classics" => Some(Recipe::CLASSICS),
-        _ => Recipe::ALL.chunks(1).find(|one| one[0].name == name),
+        _ => every_recipe().find(|it| it.name == name).map(std::slice::from_ref),
     }
 }
 
 fn scenes_by_name() -> impl TypedValueParser<Value = &'static [Recipe]> {
-    let names = ["crowds", "classics"].into_iter().chain(Recipe::ALL.iter().map(|it| it.name));
+    let names = ["crowds", "classics", "diagonal_walls"]
+        .into_iter()
+        .chain(every_recipe().map(|it| it.name));
     PossibleValuesParser::new(names).try_map(|name| scenes_named(&name).ok_or("no such scene"))
 }
 

@@ -15,6 +15,10 @@ const BASELINES: &[(&str, &str)] = &[
     ("crowd_idle", "crowd_100k"),
     ("crowd_maze_events", "crowd_maze"),
     ("crowd_vehicles", "crowd_clash"),
+    ("walls_segment_turned", "walls_segment"),
+    ("walls_capsule_turned", "walls_capsule"),
+    ("walls_box_turned", "walls_box"),
+    ("capsule_units_turned", "capsule_units"),
 ];
 
 /// A column's title, and how it reads a contest.

@@ -128,7 +128,9 @@ fn equal_quality_has_ratios_and_floors() {
 #[test]
 fn every_scene_starts_apart_and_inside_its_walls() {
     // The spinner alone is meant to start overlapping.
-    for recipe in Recipe::ALL.iter().filter(|recipe| recipe.name != "spinner") {
+    for recipe in
+        Recipe::ALL.iter().chain(Recipe::DIAGONAL_WALLS).filter(|recipe| recipe.name != "spinner")
+    {
         for units in [1, 2, 99, 100, 250, 1234, recipe.units.min(10_000)] {
             let scene = recipe.scene(units, 3);
             let quality = Quality::measure(&scene, &at_start(&scene));

@@ -120,6 +120,13 @@ pub enum Enclosure {
         /// Its inner radius, in metres.
         radius: f32,
     },
+    /// The space between two parallel walls, one on each side of the origin.
+    Strip {
+        /// A unit vector perpendicular to the walls.
+        normal: Vec2,
+        /// The distance from the origin to each wall, in metres.
+        half_width: f32,
+    },
 }
 
 impl Enclosure {
@@ -128,6 +135,7 @@ impl Enclosure {
         match *self {
             Self::Box(aabb) => aabb.contains_point(point),
             Self::Circle { center, radius } => center.distance(point) <= radius,
+            Self::Strip { normal, half_width } => normal.dot(point).abs() <= half_width,
         }
     }
 }

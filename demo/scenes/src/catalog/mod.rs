@@ -2,6 +2,7 @@
 
 mod classics;
 mod crowds;
+mod diagonal_walls;
 mod jointed;
 mod layout;
 mod maze;
@@ -60,6 +61,10 @@ impl Recipe {
     /// The ten scenes of Box2D's own benchmark.
     pub const CLASSICS: &[Self] = Self::ALL.split_at(Self::CROWDS.len()).1;
 
+    /// Pairs of scenes in which a crowd marches between long walls: along the x axis, and turned by
+    /// 45°. They are compared with each other, and are not in [`ALL`](Self::ALL) or the gallery.
+    pub const DIAGONAL_WALLS: &[Self] = diagonal_walls::RECIPES;
+
     const fn new(
         name: &'static str,
         units: usize,
@@ -71,7 +76,7 @@ impl Recipe {
 
     /// The recipe called `name`, if there is one.
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|recipe| recipe.name == name)
+        Self::ALL.iter().chain(Self::DIAGONAL_WALLS).copied().find(|recipe| recipe.name == name)
     }
 
     /// The scene with `units` units, or at least one; pyramids and ragdolls round to whole ones. The
