@@ -19,14 +19,16 @@ pub enum Job {
 
 /// A build of this program.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Build {
+pub enum Build<'a> {
     /// The one that is running.
     Same,
     /// One with Rapier for x86-64-v3, which Cargo makes when it is first needed.
     RapierV3,
+    /// The executable at this path.
+    Other(&'a Path),
 }
 
-impl Build {
+impl Build<'_> {
     pub fn describe(self, engine: Engine) -> Result<String> {
         Ok(serde_json::from_slice(&self.ask(&Job::Describe(engine))?)?)
     }
@@ -39,6 +41,7 @@ impl Build {
     fn ask(self, job: &Job) -> Result<Vec<u8>> {
         let mut command = match self {
             Self::Same => Command::new(std::env::current_exe()?),
+            Self::Other(program) => Command::new(program),
             Self::RapierV3 => {
                 let profile = if cfg!(debug_assertions) { "dev" } else { "bench" };
                 let mut cargo = Command::new(env!("CARGO"));

@@ -89,7 +89,7 @@ impl Contest {
 }
 
 /// The build that plays an engine's turns.
-pub fn build_for(engine: Engine, options: &Options) -> Build {
+pub fn build_for(engine: Engine, options: &Options) -> Build<'static> {
     if engine == Engine::Rapier && options.rapier_v3 { Build::RapierV3 } else { Build::Same }
 }
 

@@ -1,5 +1,6 @@
 //! Plays the same scenes in Throng and its peers, and prints their speed and quality.
 
+mod baseline;
 mod chart;
 mod child;
 mod contest;
@@ -23,6 +24,9 @@ fn main() -> Result<()> {
     let setting =
         format!("{}, {workers} worker{}", processor(), if workers > 1 { "s" } else { "" });
     println!("On {setting}:\n");
+    if let Some(program) = &options.baseline {
+        return baseline::compare(program, &options);
+    }
     for &engine in &options.engines {
         println!("- {}: {}", engine.title(), build_for(engine, &options).describe(engine)?);
     }

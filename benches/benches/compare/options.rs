@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{ArgPredicate, PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser, value_parser};
 use throng_benches::Engine;
@@ -36,8 +36,9 @@ pub struct Options {
     /// The threads that each engine may use for a step
     #[arg(long, default_value_t = 1, value_parser = value_parser!(u8).range(1..=32))]
     pub workers: u8,
-    /// How often each engine plays each scene; its best time counts
+    /// How often each engine plays each scene; its best time counts. With --baseline, 9 by default
     #[arg(long, default_value_t = 3, value_parser = value_parser!(u32).range(1..))]
+    #[arg(default_value_if("baseline", ArgPredicate::IsPresent, "9"))]
     pub runs: u32,
     /// Start no more runs of a scene in an engine whose ticks there have taken this long
     #[arg(long, value_name = "SECONDS")]
@@ -75,6 +76,12 @@ pub struct Options {
     /// Write an SVG chart of time against units here, relative to the root of the repository
     #[arg(long, value_name = "FILE", requires = "scaling")]
     pub chart: Option<PathBuf>,
+    /// Compare Throng with the engine in another build of this program, instead of with the peers
+    ///
+    /// `benches/against-release` makes that build from a release's engine, and passes this option.
+    #[arg(long, value_name = "EXECUTABLE")]
+    #[arg(conflicts_with_all = ["engines", "budget", "phases", "rapier_v3", "scaling"])]
+    pub baseline: Option<PathBuf>,
     /// Play one job for the parent process.
     #[arg(long, hide = true)]
     pub job: Option<String>,
