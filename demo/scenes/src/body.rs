@@ -35,9 +35,9 @@ pub struct Body {
     pub awake: bool,
     /// Whether it may fall asleep, if the scene lets bodies do so.
     pub enable_sleep: bool,
-    /// Whether its contacts may skip their update while they hardly move. Rapier is not told.
+    /// Whether its contacts may reuse their manifolds while they hardly move. Ignored in Rapier.
     pub recycle_contacts: bool,
-    /// What it collides with.
+    /// Its collision shapes.
     pub shapes: Vec<Shape>,
 }
 

@@ -10,7 +10,7 @@ pub const TIME_STEP: f32 = 1.0 / 60.0;
 /// The solver's sub-steps in a tick.
 pub const SUB_STEPS: u32 = 4;
 
-/// How hard a unit can speed up, brake or turn, in m/s².
+/// A unit's greatest acceleration in any direction, in m/s².
 pub(crate) const ACCELERATION: f32 = 10.0;
 
 /// Where a unit wants to go.
@@ -43,14 +43,16 @@ impl Unit {
     /// The velocity to set for the next step, in m/s. `position` is read only if the goal needs it.
     #[inline]
     pub fn steered(&self, velocity: Vec2, position: impl FnOnce() -> Vec2) -> Vec2 {
-        velocity + (self.wanted(position) - velocity).clamp_length_max(ACCELERATION * TIME_STEP)
+        velocity
+            + (self.desired_velocity(position) - velocity)
+                .clamp_length_max(ACCELERATION * TIME_STEP)
     }
 
-    /// The velocity that it would like to have.
+    /// The velocity that its goal asks for, before the limit on acceleration.
     #[inline]
-    pub(crate) fn wanted(&self, position: impl FnOnce() -> Vec2) -> Vec2 {
+    pub(crate) fn desired_velocity(&self, position: impl FnOnce() -> Vec2) -> Vec2 {
         match self.goal {
-            Goal::Velocity(wanted) => wanted,
+            Goal::Velocity(velocity) => velocity,
             Goal::Point { target, speed } => speed * (target - position()).normalize_or_zero(),
         }
     }
@@ -63,13 +65,13 @@ impl Unit {
     }
 }
 
-/// A kinematic body that swings about the world's origin without turning.
+/// A kinematic body that oscillates about the world's origin without turning.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Mover {
     /// Its index among the scene's bodies.
     pub body: usize,
-    /// One end of the swing, in metres.
+    /// Its greatest displacement, in metres.
     pub amplitude: Vec2,
     /// In rad/s.
     pub angular_frequency: f32,

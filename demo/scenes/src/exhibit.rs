@@ -1,10 +1,10 @@
-//! The samples and the benchmark scenes, as one list of things to play.
+//! The samples and the benchmark scenes, as one list for the gallery.
 
 use physics::{Aabb, BodyType, Error, Vec2, World, WorldDef};
 
 use crate::catalog::Recipe;
 use crate::control::{SUB_STEPS, TIME_STEP};
-use crate::samples::{Cue, Input, JOINT_SAMPLES, Mark, SAMPLES, Sample, Script};
+use crate::samples::{Input, JOINT_SAMPLES, Mark, SAMPLES, Sample, Script, ScriptContext};
 use crate::scene::Scene;
 use crate::simulation::Simulation;
 use crate::stage::Stage;
@@ -59,25 +59,25 @@ impl Exhibit {
     /// # Errors
     /// The engine refuses a value, as it may at a size that reaches past the edge of the world.
     pub fn start(&self, units: Option<usize>, seed: u64) -> Result<Show, Error> {
-        let (play, view) = match self.source {
+        let (state, view) = match self.source {
             Source::Sample(sample) => {
                 let mut world = World::new(&WorldDef::default())?;
                 let script = (sample.build)(&mut world)?;
-                (Play::Sample(world, script), sample.view())
+                (State::Sample(world, script), sample.view())
             }
             Source::Recipe(recipe) => {
                 let scene = recipe.scene(units.unwrap_or(recipe.units), seed);
                 let stage = Stage::new(&scene, WorldDef::default())?;
-                let view = subject_of(&stage.world);
-                (Play::Benchmark(stage, Box::new(scene)), view)
+                let view = initial_view(&stage.world);
+                (State::Benchmark(stage, Box::new(scene)), view)
             }
         };
-        Ok(Show { play, view, cue: Cue::default() })
+        Ok(Show { state, view, context: ScriptContext::default() })
     }
 }
 
-/// The world's bounds, less the ground that lies far from all that moves.
-fn subject_of(world: &World) -> Aabb {
+/// The world's bounds, cropped to the region around its dynamic and kinematic bodies.
+fn initial_view(world: &World) -> Aabb {
     let mut view = world.bounds().union(Aabb::around(Vec2::ZERO, 1.0));
     let moving = world.bodies().filter(|body| body.body_type() != BodyType::Static);
     if let Some(moving) = moving.map(|body| body.aabb()).reduce(Aabb::union) {
@@ -89,12 +89,12 @@ fn subject_of(world: &World) -> Aabb {
 
 /// An [`Exhibit`] being played.
 pub struct Show {
-    play: Play,
+    state: State,
     view: Aabb,
-    cue: Cue,
+    context: ScriptContext,
 }
 
-enum Play {
+enum State {
     Sample(World, Script),
     Benchmark(Stage, Box<Scene>),
 }
@@ -105,45 +105,45 @@ impl Show {
     /// # Errors
     /// The engine refuses a value of `input`, or a body that the script needs has been destroyed.
     pub fn tick(&mut self, input: Input) -> Result<(), Error> {
-        self.cue.input = input;
-        self.cue.marks.clear();
-        match &mut self.play {
-            Play::Sample(world, script) => {
-                script(world, &mut self.cue)?;
+        self.context.input = input;
+        self.context.marks.clear();
+        match &mut self.state {
+            State::Sample(world, script) => {
+                script(world, &mut self.context)?;
                 world.step(TIME_STEP, SUB_STEPS)?;
             }
-            Play::Benchmark(stage, scene) => stage.tick(scene, self.cue.tick)?,
+            State::Benchmark(stage, scene) => stage.tick(scene, self.context.tick)?,
         }
-        self.cue.tick += 1;
+        self.context.tick += 1;
         Ok(())
     }
 
     /// The ticks played so far.
     pub fn ticks(&self) -> u32 {
-        self.cue.tick
+        self.context.tick
     }
 
-    /// The part of the world that is worth looking at, in metres.
+    /// The region that the camera should show at the start, in metres.
     pub fn view(&self) -> Aabb {
         self.view
     }
 
-    /// What the last tick's script wants drawn.
+    /// The marks that the script added in the last tick, to be drawn over the world.
     pub fn marks(&self) -> &[Mark] {
-        &self.cue.marks
+        &self.context.marks
     }
 
     /// The world. Bodies that have a name should be labelled with it.
     pub fn world(&self) -> &World {
-        match &self.play {
-            Play::Sample(world, _) | Play::Benchmark(Stage { world, .. }, _) => world,
+        match &self.state {
+            State::Sample(world, _) | State::Benchmark(Stage { world, .. }, _) => world,
         }
     }
 
-    /// The world, to meddle with.
+    /// The world, for editing.
     pub fn world_mut(&mut self) -> &mut World {
-        match &mut self.play {
-            Play::Sample(world, _) | Play::Benchmark(Stage { world, .. }, _) => world,
+        match &mut self.state {
+            State::Sample(world, _) | State::Benchmark(Stage { world, .. }, _) => world,
         }
     }
 }

@@ -5,8 +5,8 @@ use physics::{
     Transform, Vec2, World,
 };
 
-/// The hardest that a hand pulls, in m/s² of the body that it holds.
-const STRENGTH: f32 = 1000.0;
+/// The spring's greatest force per unit of the held body's mass, in m/s².
+const MAX_ACCELERATION: f32 = 1000.0;
 
 /// Holds a point of a dynamic body on a spring. The body still collides, and keeps its joints.
 #[derive(Debug)]
@@ -30,9 +30,10 @@ impl Hand {
         };
         let body = world.body(found.body)?;
         let spring = MotorJoint::default().linear_hertz(6.0).linear_damping_ratio(1.0);
-        // A little friction, about that of its weight on its own radius, stops it whirling.
+        // A small friction torque, in proportion to mass times radius of gyration, stops it spinning.
         let friction = 2.0 * (body.mass() * body.rotational_inertia()).sqrt();
-        let spring = spring.max_spring_force(STRENGTH * body.mass()).max_velocity_torque(friction);
+        let spring =
+            spring.max_spring_force(MAX_ACCELERATION * body.mass()).max_velocity_torque(friction);
 
         let anchor = world.create_body(&BodyDef::default())?;
         let joint = JointDef::new(anchor, found.body, spring).world_anchor(found.point);
@@ -48,7 +49,7 @@ impl Hand {
         world.joint_mut(self.joint).map_or(Ok(()), |mut joint| joint.set_local_frame_a(frame))
     }
 
-    /// Lets go.
+    /// Releases the body, and removes the joint and its anchor.
     ///
     /// # Errors
     /// The body that the hand added to `world` is no longer there.

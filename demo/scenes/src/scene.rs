@@ -13,8 +13,8 @@ use crate::wave::Wave;
 
 /// A world as it starts, and what is done to it each tick.
 ///
-/// Whatever involves bodies is a list of its own that names them by index, so a new kind of thing
-/// is one more list. The default is empty and weightless, with sleep on.
+/// Joints, waves, units and movers are separate lists that refer to bodies by index. The default is
+/// empty, with no gravity and with sleep enabled.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Scene {
@@ -26,7 +26,8 @@ pub struct Scene {
     pub bodies: Vec<Body>,
     /// In the order of their creation.
     pub joints: Vec<Joint>,
-    /// What appears later, in the order of first appearance: the last of the bodies and joints.
+    /// The groups that are created during play, in the order of their first ticks. Their bodies and
+    /// joints come last in `bodies` and `joints`.
     pub waves: Vec<Wave>,
     /// The bodies that are steered.
     pub units: Vec<Unit>,
@@ -37,7 +38,7 @@ pub struct Scene {
     pub movers: Vec<Mover>,
     /// Where the walls should keep every dynamic body, if there are walls.
     pub enclosure: Option<Enclosure>,
-    /// Whether it is meant to stand still, so that its quality is how little its top sinks.
+    /// Whether it is a resting stack, whose quality is measured by how far its top sinks.
     pub is_stack: bool,
     /// The contacts to reserve room for, in an engine that takes the hint.
     pub expected_contacts: usize,

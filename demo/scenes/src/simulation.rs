@@ -1,4 +1,4 @@
-//! The little that an engine must offer to play a scene.
+//! The interface that an engine implements to play a scene.
 
 use std::hint::black_box;
 use std::ops::Range;
@@ -13,7 +13,7 @@ use crate::scene::Scene;
 /// A scene being played in some engine. Bodies are named by their index in the scene.
 ///
 /// # Errors
-/// Each method passes on the engine's refusal of a value.
+/// Each method returns the engine's error if the engine rejects a value.
 ///
 /// # Panics
 /// A method may panic on an index, given or in the scene, that names no body or joint.
@@ -55,7 +55,7 @@ pub trait Simulation {
         EventCounts::default()
     }
 
-    /// Creates all that is there before the first tick.
+    /// Creates the bodies and joints that exist before the first tick.
     fn populate(&mut self, scene: &Scene) -> Result<(), Error> {
         let (bodies, joints) = match scene.waves.first() {
             Some(wave) => (wave.bodies.start, wave.joints.start),
@@ -136,8 +136,8 @@ fn create(
     scene.joints[joints].iter().try_for_each(|joint| simulation.create_joint(joint))
 }
 
-/// Replaces the units whose turn it is. All go before any comes, so that a successor does not simply
-/// get the storage of the unit that it replaces.
+/// Replaces the units whose lifetime ends in `tick`. All are destroyed before any is created, so that
+/// a replacement does not simply reuse the slot of the unit that it replaces.
 fn churn(
     simulation: &mut (impl Simulation + ?Sized),
     scene: &Scene,
@@ -145,12 +145,12 @@ fn churn(
 ) -> Result<(), Error> {
     let Some(lifetime) = scene.unit_lifetime else { return Ok(()) };
     let due = scene.units.iter().skip((tick % lifetime) as usize).step_by(lifetime.get() as usize);
-    let mut successors = Vec::with_capacity(due.len());
+    let mut replacements = Vec::with_capacity(due.len());
     for &Unit { body, .. } in due {
         let position = simulation.transform(body)?.position;
         let linear_velocity = simulation.linear_velocity(body)?;
-        successors.push((body, Body { position, linear_velocity, ..scene.bodies[body].clone() }));
+        replacements.push((body, Body { position, linear_velocity, ..scene.bodies[body].clone() }));
         simulation.destroy_body(body)?;
     }
-    successors.iter().try_for_each(|(index, body)| simulation.create_body(*index, body))
+    replacements.iter().try_for_each(|(index, body)| simulation.create_body(*index, body))
 }

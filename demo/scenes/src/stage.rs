@@ -72,7 +72,7 @@ impl Simulation for Stage {
     fn steer(&mut self, unit: &Unit) -> Result<(), Error> {
         let mut body = self.world.body_mut(self.bodies[unit.body])?;
         if self.has_drives {
-            return body.set_target_velocity(unit.wanted(|| body.position()));
+            return body.set_target_velocity(unit.desired_velocity(|| body.position()));
         }
         let velocity = unit.steered(body.linear_velocity(), || body.position());
         body.set_linear_velocity(velocity)

@@ -6,14 +6,14 @@ use physics::{
 
 use crate::control::{ACCELERATION, Unit};
 
-/// Units get drives as strong as their steering was, and two teams by the side that they start on.
-/// The other dynamic bodies get ground friction.
+/// Units get drives with the same acceleration as plain steering, and one of two teams by the sign
+/// of their starting x. The other dynamic bodies get ground friction.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Tactics {
-    /// Of a unit, in rad/s.
+    /// A unit's turn rate, in rad/s.
     pub turn_rate: f32,
-    /// Of every dynamic body that is not a unit.
+    /// The ground friction of every dynamic body that is not a unit.
     pub ground_friction: GroundFriction,
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-/// Bodies and joints that appear together, again and again. Each time replaces the last.
+/// Bodies and joints that are created together, and then destroyed and created again periodically.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Wave {

@@ -12,8 +12,8 @@ use crate::scene::{Enclosure, Scene};
 /// A tall column of bodies, each of two triangles, collapses into a bin and may spill over.
 pub fn compounds(count: usize) -> Scene {
     let mut scene = Scene { gravity: GRAVITY, ..Scene::default() };
-    let safety_net = Outline::Segment(Vec2::new(-800.0, -80.0), Vec2::new(800.0, -80.0));
-    scene.add(ground(tiled_bin(40, 100).chain([Shape::new(safety_net)])));
+    let lower_floor = Outline::Segment(Vec2::new(-800.0, -80.0), Vec2::new(800.0, -80.0));
+    scene.add(ground(tiled_bin(40, 100).chain([Shape::new(lower_floor)])));
 
     let halves = [[[-1.0, 0.0], [0.5, 1.0], [0.0, 2.0]], [[1.0, 0.0], [0.0, 2.0], [-0.5, 1.0]]];
     let shapes = halves.map(|corners| Shape { friction: 0.5, ..Shape::polygon(corners) });
@@ -53,7 +53,7 @@ pub fn large_pyramid(count: usize) -> Scene {
     scene
 }
 
-/// Shelves of small pyramids: many islands.
+/// Rows of small pyramids: many islands.
 pub fn many_pyramids(count: usize) -> Scene {
     const BASE: usize = 10;
     const PITCH: f32 = BASE as f32 + 1.0;

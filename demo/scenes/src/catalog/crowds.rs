@@ -51,7 +51,7 @@ pub fn crates(count: usize, rng: &mut Rng) -> Scene {
 pub fn rts(count: usize, rng: &mut Rng) -> Scene {
     let mut scene = crates(count, rng);
     scene.bodies.iter_mut().for_each(|body| body.damping = 0.0);
-    // What damping took from a crate at 2.5 m/s.
+    // The force equals that of the damping on a crate at 2.5 m/s.
     let ground_friction = GroundFriction::new(20.0, 15.0);
     Scene { tactics: Some(Tactics { turn_rate: std::f32::consts::TAU, ground_friction }), ..scene }
 }
@@ -63,7 +63,7 @@ pub fn converge(count: usize, rng: &mut Rng) -> Scene {
     with_arena(scene)
 }
 
-/// All walk to the centre through a forest of static shapes, one for every eight units.
+/// All walk to the centre through a grid of static shapes, one for every eight units.
 pub fn obstacles(count: usize, rng: &mut Rng) -> Scene {
     let hexagon = Shape::polygon((0..6).map(|k| polar(0.55, (60.0 * k as f32).to_radians())));
     let shapes = [Shape::square(1.0), Shape::circle(0.5), hexagon];
@@ -106,7 +106,7 @@ pub fn march(count: usize, rng: &mut Rng) -> Scene {
 /// Units with friction and of many sizes, one in a hundred a giant, walk to the centre.
 pub fn mixed(count: usize, rng: &mut Rng) -> Scene {
     const GIANT_RADIUS: f32 = 2.0;
-    /// A giant takes the cells within this many pitches of its own, which are 21.
+    /// No other unit starts within this many pitches of a giant's cell. That clears 21 cells.
     const CLEARING: f32 = (GIANT_RADIUS + RADIUS + 2.0 * JITTER) / PITCH;
 
     // Each giant stands in the middle of its own square block of cells.
@@ -146,7 +146,7 @@ pub fn idle(count: usize, rng: &mut Rng) -> Scene {
     with_arena(scene)
 }
 
-/// Circles that roll fall into a container as wide as they stand.
+/// Circles that are free to rotate fall into a container as wide as their starting grid.
 pub fn ball_pit(count: usize, rng: &mut Rng) -> Scene {
     let mut scene = Scene { gravity: GRAVITY, enable_sleep: false, ..Scene::default() };
     for position in square_formation(count, PITCH, JITTER, rng) {
@@ -174,10 +174,11 @@ fn add_converging(scene: &mut Scene, count: usize, target: Vec2, rng: &mut Rng) 
 fn square_formation(
     count: usize,
     pitch: f32,
-    reach: f32,
+    max_offset: f32,
     rng: &mut Rng,
 ) -> impl Iterator<Item = Vec2> {
-    centered_cells(count, square_side(count)).map(move |cell| pitch * cell + jitter(reach, rng))
+    centered_cells(count, square_side(count))
+        .map(move |cell| pitch * cell + jitter(max_offset, rng))
 }
 
 /// The box around the bodies so far, as if each were a plain unit.
@@ -186,7 +187,7 @@ fn layout_bounds(scene: &Scene) -> Aabb {
     bodies.fold(Aabb::EMPTY, Aabb::union)
 }
 
-/// Walls a scene in, with a square twice as wide as its layout.
+/// Encloses a scene in a square of walls twice as wide as its layout.
 fn with_arena(scene: Scene) -> Scene {
     let layout = layout_bounds(&scene);
     with_walls(scene, Aabb::around(layout.center(), layout.size().max_element()))

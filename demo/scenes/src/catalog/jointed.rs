@@ -12,12 +12,12 @@ use crate::wave::Wave;
 pub fn joint_grid(count: usize) -> Scene {
     let columns = square_side(count);
     let mut scene = Scene { gravity: GRAVITY, enable_sleep: false, ..Scene::default() };
-    let knot = Shape { filter: Filter::default().category(2).mask(!2), ..Shape::circle(0.4) };
+    let circle = Shape { filter: Filter::default().category(2).mask(!2), ..Shape::circle(0.4) };
     for (index, cell) in cells(count, columns).enumerate() {
         let is_pinned = index < columns && index.abs_diff(columns / 2) <= 3;
         let kind = if is_pinned { BodyKind::Static } else { BodyKind::Dynamic };
         let position = Vec2::new(cell.x, -cell.y);
-        scene.add(Body::new(kind, position, [knot.clone()]));
+        scene.add(Body::new(kind, position, [circle.clone()]));
 
         let above = index.checked_sub(columns);
         let left = (cell.x > 0.0).then(|| index - 1);
@@ -29,13 +29,13 @@ pub fn joint_grid(count: usize) -> Scene {
     scene
 }
 
-/// Columns of ragdolls appear in turn above five floors, and each replaces the last in its place.
+/// Columns of ragdolls appear in turn above five floors, and each is replaced periodically.
 pub fn rain(count: usize) -> Scene {
     const FLOORS: usize = 5;
     const STOREY: f32 = 45.0;
     const GROUP: usize = 5;
     const COLUMN_PITCH: f32 = 6.25;
-    /// In radians. A ragdoll that lands bolt upright does not crumple, but bounces like a pogo stick.
+    /// The initial tilt, in radians. A ragdoll that lands exactly upright bounces and does not fold.
     const LEAN: f32 = 0.7;
     /// The ticks in which every column appears once.
     const PERIOD: u32 = 320;
@@ -74,7 +74,7 @@ pub fn rain(count: usize) -> Scene {
     scene
 }
 
-/// A motor whirls a bar through capsules, circles and squares, which start overlapping in a bowl.
+/// A motor turns a bar through capsules, circles and squares, which start overlapping in a bowl.
 pub fn spinner(count: usize) -> Scene {
     // The bowl is made for 6,076 bodies, and grows to hold more.
     let scale = (count.max(6_076) as f32 / 6_076.0).sqrt();
@@ -106,7 +106,8 @@ pub fn tumbler(count: usize) -> Scene {
     // The drum is made for 45 columns, and grows to hold more.
     let scale = columns.max(45) as f32 / 45.0;
     let center = Vec2::new(0.0, 10.0);
-    // The circle that the drum's corners sweep: whatever gets out of the drum soon leaves it too.
+    // The drum turns, so the enclosure is its circumscribed circle. A body that escapes from the drum
+    // soon falls out of that circle too.
     let inside = Enclosure::Circle { center, radius: Vec2::splat(10.0 * scale).length() };
     let mut scene = Scene { gravity: GRAVITY, enclosure: Some(inside), ..Scene::default() };
 

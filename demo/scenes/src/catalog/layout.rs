@@ -7,7 +7,7 @@ use crate::body::{Body, BodyKind, Shape};
 /// In m/s².
 pub const GRAVITY: Vec2 = Vec2::new(0.0, -10.0);
 
-/// The columns of the least square grid that has `count` cells.
+/// The side of the smallest square grid that has at least `count` cells.
 pub fn square_side(count: usize) -> usize {
     count.saturating_sub(1).isqrt() + 1
 }

@@ -18,7 +18,7 @@ use crate::scene::Scene;
 pub struct Recipe {
     /// In snake case.
     pub name: &'static str,
-    /// The standard number of units, or of whatever else the scene has many of.
+    /// The standard number of units, or of dynamic bodies in a scene without units.
     pub units: usize,
     /// The standard number of ticks.
     pub ticks: u32,

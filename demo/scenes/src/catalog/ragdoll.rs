@@ -25,8 +25,8 @@ const SHIN: Bone = Bone { span: [0.5, 0.1], radius: 0.05, limits: [-120.0, 0.0] 
 const UPPER_ARM: Bone = Bone { span: [1.38, 1.12], radius: 0.045, limits: [-45.0, 150.0] };
 const FOREARM: Bone = Bone { span: [1.1, 0.8], radius: 0.04, limits: [0.0, 130.0] };
 
-/// Adds a ragdoll whose soles have the given pose. Its limbs overlap, so it passes through itself and through
-/// any other of the same `layer`, which is from 1 to 31.
+/// Adds a ragdoll whose soles have the given pose. Its limbs overlap, so they are filtered from each
+/// other, and from any other ragdoll of the same `layer`, which is from 1 to 31.
 pub fn add_ragdoll(scene: &mut Scene, soles: Transform, layer: usize) {
     let filter = Filter::default().category(1 << layer).mask(!(1 << layer));
     let mut figure = Figure { scene, soles, filter };
@@ -60,7 +60,7 @@ impl Figure<'_> {
     fn attach(&mut self, parent: usize, bone: &Bone) -> usize {
         let body = self.add(bone);
         let [lower, upper] = bone.limits.map(f32::to_radians);
-        // A motor that aims to stand still is friction.
+        // A motor with a target speed of zero acts as joint friction.
         let hinge = RevoluteJoint::default().limits(lower, upper).spring(5.0, 0.5).motor(0.0, 0.05);
         self.scene.join([parent, body], self.soles.world_point([0.0, bone.span[0]]), hinge);
         body

@@ -2,7 +2,7 @@
 
 use physics::*;
 
-use crate::samples::kit::*;
+use crate::samples::helpers::*;
 
 pub const SAMPLE: Sample = Sample {
     name: "body_types",
@@ -13,15 +13,15 @@ pub const SAMPLE: Sample = Sample {
 
 fn build(world: &mut World) -> Result<Script, Error> {
     add_floor(world, 8.0)?;
-    add(world, fixed([-5.5, 3.0]).name("static"), block(3.0, 0.5)?)?;
-    add(world, dynamic([-5.5, 6.0]).angle(0.3), block(1.0, 1.0)?)?;
+    add(world, fixed([-5.5, 3.0]).name("static"), rectangle(3.0, 0.5)?)?;
+    add(world, dynamic([-5.5, 6.0]).angle(0.3), rectangle(1.0, 1.0)?)?;
 
     let lift = BodyDef::new(BodyType::Kinematic).position([-1.0, 1.0]).name("kinematic");
-    let lift = add(world, lift, block(3.0, 0.5)?)?;
-    add(world, dynamic([-1.0, 2.0]).name("dynamic"), block(1.5, 1.5)?)?;
+    let lift = add(world, lift, rectangle(3.0, 0.5)?)?;
+    add(world, dynamic([-1.0, 2.0]).name("dynamic"), rectangle(1.5, 1.5)?)?;
 
-    Ok(Box::new(move |world, cue| {
-        let share = 0.5 - 0.5 * libm::cosf(cue.seconds());
+    Ok(Box::new(move |world, context| {
+        let share = 0.5 - 0.5 * libm::cosf(context.seconds());
         let target = Vec2::new(-1.0, 1.0).lerp(Vec2::new(5.0, 5.0), share);
         world.body_mut(lift)?.set_target_transform(target, 0.0, TIME_STEP)
     }))

@@ -2,7 +2,7 @@
 
 use physics::*;
 
-use crate::samples::kit::*;
+use crate::samples::helpers::*;
 
 pub const SAMPLE: Sample = Sample {
     name: "bullets",
@@ -15,19 +15,20 @@ const RELOAD_TICKS: u32 = 120;
 
 fn build(world: &mut World) -> Result<Script, Error> {
     let room = add_room(world, Vec2::new(8.0, 4.0))?;
-    add(world, fixed([6.0, 0.0]), block(0.1, 8.0)?)?;
+    add(world, fixed([6.0, 0.0]), rectangle(0.1, 8.0)?)?;
     let lanes = [("bullet", true, 1.0), ("ordinary body", false, -2.8)];
     for (name, _, y) in lanes {
         add_label(world, [-6.5, y + 0.5], name)?;
         let plank = dynamic([1.0, y + 0.5]).angular_damping(2.0);
-        let plank = add_with(world, plank, &ShapeDef::default().density(8.0), block(0.1, 3.0)?)?;
+        let plank =
+            add_with(world, plank, &ShapeDef::default().density(8.0), rectangle(0.1, 3.0)?)?;
         let hinge = JointDef::new(room, plank, RevoluteJoint::default());
         world.create_joint(&hinge.world_anchor([1.0, y + 2.0]))?;
     }
 
     let mut shots = Vec::new();
-    Ok(Box::new(move |world, cue| {
-        if cue.tick % RELOAD_TICKS == 0 {
+    Ok(Box::new(move |world, context| {
+        if context.tick % RELOAD_TICKS == 0 {
             shots.drain(..).try_for_each(|(shot, _)| world.destroy_body(shot))?;
             for (_, is_bullet, y) in lanes {
                 let muzzle = Vec2::new(-7.5, y);
@@ -36,7 +37,7 @@ fn build(world: &mut World) -> Result<Script, Error> {
             }
         }
         for &(shot, muzzle) in &shots {
-            cue.marks.push(Mark::Line(muzzle, world.body(shot)?.position()));
+            context.marks.push(Mark::Line(muzzle, world.body(shot)?.position()));
         }
         Ok(())
     }))

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use physics::*;
 
-use crate::samples::kit::*;
+use crate::samples::helpers::*;
 
 pub const SAMPLE: Sample = Sample {
     name: "car",
@@ -42,10 +42,10 @@ fn build(world: &mut World) -> Result<Script, Error> {
     }
 
     let mut heading = 1.0;
-    Ok(Box::new(move |world, cue| {
-        let autopilot = shuttle(&mut heading, world.body(chassis)?.position().x, 11.0);
+    Ok(Box::new(move |world, context| {
+        let autopilot = patrol_heading(&mut heading, world.body(chassis)?.position().x, 11.0);
         // A wheel that rolls to the right turns clockwise.
-        let spin = -cue.input.steer.map_or(autopilot, |steer| steer.x) * SPEED / WHEEL_RADIUS;
+        let spin = -context.input.steer.map_or(autopilot, |steer| steer.x) * SPEED / WHEEL_RADIUS;
         axles.iter().try_for_each(|&axle| world.joint_mut(axle)?.wheel()?.set_motor_speed(spin))
     }))
 }

@@ -5,8 +5,8 @@
 mod body_types;
 mod bullets;
 mod car;
+mod helpers;
 mod joints;
-mod kit;
 mod platformer;
 mod player;
 mod pyramid;
@@ -40,9 +40,9 @@ pub(crate) use joints::JOINT_SAMPLES;
 pub(crate) struct Sample {
     pub name: &'static str,
     pub summary: &'static str,
-    /// Two corners of what is worth looking at.
+    /// The lower and upper corners of the initial view.
     view: [[f32; 2]; 2],
-    /// Gets an empty world with the default gravity.
+    /// Fills an empty world, which has the default gravity, and returns the script.
     pub build: fn(&mut World) -> Result<Script, Error>,
 }
 
@@ -52,13 +52,13 @@ impl Sample {
     }
 }
 
-pub(crate) type Script = Box<dyn FnMut(&mut World, &mut Cue) -> Result<(), Error>>;
+pub(crate) type Script = Box<dyn FnMut(&mut World, &mut ScriptContext) -> Result<(), Error>>;
 
-/// What the player is doing. With the default, a sample plays by itself.
+/// The player's input. With the default, a sample controls its own character.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Input {
-    /// The arrow keys, from −1 to 1 on each axis, once the player has taken over.
+    /// The arrow keys, from −1 to 1 on each axis, once the player has pressed one.
     pub steer: Option<Vec2>,
     /// Where the pointer is in the world, in metres, once it has moved.
     pub pointer: Option<Vec2>,
@@ -76,7 +76,7 @@ impl Input {
     }
 }
 
-/// Something that a sample wants drawn, and that is no shape of its world. In metres.
+/// An annotation that a sample draws over its world. Coordinates are in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Mark {
@@ -88,16 +88,16 @@ pub enum Mark {
     Dot(Vec2),
 }
 
-/// What a script is told in a tick, and what it draws.
+/// A script's input for one tick, and the marks that it adds.
 #[derive(Debug, Default)]
-pub(crate) struct Cue {
-    /// Counts from zero.
+pub(crate) struct ScriptContext {
+    /// The index of the tick, from zero.
     pub tick: u32,
     pub input: Input,
     pub marks: Vec<Mark>,
 }
 
-impl Cue {
+impl ScriptContext {
     /// The time at the end of the coming step.
     fn seconds(&self) -> f32 {
         (self.tick + 1) as f32 * TIME_STEP

@@ -1,8 +1,8 @@
-//! The character mover decides where the hero goes, and a kinematic body follows to kick things.
+//! The character mover positions a character, and a kinematic body follows it to push dynamic bodies.
 
 use physics::*;
 
-use crate::samples::kit::*;
+use crate::samples::helpers::*;
 
 pub const SAMPLE: Sample = Sample {
     name: "platformer",
@@ -15,18 +15,18 @@ const RUN_SPEED: f32 = 5.0;
 const JUMP_SPEED: f32 = 7.0;
 /// The cosine of the steepest slope that counts as ground.
 const STEEPEST: f32 = 0.7;
-/// The category of what the mover ignores: its own body, and loose things.
-const LOOSE: u64 = 2;
+/// The category of what the mover ignores: its own body, and the dynamic bodies.
+const IGNORED: u64 = 2;
 
-struct Hero {
+struct Character {
     capsule: Capsule,
-    /// Of the feet.
+    /// The position of the feet.
     position: Vec2,
     velocity: Vec2,
     planes: Vec<CollisionPlane>,
 }
 
-impl Hero {
+impl Character {
     fn advance(&mut self, world: &World, steer: Vec2) -> Result<(), Error> {
         self.velocity.x = RUN_SPEED * steer.x;
         if self.planes.iter().any(|plane| plane.normal().y > STEEPEST) {
@@ -34,9 +34,9 @@ impl Hero {
         }
         self.velocity += TIME_STEP * world.gravity();
         let target = self.position + TIME_STEP * self.velocity;
-        let solid = QueryFilter::default().mask(!LOOSE);
+        let solid = QueryFilter::default().mask(!IGNORED);
 
-        // Each round slides along what the last one ran into.
+        // Each iteration collects the collision planes at the new position, and slides along them.
         for _ in 0..4 {
             let contacts = world.collide_mover(self.capsule, self.position, &solid)?;
             self.planes.clear();
@@ -55,23 +55,23 @@ fn build(world: &mut World) -> Result<Script, Error> {
     let right = [[12.0, 7.0], [12.0, 2.0], [6.0, 2.0], [6.0, 0.0], [1.0, 0.0], [1.0, 1.0]];
     let left = [[-3.0, 1.0], [-7.0, 0.0], [-12.0, 0.0], [-12.0, 7.0]];
     world.create_chain(level, &ChainDef::open(right.into_iter().chain(left)))?;
-    add(world, fixed([-6.0, 3.0]), block(3.0, 0.3)?)?;
-    let loose = ShapeDef::default().filter(Filter::default().category(LOOSE));
+    add(world, fixed([-6.0, 3.0]), rectangle(3.0, 0.3)?)?;
+    let ignored = ShapeDef::default().filter(Filter::default().category(IGNORED));
     for x in [-2.0, -1.0, 0.0] {
-        add_with(world, dynamic([x, 1.25]), &loose, circle(0.25)?)?;
+        add_with(world, dynamic([x, 1.25]), &ignored, circle(0.25)?)?;
     }
 
     let (capsule, position) = (Capsule::new([0.0, 0.4], [0.0, 1.2], 0.4)?, Vec2::new(-11.0, 0.0));
     let body = BodyDef::new(BodyType::Kinematic).position(position).name("hero");
-    let body = add_with(world, body, &loose, capsule)?;
-    let mut hero = Hero { capsule, position, velocity: Vec2::ZERO, planes: Vec::new() };
+    let body = add_with(world, body, &ignored, capsule)?;
+    let mut character = Character { capsule, position, velocity: Vec2::ZERO, planes: Vec::new() };
 
     let mut heading = 1.0;
-    Ok(Box::new(move |world, cue| {
-        let x = hero.position.x;
+    Ok(Box::new(move |world, context| {
+        let x = character.position.x;
         let autopilot =
-            Vec2::new(shuttle(&mut heading, x, 11.0), f32::from((0.5..6.0).contains(&x)));
-        hero.advance(world, cue.input.steer.unwrap_or(autopilot))?;
-        world.body_mut(body)?.set_target_transform(hero.position, 0.0, TIME_STEP)
+            Vec2::new(patrol_heading(&mut heading, x, 11.0), f32::from((0.5..6.0).contains(&x)));
+        character.advance(world, context.input.steer.unwrap_or(autopilot))?;
+        world.body_mut(body)?.set_target_transform(character.position, 0.0, TIME_STEP)
     }))
 }

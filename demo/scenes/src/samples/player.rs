@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use physics::*;
 
-use crate::samples::kit::*;
+use crate::samples::helpers::*;
 
 pub const SAMPLE: Sample = Sample {
     name: "player",
@@ -23,16 +23,16 @@ fn build(world: &mut World) -> Result<Script, Error> {
     {
         let friction = GroundFriction::new(force, 0.38 * side * force);
         let cargo = dynamic(position).ground_friction(friction).name(format!("{force} N"));
-        add_with(world, cargo, &ShapeDef::default().density(4.0), block(side, side)?)?;
+        add_with(world, cargo, &ShapeDef::default().density(4.0), rectangle(side, side)?)?;
     }
 
     let drive = Drive::new(100.0).turn_rate(2.0 * TAU);
     let player = dynamic([-6.5, 0.0]).fixed_rotation(true).drive(drive).name("player");
     let player = add_with(world, player, &ShapeDef::default().density(6.0), circle(0.6)?)?;
 
-    Ok(Box::new(move |world, cue| {
-        cue.marks.push(Mark::Dot(world.body(player)?.world_point([0.6, 0.0])));
-        let heading = cue.input.steer.unwrap_or(Vec2::X).normalize_or_zero();
+    Ok(Box::new(move |world, context| {
+        context.marks.push(Mark::Dot(world.body(player)?.world_point([0.6, 0.0])));
+        let heading = context.input.steer.unwrap_or(Vec2::X).normalize_or_zero();
         world.body_mut(player)?.set_target_velocity(SPEED * heading)
     }))
 }

@@ -2,7 +2,7 @@
 
 use physics::*;
 
-use crate::samples::kit::*;
+use crate::samples::helpers::*;
 
 pub const SAMPLE: Sample = Sample {
     name: "pyramid",
@@ -18,7 +18,7 @@ fn build(world: &mut World) -> Result<Script, Error> {
     for row in 0..ROWS {
         for column in 0..ROWS - row {
             let x = f32::from(column) - 0.5 * f32::from(ROWS - row - 1);
-            add(world, dynamic([1.05 * x, 0.5 + f32::from(row)]), block(1.0, 1.0)?)?;
+            add(world, dynamic([1.05 * x, 0.5 + f32::from(row)]), rectangle(1.0, 1.0)?)?;
         }
     }
     no_script()

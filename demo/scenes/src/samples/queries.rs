@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use physics::*;
 
-use crate::samples::kit::*;
+use crate::samples::helpers::*;
 
 pub const SAMPLE: Sample = Sample {
     name: "queries",
@@ -21,7 +21,7 @@ fn build(world: &mut World) -> Result<Script, Error> {
     add_room(world, Vec2::new(10.0, 6.0))?;
     let obstacles: [Geometry; 4] = [
         circle(0.9)?.into(),
-        block(2.0, 1.2)?.into(),
+        rectangle(2.0, 1.2)?.into(),
         Capsule::new([-0.7, 0.0], [0.7, 0.0], 0.5)?.into(),
         Polygon::from_points(&[Vec2::X, Vec2::Y, Vec2::splat(-0.7)])?.rounded(0.2)?.into(),
     ];
@@ -33,21 +33,21 @@ fn build(world: &mut World) -> Result<Script, Error> {
     }
 
     let (anything, probe, mut nearest) = (QueryFilter::default(), circle(0.5)?, Vec::new());
-    Ok(Box::new(move |world, cue| {
-        let sweep = Rot::from_angle(0.5 * cue.seconds()).x_axis();
-        let eye = cue.input.pointer.unwrap_or(sweep.perp() * Vec2::new(3.0, 1.5));
+    Ok(Box::new(move |world, context| {
+        let direction = Rot::from_angle(0.5 * context.seconds()).x_axis();
+        let eye = context.input.pointer.unwrap_or(direction.perp() * Vec2::new(3.0, 1.5));
         for ray in 0..RAYS {
             let along = Rot::from_angle(TAU * f32::from(ray) / f32::from(RAYS)).x_axis();
             if let Some(hit) = world.cast_ray_closest(eye, RANGE * along, &anything)? {
-                cue.marks.extend([Mark::Line(eye, hit.point), Mark::Dot(hit.point)]);
+                context.marks.extend([Mark::Line(eye, hit.point), Mark::Dot(hit.point)]);
             }
         }
         let start = Transform::from_position(eye);
-        if let Some(hit) = world.cast_shape_closest(probe, start, RANGE * sweep, &anything)? {
-            cue.marks.push(Mark::Ring(eye + hit.fraction * RANGE * sweep, probe.radius()));
+        if let Some(hit) = world.cast_shape_closest(probe, start, RANGE * direction, &anything)? {
+            context.marks.push(Mark::Ring(eye + hit.fraction * RANGE * direction, probe.radius()));
         }
         world.k_nearest(eye, RANGE, 3, &anything, |_| true, &mut nearest)?;
-        cue.marks.extend(nearest.iter().map(|neighbor| Mark::Ring(neighbor.point, 0.2)));
+        context.marks.extend(nearest.iter().map(|neighbor| Mark::Ring(neighbor.point, 0.2)));
         Ok(())
     }))
 }

@@ -1,8 +1,8 @@
-//! Capsules on hinges with limits. A motor that aims for rest is the friction in each joint.
+//! Capsules on hinges with limits. A motor with a target speed of zero acts as joint friction.
 
 use physics::*;
 
-use crate::samples::kit::*;
+use crate::samples::helpers::*;
 
 pub const SAMPLE: Sample = Sample {
     name: "ragdoll",
@@ -32,7 +32,7 @@ fn build(world: &mut World) -> Result<Script, Error> {
     add_floor(world, 4.8)?;
     for step in 1..=7 {
         let (width, top) = (4.8 - 0.55 * step as f32, 0.45 * step as f32);
-        add(world, fixed([0.5 * width - 4.8, top - 0.225]), block(width, 0.45)?)?;
+        add(world, fixed([0.5 * width - 4.8, top - 0.225]), rectangle(width, 0.45)?)?;
     }
 
     let feet = Vec2::new(-4.0, 3.2);

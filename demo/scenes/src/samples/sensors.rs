@@ -2,7 +2,7 @@
 
 use physics::*;
 
-use crate::samples::kit::*;
+use crate::samples::helpers::*;
 
 pub const SAMPLE: Sample = Sample {
     name: "sensors",
@@ -11,7 +11,7 @@ pub const SAMPLE: Sample = Sample {
     build,
 };
 
-/// Per second. Gravity then sinks a ball at 2 m/s.
+/// The drag inside the upper sensor, in 1/s. It gives a terminal speed of 2 m/s.
 const DRAG: f32 = 5.0;
 
 fn build(world: &mut World) -> Result<Script, Error> {
@@ -21,18 +21,18 @@ fn build(world: &mut World) -> Result<Script, Error> {
         let body = world.create_body(&body)?;
         world.create_shape(body, &visible.clone().sensor(true), geometry)
     };
-    let syrup = add_sensor(fixed([-2.0, 5.0]).name("syrup"), block(8.0, 4.0)?)?;
-    let drain = add_sensor(fixed([0.0, 0.5]).name("drain"), block(14.0, 1.0)?)?;
+    let syrup = add_sensor(fixed([-2.0, 5.0]).name("syrup"), rectangle(8.0, 4.0)?)?;
+    let drain = add_sensor(fixed([0.0, 0.5]).name("drain"), rectangle(14.0, 1.0)?)?;
 
-    Ok(Box::new(move |world, cue| {
-        if cue.tick % 10 == 0 {
-            let x = (cue.tick / 10 * 4 % 11) as f32 - 5.0;
+    Ok(Box::new(move |world, context| {
+        if context.tick % 10 == 0 {
+            let x = (context.tick / 10 * 4 % 11) as f32 - 5.0;
             add_with(world, dynamic([x, 10.0]), &visible, circle(0.3)?)?;
         }
         for visitor in world.shape(syrup)?.sensor_overlaps().collect::<Vec<_>>() {
             let mut ball = world.body_mut(world.shape(visitor)?.body())?;
             ball.apply_force_to_center(-DRAG * ball.mass() * ball.linear_velocity())?;
-            cue.marks.push(Mark::Ring(ball.position(), 0.45));
+            context.marks.push(Mark::Ring(ball.position(), 0.45));
         }
         for event in world.sensor_events().begin().to_vec() {
             if event.sensor == drain {

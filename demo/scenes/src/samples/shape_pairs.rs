@@ -1,8 +1,8 @@
-//! Each shape that can move, dropped on each shape that can bear it.
+//! Each kind of dynamic shape, dropped on each kind of static shape.
 
 use physics::*;
 
-use crate::samples::kit::*;
+use crate::samples::helpers::*;
 
 pub const SAMPLE: Sample = Sample {
     name: "shape_pairs",
@@ -16,7 +16,7 @@ fn build(world: &mut World) -> Result<Script, Error> {
     let solids: [Geometry; 4] = [
         circle(0.4)?.into(),
         Capsule::new([-0.4, 0.0], [0.4, 0.0], 0.4)?.into(),
-        block(1.0, 0.8)?.into(),
+        rectangle(1.0, 0.8)?.into(),
         Polygon::from_points(&hexagon.map(Vec2::from))?.into(),
     ];
     let place =

@@ -1,10 +1,10 @@
-//! A frozen body is a static one. Hit events add up the blows, which it gets when it thaws.
+//! A body is made static. The impulses of its hit events are summed, and applied once it is dynamic.
 
 use std::f32::consts::{FRAC_PI_4, PI};
 
 use physics::*;
 
-use crate::samples::kit::*;
+use crate::samples::helpers::*;
 
 pub const SAMPLE: Sample = Sample {
     name: "stasis",
@@ -25,25 +25,27 @@ fn build(world: &mut World) -> Result<Script, Error> {
     add_floor(world, 10.0)?;
     let boulder = world.create_body(&dynamic([-5.0, 6.0]).angle(FRAC_PI_4).name("block"))?;
     let shape =
-        world.create_shape(boulder, &ShapeDef::default().hit_events(true), block(2.0, 2.0)?)?;
+        world.create_shape(boulder, &ShapeDef::default().hit_events(true), rectangle(2.0, 2.0)?)?;
     let lead = ShapeDef::default().density(SHOT_MASS / (PI * 0.2 * 0.2));
 
     let mut stored = Vec2::ZERO;
-    Ok(Box::new(move |world, cue| {
+    Ok(Box::new(move |world, context| {
         let center = world.body(boulder)?.position();
-        if SHOTS.contains(&cue.tick) {
+        if SHOTS.contains(&context.tick) {
             let shot = dynamic(center - 0.2 * SHOT_VELOCITY).linear_velocity(SHOT_VELOCITY);
             add_with(world, shot, &lead, circle(0.2)?)?;
         }
-        if (FREEZE..THAW).contains(&cue.tick) {
+        if (FREEZE..THAW).contains(&context.tick) {
             for hit in world.contact_events().hit() {
                 let inward = if hit.shape_b == shape { hit.normal } else { -hit.normal };
                 stored += SHOT_MASS * hit.approach_speed * inward;
             }
-            cue.marks.extend([Mark::Ring(center, 1.7), Mark::Line(center, center + 0.2 * stored)]);
+            context
+                .marks
+                .extend([Mark::Ring(center, 1.7), Mark::Line(center, center + 0.2 * stored)]);
         }
         let mut boulder = world.body_mut(boulder)?;
-        match cue.tick {
+        match context.tick {
             FREEZE => boulder.set_type(BodyType::Static),
             THAW => {
                 boulder.set_type(BodyType::Dynamic)?;

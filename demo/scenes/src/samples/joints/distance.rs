@@ -2,7 +2,7 @@
 
 use physics::*;
 
-use crate::samples::kit::*;
+use crate::samples::helpers::*;
 
 pub const SAMPLE: Sample = Sample {
     name: "distance_joint",
@@ -12,7 +12,7 @@ pub const SAMPLE: Sample = Sample {
 };
 
 fn build(world: &mut World) -> Result<Script, Error> {
-    let ceiling = add(world, fixed([0.0, 7.2]), block(16.0, 0.4)?)?;
+    let ceiling = add(world, fixed([0.0, 7.2]), rectangle(16.0, 0.4)?)?;
     let rod = DistanceJoint::rod(4.0);
     for (name, kind, x, offset) in [
         ("rod", rod, -5.0, Vec2::new(-2.4, -3.2)),

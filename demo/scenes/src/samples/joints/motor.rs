@@ -2,7 +2,7 @@
 
 use physics::*;
 
-use crate::samples::kit::*;
+use crate::samples::helpers::*;
 
 pub const SAMPLE: Sample = Sample {
     name: "motor_joint",
@@ -15,16 +15,16 @@ fn build(world: &mut World) -> Result<Script, Error> {
     let floor = add_floor(world, 7.0)?;
     let path =
         |time: f32| Vec2::new(-4.0 * libm::cosf(0.6 * time), 4.0 - 1.5 * libm::cosf(1.2 * time));
-    let tray = add(world, dynamic(path(0.0)).name("tray"), block(3.0, 0.5)?)?;
-    add(world, dynamic(path(0.0) + 0.65 * Vec2::Y), block(0.8, 0.8)?)?;
+    let tray = add(world, dynamic(path(0.0)).name("tray"), rectangle(3.0, 0.5)?)?;
+    add(world, dynamic(path(0.0) + 0.65 * Vec2::Y), rectangle(0.8, 0.8)?)?;
 
     let pull =
         MotorJoint::default().linear_hertz(5.0).linear_damping_ratio(0.7).max_spring_force(200.0);
     let pull = pull.angular_hertz(5.0).angular_damping_ratio(0.7).max_spring_torque(200.0);
     let joint = world.create_joint(&JointDef::new(floor, tray, pull).collide_connected(true))?;
 
-    Ok(Box::new(move |world, cue| {
-        let target = path(cue.seconds());
+    Ok(Box::new(move |world, context| {
+        let target = path(context.seconds());
         world.joint_mut(joint)?.set_local_frame_a(Transform::from_position(target))
     }))
 }

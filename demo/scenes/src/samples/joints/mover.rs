@@ -2,7 +2,7 @@
 
 use physics::*;
 
-use crate::samples::kit::*;
+use crate::samples::helpers::*;
 
 pub const SAMPLE: Sample = Sample {
     name: "mover_joint",
@@ -15,9 +15,9 @@ const SPEED: f32 = 3.0;
 
 fn build(world: &mut World) -> Result<Script, Error> {
     let floor = add_floor(world, 8.0)?;
-    // The floor holds these back with 6 N and 54 N.
-    add(world, dynamic([-2.0, 0.5]).name("light"), block(1.0, 1.0)?)?;
-    add(world, dynamic([4.0, 1.5]).name("heavy"), block(3.0, 3.0)?)?;
+    // The friction of the floor on these boxes is 6 N and 54 N.
+    add(world, dynamic([-2.0, 0.5]).name("light"), rectangle(1.0, 1.0)?)?;
+    add(world, dynamic([4.0, 1.5]).name("heavy"), rectangle(3.0, 3.0)?)?;
 
     let walker = dynamic([-7.0, 0.8]).fixed_rotation(true).name("walker");
     let capsule = Capsule::new([0.0, -0.4], [0.0, 0.4], 0.4)?;
@@ -25,8 +25,8 @@ fn build(world: &mut World) -> Result<Script, Error> {
     let legs = MoverJoint::default().max_velocity_force([30.0, 0.0]);
     let legs = world.create_joint(&JointDef::new(floor, walker, legs))?;
 
-    Ok(Box::new(move |world, cue| {
-        let heading = cue.input.steer.map_or(1.0, |steer| steer.x);
+    Ok(Box::new(move |world, context| {
+        let heading = context.input.steer.map_or(1.0, |steer| steer.x);
         world.joint_mut(legs)?.mover()?.set_linear_velocity([SPEED * heading, 0.0])
     }))
 }

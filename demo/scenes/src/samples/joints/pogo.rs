@@ -2,7 +2,7 @@
 
 use physics::*;
 
-use crate::samples::kit::*;
+use crate::samples::helpers::*;
 
 pub const SAMPLE: Sample = Sample {
     name: "pogo_joint",
@@ -12,7 +12,7 @@ pub const SAMPLE: Sample = Sample {
 };
 
 const SPEED: f32 = 2.5;
-/// Of the centre, above the ground.
+/// The height of the character's centre above the ground.
 const HEIGHT: f32 = 1.4;
 
 fn build(world: &mut World) -> Result<Script, Error> {
@@ -32,14 +32,17 @@ fn build(world: &mut World) -> Result<Script, Error> {
     let legs = world.create_joint(&JointDef::new(floor, walker, legs))?;
 
     let mut heading = 1.0;
-    Ok(Box::new(move |world, cue| {
+    Ok(Box::new(move |world, context| {
         let center = world.body(walker)?.position();
-        // The ray starts inside the walker, so it ignores it.
+        // The ray starts inside the character's shape, and so does not hit that shape.
         let hit = world.cast_ray_closest(center, [0.0, -100.0], &QueryFilter::default())?;
         let foot = hit.map_or(center - 100.0 * Vec2::Y, |hit| hit.point);
         world.joint_mut(spring)?.set_local_frame_a(Transform::from_position(foot))?;
 
-        let heading = cue.input.steer.map_or(shuttle(&mut heading, center.x, 7.0), |steer| steer.x);
+        let heading = context
+            .input
+            .steer
+            .map_or(patrol_heading(&mut heading, center.x, 7.0), |steer| steer.x);
         world.joint_mut(legs)?.mover()?.set_linear_velocity([SPEED * heading, 0.0])
     }))
 }

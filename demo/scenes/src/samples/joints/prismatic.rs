@@ -2,7 +2,7 @@
 
 use physics::*;
 
-use crate::samples::kit::*;
+use crate::samples::helpers::*;
 
 pub const SAMPLE: Sample = Sample {
     name: "prismatic_joint",
@@ -16,8 +16,8 @@ const SPEED: f32 = 1.5;
 fn build(world: &mut World) -> Result<Script, Error> {
     let floor = add_floor(world, 7.0)?;
     let mut add_slider = |name, kind: PrismaticJoint, place: [f32; 2], drop: f32| {
-        let deck = add(world, dynamic(place).name(name), block(3.0, 0.5)?)?;
-        add(world, dynamic([place[0], place[1] + 0.75 + drop]), block(1.0, 1.0)?)?;
+        let deck = add(world, dynamic(place).name(name), rectangle(3.0, 0.5)?)?;
+        add(world, dynamic([place[0], place[1] + 0.75 + drop]), rectangle(1.0, 1.0)?)?;
         world
             .create_joint(&JointDef::new(floor, deck, kind).world_anchor(place).world_axis(Vec2::Y))
     };
@@ -28,6 +28,6 @@ fn build(world: &mut World) -> Result<Script, Error> {
     let mut heading = 1.0;
     Ok(Box::new(move |world, _| {
         let mut lift = world.joint_mut(lift)?.prismatic()?;
-        lift.set_motor_speed(SPEED * shuttle(&mut heading, lift.translation(), 2.49))
+        lift.set_motor_speed(SPEED * patrol_heading(&mut heading, lift.translation(), 2.49))
     }))
 }

@@ -2,7 +2,7 @@
 
 use physics::*;
 
-use crate::samples::kit::*;
+use crate::samples::helpers::*;
 
 pub const SAMPLE: Sample = Sample {
     name: "revolute_joint",
@@ -19,20 +19,20 @@ fn build(world: &mut World) -> Result<Script, Error> {
     for plank in 0..10 {
         let along = Rot::from_angle(0.12 * (plank as f32 - 4.5));
         let def = dynamic(end + 0.4 * along.x_axis()).angle(along.angle());
-        let next = add_with(world, def, &ShapeDef::default().density(4.0), block(0.8, 0.2)?)?;
+        let next = add_with(world, def, &ShapeDef::default().density(4.0), rectangle(0.8, 0.2)?)?;
         world.create_joint(&JointDef::new(last, next, hinge).world_anchor(end))?;
         (last, end) = (next, end + 0.8 * along.x_axis());
     }
     world.create_joint(&JointDef::new(last, floor, hinge).world_anchor(end))?;
-    add(world, dynamic([-6.5, 6.0]), block(1.0, 1.0)?)?;
+    add(world, dynamic([-6.5, 6.0]), rectangle(1.0, 1.0)?)?;
 
     for (name, pivot, kind) in [
         ("see-saw", [1.5, 1.5], hinge.limits(-0.3, 0.3)),
         ("mill", [7.0, 4.0], hinge.motor(1.0, 100.0)),
     ] {
-        let beam = add(world, dynamic(pivot).name(name), block(4.5, 0.3)?)?;
+        let beam = add(world, dynamic(pivot).name(name), rectangle(4.5, 0.3)?)?;
         world.create_joint(&JointDef::new(floor, beam, kind).world_anchor(pivot))?;
     }
-    add(world, dynamic([0.0, 3.0]), block(0.8, 0.8)?)?;
+    add(world, dynamic([0.0, 3.0]), rectangle(0.8, 0.8)?)?;
     no_script()
 }

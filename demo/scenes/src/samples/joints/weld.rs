@@ -2,7 +2,7 @@
 
 use physics::*;
 
-use crate::samples::kit::*;
+use crate::samples::helpers::*;
 
 pub const SAMPLE: Sample = Sample {
     name: "weld_joint",
@@ -19,10 +19,10 @@ fn build(world: &mut World) -> Result<Script, Error> {
         ("soft", -2.0, rigid.angular_hertz(12.0).angular_damping_ratio(0.5), f32::INFINITY),
         ("brittle", 3.0, rigid, 150.0),
     ] {
-        let mut last = add(world, fixed([x - 0.3, 2.2]), block(0.6, 4.4)?)?;
+        let mut last = add(world, fixed([x - 0.3, 2.2]), rectangle(0.6, 4.4)?)?;
         add_label(world, [x + 0.4, 4.8], name)?;
         for seam in [x, x + 1.0, x + 2.0] {
-            let next = add(world, dynamic([seam + 0.5, 4.0]), block(1.0, 0.4)?)?;
+            let next = add(world, dynamic([seam + 0.5, 4.0]), rectangle(1.0, 0.4)?)?;
             let weld = JointDef::new(last, next, weld).world_anchor([seam, 4.0]);
             world.create_joint(&weld.torque_threshold(strength))?;
             last = next;

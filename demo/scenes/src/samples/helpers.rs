@@ -1,4 +1,4 @@
-//! What the samples share: bodies in a line each.
+//! Shorthands for creating the bodies and shapes of the samples.
 
 use physics::*;
 
@@ -22,8 +22,8 @@ pub fn circle(radius: f32) -> Result<Circle, Error> {
     Circle::new(Vec2::ZERO, radius)
 }
 
-/// A box of these full sizes.
-pub fn block(width: f32, height: f32) -> Result<Polygon, Error> {
+/// A box, by its full width and height.
+pub fn rectangle(width: f32, height: f32) -> Result<Polygon, Error> {
     Polygon::make_box(0.5 * width, 0.5 * height)
 }
 
@@ -77,9 +77,10 @@ pub fn add_room(world: &mut World, half_size: Vec2) -> Result<BodyId, Error> {
     Ok(walls)
 }
 
-/// 1 while `x` has further to go to the right, and −1 on its way back, between `±reach`.
-pub fn shuttle(heading: &mut f32, x: f32, reach: f32) -> f32 {
-    if x * *heading > reach {
+/// The direction, 1 or −1, of a patrol between `-limit` and `limit`. Reverses `heading` once `x` has
+/// passed the end that it points to.
+pub fn patrol_heading(heading: &mut f32, x: f32, limit: f32) -> f32 {
+    if x * *heading > limit {
         *heading = -*heading;
     }
     *heading
