@@ -8,8 +8,8 @@ use physics::{Aabb, AabbTree, ProxyId, Vec2};
 use throng_benches::{Engine, SIZES};
 use throng_scenes::{BodyKind, Recipe};
 
-/// Unit squares strewn so that each overlaps about two others.
-fn strewn_boxes(count: usize, seed: u64) -> Vec<Aabb> {
+/// Unit squares placed at random, so that each overlaps about two others.
+fn random_boxes(count: usize, seed: u64) -> Vec<Aabb> {
     let mut rng = Rng::with_seed(seed);
     let side = (2.0 * count as f32).sqrt();
     (0..count).map(|_| Aabb::around(side * Vec2::new(rng.f32(), rng.f32()), 0.5)).collect()
@@ -35,7 +35,7 @@ fn operations(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("tree");
     group.sample_size(10);
     for count in SIZES {
-        let (boxes, probes) = (strewn_boxes(count, 1), strewn_boxes(count, 2));
+        let (boxes, probes) = (random_boxes(count, 1), random_boxes(count, 2));
         let (mut tree, _) = tree_of(&boxes);
         tree.rebuild();
         let id = |name| BenchmarkId::new(name, count);
@@ -92,7 +92,7 @@ fn follow(tree: &mut AabbTree<u32>, proxies: &[ProxyId], frames: &[Vec<Aabb>]) -
     pairs
 }
 
-/// Two seconds of pair finding. An element is one body for one step.
+/// Two seconds of pair finding. Throughput is in bodies times steps.
 fn pair_finding(criterion: &mut Criterion) {
     const TICKS: u32 = 120;
     let mut group = criterion.benchmark_group("pair_finding");

@@ -1,4 +1,4 @@
-//! The demo's three ticks, in a battle of 100,000 units that the computer plays on both sides.
+//! The three parts of the demo's tick, in a battle of 100,000 units between two computer players.
 
 #![expect(clippy::disallowed_methods, reason = "the picture need not be the same bits everywhere")]
 
@@ -33,10 +33,10 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 const UNITS: u32 = 100_000;
 
 /// Ticks played before the clock starts, so that the armies have met.
-const LEAD_IN: usize = 720;
+const WARM_UP_TICKS: usize = 720;
 
 /// Ten rounds of the commanders' decisions.
-const TIMED: usize = 300;
+const TIMED_TICKS: usize = 300;
 
 /// What one tick took.
 struct Times {
@@ -60,7 +60,7 @@ impl Battle {
         let game = Game::new(&Setup::new(UNITS, 1))?;
         let commanders = Team::ALL.map(Commander::new);
         let mut battle = Self { game, commanders, picture: Picture::default() };
-        (0..LEAD_IN).try_for_each(|_| battle.tick().map(drop))?;
+        (0..WARM_UP_TICKS).try_for_each(|_| battle.tick().map(drop))?;
         Ok(battle)
     }
 
@@ -85,9 +85,9 @@ impl Battle {
 /// and the three parts are timed in the same ticks.
 fn main() -> Result {
     let mut battle = Battle::start()?;
-    let ticks = (0..TIMED).map(|_| battle.tick()).collect::<Result<Vec<_>>>()?;
+    let ticks = (0..TIMED_TICKS).map(|_| battle.tick()).collect::<Result<Vec<_>>>()?;
     let milliseconds = |part: Part| ticks.iter().map(move |it| 1e3 * part(it).as_secs_f64());
-    let mean = |part| milliseconds(part).sum::<f64>() / TIMED as f64;
+    let mean = |part| milliseconds(part).sum::<f64>() / TIMED_TICKS as f64;
     let parts: [(_, Part); 3] = [
         ("Physics step", |times| times.physics),
         ("Actors and navigation", |times| times.game),

@@ -22,7 +22,7 @@ fn placements(a: &Geometry, b: &Geometry, gap: f32) -> Vec<[Transform; 2]> {
     let mut rng = fastrand::Rng::with_seed(1);
     let mut place = || {
         let at_a = Transform::new([rng.f32(), rng.f32()], TAU * rng.f32());
-        // On A's +y side, which is the open side of the link and of the half-plane.
+        // On A's +y side, which is the open side of the chain segment and of the half-plane.
         let away = Rot::from_angle(2.4 * (rng.f32() - 0.5)) * (3.0 * Vec2::Y);
         let mut at_b = at_a * Transform::new(away, TAU * rng.f32());
         let apart = collide::distance(a, at_a, b, at_b);

@@ -12,7 +12,7 @@ const SPACING: f32 = 1.2;
 /// How far a unit looks for an enemy.
 const RANGE: f32 = 10.0;
 
-/// How the teams stand.
+/// The layout of the teams.
 #[derive(Clone, Copy)]
 enum Order {
     /// Mixed at random.
@@ -57,7 +57,7 @@ fn awake() -> WorldDef {
     WorldDef::default().enable_sleep(false)
 }
 
-/// Each of 10,000 units asks once.
+/// Each of 10,000 units makes one query.
 fn nearest_enemies(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("nearest_enemy");
     group.sample_size(10).sampling_mode(SamplingMode::Flat);
@@ -84,7 +84,7 @@ fn nearest_enemies(criterion: &mut Criterion) {
                 }
             }
         };
-        // A copy has learnt nothing from earlier queries, just like a world after a step.
+        // A copy has no data cached by earlier queries, like a world just after a step.
         group.bench_function(name, |bencher| {
             bencher.iter_batched_ref(|| world.clone(), &mut ask, BatchSize::PerIteration);
         });

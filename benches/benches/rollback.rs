@@ -9,8 +9,8 @@ use throng_scenes::{Recipe, Simulation, Stage};
 
 const UNITS: usize = 10_000;
 /// Ticks played before the clock starts, so that the crowd has packed.
-const LEAD_IN: u32 = 300;
-/// How far back a rollback goes.
+const WARM_UP_TICKS: u32 = 300;
+/// The number of ticks that a rollback undoes.
 const WINDOW: u32 = 8;
 
 fn rollback(criterion: &mut Criterion) {
@@ -20,13 +20,13 @@ fn rollback(criterion: &mut Criterion) {
     };
     let saved = LazyCell::new(|| {
         let mut stage = Stage::new(&scene, WorldDef::default()).unwrap();
-        play(&mut stage, 0..LEAD_IN);
+        play(&mut stage, 0..WARM_UP_TICKS);
         stage
     });
 
     let mut group = criterion.benchmark_group("rollback");
     group.sample_size(20);
-    // Each is timed in a cycle of going back and playing on, so that the caches are as in a game.
+    // Each is timed in a cycle of restoring and replaying, so that the caches are as in a game.
     for (name, is_copy) in [("tick", false), ("clone_from", true)] {
         group.bench_function(name, |bencher| {
             let mut stage = saved.clone();
@@ -35,7 +35,7 @@ fn rollback(criterion: &mut Criterion) {
                     let start = std::time::Instant::now();
                     stage.world.clone_from(&saved.world);
                     let copying = start.elapsed();
-                    play(&mut stage, LEAD_IN..LEAD_IN + WINDOW);
+                    play(&mut stage, WARM_UP_TICKS..WARM_UP_TICKS + WINDOW);
                     if is_copy { copying } else { (start.elapsed() - copying) / WINDOW }
                 };
                 (0..cycles).map(cycle).sum()

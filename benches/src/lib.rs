@@ -1,4 +1,4 @@
-//! What the benchmarks share: engines that play the same scenes, a clock, and a judge of quality.
+//! What the benchmarks share: engines that play the same scenes, and measures of time and quality.
 
 mod engines;
 mod memory;

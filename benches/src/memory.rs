@@ -1,15 +1,15 @@
 //! Peak memory as the kernel counts it, so that C's allocations count like Rust's. Linux only.
 
-/// How much of the process was resident at one moment, apart from its code.
-pub struct Baseline(u64);
+/// The process's anonymous resident memory at one moment, in bytes. That excludes its code.
+pub struct ResidentSize(u64);
 
-impl Baseline {
+impl ResidentSize {
     pub fn now() -> Option<Self> {
         status_bytes("RssAnon:").map(Self)
     }
 
-    /// The bytes by which the process's peak is above the baseline. The peak never falls, and freed
-    /// memory is used again, so this tells only of the first thing that a process does.
+    /// The bytes by which the process's peak exceeds this size. The peak never falls, and freed
+    /// memory is reused, so the result is valid only for the first run in a process.
     pub fn peak_growth(&self) -> Option<u64> {
         Some(status_bytes("VmHWM:")?.saturating_sub(status_bytes("RssFile:")? + self.0))
     }

@@ -1,4 +1,4 @@
-//! Playing a scene against the clock.
+//! One timed run of a scene.
 
 use std::time::Instant;
 
@@ -7,23 +7,23 @@ use serde::{Deserialize, Serialize};
 use throng_scenes::Scene;
 
 use crate::engines::Engine;
-use crate::memory::Baseline;
+use crate::memory::ResidentSize;
 use crate::quality::Quality;
 use crate::timing::Timing;
 
 /// Quality is averaged over this many ticks at the end of a run.
-const JUDGED_TICKS: u32 = 30;
+const QUALITY_TICKS: u32 = 30;
 
 /// How to play a scene once.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Run {
-    /// What plays it.
+    /// The engine to play it in.
     pub engine: Engine,
     /// The threads that a step may use.
     pub workers: usize,
-    /// For how long.
+    /// The number of ticks to play.
     pub ticks: u32,
-    /// Whether to judge its quality.
+    /// Whether to measure its quality.
     pub judge: bool,
 }
 
@@ -32,7 +32,7 @@ pub struct Run {
 pub struct Outcome {
     /// How long it took.
     pub timing: Timing,
-    /// The quality of the last 30 ticks, if it was judged.
+    /// The quality of the last 30 ticks, if it was measured.
     pub quality: Option<Quality>,
     /// The bytes that building and playing the scene added to the peak resident size of the process.
     /// It means something only for the first run in a process, and is known only on Linux.
@@ -40,22 +40,23 @@ pub struct Outcome {
 }
 
 impl Run {
-    /// Builds `scene` and plays it, calling `after_tick` while the clock is stopped.
+    /// Builds `scene` and plays it, calling `after_tick` outside the timed part of each tick.
     pub fn play(&self, scene: &Scene, mut after_tick: impl FnMut()) -> Result<Outcome, Error> {
-        // Judging during the run would empty the engine's caches, so the last poses are kept. Their
-        // room is filled now, so that it does not count as the engine's memory.
-        let judged = if self.judge { self.ticks.min(JUDGED_TICKS) } else { 0 };
-        let mut ending: Vec<_> =
-            (0..judged).map(|_| vec![Transform::IDENTITY; scene.bodies.len()]).collect();
-        let baseline = Baseline::now();
+        // Measuring quality during the run would evict the engine's data from the caches, so the last
+        // poses are recorded. Their buffers are written now, so that they are resident already and do
+        // not count as the engine's memory.
+        let recorded = if self.judge { self.ticks.min(QUALITY_TICKS) } else { 0 };
+        let mut last_poses: Vec<_> =
+            (0..recorded).map(|_| vec![Transform::IDENTITY; scene.bodies.len()]).collect();
+        let initial_size = ResidentSize::now();
 
-        let mut contender = self.engine.load(scene, self.workers)?;
+        let mut simulation = self.engine.load(scene, self.workers)?;
         let mut timing = Timing::default();
         for tick in 0..self.ticks {
             let start = Instant::now();
-            contender.control(scene, tick)?;
+            simulation.control(scene, tick)?;
             let controlled = Instant::now();
-            contender.step()?;
+            simulation.step()?;
             let stepped = Instant::now();
 
             if tick == 0 {
@@ -64,20 +65,21 @@ impl Run {
                 timing.control += controlled - start;
                 timing.step += stepped - controlled;
                 timing.ticks.push(stepped - start);
-                timing.add_phases(contender.phases());
+                timing.add_phases(simulation.phases());
             }
-            if let Some(poses) = ending.get_mut((self.ticks - 1 - tick) as usize) {
-                poses.truncate(contender.body_count());
+            if let Some(poses) = last_poses.get_mut((self.ticks - 1 - tick) as usize) {
+                poses.truncate(simulation.body_count());
                 for (body, pose) in poses.iter_mut().enumerate() {
-                    *pose = contender.transform(body)?;
+                    *pose = simulation.transform(body)?;
                 }
             }
             after_tick();
         }
         timing.finish();
-        let peak_memory = baseline.and_then(|baseline| baseline.peak_growth());
+        let peak_memory = initial_size.and_then(|size| size.peak_growth());
 
-        let moments: Vec<_> = ending.iter().map(|poses| Quality::measure(scene, poses)).collect();
-        Ok(Outcome { timing, quality: self.judge.then(|| Quality::average(&moments)), peak_memory })
+        let samples: Vec<_> =
+            last_poses.iter().map(|poses| Quality::measure(scene, poses)).collect();
+        Ok(Outcome { timing, quality: self.judge.then(|| Quality::average(&samples)), peak_memory })
     }
 }

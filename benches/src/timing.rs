@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 /// A slow tick is compared with this many on each side of it.
 const NEIGHBORS: usize = 10;
 
-/// The times of a run. All but the first tick's are of the later ticks.
+/// The times of a run. Every field but `first_tick` excludes the first tick.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Timing {
     /// The first tick, in which engines finish building the scene.
@@ -18,7 +18,7 @@ pub struct Timing {
     pub step: Duration,
     /// The mean of each phase of the step, if the engine reports them.
     pub phases: Vec<(String, Duration)>,
-    /// Each tick.
+    /// The time of each tick.
     pub ticks: Vec<Duration>,
 }
 
@@ -28,8 +28,8 @@ impl Timing {
         self.control + self.step
     }
 
-    /// Takes in another run of the same trial: the means of the faster run, and the best time of each
-    /// single tick. An engine does the same work in both, so what differs is the machine's noise.
+    /// Merges a repeat of the same run. Keeps the means of the faster one, and the best time of each
+    /// tick. An engine does the same work in both, so any difference is noise.
     pub fn keep_best(&mut self, mut other: Self) {
         if other.tick() < self.tick() {
             std::mem::swap(self, &mut other);

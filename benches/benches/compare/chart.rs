@@ -5,23 +5,26 @@ use plotters::prelude::*;
 use throng_benches::Engine;
 use throng_scenes::TIME_STEP;
 
-use crate::contest::Contest;
+use crate::comparison::Comparison;
 use crate::table::count;
 
 const FONT: &str = "sans-serif";
-const INK: RGBColor = RGBColor(60, 60, 60);
+const FOREGROUND: RGBColor = RGBColor(60, 60, 60);
 const GRID: RGBColor = RGBColor(225, 225, 225);
 
-/// Draws the contests, which are in order of size, as SVG.
-pub fn draw(contests: &[Contest], engines: &[Engine], caption: &str) -> Result<String> {
+/// Draws the comparisons, which are in order of size, as SVG.
+pub fn draw(comparisons: &[Comparison], engines: &[Engine], caption: &str) -> Result<String> {
     let series = |engine| {
-        contests.iter().filter_map(move |contest| {
-            Some((contest.units as f64, 1e3 * contest.entry(engine)?.timing.tick().as_secs_f64()))
+        comparisons.iter().filter_map(move |comparison| {
+            Some((
+                comparison.units as f64,
+                1e3 * comparison.measurement(engine)?.timing.tick().as_secs_f64(),
+            ))
         })
     };
     let frame = 1e3 * f64::from(TIME_STEP);
     let points = engines.iter().flat_map(|&engine| series(engine));
-    let (fewest, most) = bounds(contests.iter().map(|contest| contest.units as f64));
+    let (fewest, most) = bounds(comparisons.iter().map(|comparison| comparison.units as f64));
     let (fastest, slowest) = bounds(points.map(|(_, time)| time).chain([frame]));
     let (left, right) = (fewest / 1.25, most * 1.5);
 
@@ -29,7 +32,7 @@ pub fn draw(contests: &[Contest], engines: &[Engine], caption: &str) -> Result<S
     let area = SVGBackend::with_string(&mut svg, (760, 460)).into_drawing_area();
     area.fill(&WHITE)?;
     let mut chart = ChartBuilder::on(&area)
-        .caption(caption, (FONT, 19).into_font().color(&INK))
+        .caption(caption, (FONT, 19).into_font().color(&FOREGROUND))
         .margin(16)
         .x_label_area_size(48)
         .y_label_area_size(60)
@@ -43,14 +46,19 @@ pub fn draw(contests: &[Contest], engines: &[Engine], caption: &str) -> Result<S
         .y_desc("Milliseconds per tick")
         .x_label_formatter(&|&units| count(units.round() as usize))
         .y_label_formatter(&|&time| (time as f32).to_string())
-        .label_style((FONT, 16).into_font().color(&INK))
-        .axis_style(INK)
+        .label_style((FONT, 16).into_font().color(&FOREGROUND))
+        .axis_style(FOREGROUND)
         .bold_line_style(GRID)
         .light_line_style(TRANSPARENT)
         .draw()?;
 
-    chart.draw_series(DashedLineSeries::new([(left, frame), (right, frame)], 5, 5, INK.into()))?;
-    let note = Text::new("60 ticks a second", (8, -17), (FONT, 15).into_font().color(&INK));
+    chart.draw_series(DashedLineSeries::new(
+        [(left, frame), (right, frame)],
+        5,
+        5,
+        FOREGROUND.into(),
+    ))?;
+    let note = Text::new("60 ticks a second", (8, -17), (FONT, 15).into_font().color(&FOREGROUND));
     chart.draw_series([EmptyElement::at((left, frame)) + note])?;
     for &engine in engines {
         let style = color(engine).filled().stroke_width(2);
@@ -62,7 +70,7 @@ pub fn draw(contests: &[Contest], engines: &[Engine], caption: &str) -> Result<S
     chart
         .configure_series_labels()
         .position(SeriesLabelPosition::LowerRight)
-        .label_font((FONT, 17).into_font().color(&INK))
+        .label_font((FONT, 17).into_font().color(&FOREGROUND))
         .background_style(WHITE)
         .border_style(GRID)
         .draw()?;

@@ -8,12 +8,12 @@ use serde::{Deserialize, Serialize};
 use throng_benches::{Engine, Outcome, Run};
 use throng_scenes::Recipe;
 
-/// What a child is asked. It gets this as JSON in an argument, and prints its answer as JSON.
+/// A request to a child process, which gets it as JSON in an argument and prints the result as JSON.
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Job {
-    /// Answered by the text of [`Engine::build`].
+    /// Returns the text of [`Engine::build`].
     Describe(Engine),
-    /// Answered by an [`Outcome`].
+    /// Returns an [`Outcome`].
     Play { scene: String, units: usize, seed: u64, run: Run },
 }
 
@@ -30,15 +30,15 @@ pub enum Build<'a> {
 
 impl Build<'_> {
     pub fn describe(self, engine: Engine) -> Result<String> {
-        Ok(serde_json::from_slice(&self.ask(&Job::Describe(engine))?)?)
+        Ok(serde_json::from_slice(&self.run_job(&Job::Describe(engine))?)?)
     }
 
     pub fn play(self, recipe: &Recipe, units: usize, seed: u64, run: Run) -> Result<Outcome> {
         let job = Job::Play { scene: recipe.name.into(), units, seed, run };
-        Ok(serde_json::from_slice(&self.ask(&job)?)?)
+        Ok(serde_json::from_slice(&self.run_job(&job)?)?)
     }
 
-    fn ask(self, job: &Job) -> Result<Vec<u8>> {
+    fn run_job(self, job: &Job) -> Result<Vec<u8>> {
         let mut command = match self {
             Self::Same => Command::new(std::env::current_exe()?),
             Self::Other(program) => Command::new(program),
@@ -48,7 +48,7 @@ impl Build<'_> {
                 cargo.current_dir(repository()).env("RUSTFLAGS", "-C target-cpu=x86-64-v3");
                 cargo.args(["bench", "-p", "throng-benches", "--features", "rapier"]);
                 cargo.args(["--bench", "compare", "--target-dir", "target/x86-64-v3"]);
-                // The first question waits for the build, whose progress is worth seeing.
+                // The first job is `Describe`, which triggers the build, so it shows Cargo's progress.
                 cargo.args(matches!(job, Job::Play { .. }).then_some("--quiet"));
                 cargo.args(["--profile", profile, "--"]);
                 cargo
@@ -61,8 +61,8 @@ impl Build<'_> {
     }
 }
 
-/// The child's side.
-pub fn answer(job: &str) -> Result<()> {
+/// Runs a job in the child process, and prints its result.
+pub fn serve(job: &str) -> Result<()> {
     let out = std::io::stdout();
     match serde_json::from_str(job)? {
         Job::Describe(engine) => serde_json::to_writer(out, &engine.build()?)?,

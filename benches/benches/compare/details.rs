@@ -2,7 +2,7 @@
 
 use throng_benches::Engine;
 
-use crate::contest::{Contest, Entry};
+use crate::comparison::{Comparison, Measurement};
 use crate::table::{Table, figure, milliseconds};
 
 const LEGEND: &str = "\
@@ -18,25 +18,25 @@ pub fn start() -> Table {
     Table::start(&["Scene", "Engine"], &[&speed[..], &quality].concat())
 }
 
-pub fn print(table: &Table, contest: &Contest, with_phases: bool) {
-    for &Entry { engine, runs, ref timing, quality, .. } in &contest.entries {
+pub fn print(table: &Table, comparison: &Comparison, with_phases: bool) {
+    for &Measurement { engine, runs, ref timing, quality, .. } in &comparison.measurements {
         let quality = quality.unwrap_or_default();
         table.row([
-            contest.recipe.name.into(),
+            comparison.recipe.name.into(),
             engine.name().into(),
             runs.to_string(),
             milliseconds(timing.tick()),
             milliseconds(timing.control),
             milliseconds(timing.step),
             milliseconds(timing.first_tick),
-            figure(contest.speed(engine, Engine::Box2d), 2),
+            figure(comparison.speed(engine, Engine::Box2d), 2),
             figure(timing.spike(), 2),
             figure(Some(quality.mean_overlap), 4),
             figure(Some(quality.max_overlap), 3),
             figure(quality.sink.map(|metres| 1e3 * metres), 1),
             figure(quality.joint_gap.map(|metres| 1e3 * metres), 2),
             quality.escaped.to_string(),
-            verdict(contest, engine),
+            verdict(comparison, engine),
         ]);
         for (phase, time) in timing.phases.iter().filter(|_| with_phases) {
             let cells = ["", &format!("· {phase}"), "", "", "", &milliseconds(*time)];
@@ -46,8 +46,8 @@ pub fn print(table: &Table, contest: &Contest, with_phases: bool) {
 }
 
 /// Whether an engine's quality equals Box2D's.
-pub fn verdict(contest: &Contest, engine: Engine) -> String {
-    match contest.shortfalls(engine).as_deref() {
+pub fn verdict(comparison: &Comparison, engine: Engine) -> String {
+    match comparison.shortfalls(engine).as_deref() {
         None => String::new(),
         Some(_) if engine == Engine::Box2d => "reference".into(),
         Some([]) => "yes".into(),

@@ -3,7 +3,7 @@
 mod baseline;
 mod chart;
 mod child;
-mod contest;
+mod comparison;
 mod details;
 mod options;
 mod scaling;
@@ -12,13 +12,13 @@ mod table;
 
 use anyhow::{Context, Result, ensure};
 
-use contest::{Contest, build_for};
+use comparison::{Comparison, build_for};
 use options::Options;
 
 fn main() -> Result<()> {
     let options = Options::read();
     if let Some(job) = &options.job {
-        return child::answer(job);
+        return child::serve(job);
     }
     let workers = options.workers;
     let setting =
@@ -35,14 +35,14 @@ fn main() -> Result<()> {
 
 fn compare(options: &Options) -> Result<()> {
     let table = details::start();
-    let mut contests = Vec::new();
+    let mut comparisons = Vec::new();
     for recipe in options.recipes() {
         let units = options.units.map_or(recipe.units, |units| units as usize);
-        let contest = Contest::hold(recipe, units, &options.engines, options)?;
-        details::print(&table, &contest, options.phases);
-        contests.push(contest);
+        let comparison = Comparison::run(recipe, units, &options.engines, options)?;
+        details::print(&table, &comparison, options.phases);
+        comparisons.push(comparison);
     }
-    summary::print(&contests, options);
+    summary::print(&comparisons, options);
     Ok(())
 }
 
@@ -52,16 +52,16 @@ fn scale(options: &Options, setting: &str) -> Result<()> {
         ensure!(folder.is_dir(), "there is no folder {} for the chart", folder.display());
     }
     let recipe = options.recipes().next().context("no scene to play")?;
-    let contests = scaling::run(recipe, options)?;
+    let comparisons = scaling::run(recipe, options)?;
     if let Some(path) = path {
         let svg =
-            chart::draw(&contests, &options.engines, &format!("{} on {setting}", recipe.name))?;
+            chart::draw(&comparisons, &options.engines, &format!("{} on {setting}", recipe.name))?;
         std::fs::write(&path, svg).with_context(|| format!("cannot write {}", path.display()))?;
     }
     Ok(())
 }
 
-/// The processor's name if Linux tells it, or else its architecture, and its number of threads.
+/// The processor's name from /proc/cpuinfo, or else its architecture, and its number of threads.
 fn processor() -> String {
     let info = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
     let name = info.lines().find_map(|line| line.strip_prefix("model name")?.split_once(':'));

@@ -65,12 +65,12 @@ pub struct Options {
     ///
     /// Rapier picks its lanes when it is compiled, and Throng is to be measured without target flags.
     /// So this builds a second copy of the program in target/x86-64-v3, which takes minutes the first
-    /// time, and hands it Rapier's turns. The first copy needs no `rapier` feature.
+    /// time, and runs Rapier in it. The first copy needs no `rapier` feature.
     #[arg(long)]
     pub rapier_v3: bool,
     /// Print time and memory per unit from 1,000 to 1,000,000 units; the peers stop at 100,000
     ///
-    /// It plays one scene, by default crowd_march, and does not judge quality.
+    /// It plays one scene, by default crowd_march, and does not measure quality.
     #[arg(long)]
     pub scaling: bool,
     /// Write an SVG chart of time against units here, relative to the root of the repository
@@ -96,13 +96,13 @@ impl Options {
         let refuse = |message: &str| Self::command().error(ErrorKind::InvalidValue, message).exit();
         let mut options = Self::parse();
         let rapier_v3 = options.rapier_v3;
-        let is_at_hand = |it: Engine| it.is_linked() || (it == Engine::Rapier && rapier_v3);
+        let is_available = |it: Engine| it.is_linked() || (it == Engine::Rapier && rapier_v3);
 
         if options.engines.is_empty() {
             let usual = [Engine::Throng, Engine::Box2d, Engine::Rapier];
-            options.engines.extend(usual.into_iter().filter(|&engine| is_at_hand(engine)));
+            options.engines.extend(usual.into_iter().filter(|&engine| is_available(engine)));
         }
-        if let Some(missing) = options.engines.iter().find(|&&engine| !is_at_hand(engine)) {
+        if let Some(missing) = options.engines.iter().find(|&&engine| !is_available(engine)) {
             refuse(&format!(
                 "{0} is not in this build: give Cargo `--features {0}`",
                 missing.name()

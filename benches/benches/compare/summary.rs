@@ -3,13 +3,13 @@
 use throng_benches::Engine;
 use throng_scenes::Recipe;
 
-use crate::contest::{Contest, Entry};
+use crate::comparison::{Comparison, Measurement};
 use crate::details::verdict;
 use crate::options::Options;
 use crate::table::{Table, figure, megabytes, milliseconds};
 
 /// Scenes whose cost is printed as a ratio, each with the scene that it is divided by.
-const BASELINES: &[(&str, &str)] = &[
+const RATIOS: &[(&str, &str)] = &[
     ("crowd_rts", "crowd_crates"),
     ("crowd_churn", "crowd_clash"),
     ("crowd_idle", "crowd_100k"),
@@ -21,32 +21,34 @@ const BASELINES: &[(&str, &str)] = &[
     ("capsule_units_turned", "capsule_units"),
 ];
 
-/// A column's title, and how it reads a contest.
-type Column = (String, Box<dyn Fn(&Contest) -> String>);
+/// A column's title, and the function that formats its cell from a comparison.
+type Column = (String, Box<dyn Fn(&Comparison) -> String>);
 
-pub fn print(contests: &[Contest], options: &Options) {
+pub fn print(comparisons: &[Comparison], options: &Options) {
     let columns = columns(options);
     let titles: Vec<_> = columns.iter().map(|(title, _)| title).collect();
     let table = Table::start(&["Scene"], &titles);
-    for contest in contests {
-        let cells = columns.iter().map(|(_, cell)| cell(contest));
-        table.row([contest.recipe.name.into()].into_iter().chain(cells));
+    for comparison in comparisons {
+        let cells = columns.iter().map(|(_, cell)| cell(comparison));
+        table.row([comparison.recipe.name.into()].into_iter().chain(cells));
     }
 
     println!();
-    let named = |name| contests.iter().find(|contest| contest.recipe.name == name);
+    let named = |name| comparisons.iter().find(|comparison| comparison.recipe.name == name);
     let classics: Vec<_> = Recipe::CLASSICS.iter().filter_map(|it| named(it.name)).collect();
     for &engine in options.engines.iter().filter(|&&engine| engine != Engine::Box2d) {
         print_geometric_mean(&classics, engine);
     }
-    let entry = |name| named(name)?.entry(Engine::Throng);
-    for &(scene, baseline) in BASELINES {
-        let Some((entry, base)) = entry(scene).zip(entry(baseline)) else { continue };
-        let ratio = entry.timing.tick().div_duration_f64(base.timing.tick());
-        let step_ratio = entry.timing.step.div_duration_f64(base.timing.step);
-        print!("- In Throng, a tick of `{scene}` costs {ratio:.3} times one of `{baseline}`");
+    let measurement = |name| named(name)?.measurement(Engine::Throng);
+    for &(scene, divisor) in RATIOS {
+        let Some((measurement, base)) = measurement(scene).zip(measurement(divisor)) else {
+            continue;
+        };
+        let ratio = measurement.timing.tick().div_duration_f64(base.timing.tick());
+        let step_ratio = measurement.timing.step.div_duration_f64(base.timing.step);
+        print!("- In Throng, a tick of `{scene}` costs {ratio:.3} times one of `{divisor}`");
         print!(" (the step, {step_ratio:.3})");
-        if let Some((bytes, base_bytes)) = entry.peak_memory.zip(base.peak_memory) {
+        if let Some((bytes, base_bytes)) = measurement.peak_memory.zip(base.peak_memory) {
             print!(", with {:.2} times the peak memory", bytes as f64 / base_bytes as f64);
         }
         println!(".");
@@ -54,19 +56,23 @@ pub fn print(contests: &[Contest], options: &Options) {
 }
 
 fn columns(options: &Options) -> Vec<Column> {
-    let per_engine = |unit: &'static str, cell: fn(&Entry) -> String| {
+    let per_engine = |unit: &'static str, cell: fn(&Measurement) -> String| {
         options.engines.iter().map(move |&engine| -> Column {
-            let read = move |contest: &Contest| contest.entry(engine).map(cell).unwrap_or_default();
+            let read = move |comparison: &Comparison| {
+                comparison.measurement(engine).map(cell).unwrap_or_default()
+            };
             (format!("{}, {unit}", engine.title()), Box::new(read))
         })
     };
-    let mut columns: Vec<_> = per_engine("ms", |entry| milliseconds(entry.timing.tick())).collect();
+    let mut columns: Vec<_> =
+        per_engine("ms", |measurement| milliseconds(measurement.timing.tick())).collect();
     let is_playing = |engine| options.engines.contains(engine);
     if is_playing(&Engine::Throng) {
         for &peer in
             [Engine::Box2d, Engine::Rapier].iter().filter(|peer| options.engines.contains(peer))
         {
-            let read = move |contest: &Contest| figure(contest.speed(Engine::Throng, peer), 2);
+            let read =
+                move |comparison: &Comparison| figure(comparison.speed(Engine::Throng, peer), 2);
             columns.push((format!("Speed over {}", peer.title()), Box::new(read)));
         }
         if is_playing(&Engine::Box2d) {
@@ -74,13 +80,13 @@ fn columns(options: &Options) -> Vec<Column> {
         }
     }
     if options.memory {
-        columns.extend(per_engine("MB", |entry| megabytes(entry.peak_memory)));
+        columns.extend(per_engine("MB", |measurement| megabytes(measurement.peak_memory)));
     }
     columns
 }
 
-fn print_geometric_mean(classics: &[&Contest], engine: Engine) {
-    let speed = |it: &&Contest| Some((it.speed(engine, Engine::Box2d)?, it.recipe.name));
+fn print_geometric_mean(classics: &[&Comparison], engine: Engine) {
+    let speed = |it: &&Comparison| Some((it.speed(engine, Engine::Box2d)?, it.recipe.name));
     let speeds: Vec<_> = classics.iter().filter_map(speed).collect();
     let Some((least, scene)) = speeds.iter().min_by(|a, b| a.0.total_cmp(&b.0)) else { return };
     let count = speeds.len();

@@ -8,13 +8,13 @@ const NAME_WIDTH: usize = 20;
 const FIGURE_WIDTH: usize = 7;
 
 pub struct Table {
-    /// How many of the first columns hold names, which go to the left.
+    /// How many of the first columns hold names, which are aligned left.
     names: usize,
     widths: Vec<usize>,
 }
 
 impl Table {
-    /// Prints the head of a table.
+    /// Prints the header of a table.
     pub fn start(names: &[&str], figures: &[impl AsRef<str>]) -> Self {
         let figures = figures.iter().map(AsRef::as_ref);
         let widths = figures.clone().map(|title| title.len().max(FIGURE_WIDTH));
@@ -43,7 +43,7 @@ impl Table {
     }
 }
 
-/// A figure with so many decimals, or an empty cell.
+/// A figure with the given number of decimals, or an empty cell for `None`.
 pub fn figure(value: Option<impl Into<f64>>, decimals: usize) -> String {
     value.map(|value| format!("{:.decimals$}", value.into())).unwrap_or_default()
 }

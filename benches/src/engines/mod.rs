@@ -13,7 +13,7 @@ use throng_scenes::{Scene, Simulation, Stage};
 
 /// A simulation that can be benchmarked.
 pub trait Contender: Simulation {
-    /// The time of each phase of the last step. Only Throng is asked.
+    /// The time of each phase of the last step. It is empty for the peers.
     fn phases(&self) -> Vec<(&'static str, Duration)> {
         Vec::new()
     }
@@ -68,7 +68,7 @@ impl Engine {
         }
     }
 
-    /// Whether it is not ours.
+    /// Whether it is a third-party engine.
     pub fn is_peer(self) -> bool {
         matches!(self, Self::Box2d | Self::Rapier)
     }
@@ -80,7 +80,7 @@ impl Engine {
             || (cfg!(feature = "rapier") && self == Self::Rapier)
     }
 
-    /// Whether it has all that `scene` uses.
+    /// Whether it supports every feature that `scene` uses.
     pub fn can_play(self, scene: &Scene) -> bool {
         let mut joints = scene.joints.iter().map(|joint| joint.kind.joint_type());
         let mut filters = scene.bodies.iter().flat_map(|body| &body.shapes).map(|it| it.filter);
@@ -96,7 +96,7 @@ impl Engine {
         }
     }
 
-    /// What a reader of its timings should know about how it was built.
+    /// A description of its version and build settings, to print with its timings.
     pub fn build(self) -> Result<String, Error> {
         let profile = if cfg!(debug_assertions) { "DEBUG" } else { "release" };
         let target =

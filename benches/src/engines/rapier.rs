@@ -19,8 +19,8 @@ const MOTOR_GAIN: f32 = 1e6;
 
 /// A scene being played in Rapier.
 ///
-/// It is spared the work for hit events, and for the friction of a hinge that has a spring too: its
-/// one motor can serve as only one of them.
+/// Hit events are left out. So is the friction of a hinge that also has a spring, as Rapier's joint
+/// has one motor, which can model either but not both.
 pub struct Rapier {
     world: PhysicsWorld,
     bodies: Vec<RigidBodyHandle>,

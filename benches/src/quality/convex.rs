@@ -45,7 +45,7 @@ impl Convex {
         }
     }
 
-    /// The shortest move that parts the shapes, in metres. Not positive if they are apart.
+    /// The penetration depth, in metres. Not positive if they are apart.
     pub fn overlap(&self, other: &Self) -> f32 {
         self.rounding + other.rounding - signed_distance(&self.core, &other.core)
     }
@@ -65,7 +65,7 @@ fn depth_behind_edges(corners: &[Vec2], points: &[Vec2]) -> f32 {
     }))
 }
 
-/// How near the nearest of `points` is to an edge.
+/// The least distance from any of `points` to any edge.
 fn distance_to_edges(corners: &[Vec2], points: &[Vec2]) -> f32 {
     least(edges(corners).flat_map(|(start, along)| {
         points.iter().map(move |&point| {
@@ -75,7 +75,7 @@ fn distance_to_edges(corners: &[Vec2], points: &[Vec2]) -> f32 {
     }))
 }
 
-/// The distance between two cores, or minus the shortest move that parts them.
+/// The distance between two cores, or minus their penetration depth.
 fn signed_distance(a: &[Vec2], b: &[Vec2]) -> f32 {
     if let ([a], [b]) = (a, b) {
         return a.distance(*b);

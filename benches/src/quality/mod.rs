@@ -1,4 +1,4 @@
-//! How well an engine has kept bodies apart and joints together, judged from their positions alone.
+//! How well an engine has kept bodies apart and joints together, measured from their positions alone.
 
 mod convex;
 
@@ -10,7 +10,7 @@ use throng_scenes::{Body, BodyKind, Scene};
 
 use convex::Convex;
 
-/// The faults of a simulation. Less is better.
+/// The errors of a simulation. Lower is better.
 ///
 /// Overlap is counted for each pair of shapes that overlap, walls included, in radii of the
 /// smaller dynamic one. A polygon's radius is half its least width. A chain is one shape, and only
@@ -30,7 +30,7 @@ pub struct Quality {
 }
 
 impl Quality {
-    /// The quality of one moment, given the transform of each body that has appeared.
+    /// The quality at one tick, given the transform of each body that has appeared.
     pub fn measure(scene: &Scene, transforms: &[Transform]) -> Self {
         let overlaps = overlaps(scene, transforms);
         let has_escaped = |(_, now): &(&Body, &Transform)| !scene.encloses(now.position);
@@ -43,14 +43,14 @@ impl Quality {
         }
     }
 
-    /// The mean of several moments, with the most escapes of any.
-    pub fn average(moments: &[Self]) -> Self {
+    /// The mean of several ticks, with the most escapes of any.
+    pub fn average(samples: &[Self]) -> Self {
         Self {
-            mean_overlap: mean(moments.iter().map(|moment| moment.mean_overlap)).unwrap_or(0.0),
-            max_overlap: mean(moments.iter().map(|moment| moment.max_overlap)).unwrap_or(0.0),
-            escaped: moments.iter().map(|moment| moment.escaped).max().unwrap_or(0),
-            sink: mean(moments.iter().filter_map(|moment| moment.sink)),
-            joint_gap: mean(moments.iter().filter_map(|moment| moment.joint_gap)),
+            mean_overlap: mean(samples.iter().map(|sample| sample.mean_overlap)).unwrap_or(0.0),
+            max_overlap: mean(samples.iter().map(|sample| sample.max_overlap)).unwrap_or(0.0),
+            escaped: samples.iter().map(|sample| sample.escaped).max().unwrap_or(0),
+            sink: mean(samples.iter().filter_map(|sample| sample.sink)),
+            joint_gap: mean(samples.iter().filter_map(|sample| sample.joint_gap)),
         }
     }
 

@@ -8,11 +8,13 @@ use physics::{
 };
 use throng_scenes::{Scene, Shape};
 
-use crate::{CLOSE, Gap, SLOP, assert_agree, assert_alike, cases, dynamic, fixed, on_earth, slab};
+use crate::{
+    CLOSE, Deviation, SLOP, assert_agree, assert_alike, cases, dynamic, fixed, slab, with_gravity,
+};
 
 /// A level bar of 1 kg and 2 m, whose left end is joined to the ground. The joint's axis slopes.
 fn bar(kind: impl Into<JointKind>) -> Scene {
-    let mut scene = on_earth();
+    let mut scene = with_gravity();
     let ground = scene.add(fixed([]));
     let bar = scene.add(dynamic(Vec2::X, Shape::rectangle(Vec2::ZERO, [2.0, 0.5])));
     scene.join([ground, bar], Vec2::ZERO, kind);
@@ -21,7 +23,7 @@ fn bar(kind: impl Into<JointKind>) -> Scene {
 }
 
 /// The bar, joined to a body that is free too. Both drift and spin without gravity.
-fn adrift(kind: impl Into<JointKind>) -> Scene {
+fn free_pair(kind: impl Into<JointKind>) -> Scene {
     let mut scene = bar(kind);
     scene.gravity = Vec2::ZERO;
     scene.bodies[0] = dynamic(Vec2::ZERO, Shape::square(1.5)).angular_velocity(1.0);
@@ -31,7 +33,7 @@ fn adrift(kind: impl Into<JointKind>) -> Scene {
 
 /// A square of 1 kg, joined by its centre to the ground at the origin.
 fn bob(position: [f32; 2], kind: impl Into<JointKind>) -> Scene {
-    let mut scene = on_earth();
+    let mut scene = with_gravity();
     let ground = scene.add(fixed([]));
     let bob = scene.add(dynamic(position, Shape::square(1.0)));
     scene.join([ground, bob], Vec2::ZERO, kind);
@@ -93,36 +95,36 @@ cases! {
     revolute_limit: assert_agree(&bar(revolute().limits(-0.8, 0.5)), CLOSE);
     revolute_motor: assert_agree(&bar(revolute().motor(1.0, 12.0)), CLOSE);
     revolute_friction: assert_agree(&bar(revolute().motor(0.0, 2.0)), CLOSE);
-    revolute_adrift: assert_agree(&adrift(revolute()), CLOSE);
+    revolute_adrift: assert_agree(&free_pair(revolute()), CLOSE);
 
     prismatic_slide: assert_agree(&bar(prismatic()), CLOSE);
     prismatic_spring: assert_agree(&bar(prismatic().spring(1.0, 0.2).target_translation(0.5)), CLOSE);
     prismatic_limit: assert_agree(&bar(prismatic().limits(-1.0, 1.0)), CLOSE);
     prismatic_motor: assert_agree(&bar(prismatic().motor(1.0, 6.0)), CLOSE);
-    prismatic_adrift: assert_agree(&adrift(prismatic()), CLOSE);
+    prismatic_adrift: assert_agree(&free_pair(prismatic()), CLOSE);
 
-    weld_adrift: assert_agree(&adrift(WeldJoint::default()), CLOSE);
+    weld_adrift: assert_agree(&free_pair(WeldJoint::default()), CLOSE);
     weld_springs: assert_agree(&bar(soft_weld()), CLOSE);
 
     wheel_spring: assert_agree(&bob([0.0, 0.0], WheelJoint::default().motor(2.0, 0.2)), CLOSE);
     wheel_limit: assert_agree(&bar(WheelJoint::default().spring(0.5, 0.2).limits(-0.3, 0.3)), CLOSE);
-    wheel_adrift: assert_agree(&adrift(WheelJoint::default()), CLOSE);
+    wheel_adrift: assert_agree(&free_pair(WheelJoint::default()), CLOSE);
 
     motor_velocity: assert_agree(&bob([0.0, 0.0], velocity_motor()), CLOSE);
     motor_springs: assert_agree(&bar(spring_motor()), CLOSE);
-    motor_adrift: assert_agree(&adrift(spring_motor()), CLOSE);
+    motor_adrift: assert_agree(&free_pair(spring_motor()), CLOSE);
 }
 
-/// The spring's stiffness follows the mass that it feels, which changes as the bar swings. Neither
-/// engine is exact here: each strays by 2 to 3 cm from a fine integration of the same law.
+/// The spring's stiffness follows its effective mass, which changes as the bar swings. Neither
+/// engine is exact here: each deviates by 2 to 3 cm from a fine integration of the same law.
 #[test]
 fn a_bar_swings_on_a_sprung_axle() {
-    assert_agree(&bar(WheelJoint::default()), Gap { metres: 0.03, radians: 0.03 });
+    assert_agree(&bar(WheelJoint::default()), Deviation { metres: 0.03, radians: 0.03 });
 }
 
 #[test]
 fn a_filter_joint_lets_one_of_two_boxes_through_a_shelf() {
-    let mut scene = on_earth();
+    let mut scene = with_gravity();
     scene.add(fixed([slab()]));
     let shelf = scene.add(fixed([Shape::rectangle([0.0, 1.5], [8.0, 0.2])]));
     let [ghost, _] = [-2.0, 2.0].map(|x| scene.add(dynamic([x, 2.2], Shape::square(1.0))));
@@ -138,7 +140,8 @@ fn a_mover_is_a_motor_along_one_axis() {
     assert_alike(&bob([0.0, 0.0], mover), &bob([0.0, 0.0], motor), CLOSE);
 }
 
-/// Nor has it a pogo joint. Right above its anchor, a spring that cannot pull has the same law.
+/// This build of Box2D has no pogo joint. Right above its anchor, a spring that cannot pull has
+/// the same law.
 #[test]
 fn a_pogo_is_a_spring_that_only_pushes() {
     let pogo = PogoJoint::default().rest_length(2.0).hertz(2.0).damping_ratio(0.2);
@@ -148,7 +151,7 @@ fn a_pogo_is_a_spring_that_only_pushes() {
 
 #[test]
 fn a_bridge_sags() {
-    let mut scene = on_earth();
+    let mut scene = with_gravity();
     let ground = scene.add(fixed([]));
     let mut last = ground;
     for x in [0.0, 1.0, 2.0, 3.0, 4.0] {
@@ -163,7 +166,7 @@ fn a_bridge_sags() {
 
 #[test]
 fn a_car_drives_off() {
-    let mut scene = on_earth();
+    let mut scene = with_gravity();
     scene.add(fixed([slab()]));
     let chassis = scene.add(dynamic([0.0, 1.0], Shape::rectangle(Vec2::ZERO, [3.0, 0.5])));
     for x in [-1.0, 1.0] {

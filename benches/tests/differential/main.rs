@@ -1,4 +1,4 @@
-//! Small scenes that are not chaotic take the same course in Throng and in Box2D.
+//! Small scenes that are not chaotic follow the same trajectory in Throng and in Box2D.
 //!
 //! Every body is compared after every tick. Run with `--nocapture` to see how near the engines are.
 
@@ -14,27 +14,28 @@ const TICKS: u32 = 180;
 
 /// How far apart two poses are, or may be.
 #[derive(Clone, Copy, Debug, Default)]
-struct Gap {
+struct Deviation {
     metres: f32,
     radians: f32,
 }
 
-/// The usual tolerance: both engines solve the same equations, and little but rounding parts them.
-const CLOSE: Gap = Gap { metres: 0.001, radians: 0.001 };
+/// The usual tolerance: both engines solve the same equations, and differ mostly by rounding.
+const CLOSE: Deviation = Deviation { metres: 0.001, radians: 0.001 };
 /// For constraints in series, which the engines solve in different orders, for bodies that roll
-/// through many turns, and for two rounded corners: the slop of a contact, also at an arm of 1 m.
-const SLOP: Gap = Gap { metres: 0.005, radians: 0.005 };
-/// What Throng's short cuts may add. A recycled contact keeps its arms through a degree of turn.
-const SHORT_CUTS: Gap = Gap { metres: 0.01, radians: 0.01 };
+/// through many turns, and for two rounded corners: the contact slop, and its angle at 1 m.
+const SLOP: Deviation = Deviation { metres: 0.005, radians: 0.005 };
+/// The extra deviation allowed for the disc path and contact recycling. A recycled contact keeps its
+/// anchors through a degree of rotation.
+const FAST_PATHS: Deviation = Deviation { metres: 0.01, radians: 0.01 };
 
-impl Gap {
+impl Deviation {
     fn between(a: Transform, b: Transform) -> Self {
         let difference = a.local_transform(b);
         Self { metres: difference.position.length(), radians: difference.rotation.angle().abs() }
     }
 
     /// The greater of each. A NaN is greatest.
-    fn widest(self, other: Self) -> Self {
+    fn max(self, other: Self) -> Self {
         let greater = |a: f32, b: f32| std::cmp::max_by(a.abs(), b.abs(), f32::total_cmp);
         Self {
             metres: greater(self.metres, other.metres),
@@ -61,32 +62,38 @@ fn trajectory(engine: Engine, scene: &Scene) -> Vec<Transform> {
     poses.collect()
 }
 
-fn widest_gap(a: &[Transform], b: impl IntoIterator<Item = Transform>) -> Gap {
-    a.iter().zip(b).map(|(&a, b)| Gap::between(a, b)).fold(Gap::default(), Gap::widest)
+fn max_deviation(a: &[Transform], b: impl IntoIterator<Item = Transform>) -> Deviation {
+    a.iter()
+        .zip(b)
+        .map(|(&a, b)| Deviation::between(a, b))
+        .fold(Deviation::default(), Deviation::max)
 }
 
 #[track_caller]
-fn assert_agree(scene: &Scene, tolerance: Gap) {
+fn assert_agree(scene: &Scene, tolerance: Deviation) {
     assert_alike(scene, scene, tolerance);
 }
 
-/// Plays `ours` in Throng, with and without its short cuts (the disc path and contact recycling),
+/// Plays `ours` in Throng, with and without its fast paths (the disc path and contact recycling),
 /// and `theirs` in Box2D.
 ///
 /// Box2D plays without contact recycling, with which it can miss the first tick of a slow impact:
 /// its bouncing ball then sinks 14 mm into the floor.
 #[track_caller]
-fn assert_alike(ours: &Scene, theirs: &Scene, tolerance: Gap) {
+fn assert_alike(ours: &Scene, theirs: &Scene, tolerance: Deviation) {
     let expected = trajectory(Engine::Box2d, &without_recycling(theirs));
-    let travel = widest_gap(&expected, theirs.bodies.iter().map(Body::transform).cycle());
+    let travel = max_deviation(&expected, theirs.bodies.iter().map(Body::transform).cycle());
     assert!(travel.metres > 0.1 || travel.radians > 0.1, "the scene hardly moves: {travel:?}");
     for (engine, scene, tolerance) in [
         (Engine::ThrongGeneral, &without_recycling(ours), tolerance),
-        (Engine::Throng, ours, tolerance.plus(SHORT_CUTS)),
+        (Engine::Throng, ours, tolerance.plus(FAST_PATHS)),
     ] {
-        let gap = widest_gap(&expected, trajectory(engine, scene));
-        println!("{}: {gap:.5?}", engine.name());
-        assert!(gap.is_within(tolerance), "{engine:?} is {gap:?} from Box2D, over {tolerance:?}");
+        let deviation = max_deviation(&expected, trajectory(engine, scene));
+        println!("{}: {deviation:.5?}", engine.name());
+        assert!(
+            deviation.is_within(tolerance),
+            "{engine:?} is {deviation:?} from Box2D, over {tolerance:?}"
+        );
     }
 }
 
@@ -97,13 +104,13 @@ fn without_recycling(scene: &Scene) -> Scene {
 }
 
 /// An empty scene under gravity, in which nothing sleeps.
-fn on_earth() -> Scene {
+fn with_gravity() -> Scene {
     let mut scene = Scene::default();
     (scene.gravity, scene.enable_sleep) = (10.0 * Vec2::NEG_Y, false);
     scene
 }
 
-/// Box2D only estimates the mass of a rounded polygon, so its core alone is given any.
+/// Box2D only estimates the mass of a rounded polygon, so a separate core polygon carries it.
 fn dynamic(position: impl Into<Vec2>, shape: Shape) -> Body {
     let Outline::RoundedPolygon { corners, .. } = shape.outline.clone() else {
         return Body::new(BodyKind::Dynamic, position, [shape]);

@@ -3,7 +3,7 @@
 use physics::Vec2;
 use throng_scenes::{Body, BodyKind, Goal, Outline, Scene, Shape};
 
-use crate::{CLOSE, SLOP, assert_agree, assert_alike, cases, dynamic, fixed, on_earth, slab};
+use crate::{CLOSE, SLOP, assert_agree, assert_alike, cases, dynamic, fixed, slab, with_gravity};
 
 // Each of these reaches 0.5 m below its origin.
 
@@ -41,7 +41,7 @@ fn chain() -> Shape {
 
 /// `shape` is thrown onto `floor`, lands a little askew, and rolls or slides on.
 fn landing(shape: Shape, floor: Shape) -> Scene {
-    let mut scene = on_earth();
+    let mut scene = with_gravity();
     scene.add(fixed([floor]));
     scene.add(dynamic([0.0, 0.8], shape).angle(0.1).linear_velocity(4.0 * Vec2::X));
     scene
@@ -89,8 +89,8 @@ cases! {
     rounded_lands_on_chain: assert_agree(&landing(rounded(), chain()), CLOSE);
 }
 
-/// Any level floor must give the same motion. Box2D's capsule goes 14 cm astray on a segment, against
-/// its own course on a box or a chain, so its box is the reference.
+/// Any level floor must give the same motion. Box2D's capsule deviates by 14 cm on a segment from
+/// its own trajectory on a box or a chain, so its box is the reference.
 #[test]
 fn capsule_lands_on_segment() {
     assert_alike(&landing(capsule(), segment()), &landing(capsule(), slab()), CLOSE);
@@ -98,7 +98,7 @@ fn capsule_lands_on_segment() {
 
 #[test]
 fn a_ball_bounces() {
-    let mut scene = on_earth();
+    let mut scene = with_gravity();
     scene.add(fixed([slab()]));
     scene.add(dynamic([0.0, 2.0], circle().restitution(0.6)));
     assert_agree(&scene, CLOSE);
@@ -106,7 +106,7 @@ fn a_ball_bounces() {
 
 #[test]
 fn a_stack_settles() {
-    let mut scene = on_earth();
+    let mut scene = with_gravity();
     scene.add(fixed([slab()]));
     for level in 0..5 {
         scene.add(dynamic(Vec2::new(0.0, 0.55) + level as f32 * Vec2::new(0.05, 1.05), brick()));
@@ -116,7 +116,7 @@ fn a_stack_settles() {
 
 #[test]
 fn a_platform_drags_its_load() {
-    let mut scene = on_earth();
+    let mut scene = with_gravity();
     let platform = Body::new(BodyKind::Kinematic, Vec2::ZERO, [slab()]);
     scene.add(platform.linear_velocity(Vec2::new(3.0, 0.2)));
     scene.add(dynamic([0.0, 0.5], brick()));

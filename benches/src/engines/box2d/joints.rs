@@ -91,7 +91,7 @@ pub unsafe fn create(world: ffi::b2WorldId, bodies: [ffi::b2BodyId; 2], joint: &
     }
 }
 
-/// Box2D takes the greatest finite number for no bound.
+/// Box2D represents an unbounded value by the greatest finite number.
 fn finite(bound: f32) -> f32 {
     bound.clamp(f32::MIN, f32::MAX)
 }

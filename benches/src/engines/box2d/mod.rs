@@ -172,7 +172,7 @@ impl Drop for Box2d {
     }
 }
 
-/// Box2D keeps its worlds in a global table, and does not guard it.
+/// Box2D keeps its worlds in a global table, which it does not lock.
 fn lock_world_table() -> MutexGuard<'static, ()> {
     static TABLE: Mutex<()> = Mutex::new(());
     TABLE.lock().unwrap_or_else(PoisonError::into_inner)

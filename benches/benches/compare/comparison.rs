@@ -1,4 +1,4 @@
-//! The engines take turns at one scene, so that a slow spell of the machine falls on all of them.
+//! Runs one scene in several engines. Their runs alternate, so that the machine's noise affects all.
 
 use std::time::Duration;
 
@@ -10,28 +10,28 @@ use throng_scenes::Recipe;
 use crate::child::Build;
 use crate::options::Options;
 
-/// How the engines did at one scene.
-pub struct Contest {
+/// The results of all engines on one scene.
+pub struct Comparison {
     pub recipe: Recipe,
     pub units: usize,
     /// One for each engine that can play the scene.
-    pub entries: Vec<Entry>,
+    pub measurements: Vec<Measurement>,
 }
 
-/// An engine's best times on a scene, and what its first run showed.
-pub struct Entry {
+/// An engine's best times on a scene, and the quality and memory of its first run.
+pub struct Measurement {
     pub engine: Engine,
     pub runs: u32,
     pub timing: Timing,
     pub quality: Option<Quality>,
     /// In bytes.
     pub peak_memory: Option<u64>,
-    /// In the ticks of all its runs.
+    /// The total time of the ticks of all its runs.
     spent: Duration,
 }
 
-impl Contest {
-    pub fn hold(
+impl Comparison {
+    pub fn run(
         recipe: &Recipe,
         units: usize,
         engines: &[Engine],
@@ -53,42 +53,53 @@ impl Contest {
             }
         };
 
-        // Every engine is deterministic, so one run tells its quality.
-        let mut entries = Vec::new();
+        // Every engine is deterministic, so quality is measured in the first run only.
+        let mut measurements = Vec::new();
         for &engine in engines.iter().filter(|engine| engine.can_play(&scene)) {
             let Outcome { timing, quality, peak_memory } = play(engine, !options.scaling)?;
             let peak_memory = peak_memory.filter(|_| wants_memory);
             let spent = ticks * timing.tick();
-            entries.push(Entry { engine, runs: 1, timing, quality, peak_memory, spent });
+            measurements.push(Measurement { engine, runs: 1, timing, quality, peak_memory, spent });
         }
         let budget = options.budget.map_or(Duration::MAX, |it| Duration::from_secs(it.into()));
         for _ in 1..options.runs {
-            for entry in entries.iter_mut().filter(|entry| entry.spent < budget) {
-                let timing = play(entry.engine, false)?.timing;
-                entry.runs += 1;
-                entry.spent += ticks * timing.tick();
-                entry.timing.keep_best(timing);
+            for measurement in
+                measurements.iter_mut().filter(|measurement| measurement.spent < budget)
+            {
+                let timing = play(measurement.engine, false)?.timing;
+                measurement.runs += 1;
+                measurement.spent += ticks * timing.tick();
+                measurement.timing.keep_best(timing);
             }
         }
-        Ok(Self { recipe: *recipe, units, entries })
+        Ok(Self { recipe: *recipe, units, measurements })
     }
 
-    pub fn entry(&self, engine: Engine) -> Option<&Entry> {
-        self.entries.iter().find(|entry| entry.engine == engine)
+    pub fn measurement(&self, engine: Engine) -> Option<&Measurement> {
+        self.measurements.iter().find(|measurement| measurement.engine == engine)
     }
 
     /// How many times as fast `engine` is as `other`.
     pub fn speed(&self, engine: Engine, other: Engine) -> Option<f64> {
-        Some(self.entry(other)?.timing.tick().div_duration_f64(self.entry(engine)?.timing.tick()))
+        Some(
+            self.measurement(other)?
+                .timing
+                .tick()
+                .div_duration_f64(self.measurement(engine)?.timing.tick()),
+        )
     }
 
     /// The ways in which the quality of `engine` is below Box2D's.
     pub fn shortfalls(&self, engine: Engine) -> Option<Vec<&'static str>> {
-        Some(self.entry(engine)?.quality?.shortfalls(&self.entry(Engine::Box2d)?.quality?))
+        Some(
+            self.measurement(engine)?
+                .quality?
+                .shortfalls(&self.measurement(Engine::Box2d)?.quality?),
+        )
     }
 }
 
-/// The build that plays an engine's turns.
+/// The build in which an engine is run.
 pub fn build_for(engine: Engine, options: &Options) -> Build<'static> {
     if engine == Engine::Rapier && options.rapier_v3 { Build::RapierV3 } else { Build::Same }
 }
