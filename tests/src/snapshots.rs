@@ -332,6 +332,22 @@ fn a_snapshot_of_format_1_holds_the_numbers_that_it_was_saved_with() -> Outcome 
     Ok(())
 }
 
+/// Each release wrote its snapshot of `small_melee`, and the `ledger` of that world beside it.
+#[test]
+fn a_snapshot_of_each_release_opens_with_its_numbers_and_plays_on() -> Outcome {
+    let releases = include_str!("../../.ci/releases").lines().filter(|it| !it.starts_with('#'));
+    for (release, _commit) in releases.map(|line| line.split_once(' ').unwrap()) {
+        let path = format!("{}/fixtures/release-{release}", env!("CARGO_MANIFEST_DIR"));
+        let mut world = World::from_snapshot(&std::fs::read(format!("{path}.snapshot")).unwrap())?;
+        assert_eq!(ledger(&world), std::fs::read_to_string(format!("{path}.txt")).unwrap());
+        Melee::new(17).play(&mut world, 58..59)?;
+        assert!(!world.contact_events().end().is_empty(), "the destroyed unit is owed an event");
+        Melee::new(17).play(&mut world, 59..120)?;
+        world.validate()?;
+    }
+    Ok(())
+}
+
 /// The fixture is never to be made again: it stands for the saves that users have.
 #[test]
 fn a_snapshot_of_format_1_opens() -> Outcome {

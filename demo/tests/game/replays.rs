@@ -44,6 +44,32 @@ fn format_1_opens_and_its_orders_are_obeyed() {
     assert_eq!(duties, [March, March, Hold, Idle, Carry(CargoId(0)), March]);
 }
 
+/// Each release recorded `--headless --units 40 --seed 2 --ticks 130` on a map of 60 by 30 cells.
+#[test]
+fn a_replay_of_each_release_opens_whole_and_plays_to_its_end() {
+    let releases = include_str!("../../../.ci/releases").lines().filter(|it| !it.starts_with('#'));
+    for (release, _commit) in releases.map(|line| line.split_once(' ').unwrap()) {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
+        let text = fs::read_to_string(folder.join(format!("release-{release}.replay"))).unwrap();
+        let replay = read(&text);
+        let Setup { units, seed, map, .. } = replay.setup();
+        assert_eq!((*units, *seed, map.size(), replay.ticks()), (40, 2, Cell::new(60, 30), 130));
+        assert!(replay.to_bytes() == text.as_bytes(), "it is written back as it was read");
+
+        let mut game = Game::new(replay.setup()).unwrap();
+        while game.ticks() < replay.ticks() {
+            replay.give_orders(&mut game).unwrap();
+            play(&mut game, 1);
+            // Only the release that made it must play it alike.
+            if let Err(divergence) = replay.check(&game) {
+                assert_eq!(divergence.other_release.as_deref(), Some(release));
+            }
+        }
+        let mut units = game.entities().query::<&Unit>();
+        assert!(units.iter().any(|unit| matches!(unit.duty(), Duty::Carry(_))));
+    }
+}
+
 #[test]
 fn a_recorded_battle_survives_its_file_and_plays_alike() {
     let setup = Setup::new(150, 3);
@@ -137,7 +163,8 @@ fn a_divergence_says_whether_another_release_made_the_replay() {
         (ours, format!("names this release, {ours}, so it was edited")),
     ] {
         // With another seed, the hashes are wrong for any engine.
-        let edited = FORMAT_1.replace("0.1.0", release).replace("seed 5", "seed 6");
+        let edited = FORMAT_1.replace("release 0.1.0", &format!("release {release}"));
+        let edited = edited.replace("seed 5", "seed 6");
         let replay = read(&reseal(&edited));
         let mut game = Game::new(replay.setup()).unwrap();
         play(&mut game, 1);
