@@ -20,13 +20,12 @@ fn history(units: u32, ticks: u32, def: WorldDef) -> Result<Vec<(u64, Events)>, 
     world.set_hooks(Melee::hooks());
     let play = |tick: u32| {
         melee.play(&mut world, tick..tick + 1)?;
+        if world.workers() > 1 && (tick == 0 || tick == ticks - 1) {
+            assert!(next_step_uses_threads(&world), "{units} units are too few for threads");
+        }
         Ok((world.state_hash(), events(&world)))
     };
     (0..ticks).map(play).collect()
-}
-
-fn pool(threads: usize) -> Arc<rayon_core::ThreadPool> {
-    Arc::new(rayon_core::ThreadPoolBuilder::new().num_threads(threads).build().unwrap())
 }
 
 fn assert_same_history(units: u32, ticks: u32, defs: impl Iterator<Item = WorldDef>) -> Outcome {
@@ -51,10 +50,19 @@ fn every_instruction_set_gives_the_same_bits() -> Outcome {
 #[test]
 fn every_number_of_workers_gives_the_same_bits() -> Outcome {
     let defs = || [2, 3, 8].into_iter().map(|workers| WorldDef::default().workers(workers));
-    assert_same_history(200, 200, defs())?;
-    // Only a large world is shared out.
+    // The first is about the smallest world that uses threads, where many stages have a single part.
+    assert_same_history(1_200, 200, defs())?;
     assert_same_history(2_500, 120, defs())?;
     assert_same_history(10_000, 20, defs())
+}
+
+#[test]
+fn a_small_world_steps_on_the_calling_thread() -> Outcome {
+    let (melee, def) = (Melee::new(200), WorldDef::default().workers(8));
+    let mut world = melee.build(def)?;
+    melee.play(&mut world, 0..10)?;
+    assert!(!next_step_uses_threads(&world));
+    Ok(())
 }
 
 #[test]
@@ -67,6 +75,7 @@ fn a_step_never_waits_for_the_threads_of_a_busy_pool() -> Outcome {
     // The pool's only thread is the one that steps.
     pool.install(|| melee.play(&mut inside, 0..3))?;
     assert_eq!(inside.state_hash(), alone.state_hash());
+    assert!(next_step_uses_threads(&inside));
     Ok(())
 }
 
@@ -85,6 +94,7 @@ fn a_panic_in_a_hook_reaches_the_caller_and_a_rollback_recovers() -> Outcome {
         .pre_solve(move |_| (burn(1), true).1)
         .friction(move |_, _| (burn(2), 0.5).1);
     saved.set_hooks(hooks);
+    assert!(next_step_uses_threads(&saved));
     let mut expected = saved.clone();
     expected.run(1);
 

@@ -70,7 +70,7 @@ fn portrait(world: &World) -> String {
 fn a_restored_crowd_has_the_same_hashes_events_and_ids() -> Outcome {
     let mut world = World::new(&weightless())?;
     let pen = world.create_body(&BodyDef::default())?;
-    let corners = [[-20.0, -20.0], [-20.0, 20.0], [20.0, 20.0], [20.0, -20.0]];
+    let corners = [[-20.0, -50.0], [-20.0, 50.0], [20.0, 50.0], [20.0, -50.0]];
     world.create_chain(pen, &ChainDef::closed(corners))?;
     let shape = ShapeDef::default().friction(0.5).contact_events(true);
     for i in 0..20 {
@@ -80,9 +80,10 @@ fn a_restored_crowd_has_the_same_hashes_events_and_ids() -> Outcome {
             block(2.0, 2.0),
         );
     }
-    for i in 0..500 {
-        let at = [1.1 * (i % 20) as f32 - 19.0, 1.1 * (i / 20) as f32 - 13.0];
-        world.add(&unit(at), &shape, circle(0.5));
+    // Enough units for a step to use its workers.
+    for i in 0..2_000 {
+        let at = [0.9 * (i % 25) as f32 - 19.0, 1.1 * (i / 25) as f32 - 44.0];
+        world.add(&unit(at), &shape, circle(0.45));
     }
     let tick = |world: &mut World, tick: usize| {
         let units = world.bodies().filter(|it| it.motion_locks().angular).map(|it| it.id());
@@ -90,8 +91,8 @@ fn a_restored_crowd_has_the_same_hashes_events_and_ids() -> Outcome {
         units.iter().try_for_each(|&it| world.body_mut(it)?.apply_force_to_center([5.0, 0.0]))?;
         let mut recruit = None;
         if tick.is_multiple_of(10) {
-            world.destroy_body(units[tick * 7 % 500])?;
-            recruit = Some(world.add(&unit([-19.0, 18.0]), &shape, circle(0.5)));
+            world.destroy_body(units[tick * 7 % units.len()])?;
+            recruit = Some(world.add(&unit([-19.0, 48.0]), &shape, circle(0.5)));
         }
         world.run(1);
         let events = world.contact_events();
@@ -108,6 +109,7 @@ fn a_restored_crowd_has_the_same_hashes_events_and_ids() -> Outcome {
     for workers in [1, 8] {
         for mut twin in [world.clone(), World::from_snapshot(&world.snapshot())?] {
             twin.set_workers(workers)?;
+            assert_eq!(next_step_uses_threads(&twin), workers > 1);
             twins.push(twin);
         }
     }
@@ -117,6 +119,7 @@ fn a_restored_crowd_has_the_same_hashes_events_and_ids() -> Outcome {
             assert_eq!(tick(twin, number)?, expected, "at step {number}");
         }
     }
+    assert!(twins.last().is_some_and(next_step_uses_threads));
     Ok(())
 }
 

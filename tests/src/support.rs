@@ -1,6 +1,9 @@
 //! What the tests share: worlds and bodies in a line or two.
 
+use std::sync::Arc;
+
 use physics::*;
+use rayon_core::{ThreadPool, ThreadPoolBuilder, Yield};
 
 pub const DT: f32 = 1.0 / 60.0;
 
@@ -96,6 +99,22 @@ impl Shorthands for World {
     fn shape_of(&self, body: BodyId) -> ShapeId {
         self.body(body).unwrap().shapes().next().unwrap().id()
     }
+}
+
+pub fn pool(threads: usize) -> Arc<ThreadPool> {
+    Arc::new(ThreadPoolBuilder::new().num_threads(threads).build().unwrap())
+}
+
+/// A world with little work steps on the calling thread, whatever its number of workers. A test that
+/// compares numbers of workers must assert this, or it may compare one thread with itself.
+pub fn next_step_uses_threads(world: &World) -> bool {
+    let (mut world, pool) = (world.clone(), pool(1));
+    world.set_thread_pool(Some(Arc::clone(&pool)));
+    // The pool's only thread runs the step, so any task that the step spawned is still queued.
+    pool.install(|| {
+        world.run(1);
+        rayon_core::yield_now() == Some(Yield::Executed)
+    })
 }
 
 /// The mean and greatest overlap of the overlapping pairs among circles of one radius, by brute force.

@@ -25,7 +25,7 @@ fn a_headless_run_reports_the_same_battle_twice() {
 }
 
 #[test]
-fn a_recording_plays_with_no_other_flag_on_any_number_of_workers() {
+fn a_recording_plays_with_no_other_flag() {
     let rows = format!("{}\n", ".".repeat(70)).repeat(40);
     let map = format!("{SCRATCH}/recorded.map");
     std::fs::write(&map, format!("type octile\nheight 40\nwidth 70\nmap\n{rows}")).unwrap();
@@ -49,6 +49,14 @@ fn a_recording_plays_with_no_other_flag_on_any_number_of_workers() {
     let message = String::from_utf8(demo("--headless --replay b.replay").stderr).unwrap();
     assert!(message.contains("tick 30 of the replay: there is no box 999"), "{message}");
     assert!(message.contains("Before that, tick 21 differs"), "{message}");
+}
+
+#[test]
+fn a_battle_that_is_large_enough_for_threads_plays_alike_on_them() {
+    // The engine steps fewer than 2,000 awake units on one thread, whatever `--workers` says.
+    let first = demo("--headless --units 4000 --ticks 60 --record large.replay");
+    let again = demo("--headless --replay large.replay --workers 3");
+    assert_eq!((line(&again, "ticks: "), line(&again, "hash: ")), ("60", line(&first, "hash: ")));
 }
 
 #[test]
