@@ -20,11 +20,11 @@ type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 
 const UNITS: u32 = 5000;
 
-/// A unit has arrived if it is on one of this many cells nearest to the goal by foot.
+/// A unit has arrived if it is on one of this many cells nearest to the goal by walking distance.
 const ARRIVAL_CELLS: usize = 2 * UNITS as usize;
 
-/// The longest wait for anything, in ticks.
-const PATIENCE: u64 = 60_000;
+/// The longest wait for the army to arrive, or to fall asleep.
+const TIMEOUT_TICKS: u64 = 60_000;
 
 struct Problem {
     start: Vec2,
@@ -87,9 +87,9 @@ fn march(game: &mut Game, goal: Vec2) -> Result {
     })?;
     let settling = seconds_until(game, |game| game.physics().counters().awake_bodies == 0)?;
 
-    let camp = nearest_cells(game.map(), goal.as_ivec2());
+    let arrival_region = nearest_cells(game.map(), goal.as_ivec2());
     let cells: Vec<_> = game.army(Team::Blue).iter().map(|(_, at)| at.floor().as_ivec2()).collect();
-    let arrived = cells.iter().filter(|cell| camp.contains(&cell.to_array())).count();
+    let arrived = cells.iter().filter(|cell| arrival_region.contains(&cell.to_array())).count();
     let walled = cells.iter().filter(|&&cell| !is_open(game.map(), cell)).count();
     println!(
         "to {goal}: {arrived} arrived in {walking:.0} s, {walled} in walls, asleep {settling:.1} s later"
@@ -102,17 +102,17 @@ fn march(game: &mut Game, goal: Vec2) -> Result {
 }
 
 fn seconds_until(game: &mut Game, is_done: impl Fn(&Game) -> bool) -> Result<f32> {
-    for tick in 1..PATIENCE {
+    for tick in 1..TIMEOUT_TICKS {
         game.update()?;
         game.step_physics()?;
         if is_done(game) {
             return Ok(tick as f32 * TIME_STEP);
         }
     }
-    Err(format!("still waiting after {PATIENCE} ticks").into())
+    Err(format!("still waiting after {TIMEOUT_TICKS} ticks").into())
 }
 
-/// A breadth-first search, which owes nothing to the game's own fields.
+/// A breadth-first search, independent of the game's flow fields.
 fn nearest_cells(map: &Map, goal: Cell) -> BTreeSet<[i32; 2]> {
     let (mut found, mut queue) = (BTreeSet::new(), VecDeque::from([goal]));
     while let Some(cell) = queue.pop_front().filter(|_| found.len() < ARRIVAL_CELLS) {

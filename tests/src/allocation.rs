@@ -6,8 +6,8 @@ use throng_scenes::{Recipe, Simulation, Stage};
 use crate::melee::Melee;
 use crate::support::*;
 
-/// Plays the same ticks from the same state again and again, so that the buffers have seen all that
-/// they will need: no scene that is worth testing is otherwise ever steady.
+/// Replays the same ticks from the same state, so that every buffer has reached its peak size before
+/// allocations are counted. A scene that simply plays on keeps reaching new peaks.
 fn assert_no_allocation(
     name: &str,
     world: &mut World,
@@ -18,7 +18,7 @@ fn assert_no_allocation(
         world.clone_from(&start);
         (0..31).map(|tick| play(world, tick)).sum::<u64>()
     };
-    // Some buffers are kept in pairs that swap at each step, and an odd count warms both ways round.
+    // Double buffers swap at each step. With an odd number of ticks, each half grows in both roles.
     (0..3).for_each(|_| _ = replay());
     assert_eq!(replay(), 0, "{name}");
 }

@@ -44,7 +44,7 @@ fn a_loop_collides_on_one_side_only() -> Outcome {
         let body =
             world.add(&unit([0.0, 5.0]).linear_velocity([0.0, -5.0]), &smooth(), circle(0.5));
         world.run(180);
-        // In through the top, and held by the closing segment.
+        // It enters through the back of the top segment, and the closing segment stops it.
         assert_near(world.at(body), [0.0, -1.5], 0.01);
     }
     Ok(())
@@ -138,7 +138,7 @@ fn a_capsule_that_lands_askew_rocks_as_it_does_on_one_box() -> Outcome {
         } else {
             world.add(&fixed([0.0, -1.0]), &ShapeDef::default(), block(10.0, 2.0));
         }
-        // Its middle is over a joint when its far end comes down.
+        // Its middle is over a vertex of the chain when its far end comes down.
         let body = dynamic([0.0, 0.8]).angle(0.1).linear_velocity([4.0, 0.0]);
         let body =
             world.add(&body, &ShapeDef::default(), Capsule::new([-0.5, 0.0], [0.5, 0.0], 0.5)?);

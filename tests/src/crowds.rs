@@ -119,14 +119,17 @@ fn slow_motion_adds_up_far_from_the_origin() -> Outcome {
 #[test]
 fn armies_far_apart_and_of_any_size_collide_among_themselves() -> Outcome {
     let mut world = World::new(&weightless())?;
-    let camps = [[0.0, 0.0], [9e3, 0.0], [-7e3, 8e3], [0.0, -9e3]].map(Vec2::from);
-    let duels: Vec<_> = camps
+    let centers = [[0.0, 0.0], [9e3, 0.0], [-7e3, 8e3], [0.0, -9e3]].map(Vec2::from);
+    let duels: Vec<_> = centers
         .into_iter()
         .zip([(0.1, 0.1), (0.5, 40.0), (0.5, 0.3), (3.0, 0.1)])
-        .map(|(camp, (small, large))| {
-            let a = world.add(&unit(camp).linear_velocity([1.0, 0.0]), &smooth(), circle(small));
-            let b =
-                world.add(&unit(camp + (small + large + 0.5) * Vec2::X), &smooth(), circle(large));
+        .map(|(center, (small, large))| {
+            let a = world.add(&unit(center).linear_velocity([1.0, 0.0]), &smooth(), circle(small));
+            let b = world.add(
+                &unit(center + (small + large + 0.5) * Vec2::X),
+                &smooth(),
+                circle(large),
+            );
             (a, b, small * small / (small * small + large * large))
         })
         .collect();
@@ -164,7 +167,8 @@ fn half_planes_of_every_slant_pen_a_crowd() -> Outcome {
     Ok(())
 }
 
-/// Few pairs among many bodies are warm started in another way, which must give the same sum.
+/// The solver warm starts by contact when there are few pairs per body, and otherwise by body. The
+/// two must give the same result.
 #[test]
 fn a_pushed_file_moves_alike_alone_and_among_bystanders() -> Outcome {
     let overlaps_among = |bystanders: u16| -> Result<_, Error> {

@@ -13,7 +13,7 @@ use crate::support::*;
 fn history(units: u32, ticks: u32, def: WorldDef) -> Result<Vec<(u64, Events)>, Error> {
     let melee = Melee::new(units);
     let mut world = melee.build(def)?;
-    // A world's own threads are no more than the cores. Two workers use those, and more a pool.
+    // A world starts no more threads than there are cores, so larger counts are given a pool.
     if world.workers() > 2 {
         world.set_thread_pool(Some(pool(world.workers() - 1)));
     }
@@ -86,23 +86,24 @@ fn a_panic_in_a_hook_reaches_the_caller_and_a_rollback_recovers() -> Outcome {
     for shape in saved.shapes().map(|it| it.id()).step_by(5).collect::<Vec<_>>() {
         saved.shape_mut(shape)?.enable_pre_solve(true);
     }
-    static FUSES: [AtomicI32; 3] = [const { AtomicI32::new(0) }; 3];
-    let burn =
-        |hook: usize| assert!(FUSES[hook].fetch_sub(1, Relaxed) != 1, "the hook's own words");
+    static CALLS_UNTIL_PANIC: [AtomicI32; 3] = [const { AtomicI32::new(0) }; 3];
+    let count_down = |hook: usize| {
+        assert!(CALLS_UNTIL_PANIC[hook].fetch_sub(1, Relaxed) != 1, "a panic in a hook")
+    };
     let hooks = Hooks::default()
-        .custom_filter(move |_, _| (burn(0), true).1)
-        .pre_solve(move |_| (burn(1), true).1)
-        .friction(move |_, _| (burn(2), 0.5).1);
+        .custom_filter(move |_, _| (count_down(0), true).1)
+        .pre_solve(move |_| (count_down(1), true).1)
+        .friction(move |_, _| (count_down(2), 0.5).1);
     saved.set_hooks(hooks);
     assert!(next_step_uses_threads(&saved));
     let mut expected = saved.clone();
     expected.run(1);
 
     let mut world = saved.clone();
-    for fuse in &FUSES {
-        fuse.store(500, Relaxed);
+    for calls in &CALLS_UNTIL_PANIC {
+        calls.store(500, Relaxed);
         let panic = catch_unwind(AssertUnwindSafe(|| world.run(1))).unwrap_err();
-        assert_eq!(panic.downcast_ref(), Some(&"the hook's own words"));
+        assert_eq!(panic.downcast_ref(), Some(&"a panic in a hook"));
         assert_eq!(world.step(DT, 4), Err(Error::Interrupted));
         assert_eq!(world.restore(&world.snapshot()), Err(Error::Interrupted));
         world.clone_from(&saved);

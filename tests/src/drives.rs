@@ -94,7 +94,7 @@ fn a_unit_turns_the_short_way_to_a_given_facing_and_back_to_its_course() -> Outc
 }
 
 #[test]
-fn a_weak_helm_turns_a_free_body_without_overshooting() -> Outcome {
+fn a_weak_torque_turns_a_free_body_without_overshooting() -> Outcome {
     let mut world = World::new(&weightless())?;
     // Inertia 8/3, so it gains at most 1.5 rad/s².
     let drive = Drive::new(10.0).turn_rate(10.0).max_torque(4.0);

@@ -6,8 +6,8 @@ use physics::*;
 
 use crate::support::*;
 
-/// A unit of mass 1 on the ground, with a rider on top. All of it lies in a sensor.
-struct Yard {
+/// A unit of mass 1 on the ground, with another unit, the rider, on top. A sensor covers both.
+struct Fixture {
     world: World,
     ground: BodyId,
     subject: BodyId,
@@ -15,17 +15,17 @@ struct Yard {
     /// Rests at x = 5.
     neighbor: BodyId,
     /// Rests far from every edit.
-    hermit: BodyId,
+    distant: BodyId,
     /// A disabled static ball, in the rider's place.
     spare: BodyId,
     /// The pairs that have begun and not ended: of contacts, and of the sensor.
     open: [BTreeSet<[ShapeId; 2]>; 2],
 }
 
-const GHOST: PushClass = PushClass::new(1);
+const PASSING: PushClass = PushClass::new(1);
 const SOLID: PushClass = PushClass::new(2);
 
-fn loud() -> ShapeDef {
+fn with_events() -> ShapeDef {
     smooth().density(UNIT_DENSITY).contact_events(true).sensor_events(true)
 }
 
@@ -34,12 +34,12 @@ fn passing(first: PushClass, second: PushClass) -> Result<PushRules, Error> {
     rules.set(first, second, Push::PassThrough).map(|()| rules)
 }
 
-impl Yard {
+impl Fixture {
     fn new(path: bool, is_asleep: bool) -> Result<Self, Error> {
         let mut world = World::new(&WorldDef::default().enable_disc_path(path))?;
-        world.set_push_rules(passing(GHOST, SOLID)?);
-        let ground = world.add_ground(&loud());
-        world.add(&fixed([0.0, 1.0]), &loud().sensor(true), block(3.0, 1.9));
+        world.set_push_rules(passing(PASSING, SOLID)?);
+        let ground = world.add_ground(&with_events());
+        world.add(&fixed([0.0, 1.0]), &with_events().sensor(true), block(3.0, 1.9));
         let defs = [
             soldier([0.0, 0.5]).drive(Drive::new(0.0)),
             unit([0.0, 1.5]).push_class(SOLID),
@@ -47,14 +47,14 @@ impl Yard {
             unit([-50.0, 0.5]),
             fixed([0.0, 1.2]).enabled(false),
         ];
-        let [subject, rider, neighbor, hermit, spare] =
-            defs.map(|def| world.add(&def, &loud(), circle(0.5)));
+        let [subject, rider, neighbor, distant, spare] =
+            defs.map(|def| world.add(&def, &with_events(), circle(0.5)));
         let open = Default::default();
-        let mut yard = Self { world, ground, subject, rider, neighbor, hermit, spare, open };
-        yard.run(if is_asleep { 60 } else { 10 });
-        assert_eq!(yard.world.counters().sleeping_bodies, if is_asleep { 4 } else { 0 });
-        assert_eq!(yard.world.counters().discs, if path { 4 } else { 0 });
-        Ok(yard)
+        let mut fixture = Self { world, ground, subject, rider, neighbor, distant, spare, open };
+        fixture.run(if is_asleep { 60 } else { 10 });
+        assert_eq!(fixture.world.counters().sleeping_bodies, if is_asleep { 4 } else { 0 });
+        assert_eq!(fixture.world.counters().discs, if path { 4 } else { 0 });
+        Ok(fixture)
     }
 
     fn body(&mut self) -> BodyMut<'_> {
@@ -69,7 +69,7 @@ impl Yard {
         self.world.body_mut(self.ground).unwrap()
     }
 
-    /// Steps, and checks that no pair begins twice or ends unbegun.
+    /// Steps, and checks that no pair begins twice or ends without having begun.
     fn run(&mut self, steps: u32) {
         for _ in 0..steps {
             self.world.run(1);
@@ -82,7 +82,7 @@ impl Yard {
         }
     }
 
-    /// Each index must offer just the shapes that the views put at a point.
+    /// Point queries must find exactly the shapes whose views contain the point.
     fn check_queries(&self) -> Outcome {
         let (world, filter) = (&self.world, QueryFilter::default());
         let is_seen = |shape: &ShapeRef| {
@@ -108,14 +108,14 @@ impl Yard {
 #[derive(Clone, Copy)]
 struct Case {
     name: &'static str,
-    edit: fn(&mut Yard) -> Outcome,
-    /// The subject's mass, at once, unless it is gone.
+    edit: fn(&mut Fixture) -> Outcome,
+    /// The subject's mass right after the edit, if it still exists.
     mass: f32,
-    /// Whether a query finds the subject where it stood, at once.
+    /// Whether a query right after the edit finds the subject at its old position.
     is_found: bool,
     /// If not, the rider must at once stop reporting its contact with the subject.
-    is_ridden: bool,
-    /// Whether the rider, the neighbour and the hermit wake, at once.
+    touches_rider: bool,
+    /// Whether the rider, the neighbour and the distant unit wake, at once.
     wakes: [bool; 3],
     /// The rider's height a second later.
     height: f32,
@@ -127,9 +127,9 @@ const NOBODY: [bool; 3] = [false; 3];
 const RIDER: [bool; 3] = [true, false, false];
 const EVERYBODY: [bool; 3] = [true; 3];
 
-/// One that wakes the stack and leaves it standing.
-fn case(name: &'static str, edit: fn(&mut Yard) -> Outcome) -> Case {
-    Case { name, edit, mass: 1.0, is_found: true, is_ridden: true, wakes: RIDER, height: 1.5 }
+/// A case whose edit wakes the stack and leaves it standing.
+fn case(name: &'static str, edit: fn(&mut Fixture) -> Outcome) -> Case {
+    Case { name, edit, mass: 1.0, is_found: true, touches_rider: true, wakes: RIDER, height: 1.5 }
 }
 
 impl Case {
@@ -147,7 +147,7 @@ impl Case {
 
     /// The rider drops to the ground.
     fn unseats(self) -> Self {
-        Self { is_ridden: false, height: 0.5, ..self }
+        Self { touches_rider: false, height: 0.5, ..self }
     }
 
     fn removes(self) -> Self {
@@ -159,11 +159,11 @@ impl Case {
 #[expect(clippy::unit_arg, reason = "some edits cannot fail")]
 fn cases() -> Vec<Case> {
     vec![
-        case("create a body", |it| Ok(_ = it.world.add(&unit([0.0, 2.5]), &loud(), circle(0.5)))),
-        case("create a shape", |it| it.world.create_shape(it.subject, &loud(), circle(0.25)).map(drop))
+        case("create a body", |it| Ok(_ = it.world.add(&unit([0.0, 2.5]), &with_events(), circle(0.5)))),
+        case("create a shape", |it| it.world.create_shape(it.subject, &with_events(), circle(0.25)).map(drop))
             .mass(1.25),
         case("create a sensor", |it| {
-            it.world.create_shape(it.subject, &loud().sensor(true), circle(9.0)).map(drop)
+            it.world.create_shape(it.subject, &with_events().sensor(true), circle(9.0)).map(drop)
         }).wakes(NOBODY),
         case("create a chain", |it| {
             it.world.create_chain(it.ground, &ChainDef::open([[1.0, 1.7], [-1.0, 1.7]])).map(drop)
@@ -220,7 +220,7 @@ fn cases() -> Vec<Case> {
         case("join", |it| {
             it.world.create_joint(&JointDef::new(it.subject, it.rider, JointKind::Filter)).map(drop)
         }).unseats(),
-        case("push class", |it| Ok(it.body().set_push_class(GHOST))).unseats(),
+        case("push class", |it| Ok(it.body().set_push_class(PASSING))).unseats(),
         case("push rules", |it| Ok(it.world.set_push_rules(passing(PushClass::NEUTRAL, SOLID)?)))
             .unseats().wakes(EVERYBODY),
         case("hooks", |it| {
@@ -239,34 +239,34 @@ fn every_edit_takes_effect_at_once() -> Outcome {
     for case in cases() {
         for (path, is_asleep) in PATHS.into_iter().flat_map(|path| [(path, false), (path, true)]) {
             println!("{}: disc path {path}, asleep {is_asleep}", case.name);
-            let mut yard = Yard::new(path, is_asleep)?;
-            (case.edit)(&mut yard)?;
+            let mut fixture = Fixture::new(path, is_asleep)?;
+            (case.edit)(&mut fixture)?;
 
-            let world = &yard.world;
-            yard.check_queries()?;
+            let world = &fixture.world;
+            fixture.check_queries()?;
             let mut found = world.overlap_point([0.0, 0.5], &QueryFilter::default())?;
-            assert_eq!(found.any(|shape| shape.body() == yard.subject), case.is_found);
+            assert_eq!(found.any(|shape| shape.body() == fixture.subject), case.is_found);
             drop(found);
-            if let Ok(subject) = world.body(yard.subject) {
+            if let Ok(subject) = world.body(fixture.subject) {
                 assert_near(subject.mass(), case.mass, 1e-5);
             }
-            let is_ridden =
-                world.body(yard.rider)?.contacts().any(|it| it.other_body == yard.subject);
-            assert!(case.is_ridden || !is_ridden);
+            let touches_rider =
+                world.body(fixture.rider)?.contacts().any(|it| it.other_body == fixture.subject);
+            assert!(case.touches_rider || !touches_rider);
             for (body, wakes) in
-                [yard.rider, yard.neighbor, yard.hermit].into_iter().zip(case.wakes)
+                [fixture.rider, fixture.neighbor, fixture.distant].into_iter().zip(case.wakes)
             {
                 assert_eq!(world.awake(body), wakes || !is_asleep);
             }
 
-            yard.run(60);
-            yard.check_queries()?;
-            assert_near(yard.world.at(yard.rider), [0.0, case.height], 0.06);
+            fixture.run(60);
+            fixture.check_queries()?;
+            assert_near(fixture.world.at(fixture.rider), [0.0, case.height], 0.06);
 
-            let bodies: Vec<_> = yard.world.bodies().map(|body| body.id()).collect();
-            bodies.into_iter().try_for_each(|body| yard.world.destroy_body(body))?;
-            yard.run(1);
-            assert!(yard.open.iter().all(BTreeSet::is_empty), "every begin gets its end");
+            let bodies: Vec<_> = fixture.world.bodies().map(|body| body.id()).collect();
+            bodies.into_iter().try_for_each(|body| fixture.world.destroy_body(body))?;
+            fixture.run(1);
+            assert!(fixture.open.iter().all(BTreeSet::is_empty), "every begin gets its end");
         }
     }
     Ok(())

@@ -142,7 +142,7 @@ fn categories_masks_and_groups_decide_who_collides() -> Outcome {
 }
 
 #[test]
-fn a_heap_of_ghosts_does_not_hide_a_real_collision() -> Outcome {
+fn a_heap_of_filtered_units_does_not_hide_a_real_collision() -> Outcome {
     let mut world = World::new(&weightless().enable_sleep(false))?;
     let ghost = smooth().filter(Filter::default().mask(0));
     let a = world.add(&unit([0.0, 0.0]), &smooth(), circle(0.5));

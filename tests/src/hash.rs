@@ -32,7 +32,7 @@ macro_rules! changes {
     };
 }
 
-const DECISIVE: &[(&str, Change)] = changes! { |w, p|
+const HASHED_CHANGES: &[(&str, Change)] = changes! { |w, p|
     w.set_gravity([0.0, (-10.0_f32).next_up()])?;
     w.enable_sleep(false);
     w.enable_continuous(false);
@@ -48,7 +48,7 @@ const DECISIVE: &[(&str, Change)] = changes! { |w, p|
     w.set_push_rules(PushRules::for_teams(2));
     w.set_hooks(Hooks::default().friction(|_, _| 0.0));
     w.set_hooks(Hooks::default().pre_solve(|_| true));
-    // Nothing is left but the ids to come.
+    // These change only which ids are issued next.
     w.create_body(&BodyDef::default()).and_then(|it| w.destroy_body(it))?;
     w.create_shape(p.body, &smooth().sensor(true), circle(1.0)).and_then(|it| w.destroy_shape(it))?;
 
@@ -107,13 +107,13 @@ const DECISIVE: &[(&str, Change)] = changes! { |w, p|
     w.joint_mut(p.joint)?.set_force_threshold(1.0)?;
     w.joint_mut(p.joint)?.set_torque_threshold(1.0)?;
     w.joint_mut(p.joint)?.revolute()?.enable_motor(true);
-    // These act only once their switches are on.
+    // These have no effect until they are enabled.
     w.joint_mut(p.joint)?.revolute()?.set_motor_speed(1.0)?;
     w.joint_mut(p.joint)?.revolute()?.set_limits(0.0, 1.0)?;
     w.joint_mut(p.joint)?.revolute()?.set_spring_hertz(1.0)?;
 };
 
-const IDLE: &[(&str, Change)] = changes! { |w, p|
+const UNHASHED_CHANGES: &[(&str, Change)] = changes! { |w, p|
     w.set_user_data(1);
     w.set_workers(3)?;
     w.rebuild_static_tree();
@@ -131,7 +131,7 @@ fn hash_after(change: Change) -> Result<u64, Error> {
 #[test]
 fn each_change_that_decides_the_future_gives_a_hash_of_its_own() -> Outcome {
     let mut seen = std::collections::BTreeMap::from([(fresh()?.0.state_hash(), "nothing")]);
-    for &(name, change) in DECISIVE {
+    for &(name, change) in HASHED_CHANGES {
         assert_eq!(seen.insert(hash_after(change)?, name), None, "has the hash of {name}");
     }
     Ok(())
@@ -139,7 +139,7 @@ fn each_change_that_decides_the_future_gives_a_hash_of_its_own() -> Outcome {
 
 #[test]
 fn labels_and_the_host_are_left_out() -> Outcome {
-    for &(name, change) in IDLE {
+    for &(name, change) in UNHASHED_CHANGES {
         assert_eq!(hash_after(change)?, fresh()?.0.state_hash(), "{name}");
     }
     Ok(())

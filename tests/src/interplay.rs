@@ -99,7 +99,7 @@ fn bodies_that_pass_through_each_other_have_no_contact_but_are_sensed() -> Outco
 #[test]
 fn a_bullet_is_stopped_only_by_what_it_could_touch() -> Outcome {
     let (ground, upper) = (Levels::GROUND, Levels::UPPER);
-    // With the velocities of the bullet and its target afterwards, which weigh the same.
+    // Each case ends with the final velocities of the bullet and its target, whose masses are equal.
     let cases = [
         (Push::ByMass, ground, false, [60.0, 60.0]),
         (Push::ByMass, upper, false, [120.0, 0.0]),
@@ -179,7 +179,7 @@ fn units_on_ropes_tow_by_their_total_strength() -> Outcome {
         world.run(60);
         let speed = world.velocity(cargo);
         world.run(240);
-        // With ten, 5 N are left for 14 kg.
+        // With ten units, a net force of 5 N accelerates 14 kg.
         let acceleration = if count == 10 { 5.0 / 14.0 } else { 0.0 };
         assert_near((world.velocity(cargo) - speed) / 4.0, [acceleration, 0.0], 0.002);
         assert_eq!(world.at(cargo).x < 0.01, count == 9);

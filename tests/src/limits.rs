@@ -30,25 +30,25 @@ fn a_body_that_reaches_the_edge_is_stopped_reported_and_disabled() -> Outcome {
         let mut control = world.clone();
         // It goes 4 m in a step, so the third would take it over the edge.
         let def = def.linear_velocity([240.0, 0.0]).gravity_scale(0.0).user_data(9);
-        let stray = world.add(&def, &smooth(), circle(0.5));
+        let invalid = world.add(&def, &smooth(), circle(0.5));
         for step in 1..=30 {
             world.run(1);
             control.run(1);
-            let expected = (step == 3).then_some((stray, 9, StopCause::OutOfBounds));
+            let expected = (step == 3).then_some((invalid, 9, StopCause::OutOfBounds));
             assert_eq!(stops(&world), Vec::from_iter(expected));
         }
         assert_eq!(
-            (world.at(stray), world.velocity(stray)),
+            (world.at(invalid), world.velocity(invalid)),
             ([999_998.0, 50.0].into(), Vec2::ZERO)
         );
-        assert!(!world.body(stray)?.is_enabled());
+        assert!(!world.body(invalid)?.is_enabled());
         others.iter().for_each(|&body| assert_near(world.at(body), control.at(body), 1e-4));
 
-        world.body_mut(stray)?.set_transform([50.0, 50.0], 0.0)?;
-        world.body_mut(stray)?.set_enabled(true);
-        world.body_mut(stray)?.set_linear_velocity([6.0, 0.0])?;
+        world.body_mut(invalid)?.set_transform([50.0, 50.0], 0.0)?;
+        world.body_mut(invalid)?.set_enabled(true);
+        world.body_mut(invalid)?.set_linear_velocity([6.0, 0.0])?;
         world.run(10);
-        assert_near(world.at(stray), [51.0, 50.0], 1e-3);
+        assert_near(world.at(invalid), [51.0, 50.0], 1e-3);
     }
     Ok(())
 }
@@ -78,20 +78,20 @@ fn a_body_that_overflows_is_stopped_and_reported_and_harms_no_other() -> Outcome
     let mut world = World::new(&WorldDef::default())?;
     let others = pile(&mut world);
     let mut control = world.clone();
-    // Next to no inertia, on a lever of a thousand kilometres.
-    let stray = world.add(&dynamic([-9.0, 0.5]).user_data(9), &smooth(), block(1.0, 1.0));
+    // Almost no inertia, and a lever arm of 1,000 km.
+    let invalid = world.add(&dynamic([-9.0, 0.5]).user_data(9), &smooth(), block(1.0, 1.0));
     let mass = MassData { mass: 1.0, rotational_inertia: 1e-18, ..MassData::default() };
-    world.body_mut(stray)?.set_mass_data(mass)?;
+    world.body_mut(invalid)?.set_mass_data(mass)?;
     let ground = world.bodies().next().unwrap().id();
-    let slider = JointDef::new(ground, stray, PrismaticJoint::default());
+    let slider = JointDef::new(ground, invalid, PrismaticJoint::default());
     let slider = world.create_joint(&slider.local_anchors([1e6, 0.0], [1e6, 1e6]))?;
     for _ in 0..20 {
         world.run(1);
         control.run(1);
         world.validate()?;
-        assert_eq!(stops(&world), [(stray, 9, StopCause::Overflow)]);
+        assert_eq!(stops(&world), [(invalid, 9, StopCause::Overflow)]);
     }
-    assert_eq!((world.at(stray), world.velocity(stray)), ([-9.0, 0.5].into(), Vec2::ZERO));
+    assert_eq!((world.at(invalid), world.velocity(invalid)), ([-9.0, 0.5].into(), Vec2::ZERO));
     others.iter().for_each(|&body| assert_near(world.at(body), control.at(body), 1e-4));
 
     world.destroy_joint(slider)?;
@@ -104,29 +104,29 @@ fn a_body_that_overflows_is_stopped_and_reported_and_harms_no_other() -> Outcome
 fn bodies_that_touch_or_hang_on_one_that_overflows_play_on() -> Outcome {
     let mut world = World::new(&WorldDef::default())?;
     let ground = world.create_body(&physics::BodyDef::new(physics::BodyType::Static))?;
-    let stray = world.add(&dynamic([0.0, 0.0]).user_data(9), &smooth(), block(4.0, 1.0));
+    let invalid = world.add(&dynamic([0.0, 0.0]).user_data(9), &smooth(), block(4.0, 1.0));
     let mass = MassData { mass: 1e9, rotational_inertia: 1e-18, ..MassData::default() };
-    world.body_mut(stray)?.set_mass_data(mass)?;
-    world.body_mut(stray)?.set_gravity_scale(0.0)?;
-    let slider = JointDef::new(ground, stray, PrismaticJoint::default());
+    world.body_mut(invalid)?.set_mass_data(mass)?;
+    world.body_mut(invalid)?.set_gravity_scale(0.0)?;
+    let slider = JointDef::new(ground, invalid, PrismaticJoint::default());
     world.create_joint(&slider.local_anchors([1e6, 0.0], [1e6, 1e6]))?;
-    // A column of two units on its middle, and a bob that hangs from there.
-    let riders = [1.0, 2.0].map(|y| world.add(&unit([0.0, y]), &smooth(), circle(0.5)));
+    // Two units are stacked on its centre, and a pendulum hangs from there.
+    let column = [1.0, 2.0].map(|y| world.add(&unit([0.0, y]), &smooth(), circle(0.5)));
     let bob = world.add(&dynamic([0.0, -3.0]), &smooth(), circle(0.5));
-    let pin = JointDef::new(stray, bob, physics::RevoluteJoint::default());
+    let pin = JointDef::new(invalid, bob, physics::RevoluteJoint::default());
     world.create_joint(&pin.local_anchors([0.0, 0.0], [0.0, 3.0]))?;
-    // Its spin has a lever on this one. With no inertia it cannot bear it, and must not fling it.
-    let outrider = world.add(&unit([1.5, 1.0]), &smooth(), circle(0.5));
+    // This unit rests off centre. A body with no inertia cannot support it, and must not launch it.
+    let off_center = world.add(&unit([1.5, 1.0]), &smooth(), circle(0.5));
 
     for _ in 0..60 {
         world.run(1);
         world.validate()?;
-        assert_eq!(stops(&world), [(stray, 9, StopCause::Overflow)]);
+        assert_eq!(stops(&world), [(invalid, 9, StopCause::Overflow)]);
     }
-    for (body, height) in [(riders[0], 1.0), (riders[1], 2.0), (bob, -3.0)] {
+    for (body, height) in [(column[0], 1.0), (column[1], 2.0), (bob, -3.0)] {
         assert_near(world.at(body), Vec2::new(0.0, height), 0.02);
     }
-    assert_near(world.velocity(outrider), Vec2::new(0.0, -10.0), 0.02);
+    assert_near(world.velocity(off_center), Vec2::new(0.0, -10.0), 0.02);
     Ok(())
 }
 
@@ -144,7 +144,7 @@ fn twenty_thousand_units_on_one_point_spread_in_memory_that_follows_their_number
     };
     let ((few, _), (many, world)) = (peak_bytes(2_000, 20), peak_bytes(20_000, 20));
     assert!(many < 2 * few && many < 10_000);
-    // Overlap is removed at up to 3 m/s, so in a third of a second most get a good way out.
+    // Overlap is removed at up to 3 m/s, so in a third of a second most move more than 0.1 m.
     let have_left =
         world.poses().filter(|it| it.transform.position.distance([3.0, 4.0].into()) > 0.1);
     assert!(have_left.count() > 10_000);
@@ -161,7 +161,7 @@ fn coincident_general_bodies_part_without_a_blast() -> Outcome {
         world.run(300);
         world.validate()?;
         for body in bodies {
-            // Even in single file they would reach no farther.
+            // The bound is the length of all the bodies laid in a line.
             assert_near(world.at(body), [3.0, 4.0], 21.0);
             let deepest = world
                 .body(body)?
@@ -205,7 +205,7 @@ fn the_shortest_and_longest_steps_stay_finite_and_bounded() -> Outcome {
                 world.validate()?;
                 assert_eq!(stops(&world), []);
                 for (&body, before) in bodies.iter().zip(before) {
-                    // The speed limit, and the way back out of the ground for a body sunk into it.
+                    // The bound is a step at the speed limit, plus the push out of the ground.
                     assert_near(world.at(body), before, 400.1 * dt + 0.5);
                 }
             }

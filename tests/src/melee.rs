@@ -4,7 +4,7 @@
 use fastrand::Rng;
 use physics::*;
 
-const GHOST: u64 = 1 << 40;
+const FILTERED: u64 = 1 << 40;
 const LEDGE: u64 = 1 << 41;
 
 /// Two armies meet in a pen among crates, machines and sensors, while units die, spawn and change.
@@ -34,7 +34,7 @@ impl Melee {
         world.set_push_rules(rules);
         let ground = self.build_pen(&mut world)?;
         self.build_machines(&mut world, ground)?;
-        self.build_camp(&mut world)?;
+        self.build_sleepers(&mut world)?;
         let mut rng = Rng::with_seed(1);
         (0..self.units).try_for_each(|number| self.spawn(&mut world, number, &mut rng))?;
         Ok(world)
@@ -44,7 +44,7 @@ impl Melee {
     pub fn edit(&self, world: &mut World, tick: u32) -> Result<(), Error> {
         let mut rng = Rng::with_seed(tick.into());
         if tick.is_multiple_of(8) {
-            let goal = 0.3 * self.place(&mut rng);
+            let goal = 0.3 * self.random_point(&mut rng);
             world.steer(|unit| Some((goal - unit.position()).clamp_length_max(3.0)))?;
         }
         let units = world.bodies().filter(|it| it.drive().is_some()).map(|it| it.id());
@@ -55,22 +55,22 @@ impl Melee {
                 world.destroy_body(unit)?;
                 self.spawn(world, self.units + tick, &mut rng)?;
             }
-            4 => world.body_mut(unit)?.set_transform(self.place(&mut rng), rng.f32())?,
+            4 => world.body_mut(unit)?.set_transform(self.random_point(&mut rng), rng.f32())?,
             5 => world.body_mut(unit)?.set_enabled(rng.bool()),
             6 => world.body_mut(unit)?.set_bullet(rng.bool()),
-            7 => world.body_mut(unit)?.set_linear_velocity(10.0 * self.place(&mut rng))?,
+            7 => world.body_mut(unit)?.set_linear_velocity(10.0 * self.random_point(&mut rng))?,
             8 => world.body_mut(unit)?.set_target_facing([1.0, rng.f32()])?,
-            9 => world.body_mut(unit)?.apply_force([20.0, 0.0], self.place(&mut rng))?,
+            9 => world.body_mut(unit)?.apply_force([20.0, 0.0], self.random_point(&mut rng))?,
             10 => world.body_mut(unit)?.set_awake(false),
             11 => {
                 let blast =
                     ExplosionDef::default().radius(2.0).falloff(1.0).impulse_per_length(3.0);
-                world.explode(&blast.position(self.place(&mut rng)))?;
+                world.explode(&blast.position(self.random_point(&mut rng)))?;
             }
             12 if tick > 60 => {
-                let camp = ExplosionDef::default().position(self.camp()).radius(1.0);
+                let blast = ExplosionDef::default().position(self.sleepers_origin()).radius(1.0);
                 world
-                    .explode(&camp.impulse_per_length(0.01 * f32::from(tick.is_multiple_of(3))))?;
+                    .explode(&blast.impulse_per_length(0.01 * f32::from(tick.is_multiple_of(3))))?;
             }
             _ => {}
         }
@@ -84,11 +84,11 @@ impl Melee {
         })
     }
 
-    fn place(&self, rng: &mut Rng) -> Vec2 {
+    fn random_point(&self, rng: &mut Rng) -> Vec2 {
         (2.0 * Vec2::new(rng.f32(), rng.f32()) - 1.0) * (self.half_width - 1.0)
     }
 
-    fn camp(&self) -> Vec2 {
+    fn sleepers_origin(&self) -> Vec2 {
         Vec2::new(self.half_width + 10.0, -self.half_width)
     }
 
@@ -118,7 +118,7 @@ impl Melee {
         Ok(ground)
     }
 
-    /// A string of bodies with a joint of every kind.
+    /// A chain of bodies with a joint of every kind.
     fn build_machines(&self, world: &mut World, ground: BodyId) -> Result<(), Error> {
         let kinds: [JointKind; 9] = [
             RevoluteJoint::default().limits(-1.0, 1.0).motor(1.0, 5.0).into(),
@@ -143,14 +143,16 @@ impl Melee {
     }
 
     /// Bodies outside the pen, which fall asleep: a stack, a hinged pair and two units.
-    fn build_camp(&self, world: &mut World) -> Result<(), Error> {
+    fn build_sleepers(&self, world: &mut World) -> Result<(), Error> {
         let shape = ShapeDef::default().contact_events(true);
-        let at = |x, y| BodyDef::new(BodyType::Dynamic).position(self.camp() + Vec2::new(x, y));
+        let at = |x, y| {
+            BodyDef::new(BodyType::Dynamic).position(self.sleepers_origin() + Vec2::new(x, y))
+        };
         let boxes = [at(0.0, 0.5), at(0.0, 1.5), at(3.0, 0.5), at(4.0, 0.5)];
         let square = Polygon::make_square(0.5)?;
         let boxes = world.create_bodies(&boxes.map(|def| (def, shape.clone(), square)))?;
         let hinge = JointDef::new(boxes[2], boxes[3], RevoluteJoint::default());
-        world.create_joint(&hinge.world_anchor(self.camp() + Vec2::new(3.5, 0.5)))?;
+        world.create_joint(&hinge.world_anchor(self.sleepers_origin() + Vec2::new(3.5, 0.5)))?;
         let (units, circle) = ([at(-1.0, 0.5), at(-1.0, 1.5)], Circle::new([0.0, 0.0], 0.5)?);
         world.create_bodies(&units.map(|def| (def.fixed_rotation(true), shape.clone(), circle)))?;
         Ok(())
@@ -160,7 +162,7 @@ impl Melee {
         let stances = [Stance::Moving, Stance::Moving, Stance::Idle, Stance::Holding];
         let drive = Drive::new(8.0).turn_rate(4.0);
         let mut body = BodyDef::new(BodyType::Dynamic)
-            .position(self.place(rng))
+            .position(self.random_point(rng))
             .fixed_rotation(true)
             .drive(if rng.bool() { drive } else { drive.move_angle(1.0).max_torque(3.0) })
             .push_class(PushClass::of_team(rng.u8(..2), stances[rng.u32(..4) as usize]))
@@ -179,7 +181,7 @@ impl Melee {
             1 => geometry = Capsule::new([-0.3, 0.0], [0.3, 0.0], 0.2)?.into(),
             2 => geometry = Polygon::from_points(&triangle)?.rounded(0.1)?.into(),
             3 => shape.material.rolling_resistance = 0.2,
-            4 => shape = shape.custom_filter(true).user_data(GHOST | u64::from(rng.u8(..2))),
+            4 => shape = shape.custom_filter(true).user_data(FILTERED | u64::from(rng.u8(..2))),
             5 => shape.levels = Levels::UPPER,
             6 => shape.filter = Filter::default().category(2).mask(!2).group(-1),
             7 if number % 64 == 7 => geometry = Circle::new([0.0, 0.0], 1.6)?.into(),

@@ -1,4 +1,4 @@
-//! The disc path is invisible: the same scenes agree with it on and off.
+//! The disc path does not change behaviour: the same scenes agree with it on and off.
 
 use std::collections::BTreeSet;
 
@@ -79,7 +79,7 @@ fn a_pile_settles_to_the_same_depth_and_overlap() -> Outcome {
     Ok(())
 }
 
-/// Random edits to a stirred crowd. The events must track exactly the pairs that brute force finds.
+/// Random edits to a moving crowd. The events must track exactly the pairs that brute force finds.
 #[test]
 fn events_track_the_touching_pairs_through_random_edits() -> Outcome {
     for seed in 0..12 {
@@ -88,7 +88,7 @@ fn events_track_the_touching_pairs_through_random_edits() -> Outcome {
         world.set_contact_recycle_distance(0.0)?;
         let (mut bodies, mut touching) = (Vec::new(), BTreeSet::new());
         for step in 0..400 {
-            // Quiet spells let things fall asleep.
+            // Periods with few edits let bodies fall asleep.
             for _ in 0..if step == 0 { 150 } else { usize::from(step % 100 < 30 || step % 25 == 0) }
             {
                 random_edit(&mut world, &mut bodies, &mut rng, step == 0)?;

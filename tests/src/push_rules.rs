@@ -298,7 +298,7 @@ fn under_every_rule_no_centre_enters_a_wall_and_speeds_stay_bounded() -> Outcome
     {
         let (mut world, mut table) =
             (World::new(&weightless().enable_disc_path(path))?, PushRules::default());
-        // A ring, in which each class has the upper hand over the next.
+        // A cycle, in which each class has the rule in its favour against the next.
         for index in 0..3 {
             table.set(classes[index], classes[(index + 1) % 3], rule.slip(slip))?;
         }
@@ -341,7 +341,8 @@ fn units_that_block_each_other_slip_past() -> Outcome {
     Ok(())
 }
 
-/// A unit that 30 others push at 10 m/s² each, for its own radius, gains √(2 × 300 × 0.5) m/s.
+/// The speed bound is √(2 × 300 × 0.5) m/s: what a unit gains over its own radius of 0.5 m, if 30
+/// others push it at 10 m/s² each.
 #[test]
 fn slip_does_not_shoot_a_unit_out_from_between_those_that_block_it() -> Outcome {
     let classes = [A, B, PushClass::new(3)];
@@ -361,8 +362,9 @@ fn slip_does_not_shoot_a_unit_out_from_between_those_that_block_it() -> Outcome 
     Ok(())
 }
 
-/// A ring of enemies still holds 3,000 m/s² at each. That squeezes two allies inside it, on a spring
-/// of 30 Hz, by 2 × 3,000 / (2π × 30)² = 0.17 m, and by half as much again where two press together.
+/// A ring of enemies can still press each unit inside it with 3,000 m/s². The contact between two
+/// allies there is a spring of 30 Hz, so they overlap by 2 × 3,000 / (2π × 30)² = 0.17 m, and by 1.5
+/// times that where two enemies press together.
 #[test]
 fn enemies_that_are_spawned_on_one_point_come_apart() {
     for (count, path) in [(50, false), (50, true), (200, true)] {

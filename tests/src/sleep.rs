@@ -100,7 +100,7 @@ fn a_stack_wakes_with_its_impulses_and_does_not_sag() -> Outcome {
         world.body_mut(stack[0])?.set_awake(true);
         world.run(1);
         assert_eq!(world.counters().awake_bodies, 12);
-        // Without them the top would gain most of g·dt = 0.17.
+        // Without the stored impulses, the top would gain most of g·dt = 0.17.
         assert_near(world.velocity(stack[11]), [0.0, 0.0], 0.01);
     }
     Ok(())
@@ -194,7 +194,7 @@ fn a_body_that_falls_asleep_as_it_leaves_a_shape_gets_its_end_event() -> Outcome
     let ledge = world.add(&BodyDef::new(BodyType::Static), &watched, block(1.0, 1.0));
     let def = dynamic([0.0, 1.0]).linear_velocity([0.0, 2.0]).sleep_threshold(5.0);
     let jumper = world.add(&def, &watched, block(1.0, 1.0));
-    // One step begins in touch, and ends asleep more than a metre away.
+    // The box touches at the start of this step, and is asleep over a metre away at its end.
     world.step(0.6, 4)?;
     assert_eq!(world.contact_events().begin().len(), 1);
     assert!(!world.body(jumper)?.is_awake() && world.at(jumper).y > 2.0);
@@ -212,7 +212,7 @@ fn sleeping_on_any_type_of_body_ends_no_touch() -> Outcome {
         let (mut world, watched) =
             (World::new(&WorldDef::default())?, smooth().contact_events(true));
         world.add(&BodyDef::new(floor), &watched, block(10.0, 1.0));
-        // A kinematic floor is asleep by the time that they come.
+        // A kinematic floor is asleep before the bodies are added.
         world.run(60);
         world.add(&dynamic([-2.0, 1.1]), &watched, block(1.0, 1.0));
         world.add(&unit([2.0, 1.1]), &watched, circle(0.5));

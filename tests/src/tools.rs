@@ -5,7 +5,7 @@ use physics::*;
 use crate::support::*;
 
 #[test]
-fn a_fixed_timestep_pays_out_all_the_time_up_to_its_cap() -> Outcome {
+fn a_fixed_timestep_steps_through_all_the_time_up_to_its_cap() -> Outcome {
     let mut clock = FixedTimestep::new(50.0)?.with_max_steps(3)?;
     assert_eq!(clock.max_steps(), 3);
     let steps: u32 = (0..1001).map(|_| clock.advance(0.007).unwrap()).sum();
@@ -21,14 +21,14 @@ fn a_fixed_timestep_pays_out_all_the_time_up_to_its_cap() -> Outcome {
 }
 
 #[derive(Default)]
-struct Sketch {
+struct Recorder {
     circles: Vec<(Vec2, f32, DrawRole)>,
     polygons: Vec<(Vec<Vec2>, DrawRole)>,
     edges: Vec<[Vec2; 2]>,
     points: Vec<Vec2>,
 }
 
-impl DebugDraw for Sketch {
+impl DebugDraw for Recorder {
     fn circle(&mut self, center: Vec2, radius: f32, role: DrawRole) {
         self.circles.push((center, radius, role));
     }
@@ -51,10 +51,10 @@ fn debug_drawing_marks_sensors_and_the_open_side_of_a_chain() -> Outcome {
     let mut world = World::new(&weightless())?;
     let ground = world.add(&fixed([0.0, 0.0]), &smooth().sensor(true), circle(2.0));
     world.create_chain(ground, &ChainDef::open([[1.0, 0.0], [-1.0, 0.0]]))?;
-    let mut sketch = Sketch::default();
-    world.draw(&mut sketch, &DrawOptions::default());
-    assert_eq!(sketch.circles, [(Vec2::ZERO, 2.0, DrawRole::Sensor)]);
-    assert_eq!(sketch.edges, [[Vec2::X, Vec2::NEG_X], [Vec2::ZERO, Vec2::new(0.0, 0.2)]]);
+    let mut recorder = Recorder::default();
+    world.draw(&mut recorder, &DrawOptions::default());
+    assert_eq!(recorder.circles, [(Vec2::ZERO, 2.0, DrawRole::Sensor)]);
+    assert_eq!(recorder.edges, [[Vec2::X, Vec2::NEG_X], [Vec2::ZERO, Vec2::new(0.0, 0.2)]]);
     Ok(())
 }
 
@@ -68,20 +68,20 @@ fn debug_drawing_shows_the_shapes_and_contacts_in_view() -> Outcome {
     }
     world.run(1);
 
-    let mut sketch = Sketch::default();
+    let mut recorder = Recorder::default();
     world.draw(
-        &mut sketch,
+        &mut recorder,
         &DrawOptions::default().bounds(Aabb::around([0.0, 0.0], 10.0)).contacts(true),
     );
     let circle_at = |y| (Vec2::new(0.0, y), 0.5, DrawRole::Awake);
-    assert_eq!(sketch.circles, [circle_at(0.5), circle_at(1.5)]);
-    assert_eq!(sketch.points, [Vec2::ZERO, Vec2::Y]);
-    let [(corners, DrawRole::Static)] = &sketch.polygons[..] else { panic!("one static box") };
+    assert_eq!(recorder.circles, [circle_at(0.5), circle_at(1.5)]);
+    assert_eq!(recorder.points, [Vec2::ZERO, Vec2::Y]);
+    let [(corners, DrawRole::Static)] = &recorder.polygons[..] else { panic!("one static box") };
     assert!(
         corners.len() == 4
             && corners.iter().all(|at| (*at - Vec2::new(4.0, 3.0)).abs() == Vec2::ONE)
     );
-    let [[a, b]] = sketch.edges[..] else { panic!("one edge") };
+    let [[a, b]] = recorder.edges[..] else { panic!("one edge") };
     assert!(a.y == 0.0 && b.y == 0.0 && a.x * b.x <= -100.0);
 
     let counters = world.counters();

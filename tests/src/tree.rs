@@ -5,7 +5,7 @@ use physics::{Aabb, AabbTree, CastControl, ProxyId, Vec2};
 
 /// A tree, and the plain list that says what it should answer.
 #[derive(Clone, Default)]
-struct Mirror {
+struct CheckedTree {
     tree: AabbTree<u32>,
     leaves: Vec<Leaf>,
     next_item: u32,
@@ -40,7 +40,7 @@ fn sorted<T: Ord>(values: impl IntoIterator<Item = T>) -> Vec<T> {
     values
 }
 
-impl Mirror {
+impl CheckedTree {
     fn insert(&mut self, aabb: Aabb) {
         let item = self.next_item;
         self.next_item += 1;
@@ -94,20 +94,20 @@ impl Mirror {
 }
 
 /// Calls `check` on many trees, between bursts of random edits.
-fn under_random_edits(mut check: impl FnMut(&Mirror, &mut Rng)) {
+fn under_random_edits(mut check: impl FnMut(&CheckedTree, &mut Rng)) {
     for seed in 0..20 {
         let mut rng = Rng::with_seed(seed);
-        let mut mirror = Mirror::default();
+        let mut checked = CheckedTree::default();
         for burst in 0..100 {
-            check(&mirror, &mut rng);
-            (0..=burst / 2).for_each(|_| mirror.edit(&mut rng));
+            check(&checked, &mut rng);
+            (0..=burst / 2).for_each(|_| checked.edit(&mut rng));
         }
     }
 }
 
 #[test]
 fn leaves_keep_their_boxes() {
-    under_random_edits(|Mirror { tree, leaves, .. }, _| {
+    under_random_edits(|CheckedTree { tree, leaves, .. }, _| {
         assert_eq!((tree.len(), tree.is_empty()), (leaves.len(), leaves.is_empty()));
         assert!(leaves.iter().all(|leaf| tree.aabb(leaf.proxy) == leaf.aabb));
 
@@ -121,31 +121,31 @@ fn leaves_keep_their_boxes() {
 
 #[test]
 fn queries_and_traversals_match_brute_force() {
-    under_random_edits(|mirror, rng| {
+    under_random_edits(|checked, rng| {
         let region = random_box(rng);
-        let expected = mirror.items_where(|aabb| aabb.overlaps(region));
-        assert_eq!(sorted(mirror.tree.query(region)), expected);
+        let expected = checked.items_where(|aabb| aabb.overlaps(region));
+        assert_eq!(sorted(checked.tree.query(region)), expected);
 
         let mut visited = Vec::new();
-        mirror.tree.traverse(|aabb| aabb.overlaps(region), |_, item| visited.push(item));
+        checked.tree.traverse(|aabb| aabb.overlaps(region), |_, item| visited.push(item));
         assert_eq!(sorted(visited), expected);
     });
 }
 
 #[test]
 fn moved_pairs_match_brute_force() {
-    let mut other = Mirror::default();
-    under_random_edits(|mirror, rng| {
+    let mut other = CheckedTree::default();
+    under_random_edits(|checked, rng| {
         let mut within = Vec::new();
-        mirror.tree.moved_pairs(|a, b| within.push((a.min(b), a.max(b))));
-        let mut expected = mirror.moved_pairs_with(mirror);
+        checked.tree.moved_pairs(|a, b| within.push((a.min(b), a.max(b))));
+        let mut expected = checked.moved_pairs_with(checked);
         expected.retain(|(a, b)| a < b);
         assert_eq!(sorted(within), expected);
 
         other.edit(rng);
         let mut across = Vec::new();
-        mirror.tree.moved_pairs_with(&other.tree, |a, b| across.push((a, b)));
-        assert_eq!(sorted(across), mirror.moved_pairs_with(&other));
+        checked.tree.moved_pairs_with(&other.tree, |a, b| across.push((a, b)));
+        assert_eq!(sorted(across), checked.moved_pairs_with(&other));
     });
 }
 
@@ -162,7 +162,7 @@ fn sweep_meets(from: Vec2, to: Vec2, half_extent: Vec2, aabb: Aabb) -> bool {
 
 #[test]
 fn casts_match_brute_force() {
-    under_random_edits(|mirror, rng| {
+    under_random_edits(|checked, rng| {
         let origin = lattice_point(rng, 60);
         let axes = [Vec2::ONE, Vec2::ONE, Vec2::X, Vec2::Y, Vec2::ZERO][rng.usize(..5)];
         let translation = lattice_point(rng, 100) * axes;
@@ -170,12 +170,12 @@ fn casts_match_brute_force() {
         let fraction = [0.5, 1.0][rng.usize(..2)];
 
         let mut visited = Vec::new();
-        mirror.tree.cast(origin, translation, half_extent, fraction, |item, _| {
+        checked.tree.cast(origin, translation, half_extent, fraction, |item, _| {
             visited.push(item);
             CastControl::Continue
         });
         let end = origin + fraction * translation;
-        let expected = mirror.items_where(|aabb| sweep_meets(origin, end, half_extent, aabb));
+        let expected = checked.items_where(|aabb| sweep_meets(origin, end, half_extent, aabb));
         assert_eq!(sorted(visited), expected);
     });
 }
@@ -316,8 +316,8 @@ fn boxes_with_a_nan_overlap_nothing() {
 #[test]
 fn a_copy_answers_in_the_same_order() {
     let mut copy = row(500);
-    under_random_edits(|mirror, _| {
-        copy.clone_from(&mirror.tree);
-        assert!(copy.query(copy.bounds()).eq(mirror.tree.query(mirror.tree.bounds())));
+    under_random_edits(|checked, _| {
+        copy.clone_from(&checked.tree);
+        assert!(copy.query(copy.bounds()).eq(checked.tree.query(checked.tree.bounds())));
     });
 }

@@ -9,14 +9,14 @@ use crate::support::*;
 const BOX: [f32; 2] = [40.0, 30.0];
 
 /// Blue's `crew` is sent for a box, whose way home leads round a wall.
-fn errand(weight: Weight, crew: &[Recruit]) -> Game {
+fn errand(weight: Weight, crew: &[UnitSpec]) -> Game {
     let map = draw_map(70, 50, |x, y| if (22..24).contains(&x) && y < 25 { '@' } else { '.' });
     let mut game = scene(map, crew, &[(weight, BOX)]);
     game.order(&units(&game, Team::Blue), Order::Carry(CargoId(0))).unwrap();
     game
 }
 
-fn soldiers(count: u32) -> Vec<Recruit> {
+fn soldiers(count: u32) -> Vec<UnitSpec> {
     block(Team::Blue, count, 4, [50.0, 35.0])
 }
 
@@ -95,7 +95,7 @@ fn a_file_of_three_pushes_a_light_box_and_one_of_two_does_not() {
         let file = block(Team::Blue, count, count, [20.0, 8.0]);
         let mut game = scene(map, &file, &[(Weight::Light, [25.0, 8.0])]);
         game.order(&units(&game, Team::Blue), Order::Move(Vec2::new(50.0, 8.0))).unwrap();
-        // By then their run-up is spent.
+        // After that, the momentum of their approach no longer moves the box.
         play(&mut game, 240);
         let before = only_box(&game).0;
         play(&mut game, 120);

@@ -151,7 +151,7 @@ fn a_tick_with_an_order_for_an_unknown_box_gives_no_order() {
     let message = replay.give_orders(&mut game).unwrap_err().to_string();
     assert!(message.contains("no box 4000"), "{message}");
     play(&mut game, 1);
-    // The tick's first order, which is sound, tells this unit to hold.
+    // The tick's first order, which is valid, tells this unit to hold.
     assert_eq!(inspect(&game, 2, |unit, _| unit.duty()), Duty::Idle);
 }
 
@@ -176,15 +176,15 @@ fn a_divergence_says_whether_another_release_made_the_replay() {
 #[test]
 fn saving_never_writes_into_the_earlier_file() {
     let folder = fresh_folder("saving");
-    let (path, witness) = (folder.join("game.replay"), folder.join("witness"));
+    let (path, link) = (folder.join("game.replay"), folder.join("link"));
     fs::write(&path, "earlier").unwrap();
-    // The second name sees whatever is done to the earlier file's content.
-    fs::hard_link(&path, &witness).unwrap();
+    // A hard link reveals any write into the earlier file.
+    fs::hard_link(&path, &link).unwrap();
     Replay::check_destination(&path).unwrap();
     assert_eq!(fs::read(&path).unwrap(), b"earlier");
 
     read(FORMAT_1).save(&path).unwrap();
     assert_eq!(Replay::load(&path).unwrap(), read(FORMAT_1));
-    assert_eq!(fs::read(&witness).unwrap(), b"earlier");
+    assert_eq!(fs::read(&link).unwrap(), b"earlier");
     assert_eq!(folder.read_dir().unwrap().count(), 2);
 }

@@ -16,16 +16,16 @@ pub fn plain(width: i32, height: i32) -> Map {
     draw_map(width, height, |_, _| '.')
 }
 
-pub type Recruit = (Team, UnitKind, Vec2);
+pub type UnitSpec = (Team, UnitKind, Vec2);
 
 /// `count` soldiers in rows of `columns`, 1.1 m apart.
-pub fn block(team: Team, count: u32, columns: u32, corner: [f32; 2]) -> Vec<Recruit> {
+pub fn block(team: Team, count: u32, columns: u32, corner: [f32; 2]) -> Vec<UnitSpec> {
     let offset = |i| 1.1 * Vec2::new((i % columns) as f32, (i / columns) as f32);
     (0..count).map(|i| (team, UnitKind::Soldier, Vec2::from(corner) + offset(i))).collect()
 }
 
 /// A game with these units and boxes, and the homes in the map's upper corners.
-pub fn scene(map: Map, units: &[Recruit], cargo: &[(Weight, [f32; 2])]) -> Game {
+pub fn scene(map: Map, units: &[UnitSpec], cargo: &[(Weight, [f32; 2])]) -> Game {
     let mut layout = Layout::new([Vec2::splat(8.0), Vec2::new(map.size().x as f32 - 8.0, 8.0)]);
     layout.units = units.into();
     layout.cargo = cargo.iter().map(|&(weight, at)| (weight, Transform::new(at, 0.0))).collect();

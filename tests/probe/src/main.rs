@@ -1,4 +1,4 @@
-//! Plays a chaotic scene on every instruction set at hand, and reports one number for it all.
+//! Plays a chaotic scene on every available instruction set, and reports one number for it all.
 //! `.ci/platforms` compares that between targets and between builds.
 
 #[allow(dead_code)]

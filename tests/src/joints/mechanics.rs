@@ -44,8 +44,8 @@ fn a_whirled_body_stays_on_its_circle_with_the_centripetal_force() -> Outcome {
     Ok(())
 }
 
-/// Bodies repeat their last sub-step's impulse, where a new step starts from the joints' own. If
-/// the joints did not correct the first for their turned anchors, the two would part.
+/// A later sub-step is warm started from each body's last change of velocity, but a new step from the
+/// joints' stored impulses. The two agree only if the joints correct for the rotation of their anchors.
 #[test]
 fn sub_steps_match_whole_steps_of_their_length() -> Outcome {
     for kind in every_kind() {

@@ -2,7 +2,7 @@
 
 use physics::*;
 
-use super::jumble::for_each_state;
+use super::random_world::for_each_state;
 use crate::shapes::oracle::Solid;
 use crate::support::*;
 
@@ -17,20 +17,19 @@ fn sorted_ids<'w>(shapes: impl Iterator<Item = ShapeRef<'w>>) -> Vec<ShapeId> {
 #[test]
 fn rays_hit_what_lies_along_them() {
     let (mut hits, mut total) = (Vec::new(), 0);
-    for_each_state(|jumble| {
+    for_each_state(|scene| {
         for _ in 0..QUERIES {
-            let (origin, way, filter) =
-                (jumble.point(), jumble.translation(), jumble.query_filter());
+            let (origin, way, filter) = (scene.point(), scene.translation(), scene.query_filter());
             let enter = |shape: ShapeRef| {
                 let at = shape.transform();
                 let local_way = at.rotation.inverse() * way;
                 let hit = shape.geometry().cast_ray(at.local_point(origin), local_way, 1.0)?;
                 Some((hit.fraction, shape.id()))
             };
-            let mut expected: Vec<_> = jumble.visible(filter).filter_map(enter).collect();
+            let mut expected: Vec<_> = scene.visible(filter).filter_map(enter).collect();
             expected.sort_by(|a, b| a.0.total_cmp(&b.0));
 
-            let world = &jumble.world;
+            let world = &scene.world;
             world.cast_ray_all(origin, way, &filter, &mut hits).unwrap();
             assert_eq!(hits.iter().map(|it| (it.fraction, it.shape)).collect::<Vec<_>>(), expected);
             assert_eq!(world.cast_ray_closest(origin, way, &filter), Ok(hits.first().copied()));
@@ -58,17 +57,17 @@ fn rays_hit_what_lies_along_them() {
 #[test]
 fn cast_shapes_hit_what_lies_along_them() {
     let mut total = 0;
-    for_each_state(|jumble| {
+    for_each_state(|scene| {
         for _ in 0..QUERIES / 2 {
-            let ((probe, pose), way) = (jumble.probe(), jumble.translation());
-            let filter = jumble.query_filter();
+            let ((probe, pose), way) = (scene.probe(), scene.translation());
+            let filter = scene.query_filter();
             let touch = |shape: ShapeRef| {
                 let (target, at) = (&shape.geometry(), shape.transform());
                 let hit =
                     collide::cast_shape(&probe, pose, way, target, at, 1.0, Tolerance::DEFAULT);
                 hit.map(|hit| (hit.fraction, shape.id(), hit.point, hit.initial_overlap))
             };
-            let expected: Vec<_> = jumble.visible(filter).filter_map(touch).collect();
+            let expected: Vec<_> = scene.visible(filter).filter_map(touch).collect();
 
             let summary = |hit: ShapeHit| (hit.fraction, hit.shape, hit.point, hit.initial_overlap);
             let mut hits = Vec::new();
@@ -76,11 +75,11 @@ fn cast_shapes_hit_what_lies_along_them() {
                 hits.push(summary(hit));
                 CastControl::Continue
             };
-            jumble.world.cast_shape(probe, pose, way, &filter, collect).unwrap();
+            scene.world.cast_shape(probe, pose, way, &filter, collect).unwrap();
             hits.sort_by_key(|hit| hit.1);
             assert_eq!(hits, expected);
 
-            let closest = jumble.world.cast_shape_closest(probe, pose, way, &filter).unwrap();
+            let closest = scene.world.cast_shape_closest(probe, pose, way, &filter).unwrap();
             assert_eq!(
                 closest.map(summary),
                 hits.iter().copied().min_by(|a, b| a.0.total_cmp(&b.0))
@@ -94,18 +93,18 @@ fn cast_shapes_hit_what_lies_along_them() {
 #[test]
 fn points_and_shapes_overlap_what_they_share_a_point_with() {
     let mut totals = [0; 2];
-    for_each_state(|jumble| {
+    for_each_state(|scene| {
         for _ in 0..QUERIES {
-            let ((probe, pose), filter) = (jumble.probe(), jumble.query_filter());
-            let found = sorted_ids(jumble.world.overlap_point(pose.position, &filter).unwrap());
-            let expected = jumble.visible(filter).filter(|it| it.contains_point(pose.position));
+            let ((probe, pose), filter) = (scene.probe(), scene.query_filter());
+            let found = sorted_ids(scene.world.overlap_point(pose.position, &filter).unwrap());
+            let expected = scene.visible(filter).filter(|it| it.contains_point(pose.position));
             assert_eq!(found, sorted_ids(expected));
             totals[0] += found.len();
 
-            let found = sorted_ids(jumble.world.overlap_shape(probe, pose, &filter).unwrap());
+            let found = sorted_ids(scene.world.overlap_shape(probe, pose, &filter).unwrap());
             let meets =
                 |it: &ShapeRef| collide::overlap(&it.geometry(), it.transform(), &probe, pose);
-            assert_eq!(found, sorted_ids(jumble.visible(filter).filter(meets)));
+            assert_eq!(found, sorted_ids(scene.visible(filter).filter(meets)));
             totals[1] += found.len();
         }
     });
@@ -115,17 +114,17 @@ fn points_and_shapes_overlap_what_they_share_a_point_with() {
 #[test]
 fn boxes_overlap_shapes_and_not_their_bounds() {
     let mut total = 0;
-    for_each_state(|jumble| {
+    for_each_state(|scene| {
         for _ in 0..QUERIES / 4 {
-            let (corner, filter) = (jumble.point(), jumble.query_filter());
-            let aabb = Aabb::new(corner, corner + jumble.translation().clamp_length_max(500.0));
+            let (corner, filter) = (scene.point(), scene.query_filter());
+            let aabb = Aabb::new(corner, corner + scene.translation().clamp_length_max(500.0));
             let Aabb { min, max } = aabb;
             let corners = [min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)];
             let solid = Solid { points: corners.map(|it| it.as_dvec2()).into(), radius: 0.0 };
 
-            let found = sorted_ids(jumble.world.overlap_aabb(aabb, &filter).unwrap());
+            let found = sorted_ids(scene.world.overlap_aabb(aabb, &filter).unwrap());
             let mut confirmed = 0;
-            for shape in jumble.visible(filter) {
+            for shape in scene.visible(filter) {
                 let gap = solid.separation(&Solid::new(&shape.geometry(), shape.transform()));
                 let is_found = found.contains(&shape.id());
                 assert!(is_found == (gap <= 0.0) || gap.abs() < 1e-3, "{shape:?} is {gap} away");
@@ -141,18 +140,18 @@ fn boxes_overlap_shapes_and_not_their_bounds() {
 #[test]
 fn neighbors_are_ranked_by_the_distance_to_their_surface() {
     let (mut found, mut total) = (Vec::new(), 0);
-    for_each_state(|jumble| {
+    for_each_state(|scene| {
         for _ in 0..2 * QUERIES {
-            let point = jumble.point() + jumble.pick(&[0.0, 0.0, 0.0, 100.0]);
-            let range = jumble.pick(&[0.0, 1.0, 4.0, 12.0, f32::INFINITY]);
-            let (count, filter) = (jumble.pick(&[0, 1, 3, 20, usize::MAX]), jumble.query_filter());
-            let world = &jumble.world;
+            let point = scene.point() + scene.pick(&[0.0, 0.0, 0.0, 100.0]);
+            let range = scene.pick(&[0.0, 1.0, 4.0, 12.0, f32::INFINITY]);
+            let (count, filter) = (scene.pick(&[0, 1, 3, 20, usize::MAX]), scene.query_filter());
+            let world = &scene.world;
 
             let mut all: Vec<_> =
                 world.within_radius(point, f32::INFINITY, &filter).unwrap().collect();
             all.sort_by_key(|it| it.shape);
-            assert_eq!(all.len(), jumble.visible(filter).count());
-            for (it, shape) in all.iter().zip(jumble.visible(filter)) {
+            assert_eq!(all.len(), scene.visible(filter).count());
+            for (it, shape) in all.iter().zip(scene.visible(filter)) {
                 assert_eq!((it.shape, it.body), (shape.id(), shape.body()));
                 assert_eq!(it.user_data, shape.user_data());
                 assert_near(it.point, shape.closest_point(point), 2e-3);

@@ -2,7 +2,7 @@
 
 use physics::*;
 
-use super::jumble::for_each_state;
+use super::random_world::for_each_state;
 use crate::support::*;
 
 fn column() -> Vec<(BodyDef, ShapeDef, Geometry)> {
@@ -43,10 +43,10 @@ fn one_bad_item_makes_no_bodies() -> Outcome {
 
 #[test]
 fn poses_agree_with_the_views() {
-    for_each_state(|jumble| {
-        let poses = jumble.world.poses();
+    for_each_state(|scene| {
+        let poses = scene.world.poses();
         let poses = poses.map(|it| (it.body, it.user_data, it.transform, it.linear_velocity));
-        let views = jumble.world.bodies();
+        let views = scene.world.bodies();
         assert!(poses.eq(views.map(|it| (
             it.id(),
             it.user_data(),

@@ -2,7 +2,7 @@
 
 use physics::*;
 
-use super::jumble::for_each_state;
+use super::random_world::for_each_state;
 use crate::support::*;
 
 fn between(world: &World, body: BodyId, other: BodyId) -> Option<ContactData> {
@@ -103,8 +103,8 @@ fn rolling_resistance_holds_a_wheel_against_slanted_gravity() -> Outcome {
 #[test]
 fn a_shape_lists_every_contact_that_it_has() {
     let mut total = 0;
-    for_each_state(|jumble| {
-        let world = &jumble.world;
+    for_each_state(|scene| {
+        let world = &scene.world;
         for shape in world.shapes() {
             let mut listed: Vec<_> = shape.contacts().collect();
             listed.sort_by_key(|contact| contact.other_shape);

@@ -5,5 +5,5 @@ mod bulk;
 mod cases;
 mod contact_data;
 mod forces;
-mod jumble;
 mod mover;
+mod random_world;

@@ -1,11 +1,11 @@
 //! Random sequences of all the public calls, valid and not.
 //!
 //! After each call the world must pass its own validation, a refused call must have changed nothing,
-//! and a twin that is now and then made anew from a snapshot or a clone must agree in everything.
-//! `THRONG_SEEDS=100..200` runs other games than the usual ones.
+//! and a twin world, which is rebuilt at random from a snapshot or a clone, must agree with it.
+//! `THRONG_SEEDS=100..200` runs other seeds than the default ones.
 
 mod calls;
-mod dice;
+mod generator;
 mod joints;
 mod pure;
 
@@ -17,16 +17,16 @@ use physics::*;
 use crate::melee::events;
 use crate::support::*;
 use calls::{CALLS, Call};
-use dice::{Dice, Issued};
+use generator::{Generator, Issued};
 
-const CALLS_PER_GAME: u32 = 1000;
+const CALLS_PER_SEQUENCE: u32 = 1000;
 
 /// The pairs that have had a begin event and no end.
 #[derive(Default)]
-struct Ledger(BTreeSet<[ShapeId; 2]>);
+struct OpenPairs(BTreeSet<[ShapeId; 2]>);
 
-impl Ledger {
-    fn enter(&mut self, world: &World) {
+impl OpenPairs {
+    fn update(&mut self, world: &World) {
         let (contacts, sensors) = (world.contact_events(), world.sensor_events());
         let pairs = |contacts: &[ContactEvent], sensors: &[SensorEvent]| {
             let touches = contacts.iter().map(|it| [it.shape_a, it.shape_b]);
@@ -41,40 +41,51 @@ impl Ledger {
     }
 }
 
-struct Game {
+struct Sequence {
     world: World,
     twin: World,
-    dice: Dice,
+    generator: Generator,
     issued: Issued,
-    ledger: Ledger,
-    /// The world's, after the last call.
+    open_pairs: OpenPairs,
+    /// The world's hash after the last call.
     hash: u64,
-    /// Bodies are destroyed to keep to this number. The fewer, the more calls meet the same one.
-    most_bodies: usize,
+    /// Bodies are destroyed to keep to this number. With fewer, more calls affect the same body.
+    max_bodies: usize,
     /// What was done so far, for a failure's report.
     history: Vec<&'static str>,
 }
 
-impl Game {
+impl Sequence {
     fn new(seed: u64) -> Self {
-        let wildness = [0.0, 0.003, 0.03, 0.2][seed as usize % 4];
-        let mut dice = Dice { rng: fastrand::Rng::with_seed(seed), wildness, has_cheated: false };
+        let extreme_rate = [0.0, 0.003, 0.03, 0.2][seed as usize % 4];
+        let mut generator =
+            Generator { rng: fastrand::Rng::with_seed(seed), extreme_rate, gave_invalid: false };
         let world =
-            std::iter::repeat_with(|| World::new(&dice.world_def())).flatten().next().unwrap();
-        let (issued, ledger, history) = Default::default();
-        let (hash, most_bodies) = (world.state_hash(), dice.pick(&[4, 6, 8, 12, 24]));
-        Self { hash, most_bodies, twin: world.clone(), world, dice, issued, ledger, history }
+            std::iter::repeat_with(|| World::new(&generator.world_def())).flatten().next().unwrap();
+        let (issued, open_pairs, history) = Default::default();
+        let (hash, max_bodies) = (world.state_hash(), generator.pick(&[4, 6, 8, 12, 24]));
+        Self {
+            hash,
+            max_bodies,
+            twin: world.clone(),
+            world,
+            generator,
+            issued,
+            open_pairs,
+            history,
+        }
     }
 
     fn play(&mut self) -> Outcome {
-        let deck = CALLS.iter().flat_map(|call| std::iter::repeat_n(call, call.weight as usize));
-        let deck: Vec<_> = deck.collect();
+        let weighted_calls =
+            CALLS.iter().flat_map(|call| std::iter::repeat_n(call, call.weight as usize));
+        let weighted_calls: Vec<_> = weighted_calls.collect();
         let destroy = CALLS.iter().find(|call| call.source.starts_with("w.destroy_body")).unwrap();
-        for _ in 0..CALLS_PER_GAME {
-            let is_full = self.world.poses().len() > self.most_bodies;
-            let call = if is_full { destroy } else { self.dice.pick(&deck) };
+        for _ in 0..CALLS_PER_SEQUENCE {
+            let is_full = self.world.poses().len() > self.max_bodies;
+            let call = if is_full { destroy } else { self.generator.pick(&weighted_calls) };
             self.make(call)?;
-            if self.dice.one_in(20) {
+            if self.generator.one_in(20) {
                 self.renew_twin()?;
             }
         }
@@ -83,31 +94,35 @@ impl Game {
             self.world.destroy_body(body)?;
         }
         self.world.run(1);
-        self.ledger.enter(&self.world);
-        assert!(self.ledger.0.is_empty(), "{:?} never ended", self.ledger.0);
+        self.open_pairs.update(&self.world);
+        assert!(self.open_pairs.0.is_empty(), "{:?} never ended", self.open_pairs.0);
         assert_eq!(self.world.counters(), Counters::default());
         Ok(())
     }
 
     fn make(&mut self, call: &Call) -> Outcome {
-        let Self { world, twin, dice, issued, .. } = self;
+        let Self { world, twin, generator, issued, .. } = self;
         self.history.push(call.source);
-        dice.has_cheated = false;
-        let mut twin_dice = dice.clone();
-        let answer = (call.make)(world, dice, issued);
+        generator.gave_invalid = false;
+        let mut twin_generator = generator.clone();
+        let answer = (call.make)(world, generator, issued);
         world.validate()?;
         let after = world.state_hash();
         let before = std::mem::replace(&mut self.hash, after);
         match &answer {
-            Ok(_) => assert!(!dice.has_cheated, "a NaN or a stale id was accepted"),
+            Ok(_) => assert!(!generator.gave_invalid, "a NaN or a stale id was accepted"),
             Err(error) => assert_eq!(before, after, "{error}, yet the world changed"),
         }
-        assert_eq!(answer, (call.make)(twin, &mut twin_dice, issued), "the twin answers otherwise");
+        assert_eq!(
+            answer,
+            (call.make)(twin, &mut twin_generator, issued),
+            "the twin answers otherwise"
+        );
         assert_eq!(after, twin.state_hash(), "the twin has drifted");
 
         if answer.is_ok() && call.source.starts_with("w.step") {
             assert_eq!(events(world), events(twin));
-            self.ledger.enter(world);
+            self.open_pairs.update(world);
         } else if call.source.starts_with("w.create") {
             issued.bodies.extend(world.bodies().last().map(|it| it.id()));
             issued.shapes.extend(world.shapes().last().map(|it| it.id()));
@@ -118,9 +133,9 @@ impl Game {
     }
 
     fn renew_twin(&mut self) -> Outcome {
-        if self.dice.one_in(4) {
+        if self.generator.one_in(4) {
             self.history.push("clone_from");
-            // From another state, so that a field that is not copied shows.
+            // The twin's state is changed first, to reveal any field that is not copied.
             self.twin.run(2);
             self.twin.clone_from(&self.world);
         } else {
@@ -128,7 +143,7 @@ impl Game {
             let bytes = self.world.snapshot();
             self.twin.restore(&bytes)?;
             assert!(self.twin.snapshot() == bytes, "a restored world saves other bytes");
-            if self.dice.one_in(4) {
+            if self.generator.one_in(4) {
                 World::from_snapshot(&crate::snapshots::from_another_release(&bytes))?.run(1);
             }
         }
@@ -141,12 +156,12 @@ fn no_sequence_of_calls_breaks_a_world() {
     let seeds = std::env::var("THRONG_SEEDS").unwrap_or("0..100".into());
     let (first, end) = seeds.split_once("..").expect("THRONG_SEEDS is a range");
     let failures = (first.parse().unwrap()..end.parse().unwrap()).filter_map(|seed| {
-        let mut game = Game::new(seed);
-        let outcome = catch_unwind(AssertUnwindSafe(|| game.play().unwrap()));
-        let last = &game.history[game.history.len().saturating_sub(3)..];
+        let mut sequence = Sequence::new(seed);
+        let outcome = catch_unwind(AssertUnwindSafe(|| sequence.play().unwrap()));
+        let last = &sequence.history[sequence.history.len().saturating_sub(3)..];
         outcome
             .err()
-            .map(|_| eprintln!("seed {seed} failed at call {}: {last:?}", game.history.len()))
+            .map(|_| eprintln!("seed {seed} failed at call {}: {last:?}", sequence.history.len()))
     });
-    assert_eq!(failures.take(20).count(), 0, "games failed");
+    assert_eq!(failures.take(20).count(), 0, "sequences failed");
 }

@@ -10,7 +10,8 @@ use super::random::{Pair, Random, TYPES, type_pairs};
 
 const TOLERANCE: Tolerance = Tolerance::DEFAULT;
 
-/// Features within a tenth of a slop of each other may be exchanged, and that may happen twice.
+/// A routine may choose either of two features whose separations differ by a tenth of the slop, and
+/// makes up to two such choices.
 const TIES: f32 = 0.2 * TOLERANCE.slop();
 
 fn manifold(pair: &Pair) -> Manifold {

@@ -9,7 +9,7 @@ fn solve(target: impl Into<Vec2>, planes: &mut [CollisionPlane]) -> Vec2 {
     solve_planes(target, planes, Tolerance::DEFAULT).translation
 }
 
-/// The free point nearest to `target`: itself, its foot on a plane, or where two planes cross.
+/// The free point nearest to `target`: itself, its projection on a plane, or where two planes cross.
 fn nearest_free(target: Vec2, planes: &[(Vec2, f32)]) -> Vec2 {
     let mut candidates = vec![target];
     for &(n, s) in planes {

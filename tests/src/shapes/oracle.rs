@@ -39,7 +39,7 @@ impl Solid {
         self.points.iter().map(|p| p.dot(direction)).fold(f64::MIN, f64::max) + self.radius
     }
 
-    /// The gap between the shadows of two shapes on an axis.
+    /// The gap between the projections of two shapes on an axis.
     pub fn gap_along(&self, other: &Self, axis: DVec2) -> f64 {
         -other.reach(-axis) - self.reach(axis)
     }

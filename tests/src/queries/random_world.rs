@@ -8,43 +8,43 @@ use crate::support::*;
 /// Half the width of the ground that the bodies start on.
 const REACH: f32 = 20.0;
 
-pub struct Jumble {
+pub struct RandomWorld {
     pub world: World,
     pub random: Random,
     middle: Vec2,
 }
 
 /// Calls `check` on fresh, stepped and edited worlds, on both paths, near the origin and far from it.
-pub fn for_each_state(mut check: impl FnMut(&mut Jumble)) {
+pub fn for_each_state(mut check: impl FnMut(&mut RandomWorld)) {
     for (seed, disc_path) in (0..6).flat_map(|seed| PATHS.map(|path| (seed, path))) {
-        let mut jumble = Jumble {
+        let mut scene = RandomWorld {
             world: World::new(&weightless().enable_disc_path(disc_path)).unwrap(),
             random: Random::new(seed),
             middle: if seed % 3 == 2 { Vec2::new(-3000.0, 2000.0) } else { Vec2::ZERO },
         };
-        check(&mut jumble);
-        (0..300).for_each(|_| jumble.spawn());
+        check(&mut scene);
+        (0..300).for_each(|_| scene.spawn());
         if seed % 2 == 1 {
             let edge = HalfPlane::from_points([-REACH, -REACH], [-2.0 * REACH, -0.5 * REACH]);
             let edge = edge.unwrap();
-            jumble.world.add(&fixed(jumble.middle), &smooth(), edge);
+            scene.world.add(&fixed(scene.middle), &smooth(), edge);
         }
-        check(&mut jumble);
+        check(&mut scene);
         for steps in [1, 45] {
-            jumble.world.run(steps);
-            check(&mut jumble);
-            (0..60).for_each(|_| jumble.edit());
-            check(&mut jumble);
+            scene.world.run(steps);
+            check(&mut scene);
+            (0..60).for_each(|_| scene.edit());
+            check(&mut scene);
         }
-        jumble.world.rebuild_static_tree();
-        jumble.world.run(1);
-        assert!(jumble.world.counters().sleeping_bodies > 0);
-        assert_eq!(jumble.world.counters().discs > 0, disc_path);
-        check(&mut jumble);
+        scene.world.rebuild_static_tree();
+        scene.world.run(1);
+        assert!(scene.world.counters().sleeping_bodies > 0);
+        assert_eq!(scene.world.counters().discs > 0, disc_path);
+        check(&mut scene);
     }
 }
 
-impl Jumble {
+impl RandomWorld {
     /// A point among the bodies, or a little outside them.
     pub fn point(&mut self) -> Vec2 {
         self.middle + self.random.vector(1.2 * REACH)

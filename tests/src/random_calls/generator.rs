@@ -31,15 +31,15 @@ pub struct Issued {
 }
 
 #[derive(Clone)]
-pub struct Dice {
+pub struct Generator {
     pub rng: fastrand::Rng,
-    /// The share of the numbers that are extreme.
-    pub wildness: f32,
-    /// Whether a NaN or a stale id has been drawn, which the call must then refuse.
-    pub has_cheated: bool,
+    /// The probability that a number is extreme.
+    pub extreme_rate: f32,
+    /// Whether a NaN or a stale id has been generated, which the call must then refuse.
+    pub gave_invalid: bool,
 }
 
-impl Dice {
+impl Generator {
     pub fn flip(&mut self) -> bool {
         self.rng.bool()
     }
@@ -54,12 +54,12 @@ impl Dice {
 
     pub fn number(&mut self, low: f32, high: f32) -> f32 {
         if self.one_in(200) {
-            self.has_cheated = true;
+            self.gave_invalid = true;
             f32::NAN
-        } else if self.rng.f32() < self.wildness {
+        } else if self.rng.f32() < self.extreme_rate {
             self.pick(&EXTREMES) * self.pick(&[1.0, 1.0, -1.0])
         } else if self.one_in(4) {
-            // Round numbers make things coincide.
+            // Whole numbers make exact ties likely.
             (low + (high - low) * self.rng.f32()).round().clamp(low, high)
         } else {
             low + (high - low) * self.rng.f32()
@@ -90,7 +90,7 @@ impl Dice {
     pub fn id<K: Copy + Default + PartialEq>(&mut self, live: Vec<K>, issued: &[K]) -> K {
         let pool = if self.one_in(30) { issued } else { &live };
         let id = if pool.is_empty() { K::default() } else { self.pick(pool) };
-        self.has_cheated |= !live.contains(&id);
+        self.gave_invalid |= !live.contains(&id);
         id
     }
 
@@ -104,15 +104,15 @@ impl Dice {
             WorldDef::default(),
             &[
                 |it, _| it.gravity([0.0, 0.0]),
-                |it, d| it.enable_sleep(d.flip()),
-                |it, d| it.enable_continuous(d.flip()),
-                |it, d| it.enable_disc_path(d.flip()),
-                |it, d| it.length_scale(d.number(0.5, 2.0)),
-                |it, d| it.restitution_threshold(d.amount(2.0)),
-                |it, d| it.hit_event_threshold(d.amount(2.0)),
-                |it, d| it.maximum_linear_speed(d.number(10.0, 1000.0)),
-                |it, d| it.contact_hertz(d.amount(100.0)).contact_damping_ratio(d.amount(20.0)),
-                |it, d| it.contact_push_speed(d.amount(5.0)),
+                |it, g| it.enable_sleep(g.flip()),
+                |it, g| it.enable_continuous(g.flip()),
+                |it, g| it.enable_disc_path(g.flip()),
+                |it, g| it.length_scale(g.number(0.5, 2.0)),
+                |it, g| it.restitution_threshold(g.amount(2.0)),
+                |it, g| it.hit_event_threshold(g.amount(2.0)),
+                |it, g| it.maximum_linear_speed(g.number(10.0, 1000.0)),
+                |it, g| it.contact_hertz(g.amount(100.0)).contact_damping_ratio(g.amount(20.0)),
+                |it, g| it.contact_push_speed(g.amount(5.0)),
             ],
         )
     }
@@ -140,18 +140,18 @@ impl Dice {
         self.vary(
             def,
             &[
-                |it, d| it.angle(d.signed(4.0)),
-                |it, d| it.linear_velocity(d.vector(5.0)).angular_velocity(d.signed(5.0)),
-                |it, d| it.linear_damping(d.amount(9.0)).angular_damping(d.amount(9.0)),
-                |it, d| it.gravity_scale(d.signed(2.0)).safety_factor(d.amount(1.0)),
-                |it, d| it.motion_locks(d.locks()),
-                |it, d| it.enable_sleep(d.flip()).sleep_threshold(d.amount(2.0)),
-                |it, d| it.awake(d.flip()).enabled(!d.one_in(4)).name("name"),
-                |it, d| it.bullet(d.flip()).allow_fast_rotation(d.flip()),
-                |it, d| it.enable_contact_recycling(d.flip()),
-                |it, d| it.drive(d.drive()),
-                |it, d| it.ground_friction(d.ground_friction()),
-                |it, d| it.push_class(d.class()),
+                |it, g| it.angle(g.signed(4.0)),
+                |it, g| it.linear_velocity(g.vector(5.0)).angular_velocity(g.signed(5.0)),
+                |it, g| it.linear_damping(g.amount(9.0)).angular_damping(g.amount(9.0)),
+                |it, g| it.gravity_scale(g.signed(2.0)).safety_factor(g.amount(1.0)),
+                |it, g| it.motion_locks(g.locks()),
+                |it, g| it.enable_sleep(g.flip()).sleep_threshold(g.amount(2.0)),
+                |it, g| it.awake(g.flip()).enabled(!g.one_in(4)).name("name"),
+                |it, g| it.bullet(g.flip()).allow_fast_rotation(g.flip()),
+                |it, g| it.enable_contact_recycling(g.flip()),
+                |it, g| it.drive(g.drive()),
+                |it, g| it.ground_friction(g.ground_friction()),
+                |it, g| it.push_class(g.class()),
             ],
         )
     }
@@ -161,9 +161,9 @@ impl Dice {
         self.vary(
             drive,
             &[
-                |it, d| it.turn_rate(d.amount(9.0)),
-                |it, d| it.max_torque(d.amount(9.0)),
-                |it, d| it.move_angle(d.amount(3.0)),
+                |it, g| it.turn_rate(g.amount(9.0)),
+                |it, g| it.max_torque(g.amount(9.0)),
+                |it, g| it.move_angle(g.amount(3.0)),
             ],
         )
     }
@@ -205,10 +205,10 @@ impl Dice {
         self.vary(
             SurfaceMaterial::default(),
             &[
-                |it, d| it.friction(d.amount(1.0)),
-                |it, d| it.restitution(d.amount(1.0)),
-                |it, d| it.rolling_resistance(d.amount(1.0)),
-                |it, d| it.tangent_speed(d.signed(2.0)).user_material(d.rng.u64(..)),
+                |it, g| it.friction(g.amount(1.0)),
+                |it, g| it.restitution(g.amount(1.0)),
+                |it, g| it.rolling_resistance(g.amount(1.0)),
+                |it, g| it.tangent_speed(g.signed(2.0)).user_material(g.rng.u64(..)),
             ],
         )
     }
@@ -231,11 +231,11 @@ impl Dice {
         self.vary(
             def,
             &[
-                |it, d| it.density(d.amount(5.0)),
-                |it, d| it.filter(d.filter()),
-                |it, d| it.levels(d.levels()),
+                |it, g| it.density(g.amount(5.0)),
+                |it, g| it.filter(g.filter()),
+                |it, g| it.levels(g.levels()),
                 |it, _| it.sensor(true).sensor_events(true),
-                |it, d| it.custom_filter(d.flip()).pre_solve(d.flip()),
+                |it, g| it.custom_filter(g.flip()).pre_solve(g.flip()),
             ],
         )
     }
@@ -279,9 +279,9 @@ impl Dice {
                 self.vary(
                     $kind::default(),
                     &[
-                        |it, d| it.spring(d.amount(9.0), d.amount(2.0)),
-                        |it, d| it.limits(d.number($lower, 1.0), d.number(1.0, 3.0)),
-                        |it, d| it.motor(d.signed(3.0), d.amount(50.0)),
+                        |it, g| it.spring(g.amount(9.0), g.amount(2.0)),
+                        |it, g| it.limits(g.number($lower, 1.0), g.number(1.0, 3.0)),
+                        |it, g| it.motor(g.signed(3.0), g.amount(50.0)),
                     ],
                 )
             };
