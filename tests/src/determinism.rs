@@ -40,6 +40,8 @@ fn assert_same_history(units: u32, ticks: u32, defs: impl Iterator<Item = WorldD
 
 #[test]
 fn every_instruction_set_gives_the_same_bits() -> Outcome {
+    #[cfg(feature = "scalar")]
+    assert!(SimdLevel::available().any(|level| level == SimdLevel::Scalar));
     for level in SimdLevel::available() {
         assert_eq!(World::new(&WorldDef::default().simd_level(level))?.simd_level(), level);
     }
