@@ -25,15 +25,15 @@ impl Disc {
     /// The disc and its radius, if the body qualifies.
     pub fn of(body: BodyId, model: &Model) -> Option<(Self, f32)> {
         use BodyFlags as F;
-        let (motion, frame) = (&model.bodies.motion[body], &model.bodies.frame[body]);
+        let (motion, pose) = (&model.bodies.motion[body], &model.bodies.poses[body]);
         if !model.settings.enable_disc_path
             || !motion.flags.contains(F::DYNAMIC | F::ENABLED)
             || motion.is(F::LOCK_X | F::LOCK_Y | F::BULLET | F::JOINTED)
-            || frame.local_center != glam::Vec2::ZERO
+            || pose.local_center != glam::Vec2::ZERO
         {
             return None;
         }
-        let mut shapes = model.shapes.solids(frame.first_shape);
+        let mut shapes = model.shapes.solids(pose.first_shape);
         let (Some(shape), None) = (shapes.next(), shapes.next()) else { return None };
         if model.hooks.bar_disc_path(model.shapes.info[shape].flags) {
             return None;
@@ -46,16 +46,16 @@ impl Disc {
     }
 
     /// Sets the body's flags for the optional features that its contacts need.
-    pub fn note_needs(self, model: &mut Model) {
+    pub fn update_features(self, model: &mut Model) {
         let (shape, flags) =
             (&model.shapes.info[self.shape], &mut model.bodies.motion[self.body].flags);
         flags.set(BodyFlags::FILTERED, shape.filter_key().is_selective());
-        flags.set(BodyFlags::ROUGH, shape.material.friction > 0.0);
-        flags.set(BodyFlags::BOUNCY, shape.material.restitution > 0.0);
+        flags.set(BodyFlags::HAS_FRICTION, shape.material.friction > 0.0);
+        flags.set(BodyFlags::HAS_RESTITUTION, shape.material.restitution > 0.0);
         flags.set(BodyFlags::SPINS, !flags.contains(BodyFlags::LOCK_ANGLE));
         flags.set(BodyFlags::CONTACT_EVENTS, shape.flags.contains(ShapeFlags::CONTACT_EVENTS));
         flags.set(BodyFlags::HIT_EVENTS, shape.flags.contains(ShapeFlags::HIT_EVENTS));
-        if flags.intersects(BodyFlags::ROUGH | BodyFlags::BOUNCY) {
+        if flags.intersects(BodyFlags::HAS_FRICTION | BodyFlags::HAS_RESTITUTION) {
             let surface = [shape.material.friction, shape.material.restitution];
             model.bodies.surfaces.set(self.body, surface);
         }
@@ -85,16 +85,16 @@ pub(crate) struct Discs {
     pub parked: Versioned<Buckets<Disc>>,
     /// The discs that enter the grid at the next sort. Some may since have been destroyed or put
     /// to sleep.
-    pub joining: Vec<BodyId>,
+    pub entering: Vec<BodyId>,
     /// The union of the flags of the discs in the grid, as of the last sort.
-    pub needs: BodyFlags,
+    pub features: BodyFlags,
     /// One per disc in the grid, as of the last sort.
     pub states: Scratch<Vec<DiscState>>,
     /// The least radius that a disc has ever had.
-    pub least_radius: Option<f32>,
+    pub min_radius: Option<f32>,
 }
 
-fieldwise_clone!(Discs: grid, parked, joining, needs, states, least_radius);
+fieldwise_clone!(Discs: grid, parked, entering, features, states, min_radius);
 
 impl Discs {
     pub fn len(&self) -> usize {
@@ -112,7 +112,7 @@ impl Discs {
     }
 
     pub fn park(&mut self, disc: Disc, radius: f32, motion: &mut Motion) {
-        self.least_radius = self.least_radius.filter(|&least| least < radius).or(Some(radius));
+        self.min_radius = self.min_radius.filter(|&least| least < radius).or(Some(radius));
         motion.index = self.parked.insert(motion.center, radius, disc);
     }
 
@@ -127,47 +127,47 @@ impl Discs {
     }
 
     /// Has a parked disc enter the grid at the next sort.
-    pub fn join(&mut self, body: BodyId, motion: &mut Motion) {
-        if !motion.is(BodyFlags::JOINING) {
-            motion.flags.insert(BodyFlags::JOINING);
-            self.joining.push(body);
+    pub fn enter_grid(&mut self, body: BodyId, motion: &mut Motion) {
+        if !motion.is(BodyFlags::ENTERING_GRID) {
+            motion.flags.insert(BodyFlags::ENTERING_GRID);
+            self.entering.push(body);
         }
     }
 
     /// The awake discs that are not yet in the grid.
-    pub fn joining(&self, bodies: &Bodies) -> impl Iterator<Item = &Member<Disc>> {
-        let motions = self.joining.iter().filter(|&&body| bodies.ids.contains_key(body));
+    pub fn entering(&self, bodies: &Bodies) -> impl Iterator<Item = &Member<Disc>> {
+        let motions = self.entering.iter().filter(|&&body| bodies.ids.contains_key(body));
         let motions = motions.map(|&body| &bodies.motion[body]);
         motions.filter(|motion| is_awake_disc(motion)).map(|motion| self.parked.get(motion.index))
     }
 
     pub fn awake(&self, bodies: &Bodies) -> impl Iterator<Item = Disc> {
-        self.grid.live_items().chain(self.joining(bodies).map(|member| member.item))
+        self.grid.live_items().chain(self.entering(bodies).map(|member| member.item))
     }
 
-    /// The disc whose data to prefetch, for a loop over the grid that is now at `place`.
+    /// The disc whose data to prefetch, for a loop over the grid that is now at `index`.
     #[inline(always)]
-    pub fn upcoming(&self, place: usize) -> Option<Disc> {
-        self.grid.items().get(place + 24).copied()
+    pub fn upcoming(&self, index: usize) -> Option<Disc> {
+        self.grid.items().get(index + 24).copied()
     }
 
     /// For a snapshot whose awake discs have all joined: puts the first `in_grid` of them in the
-    /// grid, in that order, and leaves `joining` to enter it at the next step.
-    pub fn restore(&mut self, in_grid: usize, joining: &[BodyId], model: &mut Model) {
-        for body in self.joining.drain(in_grid..) {
-            model.bodies.motion[body].flags.remove(BodyFlags::JOINING);
+    /// grid, in that order, and leaves `entering` to enter it at the next step.
+    pub fn restore(&mut self, in_grid: usize, entering: &[BodyId], model: &mut Model) {
+        for body in self.entering.drain(in_grid..) {
+            model.bodies.motion[body].flags.remove(BodyFlags::ENTERING_GRID);
         }
         self.sort(&Workers::default(), model);
-        self.grid.keep_arrival_order();
-        joining.iter().for_each(|&body| self.join(body, &mut model.bodies.motion[body]));
+        self.grid.keep_insertion_order();
+        entering.iter().for_each(|&body| self.enter_grid(body, &mut model.bodies.motion[body]));
     }
 
-    /// Brings all the awake discs into the grid, in order, and tells each body its place.
+    /// Brings all the awake discs into the grid, in order, and stores each body's index.
     pub fn sort(&mut self, workers: &Workers, Model { settings, bodies, .. }: &mut Model) {
-        let is_large_spawn = self.joining.len() > LARGE_SPAWN;
-        let newcomers = self.joining.drain(..).filter_map(|body| {
+        let is_large_spawn = self.entering.len() > LARGE_SPAWN;
+        let newcomers = self.entering.drain(..).filter_map(|body| {
             let motion = bodies.ids.contains_key(body).then(|| &mut bodies.motion[body])?;
-            motion.flags.remove(BodyFlags::JOINING);
+            motion.flags.remove(BodyFlags::ENTERING_GRID);
             is_awake_disc(motion).then(|| {
                 motion.flags.insert(BodyFlags::IN_GRID);
                 let member = self.parked.remove(motion.index);
@@ -176,10 +176,10 @@ impl Discs {
         });
         self.grid.sort(workers, settings.simd_level, settings.speculative_distance(), newcomers);
         if is_large_spawn && self.parked.len() == 0 {
-            (self.parked, self.joining) = Default::default();
+            (self.parked, self.entering) = Default::default();
         }
 
-        self.needs = BodyFlags::empty();
+        self.features = BodyFlags::empty();
         self.states.resize(self.grid.len(), DiscState::default());
         let len = workers.part_len(self.grid.len(), 1024);
         let motions =
@@ -187,24 +187,25 @@ impl Discs {
         let parts = (0..).step_by(len).zip(motions.zip(self.states.chunks_mut(len)));
         workers.map(
             parts,
-            |(start, (motions, states))| assign_places(start, motions, states),
-            |needs| self.needs |= needs,
+            |(start, (motions, states))| assign_indices(start, motions, states),
+            |features| self.features |= features,
         );
     }
 }
 
-/// Tells some discs their places, from `start` on, and copies their states. Returns all their flags.
-fn assign_places(
+/// Stores the grid indices of the discs from `start` on, and copies their states. Returns the union of
+/// their flags.
+fn assign_indices(
     start: u32,
     mut motions: DisjointMut<'_, Disc, Motion>,
     states: &mut [DiscState],
 ) -> BodyFlags {
-    let mut needs = BodyFlags::empty();
-    let mut assign = |place: usize, motion: &mut Motion| {
-        motion.index = start + place as u32;
+    let mut features = BodyFlags::empty();
+    let mut assign = |index: usize, motion: &mut Motion| {
+        motion.index = start + index as u32;
         let mut flags = motion.flags;
         flags.set(BodyFlags::FORCED, motion.is_forced());
-        needs |= flags;
+        features |= flags;
         DiscState { velocity: motion.velocity, inverse_mass: motion.inverse_mass, flags }
     };
     let (chunks, rest) = states.as_chunks_mut::<LANES>();
@@ -212,10 +213,10 @@ fn assign_places(
         motions.prefetch_eight(first + 3 * LANES);
         motions.change_eight(first, |lane, motion| states[lane] = assign(first + lane, motion));
     }
-    for (place, state) in (chunks.len() * LANES..).zip(rest) {
-        *state = assign(place, &mut motions[place]);
+    for (index, state) in (chunks.len() * LANES..).zip(rest) {
+        *state = assign(index, &mut motions[index]);
     }
-    needs
+    features
 }
 
 fn is_awake_disc(motion: &Motion) -> bool {

@@ -4,12 +4,12 @@
 //! so that no caller has to list them.
 
 mod discs;
-mod placement;
+mod membership;
 mod queries;
 mod sensors;
 mod trees;
 
-pub(crate) use discs::{Disc, DiscState, Discs};
+pub(crate) use discs::{Disc, Discs};
 pub(crate) use queries::{Candidate, ShapeSet};
 pub(crate) use sensors::SensorTree;
 pub(crate) use trees::{Isolation, ShapeTrees};

@@ -8,7 +8,7 @@ use glam::Vec2;
 use super::{BroadPhase, Disc};
 use crate::id::ShapeId;
 use crate::math::Aabb;
-use crate::spatial::{AabbTree, SearchRegion, SweptBounds};
+use crate::spatial::{AabbTree, BandedAabb, SearchRegion, SweptBounds};
 
 bitflags::bitflags! {
     /// Which shapes a question is about.
@@ -44,26 +44,30 @@ impl Candidate {
 }
 
 impl BroadPhase {
-    /// The shapes that may overlap `aabb`.
+    /// The shapes that may overlap `region`.
     #[inline]
-    pub fn query(&self, set: ShapeSet, aabb: Aabb) -> impl Iterator<Item = Candidate> {
-        let within = |part| if set.contains(part) { aabb } else { Aabb::EMPTY };
+    pub fn query(&self, set: ShapeSet, region: BandedAabb) -> impl Iterator<Item = Candidate> {
+        let within = |part| if set.contains(part) { region } else { Aabb::EMPTY.into() };
         let (grid, moving) = (&self.discs.grid, within(ShapeSet::MOVING));
-        let in_trees = self.trees.fixed.query(within(ShapeSet::STATIC));
-        let in_trees = in_trees.chain(self.trees.moving.query(moving)).map(Candidate::of_shape);
-        let in_grid = grid.query(moving).map(|place| {
-            Candidate::of_disc(grid.items()[place], grid.center(place), grid.radius(place))
+        let in_trees = self.trees.fixed.query_banded(within(ShapeSet::STATIC));
+        let in_trees = in_trees.chain(self.trees.moving.query_banded(moving));
+        let in_trees = in_trees
+            .filter(move |&it| self.trees.band(it).is_none_or(|band| band.overlaps(region.aabb)))
+            .map(Candidate::of_shape);
+        let in_grid = grid.query(moving).map(|index| {
+            Candidate::of_disc(grid.items()[index], grid.center(index), grid.radius(index))
         });
         let parked = self.discs.parked.query(moving);
         let parked = parked.map(|it| Candidate::of_disc(it.item, it.center, it.radius));
-        let sensors = self.sensors.tree.query(within(ShapeSet::SENSORS)).map(Candidate::of_shape);
+        let sensors =
+            self.sensors.tree.query_banded(within(ShapeSet::SENSORS)).map(Candidate::of_shape);
         in_trees.chain(in_grid).chain(parked).chain(sensors)
     }
 
     /// Like [`Self::query`], for a caller that needs only the ids.
     #[inline]
-    pub fn shapes_near(&self, set: ShapeSet, aabb: Aabb) -> impl Iterator<Item = ShapeId> {
-        self.query(set, aabb).map(|candidate| candidate.shape)
+    pub fn shapes_near(&self, set: ShapeSet, region: BandedAabb) -> impl Iterator<Item = ShapeId> {
+        self.query(set, region).map(|candidate| candidate.shape)
     }
 
     /// Visits the shapes that a moving box may meet, with the greatest fraction of its translation
@@ -114,8 +118,8 @@ impl BroadPhase {
     pub fn for_each(&self, set: ShapeSet, mut visit: impl FnMut(Aabb, ShapeId)) {
         if set.contains(ShapeSet::MOVING) {
             let grid = &self.discs.grid;
-            for (place, disc) in grid.items().iter().enumerate().filter(|it| grid.is_live(it.0)) {
-                visit(Aabb::around(grid.center(place), grid.radius(place)), disc.shape);
+            for (index, disc) in grid.items().iter().enumerate().filter(|it| grid.is_live(it.0)) {
+                visit(Aabb::around(grid.center(index), grid.radius(index)), disc.shape);
             }
             self.discs.parked.traverse(|_| true, |member| visit(member.aabb(), member.item.shape));
         }

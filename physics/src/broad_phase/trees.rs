@@ -3,13 +3,15 @@
 use crate::id::{BodyId, ShapeId};
 use crate::math::{Aabb, min};
 use crate::model::{Model, Shapes};
-use crate::spatial::{AabbTree, ProxyId, TreePart};
+use crate::spatial::{AabbTree, Band, BandedAabb, ProxyId, TreePart};
 use crate::storage::{Column, Scratch, Versioned, fieldwise_clone};
 use crate::tasks::Workers;
 
-/// Whether a wall has no neighbour, and so no seam. It only spares work, and changes no result.
+/// A cached answer to whether a static shape has no static neighbour, and so no seam. It only saves
+/// work, and changes no result.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Isolation {
+    /// The value of `fixed_insertions` when it was computed.
     as_of: u64,
     is_alone: bool,
 }
@@ -19,7 +21,10 @@ pub(crate) struct Isolation {
 struct Leaf {
     /// The shape's box, padded so that small moves need no update.
     fat: Aabb,
+    /// The band at the shape's present pose, padded only by the speculative distance.
+    band: Option<Band>,
     margin: f32,
+    isolation: Isolation,
     proxy: ProxyId,
     moves: bool,
 }
@@ -31,13 +36,15 @@ pub(crate) struct ShapeTrees {
     /// The shapes of dynamic and kinematic bodies, awake or not.
     pub moving: AabbTree<ShapeId>,
     leaves: Versioned<Column<ShapeId, Option<Leaf>>>,
-    /// How many shapes have ever entered `fixed`, to date what is known of it.
-    fixed_arrivals: u64,
-    /// Shapes that have left their padding, with their new padded boxes.
-    escaped: Scratch<Vec<(ShapeId, Aabb)>>,
+    /// How many shapes have ever been inserted in `fixed`. An [`Isolation`] is valid while this stays.
+    fixed_insertions: u64,
+    /// Whether a leaf has ever had a band. Until then, no query needs to read the leaves.
+    has_bands: bool,
+    /// Shapes that have left their padding, with their new padded bounds.
+    escaped: Scratch<Vec<(ShapeId, BandedAabb)>>,
 }
 
-fieldwise_clone!(ShapeTrees: fixed_arrivals, fixed, moving, leaves, escaped);
+fieldwise_clone!(ShapeTrees: fixed_insertions, has_bands, fixed, moving, leaves, escaped);
 
 impl ShapeTrees {
     pub fn insert(&mut self, shape: ShapeId, model: &Model) {
@@ -49,12 +56,14 @@ impl ShapeTrees {
         } else {
             0.0
         };
-        let aabb = geometry.aabb(model.bodies.transform(body));
-        let fat = aabb.expanded(model.settings.speculative_distance() + margin);
+        let (bounds, reach) = (model.shape_bounds(shape), model.settings.speculative_distance());
+        let (fat, band) = (bounds.aabb.expanded(reach + margin), bounds.expanded(reach).band);
+        self.has_bands |= band.is_some();
         let proxy = self.tree_mut(moves).insert(fat, shape);
-        self.fixed_arrivals += u64::from(!moves);
+        self.fixed_insertions += u64::from(!moves);
         self.leaves.grow_to(shape, None);
-        self.leaves[shape] = Some(Leaf { fat, margin, proxy, moves });
+        let isolation = Isolation::default();
+        self.leaves[shape] = Some(Leaf { fat, band, margin, isolation, proxy, moves });
     }
 
     /// Takes a shape out of its tree, if it is in one.
@@ -65,10 +74,16 @@ impl ShapeTrees {
         }
     }
 
-    /// The padded box of a shape that is in a tree; an empty one otherwise.
+    /// The padded bounds of a shape that is in a tree; empty ones otherwise.
     #[inline]
-    pub fn fat_aabb(&self, shape: ShapeId) -> Aabb {
-        self.leaf(shape).map_or(Aabb::EMPTY, |leaf| leaf.fat)
+    pub fn fat_bounds(&self, shape: ShapeId) -> BandedAabb {
+        self.leaf(shape).map_or(Aabb::EMPTY.into(), |it| BandedAabb { aabb: it.fat, band: it.band })
+    }
+
+    /// The band of [`Self::fat_bounds`].
+    #[inline]
+    pub fn band(&self, shape: ShapeId) -> Option<Band> {
+        self.has_bands.then(|| self.leaf(shape)?.band)?
     }
 
     /// For a snapshot: the padded box of a shape that is in a tree, and whether it has moved.
@@ -95,7 +110,7 @@ impl ShapeTrees {
         }
     }
 
-    /// Has the shapes of a ring look for pairs again, as if they had moved.
+    /// Marks a body's shapes as moved, so that their pairs are found again. `first` is its first shape.
     pub fn mark(&mut self, shapes: &Shapes, first: Option<ShapeId>) {
         for shape in shapes.ring(first) {
             if let Some(leaf) = self.leaf(shape) {
@@ -111,7 +126,15 @@ impl ShapeTrees {
             awake.chunks(workers.part_len(awake.len(), 256)),
             &mut self.escaped,
             |bodies, escaped| {
-                bodies.iter().for_each(|&body| find_escaped(body, leaves, model, escaped));
+                for (index, &body) in bodies.iter().enumerate() {
+                    // Among a crowd's shapes, these lie too far apart for hardware prefetching.
+                    let upcoming =
+                        bodies.get(index + 4).and_then(|&it| model.bodies.poses[it].first_shape);
+                    model.shapes.geometry.prefetch(upcoming);
+                    model.shapes.info.prefetch(upcoming);
+                    leaves.prefetch(upcoming);
+                    find_escaped(body, leaves, model, escaped);
+                }
             },
         );
         self.move_escaped();
@@ -123,9 +146,10 @@ impl ShapeTrees {
     }
 
     fn move_escaped(&mut self) {
-        for (shape, fat) in self.escaped.drain(..) {
+        for (shape, BandedAabb { aabb: fat, band }) in self.escaped.drain(..) {
             if let Some(leaf) = &mut self.leaves[shape] {
-                leaf.fat = fat;
+                (leaf.fat, leaf.band) = (fat, band);
+                self.has_bands |= band.is_some();
                 self.moving.update(leaf.proxy, fat);
             }
         }
@@ -144,28 +168,46 @@ impl ShapeTrees {
             AabbTree::rebuild,
         );
         let (fixed, moving) = (&self.fixed, &self.moving);
+        let are_near = |a, b| !self.has_bands || self.fat_bounds(a).overlaps(self.fat_bounds(b));
         let is_busy = fixed.has_moved() || moving.has_moved();
         workers.collect(
             TreePart::all(if is_busy { workers.part_count() } else { 0 }),
             found,
             |part, found| {
-                let mut visit = |a, b| found.extend(wanted(a, b));
+                let mut visit = |a, b| found.extend(are_near(a, b).then(|| wanted(a, b)).flatten());
                 moving.moved_pairs_in(part, &mut visit);
-                moving.moved_pairs_across(part, fixed, &mut visit);
+                let is_in_band = |aabb, wall| self.band(wall).is_none_or(|it| it.overlaps(aabb));
+                moving.moved_pairs_across(
+                    part,
+                    fixed,
+                    self.has_bands.then_some(is_in_band),
+                    &mut visit,
+                );
             },
         );
         self.moving.clear_moved();
         self.fixed.clear_moved();
     }
 
-    /// Whether no other static shape is near `wall`. `known` keeps the answer while it is good.
+    /// Whether no other static shape is near `wall`. `known` caches the answer.
     #[inline]
     pub fn stands_alone(&self, wall: ShapeId, known: &mut Isolation) -> bool {
-        if known.as_of != self.fixed_arrivals {
-            let is_alone = self.fixed.query(self.fat_aabb(wall)).all(|shape| shape == wall);
-            *known = Isolation { as_of: self.fixed_arrivals, is_alone };
+        if known.as_of != self.fixed_insertions {
+            let is_alone = self.fixed.query_banded(self.fat_bounds(wall)).all(|it| it == wall);
+            *known = Isolation { as_of: self.fixed_insertions, is_alone };
         }
         known.is_alone
+    }
+
+    /// Whether a shape is static, and another static shape is near it. Its leaf keeps the answer.
+    #[inline]
+    pub fn has_static_neighbor(&mut self, shape: ShapeId) -> bool {
+        let Some(mut leaf) = self.leaf(shape).filter(|leaf| !leaf.moves) else { return false };
+        if leaf.isolation.as_of != self.fixed_insertions {
+            self.stands_alone(shape, &mut leaf.isolation);
+            self.leaves[shape] = Some(leaf);
+        }
+        !leaf.isolation.is_alone
     }
 
     #[inline]
@@ -183,14 +225,17 @@ fn find_escaped(
     body: BodyId,
     leaves: &Column<ShapeId, Option<Leaf>>,
     model: &Model,
-    escaped: &mut Vec<(ShapeId, Aabb)>,
+    escaped: &mut Vec<(ShapeId, BandedAabb)>,
 ) {
-    let (frame, reach) = (&model.bodies.frame[body], model.settings.speculative_distance());
-    for shape in model.shapes.ring(frame.first_shape) {
+    let (pose, reach) = (&model.bodies.poses[body], model.settings.speculative_distance());
+    for shape in model.shapes.ring(pose.first_shape) {
         let Some(Some(leaf)) = leaves.get(shape) else { continue };
-        let aabb = model.shapes.geometry[shape].aabb(frame.transform).expanded(reach);
-        if !leaf.fat.contains(aabb) {
-            escaped.push((shape, aabb.expanded(leaf.margin)));
+        let (geometry, scale) = (&model.shapes.geometry[shape], model.settings.length_scale);
+        let aabb = geometry.aabb(pose.transform);
+        let band = Band::of(geometry, pose.transform, aabb, scale).map(|it| it.expanded(reach));
+        let aabb = aabb.expanded(reach);
+        if !leaf.fat.contains(aabb) || band != leaf.band {
+            escaped.push((shape, BandedAabb { aabb: aabb.expanded(leaf.margin), band }));
         }
     }
 }

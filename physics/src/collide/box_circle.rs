@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::local_circle::LocalCircle;
 use super::polygon_circle::polygon_and_circle;
 use super::{Manifold, Tolerance};
-use crate::geometry::{Circle, Offset, Polygon};
+use crate::geometry::{Circle, Polygon, SurfaceOffset};
 use crate::math::{Transform, max};
 
 /// Collides a box and a circle: the result of [`polygon_and_circle`], without its search over the
@@ -32,12 +32,12 @@ pub fn box_and_circle(
         return Manifold::EMPTY;
     }
     let folded = if beyond.x > 0.0 && beyond.y > 0.0 {
-        Offset::along(beyond, Vec2::X)
+        SurfaceOffset::along(beyond, Vec2::X)
     } else {
         let across = f32::from(beyond.x > beyond.y);
-        Offset { normal: Vec2::new(across, 1.0 - across), distance: height }
+        SurfaceOffset { normal: Vec2::new(across, 1.0 - across), distance: height }
     };
     let normal = folded.normal.copysign(in_box);
     let normal = if oriented.is_offset { oriented.pose.rotation * normal } else { normal };
-    circle.contact(Offset { normal, ..folded }, a.radius(), tolerance)
+    circle.contact(SurfaceOffset { normal, ..folded }, a.radius(), tolerance)
 }

@@ -10,7 +10,7 @@ use super::clip::FacingEdges;
 use super::convex_convex::convexes;
 use super::local_circle::LocalCircle;
 use super::{Manifold, Tolerance};
-use crate::geometry::{Capsule, ChainSegment, Circle, Convex, Geometry, Offset, Polygon};
+use crate::geometry::{Capsule, ChainSegment, Circle, Convex, Geometry, Polygon, SurfaceOffset};
 use crate::math::Transform;
 
 /// Collides a chain segment and a circle. A circle whose centre is behind the segment passes
@@ -34,7 +34,7 @@ pub fn chain_segment_and_circle(
     if a.is_behind(circle.center) || over_previous || over_next {
         return Manifold::EMPTY;
     }
-    let offset = Offset::from_edge(points, normal, circle.center);
+    let offset = SurfaceOffset::from_edge(points, normal, circle.center);
     circle.contact(offset, 0.0, tolerance)
 }
 

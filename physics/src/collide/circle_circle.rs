@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::{Manifold, ManifoldPoint, Tolerance};
-use crate::geometry::{Circle, Offset};
+use crate::geometry::{Circle, SurfaceOffset};
 use crate::math::Transform;
 
 /// Collides two circles. If their centres coincide, the normal is +x.
@@ -23,7 +23,7 @@ pub fn circles(
     if between.length_squared() > reach * reach {
         return Manifold::EMPTY;
     }
-    let Offset { normal, distance } = Offset::along(between, Vec2::X);
+    let SurfaceOffset { normal, distance } = SurfaceOffset::along(between, Vec2::X);
     let radii = [a.radius(), b.radius()];
     let point = ManifoldPoint::new(transform_a.position + center, normal, distance, radii, 0);
     Manifold::from_point(normal, point, tolerance.speculative_distance())

@@ -9,7 +9,7 @@ use glam::Vec2;
 use super::contact_points::feature_id;
 use super::segment_distance::{clamped_ratio, segment_distance};
 use super::{Manifold, ManifoldPoint, Tolerance};
-use crate::geometry::{Convex, Offset};
+use crate::geometry::{Convex, SurfaceOffset};
 use crate::math::{Transform, both, max, min};
 
 /// A candidate separating axis: an edge of one shape's [core](Convex), and the distance of the
@@ -148,7 +148,7 @@ impl FacingEdges {
     /// One contact, along the line between the closest points of the edges.
     fn corner_contact(&self, tolerance: Tolerance) -> Manifold {
         let closest = segment_distance(self.reference, self.incident);
-        let mut offset = Offset::along(closest.point_b - closest.point_a, self.normal);
+        let mut offset = SurfaceOffset::along(closest.point_b - closest.point_a, self.normal);
         if offset.distance < 0.1 * tolerance.tie_margin() {
             // The direction between points this close is mostly rounding error.
             offset.normal = self.normal;

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::convex_convex::best_axis;
 use super::gjk::{GjkResult, closest_points};
-use crate::geometry::{Convex, Form, Geometry, HalfPlane, Offset};
+use crate::geometry::{CollisionForm, Convex, Geometry, HalfPlane, SurfaceOffset};
 use crate::math::{Transform, max, min};
 
 /// The closest points of two shapes, A and B, in the world.
@@ -56,12 +56,16 @@ pub(super) struct SignedDistance {
 
 impl SignedDistance {
     /// `pose` places B in A's frame.
-    pub fn between(a: Form, b: Form, pose: Transform) -> Self {
+    pub fn between(a: CollisionForm, b: CollisionForm, pose: Transform) -> Self {
         match (a, b) {
-            (Form::Bounded(a), Form::Bounded(b)) => Self::of_convexes(a, b, pose),
-            (Form::Unbounded(a), Form::Bounded(b)) => Self::of_half_plane(a, b, pose),
-            (Form::Unbounded(a), Form::Unbounded(b)) => Self::of_half_planes(a, b, pose),
-            (Form::Bounded(a), Form::Unbounded(b)) => {
+            (CollisionForm::Bounded(a), CollisionForm::Bounded(b)) => Self::of_convexes(a, b, pose),
+            (CollisionForm::Unbounded(a), CollisionForm::Bounded(b)) => {
+                Self::of_half_plane(a, b, pose)
+            }
+            (CollisionForm::Unbounded(a), CollisionForm::Unbounded(b)) => {
+                Self::of_half_planes(a, b, pose)
+            }
+            (CollisionForm::Bounded(a), CollisionForm::Unbounded(b)) => {
                 let gap = Self::of_half_plane(b, a, pose.local_transform(Transform::IDENTITY));
                 let point = pose.world_point(gap.point + max(gap.separation, 0.0) * gap.normal);
                 Self { point, normal: pose.rotation * -gap.normal, ..gap }
@@ -72,13 +76,13 @@ impl SignedDistance {
     fn of_convexes(a: Convex, b: Convex, pose: Transform) -> Self {
         let radii = a.radius + b.radius;
         match closest_points(a, b, pose) {
-            GjkResult::Apart { point_a, offset: Offset { normal, distance } } => {
+            GjkResult::Apart { point_a, offset: SurfaceOffset { normal, distance } } => {
                 let to_surface =
                     if distance < radii { a.radius * (distance / radii) } else { a.radius };
                 Self { point: point_a + to_surface * normal, normal, separation: distance - radii }
             }
             GjkResult::Overlapping(point) => {
-                let Offset { normal, distance } = minimum_translation(a, b, pose);
+                let SurfaceOffset { normal, distance } = minimum_translation(a, b, pose);
                 Self { point, normal, separation: distance - radii }
             }
         }
@@ -109,7 +113,7 @@ impl SignedDistance {
 
 /// The minimum translation that separates two overlapping cores. It lies along the normal of one of
 /// their edges.
-fn minimum_translation(a: Convex, b: Convex, pose: Transform) -> Offset {
+fn minimum_translation(a: Convex, b: Convex, pose: Transform) -> SurfaceOffset {
     let axis_a = best_axis(a, b, pose.local_transform(Transform::IDENTITY));
     let axis_b = best_axis(b, a, pose);
     let (normal, separation) = match (a.normals.get(axis_a.edge), b.normals.get(axis_b.edge)) {
@@ -117,5 +121,5 @@ fn minimum_translation(a: Convex, b: Convex, pose: Transform) -> Offset {
         (_, Some(&normal)) => (pose.rotation * -normal, axis_b.separation),
         _ => (Vec2::X, 0.0),
     };
-    Offset { normal, distance: min(separation, 0.0) }
+    SurfaceOffset { normal, distance: min(separation, 0.0) }
 }

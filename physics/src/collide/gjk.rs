@@ -7,7 +7,7 @@
 use glam::Vec2;
 
 use super::segment_distance::clamped_ratio;
-use crate::geometry::{Convex, Offset, Polygon};
+use crate::geometry::{Convex, Polygon, SurfaceOffset};
 use crate::math::Transform;
 
 /// Each iteration takes a new vertex of the Minkowski difference, which has at most this many.
@@ -16,7 +16,7 @@ const MAX_ITERATIONS: usize = 2 * Polygon::MAX_VERTICES;
 /// The closest points of two cores, or a point that they share, in A's frame.
 pub(super) enum GjkResult {
     /// B's nearest point is at `offset` from `point_a`.
-    Apart { point_a: Vec2, offset: Offset },
+    Apart { point_a: Vec2, offset: SurfaceOffset },
     /// This point is in both cores.
     Overlapping(Vec2),
 }
@@ -33,7 +33,7 @@ struct Simplex {
     ends: [SimplexVertex; 2],
     /// The point of A that corresponds to the simplex's closest point to the origin.
     point_a: Vec2,
-    offset: Offset,
+    offset: SurfaceOffset,
 }
 
 /// `pose` places B in A's frame.
@@ -47,7 +47,7 @@ pub(super) fn closest_points(a: Convex, b: Convex, pose: Transform) -> GjkResult
 
     let mut simplex = Simplex::vertex(support(pose.position));
     for _ in 0..MAX_ITERATIONS {
-        let Offset { normal, distance } = simplex.offset;
+        let SurfaceOffset { normal, distance } = simplex.offset;
         if distance == 0.0 {
             return GjkResult::Overlapping(simplex.point_a);
         }
@@ -68,7 +68,7 @@ pub(super) fn closest_points(a: Convex, b: Convex, pose: Transform) -> GjkResult
 
 impl Simplex {
     fn vertex(vertex: SimplexVertex) -> Self {
-        let offset = Offset::along(vertex.difference, Vec2::X);
+        let offset = SurfaceOffset::along(vertex.difference, Vec2::X);
         Self { ends: [vertex; 2], point_a: vertex.a, offset }
     }
 
@@ -79,9 +79,9 @@ impl Simplex {
             return Self::vertex(new);
         }
         // The edge's own normal stays accurate however close to the origin it passes.
-        let normal = Offset::along(along.perp(), Vec2::X).normal;
+        let normal = SurfaceOffset::along(along.perp(), Vec2::X).normal;
         let height = normal.dot(new.difference);
-        let offset = Offset { normal: normal * height.signum(), distance: height.abs() };
+        let offset = SurfaceOffset { normal: normal * height.signum(), distance: height.abs() };
         Self { ends: [old, new], point_a: new.a.lerp(old.a, fraction), offset }
     }
 

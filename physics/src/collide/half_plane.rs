@@ -3,7 +3,7 @@
 use super::contact_points::feature_id;
 use super::local_circle::LocalCircle;
 use super::{Manifold, ManifoldPoint, Tolerance};
-use crate::geometry::{Capsule, Circle, Convex, HalfPlane, Offset, Polygon, Segment};
+use crate::geometry::{Capsule, Circle, Convex, HalfPlane, Polygon, Segment, SurfaceOffset};
 use crate::math::Transform;
 
 /// Collides a half-plane and a circle.
@@ -16,7 +16,7 @@ pub fn half_plane_and_circle(
     tolerance: Tolerance,
 ) -> Manifold {
     let circle = LocalCircle::new(transform_a, b, transform_b);
-    let offset = Offset { normal: a.normal(), distance: a.signed_distance(circle.center) };
+    let offset = SurfaceOffset { normal: a.normal(), distance: a.signed_distance(circle.center) };
     circle.contact(offset, 0.0, tolerance)
 }
 

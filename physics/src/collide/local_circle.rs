@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::{Manifold, ManifoldPoint, Tolerance};
-use crate::geometry::{Circle, Offset};
+use crate::geometry::{Circle, SurfaceOffset};
 use crate::math::{Rot, Transform};
 
 /// Circle B in the local frame of shape A.
@@ -32,7 +32,7 @@ impl LocalCircle {
     /// The world manifold, given the local `offset` of the centre from A's core. The id is always
     /// zero, so a circle keeps its warm start while it rolls round a corner.
     #[inline]
-    pub fn contact(&self, offset: Offset, radius_a: f32, tolerance: Tolerance) -> Manifold {
+    pub fn contact(&self, offset: SurfaceOffset, radius_a: f32, tolerance: Tolerance) -> Manifold {
         let (normal, radii) = (self.rotation_a * offset.normal, [radius_a, self.radius]);
         let point = ManifoldPoint::new(self.world_center, normal, offset.distance, radii, 0);
         Manifold::from_point(normal, point, tolerance.speculative_distance())

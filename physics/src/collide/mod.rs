@@ -21,6 +21,7 @@ mod box_box;
 mod box_circle;
 mod chain;
 mod circle_circle;
+mod circle_lanes;
 mod clip;
 mod contact_points;
 mod convex_convex;
@@ -41,6 +42,7 @@ pub use box_box::boxes;
 pub use box_circle::box_and_circle;
 pub use chain::{chain_segment_and_capsule, chain_segment_and_circle, chain_segment_and_polygon};
 pub use circle_circle::circles;
+pub(crate) use circle_lanes::SurfaceOffsetLanes;
 pub use contact_points::{Manifold, ManifoldPoint};
 pub use convex_convex::{
     capsules, polygon_and_capsule, polygons, segment_and_capsule, segment_and_polygon,

@@ -2,7 +2,7 @@
 
 use super::local_circle::LocalCircle;
 use super::{Manifold, Tolerance};
-use crate::geometry::{Capsule, Circle, Convex, Offset, Segment};
+use crate::geometry::{Capsule, Circle, Convex, Segment, SurfaceOffset};
 use crate::math::Transform;
 
 /// Collides a segment and a circle. A centre on the segment is pushed to the segment's right.
@@ -40,6 +40,6 @@ fn axis_and_circle(
     tolerance: Tolerance,
 ) -> Manifold {
     let circle = LocalCircle::new(transform_a, b, transform_b);
-    let offset = Offset::from_edge(a.edge(0), a.normals[0], circle.center);
+    let offset = SurfaceOffset::from_edge(a.edge(0), a.normals[0], circle.center);
     circle.contact(offset, a.radius, tolerance)
 }

@@ -46,7 +46,7 @@ impl Sweep {
     }
 
     /// How far the centre of mass moves.
-    pub(crate) fn shift(&self) -> Vec2 {
+    pub(crate) fn translation(&self) -> Vec2 {
         self.end_center - self.start_center
     }
 

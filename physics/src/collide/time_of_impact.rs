@@ -13,7 +13,7 @@ use super::chain::starts_behind_chain_segment;
 use super::distance::SignedDistance;
 use super::sweep::SweepMotion;
 use super::{Sweep, Tolerance};
-use crate::geometry::{Form, Geometry};
+use crate::geometry::{CollisionForm, Geometry};
 use crate::math::{Transform, both, max, min};
 
 /// Only a shape that grazes another while it spins fast needs this many iterations. It then gets a
@@ -101,7 +101,7 @@ pub fn time_of_impact(
 
 /// A moving shape at one time.
 struct ShapeAtTime<'a> {
-    form: Form<'a>,
+    form: CollisionForm<'a>,
     motion: &'a SweepMotion,
     pose: Transform,
 }
@@ -120,7 +120,7 @@ fn safe_time(
     clearance: f32,
     span: [f32; 2],
 ) -> f32 {
-    let Form::Bounded(convex) = other.form else { return 0.0 };
+    let CollisionForm::Bounded(convex) = other.form else { return 0.0 };
     let (spin, relative_spin) = (reference.motion.spin, other.motion.spin - reference.motion.spin);
     let velocity = other.motion.velocity - reference.motion.velocity;
     let [between, at_end] = both(span, |t| other.motion.center(t) - reference.motion.center(t));

@@ -3,23 +3,24 @@
 use glam::Vec2;
 
 use super::{
-    ContactKind, Context, DestroyedShapes, DiscPairs, Impulses, Manifolds, PairTracker, PerKind,
-    SavedPair, ShapePair, Touching, for_each_kind,
+    Contact, ContactKind, Context, DestroyedShapes, DiscContact, DiscPairs, DiscShapes, Impulses,
+    Manifolds, PairTracker, PerKind, SavedPair, ShapePair, Touching, for_each_kind,
 };
 use crate::broad_phase::BroadPhase;
 use crate::error::Result;
 use crate::id::BodyId;
-use crate::model::{Bodies, ContactEvent, EventBuffers, Model};
+use crate::model::{Bodies, BodyFlags, ContactEvent, EventBuffers, Model};
 use crate::storage::{NONE, Scratch, Slab, fieldwise_clone};
+use crate::tasks::Workers;
 
 /// Contacts outside the step, by kind: those of a sleeping island, or those read from a snapshot.
-pub(crate) type SavedContacts = PerKind<Vec<u32>, Vec<SavedPair>>;
+pub(crate) type SavedContacts = PerKind<Vec<u32>, Vec<DiscContact>, Vec<SavedPair>>;
 
 /// Where every shape is, and what it touches.
 #[derive(Debug, Default)]
 pub(crate) struct ContactGraph {
     pub broad_phase: BroadPhase,
-    pub contacts: PerKind<Manifolds, DiscPairs>,
+    pub contacts: PerKind<Manifolds, DiscShapes, DiscPairs>,
     /// The awake pairs that are owed an end event. Those asleep are with their islands.
     pub touches: PairTracker,
     pub destroyed: DestroyedShapes,
@@ -33,6 +34,51 @@ impl ContactGraph {
     #[inline]
     pub fn context<'a>(&'a self, model: &'a Model) -> Context<'a> {
         Context { model, broad_phase: &self.broad_phase }
+    }
+
+    /// Creates the manifolds of shapes that have come near, and lists in `to_wake` the sleepers that
+    /// a contact with a disc would wake. `sleeper_count` is the number of all sleeping bodies.
+    pub fn find_new_contacts(&mut self, workers: &Workers, model: &Model, sleeper_count: usize) {
+        let PerKind { manifolds, disc_shapes, .. } = &mut self.contacts;
+        let new = manifolds.find_new_contacts(workers, model, &mut self.broad_phase.trees);
+        let context = Context { model, broad_phase: &self.broad_phase };
+        for &index in &manifolds.active[new] {
+            // A body that an edit has taken off the disc path keeps its impulses.
+            let contact = &mut manifolds.records[index];
+            if contact.bodies.iter().any(|&body| model.bodies.motion[body].is(BodyFlags::EDITED))
+                && let Some(impulses) = disc_shapes.impulses(contact.shapes, &[], context)
+            {
+                contact.inherit(impulses);
+            }
+        }
+        DiscShapes::find_touched_sleepers(workers, context, sleeper_count, &mut self.to_wake);
+        DiscPairs::find_touched_sleepers(context, &mut self.to_wake);
+    }
+
+    /// Updates the active manifolds from `start` on, and lists in `to_wake` the sleepers that they
+    /// touch. Returns how many are then active.
+    pub fn update_manifolds(&mut self, workers: &Workers, start: usize, model: &Model) -> usize {
+        let PerKind { manifolds, disc_shapes, .. } = &mut self.contacts;
+        // A body that an edit has put on the disc path keeps its impulses.
+        let on_end = |contact: &Contact| {
+            if contact.is_touching() && contact.is_live(model) {
+                disc_shapes.adopt(contact.shapes, contact.impulses(model), model);
+            }
+        };
+        manifolds.update(
+            workers,
+            start,
+            (model, &self.broad_phase.trees),
+            &mut self.to_wake,
+            on_end,
+        );
+        manifolds.active.len()
+    }
+
+    /// Within a step, visits the bodies that are [pressed](super::PRESSED_DEPTH) into a static one.
+    pub fn for_each_pressed(&self, model: &Model, mut visit: impl FnMut(BodyId)) {
+        let context = self.context(model);
+        for_each_kind!(kind in &self.contacts => kind.for_each_pressed(context, &mut visit));
     }
 
     /// Within a step, visits every awake contact that touches.

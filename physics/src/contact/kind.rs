@@ -29,6 +29,10 @@ pub(crate) trait ContactKind {
     /// Visits the awake contacts that touch. It is called only within a step, after the update.
     fn for_each_touching(&self, context: Context<'_>, visit: impl FnMut(Touching));
 
+    /// Visits the bodies that this step found [pressed](super::PRESSED_DEPTH) into a static one, some
+    /// more than once.
+    fn for_each_pressed(&self, _context: Context<'_>, _visit: impl FnMut(BodyId)) {}
+
     /// Visits each point and normal of the awake contacts, for drawing.
     fn for_each_point(&self, context: Context<'_>, visit: impl FnMut(Vec2, Vec2));
 
@@ -66,14 +70,19 @@ pub(crate) trait ContactKind {
 
 /// One value for each kind of contact.
 #[derive(Debug, Default)]
-pub(crate) struct PerKind<M, P> {
+pub(crate) struct PerKind<M, S, P> {
     pub manifolds: M,
+    pub disc_shapes: S,
     pub disc_pairs: P,
 }
 
-impl<M: Clone, P: Clone> Clone for PerKind<M, P> {
+impl<M: Clone, S: Clone, P: Clone> Clone for PerKind<M, S, P> {
     fn clone(&self) -> Self {
-        Self { manifolds: self.manifolds.clone(), disc_pairs: self.disc_pairs.clone() }
+        Self {
+            manifolds: self.manifolds.clone(),
+            disc_shapes: self.disc_shapes.clone(),
+            disc_pairs: self.disc_pairs.clone(),
+        }
     }
 
     fn clone_from(&mut self, source: &Self) {
@@ -86,6 +95,7 @@ impl<M: Clone, P: Clone> Clone for PerKind<M, P> {
 macro_rules! for_each_kind {
     ($($name:ident in $parts:expr),+ => $body:expr) => {{
         for_each_kind!(@one manifolds, $($name = $parts),+ => $body);
+        for_each_kind!(@one disc_shapes, $($name = $parts),+ => $body);
         for_each_kind!(@one disc_pairs, $($name = $parts),+ => $body);
     }};
     (@one $kind:ident, $($name:ident = $parts:expr),+ => $body:expr) => {{

@@ -3,23 +3,28 @@
 //! There is a store for each [kind](kind) of contact:
 //!
 //! - [`disc_pairs`]: two discs, as a few numbers in flat arrays.
+//! - [`disc_shapes`]: a disc and any other shape, as one point in a flat list.
 //! - [`manifolds`]: any other two shapes, as a record with up to two points.
 
 mod disc_pairs;
+mod disc_shapes;
 mod graph;
 mod kind;
 mod manifolds;
+mod placed_pair;
 mod seams;
 mod tracker;
 
 use glam::Vec2;
 
 pub(crate) use disc_pairs::{DiscPairs, PairId, PairImpulse, PairStrip, SavedPair};
+pub(crate) use disc_shapes::{DiscContact, DiscContactFlags, DiscImpulses, DiscShapes};
 pub(crate) use graph::{ContactGraph, SavedContacts, island_of};
 pub(crate) use kind::{
     ContactKind, Context, Impulses, PerKind, PointImpulse, Touching, awake_index, for_each_kind,
 };
 pub(crate) use manifolds::{Contact, ManifoldCache, Manifolds};
+pub(crate) use placed_pair::PlacedPair;
 pub(crate) use seams::WallHit;
 pub(crate) use tracker::{DestroyedShapes, PairTracker};
 
@@ -28,6 +33,10 @@ use crate::storage::slot;
 
 /// Two shapes, the lesser id first.
 pub(crate) type ShapePair = [ShapeId; 2];
+
+/// A body is *pressed* into a static one if they overlap by this share of its inner radius. A slow
+/// step could then take its middle through the surface.
+const PRESSED_DEPTH: f32 = 0.25;
 
 /// Puts two ids in order.
 #[inline]

@@ -7,7 +7,7 @@
 
 use glam::Vec2;
 
-use super::Contact;
+use super::PlacedPair;
 use crate::broad_phase::ShapeTrees;
 use crate::collide::{self, Manifold};
 use crate::geometry::{ChainSegment, Geometry, Polygon};
@@ -16,7 +16,7 @@ use crate::math::{Aabb, max};
 use crate::model::{BodyType, Model, ShapeFlags};
 
 /// The sine of the least lean over a corner that counts. Less may be rounding.
-const LEAST_LEAN: f32 = 0.003;
+const MIN_LEAN: f32 = 0.003;
 
 /// Where a moving shape meets what may be a static polygon, in the frame of the latter's body.
 pub(crate) struct WallHit<'a> {
@@ -34,7 +34,7 @@ impl WallHit<'_> {
         let Model { settings, bodies, shapes, .. } = model;
         let polygon = tile(self.wall, model)?;
         // A catch is shallow. A visitor that is deep in the ground needs every push it can get.
-        let size = 0.5 * bodies.frame[shapes.info[self.visitor].body].min_extent;
+        let size = 0.5 * bodies.poses[shapes.info[self.visitor].body].min_extent;
         let reach = max(size, 2.0 * settings.speculative_distance());
         let is_at = |corner: &Vec2| {
             self.points.iter().all(|it| it.distance_squared(*corner) < reach * reach)
@@ -52,7 +52,7 @@ impl WallHit<'_> {
                 |(face, sense, other)| {
                     let (corner, normal) = (convex.vertices[after], convex.normals[face]);
                     let lean = sense * convex.normals[other].perp_dot(self.normal);
-                    (lean > LEAST_LEAN
+                    (lean > MIN_LEAN
                         && self.is_buried(corner, normal, sense * normal.perp(), model, trees))
                     .then_some(other)
                 },
@@ -90,7 +90,7 @@ impl WallHit<'_> {
             id != self.wall
                 && probes.iter().all(|&probe| geometry.contains_point(pose.world_point(probe)))
                 && geometry.closest_point(above).distance_squared(above)
-                    < height * height * (1.0 - LEAST_LEAN * LEAST_LEAN)
+                    < height * height * (1.0 - MIN_LEAN * MIN_LEAN)
                 // A one-way platform hides only the sides of its own kind.
                 && !(neighbor.flags - wall.flags).contains(ShapeFlags::PRE_SOLVE)
                 && model.may_touch(id, self.visitor)
@@ -101,28 +101,36 @@ impl WallHit<'_> {
 /// A shape's polygon, if it is static and has sharp corners.
 #[inline]
 fn tile(shape: ShapeId, model: &Model) -> Option<&Polygon> {
-    let Geometry::Polygon(polygon) = &model.shapes.geometry[shape] else { return None };
-    let is_static =
-        model.bodies.motion[model.shapes.info[shape].body].body_type() == BodyType::Static;
-    (is_static && polygon.radius() == 0.0).then_some(polygon)
+    let body_type = model.bodies.motion[model.shapes.info[shape].body].body_type();
+    sharp_polygon(&model.shapes.geometry[shape]).filter(|_| body_type == BodyType::Static)
 }
 
-impl Contact {
-    /// The manifold to use in place of one that would catch on a seam. Both are in the frame of
-    /// [`Self::manifold`].
+/// The polygon, if that is what a shape is and its corners are not rounded.
+#[inline]
+pub(super) fn sharp_polygon(geometry: &Geometry) -> Option<&Polygon> {
+    match geometry {
+        Geometry::Polygon(polygon) if polygon.radius() == 0.0 => Some(polygon),
+        _ => None,
+    }
+}
+
+impl PlacedPair {
+    /// The manifold to use in place of one that would catch on a seam. `stands_alone` may spare the
+    /// search, by answering that a static shape has no neighbour.
     #[inline]
     pub(super) fn smoothed(
-        &mut self,
+        self,
         manifold: &Manifold,
         model: &Model,
         trees: &ShapeTrees,
+        stands_alone: impl FnOnce(ShapeId) -> bool,
     ) -> Option<Manifold> {
         let side = self.bodies.iter().position(|&body| !model.bodies.motion[body].can_move())?;
         let separation = manifold.deepest()?.separation;
-        if trees.stands_alone(self.shapes[side], &mut self.isolation) {
+        if stands_alone(self.shapes[side]) {
             return None;
         }
-        let poses = Self::poses(self.bodies, model);
+        let poses = self.poses(model);
         let reach = model.settings.speculative_distance();
         let near = || manifold.points().iter().filter(|point| point.separation <= reach);
         let points =

@@ -15,23 +15,24 @@ pub(super) fn list(
     swept_paths: &mut SweptPaths,
 ) {
     let bodies = &model.bodies;
-    // Most bodies are slow even by the least factor, which spares a cache miss on their own.
-    let least_factor = bodies.least_safety_factor();
+    // Most bodies are slow even by the least factor, so their own is not read: it would be a cache miss.
+    let least_factor = bodies.min_safety_factor();
     let path_if_fast = |body: BodyId, distance: f32, extent: f32| {
         let is_fast =
             distance > least_factor * extent && distance > bodies.info[body].safety_factor * extent;
         is_fast.then(|| (body, solver.sweep(body, bodies)))
     };
 
-    // Since the sort, the grid's drift is the farthest shift. For a walking crowd it is too short.
+    // Since the sort, the grid's drift is the greatest translation of a disc. In a walking crowd that
+    // is below the threshold, and no disc is looked at.
     let grid = &discs.grid;
-    if discs.least_radius.is_some_and(|radius| grid.drift() > least_factor * radius) {
-        workers.collect(workers.ranges(grid.len(), 1024), &mut swept_paths.0, |places, fast| {
-            fast.extend(places.filter_map(|place| {
+    if discs.min_radius.is_some_and(|radius| grid.drift() > least_factor * radius) {
+        workers.collect(workers.ranges(grid.len(), 1024), &mut swept_paths.0, |indices, fast| {
+            fast.extend(indices.filter_map(|index| {
                 path_if_fast(
-                    grid.items()[place].body,
-                    solver.disc_shift(place).length(),
-                    grid.radius(place),
+                    grid.items()[index].body,
+                    solver.disc_translation(index).length(),
+                    grid.radius(index),
                 )
             }));
         });
@@ -39,9 +40,9 @@ pub(super) fn list(
     let parts = bodies.awake.chunks(workers.part_len(bodies.awake.len(), 512));
     workers.collect(parts, &mut swept_paths.0, |part, fast| {
         fast.extend(part.iter().filter_map(|&body| {
-            let ((shift, turn), frame) = (solver.travel(body, bodies), &bodies.frame[body]);
+            let ((translation, turn), pose) = (solver.travel(body, bodies), &bodies.poses[body]);
             let arc = if turn.cos > 0.0 { turn.sin.abs() } else { 2.0 };
-            path_if_fast(body, shift.length() + arc * frame.max_extent, frame.min_extent)
+            path_if_fast(body, translation.length() + arc * pose.max_extent, pose.min_extent)
         }));
     });
     swept_paths.0.sort_unstable_by_key(|entry| entry.0);

@@ -25,7 +25,7 @@ pub(super) fn keep_out_of_walls(
 ) -> Option<Sweep> {
     let Model { bodies, shapes, .. } = model;
     let mut sweep = wanted;
-    for shape in shapes.solids(bodies.frame[body].first_shape) {
+    for shape in shapes.solids(bodies.poses[body].first_shape) {
         let Some(core) = core(&shapes.geometry[shape]) else { continue };
         let arm = core.center() - sweep.local_center;
         let path_of = |sweep: &Sweep| CorePath {
@@ -39,7 +39,7 @@ pub(super) fn keep_out_of_walls(
         // Twice the radius, to hold the walls that a correction may bring the core to.
         let near = broad_phase.shapes_near(
             ShapeSet::STATIC,
-            Aabb::new(path.start, path.end).expanded(2.0 * path.radius),
+            Aabb::new(path.start, path.end).expanded(2.0 * path.radius).into(),
         );
         walls.clear();
         walls.extend(near.filter(|&wall| model.can_collide(shape, wall)));

@@ -26,16 +26,16 @@ pub(super) struct Stop {
     /// The mover's shape and the target. They break ties, so that the trees' layout does not.
     shapes: [ShapeId; 2],
     /// How far the point that was hit goes on in the rest of the step.
-    carry: Vec2,
+    target_translation: Vec2,
 }
 
 impl Stop {
-    /// The sweep up to this moment. The body then rides with its target, which would otherwise
-    /// pass over it.
+    /// The sweep up to this moment. The body then moves with its target for the rest of the step, or
+    /// the target would pass through it.
     pub fn cut(&self, sweep: &Sweep, motion: &Motion) -> Sweep {
         Sweep {
             end_center: sweep.start_center
-                + motion.unlocked(self.fraction * sweep.shift() + self.carry),
+                + motion.unlocked(self.fraction * sweep.translation() + self.target_translation),
             end_rotation: sweep.transform(self.fraction).rotation,
             ..*sweep
         }
@@ -52,7 +52,7 @@ pub(super) struct Outcome {
 
 impl Outcome {
     pub fn needs_guard(&self) -> bool {
-        self.is_stuck || self.stop.is_some_and(|stop| stop.carry != Vec2::ZERO)
+        self.is_stuck || self.stop.is_some_and(|stop| stop.target_translation != Vec2::ZERO)
     }
 }
 
@@ -66,16 +66,21 @@ pub(super) struct Mover<'a> {
 
 impl Mover<'_> {
     /// Sweeps against `target`, and keeps the earlier stop.
-    pub fn meet(&self, target: ShapeId, way: impl FnOnce() -> Sweep, outcome: &mut Outcome) {
+    pub fn sweep_against(
+        &self,
+        target: ShapeId,
+        target_sweep: impl FnOnce() -> Sweep,
+        outcome: &mut Outcome,
+    ) {
         let Self { shape, sweep, model, .. } = *self;
         if !model.can_collide(shape, target) {
             return;
         }
-        let (way, geometry) = (way(), &model.shapes.geometry);
+        let (target_sweep, geometry) = (target_sweep(), &model.shapes.geometry);
         let sweep_of = |moving: &Geometry| {
             collide::time_of_impact(
                 &geometry[target],
-                &way,
+                &target_sweep,
                 moving,
                 sweep,
                 1.0,
@@ -86,11 +91,12 @@ impl Mover<'_> {
         let (fraction, point, normal) = match sweep_of(&geometry[shape]) {
             Impact::Separated => return,
             Impact::Hit { fraction, point, normal }
-                if fraction > 0.0 && !self.only_skims(target, &way, fraction, point, normal) =>
+                if fraction > 0.0
+                    && !self.is_grazing(target, &target_sweep, fraction, point, normal) =>
             {
                 (fraction, point, normal)
             }
-            // A shape that is in touch already must be free to slide and to leave.
+            // A shape that already touches must be free to slide and to leave.
             _ => match core(&geometry[shape]).map(|core| sweep_of(&core.into())) {
                 None | Some(Impact::Separated) => return,
                 Some(Impact::Hit { fraction, point, normal }) if fraction > 0.0 => {
@@ -104,31 +110,36 @@ impl Mover<'_> {
         if outcome.stop.is_none_or(|stop| (fraction, shapes) < (stop.fraction, stop.shapes))
             && model.passes_pre_solve([target, shape], point, normal, 0.0)
         {
-            outcome.stop = Some(Stop { fraction, shapes, carry: onward(&way, fraction, point) });
+            outcome.stop = Some(Stop {
+                fraction,
+                shapes,
+                target_translation: remaining_translation(&target_sweep, fraction, point),
+            });
         }
     }
 
-    /// Whether a hit comes of sliding along the ground, onto its next piece. To stop for each
-    /// would make a fast slider stutter.
-    fn only_skims(
+    /// Whether a hit is only that of a body sliding onto the next piece of the ground. Stopping at
+    /// each such hit would make it stutter.
+    fn is_grazing(
         &self,
         target: ShapeId,
-        way: &Sweep,
+        target_sweep: &Sweep,
         fraction: f32,
         point: Vec2,
         normal: Vec2,
     ) -> bool {
         let Model { settings, bodies, shapes, .. } = self.model;
-        let approach = onward(way, fraction, point) - onward(self.sweep, fraction, point);
+        let approach = remaining_translation(target_sweep, fraction, point)
+            - remaining_translation(self.sweep, fraction, point);
         // A body is only swept because it is fast. Toward this surface it may not be.
         let body = shapes.info[self.shape].body;
-        let slow = bodies.info[body].safety_factor * bodies.frame[body].min_extent;
+        let slow = bodies.info[body].safety_factor * bodies.poses[body].min_extent;
         let is_along = |normal: Vec2| {
             let rest = normal.dot(approach).abs();
             rest < 2.0 * settings.tolerance.slop() || rest < (1.0 - fraction) * slow
         };
         if let Geometry::ChainSegment(link) = &shapes.geometry[target] {
-            return is_along(way.end_rotation * link.segment().normal());
+            return is_along(target_sweep.end_rotation * link.segment().normal());
         }
         let at = bodies.transform(shapes.info[target].body);
         let hit = WallHit {
@@ -142,13 +153,13 @@ impl Mover<'_> {
     }
 }
 
-/// How far a body's point that is at `point` at `fraction` of its sweep goes from then on.
-fn onward(sweep: &Sweep, fraction: f32, point: Vec2) -> Vec2 {
-    let shift = (1.0 - fraction) * sweep.shift();
+/// How far a point of a body moves in the rest of its sweep. `point` is where it is at `fraction`.
+fn remaining_translation(sweep: &Sweep, fraction: f32, point: Vec2) -> Vec2 {
+    let translation = (1.0 - fraction) * sweep.translation();
     if sweep.start_rotation == sweep.end_rotation {
-        return shift;
+        return translation;
     }
-    let arm = point - (sweep.end_center - shift);
+    let arm = point - (sweep.end_center - translation);
     let turn = sweep.end_rotation * sweep.transform(fraction).rotation.inverse();
-    shift + (turn * arm - arm)
+    translation + (turn * arm - arm)
 }

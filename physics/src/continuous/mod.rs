@@ -1,6 +1,6 @@
 //! Continuous collision, after Erin Catto's scheme in Box2D.
 //!
-//! A body that went far for its size is swept along its way, and put back where it first hit. It
+//! A body that went far for its size is swept along its path, and put back where it first hit. It
 //! keeps its velocity, and the next step's contact stops it. Fast bodies are swept against static
 //! ones. Bullets follow, against all but bullets, so the order within each group decides nothing.
 
@@ -42,12 +42,12 @@ impl Continuous {
     ) {
         self.swept_paths.0.clear();
         if !model.settings.enable_continuous {
-            return graph.contacts.manifolds.pressed.clear();
+            return;
         }
+        graph
+            .for_each_pressed(model, |it| self.guarded.push((it, solver.sweep(it, &model.bodies))));
         let broad_phase = &mut graph.broad_phase;
         fast::list(workers, solver, model, &broad_phase.discs, &mut self.swept_paths);
-        let pressed = graph.contacts.manifolds.pressed.drain(..);
-        self.guarded.extend(pressed.map(|body| (body, solver.sweep(body, &model.bodies))));
 
         self.stop_fast_bodies(workers, None, solver, model, broad_phase);
         if self.swept_paths.iter().any(|(body, _)| is_bullet(&model.bodies.motion[body])) {
@@ -85,25 +85,25 @@ impl Continuous {
         workers.collect(
             workers.ranges(swept_paths.0.len(), 32),
             &mut self.outcomes,
-            |places, outcomes| {
-                let swept = places.map(|place| {
+            |indices, outcomes| {
+                let swept = indices.map(|index| {
                     (
-                        place,
-                        sweep_body(swept_paths, place, fast_targets, solver, model, broad_phase),
+                        index,
+                        sweep_body(swept_paths, index, fast_targets, solver, model, broad_phase),
                     )
                 });
                 outcomes.extend(swept.filter(|(_, it)| it.stop.is_some() || it.needs_guard()));
             },
         );
-        for (place, outcome) in self.outcomes.drain(..) {
-            let (body, sweep) = self.swept_paths.0[place];
+        for (index, outcome) in self.outcomes.drain(..) {
+            let (body, sweep) = self.swept_paths.0[index];
             if outcome.needs_guard() {
                 self.guarded.push((body, sweep));
             }
             if let Some(stop) = outcome.stop {
                 let cut = stop.cut(&sweep, &model.bodies.motion[body]);
                 broad_phase.end_sweep(body, &cut, model);
-                self.swept_paths.0[place].1 = cut;
+                self.swept_paths.0[index].1 = cut;
             }
         }
     }
@@ -116,24 +116,24 @@ impl Continuous {
     ) {
         tree.clone_from(&AabbTree::default());
         for (body, sweep) in self.swept_paths.iter().filter(|it| !is_bullet(&bodies.motion[it.0])) {
-            for shape in shapes.solids(bodies.frame[body].first_shape) {
+            for shape in shapes.solids(bodies.poses[body].first_shape) {
                 tree.insert(sweep.bounds(&shapes.geometry[shape]), shape);
             }
         }
     }
 }
 
-/// What the body at `place` in `swept_paths` hits. Only bullets are swept if there are
+/// What the body at `index` in `swept_paths` hits. Only bullets are swept if there are
 /// `fast_targets`, and only other bodies if not.
 fn sweep_body(
     swept_paths: &SweptPaths,
-    place: usize,
+    index: usize,
     fast_targets: Option<&AabbTree<ShapeId>>,
     solver: &Solver,
     model: &Model,
     broad_phase: &BroadPhase,
 ) -> Outcome {
-    let ((body, sweep), mut outcome) = (&swept_paths.0[place], Outcome::default());
+    let ((body, sweep), mut outcome) = (&swept_paths.0[index], Outcome::default());
     let Model { bodies, shapes, .. } = model;
     let motion = &bodies.motion[*body];
     // Contacts could not turn back a body without mass.
@@ -141,26 +141,29 @@ fn sweep_body(
         return outcome;
     }
     // Most fast bodies are nowhere near a wall.
-    let frame = &bodies.frame[*body];
-    let reach = Aabb::new(sweep.start_center, sweep.end_center).expanded(frame.max_extent);
-    if fast_targets.is_none() && broad_phase.shapes_near(ShapeSet::STATIC, reach).next().is_none() {
+    let pose = &bodies.poses[*body];
+    let reach = Aabb::new(sweep.start_center, sweep.end_center).expanded(pose.max_extent);
+    if fast_targets.is_none()
+        && broad_phase.shapes_near(ShapeSet::STATIC, reach.into()).next().is_none()
+    {
         return outcome;
     }
-    for shape in shapes.solids(frame.first_shape) {
+    for shape in shapes.solids(pose.first_shape) {
         let (mover, path) =
             (Mover { shape, sweep, model, broad_phase }, sweep.bounds(&shapes.geometry[shape]));
-        for wall in broad_phase.shapes_near(ShapeSet::STATIC, path) {
+        for wall in broad_phase.shapes_near(ShapeSet::STATIC, path.into()) {
             let at = bodies.transform(shapes.info[wall].body);
-            mover.meet(wall, || Sweep::stationary(at), &mut outcome);
+            mover.sweep_against(wall, || Sweep::stationary(at), &mut outcome);
         }
         let Some(fast_targets) = fast_targets else { continue };
         for target in
-            broad_phase.shapes_near(ShapeSet::MOVING, path).chain(fast_targets.query(path))
+            broad_phase.shapes_near(ShapeSet::MOVING, path.into()).chain(fast_targets.query(path))
         {
             let other = shapes.info[target].body;
             if !is_bullet(&bodies.motion[other]) {
-                let way = || swept_paths.get(other).unwrap_or_else(|| solver.sweep(other, bodies));
-                mover.meet(target, way, &mut outcome);
+                let target_sweep =
+                    || swept_paths.get(other).unwrap_or_else(|| solver.sweep(other, bodies));
+                mover.sweep_against(target, target_sweep, &mut outcome);
             }
         }
     }

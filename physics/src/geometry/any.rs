@@ -54,12 +54,12 @@ impl ShapeType {
 
 /// A shape as the distance and cast routines see it: a rounded convex core, or a half-plane.
 #[derive(Clone, Copy)]
-pub(crate) enum Form<'a> {
+pub(crate) enum CollisionForm<'a> {
     Bounded(Convex<'a>),
     Unbounded(&'a HalfPlane),
 }
 
-impl Form<'_> {
+impl CollisionForm<'_> {
     /// How far the surface lies outside the core.
     pub fn radius(self) -> f32 {
         match self {
@@ -118,8 +118,8 @@ impl Geometry {
     #[doc(alias = "b2ComputePolygonAABB", alias = "b2ComputeSegmentAABB")]
     pub fn aabb(&self, transform: Transform) -> Aabb {
         match self.form() {
-            Form::Bounded(convex) => convex.aabb(transform),
-            Form::Unbounded(plane) => plane.aabb(transform),
+            CollisionForm::Bounded(convex) => convex.aabb(transform),
+            CollisionForm::Unbounded(plane) => plane.aabb(transform),
         }
     }
 
@@ -141,11 +141,11 @@ impl Geometry {
     pub fn closest_point(&self, point: impl Into<Vec2>) -> Vec2 {
         let point = point.into();
         let (normal, gap) = match self.form() {
-            Form::Bounded(convex) => {
+            CollisionForm::Bounded(convex) => {
                 let offset = convex.offset(point);
                 (offset.normal, offset.distance - convex.radius)
             }
-            Form::Unbounded(plane) => (plane.normal(), plane.signed_distance(point)),
+            CollisionForm::Unbounded(plane) => (plane.normal(), plane.signed_distance(point)),
         };
         if gap > 0.0 { point - gap * normal } else { point }
     }
@@ -153,28 +153,32 @@ impl Geometry {
     /// How thin the shape is, and how far it reaches from its body's centre of mass.
     pub(crate) fn extent(&self, local_center: Vec2) -> Extent {
         match self.form() {
-            Form::Bounded(convex) => convex.extent(self.centroid(), local_center),
-            Form::Unbounded(_) => Extent { min: HalfPlane::MAX_EXTENT, max: HalfPlane::MAX_EXTENT },
+            CollisionForm::Bounded(convex) => convex.extent(self.centroid(), local_center),
+            CollisionForm::Unbounded(_) => {
+                Extent { min: HalfPlane::MAX_EXTENT, max: HalfPlane::MAX_EXTENT }
+            }
         }
     }
 
     /// The shape's width perpendicular to the local unit vector `direction`: the cross-section that
     /// an explosion or a wind acts on. Zero for a half-plane, which never moves.
     pub(crate) fn projected_width(&self, direction: Vec2) -> f32 {
-        let Form::Bounded(convex) = self.form() else { return 0.0 };
+        let CollisionForm::Bounded(convex) = self.form() else { return 0.0 };
         let across = direction.perp();
         convex.support_distance(across) + convex.support_distance(-across) + 2.0 * convex.radius
     }
 
     #[inline]
-    pub(crate) fn form(&self) -> Form<'_> {
+    pub(crate) fn form(&self) -> CollisionForm<'_> {
         match self {
-            Self::Circle(circle) => Form::Bounded(circle.convex()),
-            Self::Capsule(capsule) => Form::Bounded(capsule.convex()),
-            Self::Segment(segment) => Form::Bounded(segment.convex()),
-            Self::Polygon(polygon) => Form::Bounded(polygon.convex()),
-            Self::HalfPlane(plane) => Form::Unbounded(plane),
-            Self::ChainSegment(chain_segment) => Form::Bounded(chain_segment.segment().convex()),
+            Self::Circle(circle) => CollisionForm::Bounded(circle.convex()),
+            Self::Capsule(capsule) => CollisionForm::Bounded(capsule.convex()),
+            Self::Segment(segment) => CollisionForm::Bounded(segment.convex()),
+            Self::Polygon(polygon) => CollisionForm::Bounded(polygon.convex()),
+            Self::HalfPlane(plane) => CollisionForm::Unbounded(plane),
+            Self::ChainSegment(chain_segment) => {
+                CollisionForm::Bounded(chain_segment.segment().convex())
+            }
         }
     }
 }

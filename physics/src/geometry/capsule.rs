@@ -33,7 +33,7 @@ impl Capsule {
     }
 
     /// The capsule with its radius reduced by `by`, but to no less than half.
-    pub(crate) fn slimmed(self, by: f32) -> Self {
+    pub(crate) fn shrunk(self, by: f32) -> Self {
         Self { radius: crate::math::max(self.radius - by, 0.5 * self.radius), ..self }
     }
 

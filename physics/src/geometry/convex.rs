@@ -28,14 +28,14 @@ pub(crate) struct Extent {
 
 /// The direction and signed distance to a point from the nearest point of a core's boundary.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Offset {
+pub(crate) struct SurfaceOffset {
     /// The outward unit normal there.
     pub normal: Vec2,
     /// How far the point is along the normal: negative inside the core.
     pub distance: f32,
 }
 
-impl Offset {
+impl SurfaceOffset {
     /// The direction and length of `vector`. One that is too short to normalise gives the direction
     /// `fallback` and length zero.
     #[inline]
@@ -108,10 +108,10 @@ impl Convex<'_> {
     }
 
     /// The offset of `point` from the core's boundary.
-    pub fn offset(self, point: Vec2) -> Offset {
+    pub fn offset(self, point: Vec2) -> SurfaceOffset {
         match *self.vertices {
-            [center] => Offset::along(point - center, Vec2::X),
-            [a, b] => Offset::from_edge([a, b], self.normals[0], point),
+            [center] => SurfaceOffset::along(point - center, Vec2::X),
+            [a, b] => SurfaceOffset::from_edge([a, b], self.normals[0], point),
             _ => self.polygon_offset(point, self.outermost_edge(point)),
         }
     }
@@ -119,12 +119,12 @@ impl Convex<'_> {
     /// [`offset`](Self::offset) for a polygon whose [outermost edge](Self::outermost_edge) is
     /// known. That edge always holds the nearest point.
     #[inline]
-    pub fn polygon_offset(self, point: Vec2, (edge, height): (usize, f32)) -> Offset {
+    pub fn polygon_offset(self, point: Vec2, (edge, height): (usize, f32)) -> SurfaceOffset {
         let normal = self.normals[edge];
         if height > 0.0 {
-            Offset::from_edge(self.edge(edge), normal, point)
+            SurfaceOffset::from_edge(self.edge(edge), normal, point)
         } else {
-            Offset { normal, distance: height }
+            SurfaceOffset { normal, distance: height }
         }
     }
 

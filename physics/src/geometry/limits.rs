@@ -16,7 +16,7 @@ pub(crate) fn length(name: &'static str, value: f32) -> Result<f32> {
 }
 
 /// `value` clamped to the range of a valid radius or half-extent.
-pub(crate) fn nearest_length(value: f32) -> f32 {
+pub(crate) fn clamp_length(value: f32) -> f32 {
     crate::math::clamp(value, MIN_LENGTH, MAX_LENGTH)
 }
 

@@ -25,6 +25,6 @@ pub use polygon::Polygon;
 pub use ray::CastHit;
 pub use segment::Segment;
 
-pub(crate) use any::Form;
-pub(crate) use convex::{Convex, Extent, Offset, greatest};
+pub(crate) use any::CollisionForm;
+pub(crate) use convex::{Convex, Extent, SurfaceOffset, greatest};
 pub(crate) use hull::{drop_flat_corners, orient2d};

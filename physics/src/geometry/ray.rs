@@ -2,8 +2,8 @@
 
 use glam::Vec2;
 
-use super::any::Form;
-use super::{Convex, Geometry, HalfPlane, Offset};
+use super::any::CollisionForm;
+use super::{Convex, Geometry, HalfPlane, SurfaceOffset};
 use crate::math::max;
 
 /// Where a ray or a moving shape first meets a shape.
@@ -40,10 +40,10 @@ impl Geometry {
         let ray = Ray { origin: origin.into(), translation: translation.into() };
         let hit = match (self, self.form()) {
             (Self::ChainSegment(chain_segment), _) if chain_segment.is_behind(ray.origin) => None,
-            (_, Form::Bounded(convex)) if convex.radius == 0.0 => ray.enter_edges(convex),
+            (_, CollisionForm::Bounded(convex)) if convex.radius == 0.0 => ray.enter_edges(convex),
             _ if self.contains_point(ray.origin) => None,
-            (_, Form::Bounded(convex)) => ray.enter_rounded(convex),
-            (_, Form::Unbounded(plane)) => ray.enter_half_plane(plane),
+            (_, CollisionForm::Bounded(convex)) => ray.enter_rounded(convex),
+            (_, CollisionForm::Unbounded(plane)) => ray.enter_half_plane(plane),
         };
         hit.filter(|hit| hit.fraction <= max_fraction && hit.point.is_finite())
     }
@@ -101,7 +101,7 @@ impl Ray {
         let half_chord_squared = radius * radius - miss.length_squared();
         (closest > 0.0 && half_chord_squared >= 0.0).then(|| {
             let back = (half_chord_squared / length_squared).sqrt();
-            let normal = Offset::along(miss - back * self.translation, Vec2::X).normal;
+            let normal = SurfaceOffset::along(miss - back * self.translation, Vec2::X).normal;
             self.hit(max(closest - back, 0.0), normal)
         })
     }

@@ -104,7 +104,7 @@ pub(crate) struct Drives {
     /// For the bodies that have the flag `DRIVEN`.
     pub motors: Column<BodyId, Motor>,
     pub heading_controls: Column<BodyId, HeadingControl>,
-    /// For the bodies that have the flag `GROUNDED`. Their targets are zero.
+    /// For the bodies that have the flag `HAS_GROUND_FRICTION`. Their targets are zero.
     pub frictions: Column<BodyId, Motor>,
 }
 
@@ -116,7 +116,9 @@ impl Model {
         let (Drives { motors, heading_controls, .. }, motion) =
             (&mut self.drives, &mut self.bodies.motion[body]);
         let is_new = !motion.is(BodyFlags::DRIVEN);
-        motion.flags.remove(BodyFlags::DRIVEN | BodyFlags::HAS_HEADING_CONTROL | BodyFlags::AIMING);
+        motion.flags.remove(
+            BodyFlags::DRIVEN | BodyFlags::HAS_HEADING_CONTROL | BodyFlags::NEEDS_HEADING_UPDATE,
+        );
         let Some(drive) = drive else { return };
         if is_new {
             motors.set(body, Motor::default());
@@ -126,7 +128,7 @@ impl Model {
         motion
             .flags
             .set(BodyFlags::HAS_HEADING_CONTROL, drive.turn_rate.or(drive.move_angle).is_some());
-        motion.take_new_aim();
+        motion.request_heading_update();
 
         let (motor, heading_control) = (&mut motors[body], &mut heading_controls[body]);
         motor.max_force = drive.max_force;
@@ -140,7 +142,7 @@ impl Model {
 
     pub fn set_ground_friction(&mut self, body: BodyId, friction: GroundFriction) {
         let is_grounded = friction != GroundFriction::default();
-        self.bodies.motion[body].flags.set(BodyFlags::GROUNDED, is_grounded);
+        self.bodies.motion[body].flags.set(BodyFlags::HAS_GROUND_FRICTION, is_grounded);
         if is_grounded {
             let GroundFriction { force: max_force, torque: max_torque } = friction;
             self.drives.frictions.set(body, Motor { max_force, max_torque, ..Motor::default() });

@@ -81,7 +81,7 @@ impl Model {
         !(shape_a.is_sensor() | shape_b.is_sensor())
             && shape_a.body != shape_b.body
             && self.filter_key(a).allows(&self.filter_key(b), &self.push_rules)
-            && !self.joints.separate(shape_a.body, shape_b.body)
+            && !self.joints.forbid_collision(shape_a.body, shape_b.body)
             && self.passes_custom_filter(a, b)
     }
 

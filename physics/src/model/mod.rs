@@ -33,7 +33,7 @@ pub use filter::Filter;
 pub(crate) use filtering::FilterKey;
 pub use hooks::{HookShape, Hooks, PreSolve};
 pub(crate) use joint::{
-    ANGLE, DriveImpulses, Freedom, Joint, Joints, Layout, Rows, X, Y, check_bound,
+    ANGLE, Dof, DriveImpulses, Joint, JointLayout, Joints, RowFlags, X, Y, check_bound,
 };
 pub use joint::{
     DistanceJoint, JointDef, JointEvent, JointKind, JointType, MotorJoint, MoverJoint, PogoJoint,

@@ -195,7 +195,7 @@ impl PushRule {
         }
     }
 
-    /// The rule in the form of [`PushRules::rows`].
+    /// The rule in the form of [`PushRules::quads`].
     fn quad(self) -> Quad {
         let [first, second] = self.scales();
         Quad([first, second, self.slip, f32::from(self.push == Push::PassThrough)])
@@ -325,20 +325,20 @@ impl PushRules {
     }
 
     /// Per pair of classes, the factor on each body's inverse mass, the slip, and 1 for passing
-    /// through. Both factors are zero for a block.
+    /// through. Both factors are zero for [`Push::Block`].
     #[inline]
-    pub(crate) fn rows(&self) -> &[Quad] {
+    pub(crate) fn quads(&self) -> &[Quad] {
         &self.quads
     }
 
     #[inline]
     pub(crate) fn index(&self, first: PushClass, second: PushClass) -> u32 {
-        self.line(first) * self.stride() + self.line(second)
+        self.class_index(first) * self.stride() + self.class_index(second)
     }
 
     /// A class's index on either axis of the table.
     #[inline]
-    pub(crate) fn line(&self, class: PushClass) -> u32 {
+    pub(crate) fn class_index(&self, class: PushClass) -> u32 {
         // A class below the span wraps to a large number, and so shares the last index with the
         // classes above the span.
         (class.0 as u16).wrapping_add(self.span.user_count).min(self.span.len).into()

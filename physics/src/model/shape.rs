@@ -5,6 +5,7 @@ use crate::error::{Error, Result, check};
 use crate::geometry::{Geometry, MassData};
 use crate::id::{BodyId, ShapeId};
 use crate::math::Aabb;
+use crate::spatial::BandedAabb;
 use crate::storage::{Column, Ids, Versioned, fieldwise_clone};
 
 bitflags::bitflags! {
@@ -146,6 +147,13 @@ impl Model {
     #[inline]
     pub fn shape_aabb(&self, id: ShapeId) -> Aabb {
         self.shapes.geometry[id].aabb(self.bodies.transform(self.shapes.info[id].body))
+    }
+
+    /// That box, with a band if the shape is long and at a slant.
+    #[inline]
+    pub fn shape_bounds(&self, id: ShapeId) -> BandedAabb {
+        let pose = self.bodies.transform(self.shapes.info[id].body);
+        BandedAabb::of(&self.shapes.geometry[id], pose, self.settings.length_scale)
     }
 }
 

@@ -19,8 +19,9 @@ pub(crate) use occupancy::LazyOccupancy;
 use crate::broad_phase::{BroadPhase, ShapeSet};
 use crate::geometry::Geometry;
 use crate::id::ShapeId;
-use crate::math::{Aabb, Transform};
+use crate::math::Transform;
 use crate::model::Model;
+use crate::spatial::BandedAabb;
 
 /// The shapes of a world that pass a filter.
 #[derive(Clone, Copy)]
@@ -43,10 +44,10 @@ impl<'w> Query<'w> {
         (&shapes.geometry[shape], bodies.transform(shapes.info[shape].body))
     }
 
-    /// The shapes that may overlap `aabb`.
+    /// The shapes that may overlap `region`.
     #[inline]
-    fn near(self, aabb: Aabb) -> impl Iterator<Item = ShapeId> {
-        let near = self.broad_phase.shapes_near(self.with_sensors(ShapeSet::SOLID), aabb);
+    fn near(self, region: BandedAabb) -> impl Iterator<Item = ShapeId> {
+        let near = self.broad_phase.shapes_near(self.with_sensors(ShapeSet::SOLID), region);
         near.filter(move |&shape| self.accepts(shape))
     }
 

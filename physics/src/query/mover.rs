@@ -34,7 +34,7 @@ impl Query<'_> {
     ) -> impl Iterator<Item = MoverContact> {
         let (mover, tolerance) = (Geometry::from(mover), self.model.settings.tolerance);
         let aabb = mover.aabb(Transform::from_position(position));
-        self.near(aabb.expanded(tolerance.speculative_distance())).filter_map(move |shape| {
+        self.near(aabb.expanded(tolerance.speculative_distance()).into()).filter_map(move |shape| {
             let (geometry, mut at) = self.placed(shape);
             // Small coordinates keep their precision, however far out the character is.
             at.position -= position;
@@ -54,7 +54,7 @@ impl Query<'_> {
 
     pub fn cast_mover(&self, mover: Capsule, position: Vec2, translation: Vec2) -> f32 {
         // A slimmer capsule clears the surfaces that the character slides along, and their seams.
-        let slim = mover.slimmed(self.model.settings.tolerance.slop());
+        let slim = mover.shrunk(self.model.settings.tolerance.slop());
         let mut fraction = 1.0;
         self.cast_shape(&slim.into(), Transform::from_position(position), translation, |hit| {
             if hit.initial_overlap {

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::{LazyOccupancy, Query};
 use crate::broad_phase::{Candidate, ShapeSet};
-use crate::geometry::{Form, Geometry, Offset};
+use crate::geometry::{CollisionForm, Geometry, SurfaceOffset};
 use crate::id::{BodyId, ShapeId};
 use crate::math::max;
 use crate::spatial::SearchRegion;
@@ -35,7 +35,7 @@ impl Neighbor {
 
 impl Query<'_> {
     pub fn within_radius(self, center: Vec2, radius: f32) -> impl Iterator<Item = Neighbor> {
-        let near = self.near(SearchRegion::new(center, radius).bounds);
+        let near = self.near(SearchRegion::new(center, radius).bounds.into());
         near.map(move |shape| self.measure(shape, center)).filter(move |it| it.distance <= radius)
     }
 
@@ -112,10 +112,10 @@ impl Query<'_> {
             return self.measure_circle(shape, center, circle.radius(), from);
         }
         let (local, form) = (at.local_point(from), geometry.form());
-        let Offset { normal, distance } = match form {
-            Form::Bounded(convex) => convex.offset(local),
-            Form::Unbounded(plane) => {
-                Offset { normal: plane.normal(), distance: plane.signed_distance(local) }
+        let SurfaceOffset { normal, distance } = match form {
+            CollisionForm::Bounded(convex) => convex.offset(local),
+            CollisionForm::Unbounded(plane) => {
+                SurfaceOffset { normal: plane.normal(), distance: plane.signed_distance(local) }
             }
         };
         self.neighbor(shape, from, at.rotation * normal, distance - form.radius())
@@ -123,7 +123,7 @@ impl Query<'_> {
 
     #[inline]
     fn measure_circle(&self, shape: ShapeId, center: Vec2, radius: f32, from: Vec2) -> Neighbor {
-        let Offset { normal, distance } = Offset::along(from - center, Vec2::X);
+        let SurfaceOffset { normal, distance } = SurfaceOffset::along(from - center, Vec2::X);
         self.neighbor(shape, from, normal, distance - radius)
     }
 

@@ -7,27 +7,30 @@ use crate::collide;
 use crate::geometry::{Geometry, Polygon, limits};
 use crate::id::ShapeId;
 use crate::math::{Aabb, Transform};
+use crate::spatial::BandedAabb;
 
 impl Query<'_> {
     pub fn overlap_point(self, point: Vec2) -> impl Iterator<Item = ShapeId> {
-        self.near(Aabb::around(point, 0.0)).filter(move |&shape| {
+        self.near(Aabb::around(point, 0.0).into()).filter(move |&shape| {
             let (geometry, at) = self.placed(shape);
             geometry.contains_point(at.local_point(point))
         })
     }
 
     pub fn overlap_aabb(self, aabb: Aabb) -> impl Iterator<Item = ShapeId> {
-        self.near(aabb).filter(move |&shape| {
+        self.near(aabb.into()).filter(move |&shape| {
             let (geometry, at) = self.placed(shape);
             overlaps_box(geometry, at, aabb)
         })
     }
 
     pub fn overlap_shape(self, probe: Geometry, pose: Transform) -> impl Iterator<Item = ShapeId> {
-        self.near(probe.aabb(pose)).filter(move |&shape| {
-            let (geometry, at) = self.placed(shape);
-            collide::overlap(geometry, at, &probe, pose)
-        })
+        self.near(BandedAabb::of(&probe, pose, self.model.settings.length_scale)).filter(
+            move |&shape| {
+                let (geometry, at) = self.placed(shape);
+                collide::overlap(geometry, at, &probe, pose)
+            },
+        )
     }
 }
 
@@ -53,7 +56,7 @@ fn overlaps_box(geometry: &Geometry, at: Transform, aabb: Aabb) -> bool {
 fn cuts(geometry: &Geometry, at: Transform, bounds: Aabb, aabb: Aabb) -> bool {
     let near = bounds.expanded(bounds.size().element_sum());
     let part = Aabb { min: aabb.min.max(near.min), max: aabb.max.min(near.max) };
-    let half = (0.5 * part.size()).to_array().map(limits::nearest_length);
+    let half = (0.5 * part.size()).to_array().map(limits::clamp_length);
     Polygon::make_box(half[0], half[1]).is_ok_and(|part_box| {
         collide::overlap(geometry, at, &part_box.into(), Transform::from_position(part.center()))
     })

@@ -18,19 +18,21 @@ pub(super) fn find(
     let has_crossed =
         |pair: &[ShapeId; 2]| sees(pair[0], pair[1], model) && met(*pair, swept_paths, model);
     for (body, sweep) in swept_paths.iter() {
-        for shape in shapes.ring(bodies.frame[body].first_shape) {
+        for shape in shapes.ring(bodies.poses[body].first_shape) {
             let info = &shapes.info[shape];
             if !info.flags.contains(ShapeFlags::SENSOR_EVENTS) {
                 continue;
             }
             let path = sweep.bounds(&shapes.geometry[shape]);
             if info.is_sensor() {
-                let pairs =
-                    broad_phase.shapes_near(ShapeSet::SOLID, path).map(|visitor| [shape, visitor]);
+                let pairs = broad_phase
+                    .shapes_near(ShapeSet::SOLID, path.into())
+                    .map(|visitor| [shape, visitor]);
                 crossings.extend(pairs.filter(has_crossed));
             } else {
-                let pairs =
-                    broad_phase.shapes_near(ShapeSet::SENSORS, path).map(|sensor| [sensor, shape]);
+                let pairs = broad_phase
+                    .shapes_near(ShapeSet::SENSORS, path.into())
+                    .map(|sensor| [sensor, shape]);
                 crossings.extend(pairs.filter(has_crossed));
             }
         }
@@ -50,6 +52,7 @@ fn met(pair: [ShapeId; 2], swept_paths: &SweptPaths, model: &Model) -> bool {
     let Impact::Hit { fraction, normal, .. } = impact else { return false };
     // Shapes that start less than a slop apart hit at once, even if they then slide or part.
     fraction > 0.0
-        || normal.dot(sweep_a.shift() - sweep_b.shift()) > tolerance.speculative_distance()
+        || normal.dot(sweep_a.translation() - sweep_b.translation())
+            > tolerance.speculative_distance()
             && !collide::overlap(a, sweep_a.transform(0.0), b, sweep_b.transform(0.0))
 }

@@ -43,7 +43,7 @@ pub(super) fn find_visitors(
             other => collide::overlap(geometry, at, other, other_at),
         }
     };
-    broad_phase.query(ShapeSet::SOLID, geometry.aabb(at)).for_each(
+    broad_phase.query(ShapeSet::SOLID, model.shape_bounds(sensor)).for_each(
         |Candidate { shape, circle }| {
             // The cheaper test comes first. A disc that misses then costs no look at its shape.
             let is_visitor = match circle {

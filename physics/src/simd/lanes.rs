@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Mul, Sub};
 
-use fearless_simd::{Simd, f32x8, prelude::*};
+use fearless_simd::{Simd, f32x8, mask32x8, prelude::*, u32x8};
 use glam::Vec2;
 
 /// The width of every kernel. It is the same on every level, because it decides the solve order.
@@ -33,6 +33,23 @@ pub(crate) fn set_lanes(mut mask: u64) -> impl Iterator<Item = usize> {
         mask &= mask.checked_sub(1)?;
         Some(lane)
     })
+}
+
+/// The indices of the bits that are set in `byte`, from the lowest, followed by zeros.
+#[inline(always)]
+pub(crate) fn set_bits<S: Simd>(simd: S, byte: u8) -> u32x8<S> {
+    static TABLE: [[u32; LANES]; 256] = {
+        let (mut table, mut entry) = ([[0; LANES]; 256], 0);
+        while entry < 256 * LANES {
+            let (byte, bit) = (entry / LANES, entry % LANES);
+            if byte >> bit & 1 == 1 {
+                table[byte][(byte % (1 << bit)).count_ones() as usize] = bit as u32;
+            }
+            entry += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)].simd_into(simd)
 }
 
 /// The smaller of each lane, or `b` on a tie or a NaN.
@@ -132,6 +149,17 @@ pub(crate) struct Vec2x8<S: Simd> {
 }
 
 impl<S: Simd> Vec2x8<S> {
+    #[inline(always)]
+    pub fn splat(simd: S, Vec2 { x, y }: Vec2) -> Self {
+        Self { x: f32x8::splat(simd, x), y: f32x8::splat(simd, y) }
+    }
+
+    /// `a` in the lanes where `mask` is set, and `b` in the others.
+    #[inline(always)]
+    pub fn select(mask: mask32x8<S>, a: Self, b: Self) -> Self {
+        Self { x: mask.select(a.x, b.x), y: mask.select(a.y, b.y) }
+    }
+
     #[inline(always)]
     pub fn dot(self, other: Self) -> f32x8<S> {
         self.x * other.x + self.y * other.y

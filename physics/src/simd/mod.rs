@@ -11,7 +11,7 @@ mod quads;
 pub(crate) use fearless_simd::{Simd, f32x8, i32x8, mask32x8, prelude::*, u32x8};
 pub(crate) use lanes::{
     LANE_INDICES, LANES, Lanes, Vec2Lanes, Vec2x8, map_lanes, max, min, reciprocal_or_zero,
-    set_lanes, window,
+    set_bits, set_lanes, window,
 };
 pub use level::SimdLevel;
 pub(crate) use level::{HAS_SCALAR, dispatch, outlined};

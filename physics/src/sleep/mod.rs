@@ -87,8 +87,9 @@ impl Islands {
         }
         // A recycled contact persists until its bodies have moved by the recycle distance.
         let reach = 2.0 * settings.speculative_distance() + settings.contact_recycle_distance;
-        let aabb = shapes.geometry[shape].aabb(bodies.transform(info.body)).expanded(reach);
-        let near = graph.broad_phase.shapes_near(ShapeSet::MOVING, aabb).map(|id| &shapes.info[id]);
+        let bounds = model.shape_bounds(shape).expanded(reach);
+        let near =
+            graph.broad_phase.shapes_near(ShapeSet::MOVING, bounds).map(|id| &shapes.info[id]);
         let touched = near.filter(|other| other.may_touch(info)).map(|other| other.body);
         graph.to_wake.extend(touched.filter(|&body| !bodies.motion[body].is_awake_to_user()));
         self.wake_listed(model, graph);
@@ -172,7 +173,7 @@ fn can_keep_touch(island: u32, pair: ShapePair, model: &Model) -> bool {
     let motions = [a, b].map(|info| &model.bodies.motion[info.body]);
     let is_near = || {
         let reach = 2.0 * model.settings.speculative_distance();
-        model.shape_aabb(pair[0]).expanded(reach).overlaps(model.shape_aabb(pair[1]))
+        model.shape_bounds(pair[0]).expanded(reach).overlaps(model.shape_bounds(pair[1]))
     };
     let is_fixed = |it: &&Motion| it.is(BodyFlags::ENABLED) && !it.can_move();
     motions.iter().all(|it| it.island == island)
@@ -184,10 +185,10 @@ fn wake_body(body: BodyId, Model { bodies, shapes, .. }: &mut Model, graph: &mut
     motion.flags.insert(BodyFlags::AWAKE);
     (motion.island, motion.rest_time) = (NONE, 0.0);
     if motion.is(BodyFlags::DISC) {
-        graph.broad_phase.discs.join(body, motion);
+        graph.broad_phase.discs.enter_grid(body, motion);
     } else {
         bodies.list_as_awake(body);
         // Its contacts that were not touching were dropped, and must be found again.
-        graph.broad_phase.trees.mark(shapes, bodies.frame[body].first_shape);
+        graph.broad_phase.trees.mark(shapes, bodies.poses[body].first_shape);
     }
 }

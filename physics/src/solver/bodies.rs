@@ -17,50 +17,51 @@ use crate::model::{Bodies, BodyFlags, Model};
 use crate::simd::*;
 use crate::tasks::Workers;
 
-/// Fewer rows than this are done before another worker could start on them.
-pub(super) const LEAST_ROWS: usize = 1024;
+/// Fewer bodies than this are done before another worker could start on them.
+pub(super) const MIN_BODIES_PER_TASK: usize = 1024;
 
-/// The angular row of a body that cannot turn.
-pub(super) const UNTURNED: Quad = Quad([0.0, 1.0, 0.0, 0.0]);
+/// The angular state of a body that cannot turn.
+pub(super) const NO_ROTATION: Quad = Quad([0.0, 1.0, 0.0, 0.0]);
 
 #[derive(Debug, Default)]
 pub(super) struct SolverBodies {
     /// Velocity and displacement.
     pub linear: Vec<Quad>,
-    /// Spin, the cosine and sine of the turn so far, and a mark. That is the inverse inertia until
-    /// the constraints are prepared. From then on it only tells, by NaN, that the body has overflowed.
+    /// Angular velocity, the cosine and sine of the rotation so far, and a fourth number. That holds
+    /// the inverse inertia until the constraints are prepared. From then on it is the overflow mark:
+    /// NaN if a constraint has overflowed on the body.
     pub angular: Vec<Quad>,
     /// Each disc's centre, radius and inverse mass.
     pub discs: Vec<Quad>,
-    /// From the ground on.
+    /// One per body from the ground on.
     masses: Vec<Mass>,
-    /// The [`packed_xy`] of the linear rows before the constraints of the current sub-step.
+    /// The [`packed_xy`] of the linear states before the constraints of the current sub-step.
     unconstrained: Vec<[Lanes; 2]>,
-    /// From `first_forced` on.
+    /// One per eight bodies from `first_forced` on.
     linear_forcing: Vec<LinearForcing>,
-    /// From `first_turning` on.
+    /// One per eight bodies from `first_turning` on.
     angular_forcing: Vec<AngularForcing>,
     /// False if only constraints can change a velocity.
     pub are_forced: bool,
-    /// The ground's row.
+    /// The ground's index.
     pub ground: u32,
-    /// No force acts on a row before this one.
+    /// No force acts on a body before this index.
     first_forced: usize,
-    /// No row before this one turns.
-    first_turning: usize,
-    /// So many angular rows are still [`UNTURNED`] from the last step, and need no clearing.
+    /// No body before this index turns.
+    pub first_turning: usize,
+    /// This many angular states are still [`NO_ROTATION`] from the last step, and need no clearing.
     unturned: usize,
 }
 
-/// Some neighbouring rows, for one worker. There are whole chunks of eight.
+/// A range of consecutive bodies, for one worker. Its length is a multiple of eight.
 pub(super) struct BodyRange<'a> {
     pub start: usize,
     pub linear: &'a mut [Quad],
     pub angular: &'a mut [Quad],
     pub unconstrained: &'a mut [[Lanes; 2]],
-    /// For its last chunks. Those before are known not to be forced.
+    /// For its last chunks of eight. No force acts on the chunks before those.
     pub linear_forcing: &'a mut [LinearForcing],
-    /// For its last chunks. Those before are known not to turn.
+    /// For its last chunks of eight. No body in the chunks before those turns.
     pub angular_forcing: &'a mut [AngularForcing],
 }
 
@@ -72,12 +73,12 @@ impl SolverBodies {
         let unturned = std::mem::take(&mut self.unturned);
         self.ground = ground as u32;
         let are_discs_forced = model.settings.gravity != Vec2::ZERO
-            || discs.needs.intersects(BodyFlags::FORCED | BodyFlags::SPINS);
+            || discs.features.intersects(BodyFlags::FORCED | BodyFlags::SPINS);
         self.first_forced = if are_discs_forced { 0 } else { ground };
         self.are_forced = are_discs_forced || !awake.is_empty();
-        self.first_turning = if discs.needs.contains(BodyFlags::SPINS) { 0 } else { ground };
+        self.first_turning = if discs.features.contains(BodyFlags::SPINS) { 0 } else { ground };
         self.linear.resize(len, Quad::default());
-        self.angular.resize(len, UNTURNED);
+        self.angular.resize(len, NO_ROTATION);
         self.unconstrained.resize(len / LANES, Default::default());
         self.linear_forcing.resize((len - self.first_forced) / LANES, LinearForcing::default());
         self.angular_forcing.resize((len - self.first_turning) / LANES, AngularForcing::default());
@@ -104,23 +105,24 @@ impl SolverBodies {
         (self.discs, self.masses) = (circles, masses);
     }
 
-    /// Only general contacts write the angular rows of discs that cannot turn.
+    /// Call this in a step with no two-body contacts. Only those write the angular states of discs
+    /// that cannot turn, so the next step need not clear them.
     pub fn note_no_contacts(&mut self) {
         self.unturned = self.first_turning;
     }
 
-    /// How many rows make one of [`Self::ranges`].
-    pub fn stretch_len(&self, workers: &Workers) -> usize {
-        workers.part_len(self.linear.len(), LEAST_ROWS)
+    /// How many bodies make one of [`Self::ranges`].
+    pub fn range_len(&self, workers: &Workers) -> usize {
+        workers.part_len(self.linear.len(), MIN_BODIES_PER_TASK)
     }
 
-    /// Cuts the rows into parts for `workers`.
+    /// Splits the bodies into ranges for `workers`.
     pub fn ranges(&mut self, workers: &Workers) -> impl Iterator<Item = BodyRange<'_>> {
-        let len = self.stretch_len(workers);
+        let len = self.range_len(workers);
         let (first_forced, mut forced) = (self.first_forced, &mut self.linear_forcing[..]);
         let (first_turning, mut turning) = (self.first_turning, &mut self.angular_forcing[..]);
-        let rows = self.linear.chunks_mut(len).zip(self.angular.chunks_mut(len));
-        let parts = (0..).step_by(len).zip(rows.zip(self.unconstrained.chunks_mut(len / LANES)));
+        let states = self.linear.chunks_mut(len).zip(self.angular.chunks_mut(len));
+        let parts = (0..).step_by(len).zip(states.zip(self.unconstrained.chunks_mut(len / LANES)));
         parts.map(move |(start, ((linear, angular), unconstrained))| {
             let end = start + linear.len();
             let chunks_from = |first: usize| ..end.saturating_sub(first.max(start)) / LANES;
@@ -132,12 +134,12 @@ impl SolverBodies {
         })
     }
 
-    /// The linear and angular rows, for a sweep over constraints.
-    pub fn rows(&mut self) -> [&mut [Quad]; 2] {
+    /// The linear and angular states, for a pass over constraints.
+    pub fn states(&mut self) -> [&mut [Quad]; 2] {
         [&mut self.linear, &mut self.angular]
     }
 
-    /// A body that is not awake has the ground's.
+    /// A body's index in these arrays. One that is not awake has the ground's.
     #[inline]
     pub fn index_of(&self, body: BodyId, bodies: &Bodies) -> u32 {
         let motion = &bodies.motion[body];
@@ -152,27 +154,27 @@ impl SolverBodies {
 
     #[inline(always)]
     pub fn masses(&self) -> Masses<'_> {
-        Masses { first_row: self.ground, masses: &self.masses }
+        Masses { first_body: self.ground, masses: &self.masses }
     }
 
-    /// Per axis.
+    /// The inverse mass along each axis, as one may be locked.
     #[inline(always)]
-    pub fn inverse_mass(&self, row: u32) -> Vec2 {
+    pub fn inverse_mass(&self, index: u32) -> Vec2 {
         self.masses()
-            .get(row)
-            .map_or_else(|| Vec2::splat(self.discs[row as usize].0[3]), |it| it.inverse)
+            .get(index)
+            .map_or_else(|| Vec2::splat(self.discs[index as usize].0[3]), |it| it.inverse)
     }
 
-    /// Whether a constraint has overflowed in any of `rows`.
+    /// Whether a constraint has overflowed in any of `bodies`.
     #[inline(always)]
-    pub fn any_overflowed(&self, rows: Range<usize>) -> bool {
-        self.angular[rows].iter().any(|Quad([.., mark])| mark.is_nan())
+    pub fn any_overflowed(&self, bodies: Range<usize>) -> bool {
+        self.angular[bodies].iter().any(|Quad([.., mark])| mark.is_nan())
     }
 
-    /// The greatest spin of the body in `row`, which must be one that turns.
+    /// The greatest spin of the body at `index`, which must be one that turns.
     #[inline]
-    pub fn max_spin(&self, row: usize) -> f32 {
-        self.angular_forcing[(row - self.first_turning) / LANES].max_spin.0[row % LANES]
+    pub fn max_spin(&self, index: usize) -> f32 {
+        self.angular_forcing[(index - self.first_turning) / LANES].max_spin.0[index % LANES]
     }
 }
 

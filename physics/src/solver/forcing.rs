@@ -8,7 +8,8 @@ use crate::simd::{LANES, Lanes, packed_xy_lanes};
 /// A body may turn by this many radians in a step, unless it allows fast rotation.
 const MAX_TURN: f32 = std::f32::consts::FRAC_PI_4;
 
-/// Its numbers lie as the bodies' velocities do in [`packed_xy`](crate::simd::packed_xy).
+/// The change of eight velocities in a sub-step: each is multiplied by `keep`, and `gain` is added.
+/// The numbers have the layout of [`packed_xy`](crate::simd::packed_xy).
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct LinearForcing {
     /// If not, `gain` and `keep` are out of date.
@@ -26,10 +27,10 @@ impl LinearForcing {
         }
         let gravity_scale = if motion.inverse_mass > 0.0 { motion.gravity_scale } else { 0.0 };
         let acceleration = motion.force * motion.inverse_mass + settings.gravity * gravity_scale;
-        let (gain, (half, place)) =
+        let (gain, (half, lanes)) =
             (settings.limit_speed(motion.unlocked(h * acceleration)), packed_xy_lanes(lane));
-        gain.write_to_slice(&mut self.gain[half].0[place.clone()]);
-        self.keep[half].0[place].fill(damping_factor(motion.linear_damping, h));
+        gain.write_to_slice(&mut self.gain[half].0[lanes.clone()]);
+        self.keep[half].0[lanes].fill(damping_factor(motion.linear_damping, h));
     }
 }
 
@@ -46,7 +47,7 @@ pub(super) struct AngularForcing {
 
 impl AngularForcing {
     #[inline(always)]
-    pub fn set(&mut self, lane: usize, motion: &Motion, frame: &PoseData, params: &StepParams) {
+    pub fn set(&mut self, lane: usize, motion: &Motion, pose: &PoseData, params: &StepParams) {
         if !self.turns {
             *self = Self { turns: true, keep: Lanes([1.0; LANES]), ..Self::default() };
         }
@@ -54,9 +55,9 @@ impl AngularForcing {
         self.max_spin.0[lane] =
             min(if is_fast { f32::MAX } else { MAX_TURN / params.dt }, BodyDef::MAX_SPIN);
         if motion.is(BodyFlags::DYNAMIC) {
-            let gain = params.h * frame.torque * frame.inverse_inertia;
+            let gain = params.h * pose.torque * pose.inverse_inertia;
             self.gain.0[lane] = clamp(gain, -BodyDef::MAX_SPIN, BodyDef::MAX_SPIN);
-            self.keep.0[lane] = damping_factor(frame.angular_damping, params.h);
+            self.keep.0[lane] = damping_factor(pose.angular_damping, params.h);
         }
     }
 }

@@ -22,6 +22,7 @@ use crate::tasks::Workers;
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Source {
     DiscPair(PairId),
+    DiscShape(u32),
     Manifold(u32),
 }
 
@@ -81,7 +82,7 @@ impl ImmovableSolver {
                     &contacts[at],
                     body_indices[at],
                     bodies,
-                    (params.warm_share, max_load),
+                    (params.warm_start_scale, max_load),
                 );
             }
             batch
@@ -99,6 +100,10 @@ impl ImmovableSolver {
                         let [normal, tangent] = impulses;
                         *graph.contacts.disc_pairs.impulse_mut(pair) =
                             PairImpulse { normal, tangent };
+                    }
+                    Source::DiscShape(index) => {
+                        graph.contacts.disc_shapes.contacts[index as usize].impulses.immovable =
+                            impulses;
                     }
                     Source::Manifold(index) => {
                         graph.contacts.manifolds.records[index].immovable_impulses = impulses;
@@ -126,7 +131,7 @@ impl Stage for ImmovableSolver {
         let StepParams { level, inverse_h, fixed_spring: spring, .. } = *params;
         let mut left = &mut self.batches[..];
         let take = |len| left.split_off_mut(..len).unwrap_or_default();
-        self.schedule.solve(workers, bodies.rows(), take, |batches, run| {
+        self.schedule.solve(workers, bodies.states(), take, |batches, run| {
             dispatch!(level, simd => for (batch, access) in batches.iter_mut().zip(run) {
                 batch.solve(simd, access, pass, &spring, inverse_h);
             });
@@ -141,14 +146,14 @@ impl ImmovableBatch {
         contact: &ImmovableContact,
         body_indices: [u32; 2],
         bodies: &SolverBodies,
-        (warm_share, max_load): (f32, f32),
+        (warm_start_scale, max_load): (f32, f32),
     ) {
         let away = [-contact.site.normal, contact.site.normal];
         let speeds = [0, 1].map(|own| {
             let Quad([x, y, ..]) = bodies.linear[body_indices[own] as usize];
             Vec2::new(x, y).dot(away[own])
         });
-        let impulses = contact.impulses.map(|impulse| math::max(impulse, 0.0) * warm_share);
+        let impulses = contact.impulses.map(|impulse| math::max(impulse, 0.0) * warm_start_scale);
         // A spring's depth is proportional to its load, so the loads tell how much of the overlap
         // each body caused. A load above that of the deepest crowd means that the body is trapped in
         // a heap, and the excess is charged to the other, which then makes room.

@@ -11,10 +11,10 @@ impl BodyRange<'_> {
     pub fn integrate_velocities<S: Simd>(&mut self, simd: S, repeat: bool) {
         let unforced = self.unforced_chunks();
         let chunks = self.linear.as_chunks_mut().0.iter_mut().zip(&mut *self.unconstrained);
-        for (chunk, (rows, unconstrained)) in chunks.enumerate() {
+        for (chunk, (states, unconstrained)) in chunks.enumerate() {
             let forcing =
                 self.linear_forcing.get(chunk.wrapping_sub(unforced)).filter(|it| it.is_forced);
-            let pairs = load_quad_pairs(simd, rows);
+            let pairs = load_quad_pairs(simd, states);
             let mut velocities = packed_xy(pairs);
             for (half, velocity) in velocities.iter_mut().enumerate() {
                 let free = match forcing {
@@ -26,25 +26,25 @@ impl BodyRange<'_> {
                 unconstrained[half].store(free);
             }
             if repeat || forcing.is_some() {
-                store_quad_pairs(with_packed_xy(pairs, velocities), rows);
+                store_quad_pairs(with_packed_xy(pairs, velocities), states);
             }
         }
-        for (rows, forcing) in self.turning() {
-            let [old, cos, sin, mark] = load_quads(simd, rows);
+        for (states, forcing) in self.turning() {
+            let [old, cos, sin, mark] = load_quads(simd, states);
             let free = old * forcing.keep.load(simd) + forcing.gain.load(simd);
             let new = if repeat { free + (old - forcing.unconstrained.load(simd)) } else { free };
             forcing.unconstrained.store(free);
-            store_quads([new, cos, sin, mark], rows);
+            store_quads([new, cos, sin, mark], states);
         }
     }
 
     /// Moves and turns the bodies for `h` seconds, no faster than their limits.
     #[inline(always)]
     pub fn integrate_positions<S: Simd>(&mut self, simd: S, h: f32, speed_limit: f32) {
-        for rows in self.linear.as_chunks_mut().0 {
-            prefetch_next_page(rows);
-            // Far below the speed limit, rows can be moved as they lie, with no transposing.
-            let (mut pairs, zero) = (load_quad_pairs(simd, rows), f32x8::splat(simd, 0.0));
+        for states in self.linear.as_chunks_mut().0 {
+            prefetch_next_page(states);
+            // Far below the speed limit, the states can be integrated without transposing them.
+            let (mut pairs, zero) = (load_quad_pairs(simd, states), f32x8::splat(simd, 0.0));
             let mut greatest = zero;
             for pair in &mut pairs {
                 let velocities = zero.slide_within_blocks::<2>(*pair);
@@ -52,34 +52,34 @@ impl BodyRange<'_> {
                 *pair += velocities * h;
             }
             if greatest.simd_lt(0.7 * speed_limit).all_true() {
-                store_quad_pairs(pairs, rows);
+                store_quad_pairs(pairs, states);
                 continue;
             }
-            let [x, y, dx, dy] = load_quads(simd, rows);
+            let [x, y, dx, dy] = load_quads(simd, states);
             let speed_squared = x * x + y * y;
             let too_fast = speed_squared.simd_gt(speed_limit * speed_limit);
             let time = too_fast.select(h * speed_limit / speed_squared.sqrt(), zero + h);
-            store_quads([x, y, dx + x * time, dy + y * time], rows);
+            store_quads([x, y, dx + x * time, dy + y * time], states);
         }
-        for (rows, forcing) in self.turning() {
-            let [spin, cos, sin, mark] = load_quads(simd, rows);
+        for (states, forcing) in self.turning() {
+            let [spin, cos, sin, mark] = load_quads(simd, states);
             let limit = forcing.max_spin.load(simd);
             let angle = min(max(spin, -limit), limit) * h;
-            // Going tan(θ) along the tangent and back to the unit circle turns by θ.
+            // A step of tan(θ) along the tangent, projected back to the unit circle, turns by θ.
             let small = min(max(angle, -1.5), 1.5);
             let tangent = angle + small * small * small * (1.0 / 3.0);
             let (cos, sin) = (cos - tangent * sin, sin + tangent * cos);
             let shrink = 1.0 / (cos * cos + sin * sin).sqrt();
-            store_quads([spin, cos * shrink, sin * shrink, mark], rows);
+            store_quads([spin, cos * shrink, sin * shrink, mark], states);
         }
     }
 
-    /// The chunks of angular rows in which some body can turn.
+    /// The chunks of angular states in which some body can turn.
     #[inline(always)]
     fn turning(&mut self) -> impl Iterator<Item = (&mut [Quad; LANES], &mut AngularForcing)> {
         let skipped = self.unturning_chunks();
-        let rows = &mut self.angular.as_chunks_mut().0[skipped..];
-        let chunks = rows.iter_mut().zip(&mut *self.angular_forcing);
+        let states = &mut self.angular.as_chunks_mut().0[skipped..];
+        let chunks = states.iter_mut().zip(&mut *self.angular_forcing);
         chunks.filter(|(_, forcing)| forcing.turns)
     }
 }

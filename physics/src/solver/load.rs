@@ -1,11 +1,11 @@
-//! Fills a stretch of the solver's rows from the world's bodies.
+//! Fills a range of the solver's bodies from the world's bodies.
 
 use std::ops::Range;
 
 use glam::Vec2;
 
 use super::StepParams;
-use super::bodies::{BodyRange, UNTURNED};
+use super::bodies::{BodyRange, NO_ROTATION};
 use super::masses::Mass;
 use crate::broad_phase::Discs;
 use crate::id::BodyId;
@@ -13,30 +13,31 @@ use crate::model::{Bodies, BodyFlags, Model};
 use crate::simd::*;
 
 impl BodyRange<'_> {
-    /// Readies it for loading. The first `unturned` angular rows of all are clear already.
+    /// Readies the range for loading. The solver's first `unturned` angular states are already clear.
     pub fn clear(&mut self, unturned: usize) {
         let clean = unturned.saturating_sub(self.start).min(self.angular.len());
         let (clean, stale) = self.angular.split_at_mut(clean);
         debug_assert!(
-            clean.iter().all(|row| row.0.map(f32::to_bits) == UNTURNED.0.map(f32::to_bits))
+            clean.iter().all(|state| state.0.map(f32::to_bits) == NO_ROTATION.0.map(f32::to_bits))
         );
-        stale.fill(UNTURNED);
+        stale.fill(NO_ROTATION);
         self.linear_forcing.iter_mut().for_each(|forcing| forcing.is_forced = false);
         self.angular_forcing.iter_mut().for_each(|forcing| forcing.turns = false);
     }
 
-    /// The places in the grid of its discs.
-    fn disc_places(&self, discs: &Discs) -> Range<usize> {
+    /// The grid indices of the range's discs.
+    fn disc_indices(&self, discs: &Discs) -> Range<usize> {
         let end = discs.grid.len().min(self.start + self.linear.len());
         self.start.min(end)..end
     }
 
-    /// Fills the stretch's first rows, one per circle.
+    /// Fills the states of the range's discs, which come first, and their `circles`.
     pub fn load_discs(&mut self, circles: &mut [Quad], params: &StepParams, discs: &Discs) {
-        let places = self.disc_places(discs);
-        let rows = self.linear.as_chunks_mut::<LANES>().0.iter_mut().zip(circles.as_chunks_mut().0);
+        let indices = self.disc_indices(discs);
+        let chunks =
+            self.linear.as_chunks_mut::<LANES>().0.iter_mut().zip(circles.as_chunks_mut().0);
         dispatch!(params.level, simd => {
-            for (start, (linear, circles)) in places.step_by(LANES).zip(rows) {
+            for (start, (linear, circles)) in indices.step_by(LANES).zip(chunks) {
                 let [vx, vy, inverse_mass, zero] = columns(simd, #[inline(always)] |lane| {
                     let state = discs.states.get(start + lane).copied().unwrap_or_default();
                     Quad([state.velocity.x, state.velocity.y, state.inverse_mass, 0.0])
@@ -49,19 +50,20 @@ impl BodyRange<'_> {
     }
 
     pub fn force_discs(&mut self, params: &StepParams, model: &Model, discs: &Discs) {
-        let (places, has_gravity) = (self.disc_places(discs), model.settings.gravity != Vec2::ZERO);
-        let states = discs.states[places.clone()].iter().zip(&discs.grid.items()[places]);
-        for (place, (state, disc)) in states.enumerate() {
+        let (indices, has_gravity) =
+            (self.disc_indices(discs), model.settings.gravity != Vec2::ZERO);
+        let states = discs.states[indices.clone()].iter().zip(&discs.grid.items()[indices]);
+        for (index, (state, disc)) in states.enumerate() {
             if has_gravity || state.flags.intersects(BodyFlags::FORCED) {
-                self.load_forces(place, disc.body, params, model);
+                self.load_forces(index, disc.body, params, model);
             }
             if state.flags.contains(BodyFlags::SPINS) {
-                self.load_spin(place, disc.body, params, &model.bodies);
+                self.load_spin(index, disc.body, params, &model.bodies);
             }
         }
     }
 
-    /// Fills the stretch's last rows, one per mass.
+    /// Fills the states of the range's other bodies, which come last, and their `masses`.
     pub fn load_others(
         &mut self,
         masses: &mut [Mass],
@@ -70,34 +72,34 @@ impl BodyRange<'_> {
         model: &Model,
     ) {
         let bodies = &model.bodies;
-        for (place, mass) in (self.linear.len() - masses.len()..).zip(masses) {
-            let Some(&body) = bodies.awake.get((self.start + place).wrapping_sub(ground + 1))
+        for (index, mass) in (self.linear.len() - masses.len()..).zip(masses) {
+            let Some(&body) = bodies.awake.get((self.start + index).wrapping_sub(ground + 1))
             else {
-                (self.linear[place], *mass) = Default::default();
+                (self.linear[index], *mass) = Default::default();
                 continue;
             };
             let motion = &bodies.motion[body];
             let is_dynamic = motion.is(BodyFlags::DYNAMIC);
-            self.linear[place] = Quad([motion.velocity.x, motion.velocity.y, 0.0, 0.0]);
+            self.linear[index] = Quad([motion.velocity.x, motion.velocity.y, 0.0, 0.0]);
             *mass = Mass { inverse: motion.unlocked(Vec2::splat(motion.inverse_mass)), is_dynamic };
             if is_dynamic {
-                self.load_forces(place, body, params, model);
+                self.load_forces(index, body, params, model);
             }
-            self.load_spin(place, body, params, bodies);
+            self.load_spin(index, body, params, bodies);
         }
     }
 
     #[inline(always)]
-    fn load_forces(&mut self, place: usize, body: BodyId, params: &StepParams, model: &Model) {
-        let (chunk, motion) = (place / LANES - self.unforced_chunks(), &model.bodies.motion[body]);
-        self.linear_forcing[chunk].set(place % LANES, motion, &model.settings, params.h);
+    fn load_forces(&mut self, index: usize, body: BodyId, params: &StepParams, model: &Model) {
+        let (chunk, motion) = (index / LANES - self.unforced_chunks(), &model.bodies.motion[body]);
+        self.linear_forcing[chunk].set(index % LANES, motion, &model.settings, params.h);
     }
 
     #[inline(always)]
-    fn load_spin(&mut self, place: usize, body: BodyId, params: &StepParams, bodies: &Bodies) {
-        let frame = &bodies.frame[body];
-        self.angular[place] = Quad([frame.angular_velocity, 1.0, 0.0, frame.inverse_inertia]);
-        let chunk = place / LANES - self.unturning_chunks();
-        self.angular_forcing[chunk].set(place % LANES, &bodies.motion[body], frame, params);
+    fn load_spin(&mut self, index: usize, body: BodyId, params: &StepParams, bodies: &Bodies) {
+        let pose = &bodies.poses[body];
+        self.angular[index] = Quad([pose.angular_velocity, 1.0, 0.0, pose.inverse_inertia]);
+        let chunk = index / LANES - self.unturning_chunks();
+        self.angular_forcing[chunk].set(index % LANES, &bodies.motion[body], pose, params);
     }
 }

@@ -1,4 +1,4 @@
-//! How the bodies that are not discs take an impulse.
+//! The inverse masses of the solver's bodies that are not discs.
 
 use glam::Vec2;
 
@@ -9,27 +9,28 @@ pub(super) struct Mass {
     pub is_dynamic: bool,
 }
 
-/// The masses of some rows. Every other row is dynamic, as is every row of the default.
+/// The masses of the solver's bodies from `first_body` on. Every other body is dynamic, so the default
+/// stands for bodies that are all dynamic.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Masses<'a> {
-    pub first_row: u32,
+    pub first_body: u32,
     pub masses: &'a [Mass],
 }
 
 impl<'a> Masses<'a> {
     #[inline(always)]
-    pub fn get(self, row: u32) -> Option<&'a Mass> {
-        self.masses.get(row.wrapping_sub(self.first_row) as usize)
+    pub fn get(self, index: u32) -> Option<&'a Mass> {
+        self.masses.get(index.wrapping_sub(self.first_body) as usize)
     }
 
-    /// Whether that is known without a look at each.
+    /// True if there are no masses to look at, as in the default.
     pub fn are_all_dynamic(self) -> bool {
         self.masses.is_empty()
     }
 
-    /// Whether no constraint can move the body in `row`.
+    /// Whether no constraint can move the body at `index`.
     #[inline(always)]
-    pub fn is_fixed(self, row: u32) -> bool {
-        self.get(row).is_some_and(|mass| !mass.is_dynamic)
+    pub fn is_fixed(self, index: u32) -> bool {
+        self.get(index).is_some_and(|mass| !mass.is_dynamic)
     }
 }

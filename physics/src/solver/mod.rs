@@ -25,7 +25,7 @@ mod softness;
 mod stage;
 mod travel;
 
-use crate::contact::ContactGraph;
+use crate::contact::{ContactGraph, Context, DiscContactFlags, PerKind};
 use crate::math::both;
 use crate::model::{EventBuffers, Model};
 use crate::simd::dispatch;
@@ -35,7 +35,7 @@ use contacts::ContactSolver;
 use immovable::ImmovableSolver;
 use joints::JointSolver;
 use motors::MotorSolver;
-use pairs::PairSolver;
+use pairs::{PairSolver, WallSolver};
 pub(crate) use params::StepParams;
 use stage::{Pass, Stage};
 
@@ -50,7 +50,10 @@ pub(crate) struct Solver {
     motors: MotorSolver,
     pairs: PairSolver,
     immovable: ImmovableSolver,
-    contacts: ContactSolver,
+    /// The contacts between a disc and another shape, apart from those in `walls`.
+    disc_shapes: ContactSolver,
+    manifolds: ContactSolver,
+    walls: WallSolver,
 }
 
 impl Solver {
@@ -62,29 +65,52 @@ impl Solver {
         model: &mut Model,
         graph: &ContactGraph,
     ) {
-        let Self { bodies, joints, motors, pairs, immovable, contacts } = self;
-        bodies.load(workers, params, model, &graph.broad_phase.discs);
-        joints.prepare(workers, params, model, bodies);
-        immovable.contacts.clear();
-        pairs.prepare(workers, params, (model, graph), bodies, &mut immovable.contacts);
-        let manifolds = &graph.contacts.manifolds;
+        self.bodies.load(workers, params, model, &graph.broad_phase.discs);
+        self.joints.prepare(workers, params, model, &self.bodies);
+        self.prepare_contacts(workers, params, model, graph);
+        self.motors.prepare(workers, params, model, &graph.broad_phase.discs, &mut self.bodies);
+        if !self.has_two_body_contacts() {
+            self.bodies.note_no_contacts();
+        }
+    }
+
+    fn prepare_contacts(
+        &mut self,
+        workers: &Workers,
+        params: &StepParams,
+        model: &Model,
+        graph: &ContactGraph,
+    ) {
+        let (bodies, context) = (&self.bodies, graph.context(model));
         let index_of = |body| bodies.index_of(body, &model.bodies);
+        let immovable = &mut self.immovable.contacts;
+        immovable.clear();
+        self.pairs.prepare(workers, params, (model, graph), bodies, immovable);
+
+        let contacts = &graph.contacts.disc_shapes.contacts[..];
+        self.walls.prepare(workers, params, (context, contacts), bodies);
+        let len = workers.part_len(contacts.len(), 1024);
+        let touching = contacts.chunks(len).enumerate().map(|(part, contacts)| {
+            let numbered = ((part * len) as u32..).zip(contacts);
+            let others = numbered.filter(|(_, it)| !it.flags.contains(DiscContactFlags::WALL));
+            others.map(|(index, it)| (index, [index_of(it.body), it.disc]))
+        });
+        self.disc_shapes.select(workers, touching, bodies);
+        self.disc_shapes.prepare(workers, params, (context, contacts), bodies, immovable);
+
+        let manifolds = &graph.contacts.manifolds;
         let touching = manifolds
             .to_solve()
             .map(|part| part.iter().map(|&(contact, pair)| (contact, both(pair, index_of))));
-        contacts.select(workers, touching, bodies);
-        contacts.prepare(
-            workers,
-            params,
-            (model, manifolds.records.as_slice()),
-            bodies,
-            &mut immovable.contacts,
-        );
-        immovable.prepare(workers, params, model, bodies);
-        motors.prepare(workers, params, model, &graph.broad_phase.discs, bodies);
-        if contacts.is_empty() {
-            bodies.note_no_contacts();
-        }
+        self.manifolds.select(workers, touching, bodies);
+        let records = manifolds.records.as_slice();
+        self.manifolds.prepare(workers, params, (context, records), bodies, immovable);
+
+        self.immovable.prepare(workers, params, model, bodies);
+    }
+
+    fn has_two_body_contacts(&self) -> bool {
+        !(self.disc_shapes.is_empty() && self.manifolds.is_empty())
     }
 
     /// Runs the sub-steps.
@@ -118,16 +144,26 @@ impl Solver {
     /// bodies. Each immovable contact is also in the batches of its own kind, and so is counted.
     fn is_dense(&self) -> bool {
         let has_only_pairs =
-            self.joints.is_empty() && self.motors.is_empty() && self.contacts.is_empty();
-        !has_only_pairs || BODIES_PER_BATCH * self.pairs.batch_count() > self.bodies.linear.len()
+            self.joints.is_empty() && self.motors.is_empty() && !self.has_two_body_contacts();
+        let batch_count = self.pairs.batch_count() + self.walls.batch_count();
+        !has_only_pairs || BODIES_PER_BATCH * batch_count > self.bodies.linear.len()
     }
 
     fn run_pass(&mut self, workers: &Workers, pass: Pass, params: &StepParams) {
-        let Self { bodies, joints, motors, pairs, immovable, contacts } = self;
+        let Self { bodies, joints, motors, pairs, immovable, disc_shapes, manifolds, walls } = self;
         // The stage that is solved last is satisfied best. So joints follow the contacts between
         // dynamic bodies, and the contacts with static and kinematic bodies follow all.
-        let stages: [&mut dyn Stage; _] =
-            [motors, pairs, immovable, &mut contacts.dynamic, joints, &mut contacts.fixed];
+        let stages: [&mut dyn Stage; _] = [
+            motors,
+            pairs,
+            immovable,
+            &mut disc_shapes.dynamic,
+            &mut manifolds.dynamic,
+            joints,
+            &mut manifolds.fixed,
+            &mut disc_shapes.fixed,
+            walls,
+        ];
         for stage in stages {
             stage.solve(workers, pass, params, bodies);
         }
@@ -143,15 +179,16 @@ impl Solver {
     ) {
         self.joints.store(workers, &mut model.joints, &mut events.joints);
         self.motors.store(workers, &mut model.drives, &self.bodies);
-        self.pairs.store(workers, &mut graph.contacts.disc_pairs);
-        self.contacts.store(
-            workers,
-            model,
-            graph.contacts.manifolds.records.as_mut_slice(),
-            &mut events.hits,
-        );
-        self.immovable.store(model, graph, &mut events.hits);
-        self.pairs.report_hits(workers, model, &graph.broad_phase.discs, &mut events.hits);
+        let (context, hits) =
+            (Context { model, broad_phase: &graph.broad_phase }, &mut events.hits);
+        let PerKind { manifolds, disc_shapes, disc_pairs } = &mut graph.contacts;
+        self.pairs.store(workers, disc_pairs);
+        self.pairs.report_hits(workers, model, &graph.broad_phase.discs, hits);
+        self.walls.store(workers, &mut disc_shapes.contacts, &self.bodies);
+        self.walls.report_hits(workers, (context, &disc_shapes.contacts), hits);
+        self.disc_shapes.store(workers, context, &mut disc_shapes.contacts, hits);
+        self.manifolds.store(workers, context, manifolds.records.as_mut_slice(), hits);
+        self.immovable.store(model, graph, hits);
         events.hits.sort_unstable_by_key(|hit| (hit.shape_a, hit.shape_b));
     }
 
@@ -163,7 +200,7 @@ impl Solver {
         model: &mut Model,
         graph: &mut ContactGraph,
     ) -> f32 {
-        let has_contacts = !self.contacts.is_empty();
+        let has_contacts = self.has_two_body_contacts();
         finish::move_bodies(
             workers,
             params,

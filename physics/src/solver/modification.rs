@@ -1,4 +1,4 @@
-//! What a push rule does to a contact, in lanes. Disc pairs and other contacts share it.
+//! Contact modification: what a push rule does to a contact, in lanes. Every kind of contact uses it.
 
 use glam::Vec2;
 
@@ -10,7 +10,7 @@ use crate::simd::*;
 
 /// A body that feels less than its share of a contact makes energy, and one that feels nothing
 /// pushes with infinite strength, through walls too. So the acceleration that it can give is
-/// limited, in m/s². While it moves, the limit is what nudges a row of some thirty units along, and
+/// limited, in m/s². While it moves, the limit is what nudges a queue of some thirty units along, and
 /// is too little to shoot one out of a pinch.
 const NUDGE_ACCELERATION: f32 = 300.0;
 
@@ -20,15 +20,15 @@ pub(super) const STAND_ACCELERATION: f32 = 3000.0;
 /// The speed in m/s above which a body counts as moving.
 const MOVING_SPEED: f32 = 0.25;
 
-/// A slanted normal lets bodies slide into each other with no work done. Blocks do not give way,
-/// so a deep overlap between them would shoot one out of a pinch. Their slip fades out over this
+/// A slanted normal lets bodies slide into each other with no work done. Immovable bodies do not give
+/// way, so a deep overlap between them would shoot one out of a pinch. Their slip fades out over this
 /// depth, in metres.
 const IMMOVABLE_SLIP_DEPTH: f32 = 0.04;
 
 /// The limit of a contact that both bodies feel alike.
 pub(super) const NO_LIMIT: f32 = f32::MAX;
 
-/// A body as the rules see it: the velocity that it wants, its speed squared, and its class's line.
+/// A body as the rules see it: the velocity that it wants, its speed squared, and its class's index.
 #[inline(always)]
 pub(super) fn modification_input(
     body: BodyId,
@@ -38,7 +38,7 @@ pub(super) fn modification_input(
     let Model { bodies, drives, push_rules, .. } = model;
     let Vec2 { x, y } =
         if flags.contains(BodyFlags::DRIVEN) { drives.motors[body].target } else { velocity };
-    Quad([x, y, velocity.length_squared(), push_rules.line(bodies.classes[body]) as f32])
+    Quad([x, y, velocity.length_squared(), push_rules.class_index(bodies.classes[body]) as f32])
 }
 
 /// The rules of eight contacts.
@@ -46,8 +46,8 @@ pub(super) struct Modification<S: Simd> {
     /// The factor on each body's inverse mass.
     pub scales: [f32x8<S>; 2],
     pub normal: Vec2x8<S>,
-    /// The greatest change of relative velocity in a sub-step. Zero for a block, which has its
-    /// own solver.
+    /// The greatest change of relative velocity in a sub-step. Zero if neither body may move the
+    /// other, as such a contact has its own solver.
     pub limit: f32x8<S>,
 }
 
@@ -63,7 +63,7 @@ impl<S: Simd> Modification<S> {
     ) -> Self {
         let (simd, rules, scale) = (normal.x.simd, &model.push_rules, model.settings.length_scale);
         let index = (a[3] * rules.stride() as f32 + b[3]).to_int::<i32x8<S>>().cast_unsigned();
-        let [scale_a, scale_b, slip, _] = gather(simd, rules.rows(), &index.into());
+        let [scale_a, scale_b, slip, _] = gather(simd, rules.quads(), &index.into());
 
         let moving = MOVING_SPEED * scale;
         let winner_moves = scale_a.simd_lt(scale_b).select(a[2], b[2]).simd_gt(moving * moving);

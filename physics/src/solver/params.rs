@@ -11,8 +11,8 @@ pub(crate) struct StepParams {
     /// The length of a sub-step.
     pub h: f32,
     pub(super) inverse_h: f32,
-    /// The share of the last step's impulses to start from.
-    pub(super) warm_share: f32,
+    /// The factor on the last step's impulses, for warm starting.
+    pub(super) warm_start_scale: f32,
     /// For contacts between two dynamic bodies.
     pub(super) spring: Spring,
     /// For contacts with a static or kinematic body.
@@ -28,14 +28,14 @@ impl StepParams {
         let h = dt / sub_steps as f32;
         // A steady force gives less impulse in a shorter sub-step. The reverse is not applied, as
         // it would multiply the impulse of a blow.
-        let warm_share = if h < last_h { h / last_h } else { 1.0 };
+        let warm_start_scale = if h < last_h { h / last_h } else { 1.0 };
         let [spring, fixed_spring] = Spring::for_contacts(&settings.contact_tuning, h);
         Self {
             dt,
             sub_steps,
             h,
             inverse_h: 1.0 / h,
-            warm_share: if settings.enable_warm_starting { warm_share } else { 0.0 },
+            warm_start_scale: if settings.enable_warm_starting { warm_start_scale } else { 0.0 },
             spring,
             fixed_spring,
             speed_limit: settings.maximum_linear_speed,

@@ -1,8 +1,8 @@
-//! The equations of a contact point, in lanes. Disc pairs and other contacts share them.
+//! The equations of a contact point, in lanes. Every kind of contact uses them.
 //!
-//! Each takes the point's accumulated impulse. Those along the normal return its change, which the
-//! next batch may be waiting for, and [`friction_impulse`] its new value. Speeds are of the second body against
-//! the first, so a closing point has a negative normal speed. `mass` is the impulse that changes the
+//! Each takes the point's accumulated impulse. Those along the normal return its change, so that it
+//! can be applied one addition sooner, and [`friction_impulse`] returns its new value. Speeds are of
+//! the second body relative to the first, so a closing point has a negative normal speed. `mass` is the impulse that changes the
 //! speed by 1 m/s.
 
 use super::softness::Softness;

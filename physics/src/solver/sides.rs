@@ -10,11 +10,13 @@ use crate::simd::*;
 /// A speed or spin far beyond any that a body may keep, and whose square is still finite.
 const OVERFLOW: f32 = 1e15;
 
-/// How one of the two bodies takes an impulse.
+/// The inverse mass and inertia of one of the two bodies.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Side {
     pub inverse_mass: Vec2Lanes,
     pub inverse_inertia: Lanes,
+    /// Set if every lane is a disc that cannot turn. Their angular states are then left alone.
+    is_unturning: bool,
 }
 
 impl Side {
@@ -26,18 +28,20 @@ impl Side {
         bodies: &SolverBodies,
     ) {
         for (index, side) in sides.iter_mut().enumerate() {
-            let rows = indices.bodies(index);
+            let lanes = indices.bodies(index);
             let [x, y, inverse_inertia, _] = columns(
                 simd,
                 #[inline(always)]
                 |lane| {
-                    let inverse_mass = bodies.inverse_mass(rows[lane]);
-                    let Quad([.., inverse_inertia]) = bodies.angular[rows[lane] as usize];
+                    let inverse_mass = bodies.inverse_mass(lanes[lane]);
+                    let Quad([.., inverse_inertia]) = bodies.angular[lanes[lane] as usize];
                     Quad([inverse_mass.x, inverse_mass.y, inverse_inertia, 0.0])
                 },
             );
             side.inverse_mass.store(Vec2x8 { x, y });
             side.inverse_inertia.store(inverse_inertia);
+            side.is_unturning =
+                u32x8::simd_from(simd, lanes).simd_lt(bodies.first_turning as u32).all_true();
         }
     }
 }
@@ -46,7 +50,7 @@ impl Side {
 pub(super) struct Body<'a, S: Simd> {
     side: &'a Side,
     pub velocity: Vec2x8<S>,
-    pub shift: Vec2x8<S>,
+    pub translation: Vec2x8<S>,
     pub spin: f32x8<S>,
     pub turn: Vec2x8<S>,
     /// NaN if the body has overflowed: see [`SolverBodies::angular`].
@@ -60,25 +64,38 @@ impl<'a, S: Simd> Body<'a, S> {
         [x, y, dx, dy]: [f32x8<S>; 4],
         [spin, cos, sin, mark]: [f32x8<S>; 4],
     ) -> Self {
-        let (velocity, shift) = (Vec2x8 { x, y }, Vec2x8 { x: dx, y: dy });
-        Self { side, velocity, shift, spin, turn: Vec2x8 { x: cos, y: sin }, mark }
+        let (velocity, translation) = (Vec2x8 { x, y }, Vec2x8 { x: dx, y: dy });
+        Self { side, velocity, translation, spin, turn: Vec2x8 { x: cos, y: sin }, mark }
     }
 
     #[inline(always)]
     fn load(simd: S, sides: &'a [Side; 2], access: Access<'_>, side: usize) -> Self {
         let linear = access.load(simd, Part::Linear, side).columns();
-        Self::new(&sides[side], linear, access.load(simd, Part::Angular, side).columns())
+        let angular = if sides[side].is_unturning {
+            let zero = f32x8::splat(simd, 0.0);
+            [zero, zero + 1.0, zero, zero]
+        } else {
+            access.load(simd, Part::Angular, side).columns()
+        };
+        Self::new(&sides[side], linear, angular)
     }
 
+    /// `is_marked` says that the overflow marks may have changed.
     #[inline(always)]
-    fn store(self, access: Access<'_>, side: usize) {
-        let Self { velocity, shift, spin, turn, mark, .. } = self;
+    fn store(self, access: Access<'_>, side: usize, is_marked: bool) {
+        let Self { velocity, translation, spin, turn, mark, .. } = self;
         access.store(
             Part::Linear,
             side,
-            QuadLanes::from_columns([velocity.x, velocity.y, shift.x, shift.y]),
+            QuadLanes::from_columns([velocity.x, velocity.y, translation.x, translation.y]),
         );
-        access.store(Part::Angular, side, QuadLanes::from_columns([spin, turn.x, turn.y, mark]));
+        if is_marked || !self.side.is_unturning {
+            access.store(
+                Part::Angular,
+                side,
+                QuadLanes::from_columns([spin, turn.x, turn.y, mark]),
+            );
+        }
     }
 
     /// The sum of the squares of its speeds.
@@ -146,7 +163,7 @@ impl<'a, S: Simd> Pair<'a, S> {
         Self { sides, a: Body::load(simd, sides, access, 0), b: Body::load(simd, sides, access, 1) }
     }
 
-    /// Like [`Self::load`], outside a sweep.
+    /// Like [`Self::load`], outside a pass.
     #[inline(always)]
     pub fn read(
         simd: S,
@@ -167,23 +184,28 @@ impl<'a, S: Simd> Pair<'a, S> {
     pub fn store(mut self, access: Access<'_>) {
         let is_sane =
             (self.a.speed_squared() + self.b.speed_squared()).simd_lt(OVERFLOW * OVERFLOW);
-        if !is_sane.all_true() {
+        let has_overflowed = !is_sane.all_true();
+        if has_overflowed {
             self.undo_overflow(is_sane, access);
         }
-        self.a.store(access, 0);
-        self.b.store(access, 1);
+        self.a.store(access, 0, has_overflowed);
+        self.b.store(access, 1, has_overflowed);
     }
 
-    /// Takes back what the other lanes' constraints did, so that none passes it on, and marks their
-    /// bodies for the step's end to stop. A sound body is spared if its partner was at fault before.
+    /// Reverts the velocities in the lanes that are not `is_sane`, so that the overflow does not
+    /// spread, and marks their bodies, which the end of the step then stops. A body that was sound is
+    /// not marked if its partner had already overflowed.
     #[inline(always)]
     fn undo_overflow(&mut self, is_sane: mask32x8<S>, access: Access<'_>) {
         let simd = self.a.spin.simd;
-        let Self { a, b, .. } = Self::load(simd, self.sides, access);
+        let Self { mut a, mut b, .. } = Self::load(simd, self.sides, access);
+        // The marks of discs that cannot turn have not been loaded.
+        a.mark = access.load(simd, Part::Angular, 0).columns()[3];
+        b.mark = access.load(simd, Part::Angular, 1).columns()[3];
         for (body, old, partner) in [(&mut self.a, &a, &b), (&mut self.b, &b, &a)] {
             body.revert(is_sane, old);
             let is_spared = is_sane | (old.is_sound() & !partner.is_sound());
-            body.mark = is_spared.select(body.mark, f32x8::splat(simd, f32::NAN));
+            body.mark = is_spared.select(old.mark, f32x8::splat(simd, f32::NAN));
         }
     }
 

@@ -10,10 +10,10 @@ use crate::model::{Bodies, BodyFlags};
 use crate::simd::Quad;
 
 impl Solver {
-    /// The displacement of the disc at a place in the grid.
+    /// The displacement of the disc at an index in the grid.
     #[inline]
-    pub fn disc_shift(&self, place: usize) -> Vec2 {
-        let Quad([_, _, dx, dy]) = self.bodies.linear[place];
+    pub fn disc_translation(&self, index: usize) -> Vec2 {
+        let Quad([_, _, dx, dy]) = self.bodies.linear[index];
         Vec2::new(dx, dy)
     }
 
@@ -23,19 +23,19 @@ impl Solver {
         if bodies.motion[body].is(BodyFlags::SLEEP_CANDIDATE | BodyFlags::INVALID) {
             return (Vec2::ZERO, Rot::IDENTITY);
         }
-        let row = self.bodies.index_of(body, bodies) as usize;
+        let index = self.bodies.index_of(body, bodies) as usize;
         let (Quad([_, _, dx, dy]), Quad([_, cos, sin, _])) =
-            (self.bodies.linear[row], self.bodies.angular[row]);
+            (self.bodies.linear[index], self.bodies.angular[index]);
         (Vec2::new(dx, dy), Rot { cos, sin })
     }
 
-    /// The way that led a body to where the solver has put it.
+    /// The sweep that led a body to where the solver has put it.
     pub fn sweep(&self, body: BodyId, bodies: &Bodies) -> Sweep {
-        let (shift, turn) = self.travel(body, bodies);
+        let (translation, turn) = self.travel(body, bodies);
         let (end_center, end_rotation) = (bodies.motion[body].center, bodies.rotation(body));
         Sweep {
-            local_center: bodies.frame[body].local_center,
-            start_center: end_center - shift,
+            local_center: bodies.poses[body].local_center,
+            start_center: end_center - translation,
             end_center,
             start_rotation: if turn.sin == 0.0 {
                 end_rotation

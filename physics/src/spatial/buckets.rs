@@ -5,7 +5,7 @@
 use glam::{I64Vec2, Vec2};
 
 use super::grid::octave;
-use super::{AabbTree, ProxyId, SearchRegion, SweptBounds};
+use super::{AabbTree, BandedAabb, ProxyId, SearchRegion, SweptBounds};
 use crate::math::Aabb;
 use crate::storage::{Lookup, NONE, Slab, fieldwise_clone};
 
@@ -95,10 +95,10 @@ impl<T: Copy> Buckets<T> {
         member
     }
 
-    /// The circles whose bounding squares overlap `aabb`.
-    pub fn query(&self, aabb: Aabb) -> impl Iterator<Item = &Member<T>> {
-        let near = self.tree.query(aabb).flat_map(|bucket| self.members_of(bucket));
-        near.filter(move |member| member.aabb().overlaps(aabb))
+    /// The circles whose bounding squares overlap `region`.
+    pub fn query(&self, region: BandedAabb) -> impl Iterator<Item = &Member<T>> {
+        let near = self.tree.query_banded(region).flat_map(|bucket| self.members_of(bucket));
+        near.filter(move |member| region.overlaps(member.aabb()))
     }
 
     /// Visits the circles of every tile that `enter` accepts, with all the boxes above it.

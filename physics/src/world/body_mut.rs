@@ -348,7 +348,7 @@ impl BodyView<&mut World> {
     }
 
     fn pose_data_mut(&mut self) -> &mut PoseData {
-        &mut self.world.model.bodies.frame[self.id]
+        &mut self.world.model.bodies.poses[self.id]
     }
 
     #[inline]

@@ -31,7 +31,7 @@ impl<W: Deref<Target = World>> BodyView<W> {
 
     #[inline]
     pub(super) fn pose_data(&self) -> &PoseData {
-        &self.world.model.bodies.frame[self.id]
+        &self.world.model.bodies.poses[self.id]
     }
 
     #[inline]

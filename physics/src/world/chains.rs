@@ -41,7 +41,7 @@ impl World {
     pub fn create_chain(&mut self, body: BodyId, def: &ChainDef) -> Result<ChainId> {
         let Model { bodies, shapes, .. } = &mut self.model;
         bodies.check(body)?;
-        let first = &mut bodies.frame[body].first_shape;
+        let first = &mut bodies.poses[body].first_shape;
         let geometries = def.to_segments()?.into_iter().enumerate();
         let segments: Arc<[_]> = geometries
             .map(|(index, segment)| {

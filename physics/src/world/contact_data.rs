@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::{BodyView, ShapeView, World};
 use crate::broad_phase::ShapeSet;
-use crate::contact::{Contact, PointImpulse, SavedContacts, island_of, ordered};
+use crate::contact::{PlacedPair, PointImpulse, SavedContacts, island_of, ordered};
 use crate::error::Result;
 use crate::id::{BodyId, ShapeId};
 use crate::math::{max, min};
@@ -100,10 +100,10 @@ impl World {
 
     fn contacts_of(&self, shape: ShapeId) -> impl Iterator<Item = ContactData> {
         let reach = self.model.settings.speculative_distance();
-        let aabb = ShapeView { world: self, id: shape }.aabb().expanded(reach);
+        let bounds = self.model.shape_bounds(shape).expanded(reach);
         self.graph
             .broad_phase
-            .shapes_near(ShapeSet::SOLID, aabb)
+            .shapes_near(ShapeSet::SOLID, bounds)
             .filter_map(move |other| self.contact_data(shape, other))
     }
 
@@ -118,7 +118,7 @@ impl World {
         {
             return None;
         }
-        // Impulses are kept in the order of the shapes' ids, in which `side` is the other's place.
+        // Impulses are kept in the order of the shapes' ids, and `side` is the other's index in it.
         let pair = ordered(shape, other);
         let side = usize::from(other == pair[1]);
         let solved = pair.map(|shape| shapes.info[shape].body);
@@ -151,9 +151,9 @@ impl World {
     fn unloaded_contact(&self, shape: ShapeId, other: ShapeId) -> Option<ContactData> {
         // In the step's own order, so that both shapes see the same points.
         let (pair, info) = (ordered(shape, other), &self.model.shapes.info);
-        let bodies = pair.map(|shape| info[shape].body);
-        let manifold = Contact::manifold(pair, bodies, &self.model);
-        let origin = self.model.bodies.position(bodies[0]);
+        let placed = PlacedPair::new(pair, &self.model);
+        let manifold = placed.manifold(&self.model);
+        let origin = self.model.bodies.position(placed.bodies[0]);
         let mut points = [ContactDataPoint::default(); 2];
         // A manifold also holds the far end of a shape that might tip over, which touches nothing.
         let nearest = manifold.points().iter().map(|it| it.separation).fold(f32::INFINITY, min);

@@ -28,7 +28,7 @@ impl<W: Deref<Target = World>> BodyView<W> {
 
     /// What the body resists before it slides.
     pub fn ground_friction(&self) -> GroundFriction {
-        if !self.motion().is(BodyFlags::GROUNDED) {
+        if !self.motion().is(BodyFlags::HAS_GROUND_FRICTION) {
             return GroundFriction::default();
         }
         let motor = &self.world.model.drives.frictions[self.id];
@@ -130,7 +130,7 @@ impl BodyView<&mut World> {
         if std::mem::replace(&mut self.world.model.drives.heading_controls[self.id].facing, facing)
             != facing
         {
-            self.motion_mut().take_new_aim();
+            self.motion_mut().request_heading_update();
             self.wake_if(true);
         }
         Ok(())
@@ -192,7 +192,7 @@ impl World {
         let Model { settings, bodies, drives, .. } = &mut self.model;
         let velocity = settings.limit_speed(velocity);
         if std::mem::replace(&mut drives.motors[body].target, velocity) != velocity {
-            bodies.motion[body].take_new_aim();
+            bodies.motion[body].request_heading_update();
             self.wake(body);
         }
     }
@@ -203,7 +203,7 @@ impl World {
         self.graph
             .broad_phase
             .trees
-            .mark(&self.model.shapes, self.model.bodies.frame[body].first_shape);
+            .mark(&self.model.shapes, self.model.bodies.poses[body].first_shape);
     }
 }
 

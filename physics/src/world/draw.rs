@@ -96,7 +96,7 @@ impl World {
     pub fn draw(&self, canvas: &mut (impl DebugDraw + ?Sized), options: &DrawOptions) {
         let (bodies, shapes) = (&self.model.bodies, &self.model.shapes);
         let view = options.bounds.unwrap_or(Aabb::around(Vec2::ZERO, 1e7 * self.length_scale()));
-        for shape in self.graph.broad_phase.shapes_near(ShapeSet::all(), view) {
+        for shape in self.graph.broad_phase.shapes_near(ShapeSet::all(), view.into()) {
             let (body, geometry) = (shapes.info[shape].body, &shapes.geometry[shape]);
             let (motion, transform) = (&bodies.motion[body], bodies.transform(body));
             if options.shapes {
@@ -173,7 +173,7 @@ fn draw_geometry(
             canvas.segment(middle, middle + 0.1 * (a - b).perp(), role);
         }
         Geometry::HalfPlane(plane) => {
-            // The stretch of its edge that can be in view.
+            // The part of its edge that can be in view.
             let middle = transform.local_point(view.center());
             let foot = middle - plane.normal() * plane.signed_distance(middle);
             let along = plane.normal().perp() * (0.5 * view.size().length());

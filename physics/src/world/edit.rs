@@ -17,7 +17,7 @@ impl World {
         let body = self.model.bodies.insert(def, &self.model.settings);
         self.model.set_drive(body, def.drive);
         self.model.set_ground_friction(body, def.ground_friction);
-        self.place(body);
+        self.index(body);
         if !def.awake && def.linear_velocity == glam::Vec2::ZERO && def.angular_velocity == 0.0 {
             self.islands.request_sleep(body, &mut self.model);
         }
@@ -32,8 +32,8 @@ impl World {
     pub fn destroy_body(&mut self, id: BodyId) -> Result<()> {
         self.model.bodies.check(id)?;
         self.remove_joints_of(id);
-        self.lift(id);
-        while let Some(shape) = self.model.bodies.frame[id].first_shape {
+        self.unindex(id);
+        while let Some(shape) = self.model.bodies.poses[id].first_shape {
             self.forget_shape(shape);
         }
         self.model.bodies.ids.remove(id);
@@ -62,7 +62,7 @@ impl World {
         bodies.check(body)?;
         check_shape(def, &geometry, bodies.motion[body].body_type())?;
 
-        let shape = shapes.insert(body, &mut bodies.frame[body].first_shape, def, geometry);
+        let shape = shapes.insert(body, &mut bodies.poses[body].first_shape, def, geometry);
         if def.sensor {
             self.sensors.all.push(shape);
             self.reindex_sensor(shape);
@@ -124,9 +124,9 @@ impl World {
 
     /// Runs a change to a body's pose, type or locks, with the body out of every index.
     pub(super) fn edit_body(&mut self, body: BodyId, change: impl FnOnce(&mut Model)) {
-        self.lift(body);
+        self.unindex(body);
         change(&mut self.model);
-        self.place(body);
+        self.index(body);
         self.wake_around_body(body);
         self.review_joints_of(body);
     }
@@ -149,20 +149,20 @@ impl World {
     }
 
     /// Wakes a body and what it touches, and takes it out of the indexes.
-    fn lift(&mut self, body: BodyId) {
+    fn unindex(&mut self, body: BodyId) {
         self.wake(body);
         self.wake_around_body(body);
-        self.graph.broad_phase.lift_body(body, &mut self.model);
+        self.graph.broad_phase.remove_body(body, &mut self.model);
         self.model.bodies.mark_edited(body);
     }
 
     /// Enters a body in the indexes, awake if it can move.
-    fn place(&mut self, body: BodyId) {
+    fn index(&mut self, body: BodyId) {
         self.occupancy.expire();
         let motion = &mut self.model.bodies.motion[body];
         motion.flags.set(BodyFlags::AWAKE, motion.can_move());
-        motion.take_new_aim();
-        self.graph.broad_phase.place_body(body, &mut self.model);
+        motion.request_heading_update();
+        self.graph.broad_phase.insert_body(body, &mut self.model);
     }
 
     fn reindex(&mut self, shape: ShapeId) {
@@ -171,7 +171,7 @@ impl World {
         self.model.bodies.mark_edited(body);
         self.graph.broad_phase.trees.remove(shape);
         if !self.graph.broad_phase.review_path(body, &mut self.model) {
-            self.graph.broad_phase.place_shape(shape, &self.model);
+            self.graph.broad_phase.insert_shape(shape, &self.model);
         }
     }
 
@@ -179,16 +179,16 @@ impl World {
     fn reindex_sensor(&mut self, sensor: ShapeId) {
         let Model { bodies, shapes, .. } = &mut self.model;
         bodies.measure_extents(shapes.info[sensor].body, shapes);
-        self.graph.broad_phase.lift_shape(sensor);
-        self.graph.broad_phase.place_shape(sensor, &self.model);
+        self.graph.broad_phase.remove_shape(sensor);
+        self.graph.broad_phase.insert_shape(sensor, &self.model);
     }
 
     fn forget_shape(&mut self, shape: ShapeId) {
-        self.graph.broad_phase.lift_shape(shape);
+        self.graph.broad_phase.remove_shape(shape);
         let Model { bodies, shapes, .. } = &mut self.model;
         let info = &shapes.info[shape];
         self.graph.destroyed.entries.push((shape, info.user_data));
-        shapes.remove(shape, &mut bodies.frame[info.body].first_shape);
+        shapes.remove(shape, &mut bodies.poses[info.body].first_shape);
     }
 
     fn wake_around(&mut self, shape: ShapeId) {
@@ -196,7 +196,7 @@ impl World {
     }
 
     pub(super) fn wake_around_body(&mut self, body: BodyId) {
-        let first = self.model.bodies.frame[body].first_shape;
+        let first = self.model.bodies.poses[body].first_shape;
         let mut next = first;
         while let Some(shape) = next {
             self.wake_around(shape);

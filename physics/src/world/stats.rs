@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::World;
-use crate::contact::ContactKind;
+use crate::contact::{ContactKind, PerKind};
 use crate::simd::SimdLevel;
 
 macro_rules! profile {
@@ -31,7 +31,8 @@ macro_rules! profile {
 }
 
 profile! {
-    /// Finding the shapes that have come near each other, apart from pairs of discs.
+    /// Finding the shapes that have come near each other, apart from discs, and the sleepers that
+    /// discs touch.
     pub broad_phase,
     /// Updating their contacts, and waking what they touch.
     pub narrow_phase,
@@ -39,6 +40,8 @@ profile! {
     pub(super) disc_sort,
     /// Finding the pairs of discs, and their last impulses.
     pub(super) disc_pairs,
+    /// Finding the contacts of discs with other shapes.
+    pub(super) disc_shapes,
     /// Working out the begin and end events.
     pub(super) events,
     /// Colouring the constraints and packing them into lanes.
@@ -106,18 +109,21 @@ impl World {
     #[doc(alias = "b2World_GetCounters")]
     pub fn counters(&self) -> Counters {
         let (bodies, discs) = (&self.model.bodies, &self.graph.broad_phase.discs);
+        let PerKind { manifolds, disc_shapes, disc_pairs } = &self.graph.contacts;
         Counters {
             bodies: bodies.ids.len(),
             awake_bodies: bodies.awake.len()
                 + discs.grid.live_count()
-                + discs.joining(bodies).count(),
+                + discs.entering(bodies).count(),
             sleeping_bodies: self.islands.sleeper_count(),
             discs: discs.len(),
             shapes: self.model.shapes.ids.len(),
             joints: self.model.joints.ids.len(),
             awake_joints: self.model.joints.awake().len(),
-            contacts: self.graph.contacts.manifolds.records.len(),
-            disc_pairs: self.graph.contacts.disc_pairs.awake_count(),
+            contacts: manifolds.records.len()
+                + disc_shapes.awake_count()
+                + disc_shapes.asleep_count,
+            disc_pairs: disc_pairs.awake_count(),
         }
     }
 

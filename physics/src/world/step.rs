@@ -2,7 +2,7 @@
 
 use super::World;
 use super::stats::{Profile, timed};
-use crate::contact::{ContactGraph, Context, DiscPairs};
+use crate::contact::{ContactGraph, Context};
 use crate::error::{Error, Result};
 use crate::model::Model;
 use crate::sleep::Islands;
@@ -34,7 +34,7 @@ impl World {
         self.occupancy.expire();
         let workers = self.start_workers();
         self.profile = self.run_phases(&workers, &params).summed();
-        if std::mem::take(self.model.bodies.has_strays.get_mut()) {
+        if std::mem::take(self.model.bodies.has_invalid.get_mut()) {
             self.quarantine_invalid_bodies();
         }
         self.is_stepping = false;
@@ -46,16 +46,16 @@ impl World {
         let Self { model, graph, islands, sensors, events, solver, continuous, .. } = self;
         let mut longest_rest = 0.0;
         Profile {
-            broad_phase: timed(|| {
-                let ContactGraph { broad_phase, contacts, to_wake, .. } = graph;
-                contacts.manifolds.find_new_contacts(workers, model, broad_phase);
-                DiscPairs::find_touched_sleepers(Context { model, broad_phase }, to_wake);
-            }),
+            broad_phase: timed(|| graph.find_new_contacts(workers, model, islands.sleeper_count())),
             narrow_phase: timed(|| update_contacts(workers, model, graph, islands)),
             disc_sort: timed(|| graph.broad_phase.discs.sort(workers, model)),
             disc_pairs: timed(|| {
                 let context = Context { model, broad_phase: &graph.broad_phase };
                 graph.contacts.disc_pairs.update(workers, context);
+            }),
+            disc_shapes: timed(|| {
+                graph.contacts.disc_shapes.update(workers, model, &mut graph.broad_phase);
+                model.bodies.clear_edited();
             }),
             events: timed(|| graph.report_touches(model, events)),
             prepare: timed(|| solver.prepare(workers, params, model, graph)),
@@ -76,7 +76,7 @@ impl World {
     }
 }
 
-/// Updates the contacts and wakes the sleepers that they touch, whose contacts follow in turn.
+/// Updates the manifolds and wakes the sleepers that they touch, whose contacts follow in turn.
 fn update_contacts(
     workers: &Workers,
     model: &mut Model,
@@ -85,15 +85,12 @@ fn update_contacts(
 ) {
     let mut done = 0;
     loop {
-        let manifolds = &mut graph.contacts.manifolds;
-        manifolds.update(workers, done, model, &graph.broad_phase.trees, &mut graph.to_wake);
-        done = manifolds.active.len();
+        done = graph.update_manifolds(workers, done, model);
         if graph.to_wake.is_empty() {
             break;
         }
         islands.wake_listed(model, graph);
     }
-    model.bodies.clear_edited();
 }
 
 fn check_step(dt: f32, sub_steps: u32) -> Result<()> {

@@ -25,7 +25,7 @@ impl World {
             return Err(Error::Interrupted);
         }
         self.validate_numbers()?;
-        self.model.bodies.ids.keys().try_for_each(|body| self.validate_place(body))?;
+        self.model.bodies.ids.keys().try_for_each(|body| self.validate_indexing(body))?;
         self.validate_groups()?;
         self.validate_owed_events()?;
         self.islands
@@ -40,7 +40,7 @@ impl World {
         model.joints.ids.keys().try_for_each(|joint| validate_joint(&model.joints.records[joint]))
     }
 
-    fn validate_place(&self, body: BodyId) -> Result<()> {
+    fn validate_indexing(&self, body: BodyId) -> Result<()> {
         let Self { model, graph, .. } = self;
         let motion = &model.bodies.motion[body];
         let is_awake = motion.is(F::AWAKE);
@@ -48,25 +48,25 @@ impl World {
         ensure(is_awake || !motion.is(F::SLEEP_CANDIDATE), "a sleep candidate is awake")?;
         ensure(motion.is_asleep() || motion.island == NONE, "only a sleeper has an island")?;
         ensure(
-            motion.is(F::HAS_HEADING_CONTROL) || !motion.is(F::AIMING),
+            motion.is(F::HAS_HEADING_CONTROL) || !motion.is(F::NEEDS_HEADING_UPDATE),
             "only a body with heading control aims",
         )?;
 
         let disc = motion.is(F::DISC).then(|| graph.broad_phase.discs.get(motion));
         ensure(disc == Disc::of(body, model), "a body is on the path that suits it")?;
-        if let Some((disc, _)) = disc.filter(|_| motion.is(F::ROUGH | F::BOUNCY)) {
+        if let Some((disc, _)) = disc.filter(|_| motion.is(F::HAS_FRICTION | F::HAS_RESTITUTION)) {
             let material = &model.shapes.info[disc.shape].material;
             let is_current =
                 model.bodies.surfaces[body] == [material.friction, material.restitution];
             ensure(is_current, "a disc has its shape's surface")?;
         }
         let is_listed = match disc {
-            Some(_) => motion.is(F::IN_GRID | F::JOINING),
+            Some(_) => motion.is(F::IN_GRID | F::ENTERING_GRID),
             None => model.bodies.awake.get(motion.index as usize) == Some(&body),
         };
         ensure(!is_awake || is_listed, "an awake body is listed as such")?;
 
-        model.shapes.ring(model.bodies.frame[body].first_shape).try_for_each(|shape| {
+        model.shapes.ring(model.bodies.poses[body].first_shape).try_for_each(|shape| {
             let is_sensor = model.shapes.info[shape].is_sensor();
             let leaf = graph.broad_phase.trees.saved_leaf(shape).map(|leaf| leaf.0);
             let fat = if is_sensor { graph.broad_phase.sensors.fat_aabb(shape) } else { leaf };
@@ -94,7 +94,7 @@ impl World {
                     || motion.island == island && motion.is(F::AWAKE) == (island == NONE)
             };
             let belongs =
-                |joint: &Joint| joint.is_in_force(bodies) && joint.bodies.iter().all(is_here);
+                |joint: &Joint| joint.is_active(bodies) && joint.bodies.iter().all(is_here);
             let are_right =
                 list.iter().all(|&id| joints_seen.insert(id) && belongs(&joints.records[id]));
             ensure(are_right, "a joint is listed once, with its bodies")
@@ -103,15 +103,17 @@ impl World {
         validate_joints(joints.awake(), NONE)?;
         graph.validate_awake(model)?;
         let manifolds = &graph.contacts.manifolds;
-        let mut record_count = manifolds.active.len();
+        let (mut record_count, mut disc_count) = (manifolds.active.len(), 0);
         for island in islands.in_order(bodies) {
             let index = bodies.motion[island.bodies[0]].island;
             validate_joints(&island.joints, index)?;
             graph.validate_asleep(&island.contacts, index, model)?;
             record_count += island.contacts.manifolds.len();
+            disc_count += island.contacts.disc_shapes.len();
         }
-        ensure(record_count == manifolds.records.len(), "every contact is listed")?;
-        let in_force = joints.ids.keys().filter(|&id| joints.records[id].is_in_force(bodies));
+        let counts = (manifolds.records.len(), graph.contacts.disc_shapes.asleep_count);
+        ensure((record_count, disc_count) == counts, "every contact is listed")?;
+        let in_force = joints.ids.keys().filter(|&id| joints.records[id].is_active(bodies));
         ensure(in_force.count() == joints_seen.count(), "every joint in force is listed")?;
         let sleepers = bodies.ids.keys().filter(|&body| bodies.motion[body].is_asleep());
         ensure(sleepers.count() == islands.sleeper_count(), "the sleepers are counted")
@@ -148,7 +150,7 @@ impl World {
 }
 
 fn validate_body(id: BodyId, Model { bodies, drives, .. }: &Model) -> Result<()> {
-    let (motion, frame, info) = (&bodies.motion[id], &bodies.frame[id], &bodies.info[id]);
+    let (motion, frame, info) = (&bodies.motion[id], &bodies.poses[id], &bodies.info[id]);
     let at = bodies.transform(id);
     let points = [motion.center, at.position, frame.local_center];
     ensure(
@@ -178,7 +180,8 @@ fn validate_body(id: BodyId, Model { bodies, drives, .. }: &Model) -> Result<()>
     let is_allowed = motion.velocity == velocity && frame.angular_velocity.abs() <= spin_limit;
     ensure(is_allowed, "a body moves only as its type and locks allow")?;
 
-    for (flag, motors) in [(F::DRIVEN, &drives.motors), (F::GROUNDED, &drives.frictions)] {
+    for (flag, motors) in [(F::DRIVEN, &drives.motors), (F::HAS_GROUND_FRICTION, &drives.frictions)]
+    {
         let motor = motors.get(id).filter(|_| motion.is(flag));
         let is_finite =
             motor.is_none_or(|it| it.impulse.is_finite() && it.spin_impulse.is_finite());

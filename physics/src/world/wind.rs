@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::{BodyView, ShapeView, World};
 use crate::error::{Result, check};
-use crate::geometry::{Convex, Form};
+use crate::geometry::{CollisionForm, Convex};
 use crate::math::{clamp, max};
 use crate::model::Settings;
 
@@ -34,7 +34,8 @@ impl ShapeView<&mut World> {
         let (id, geometry, scale) = (self.body(), self.geometry(), self.world.length_scale());
         let mut body = BodyView { world: &mut *self.world, id };
         let flow = body.local_vector(wind - body.local_point_velocity(geometry.centroid()));
-        let (Form::Bounded(convex), Some(along)) = (geometry.form(), flow.try_normalize()) else {
+        let (CollisionForm::Bounded(convex), Some(along)) = (geometry.form(), flow.try_normalize())
+        else {
             return Ok(());
         };
         let (mut force, mut torque) = (Vec2::ZERO, 0.0);

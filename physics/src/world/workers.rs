@@ -8,8 +8,8 @@ use crate::error::Result;
 use crate::model::Settings;
 use crate::tasks::Workers;
 
-/// A step of fewer awake discs than this is over before a second thread has paid for its waking.
-const LEAST_WORK: usize = 2_000;
+/// With fewer awake discs than this, waking a second thread takes longer than it saves.
+const MIN_WORK: usize = 2_000;
 
 /// About how many discs cost as much as one other body, or as one contact or joint.
 const GENERAL_WEIGHT: usize = 2;
@@ -46,8 +46,9 @@ impl World {
         let Self { model, graph, .. } = self;
         let general = model.bodies.awake.len()
             + graph.contacts.manifolds.active.len()
+            + graph.contacts.disc_shapes.contacts.len()
             + model.joints.awake().len();
-        if graph.broad_phase.discs.grid.live_count() + GENERAL_WEIGHT * general < LEAST_WORK {
+        if graph.broad_phase.discs.grid.live_count() + GENERAL_WEIGHT * general < MIN_WORK {
             return Workers::default();
         }
         self.pool.start(model.settings.workers)

@@ -26,7 +26,7 @@ struct PairSet {
     /// Those that no disc needs are kept for their memory.
     strips: Vec<PairStrip>,
     disc_count: usize,
-    /// The end of the grid's first size class. Within it, the lesser place of a pair comes first.
+    /// The end of the grid's first size class. Within it, the lesser index of a pair comes first.
     /// Across size classes either may.
     first_class_end: u32,
 }
@@ -54,7 +54,7 @@ impl PairSet {
         &mut self.strips[..count]
     }
 
-    /// The impulse between the discs at two places in the grid, if they are a pair.
+    /// The impulse between the discs at two indices in the grid, if they are a pair.
     fn find(&self, a: u32, b: u32) -> Option<PairImpulse> {
         let find =
             |first, second| self.strips[first as usize / PairStrip::DISCS].find(first, second);
@@ -89,7 +89,7 @@ impl DiscPairs {
         &mut self.current.strips[strip as usize].impulses_mut()[index as usize]
     }
 
-    /// Each pair's places in the grid, and its impulse.
+    /// Each pair's indices in the grid, and its impulse.
     #[inline]
     fn iter(&self) -> impl Iterator<Item = ([u32; 2], PairImpulse)> {
         self.strips()
@@ -122,7 +122,7 @@ impl ContactKind for DiscPairs {
     }
 
     fn may_have_events(&self, context: Context<'_>) -> bool {
-        context.broad_phase.discs.needs.contains(BodyFlags::CONTACT_EVENTS)
+        context.broad_phase.discs.features.contains(BodyFlags::CONTACT_EVENTS)
     }
 
     #[inline(always)]
@@ -130,11 +130,11 @@ impl ContactKind for DiscPairs {
         let discs = &context.broad_phase.discs;
         let (items, states) = (discs.grid.items(), &discs.states[..discs.grid.len()]);
         for strip in self.strips() {
-            for places in strip.list().iter() {
-                let [a, b] = [places[0] as usize, places[1] as usize];
+            for indices in strip.list().iter() {
+                let [a, b] = [indices[0] as usize, indices[1] as usize];
                 visit(Touching {
                     shapes: ordered(items[a].shape, items[b].shape),
-                    awake_indices: places,
+                    awake_indices: indices,
                     has_events: (states[a].flags | states[b].flags)
                         .contains(BodyFlags::CONTACT_EVENTS),
                 });
@@ -144,7 +144,7 @@ impl ContactKind for DiscPairs {
 
     fn for_each_point(&self, context: Context<'_>, mut visit: impl FnMut(Vec2, Vec2)) {
         let grid = &context.broad_phase.discs.grid;
-        let pairs = self.iter().map(|(places, _)| places.map(|place| place as usize));
+        let pairs = self.iter().map(|(indices, _)| indices.map(|index| index as usize));
         for [a, b] in pairs.filter(|&[a, b]| grid.is_live(a) && grid.is_live(b)) {
             let normal = (grid.center(b) - grid.center(a)).normalize_or_zero();
             let surfaces =
@@ -184,8 +184,8 @@ impl ContactKind for DiscPairs {
         mut keep: impl FnMut([BodyId; 2], SavedPair) -> bool,
     ) {
         let discs = context.broad_phase.discs.grid.items();
-        for (places, impulse) in self.iter().filter(|it| it.1 != PairImpulse::default()) {
-            let [a, b] = places.map(|place| discs[place as usize].body);
+        for (indices, impulse) in self.iter().filter(|it| it.1 != PairImpulse::default()) {
+            let [a, b] = indices.map(|index| discs[index as usize].body);
             keep([a, b], (ordered(a, b), impulse));
         }
     }
@@ -203,11 +203,12 @@ impl ContactKind for DiscPairs {
         let grid = &broad_phase.discs.grid;
         let found = self.restored.is_empty().then(|| self.iter()).into_iter().flatten();
         let pairs = found.chain(self.restored.iter().copied());
-        let live = pairs.filter(|(places, _)| places.iter().all(|&it| grid.is_live(it as usize)));
+        let live = pairs.filter(|(indices, _)| indices.iter().all(|&it| grid.is_live(it as usize)));
         let mut woken: Vec<_> = self.woken.iter().map(|(&pair, &it)| (pair, it)).collect();
         woken.retain(|(pair, _)| pair.iter().all(|&body| model.bodies.ids.contains_key(body)));
         self.sort(&mut woken);
-        live.map(|(places, it)| (places.map(|it| grid.items()[it as usize].body), it)).chain(woken)
+        live.map(|(indices, it)| (indices.map(|it| grid.items()[it as usize].body), it))
+            .chain(woken)
     }
 
     fn restore(&mut self, awake: &[SavedPair], Context { model, broad_phase }: Context<'_>) {
@@ -221,12 +222,12 @@ impl ContactKind for DiscPairs {
         }
         self.current.first_class_end = 0;
         let (mut pairs, disc_count) = (self.restored.clone(), broad_phase.discs.grid.len());
-        pairs.sort_by_key(|(places, _)| places[0]);
+        pairs.sort_by_key(|(indices, _)| indices[0]);
         for strip in self.current.resize(disc_count) {
             let mut own = &pairs[..];
-            strip.relist(disc_count, |places, list| {
-                let [start, end] = [places.start, places.end]
-                    .map(|place| pairs.partition_point(|it| (it.0[0] as usize) < place));
+            strip.relist(disc_count, |indices, list| {
+                let [start, end] = [indices.start, indices.end]
+                    .map(|index| pairs.partition_point(|it| (it.0[0] as usize) < index));
                 own = &pairs[start..end];
                 *list = own.iter().map(|it| it.0).collect();
             });

@@ -17,14 +17,14 @@ impl DiscPairs {
         let (model, discs) = (context.model, &context.broad_phase.discs);
         let (grid, margin) = (&discs.grid, model.settings.speculative_distance());
         let is_touched = |sleeper: &Member<Disc>| {
-            grid.query(sleeper.aabb().expanded(margin)).any(|place| {
-                let reach = grid.radius(place) + margin + sleeper.radius;
-                grid.center(place).distance_squared(sleeper.center) <= reach * reach
-                    && model.may_touch(sleeper.item.shape, grid.items()[place].shape)
+            grid.query(sleeper.aabb().expanded(margin).into()).any(|index| {
+                let reach = grid.radius(index) + margin + sleeper.radius;
+                grid.center(index).distance_squared(sleeper.center) <= reach * reach
+                    && model.may_touch(sleeper.item.shape, grid.items()[index].shape)
             })
         };
         discs.parked.traverse(
-            |aabb: Aabb| grid.any_in(aabb.expanded(margin)),
+            |aabb: Aabb| grid.has_cells_near(aabb.expanded(margin)),
             |member| {
                 let body = member.item.body;
                 if is_touched(member) && !model.bodies.motion[body].is(BodyFlags::AWAKE) {
@@ -41,11 +41,11 @@ impl DiscPairs {
         let (grid, rules) = (&discs.grid, &model.push_rules);
         let (level, margin) = (model.settings.simd_level, model.settings.speculative_distance());
 
-        let is_filtered = discs.needs.contains(BodyFlags::FILTERED) || rules.any_pass_through();
+        let is_filtered = discs.features.contains(BodyFlags::FILTERED) || rules.any_pass_through();
         let filter_count = if is_filtered { grid.len() } else { 0 };
-        workers.fill(&mut self.filters, filter_count, |place| {
-            model.shapes.info.prefetch(discs.upcoming(place).map(|it| it.shape));
-            model.filter_key(grid.items()[place].shape)
+        workers.fill(&mut self.filters, filter_count, |index| {
+            model.shapes.info.prefetch(discs.upcoming(index).map(|it| it.shape));
+            model.filter_key(grid.items()[index].shape)
         });
         let filters = &self.filters[..];
         let allows = |a: u32, b: u32| filters[a as usize].allows(&filters[b as usize], rules);
@@ -73,13 +73,13 @@ struct PreviousPairs<'a> {
 impl PreviousPairs<'_> {
     #[inline(always)]
     fn pass_impulses_to<S: Simd>(&self, simd: S, strip: &mut PairStrip) {
-        let old_places = self.grid.previous_indices();
+        let old_indices = self.grid.previous_indices();
         let old_strip = self.pairs.strips[..self.pairs.strip_count()].get(strip.number());
         let ([firsts, seconds], impulses) = strip.columns_mut();
         for (start, impulses) in (0..).step_by(LANES).zip(impulses.chunks_mut(LANES)) {
             if let (Some(old_strip), Some(impulses)) = (old_strip, impulses.first_chunk_mut()) {
                 let old =
-                    |places| map_lanes(window(places, start), |it: u32| old_places[it as usize]);
+                    |indices| map_lanes(window(indices, start), |it: u32| old_indices[it as usize]);
                 let (a, b) =
                     (u32x8::simd_from(simd, old(firsts)), u32x8::simd_from(simd, old(seconds)));
                 #[expect(clippy::disallowed_methods, reason = "only floats differ by platform")]
@@ -97,12 +97,12 @@ impl PreviousPairs<'_> {
         }
     }
 
-    fn find(&self, places: [u32; 2]) -> Option<PairImpulse> {
-        let [old_a, old_b] = both(places, |place| self.grid.previous_indices()[place as usize]);
+    fn find(&self, indices: [u32; 2]) -> Option<PairImpulse> {
+        let [old_a, old_b] = both(indices, |index| self.grid.previous_indices()[index as usize]);
         if (old_a.max(old_b) as usize) < self.pairs.disc_count {
             return self.pairs.find(old_a, old_b);
         }
-        let [a, b] = both(places, |place| self.grid.items()[place as usize].body);
+        let [a, b] = both(indices, |index| self.grid.items()[index as usize].body);
         self.woken.get(&ordered(a, b)).copied()
     }
 }

@@ -1,4 +1,4 @@
-//! A strip: the pairs whose first disc is among 512 consecutive places in the grid.
+//! A strip: the pairs whose first disc is among 512 consecutive indices in the grid.
 //!
 //! A strip is one worker's task, from the search to the solver. Its size is fixed, so the number of
 //! workers decides nothing.
@@ -48,7 +48,7 @@ impl PairStrip {
         Self { number, list: PairList::default(), impulses: Vec::new(), starts: [0; Self::DISCS] }
     }
 
-    /// Pairs of places in the grid.
+    /// Pairs of indices in the grid.
     #[inline]
     pub fn list(&self) -> &PairList {
         &self.list
@@ -73,7 +73,7 @@ impl PairStrip {
         PairId { strip: self.number as u32, index }
     }
 
-    /// The pairs' first places, their second places and their impulses.
+    /// The pairs' first indices, their second indices and their impulses.
     #[inline]
     pub(super) fn columns_mut(&mut self) -> ([&[u32]; 2], &mut [PairImpulse]) {
         (self.list.columns(), &mut self.impulses[..self.list.len()])

@@ -1,9 +1,9 @@
-//! Contacts that are records with a manifold, which live for as long as two shapes' boxes overlap.
+//! The contacts between two shapes of which neither is a disc. Each is a record with a manifold, and
+//! lives for as long as the shapes' padded bounds overlap.
 
 mod narrow_phase;
 mod record;
 mod search;
-mod sieve;
 mod validate;
 
 use glam::Vec2;
@@ -11,9 +11,7 @@ use glam::Vec2;
 use narrow_phase::NarrowPhase;
 pub(crate) use record::{Contact, ContactPoint, ManifoldCache};
 
-use super::{
-    ContactKind, Context, Impulses, PointImpulse, SavedContacts, ShapePair, Touching, awake_index,
-};
+use super::{ContactKind, Context, Impulses, SavedContacts, ShapePair, Touching, awake_index};
 use crate::error::Result;
 use crate::id::BodyId;
 use crate::model::{BodyFlags, Model, ShapeFlags};
@@ -25,8 +23,8 @@ pub(crate) struct Manifolds {
     /// The contacts that have an awake body, in the order in which they are solved. The others
     /// belong to sleeping islands.
     pub active: Vec<u32>,
-    /// The bodies that this step found deep in a static one, some more than once.
-    pub pressed: Scratch<Vec<BodyId>>,
+    /// The bodies that this step found pressed into a static one, some more than once.
+    pressed: Scratch<Vec<BodyId>>,
     narrow_phase: Scratch<NarrowPhase>,
     new_pairs: Scratch<Vec<ShapePair>>,
     /// Only ever looked up: its order decides nothing.
@@ -89,6 +87,10 @@ impl ContactKind for Manifolds {
         }
     }
 
+    fn for_each_pressed(&self, _: Context<'_>, visit: impl FnMut(BodyId)) {
+        self.pressed.iter().copied().for_each(visit);
+    }
+
     fn for_each_point(&self, context: Context<'_>, mut visit: impl FnMut(Vec2, Vec2)) {
         for contact in self.touching() {
             let center = context.model.bodies.motion[contact.bodies[0]].center;
@@ -98,20 +100,7 @@ impl ContactKind for Manifolds {
 
     fn impulses(&self, shapes: ShapePair, _: &[u32], context: Context<'_>) -> Option<Impulses> {
         let contact = &self.records[*self.by_shapes.get(&shapes)?];
-        let center = context.model.bodies.motion[contact.bodies[0]].center;
-        let point = |index| {
-            contact.points().get(index).map(|it: &ContactPoint| PointImpulse {
-                point: center + it.anchors[0],
-                separation: it.separation,
-                normal: it.normal_impulse,
-                tangent: it.tangent_impulse,
-            })
-        };
-        contact.is_touching().then(|| Impulses {
-            points: [point(0), point(1)],
-            rolling: contact.rolling_impulse,
-            immovable: contact.immovable_impulses,
-        })
+        contact.is_touching().then(|| contact.impulses(context.model))
     }
 
     /// Contacts that do not touch are dropped, and found again when a body wakes.

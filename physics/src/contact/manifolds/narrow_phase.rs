@@ -21,7 +21,7 @@ pub(super) struct NarrowPhase {
 struct PartResults {
     /// Indices of records, with their bodies.
     touching: Vec<(u32, [BodyId; 2])>,
-    /// The contacts to drop, by their places in the active list.
+    /// The contacts to drop, by their positions in the active list.
     ended: Vec<usize>,
     sleepers: Vec<BodyId>,
     pressed: Vec<BodyId>,
@@ -29,15 +29,18 @@ struct PartResults {
 
 impl Manifolds {
     /// Updates the active contacts from `start` on, and drops those that have ended. Sleepers that
-    /// turn out to be touched go to `to_wake`.
+    /// turn out to be touched go to `to_wake`. `on_end` sees each contact before it is dropped.
     pub fn update(
         &mut self,
         workers: &Workers,
         start: usize,
-        model: &Model,
-        trees: &ShapeTrees,
+        (model, trees): (&Model, &ShapeTrees),
         to_wake: &mut Vec<BodyId>,
+        mut on_end: impl FnMut(&Contact),
     ) {
+        if start == 0 {
+            self.pressed.clear();
+        }
         let (active, mut phase) = (&self.active[start..], std::mem::take(&mut *self.narrow_phase));
         let len = workers.part_len(active.len(), 128);
         // A later round starts from 0 only if those before left no contact, and so found nothing.
@@ -57,6 +60,7 @@ impl Manifolds {
         for results in &mut *parts {
             to_wake.append(&mut results.sleepers);
             self.pressed.append(&mut results.pressed);
+            results.ended.iter().for_each(|&at| on_end(&self.records[self.active[at]]));
         }
         self.drop_active(parts.iter_mut().flat_map(|results| results.ended.drain(..)));
         *self.narrow_phase = phase;
@@ -68,13 +72,13 @@ impl Manifolds {
         parts[..*part_count].iter().map(|results| &results.touching[..])
     }
 
-    /// Destroys the active contacts at `places`, which are in increasing order. The others keep their order.
-    fn drop_active(&mut self, places: impl Iterator<Item = usize>) {
-        let (mut places, mut dropped) = (places.peekable(), 0);
-        while let Some(place) = places.next() {
-            self.destroy(self.active[place]);
-            let next = places.peek().copied().unwrap_or(self.active.len());
-            self.active.copy_within(place + 1..next, place - dropped);
+    /// Destroys the active contacts at `positions`, which are in increasing order. The others keep their order.
+    fn drop_active(&mut self, positions: impl Iterator<Item = usize>) {
+        let (mut positions, mut dropped) = (positions.peekable(), 0);
+        while let Some(position) = positions.next() {
+            self.destroy(self.active[position]);
+            let next = positions.peek().copied().unwrap_or(self.active.len());
+            self.active.copy_within(position + 1..next, position - dropped);
             dropped += 1;
         }
         self.active.truncate(self.active.len() - dropped);
@@ -82,7 +86,7 @@ impl Manifolds {
 }
 
 impl PartResults {
-    /// Updates the active contacts from place `start` on.
+    /// Updates the active contacts from position `start` on.
     fn update(
         &mut self,
         start: usize,
@@ -91,15 +95,16 @@ impl PartResults {
         trees: &ShapeTrees,
     ) {
         self.touching.clear();
-        for (place, &index) in records.keys().iter().enumerate() {
-            records.prefetch(place + 6);
+        for (position, &index) in records.keys().iter().enumerate() {
+            records.prefetch(position + 6);
             // A contact that will be recycled reads only its bodies, which are in the cache.
-            if place + 2 < records.keys().len() && records[place + 2].cached.allowance == 0.0 {
-                records[place + 2].prefetch_shapes(model);
+            if position + 2 < records.keys().len() && records[position + 2].cached.allowance == 0.0
+            {
+                records[position + 2].prefetch_shapes(model);
             }
-            let contact = &mut records[place];
+            let contact = &mut records[position];
             if !refresh(contact, model, trees) {
-                self.ended.push(start + place);
+                self.ended.push(start + position);
             } else if contact.is_touching() {
                 let motion = |body| &model.bodies.motion[body];
                 self.touching.push((index, contact.bodies));
@@ -125,13 +130,8 @@ fn refresh(contact: &mut Contact, model: &Model, trees: &ShapeTrees) -> bool {
     if contact.recycle(&model.bodies) {
         return true;
     }
-    // The grid reports a disc's neighbours at every step, so its contacts need not wait around.
-    if (a | b).contains(BodyFlags::DISC) {
-        contact.collide(model, trees);
-        return contact.is_touching();
-    }
-    let [box_a, box_b] = both(contact.shapes, |shape| trees.fat_aabb(shape));
-    let is_near = box_a.overlaps(box_b);
+    let [bounds_a, bounds_b] = both(contact.shapes, |shape| trees.fat_bounds(shape));
+    let is_near = bounds_a.overlaps(bounds_b);
     if is_near {
         contact.collide(model, trees);
     }

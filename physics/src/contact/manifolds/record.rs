@@ -3,8 +3,7 @@
 use glam::Vec2;
 
 use crate::broad_phase::{Isolation, ShapeTrees};
-use crate::collide::{self, Manifold};
-use crate::contact::{ShapePair, parting_direction};
+use crate::contact::{Impulses, PRESSED_DEPTH, PlacedPair, PointImpulse, ShapePair};
 use crate::geometry::Geometry;
 use crate::id::BodyId;
 use crate::math::{Transform, both, max, min};
@@ -35,7 +34,7 @@ pub(crate) struct ContactPoint {
 pub(crate) struct ManifoldCache {
     /// The second body's centre and rotation, as seen from the first's.
     pub pose: Transform,
-    /// How far the bodies may shift against each other. Zero turns recycling off.
+    /// How far the bodies may move relative to each other. Zero turns recycling off.
     pub allowance: f32,
     /// The greatest distance from a moving body's centre to its surface.
     pub reach: f32,
@@ -93,7 +92,8 @@ impl Contact {
         let (flags_a, flags_b) =
             (bodies.motion[shape_a.body].flags, bodies.motion[shape_b.body].flags);
         (flags_a | flags_b).contains(BodyFlags::DYNAMIC | BodyFlags::AWAKE)
-            && (flags_a & flags_b) & (BodyFlags::ENABLED | BodyFlags::DISC) == BodyFlags::ENABLED
+            && (flags_a & flags_b).contains(BodyFlags::ENABLED)
+            && !(flags_a | flags_b).contains(BodyFlags::DISC)
             && model.can_collide(a, b)
     }
 
@@ -108,7 +108,7 @@ impl Contact {
     pub fn prefetch_shapes(&self, Model { bodies, shapes, .. }: &Model) {
         for (body, shape) in self.bodies.into_iter().zip(self.shapes) {
             prefetch(&raw const bodies.motion[body]);
-            prefetch(&raw const bodies.frame[body]);
+            prefetch(&raw const bodies.poses[body]);
             prefetch(&raw const shapes.geometry[shape]);
         }
     }
@@ -123,7 +123,7 @@ impl Contact {
         &self.points[..usize::from(self.point_count)]
     }
 
-    /// The body that is so deep in a static one that a slow step could take its middle through.
+    /// The body that is [pressed](PRESSED_DEPTH) into a static one, if either is.
     #[inline]
     pub fn pressed_body(&self, bodies: &Bodies) -> Option<BodyId> {
         let body = match both(self.bodies, |body| bodies.motion[body].can_move()) {
@@ -131,8 +131,9 @@ impl Contact {
             [false, true] => self.bodies[1],
             _ => return None,
         };
-        let is_deep =
-            |point: &ContactPoint| point.separation < -0.25 * bodies.frame[body].min_extent;
+        let is_deep = |point: &ContactPoint| {
+            point.separation < -PRESSED_DEPTH * bodies.poses[body].min_extent
+        };
         (self.points().iter().any(is_deep) && bodies.motion[body].inverse_mass > 0.0)
             .then_some(body)
     }
@@ -148,47 +149,44 @@ impl Contact {
         self.needs_check = false;
     }
 
-    /// Two bodies' poses, in a frame that is moved to the first one's origin. Small coordinates
-    /// keep their precision, however far out the bodies are.
-    #[inline(always)]
-    pub(in crate::contact) fn poses(bodies: [BodyId; 2], model: &Model) -> [Transform; 2] {
-        let [mut at_a, mut at_b] = both(bodies, |body| model.bodies.transform(body));
-        at_b.position -= std::mem::take(&mut at_a.position);
-        [at_a, at_b]
+    /// What it exerted in the last sub-step.
+    pub(in crate::contact) fn impulses(&self, model: &Model) -> Impulses {
+        let center = model.bodies.motion[self.bodies[0]].center;
+        let point = |index| {
+            self.points().get(index).map(|it: &ContactPoint| PointImpulse {
+                point: center + it.anchors[0],
+                separation: it.separation,
+                normal: it.normal_impulse,
+                tangent: it.tangent_impulse,
+            })
+        };
+        let (rolling, immovable) = (self.rolling_impulse, self.immovable_impulses);
+        Impulses { points: [point(0), point(1)], rolling, immovable }
     }
 
-    /// The manifold of two shapes, in the frame of [`Self::poses`].
-    #[inline]
-    pub fn manifold(shapes: ShapePair, bodies: [BodyId; 2], model: &Model) -> Manifold {
-        let [at_a, at_b] = Self::poses(bodies, model);
-        let [a, b] = both(shapes, |shape| &model.shapes.geometry[shape]);
-        let mut manifold = collide::manifold(a, at_a, b, at_b, model.settings.tolerance);
-        if let (Geometry::Circle(a), Geometry::Circle(b)) = (a, b)
-            && at_a.world_point(a.center()) == at_b.world_point(b.center())
-        {
-            manifold.normal = parting_direction(bodies[0], bodies[1]);
-        }
-        manifold
+    /// Has a new contact with a circle start from the impulses that its shapes had as another kind.
+    pub(in crate::contact) fn inherit(
+        &mut self,
+        Impulses { points, rolling, immovable }: Impulses,
+    ) {
+        let PointImpulse { normal, tangent, .. } = points[0].unwrap_or_default();
+        // A circle's one point always has the id 0, which the default has.
+        (self.points[0].normal_impulse, self.points[0].tangent_impulse) = (normal, tangent);
+        (self.point_count, self.rolling_impulse, self.immovable_impulses) = (1, rolling, immovable);
     }
 
     /// Computes the manifold, and passes each point the impulses of its match in the old one.
     pub fn collide(&mut self, model: &Model, trees: &ShapeTrees) {
-        let bare = Self::manifold(self.shapes, self.bodies, model);
-        let smoothed = self.smoothed(&bare, model, trees);
+        let pair = PlacedPair { shapes: self.shapes, bodies: self.bodies };
+        let bare = pair.manifold(model);
+        let stands_alone = |wall| trees.stands_alone(wall, &mut self.isolation);
+        let smoothed = pair.smoothed(&bare, model, trees, stands_alone);
         let mut manifold = smoothed.unwrap_or(bare);
-        let origin = model.bodies.position(self.bodies[0]);
         let is_hooked = self.flags.contains(ShapeFlags::PRE_SOLVE);
-        if is_hooked
-            && let Some(deepest) = manifold.deepest()
-            && !model.passes_pre_solve(
-                self.shapes,
-                origin + deepest.point,
-                manifold.normal,
-                deepest.separation,
-            )
-        {
-            manifold = Manifold::EMPTY;
+        if is_hooked {
+            manifold = pair.after_pre_solve(manifold, model);
         }
+        let origin = model.bodies.position(self.bodies[0]);
         let centers = both(self.bodies, |body| model.bodies.motion[body].center - origin);
         let (old_points, old_count) = (self.points, usize::from(self.point_count));
         for (point, found) in self.points.iter_mut().zip(manifold.points()) {
@@ -219,8 +217,8 @@ impl Contact {
         if self.shapes.into_iter().any(is_circle) || !self.bodies.into_iter().all(recycles) {
             return;
         }
-        let [a, b] = both(self.bodies, |body| &bodies.frame[body]);
-        let inverses = both([a, b], |frame| frame.transform.rotation.inverse());
+        let [a, b] = both(self.bodies, |body| &bodies.poses[body]);
+        let inverses = both([a, b], |pose| pose.transform.rotation.inverse());
         // With one point, a second may be just beyond the speculative distance, and about to touch.
         let gap = if self.point_count == 2 { f32::MAX } else { settings.speculative_distance() };
         let size = 0.5 * min(a.min_extent, b.min_extent);
@@ -237,7 +235,7 @@ impl Contact {
         };
     }
 
-    /// Carries the last manifold along with the bodies. False if they have shifted too far for that.
+    /// Carries the last manifold along with the bodies. False if they have moved too far for that.
     #[inline]
     pub fn recycle(&mut self, bodies: &Bodies) -> bool {
         let cached = &self.cached;

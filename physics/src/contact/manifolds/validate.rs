@@ -50,7 +50,8 @@ impl Contact {
         let [type_a, type_b] = self.shapes.map(|shape| shapes.geometry[shape].shape_type());
         let [shape_a, shape_b] = self.shapes.map(|shape| &shapes.info[shape]);
         let is_possible = (a | b).contains(F::DYNAMIC | F::AWAKE)
-            && a & b & (F::ENABLED | F::DISC) == F::ENABLED
+            && (a & b).contains(F::ENABLED)
+            && !(a | b).contains(F::DISC)
             && collide::can_collide(type_a, type_b)
             && shape_a.may_touch(shape_b);
         ensure(!is_trusted || is_possible, "a contact is between shapes that collide")

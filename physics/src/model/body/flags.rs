@@ -27,22 +27,22 @@ bitflags::bitflags! {
         /// A disc that is in the grid, and not parked in the buckets of sleeping discs.
         const IN_GRID = 1 << 14;
         /// On the list of discs that enter the grid at the next step.
-        const JOINING = 1 << 15;
+        const ENTERING_GRID = 1 << 15;
 
         // The features that a disc's pairs need besides the normal constraint. A step skips the
         // work for any that no awake disc has.
         /// Its filter or levels may reject another disc.
         const FILTERED = 1 << 16;
         /// Has friction.
-        const ROUGH = 1 << 17;
+        const HAS_FRICTION = 1 << 17;
         const CONTACT_EVENTS = 1 << 18;
         const HIT_EVENTS = 1 << 19;
         /// Has restitution.
-        const BOUNCY = 1 << 21;
+        const HAS_RESTITUTION = 1 << 21;
         /// Its rotation is not locked.
         const SPINS = 1 << 22;
         /// The six flags above.
-        const DISC_NEEDS = 0b110_1111 << 16;
+        const DISC_FEATURES = 0b110_1111 << 16;
         /// Only in a step's copy of a disc's flags: a force or damping acts on it.
         const FORCED = 1 << 23;
 
@@ -51,11 +51,11 @@ bitflags::bitflags! {
         /// Has a drive.
         const DRIVEN = 1 << 24;
         /// Has ground friction.
-        const GROUNDED = 1 << 25;
+        const HAS_GROUND_FRICTION = 1 << 25;
         /// Has a drive with a `turn_rate` or a `move_angle`.
         const HAS_HEADING_CONTROL = 1 << 26;
         /// Its heading control must run in the next step.
-        const AIMING = 1 << 27;
+        const NEEDS_HEADING_UPDATE = 1 << 27;
 
         // Set within a step on a body that was halted, to record why.
         const OUT_OF_BOUNDS = 1 << 30;

@@ -12,7 +12,7 @@ use crate::model::{BodyType, Shapes};
 impl Bodies {
     /// Gives the body the mass of its shapes if it is dynamic, and none otherwise.
     pub fn take_mass_from_shapes(&mut self, id: BodyId, shapes: &Shapes) {
-        let first = self.frame[id].first_shape.filter(|_| self.motion[id].is(BodyFlags::DYNAMIC));
+        let first = self.poses[id].first_shape.filter(|_| self.motion[id].is(BodyFlags::DYNAMIC));
         let parts = shapes.ring(first).map(|shape| shapes.mass_data(shape));
         let (mass, moment) = parts.clone().fold((0.0, Vec2::ZERO), |(mass, moment), part| {
             (mass + part.mass, moment + part.mass * part.center)
@@ -30,14 +30,14 @@ impl Bodies {
         self.info[id].rotational_inertia = data.rotational_inertia;
         self.invert_mass(id);
 
-        if data.center != self.frame[id].local_center {
+        if data.center != self.poses[id].local_center {
             let (transform, old_center) = (self.transform(id), self.motion[id].center);
-            self.frame[id].local_center = data.center;
+            self.poses[id].local_center = data.center;
             self.set_transform(id, transform);
             // The stored velocity is that of the centre of mass, which has moved within the body.
             // Add ω × the shift, so that the body's motion is unchanged.
             let motion = &mut self.motion[id];
-            let change = self.frame[id].angular_velocity * (motion.center - old_center).perp();
+            let change = self.poses[id].angular_velocity * (motion.center - old_center).perp();
             motion.velocity += motion.unlocked(change);
         }
         self.measure_extents(id, shapes);
@@ -46,7 +46,7 @@ impl Bodies {
     /// Sets `min_extent` and `max_extent` from the solid shapes, or from the sensors if the body
     /// has no solid shape.
     pub fn measure_extents(&mut self, id: BodyId, shapes: &Shapes) {
-        let pose = &mut self.frame[id];
+        let pose = &mut self.poses[id];
         (pose.min_extent, pose.max_extent) = (check::HUGE, 0.0);
         if self.motion[id].body_type() != BodyType::Static {
             let has_no_solid = shapes.solids(pose.first_shape).next().is_none();
@@ -66,6 +66,6 @@ impl Bodies {
         let (motion, info) = (&mut self.motion[id], &self.info[id]);
         motion.inverse_mass = invert(info.mass);
         let turns = !motion.is(BodyFlags::LOCK_ANGLE);
-        self.frame[id].inverse_inertia = if turns { invert(info.rotational_inertia) } else { 0.0 };
+        self.poses[id].inverse_inertia = if turns { invert(info.rotational_inertia) } else { 0.0 };
     }
 }

@@ -121,17 +121,17 @@ impl Motion {
 
     /// Makes the body's heading control, if it has any, run again in the next step.
     #[inline]
-    pub fn take_new_aim(&mut self) {
-        self.flags.set(BodyFlags::AIMING, self.is(BodyFlags::HAS_HEADING_CONTROL));
+    pub fn request_heading_update(&mut self) {
+        self.flags.set(BodyFlags::NEEDS_HEADING_UPDATE, self.is(BodyFlags::HAS_HEADING_CONTROL));
     }
 
-    /// Flags the body as [invalid](BodyFlags::INVALID) if moving by `shift` would take it beyond
+    /// Flags the body as [invalid](BodyFlags::INVALID) if moving by `translation` would take it beyond
     /// `bound`, or if the new position or `speeds`, the sum of its new velocities, is not finite.
     /// Returns whether it did.
     #[inline(always)]
-    pub fn halt_if_invalid(&mut self, shift: Vec2, speeds: f32, bound: f32) -> bool {
+    pub fn halt_if_invalid(&mut self, translation: Vec2, speeds: f32, bound: f32) -> bool {
         // `0.0 * speeds` is NaN if `speeds` is not finite, and NaN fails the comparison.
-        let end = (self.center + shift).abs() + 0.0 * speeds;
+        let end = (self.center + translation).abs() + 0.0 * speeds;
         if (end.x <= bound) & (end.y <= bound) {
             return false;
         }

@@ -16,7 +16,7 @@ use crate::storage::{Column, Ids, NONE, Scratch, Versioned, fieldwise_clone};
 pub(crate) struct Bodies {
     pub ids: Ids<BodyId>,
     pub motion: Column<BodyId, Motion>,
-    pub frame: Column<BodyId, PoseData>,
+    pub poses: Column<BodyId, PoseData>,
     pub info: Versioned<Column<BodyId, BodyInfo>>,
     pub classes: Column<BodyId, PushClass>,
     /// The friction and restitution of each disc that has either. They are copied here because its
@@ -26,14 +26,14 @@ pub(crate) struct Bodies {
     pub awake: Vec<BodyId>,
     /// The bodies that have [`BodyFlags::EDITED`].
     edited: Vec<BodyId>,
-    least_safety_factor: Option<f32>,
+    min_safety_factor: Option<f32>,
     /// Within a step, whether any body is [`BodyFlags::INVALID`].
-    pub has_strays: Scratch<AtomicBool>,
+    pub has_invalid: Scratch<AtomicBool>,
 }
 
 fieldwise_clone!(
-    Bodies: ids, motion, frame, info, classes, surfaces, awake, edited, least_safety_factor,
-    has_strays
+    Bodies: ids, motion, poses, info, classes, surfaces, awake, edited, min_safety_factor,
+    has_invalid
 );
 
 impl Bodies {
@@ -86,7 +86,7 @@ impl Bodies {
             max_extent: 0.0,
             first_shape: None,
         };
-        self.frame.set(id, pose);
+        self.poses.set(id, pose);
         self.classes.set(id, def.push_class);
         let (name, user_data) = (None, def.user_data);
         self.info.set(
@@ -101,12 +101,12 @@ impl Bodies {
     #[inline]
     pub fn position(&self, id: BodyId) -> Vec2 {
         let motion = &self.motion[id];
-        if motion.is(BodyFlags::DISC) { motion.center } else { self.frame[id].transform.position }
+        if motion.is(BodyFlags::DISC) { motion.center } else { self.poses[id].transform.position }
     }
 
     #[inline]
     pub fn rotation(&self, id: BodyId) -> Rot {
-        self.frame[id].transform.rotation
+        self.poses[id].transform.rotation
     }
 
     #[inline]
@@ -115,19 +115,19 @@ impl Bodies {
     }
 
     pub fn set_transform(&mut self, id: BodyId, transform: Transform) {
-        self.frame[id].transform = transform;
-        self.motion[id].center = transform.world_point(self.frame[id].local_center);
+        self.poses[id].transform = transform;
+        self.motion[id].center = transform.world_point(self.poses[id].local_center);
         self.motion[id].remainder = Vec2::ZERO;
     }
 
     pub fn set_safety_factor(&mut self, id: BodyId, factor: f32) {
         self.info[id].safety_factor = factor;
-        self.least_safety_factor = Some(min(factor, self.least_safety_factor()));
+        self.min_safety_factor = Some(min(factor, self.min_safety_factor()));
     }
 
     /// A lower bound on every body's safety factor. It never rises, even when bodies are destroyed.
-    pub fn least_safety_factor(&self) -> f32 {
-        self.least_safety_factor.unwrap_or(BodyDef::SAFETY_FACTOR)
+    pub fn min_safety_factor(&self) -> f32 {
+        self.min_safety_factor.unwrap_or(BodyDef::SAFETY_FACTOR)
     }
 
     /// Zeroes the velocities that the body's type and locks do not allow.
@@ -136,19 +136,19 @@ impl Bodies {
         let is_static = motion.body_type() == BodyType::Static;
         motion.velocity = if is_static { Vec2::ZERO } else { motion.unlocked(motion.velocity) };
         if is_static || motion.is(BodyFlags::LOCK_ANGLE) {
-            self.frame[id].angular_velocity = 0.0;
+            self.poses[id].angular_velocity = 0.0;
         }
     }
 
     pub fn clear_forces(&mut self, id: BodyId) {
         self.motion[id].force = Vec2::ZERO;
-        self.frame[id].torque = 0.0;
+        self.poses[id].torque = 0.0;
     }
 
     pub fn stop(&mut self, id: BodyId) {
         self.clear_forces(id);
         self.motion[id].velocity = Vec2::ZERO;
-        self.frame[id].angular_velocity = 0.0;
+        self.poses[id].angular_velocity = 0.0;
     }
 
     pub fn list_as_awake(&mut self, id: BodyId) {

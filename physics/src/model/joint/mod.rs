@@ -2,14 +2,14 @@
 
 mod checks;
 mod def;
-mod freedom;
+mod dof;
 mod kinds;
 mod record;
 mod store;
 
 pub(crate) use checks::check_bound;
 pub use def::{JointDef, JointEvent};
-pub(crate) use freedom::{ANGLE, Freedom, Layout, Rows, X, Y};
+pub(crate) use dof::{ANGLE, Dof, JointLayout, RowFlags, X, Y};
 pub use kinds::{
     DistanceJoint, JointKind, JointType, MotorJoint, MoverJoint, PogoJoint, PrismaticJoint,
     RevoluteJoint, WeldJoint, WheelJoint,

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{ANGLE, JointDef, JointKind, Layout, Rows};
+use super::{ANGLE, JointDef, JointKind, JointLayout, RowFlags};
 use crate::id::BodyId;
 use crate::math::{Rot, Transform};
 use crate::model::{Bodies, BodyFlags};
@@ -17,7 +17,7 @@ pub(crate) type DriveImpulses = [f32; 4];
 #[repr(C)]
 pub(crate) struct Joint {
     pub bodies: [BodyId; 2],
-    pub layout: Layout,
+    pub layout: JointLayout,
     pub collide_connected: bool,
     /// The joint's local frames, each relative to its body's origin.
     pub frames: [Transform; 2],
@@ -45,7 +45,7 @@ impl Joint {
         let joint_type = def.kind.joint_type();
         let mut joint = Self {
             bodies: [def.body_a, def.body_b],
-            layout: Layout { joint_type, rows: Default::default(), has_threshold: false },
+            layout: JointLayout { joint_type, rows: Default::default(), has_threshold: false },
             collide_connected: def.collide_connected,
             frames,
             tuning: [def.constraint_hertz, def.constraint_damping_ratio],
@@ -77,17 +77,23 @@ impl Joint {
     }
 
     /// Zeroes the impulse of every row that is not in `rows`.
-    fn keep_impulses(&mut self, rows: [Rows; 3]) {
+    fn keep_impulses(&mut self, rows: [RowFlags; 3]) {
         let freedoms = self.lock_impulses.iter_mut().zip(&mut self.drive_impulses);
         for ((lock, drives), rows) in freedoms.zip(rows) {
-            let owners = [Rows::LOCK, Rows::SPRING, Rows::MOTOR, Rows::LIMIT, Rows::LIMIT];
+            let owners = [
+                RowFlags::LOCK,
+                RowFlags::SPRING,
+                RowFlags::MOTOR,
+                RowFlags::LIMIT,
+                RowFlags::LIMIT,
+            ];
             let impulses = std::iter::once(lock).chain(drives).zip(owners);
             impulses.filter(|&(_, row)| !rows.contains(row)).for_each(|(it, _)| *it = 0.0);
         }
     }
 
     /// Whether the joint has anything to act on: both bodies enabled, and one of them dynamic.
-    pub fn is_in_force(&self, bodies: &Bodies) -> bool {
+    pub fn is_active(&self, bodies: &Bodies) -> bool {
         let [a, b] = self.bodies.map(|body| bodies.motion[body].flags);
         (a & b).contains(BodyFlags::ENABLED) && (a | b).contains(BodyFlags::DYNAMIC)
     }

@@ -6,7 +6,7 @@ use crate::id::{BodyId, JointId};
 use crate::model::{Bodies, BodyFlags};
 use crate::storage::{Column, Ids, NONE};
 
-/// Every joint's record. A joint that is [in force](Joint::is_in_force) is either awake, as are all
+/// Every joint's record. A joint that is [in force](Joint::is_active) is either awake, as are all
 /// its bodies that can move, or is in their sleeping island.
 #[derive(Debug, Default)]
 pub(crate) struct Joints {
@@ -88,7 +88,7 @@ impl Joints {
 
     /// Whether a joint forbids two bodies to collide.
     #[inline]
-    pub fn separate(&self, a: BodyId, b: BodyId) -> bool {
+    pub fn forbid_collision(&self, a: BodyId, b: BodyId) -> bool {
         // Search the shorter list: the ground may have thousands of joints.
         let (body, other) =
             if self.of_body(a).len() < self.of_body(b).len() { (a, b) } else { (b, a) };

@@ -24,6 +24,7 @@ pub(in crate::solver) struct PointLanes {
 pub(in crate::solver) struct ContactBatch {
     /// The most points that a lane has.
     pub point_count: usize,
+    pub has_friction: bool,
     pub resists_rolling: bool,
     pub is_bouncy: bool,
     /// Whether `impacts` are recorded, for a bounce or a hit event.
@@ -71,6 +72,7 @@ impl ContactBatch {
         );
         self.limit = Lanes([NO_LIMIT; LANES]);
         self.normal.store(normal);
+        self.has_friction = friction.simd_gt(0.0).any_true();
         self.friction.store(friction);
         self.tangent_speed.store(tangent_speed);
 

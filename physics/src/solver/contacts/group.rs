@@ -1,8 +1,9 @@
-//! Contacts that are coloured together, on their way from records to batches and back.
+//! Contacts that are coloured together, and the copying from their records to batches and back.
 
 use super::batch::ContactBatch;
 use super::record::ContactRecord;
-use crate::model::{HitEvent, Model, ShapeFlags};
+use crate::contact::Context;
+use crate::model::{HitEvent, ShapeFlags};
 use crate::simd::*;
 use crate::solver::bodies::SolverBodies;
 use crate::solver::hits::hit_event;
@@ -54,7 +55,7 @@ pub(in crate::solver) struct Group {
 /// What a group is filled from.
 pub(super) struct Inputs<'a, R> {
     pub params: &'a StepParams,
-    pub model: &'a Model,
+    pub context: Context<'a>,
     pub records: &'a [R],
     pub bodies: &'a SolverBodies,
     /// Whether each contact has a static or kinematic body. If so, its spring is the stiffer one, and
@@ -110,8 +111,7 @@ impl Group {
     pub(super) fn report_hits<R: ContactRecord>(
         &self,
         workers: &Workers,
-        model: &Model,
-        records: &[R],
+        (context, records): (Context<'_>, &[R]),
         hits: &mut Vec<HitEvent>,
     ) {
         workers.collect(
@@ -122,10 +122,15 @@ impl Group {
                     self.batches[part.clone()].iter().zip(&self.schedule.lanes()[part])
                 {
                     hits.extend((0..used_lanes(lanes)).filter_map(|lane| {
-                        hit_event(&batch.impacts[..batch.point_count], lane, model, |point| {
-                            records[self.members.contacts[lanes[lane] as usize] as usize]
-                                .site(point, model)
-                        })
+                        hit_event(
+                            &batch.impacts[..batch.point_count],
+                            lane,
+                            context.model,
+                            |point| {
+                                records[self.members.contacts[lanes[lane] as usize] as usize]
+                                    .site(point, context)
+                            },
+                        )
                     }));
                 }
             },
@@ -148,7 +153,7 @@ impl Stage for Group {
         let spring = if self.has_fixed_bodies { params.fixed_spring } else { params.spring };
         let mut left = &mut self.batches[..];
         let take = |len| left.split_off_mut(..len).unwrap_or_default();
-        self.schedule.solve(workers, bodies.rows(), take, |batches, run| {
+        self.schedule.solve(workers, bodies.states(), take, |batches, run| {
             let batches = batches.iter_mut().zip(run);
             match pass {
                 Pass::WarmStart => dispatch!(level, simd => for (batch, access) in batches {
@@ -179,14 +184,15 @@ impl ContactBatch {
         inputs: &Inputs<'_, R>,
         immovable: &mut Vec<ImmovableContact>,
     ) {
-        let Inputs { params, model, bodies, has_fixed_bodies, .. } = *inputs;
+        let Inputs { params, context, bodies, has_fixed_bodies, .. } = *inputs;
+        let model = context.model;
         let records = map_lanes(*lanes, |index| &inputs.records[index as usize]);
         Side::fill_both(simd, &mut self.sides, indices, bodies);
-        R::fill(simd, &records, model, self);
+        R::fill(simd, &records, context, self);
         if !has_fixed_bodies && !model.push_rules.is_empty() {
-            self.apply_rules(simd, params, model, (lanes, &records), immovable);
+            self.apply_rules(simd, params, context, (lanes, &records), immovable);
         }
-        self.prepare(simd, params.warm_share);
+        self.prepare(simd, params.warm_start_scale);
         self.records_impacts =
             self.is_bouncy | model.shapes.flags_in_use.contains(ShapeFlags::HIT_EVENTS);
         if self.records_impacts {

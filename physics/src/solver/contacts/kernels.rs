@@ -23,26 +23,34 @@ impl PointLanes {
         let simd = normal.x.simd;
         let anchor_a = self.anchors[0].load(simd).rotated(a.turn);
         let anchor_b = self.anchors[1].load(simd).rotated(b.turn);
-        self.base_separation.load(simd) + ((b.shift - a.shift) + (anchor_b - anchor_a)).dot(normal)
+        self.base_separation.load(simd)
+            + ((b.translation - a.translation) + (anchor_b - anchor_a)).dot(normal)
     }
 }
 
 impl ContactBatch {
     /// Derives the masses of a batch that has been filled.
     #[inline(always)]
-    pub fn prepare<S: Simd>(&mut self, simd: S, warm_share: f32) {
+    pub fn prepare<S: Simd>(&mut self, simd: S, warm_start_scale: f32) {
         let normal = self.normal.load(simd);
         for point in &mut self.points[..self.point_count] {
             let exists = point.normal_mass.load(simd);
             let between = point.anchors[1].load(simd) - point.anchors[0].load(simd);
             point.base_separation.store(point.base_separation.load(simd) - between.dot(normal));
             point.normal_mass.store(point.axis(normal).mass(&self.sides) * exists);
-            point.tangent_mass.store(point.axis(normal.right()).mass(&self.sides) * exists);
-            point.normal_impulse.store(point.normal_impulse.load(simd) * (exists * warm_share));
-            point.tangent_impulse.store(point.tangent_impulse.load(simd) * (exists * warm_share));
+            point
+                .normal_impulse
+                .store(point.normal_impulse.load(simd) * (exists * warm_start_scale));
+            if self.has_friction {
+                let impulse = point.tangent_impulse.load(simd) * (exists * warm_start_scale);
+                point.tangent_mass.store(point.axis(normal.right()).mass(&self.sides) * exists);
+                point.tangent_impulse.store(impulse);
+            } else {
+                point.tangent_impulse = Lanes::default();
+            }
         }
         if self.resists_rolling {
-            self.rolling_impulse.store(self.rolling_impulse.load(simd) * warm_share);
+            self.rolling_impulse.store(self.rolling_impulse.load(simd) * warm_start_scale);
         }
     }
 
@@ -65,7 +73,9 @@ impl ContactBatch {
         let (mut pair, normal) = (Pair::load(simd, &self.sides, access), self.normal.load(simd));
         for point in self.points() {
             pair.apply(point.axis(normal), point.normal_impulse.load(simd));
-            pair.apply(point.axis(normal.right()), point.tangent_impulse.load(simd));
+            if self.has_friction {
+                pair.apply(point.axis(normal.right()), point.tangent_impulse.load(simd));
+            }
         }
         if self.resists_rolling {
             pair.apply_angular(self.rolling_impulse.load(simd));
@@ -107,7 +117,7 @@ impl ContactBatch {
             pair.apply(axis, change);
             load += new;
         }
-        for point in &mut self.points[..self.point_count] {
+        for point in &mut self.points[..if self.has_friction { self.point_count } else { 0 }] {
             let (axis, old) = (point.axis(normal.right()), point.tangent_impulse.load(simd));
             let slip = pair.speed(axis) - self.tangent_speed.load(simd);
             let limit = self.friction.load(simd) * point.normal_impulse.load(simd);

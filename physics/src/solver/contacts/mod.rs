@@ -3,6 +3,7 @@
 //! It serves every store whose contacts implement [`ContactRecord`].
 
 mod batch;
+mod disc_record;
 mod group;
 mod kernels;
 mod record;
@@ -12,10 +13,11 @@ use super::StepParams;
 use super::bodies::SolverBodies;
 use super::immovable::ImmovableContact;
 use super::masses::Masses;
-use crate::model::{HitEvent, Model, ShapeFlags};
+use crate::contact::Context;
+use crate::model::{HitEvent, ShapeFlags};
 use crate::tasks::Workers;
 use group::{Group, Inputs, Members};
-use record::ContactRecord;
+pub(super) use record::ContactRecord;
 
 #[derive(Debug, Default)]
 pub(super) struct ContactSolver {
@@ -62,11 +64,11 @@ impl ContactSolver {
         &mut self,
         workers: &Workers,
         params: &StepParams,
-        (model, records): (&Model, &[R]),
+        (context, records): (Context<'_>, &[R]),
         bodies: &SolverBodies,
         immovable: &mut Vec<ImmovableContact>,
     ) {
-        let inputs = Inputs { params, model, records, bodies, has_fixed_bodies: false };
+        let inputs = Inputs { params, context, records, bodies, has_fixed_bodies: false };
         self.dynamic.fill(workers, &inputs, immovable);
         self.fixed.fill(workers, &Inputs { has_fixed_bodies: true, ..inputs }, immovable);
     }
@@ -75,14 +77,14 @@ impl ContactSolver {
     pub fn store<R: ContactRecord>(
         &self,
         workers: &Workers,
-        model: &Model,
+        context: Context<'_>,
         records: &mut [R],
         hits: &mut Vec<HitEvent>,
     ) {
         for group in [&self.dynamic, &self.fixed] {
             group.store(workers, records);
-            if model.shapes.flags_in_use.contains(ShapeFlags::HIT_EVENTS) {
-                group.report_hits(workers, model, records, hits);
+            if context.model.shapes.flags_in_use.contains(ShapeFlags::HIT_EVENTS) {
+                group.report_hits(workers, (context, records), hits);
             }
         }
     }

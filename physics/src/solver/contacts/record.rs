@@ -1,9 +1,8 @@
 //! What the two-body solver reads from a contact, and writes back.
 
 use super::batch::ContactBatch;
-use crate::contact::Contact;
+use crate::contact::{Contact, Context};
 use crate::id::BodyId;
-use crate::model::Model;
 use crate::simd::*;
 use crate::solver::hits::ContactSite;
 use crate::solver::immovable::{ImmovableContact, Source};
@@ -14,22 +13,27 @@ pub(in crate::solver) trait ContactRecord: Send + Sync + Sized {
     fn prefetch(&self);
 
     /// Copies eight contacts into a batch.
-    fn fill<S: Simd>(simd: S, records: &[&Self; LANES], model: &Model, batch: &mut ContactBatch);
+    fn fill<S: Simd>(
+        simd: S,
+        records: &[&Self; LANES],
+        context: Context<'_>,
+        batch: &mut ContactBatch,
+    );
 
     /// Keeps the impulses of one lane of a batch.
     fn store(&mut self, batch: &ContactBatch, lane: usize);
 
     /// The normal points from the first to the second.
-    fn bodies(&self, model: &Model) -> [BodyId; 2];
+    fn bodies(&self, context: Context<'_>) -> [BodyId; 2];
 
     /// The least separation of its points.
     fn separation(&self) -> f32;
 
     /// Where one of its points is.
-    fn site(&self, point: usize, model: &Model) -> ContactSite;
+    fn site(&self, point: usize, context: Context<'_>) -> ContactSite;
 
     /// The contact for the solver of immovable contacts, given its `index` in its store.
-    fn to_immovable(&self, index: u32, model: &Model) -> ImmovableContact;
+    fn to_immovable(&self, index: u32, context: Context<'_>) -> ImmovableContact;
 }
 
 impl ContactRecord for Contact {
@@ -40,7 +44,7 @@ impl ContactRecord for Contact {
     }
 
     #[inline(always)]
-    fn fill<S: Simd>(simd: S, records: &[&Self; LANES], _: &Model, batch: &mut ContactBatch) {
+    fn fill<S: Simd>(simd: S, records: &[&Self; LANES], _: Context<'_>, batch: &mut ContactBatch) {
         let [x, y, rolling_impulse, point_count] = columns(
             simd,
             #[inline(always)]
@@ -97,7 +101,7 @@ impl ContactRecord for Contact {
     }
 
     #[inline(always)]
-    fn bodies(&self, _: &Model) -> [BodyId; 2] {
+    fn bodies(&self, _: Context<'_>) -> [BodyId; 2] {
         self.bodies
     }
 
@@ -106,15 +110,16 @@ impl ContactRecord for Contact {
         self.points[deepest_point(self)].separation
     }
 
-    fn site(&self, point: usize, model: &Model) -> ContactSite {
-        let point = model.bodies.motion[self.bodies[0]].center + self.points[point].anchors[0];
+    fn site(&self, point: usize, context: Context<'_>) -> ContactSite {
+        let point =
+            context.model.bodies.motion[self.bodies[0]].center + self.points[point].anchors[0];
         ContactSite { shapes: self.shapes, point, normal: self.normal }
     }
 
-    fn to_immovable(&self, index: u32, model: &Model) -> ImmovableContact {
+    fn to_immovable(&self, index: u32, context: Context<'_>) -> ImmovableContact {
         ImmovableContact {
             source: Source::Manifold(index),
-            site: self.site(deepest_point(self), model),
+            site: self.site(deepest_point(self), context),
             separation: self.separation(),
             impulses: self.immovable_impulses,
         }

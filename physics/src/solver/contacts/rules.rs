@@ -2,7 +2,7 @@
 
 use super::batch::ContactBatch;
 use super::record::ContactRecord;
-use crate::model::Model;
+use crate::contact::Context;
 use crate::simd::*;
 use crate::solver::StepParams;
 use crate::solver::immovable::ImmovableContact;
@@ -16,11 +16,11 @@ impl ContactBatch {
         &mut self,
         simd: S,
         params: &StepParams,
-        model: &Model,
+        context: Context<'_>,
         (indices, records): (&Indices, &[&R; LANES]),
         immovable: &mut Vec<ImmovableContact>,
     ) {
-        let bodies = map_lanes(*records, |it| it.bodies(model));
+        let (model, bodies) = (context.model, map_lanes(*records, |it| it.bodies(context)));
         let input = |lane: usize, side: usize| {
             let motion = &model.bodies.motion[bodies[lane][side]];
             modification_input(bodies[lane][side], (motion.velocity, motion.flags), model)
@@ -37,7 +37,7 @@ impl ContactBatch {
         self.limit.store(modification.limit);
 
         immovable.extend(modification.immovable_lanes(indices).map(|lane| {
-            let mut contact = records[lane].to_immovable(indices[lane], model);
+            let mut contact = records[lane].to_immovable(indices[lane], context);
             contact.site.normal = self.normal.get(lane);
             contact
         }));

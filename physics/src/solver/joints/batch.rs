@@ -1,7 +1,7 @@
 //! The solver's data for a batch of eight joints, one to a SIMD lane, with the code that fills it
 //! from the joint records and stores the impulses back.
 
-use crate::model::{ANGLE, Bodies, DriveImpulses, Freedom, Joint, Rows};
+use crate::model::{ANGLE, Bodies, Dof, DriveImpulses, Joint, RowFlags};
 use crate::simd::*;
 use crate::solver::StepParams;
 use crate::solver::sides::Side;
@@ -122,7 +122,7 @@ impl JointBatch {
                 simd,
                 #[inline(always)]
                 |lane| {
-                    let pose = &bodies.frame[joints[lane].bodies[side]];
+                    let pose = &bodies.poses[joints[lane].bodies[side]];
                     let anchor = joints[lane].frames[side].position - pose.local_center;
                     Quad([
                         anchor.x,
@@ -162,7 +162,7 @@ impl JointBatch {
             },
         );
         for (lock, impulse) in self.locks.iter_mut().zip(impulses) {
-            lock.store(impulse * params.warm_share);
+            lock.store(impulse * params.warm_start_scale);
         }
         self.applied = AppliedImpulses::default();
         if layout.has_threshold {
@@ -198,7 +198,7 @@ impl JointBatch {
 /// One [`JointDrive`] for each degree of freedom: x, y and angle.
 pub(super) type JointDrives = [JointDrive; 3];
 
-/// The spring, motor and limit rows on one degree of freedom of eight joints. This is [`Freedom`]
+/// The spring, motor and limit rows on one degree of freedom of eight joints. This is [`Dof`]
 /// in lanes, with its force bounds converted to impulses per sub-step.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct JointDrive {
@@ -218,21 +218,22 @@ pub(super) struct JointDrive {
 
 impl JointDrive {
     #[inline]
-    pub fn set(&mut self, lane: usize, it: &Freedom, impulses: DriveImpulses, params: &StepParams) {
-        let [spring, motor, lower, upper] = impulses.map(|impulse| impulse * params.warm_share);
+    pub fn set(&mut self, lane: usize, it: &Dof, impulses: DriveImpulses, params: &StepParams) {
+        let [spring, motor, lower, upper] =
+            impulses.map(|impulse| impulse * params.warm_start_scale);
         self.target.0[lane] = it.target;
-        if it.rows.contains(Rows::SPRING) {
+        if it.rows.contains(RowFlags::SPRING) {
             self.softness.set(lane, Softness::new(it.hertz, it.damping_ratio, params.h));
             self.spring_bounds[0].0[lane] = it.spring_forces[0] * params.h;
             self.spring_bounds[1].0[lane] = it.spring_forces[1] * params.h;
             self.spring.0[lane] = spring;
         }
-        if it.rows.contains(Rows::MOTOR) {
+        if it.rows.contains(RowFlags::MOTOR) {
             self.speed.0[lane] = it.speed;
             self.motor_bound.0[lane] = it.max_motor_force * params.h;
             self.motor.0[lane] = motor;
         }
-        if it.rows.contains(Rows::LIMIT) {
+        if it.rows.contains(RowFlags::LIMIT) {
             [self.limits[0].0[lane], self.limits[1].0[lane]] = it.limits;
             (self.lower.0[lane], self.upper.0[lane]) = (lower, upper);
         }

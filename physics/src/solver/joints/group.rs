@@ -3,7 +3,7 @@
 use super::batch::{JointBatch, JointDrives};
 use super::rows::JointConstraints;
 use crate::id::JointId;
-use crate::model::{Joint, JointEvent, Joints, Layout, Model};
+use crate::model::{Joint, JointEvent, JointLayout, Joints, Model};
 use crate::simd::*;
 use crate::solver::bodies::SolverBodies;
 use crate::solver::schedule::{Run, Schedule};
@@ -15,16 +15,16 @@ use crate::tasks::{DisjointMut, Workers};
 /// could start on them.
 const MIN_BATCHES_PER_TASK: usize = 32;
 
-/// The awake joints that share a [`Layout`], coloured and packed into batches.
+/// The awake joints that share a [`JointLayout`], coloured and packed into batches.
 #[derive(Debug)]
 pub(super) struct Group {
-    pub layout: Layout,
+    pub layout: JointLayout,
     joints: Vec<JointId>,
     /// For each joint, the indices of its two bodies in [`SolverBodies`].
     body_indices: Vec<[u32; 2]>,
     schedule: Schedule,
     batches: Vec<JointBatch>,
-    /// One per batch if the layout [has drives](Layout::has_drives), and otherwise empty. They are
+    /// One per batch if the layout [has drives](JointLayout::has_drives), and otherwise empty. They are
     /// kept apart from the batches so that a plain hinge never loads them.
     drives: Vec<JointDrives>,
 }
@@ -44,7 +44,14 @@ impl GroupPart<'_> {
     }
 
     #[inline(always)]
-    fn solve<S: Simd>(self, simd: S, run: Run<'_>, layout: &Layout, pass: Pass, inverse_h: f32) {
+    fn solve<S: Simd>(
+        self,
+        simd: S,
+        run: Run<'_>,
+        layout: &JointLayout,
+        pass: Pass,
+        inverse_h: f32,
+    ) {
         for (index, (batch, access)) in self.batches.iter_mut().zip(run).enumerate() {
             let mut constraints =
                 JointConstraints::load(simd, &batch.geometry, access, pass, inverse_h);
@@ -69,7 +76,7 @@ impl GroupPart<'_> {
 }
 
 impl Group {
-    pub fn new(layout: Layout) -> Self {
+    pub fn new(layout: JointLayout) -> Self {
         let (joints, body_indices, schedule, batches, drives) = Default::default();
         Self { layout, joints, body_indices, schedule, batches, drives }
     }
@@ -127,7 +134,7 @@ impl Group {
     ) {
         let Self { layout, schedule, batches, drives, .. } = self;
         let mut remaining = GroupPart { batches, drives };
-        schedule.solve(workers, bodies.rows(), |len| remaining.take(len), |part, run| {
+        schedule.solve(workers, bodies.states(), |len| remaining.take(len), |part, run| {
             if layout.is_plain_hinge() && !layout.has_threshold {
                 dispatch!(params.level, simd => part.solve_hinges(simd, run, pass));
             } else {

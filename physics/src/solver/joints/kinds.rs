@@ -3,7 +3,7 @@
 
 use super::batch::JointDrives;
 use super::rows::{JointConstraints, outlined};
-use crate::model::{ANGLE, JointType, Layout, Rows, X, Y};
+use crate::model::{ANGLE, JointLayout, JointType, RowFlags, X, Y};
 use crate::simd::*;
 
 /// Anchors closer than this have no direction between them.
@@ -11,11 +11,11 @@ const MIN_LENGTH: f32 = 1e-9;
 
 impl<S: Simd> JointConstraints<'_, S> {
     /// Runs the current pass on the batch. `drives` is `Some` only if the layout [has
-    /// drives](Layout::has_drives).
+    /// drives](JointLayout::has_drives).
     #[inline(always)]
     pub fn solve(
         &mut self,
-        layout: &Layout,
+        layout: &JointLayout,
         locks: &mut [Lanes; 3],
         drives: Option<&mut JointDrives>,
     ) {
@@ -39,18 +39,18 @@ impl<S: Simd> JointConstraints<'_, S> {
     #[inline(always)]
     fn point_joint(
         &mut self,
-        rows: [Rows; 3],
+        rows: [RowFlags; 3],
         locks: &mut [Lanes; 3],
         drives: Option<&mut JointDrives>,
     ) {
-        if rows[ANGLE].contains(Rows::LOCK) {
+        if rows[ANGLE].contains(RowFlags::LOCK) {
             self.lock(self.angular_jacobian(), self.angle(), &mut locks[ANGLE]);
         }
         if let Some([x, y, angle]) = drives {
             self.drive_angle(rows[ANGLE], angle);
             self.drive_point(rows[X], x, y);
         }
-        if rows[X].contains(Rows::LOCK) {
+        if rows[X].contains(RowFlags::LOCK) {
             outlined!(self.simd, self.lock_point(locks));
         }
     }
@@ -59,19 +59,19 @@ impl<S: Simd> JointConstraints<'_, S> {
     #[inline(always)]
     fn sliding_joint(
         &mut self,
-        rows: [Rows; 3],
+        rows: [RowFlags; 3],
         locks: &mut [Lanes; 3],
         drives: Option<&mut JointDrives>,
     ) {
         let axis = self.axis();
         if let Some([slide, _, angle]) = drives {
-            if rows[ANGLE].contains(Rows::MOTOR) {
+            if rows[ANGLE].contains(RowFlags::MOTOR) {
                 self.motor(self.angular_jacobian(), angle);
             }
             self.drive(self.sliding_jacobian(axis), self.separation.dot(axis), rows[X], slide);
         }
         let normal = axis.right();
-        if rows[ANGLE].contains(Rows::LOCK) {
+        if rows[ANGLE].contains(RowFlags::LOCK) {
             self.lock_prismatic(normal, locks);
         } else {
             self.lock(self.sliding_jacobian(normal), self.separation.dot(normal), &mut locks[Y]);
@@ -81,7 +81,7 @@ impl<S: Simd> JointConstraints<'_, S> {
     #[inline(always)]
     fn distance_joint(
         &mut self,
-        rows: [Rows; 3],
+        rows: [RowFlags; 3],
         locks: &mut [Lanes; 3],
         [drive, ..]: &mut JointDrives,
     ) {
@@ -92,7 +92,7 @@ impl<S: Simd> JointConstraints<'_, S> {
             x: is_apart.select(along.x, fallback.x),
             y: is_apart.select(along.y, fallback.y),
         });
-        if rows[X].contains(Rows::LOCK) {
+        if rows[X].contains(RowFlags::LOCK) {
             self.lock(axis, length - drive.target.load(length.simd), &mut locks[X]);
         } else {
             self.drive(axis, length, rows[X], drive);
@@ -106,12 +106,12 @@ impl<S: Simd> JointConstraints<'_, S> {
     }
 
     #[inline(always)]
-    fn pogo_joint(&mut self, rows: [Rows; 3], [drive, ..]: &mut JointDrives) {
+    fn pogo_joint(&mut self, rows: [RowFlags; 3], [drive, ..]: &mut JointDrives) {
         let normal = self.initial_axis();
         self.drive(
             self.anchor_jacobian(normal),
             self.separation.dot(normal),
-            rows[X] & Rows::SPRING,
+            rows[X] & RowFlags::SPRING,
             drive,
         );
     }

@@ -1,4 +1,4 @@
-//! Solves the joints, eight of one [`Layout`] at a time.
+//! Solves the joints, eight of one [`JointLayout`] at a time.
 //!
 //! After the first sub-step, the solver warm starts per body: each body repeats the change of
 //! velocity that constraints gave it in the previous sub-step. That is exact for contacts, whose
@@ -15,7 +15,7 @@ mod rows;
 
 use super::bodies::SolverBodies;
 use super::{Pass, Stage, StepParams};
-use crate::model::{JointEvent, JointType, Joints, Layout, Model};
+use crate::model::{JointEvent, JointLayout, JointType, Joints, Model};
 use crate::tasks::Workers;
 use group::Group;
 
@@ -24,7 +24,7 @@ use group::Group;
 pub(super) struct JointSolver {
     /// For each awake joint, its layout (`None` for a filter joint, which has no rows) and the
     /// indices of its bodies in [`SolverBodies`].
-    entries: Vec<(Option<Layout>, [u32; 2])>,
+    entries: Vec<(Option<JointLayout>, [u32; 2])>,
     /// Sorted by layout, so that the solve order does not depend on which groups, now perhaps
     /// empty, earlier steps created.
     groups: Vec<Group>,
@@ -84,7 +84,7 @@ impl Stage for JointSolver {
 }
 
 #[inline]
-fn group_for(layout: Layout, groups: &mut Vec<Group>) -> &mut Group {
+fn group_for(layout: JointLayout, groups: &mut Vec<Group>) -> &mut Group {
     let found = groups.iter().position(|group| group.layout == layout);
     let index = found.unwrap_or_else(|| {
         let index = groups.partition_point(|group| group.layout < layout);

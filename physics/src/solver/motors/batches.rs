@@ -61,7 +61,7 @@ impl MotorBatches {
         let limit = |strength: f32| math::min(params.h * strength, Settings::MAX_SPEED);
         // `store` skips lanes whose limit is zero, so their saved impulse is stale and must not be
         // used to warm start.
-        let warm_share = |limit: f32| if limit > 0.0 { params.warm_share } else { 0.0 };
+        let warm_start_scale = |limit: f32| if limit > 0.0 { params.warm_start_scale } else { 0.0 };
 
         if self.linear.last().is_none_or(|batch| batch.chunk != chunk) {
             self.linear.push(LinearBatch { chunk, ..LinearBatch::default() });
@@ -69,7 +69,9 @@ impl MotorBatches {
         let batch = self.linear.last_mut().expect("there is a batch for this chunk");
         batch.target.set(lane, motion.unlocked(target.velocity));
         batch.limit.0[lane] = limit(motor.max_force * motion.inverse_mass);
-        batch.impulse.set(lane, motion.unlocked(motor.impulse) * warm_share(batch.limit.0[lane]));
+        batch
+            .impulse
+            .set(lane, motion.unlocked(motor.impulse) * warm_start_scale(batch.limit.0[lane]));
 
         if !motion.is(BodyFlags::LOCK_ANGLE) && motor.max_torque > 0.0 {
             if self.angular.last().is_none_or(|batch| batch.chunk != chunk) {
@@ -78,7 +80,7 @@ impl MotorBatches {
             let batch = self.angular.last_mut().expect("there is a batch for this chunk");
             batch.target.0[lane] = target.spin;
             batch.limit.0[lane] = limit(motor.max_torque * pose.inverse_inertia);
-            batch.impulse.0[lane] = motor.spin_impulse * warm_share(batch.limit.0[lane]);
+            batch.impulse.0[lane] = motor.spin_impulse * warm_start_scale(batch.limit.0[lane]);
         }
     }
 
@@ -107,14 +109,14 @@ impl MotorBatches {
             |lane| Quad([motors[lane].impulse.x, motors[lane].impulse.y, 0.0, 0.0]),
         );
         let limit = min(max_force * inverse_mass * params.h, Settings::MAX_SPEED);
-        let warm_share = limit
+        let warm_start_scale = limit
             .simd_gt(0.0)
-            .select(f32x8::splat(simd, params.warm_share), f32x8::splat(simd, 0.0));
+            .select(f32x8::splat(simd, params.warm_start_scale), f32x8::splat(simd, 0.0));
 
         let mut batch = LinearBatch { chunk, ..LinearBatch::default() };
         batch.target.store(Vec2x8 { x, y });
         batch.limit.store(limit);
-        batch.impulse.store(Vec2x8 { x: impulse_x, y: impulse_y } * warm_share);
+        batch.impulse.store(Vec2x8 { x: impulse_x, y: impulse_y } * warm_start_scale);
         self.linear.push(batch);
         (x.simd_ne(0.0) | y.simd_ne(0.0)).to_bitmask()
     }

@@ -45,7 +45,9 @@ impl HeadingSolver {
     ) -> MotorTarget {
         let mut target = MotorTarget { velocity: motor.target, spin: 0.0 };
         let mut is_active = target.velocity != Vec2::ZERO;
-        if motion.flags & (BodyFlags::AIMING | BodyFlags::SLEEP_CANDIDATE) == BodyFlags::AIMING {
+        if motion.flags & (BodyFlags::NEEDS_HEADING_UPDATE | BodyFlags::SLEEP_CANDIDATE)
+            == BodyFlags::NEEDS_HEADING_UPDATE
+        {
             is_active |= self.aim(motor, heading_control, motion, pose, &mut target);
         }
         if is_active {
@@ -107,7 +109,7 @@ impl HeadingSolver {
         // Only heading control rotates a body of fixed rotation, so it can be skipped until an edit
         // sets the flag again.
         if is_fixed && may_move && !is_turning {
-            motion.flags.remove(BodyFlags::AIMING);
+            motion.flags.remove(BodyFlags::NEEDS_HEADING_UPDATE);
         }
         is_turning
     }

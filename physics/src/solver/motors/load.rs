@@ -32,7 +32,7 @@ pub(super) fn load<S: Simd>(
         }
         for (index, &body) in (first..).zip(bodies).filter(|(_, body)| !body.is_null()) {
             if let Some(&upcoming) = keys.get(index + LANES).filter(|it| !it.is_null())
-                && motions[index + LANES].is(BodyFlags::AIMING)
+                && motions[index + LANES].is(BodyFlags::NEEDS_HEADING_UPDATE)
             {
                 poses.prefetch(index + LANES);
                 drives.heading_controls.prefetch(Some(upcoming));
@@ -44,7 +44,7 @@ pub(super) fn load<S: Simd>(
                     heading_solver.steer(motor, &drives.heading_controls[body], motion, pose);
                 driven.load(index, (motion, pose), motor, target, params);
             }
-            if motion.flags.contains(BodyFlags::GROUNDED | BodyFlags::DYNAMIC) {
+            if motion.flags.contains(BodyFlags::HAS_GROUND_FRICTION | BodyFlags::DYNAMIC) {
                 grounded.load(
                     index,
                     (motion, pose),
@@ -74,7 +74,10 @@ fn try_load_chunk<S: Simd>(
         return false;
     }
     let required = BodyFlags::DRIVEN | BodyFlags::DYNAMIC | BodyFlags::LOCK_ANGLE;
-    let forbidden = BodyFlags::AIMING | BodyFlags::GROUNDED | BodyFlags::LOCK_X | BodyFlags::LOCK_Y;
+    let forbidden = BodyFlags::NEEDS_HEADING_UPDATE
+        | BodyFlags::HAS_GROUND_FRICTION
+        | BodyFlags::LOCK_X
+        | BodyFlags::LOCK_Y;
     let chunk = motions.eight(first);
     if !chunk.iter().fold(true, |all, it| all & (it.flags & (required | forbidden) == required)) {
         return false;

@@ -49,16 +49,16 @@ impl MotorSolver {
             return;
         }
         self.bodies.clear();
-        if discs.needs.intersects(BodyFlags::DRIVEN | BodyFlags::GROUNDED) {
+        if discs.features.intersects(BodyFlags::DRIVEN | BodyFlags::HAS_GROUND_FRICTION) {
             self.bodies.extend(discs.grid.items().iter().map(|disc| disc.body));
         }
         self.bodies.resize(solver_bodies.ground as usize + 1, BodyId::default());
         self.bodies.extend(&bodies.awake);
 
-        let len = solver_bodies.stretch_len(workers);
+        let len = solver_bodies.range_len(workers);
         self.ranges.resize_with(self.bodies.len().div_ceil(len), Default::default);
         let motions = DisjointMut::split(workers, bodies.motion.as_mut_slice(), &self.bodies, len);
-        let poses = DisjointMut::split(workers, bodies.frame.as_mut_slice(), &self.bodies, len);
+        let poses = DisjointMut::split(workers, bodies.poses.as_mut_slice(), &self.bodies, len);
         let parts = self.ranges.iter_mut().zip(motions.zip(poses));
         workers.map(
             parts,
@@ -71,7 +71,7 @@ impl MotorSolver {
         if !self.is_used {
             return;
         }
-        let len = bodies.stretch_len(workers);
+        let len = bodies.range_len(workers);
         let motors = DisjointMut::split(workers, drives.motors.as_mut_slice(), &self.bodies, len);
         let frictions =
             DisjointMut::split(workers, drives.frictions.as_mut_slice(), &self.bodies, len);

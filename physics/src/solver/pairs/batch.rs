@@ -39,7 +39,7 @@ pub(super) struct Rolling {
 /// The discs of a batch, in registers.
 pub(super) struct Loaded<'a, S: Simd> {
     access: Access<'a>,
-    rows: [QuadLanes<S>; 2],
+    states: [QuadLanes<S>; 2],
     pub normal: Vec2x8<S>,
     /// Of the second disc against the first.
     velocity: Vec2x8<S>,
@@ -56,22 +56,22 @@ impl<S: Simd> Loaded<'_, S> {
 impl PairBatch {
     #[inline(always)]
     pub fn load<'a, S: Simd>(&self, simd: S, access: Access<'a>) -> Loaded<'a, S> {
-        let rows = [access.load(simd, Part::Linear, 0), access.load(simd, Part::Linear, 1)];
-        let [x, y, dx, dy] = (rows[1] - rows[0]).columns();
+        let states = [access.load(simd, Part::Linear, 0), access.load(simd, Part::Linear, 1)];
+        let [x, y, dx, dy] = (states[1] - states[0]).columns();
         let normal = self.normal.load(simd);
         let separation = self.separation.load(simd) + Vec2x8 { x: dx, y: dy }.dot(normal);
-        Loaded { access, rows, normal, velocity: Vec2x8 { x, y }, separation }
+        Loaded { access, states, normal, velocity: Vec2x8 { x, y }, separation }
     }
 
     /// Applies an impulse along the normal, and perhaps one to the right of it.
     #[inline(always)]
     pub fn apply<S: Simd>(&self, discs: Loaded<'_, S>, along: f32x8<S>, across: Option<f32x8<S>>) {
-        let Loaded { access, rows, normal, .. } = discs;
+        let Loaded { access, states, normal, .. } = discs;
         let [to_a, to_b] = both(
             self.shares.each_ref(),
             #[inline(always)]
             |share| {
-                // This product need not wait for the impulse.
+                // Multiplied first, as this does not depend on the impulse that is still being computed.
                 let normal = normal * share.load(along.simd);
                 let change = match across {
                     Some(across) => normal * along + normal.right() * across,
@@ -80,8 +80,8 @@ impl PairBatch {
                 QuadLanes::from_two_columns(change.x, change.y)
             },
         );
-        access.store(Part::Linear, 0, rows[0] - to_a);
-        access.store(Part::Linear, 1, rows[1] + to_b);
+        access.store(Part::Linear, 0, states[0] - to_a);
+        access.store(Part::Linear, 1, states[1] + to_b);
     }
 
     /// Adds `wanted` to the accumulated impulse, as far as `limit` allows. Returns what it added.
@@ -100,7 +100,8 @@ impl PairBatch {
 impl Friction {
     /// Runs the tangent row, and returns the change of impulse. The discs' spins are changed here.
     ///
-    /// It is square to the normal row and that turns nothing, so one load serves both.
+    /// The normal impulse is perpendicular to the tangent and turns neither disc, so it does not change
+    /// the slip. The velocities that were loaded for the normal row therefore serve here too.
     #[inline(always)]
     pub fn friction_impulse<S: Simd>(
         &mut self,
@@ -114,11 +115,11 @@ impl Friction {
         let new = match rolling {
             None => rows::friction_impulse(old, unit_mass(simd), slip, limit),
             Some(rolling) => {
-                let rows = Rolling::load(simd, discs.access);
-                let rims = rows[0].columns()[0] * rolling.arms[0].load(simd)
-                    + rows[1].columns()[0] * rolling.arms[1].load(simd);
+                let states = Rolling::load(simd, discs.access);
+                let rims = states[0].columns()[0] * rolling.arms[0].load(simd)
+                    + states[1].columns()[0] * rolling.arms[1].load(simd);
                 let new = rows::friction_impulse(old, rolling.mass.load(simd), slip + rims, limit);
-                rolling.apply(discs.access, rows, new - old);
+                rolling.apply(discs.access, states, new - old);
                 new
             }
         };
@@ -133,13 +134,13 @@ impl Rolling {
         [access.load(simd, Part::Angular, 0), access.load(simd, Part::Angular, 1)]
     }
 
-    /// Rims that rub turn both discs the same way.
+    /// Friction between two rims turns both discs in the same direction.
     #[inline(always)]
-    pub fn apply<S: Simd>(&self, access: Access<'_>, rows: [QuadLanes<S>; 2], impulse: f32x8<S>) {
+    pub fn apply<S: Simd>(&self, access: Access<'_>, states: [QuadLanes<S>; 2], impulse: f32x8<S>) {
         let (simd, zero) = (impulse.simd, f32x8::splat(impulse.simd, 0.0));
         let (to_a, to_b) = (impulse * self.gains[0].load(simd), impulse * self.gains[1].load(simd));
-        access.store(Part::Angular, 0, rows[0] + QuadLanes::from_two_columns(to_a, zero));
-        access.store(Part::Angular, 1, rows[1] + QuadLanes::from_two_columns(to_b, zero));
+        access.store(Part::Angular, 0, states[0] + QuadLanes::from_two_columns(to_a, zero));
+        access.store(Part::Angular, 1, states[1] + QuadLanes::from_two_columns(to_b, zero));
     }
 }
 

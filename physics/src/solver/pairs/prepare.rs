@@ -1,10 +1,9 @@
 //! Fills the batches of a strip.
 
-use super::batch::{Friction, PairBatch, Rolling};
-use super::strip::StripSolver;
-use crate::broad_phase::{Disc, DiscState, Discs};
+use super::batch::{PairBatch, Rolling};
+use super::passes::PairSlices;
+use crate::broad_phase::{Disc, Discs};
 use crate::contact::{PairImpulse, PairStrip, ordered, parting_direction};
-use crate::id::BodyId;
 use crate::model::{Bodies, BodyFlags, Model};
 use crate::simd::*;
 use crate::solver::StepParams;
@@ -12,7 +11,6 @@ use crate::solver::bodies::SolverBodies;
 use crate::solver::hits::ContactSite;
 use crate::solver::immovable::{ImmovableContact, Source};
 use crate::solver::modification::Modification;
-use crate::solver::rows::Impact;
 use crate::solver::schedule::{BatchIndices, Batches};
 use crate::spatial::Grid;
 
@@ -31,26 +29,7 @@ pub(super) struct Inputs<'a> {
     pub materials: &'a [Quad],
 }
 
-impl StripSolver {
-    /// Sizes the lists for `len` batches.
-    pub fn make_room(&mut self, len: usize, Inputs { discs, rule_inputs, .. }: &Inputs<'_>) {
-        let len_if = |is_needed: bool| if is_needed { len } else { 0 };
-        let needs = discs.needs;
-        self.immovable.clear();
-        self.batches.resize(len, PairBatch::default());
-        self.limits.resize(len_if(!rule_inputs.is_empty()), Lanes::default());
-        self.frictions.resize(len_if(needs.contains(BodyFlags::ROUGH)), Friction::default());
-        self.rolling.resize(
-            len_if(needs.contains(BodyFlags::ROUGH | BodyFlags::SPINS)),
-            Rolling::default(),
-        );
-        self.restitutions.resize(len_if(needs.contains(BodyFlags::BOUNCY)), Lanes::default());
-        self.impacts.resize(
-            len_if(needs.intersects(BodyFlags::BOUNCY | BodyFlags::HIT_EVENTS)),
-            Impact::default(),
-        );
-    }
-
+impl PairSlices<'_> {
     #[inline(always)]
     pub fn fill<S: Simd>(
         &mut self,
@@ -70,7 +49,7 @@ impl StripSolver {
             batch.normal.store(offset * reciprocal_or_zero(distance));
             batch.separation.store(distance - (radius_a + radius_b));
             batch.set_shares(inverse_mass_a, inverse_mass_b);
-            batch.impulse.store(accumulated * inputs.params.warm_share);
+            batch.impulse.store(accumulated * inputs.params.warm_start_scale);
             if distance.simd_lt(COINCIDENT).any_true() {
                 batch.part_coincident(indices, distance.into(), &inputs.discs.grid);
             }
@@ -84,11 +63,12 @@ impl StripSolver {
         batches: &Batches,
         pairs: &PairStrip,
         inputs: &Inputs<'_>,
+        immovable: &mut Vec<ImmovableContact>,
     ) {
         let Inputs { params, model, discs, rule_inputs, .. } = *inputs;
         let sources = batches.indices().iter().zip(batches.lanes());
         for ((batch, limit), (indices, lanes)) in
-            self.batches.iter_mut().zip(&mut self.limits).zip(sources)
+            self.batches.iter_mut().zip(&mut *self.limits).zip(sources)
         {
             let (a, b) = (
                 gather(simd, rule_inputs, &indices.bodies(0)),
@@ -105,7 +85,7 @@ impl StripSolver {
             limit.store(modification.limit);
             for lane in modification.immovable_lanes(lanes) {
                 let PairImpulse { normal, tangent } = pairs.impulses()[lanes[lane] as usize];
-                self.immovable.push(ImmovableContact {
+                immovable.push(ImmovableContact {
                     source: Source::DiscPair(pairs.id(lanes[lane])),
                     site: batch.site(indices, lane, &discs.grid),
                     separation: batch.separation.0[lane],
@@ -136,7 +116,7 @@ impl StripSolver {
                 if let Some(friction) = self.frictions.get_mut(index) {
                     let accumulated = pick(simd, lanes, |pair| pairs.impulses()[pair].tangent);
                     friction.coefficient.store((friction_a * friction_b).sqrt());
-                    friction.impulse.store(accumulated * params.warm_share);
+                    friction.impulse.store(accumulated * params.warm_start_scale);
                 }
                 if let Some(rolling) = self.rolling.get_mut(index) {
                     rolling.set(batch, [radius_a, radius_b], [spin_gain_a, spin_gain_b]);
@@ -156,19 +136,25 @@ impl StripSolver {
 
 /// A disc's friction, restitution and radius, and its mass over its inertia: zero if it cannot turn.
 #[inline(always)]
-pub(super) fn material(body: BodyId, state: DiscState, radius: f32, bodies: &Bodies) -> Quad {
-    let has_surface = state.flags.intersects(BodyFlags::ROUGH | BodyFlags::BOUNCY);
+pub(super) fn material(index: usize, discs: &Discs, bodies: &Bodies) -> Quad {
+    let (body, state) = (discs.grid.items()[index].body, discs.states[index]);
+    let has_surface = state.flags.intersects(BodyFlags::HAS_FRICTION | BodyFlags::HAS_RESTITUTION);
     let [friction, restitution] = if has_surface { bodies.surfaces[body] } else { [0.0; 2] };
     let mut spin_gain = 0.0;
     if state.flags.contains(BodyFlags::SPINS) && state.inverse_mass > 0.0 {
-        spin_gain = crate::math::min(bodies.frame[body].inverse_inertia / state.inverse_mass, 1e20);
+        spin_gain = crate::math::min(bodies.poses[body].inverse_inertia / state.inverse_mass, 1e20);
     }
-    Quad([friction, restitution, radius, spin_gain])
+    Quad([friction, restitution, discs.grid.radius(index), spin_gain])
 }
 
 impl Rolling {
     #[inline(always)]
-    fn set<S: Simd>(&mut self, batch: &PairBatch, radii: [f32x8<S>; 2], spin_gains: [f32x8<S>; 2]) {
+    pub fn set<S: Simd>(
+        &mut self,
+        batch: &PairBatch,
+        radii: [f32x8<S>; 2],
+        spin_gains: [f32x8<S>; 2],
+    ) {
         let simd = radii[0].simd;
         let mut response = f32x8::splat(simd, 1.0);
         for side in 0..2 {

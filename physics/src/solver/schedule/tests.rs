@@ -78,7 +78,7 @@ fn solving_by_colours_loses_no_write_and_writes_no_fixed_body() {
     {
         let (indices, mut batches) = (graph(seed), Schedule::default());
         let [mut linear, mut angular] = [(); 2].map(|()| vec![Quad::default(); BODIES]);
-        batches.build(&indices, BODIES, Masses { first_row: 0, masses: &masses });
+        batches.build(&indices, BODIES, Masses { first_body: 0, masses: &masses });
         batches.solve(
             &workers,
             [&mut linear, &mut angular],
@@ -107,7 +107,7 @@ fn a_schedule_does_not_depend_on_what_it_was_built_for_before() {
         }
         let mut fresh = Schedule::default();
         for schedule in [&mut fresh, &mut reused] {
-            schedule.build(&indices, body_count, Masses { first_row: 0, masses: &masses });
+            schedule.build(&indices, body_count, Masses { first_body: 0, masses: &masses });
         }
         assert_eq!(layout(&reused), layout(&fresh), "change {change}");
         let in_lanes =

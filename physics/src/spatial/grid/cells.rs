@@ -22,7 +22,7 @@ impl Cells<'_> {
         (point.as_dvec2() - self.origin) * self.per_length
     }
 
-    /// The places of a row before `column`, and those from it on.
+    /// The indices of a row before `column`, and those from it on.
     #[inline]
     pub fn split(&self, row: &GridRow, column: i32) -> (Range<usize>, Range<usize>) {
         let Range { start, end } = row.circles;
@@ -35,13 +35,13 @@ impl<T: Copy + Default> Grid<T> {
     #[inline]
     pub(super) fn cells(&self) -> impl Iterator<Item = Cells<'_>> {
         let farthest = self.bounds.map_or(0.0, |it| it.min.abs().max(it.max.abs()).element_sum());
-        let stray = self.drift + 8.0 * f32::EPSILON * (farthest + self.drift);
+        let max_displacement = self.drift + 8.0 * f32::EPSILON * (farthest + self.drift);
         self.classes.iter().map(move |class| Cells {
             rows: &self.rows[class.rows.clone()],
             columns: &self.circles.columns,
             origin: self.origin.as_dvec2(),
             per_length: class.cells_per_length.into(),
-            overhang: ((class.max_radius + stray) * class.cells_per_length).into(),
+            overhang: ((class.max_radius + max_displacement) * class.cells_per_length).into(),
         })
     }
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::StartTable;
 use crate::math::max;
 
 /// Circles that share a cell size. Their radii differ by a factor of four at most.
@@ -13,11 +14,13 @@ pub(super) struct SizeClass {
     pub cells_per_length: f32,
     /// The class's range in the grid's list of occupied rows.
     pub rows: Range<usize>,
+    /// Finds its rows by number.
+    pub table: Option<StartTable>,
 }
 
 impl SizeClass {
     pub fn new(count: usize, max_radius: f32) -> Self {
-        Self { count, max_radius, cells_per_length: 0.0, rows: 0..0 }
+        Self { count, max_radius, cells_per_length: 0.0, rows: 0..0, table: None }
     }
 }
 

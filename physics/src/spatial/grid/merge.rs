@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::Grid;
 use super::circles::Circles;
-use super::migrants::{OutOfOrder, SortEntry};
+use super::out_of_order::{OutOfOrder, SortEntry};
 use super::sort::Sorter;
 use crate::simd::{LANE_INDICES, LANES, map_lanes};
 use crate::tasks::Workers;

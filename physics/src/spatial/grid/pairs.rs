@@ -15,19 +15,6 @@ const MAX_PARTNERS: usize = 16;
 
 const LANE_NUMBERS: [i32; LANES] = [0, 1, 2, 3, 4, 5, 6, 7];
 
-/// For each byte, the positions of its set bits in rising order, padded with zeros.
-static SET_BITS: [[u32; LANES]; 256] = {
-    let (mut table, mut entry) = ([[0; LANES]; 256], 0);
-    while entry < 256 * LANES {
-        let (byte, bit) = (entry / LANES, entry % LANES);
-        if byte >> bit & 1 == 1 {
-            table[byte][(byte % (1 << bit)).count_ones() as usize] = bit as u32;
-        }
-        entry += 1;
-    }
-    table
-};
-
 impl<T: Copy + Default> Grid<T> {
     /// Lists the pairs that are within `margin` of touching and pass `filter`, and whose first
     /// circle is in `indices`. The grid must be freshly sorted for that margin.
@@ -225,7 +212,7 @@ impl<S: Simd, T: Copy + Default, F: Fn(u32, u32) -> bool> PairSearch<'_, S, T, F
         for (lane, circle) in (0..LANES).zip(start as u32..) {
             let over = (above >> (LANES * lane)) as u8;
             for (near, run) in [(beside[lane] as u8, circle + 1), (over, starts_above[lane])] {
-                let partners = u32x8::simd_from(simd, SET_BITS[usize::from(near)]) + run;
+                let partners = set_bits(simd, near) + run;
                 // The modulo lets the compiler drop the bounds check. `count` is below `MAX_PAIRS`
                 // here, so it changes nothing.
                 let output = count % MAX_PAIRS..count % MAX_PAIRS + LANES;
@@ -272,7 +259,7 @@ impl<S: Simd, T: Copy + Default, F: Fn(u32, u32) -> bool> PairSearch<'_, S, T, F
             // A large circle borders more small ones, so scale the cap by the ratio of radii.
             let max_partners =
                 MAX_PARTNERS as f32 * math::max(class.max_radius / other.max_radius, 1.0);
-            for (run, last_column) in grid.runs(other, reach) {
+            for (run, last_column) in grid.runs(other, reach.into()) {
                 self.scan(circle, run, last_column, max_partners as usize);
             }
         }

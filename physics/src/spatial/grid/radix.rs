@@ -1,7 +1,7 @@
 //! A stable radix sort of the out-of-order circles by key, least significant digit first.
 
 use super::key::Key;
-use super::migrants::SortEntry;
+use super::out_of_order::SortEntry;
 
 /// The buffers of the radix sort.
 #[derive(Debug, Default)]

@@ -1,6 +1,6 @@
 //! Sorts the grid's circles by size class, row and column.
 //!
-//! Few circles fall out of order in a step. So only those are [found](super::migrants) and sorted,
+//! Few circles fall out of order in a step. So only those are [found](super::out_of_order) and sorted,
 //! and then [merged](super::merge) with the rest. The result is that of a stable sort of them all.
 
 use std::ops::Range;
@@ -9,7 +9,7 @@ use glam::Vec2;
 
 use super::circles::Circles;
 use super::classes::{SizeClass, classify};
-use super::migrants::{MIN_CIRCLES_PER_TASK, OutOfOrder};
+use super::out_of_order::{MIN_CIRCLES_PER_TASK, OutOfOrder};
 use super::radix::RadixSorter;
 use super::{Grid, GridRow};
 use crate::math::{self, Aabb};
@@ -52,10 +52,10 @@ impl<T: Copy + Default + Send + Sync> Grid<T> {
     /// Makes the next sort break ties by the order in which the circles were added, as if the first
     /// sort had not happened. Call it straight after that first sort. A grid restored from a
     /// snapshot can then answer queries at once, and still sorts as the original would.
-    pub fn keep_arrival_order(&mut self) {
-        self.arrivals.resize(self.len(), 0);
-        for (index, &arrival) in (0..).zip(&self.sorter.order) {
-            self.arrivals[arrival as usize] = index;
+    pub fn keep_insertion_order(&mut self) {
+        self.insertion_order.resize(self.len(), 0);
+        for (index, &inserted) in (0..).zip(&self.sorter.order) {
+            self.insertion_order[inserted as usize] = index;
         }
     }
 
@@ -134,10 +134,14 @@ impl<T: Copy + Default + Send + Sync> Grid<T> {
                 }
                 let length =
                     rest[..search_len.min(rest.len())].partition_point(|&it| it == key.class_row);
-                self.rows.push(GridRow { number: key.row(), circles: start..start + length });
+                self.rows.push(GridRow {
+                    number: key.row(),
+                    circles: start..start + length,
+                    table: None,
+                });
                 start += length;
             }
-            class.rows = first_row..self.rows.len();
+            (class.rows, class.table) = (first_row..self.rows.len(), None);
         }
     }
 }

@@ -108,9 +108,11 @@ fn queries_stay_right_as_circles_move_and_go() {
             for circle in circles.iter().take(30) {
                 let aabb = Aabb::new(circle.0 + offset(rng, 4.0), circle.0 + offset(rng, 4.0));
                 let mut visited = Vec::new();
-                grid.visit(aabb, |index| visited.push(index));
-                assert!(grid.query(aabb).eq(visited));
-                let found = grid.query(aabb).map(|index| grid.items()[index]);
+                dispatch!(SimdLevel::detect(), simd => grid.visit_by_eights(simd, aabb.into(), |found, count| {
+                    visited.extend(found[..count].iter().map(|&index| index as usize));
+                }));
+                assert!(grid.query(aabb.into()).eq(visited));
+                let found = grid.query(aabb.into()).map(|index| grid.items()[index]);
                 assert_eq!(sorted(found), inside(&circles, aabb), "seed {seed}");
             }
         }
@@ -174,7 +176,7 @@ fn bucket_queries_match_brute_force() {
         assert_eq!(buckets.len(), circles.len());
         for circle in circles.iter().take(30) {
             let aabb = Aabb::new(circle.0 + offset(rng, 4.0), circle.0 + offset(rng, 4.0));
-            let found = buckets.query(aabb).map(|member| member.item);
+            let found = buckets.query(aabb.into()).map(|member| member.item);
             assert_eq!(sorted(found), inside(&circles, aabb), "seed {seed}");
         }
     }

@@ -18,20 +18,20 @@ impl Nodes {
         }
         let slot = self.best_sibling(leaf.bounds);
         let first = self.allocate_pair();
-        self.place(first, self[slot]);
-        self.place(first + 1, leaf);
-        self.place(slot, self.branch_over(first));
+        self.set_node(first, self[slot]);
+        self.set_node(first + 1, leaf);
+        self.set_node(slot, self.branch_over(first));
         self.repair_above(slot);
     }
 
     /// Removes the leaf in `slot`. Its sibling takes their parent's place.
     pub fn detach(&mut self, slot: Slot) {
-        self.forget_leaf(self[slot].link);
+        self.mark_detached(self[slot].link);
         let Some(parent) = self.parent(slot) else {
             self[ROOT] = Node::VACANT;
             return;
         };
-        self.place(parent, self[slot ^ 1]);
+        self.set_node(parent, self[slot ^ 1]);
         self.free_pair(slot & !1);
         self.repair_above(parent);
     }
@@ -39,7 +39,7 @@ impl Nodes {
     /// Adds `bounds` and `flags` to the node in `slot` and its ancestors, stopping at the first
     /// that has both already.
     #[inline]
-    pub fn spread(&mut self, slot: Slot, bounds: Bounds, flags: Flags) {
+    pub fn propagate_up(&mut self, slot: Slot, bounds: Bounds, flags: Flags) {
         let mut next = Some(slot);
         while let Some(slot) = next {
             let node = &mut self[slot];
@@ -85,8 +85,8 @@ impl Nodes {
         while let Some(parent) = self.parent(slot) {
             if let Some((uncle, nephew)) = self.best_rotation(parent) {
                 let (lowered, raised) = (self[uncle], self[nephew]);
-                self.place(nephew, lowered);
-                self.place(uncle, raised);
+                self.set_node(nephew, lowered);
+                self.set_node(uncle, raised);
                 self.refit(uncle ^ 1);
             }
             self.refit(parent);

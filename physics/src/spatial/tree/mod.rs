@@ -70,7 +70,7 @@ impl<T: Copy> AabbTree<T> {
             Some(old) => *old = item,
             None => self.items.push(item),
         }
-        self.nodes.forget_leaf(proxy.0);
+        self.nodes.mark_detached(proxy.0);
         self.nodes.attach(Node::leaf(proxy.0, Bounds::new(aabb)));
         self.limit_height();
         proxy
@@ -103,14 +103,14 @@ impl<T: Copy> AabbTree<T> {
         let leaf = Node::leaf(proxy.0, Bounds::new(aabb));
         self.nodes[slot] = leaf;
         if let Some(parent) = self.nodes.parent(slot) {
-            self.nodes.spread(parent, leaf.bounds, leaf.flags);
+            self.nodes.propagate_up(parent, leaf.bounds, leaf.flags);
         }
     }
 
     /// Marks a leaf as moved, so that its pairs are reported again.
     pub fn mark(&mut self, proxy: ProxyId) {
         if let Some(slot) = self.nodes.leaf_slot(proxy.0) {
-            self.nodes.spread(slot, Bounds::EMPTY, Flags::MOVED);
+            self.nodes.propagate_up(slot, Bounds::EMPTY, Flags::MOVED);
         }
     }
 
@@ -125,7 +125,7 @@ impl<T: Copy> AabbTree<T> {
     #[doc(alias = "b2DynamicTree_Rebuild")]
     pub fn rebuild(&mut self) {
         if self.is_stale() {
-            self.nodes.refresh(ROOT, &mut self.pieces);
+            self.nodes.refit_or_rebuild(ROOT, &mut self.pieces);
             self.limit_height();
         }
     }

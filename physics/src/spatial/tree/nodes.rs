@@ -14,7 +14,7 @@ pub(super) type Slot = u32;
 pub(super) const ROOT: Slot = 0;
 
 /// The slot beside the root. It is always vacant, so it overlaps nothing.
-pub(super) const NOWHERE: Slot = 1;
+pub(super) const EMPTY_SLOT: Slot = 1;
 
 /// The slot of a leaf that is not in the tree.
 const DETACHED: Slot = Slot::MAX;
@@ -119,7 +119,7 @@ impl Nodes {
     }
 
     /// Records that a leaf, perhaps a new one, is not in the tree.
-    pub fn forget_leaf(&mut self, number: u32) {
+    pub fn mark_detached(&mut self, number: u32) {
         let number = number as usize;
         if number >= self.leaf_slots.len() {
             self.leaf_slots.resize(number + 1, DETACHED);
@@ -132,7 +132,7 @@ impl Nodes {
         if self.nodes.is_empty() {
             self.allocate_pair();
         }
-        self.place(ROOT, leaf);
+        self.set_node(ROOT, leaf);
     }
 
     /// Returns the first of two unused sibling slots.
@@ -153,7 +153,7 @@ impl Nodes {
     /// Writes `node` to `slot`, and updates the link back to it: a leaf's entry in `leaf_slots`, or
     /// the parent entry of a branch's children.
     #[inline]
-    pub fn place(&mut self, slot: Slot, node: Node) {
+    pub fn set_node(&mut self, slot: Slot, node: Node) {
         self[slot] = node;
         if node.is_leaf() {
             self.leaf_slots[node.link as usize] = slot;

@@ -4,15 +4,16 @@
 //! Whether two boxes overlap is as good as random, so the walk never branches on it, and takes
 //! several pairs at a time so that the processor can overlap their loads.
 
-use super::nodes::{MAX_HEIGHT, NOWHERE, Node, Nodes, ROOT, Slot};
+use super::nodes::{EMPTY_SLOT, MAX_HEIGHT, Node, Nodes, ROOT, Slot};
 use super::stack::Stack;
 use super::{AabbTree, TreePart};
+use crate::math::Aabb;
 
 /// How many pairs of nodes are opened at a time.
 const BATCH: usize = 16;
 
 /// The most pairs that one batch can give.
-const BROOD: usize = 4 * BATCH;
+const MAX_CHILD_PAIRS: usize = 4 * BATCH;
 
 impl<T: Copy> AabbTree<T> {
     /// Visits, once, each pair of overlapping leaves of which at least one is marked as moved.
@@ -23,15 +24,15 @@ impl<T: Copy> AabbTree<T> {
     /// Like [`moved_pairs`](Self::moved_pairs), for a leaf of this tree and one of `other`, in
     /// that order.
     pub fn moved_pairs_with<U: Copy>(&self, other: &AabbTree<U>, visit: impl FnMut(T, U)) {
-        self.moved_pairs_across(TreePart::WHOLE, other, visit);
+        self.moved_pairs_across(TreePart::WHOLE, other, None::<fn(Aabb, U) -> bool>, visit);
     }
 
-    /// The moved pairs within a portion, and between it and the later ones.
-    pub(crate) fn moved_pairs_in(&self, portion: TreePart, mut visit: impl FnMut(T, T)) {
-        let Some(top) = self.top_of(portion).filter(|_| self.has_moved()) else { return };
+    /// The moved pairs within a part, and between it and the later ones.
+    pub(crate) fn moved_pairs_in(&self, part: TreePart, mut visit: impl FnMut(T, T)) {
+        let Some(top) = self.top_of(part).filter(|_| self.has_moved()) else { return };
         let mut walk =
             Walk::new(&self.nodes, &self.nodes, |a, b| visit(self.item(a), self.item(b)));
-        for other in portion.later().filter_map(|other| self.top_of(other)) {
+        for other in part.later().filter_map(|other| self.top_of(other)) {
             walk.start_at([top, other]);
         }
         if !self.nodes[top].is_leaf() {
@@ -40,16 +41,22 @@ impl<T: Copy> AabbTree<T> {
         walk.finish();
     }
 
-    /// The moved pairs between a portion of this tree and all of `other`.
+    /// The moved pairs between a part of this tree and all of `other`. If there is a `may_reach`, a box
+    /// of this tree is only opened against the items of `other` for which it returns true.
     pub(crate) fn moved_pairs_across<U: Copy>(
         &self,
-        portion: TreePart,
+        part: TreePart,
         other: &AabbTree<U>,
+        may_reach: Option<impl Fn(Aabb, U) -> bool>,
         mut visit: impl FnMut(T, U),
     ) {
-        if let Some(top) = self.top_of(portion).filter(|_| !other.is_empty()) {
+        if let Some(top) = self.top_of(part).filter(|_| !other.is_empty()) {
             let visit = |a, b| visit(self.item(a), other.item(b));
+            let has_test = may_reach.is_some();
+            let may_reach =
+                |aabb, leaf| may_reach.as_ref().is_none_or(|it| it(aabb, other.item(leaf)));
             let mut walk = Walk::new(&self.nodes, &other.nodes, visit);
+            walk.may_reach = has_test.then_some(&may_reach);
             walk.start_at([top, ROOT]);
             walk.finish();
         }
@@ -60,8 +67,10 @@ impl<T: Copy> AabbTree<T> {
 struct Walk<'a, F> {
     ours: &'a Nodes,
     theirs: &'a Nodes,
-    /// Wanted pairs. They stay sorted by depth, with at most a brood at each.
-    waiting: Stack<[Slot; 2], { BROOD * (MAX_HEIGHT as usize + 1) }>,
+    /// Wanted pairs. They stay sorted by depth, with at most `MAX_CHILD_PAIRS` at each.
+    waiting: Stack<[Slot; 2], { MAX_CHILD_PAIRS * (MAX_HEIGHT as usize + 1) }>,
+    /// A further test of one of our boxes and the number of one of their leaves.
+    may_reach: Option<&'a dyn Fn(Aabb, u32) -> bool>,
     /// Takes the numbers of two leaves.
     visit: F,
 }
@@ -69,13 +78,13 @@ struct Walk<'a, F> {
 impl<'a, F: FnMut(u32, u32)> Walk<'a, F> {
     #[inline]
     fn new(ours: &'a Nodes, theirs: &'a Nodes, visit: F) -> Self {
-        Self { ours, theirs, waiting: Stack::new(), visit }
+        Self { ours, theirs, waiting: Stack::new(), may_reach: None, visit }
     }
 
     #[inline]
     fn start_at(&mut self, [a, b]: [Slot; 2]) {
         self.waiting.push_if(is_wanted(&self.ours[a], &self.theirs[b]), [a, b]);
-        if self.waiting.len() == BROOD {
+        if self.waiting.len() == MAX_CHILD_PAIRS {
             self.finish();
         }
     }
@@ -98,6 +107,10 @@ impl<'a, F: FnMut(u32, u32)> Walk<'a, F> {
         while self.waiting.len() > 0 {
             for &[our_slot, their_slot] in self.waiting.pop_many(BATCH) {
                 let (a, b) = (&ours[our_slot as usize], &theirs[their_slot as usize]);
+                if self.may_reach.is_some_and(|test| b.is_leaf() && !test(a.bounds.aabb(), b.link))
+                {
+                    continue;
+                }
                 let are_leaves = a.is_leaf() & b.is_leaf();
                 found.push_if(are_leaves, [a.link, b.link]);
                 opened.push_if(!are_leaves, [parts(our_slot, a), parts(their_slot, b)]);
@@ -123,5 +136,5 @@ fn is_wanted(a: &Node, b: &Node) -> bool {
 /// A branch's children, or a leaf and nothing, so that every pair opens in the same way.
 #[inline(always)]
 fn parts(slot: Slot, node: &Node) -> [Slot; 2] {
-    std::hint::select_unpredictable(node.is_leaf(), [slot, NOWHERE], node.children())
+    std::hint::select_unpredictable(node.is_leaf(), [slot, EMPTY_SLOT], node.children())
 }

@@ -13,7 +13,7 @@ pub(crate) struct TreePart {
 impl TreePart {
     pub(super) const WHOLE: Self = Self { number: 0, count: 1 };
 
-    /// Portions that hold every leaf once. `count` is a power of two, or zero for none.
+    /// Parts that hold every leaf once. `count` is a power of two, or zero for none.
     pub fn all(count: usize) -> impl Iterator<Item = Self> {
         (0..count).map(move |number| Self { number, count })
     }
@@ -24,7 +24,7 @@ impl TreePart {
 }
 
 impl<T: Copy> AabbTree<T> {
-    /// A leaf that lies above the portions' depth belongs to the first of those below it.
+    /// A leaf that lies above the parts' depth belongs to the first of those below it.
     pub(super) fn top_of(&self, TreePart { mut number, mut count }: TreePart) -> Option<Slot> {
         self.nodes.root()?;
         let mut slot = ROOT;

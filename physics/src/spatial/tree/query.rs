@@ -8,9 +8,13 @@ use super::stack::Stack;
 use super::{AabbTree, TreePart};
 use crate::geometry::CastControl;
 use crate::math::{Aabb, max, min};
+use crate::spatial::BandedAabb;
 
 /// A walk holds one waiting sibling for each level, and the current node.
 pub(super) const STACK_SIZE: usize = MAX_HEIGHT as usize + 2;
+
+/// See [`AabbTree::leaves_below`].
+const MIN_ASKED_HEIGHT: u8 = 5;
 
 impl<T: Copy> AabbTree<T> {
     /// The items whose boxes share a point with `aabb`. A box with a NaN finds nothing.
@@ -19,6 +23,18 @@ impl<T: Copy> AabbTree<T> {
         let bounds = Bounds::new(aabb);
         self.leaves_where(TreePart::WHOLE, move |node| bounds.overlaps(node.bounds))
             .map(|leaf| self.item(leaf.link))
+    }
+
+    /// The items whose boxes may share a point with `region`.
+    #[inline]
+    pub(crate) fn query_banded(&self, region: BandedAabb) -> impl Iterator<Item = T> {
+        let bounds = Bounds::new(region.aabb);
+        let is_in_band =
+            move |node: &Node| region.band.is_none_or(|it| it.overlaps(node.bounds.aabb()));
+        self.leaves_where(TreePart::WHOLE, move |node| {
+            bounds.overlaps(node.bounds) && is_in_band(node)
+        })
+        .map(|leaf| self.item(leaf.link))
     }
 
     /// Visits the leaves that `enter` accepts, along with every branch above them.
@@ -84,17 +100,23 @@ impl<T: Copy> AabbTree<T> {
         }
     }
 
-    /// The leaves of a part below the branches whose boxes pass `enter`, with their own boxes.
+    /// The leaves of a part below the branches whose boxes pass `enter`, with their own boxes. A
+    /// branch with only a few leaves is entered without asking, as that would cost more than it saves.
+    #[inline(always)]
     pub(crate) fn leaves_below(
         &self,
         part: TreePart,
         enter: impl Fn(Aabb) -> bool,
     ) -> impl Iterator<Item = (Aabb, T)> {
-        let leaves =
-            self.leaves_where(part, move |node| node.is_leaf() || enter(node.bounds.aabb()));
+        let leaves = self.leaves_where(
+            part,
+            #[inline(always)]
+            move |node| node.height < MIN_ASKED_HEIGHT || enter(node.bounds.aabb()),
+        );
         leaves.map(|leaf| (leaf.bounds.aabb(), self.item(leaf.link)))
     }
 
+    #[inline(always)]
     fn leaves_where(
         &self,
         part: TreePart,
@@ -104,17 +126,20 @@ impl<T: Copy> AabbTree<T> {
         if let Some(top) = self.top_of(part) {
             stack.push_if(accept(&self.nodes[top]), top);
         }
-        std::iter::from_fn(move || {
-            loop {
-                let node = &self.nodes[stack.pop()?];
-                if node.is_leaf() {
-                    return Some(node);
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                loop {
+                    let node = &self.nodes[stack.pop()?];
+                    if node.is_leaf() {
+                        return Some(node);
+                    }
+                    for child in node.children() {
+                        stack.push_if(accept(&self.nodes[child]), child);
+                    }
                 }
-                for child in node.children() {
-                    stack.push_if(accept(&self.nodes[child]), child);
-                }
-            }
-        })
+            },
+        )
     }
 }
 

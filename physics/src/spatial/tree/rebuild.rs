@@ -29,12 +29,12 @@ pub(super) enum Scope {
 impl Nodes {
     /// Refits the stale branches from `slot` down, and rebuilds those whose cost ratio has changed
     /// too much. Bodies mostly move with their neighbours, so most splits stay good for many steps.
-    pub fn refresh(&mut self, slot: Slot, pieces: &mut Vec<Node>) {
+    pub fn refit_or_rebuild(&mut self, slot: Slot, pieces: &mut Vec<Node>) {
         let node = self[slot];
         if node.is_leaf() || !node.is_stale() {
             self[slot].flags.remove(Flags::STALE);
         } else if (self.cost_ratio(&node) - node.built_cost_ratio).abs() <= MAX_COST_RATIO_CHANGE {
-            node.children().into_iter().for_each(|child| self.refresh(child, pieces));
+            node.children().into_iter().for_each(|child| self.refit_or_rebuild(child, pieces));
             self[slot] =
                 Node { built_cost_ratio: node.built_cost_ratio, ..self.branch_over(node.link) };
         } else {
@@ -65,7 +65,7 @@ impl Nodes {
 
     fn build(&mut self, slot: Slot, pieces: &mut [Node], depth: u8) {
         if let [piece] = *pieces {
-            return self.place(slot, piece);
+            return self.set_node(slot, piece);
         }
         let cut = if pieces.len() == 2 { 1 } else { split(pieces, depth) };
         let (left, right) = pieces.split_at_mut(cut);
@@ -73,7 +73,7 @@ impl Nodes {
         self.build(first, left, depth + 1);
         self.build(first + 1, right, depth + 1);
         let branch = self.branch_over(first);
-        self.place(slot, Node { built_cost_ratio: self.cost_ratio(&branch), ..branch });
+        self.set_node(slot, Node { built_cost_ratio: self.cost_ratio(&branch), ..branch });
     }
 }
 

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use crate::math::{Aabb, Rot};
-use crate::model::{ANGLE, BodyFlags, Joint, JointType, Rows, X};
+use crate::model::{ANGLE, BodyFlags, Joint, JointType, RowFlags, X};
 use crate::world::{DebugDraw, DrawRole, World};
 
 impl World {
@@ -35,7 +35,7 @@ impl World {
         line(a.position, b.position);
 
         let freedoms = joint.kind.freedoms();
-        if freedoms[X].rows.contains(Rows::LIMIT) {
+        if freedoms[X].rows.contains(RowFlags::LIMIT) {
             let axis = match joint.layout.joint_type {
                 JointType::Distance => (b.position - a.position).normalize_or_zero(),
                 _ => joint.axis(a.rotation),
@@ -44,7 +44,7 @@ impl World {
                 line(stop - 0.5 * size * axis.perp(), stop + 0.5 * size * axis.perp());
             }
         }
-        if freedoms[ANGLE].rows.contains(Rows::LIMIT) {
+        if freedoms[ANGLE].rows.contains(RowFlags::LIMIT) {
             let [lower, upper] = freedoms[ANGLE].limits.map(|it| a.rotation * Rot::from_angle(it));
             for spoke in [lower, upper, b.rotation] {
                 line(a.position, a.position + size * spoke.x_axis());

@@ -21,14 +21,14 @@ impl World {
     /// limit is above its upper one.
     pub fn create_joint(&mut self, def: &JointDef) -> Result<JointId> {
         let joint = Joint::new(def, def.validate(&self.model.bodies, &self.model.settings)?);
-        let (pair, is_in_force) = (joint.bodies, joint.is_in_force(&self.model.bodies));
+        let (pair, is_active) = (joint.bodies, joint.is_active(&self.model.bodies));
         for body in pair {
             if !self.model.bodies.motion[body].is(BodyFlags::SLEEP_CANDIDATE) {
                 self.wake(body);
             }
         }
         let id = self.model.joints.insert(joint, &mut self.model.bodies);
-        self.model.joints.set_awake(id, is_in_force);
+        self.model.joints.set_awake(id, is_active);
         self.review_joined(pair);
         Ok(id)
     }
@@ -85,9 +85,9 @@ impl World {
             let id = self.model.joints.of_body(body)[index];
             self.wake_joint(id);
             let Model { bodies, joints, .. } = &mut self.model;
-            let is_in_force = joints.records[id].is_in_force(bodies);
-            joints.set_awake(id, is_in_force);
-            if !is_in_force {
+            let is_active = joints.records[id].is_active(bodies);
+            joints.set_awake(id, is_active);
+            if !is_active {
                 joints.records[id].clear_impulses();
             }
         }
@@ -112,7 +112,7 @@ impl World {
             if model.bodies.motion[body].can_move() {
                 model.bodies.mark_edited(body);
                 graph.broad_phase.review_path(body, model);
-                graph.broad_phase.trees.mark(&model.shapes, model.bodies.frame[body].first_shape);
+                graph.broad_phase.trees.mark(&model.shapes, model.bodies.poses[body].first_shape);
             }
         }
     }

@@ -13,7 +13,7 @@ use crate::model::{BodyFlags, Mix};
 /// Names the release and the layout of its cache.
 pub(super) const ENGINE: &str = concat!(env!("CARGO_PKG_VERSION"), "/1");
 
-const BODY_FLAGS: [BodyFlags; 2] = [BodyFlags::EDITED, BodyFlags::AIMING];
+const BODY_FLAGS: [BodyFlags; 2] = [BodyFlags::EDITED, BodyFlags::NEEDS_HEADING_UPDATE];
 
 records! {
     Aabb: min, max;
@@ -28,7 +28,7 @@ pub(super) fn write(world: &World, out: &mut impl Sink) {
 
     out.put(graph.broad_phase.discs.grid.live_count() as u32);
     let joining =
-        graph.broad_phase.discs.joining.iter().filter(|&&it| model.bodies.ids.contains_key(it));
+        graph.broad_phase.discs.entering.iter().filter(|&&it| model.bodies.ids.contains_key(it));
     out.list(joining.copied(), Sink::id);
 
     for shape in model.shapes.ids.keys() {
@@ -47,14 +47,16 @@ pub(super) fn read(world: &mut World, awake: &SavedContacts, input: &mut Reader)
     for body in model.bodies.ids.clone().keys() {
         let flags = input.flags(BODY_FLAGS)?;
         let motion = &mut model.bodies.motion[body];
-        motion.flags.set(BodyFlags::AIMING, flags.contains(BodyFlags::AIMING));
+        motion
+            .flags
+            .set(BodyFlags::NEEDS_HEADING_UPDATE, flags.contains(BodyFlags::NEEDS_HEADING_UPDATE));
         if flags.contains(BodyFlags::EDITED) {
             model.bodies.mark_edited(body);
         }
     }
 
     let in_grid = input.get::<u32>()? as usize;
-    if in_grid > graph.broad_phase.discs.joining.len() {
+    if in_grid > graph.broad_phase.discs.entering.len() {
         return Err(invalid("the grid has more discs than are awake"));
     }
     graph.broad_phase.discs.restore(

@@ -5,21 +5,14 @@
 //! sleeping island. A body that can move and is in no group sleeps alone. The format allows a list
 //! any order, and this engine writes the one in which it solves.
 
-use super::World;
-use super::wire::{Reader, Sink, Wire, invalid, records};
-use crate::contact::{
-    Contact, ContactGraph, ContactKind, Manifolds, PairImpulse, PerKind, SavedContacts, SavedPair,
-    ShapePair,
-};
+use super::wire::{Reader, Sink, invalid};
+use super::{World, contacts};
+use crate::contact::{ContactGraph, ContactKind, PerKind, SavedContacts, ShapePair};
 use crate::error::Result;
-use crate::id::{BodyId, JointId, ShapeId};
+use crate::id::{BodyId, ShapeId};
 use crate::model::{BodyFlags, Model};
 use crate::sleep::{Island, Islands};
 use crate::storage::{Ids, VisitedSet, id_of, slot, version};
-
-records! {
-    PairImpulse: normal, tangent;
-}
 
 pub(super) fn write(world: &World, out: &mut impl Sink) {
     let World { model, graph, islands, sensors, .. } = world;
@@ -35,26 +28,32 @@ pub(super) fn write(world: &World, out: &mut impl Sink) {
 
     let discs = graph.broad_phase.discs.awake(&model.bodies).map(|disc| disc.body);
     out.list(model.bodies.awake.iter().copied().chain(discs), Sink::id);
-    let (PerKind { manifolds, disc_pairs }, context) = (&graph.contacts, graph.context(model));
-    let awake =
-        PerKind { manifolds: manifolds.save(context), disc_pairs: disc_pairs.save(context) };
-    write_constraints(model.joints.awake(), awake, world, out);
+    out.list(model.joints.awake().iter().copied(), Sink::id);
+    let (PerKind { manifolds, disc_shapes, disc_pairs }, context) =
+        (&graph.contacts, graph.context(model));
+    let awake = PerKind {
+        manifolds: manifolds.save(context),
+        disc_shapes: disc_shapes.save(context),
+        disc_pairs: disc_pairs.save(context),
+    };
+    contacts::write(awake, manifolds, model, out);
     names.write_pairs(&graph.touches.reported, out);
 
     out.list(islands.in_order(&model.bodies), |out, island| {
         out.list(island.bodies.iter().copied(), Sink::id);
-        let PerKind { manifolds, disc_pairs } = &island.contacts;
+        out.list(island.joints.iter().copied(), Sink::id);
         let asleep = PerKind {
-            manifolds: manifolds.iter().copied(),
-            disc_pairs: disc_pairs.iter().copied(),
+            manifolds: island.contacts.manifolds.iter().copied(),
+            disc_shapes: island.contacts.disc_shapes.iter().copied(),
+            disc_pairs: island.contacts.disc_pairs.iter().copied(),
         };
-        write_constraints(&island.joints, asleep, world, out);
+        contacts::write(asleep, manifolds, model, out);
         names.write_pairs(&island.touches, out);
     });
 }
 
 /// Also enters every body in the indexes. Returns the awake contacts, which cannot be put back
-/// before the discs have their places in the grid.
+/// before the discs have their indices in the grid.
 pub(super) fn read(world: &mut World, input: &mut Reader) -> Result<SavedContacts> {
     let World { model, graph, islands, sensors, last_sub_step, .. } = world;
     *last_sub_step = input.get()?;
@@ -76,11 +75,7 @@ pub(super) fn read(world: &mut World, input: &mut Reader) -> Result<SavedContact
         Ok(Island {
             bodies,
             joints: input.list(|input| input.id(&model.joints.ids))?,
-            contacts: SavedContacts {
-                manifolds: input
-                    .list(|input| read_contact(input, model, &mut graph.contacts.manifolds))?,
-                disc_pairs: input.list(|input| read_disc_pair(input, model))?,
-            },
+            contacts: contacts::read(input, model, &mut graph.contacts.manifolds)?,
             touches: names.read_pairs(input)?,
         })
     };
@@ -89,72 +84,30 @@ pub(super) fn read(world: &mut World, input: &mut Reader) -> Result<SavedContact
         return Err(invalid("an island is empty"));
     }
 
-    place_bodies(&awake.bodies, model, graph);
+    insert_bodies(&awake.bodies, model, graph);
     awake.joints.into_iter().for_each(|joint| model.joints.set_awake(joint, true));
     graph.touches.reported = awake.touches;
+    graph.contacts.disc_shapes.asleep_count =
+        asleep.iter().map(|it| it.contacts.disc_shapes.len()).sum();
     *islands = Islands::restored(asleep, &mut model.bodies);
     graph.destroyed.entries = destroyed;
     Ok(awake.contacts)
 }
 
-fn place_bodies(awake: &[BodyId], model: &mut Model, graph: &mut ContactGraph) {
+fn insert_bodies(awake: &[BodyId], model: &mut Model, graph: &mut ContactGraph) {
     for &body in awake {
         model.bodies.motion[body].flags.insert(BodyFlags::AWAKE);
-        graph.broad_phase.place_body(body, model);
+        graph.broad_phase.insert_body(body, model);
     }
     for body in model.bodies.ids.clone().keys() {
         if !model.bodies.motion[body].is(BodyFlags::AWAKE) {
-            graph.broad_phase.place_body(body, model);
+            graph.broad_phase.insert_body(body, model);
         }
     }
 }
 
-/// Writes a group's joints, contact records and pairs of discs.
-fn write_constraints(
-    joints: &[JointId],
-    contacts: PerKind<impl Iterator<Item = u32>, impl Iterator<Item = SavedPair>>,
-    world: &World,
-    out: &mut impl Sink,
-) {
-    out.list(joints.iter().copied(), Sink::id);
-    let records = contacts.manifolds.map(|index| &world.graph.contacts.manifolds.records[index]);
-    out.list(records.filter(|it| it.is_live(&world.model)), |out, contact| {
-        contact.shapes.into_iter().for_each(|shape| out.id(shape));
-        out.put(contact.rolling_impulse);
-        out.list(contact.points(), |out, point| {
-            out.put((point.id, [point.normal_impulse, point.tangent_impulse]));
-        });
-    });
-    out.list(contacts.disc_pairs, write_disc_pair);
-}
-
-fn read_contact(input: &mut Reader, model: &Model, contacts: &mut Manifolds) -> Result<u32> {
-    let shapes = [input.id(&model.shapes.ids)?, input.id(&model.shapes.ids)?];
-    let (rolling_impulse, points) = (input.get()?, input.list(Reader::get)?);
-    let mut contact = Contact { rolling_impulse, ..Contact::new(shapes, model) };
-    if contacts.contains(&shapes) || points.len() > contact.points.len() {
-        return Err(invalid("a contact is listed twice, or has too many points"));
-    }
-    contact.point_count = points.len() as u8;
-    for (point, saved) in contact.points.iter_mut().zip(points) {
-        (point.id, [point.normal_impulse, point.tangent_impulse]) = saved;
-    }
-    Ok(contacts.insert(contact))
-}
-
-#[inline]
-fn write_disc_pair(out: &mut impl Sink, ([a, b], impulse): SavedPair) {
-    out.id(a);
-    out.id(b);
-    out.put(impulse);
-}
-
-fn read_disc_pair(input: &mut Reader, model: &Model) -> Result<SavedPair> {
-    Ok(([input.id(&model.bodies.ids)?, input.id(&model.bodies.ids)?], input.get()?))
-}
-
 /// Names a live shape by twice its slot, and one that was destroyed since the last step by one more
-/// than twice its place in `destroyed`.
+/// than twice its index in `destroyed`.
 struct ShapeNames<'a> {
     ids: &'a Ids<ShapeId>,
     destroyed: &'a [(ShapeId, u64)],

@@ -1,11 +1,12 @@
 //! A world as bytes, and as a hash. Both come of one walk over its state, so what a snapshot needs
 //! to give the same future is also what the hash covers.
 //!
-//! The walk has two parts. The *description* ([`model`], [`groups`]) is format 1, which every later
+//! The walk has two parts. The *description* ([`model`], [`groups`], [`contacts`]) is format 1, which every later
 //! release must read: never change it without a new format number and a reader for the old. The
 //! [`cache`] holds what else this engine remembers, and may change freely.
 
 mod cache;
+mod contacts;
 mod envelope;
 mod groups;
 mod hash;

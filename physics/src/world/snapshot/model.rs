@@ -46,7 +46,7 @@ pub(super) fn write(model: &Model, out: &mut impl Sink) {
     for body in bodies.ids.keys() {
         write_body(body, bodies, out);
         write_motors(body, bodies.motion[body].flags, drives, out);
-        let ring = shapes.ring(bodies.frame[body].first_shape);
+        let ring = shapes.ring(bodies.poses[body].first_shape);
         out.list(ring, |out, shape| write_shape(shape, model, out));
     }
     shapes.chains.ids.keys().for_each(|chain| write_chain(&shapes.chains.records[chain], out));
@@ -148,7 +148,7 @@ fn read_rules(input: &mut Reader) -> Result<PushRules> {
 
 #[inline]
 fn write_body(id: BodyId, bodies: &Bodies, out: &mut impl Sink) {
-    let (motion, frame, info) = (&bodies.motion[id], &bodies.frame[id], &bodies.info[id]);
+    let (motion, frame, info) = (&bodies.motion[id], &bodies.poses[id], &bodies.info[id]);
     out.put(motion.body_type());
     out.put([motion.linear_damping, frame.angular_damping, motion.gravity_scale]);
     out.put([motion.sleep_threshold, info.safety_factor]);
@@ -186,7 +186,7 @@ fn read_body(
     bodies.fill(id, &def, settings);
 
     let (motion, frame, info) =
-        (&mut bodies.motion[id], &mut bodies.frame[id], &mut bodies.info[id]);
+        (&mut bodies.motion[id], &mut bodies.poses[id], &mut bodies.info[id]);
     motion.flags = input.flags(BODY_FLAGS)?;
     motion.set_body_type(def.body_type);
     ([info.mass, info.rotational_inertia], frame.local_center) = input.get()?;
@@ -207,8 +207,8 @@ fn write_motors(id: BodyId, flags: BodyFlags, drives: &Drives, out: &mut impl Si
         out.put((motor.target, heading_control.facing));
         out.put((motor.impulse, motor.spin_impulse));
     }
-    out.put(flags.contains(BodyFlags::GROUNDED));
-    if flags.contains(BodyFlags::GROUNDED) {
+    out.put(flags.contains(BodyFlags::HAS_GROUND_FRICTION));
+    if flags.contains(BodyFlags::HAS_GROUND_FRICTION) {
         let motor = &drives.frictions[id];
         out.put([motor.max_force, motor.max_torque]);
         out.put((motor.impulse, motor.spin_impulse));
@@ -276,7 +276,7 @@ fn read_shape(
     };
     let geometry = input.get()?;
     check_shape(&def, &geometry, bodies.motion[body].body_type())?;
-    shapes.fill(id, body, &mut bodies.frame[body].first_shape, &def, geometry);
+    shapes.fill(id, body, &mut bodies.poses[body].first_shape, &def, geometry);
     shapes.set_flag(id, flags, true);
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! Pairs of coupled rows, solved as a 2×2 block. Solved in turn, each would disturb the other.
 
 use super::{JointConstraints, SoftnessX8, outlined};
-use crate::model::Rows;
+use crate::model::RowFlags;
 use crate::simd::*;
 use crate::solver::Pass;
 use crate::solver::joints::batch::JointDrive;
@@ -53,10 +53,10 @@ impl<S: Simd> JointConstraints<'_, S> {
     /// A 2D spring and a 2D motor between the anchors. Each clamps the length of its impulse
     /// vector, not its components.
     #[inline(always)]
-    pub fn drive_point(&mut self, rows: Rows, x: &mut JointDrive, y: &mut JointDrive) {
+    pub fn drive_point(&mut self, rows: RowFlags, x: &mut JointDrive, y: &mut JointDrive) {
         outlined!(self.simd, {
             let simd = self.simd;
-            if rows.contains(Rows::SPRING) {
+            if rows.contains(RowFlags::SPRING) {
                 let (softness, bound) =
                     (SoftnessX8::soft(simd, &x.softness), x.spring_bounds[1].load(simd));
                 let new = self.unclamped_point_impulse(
@@ -67,7 +67,7 @@ impl<S: Simd> JointConstraints<'_, S> {
                 );
                 self.apply_point(&mut x.spring, &mut y.spring, clamp_length(new, bound));
             }
-            if rows.contains(Rows::MOTOR) {
+            if rows.contains(RowFlags::MOTOR) {
                 let bias = Vec2x8 { x: -x.speed.load(simd), y: -y.speed.load(simd) };
                 let new =
                     self.unclamped_point_impulse(SoftnessX8::rigid(simd), bias, &x.motor, &y.motor);

@@ -102,7 +102,8 @@ impl<'a, S: Simd> JointConstraints<'a, S> {
             geometry,
             anchor_a,
             anchor_b,
-            separation: (offset + (anchor_b - anchor_a)) + (pair.b.shift - pair.a.shift),
+            separation: (offset + (anchor_b - anchor_a))
+                + (pair.b.translation - pair.a.translation),
             pair,
             lock_softness: if pass == Pass::Biased {
                 SoftnessX8::soft(simd, &geometry.softness)

@@ -1,7 +1,7 @@
 //! Rows that are solved one at a time: locks, springs, motors and limits.
 
 use super::{JointConstraints, SoftnessX8, outlined};
-use crate::model::Rows;
+use crate::model::RowFlags;
 use crate::simd::*;
 use crate::solver::joints::angle::unwind_angle;
 use crate::solver::joints::batch::JointDrive;
@@ -25,14 +25,20 @@ impl<S: Simd> JointConstraints<'_, S> {
     /// Solves whichever spring, motor and limit `rows` has, on a linear degree of freedom whose
     /// position is `value`.
     #[inline(always)]
-    pub fn drive(&mut self, axis: Axis<S>, value: f32x8<S>, rows: Rows, drive: &mut JointDrive) {
+    pub fn drive(
+        &mut self,
+        axis: Axis<S>,
+        value: f32x8<S>,
+        rows: RowFlags,
+        drive: &mut JointDrive,
+    ) {
         self.drive_rows(axis, value, value - drive.target.load(self.simd), rows, drive);
     }
 
     /// Like [`Self::drive`], for the angle. The spring's error is wrapped to ±π, so that it pulls
     /// the short way round.
     #[inline(always)]
-    pub fn drive_angle(&mut self, rows: Rows, drive: &mut JointDrive) {
+    pub fn drive_angle(&mut self, rows: RowFlags, drive: &mut JointDrive) {
         let angle = self.angle();
         let spring_error = unwind_angle(angle - drive.target.load(self.simd));
         self.drive_rows(self.angular_jacobian(), angle, spring_error, rows, drive);
@@ -57,12 +63,12 @@ impl<S: Simd> JointConstraints<'_, S> {
         axis: Axis<S>,
         value: f32x8<S>,
         spring_error: f32x8<S>,
-        rows: Rows,
+        rows: RowFlags,
         drive: &mut JointDrive,
     ) {
         outlined!(self.simd, {
             let simd = self.simd;
-            if rows.contains(Rows::SPRING) {
+            if rows.contains(RowFlags::SPRING) {
                 let (softness, [lower, upper]) =
                     (SoftnessX8::soft(simd, &drive.softness), &drive.spring_bounds);
                 let new = self.unclamped_impulse(
@@ -77,10 +83,10 @@ impl<S: Simd> JointConstraints<'_, S> {
                     min(max(new, lower.load(simd)), upper.load(simd)),
                 );
             }
-            if rows.contains(Rows::MOTOR) {
+            if rows.contains(RowFlags::MOTOR) {
                 self.motor(axis, drive);
             }
-            if rows.contains(Rows::LIMIT) {
+            if rows.contains(RowFlags::LIMIT) {
                 let clearance = value - drive.limits[0].load(simd);
                 let softness = self.limit_softness(clearance);
                 let new =

@@ -22,7 +22,7 @@ bitflags::bitflags! {
     /// The constraint rows that act on one degree of freedom. A lock is an equality row that holds
     /// it at its target.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-    pub(crate) struct Rows: u8 {
+    pub(crate) struct RowFlags: u8 {
         const LOCK = 1 << 0;
         const SPRING = 1 << 1;
         const MOTOR = 1 << 2;
@@ -33,20 +33,20 @@ bitflags::bitflags! {
 /// A joint's type and which constraint rows it has. Joints of one layout run the same code, so they
 /// can share a SIMD batch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Layout {
+pub(crate) struct JointLayout {
     pub joint_type: JointType,
-    pub rows: [Rows; 3],
+    pub rows: [RowFlags; 3],
     /// Whether the joint has a threshold for events.
     pub has_threshold: bool,
 }
 
-impl Layout {
+impl JointLayout {
     /// Whether the solver needs per-joint *drive* data: the settings of a spring, motor or limit,
     /// or the target length of a distance joint. Other locks hold at zero, and need none.
     #[inline(always)]
     pub fn has_drives(&self) -> bool {
         let [x, y, angle] = self.rows;
-        !Rows::LOCK.contains(x | y | angle) || self.joint_type == JointType::Distance
+        !RowFlags::LOCK.contains(x | y | angle) || self.joint_type == JointType::Distance
     }
 
     /// A revolute joint with no spring, motor or limit.
@@ -59,8 +59,8 @@ impl Layout {
 /// The constraint rows on one degree of freedom, with their settings. For the angle, the forces are
 /// torques.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Freedom {
-    pub rows: Rows,
+pub(crate) struct Dof {
+    pub rows: RowFlags,
     /// The position that the lock holds, or at which the spring is at rest.
     pub target: f32,
     pub hertz: f32,
@@ -73,12 +73,12 @@ pub(crate) struct Freedom {
     pub limits: [f32; 2],
 }
 
-impl Freedom {
+impl Dof {
     /// How far `value` is from what the lock or the limit allows.
     pub fn violation(&self, value: f32) -> f32 {
-        if self.rows.contains(Rows::LOCK) {
+        if self.rows.contains(RowFlags::LOCK) {
             value - self.target
-        } else if self.rows.contains(Rows::LIMIT) {
+        } else if self.rows.contains(RowFlags::LIMIT) {
             value - crate::math::clamp(value, self.limits[0], self.limits[1])
         } else {
             0.0
@@ -89,13 +89,13 @@ impl Freedom {
         Self { target, spring_forces: [f32::NEG_INFINITY, f32::INFINITY], ..Self::default() }
     }
 
-    fn with(mut self, row: Rows, is_on: bool) -> Self {
+    fn with(mut self, row: RowFlags, is_on: bool) -> Self {
         self.rows.set(row, is_on);
         self
     }
 
     fn spring(self, is_on: bool, hertz: f32, damping_ratio: f32) -> Self {
-        Self { hertz, damping_ratio, ..self }.with(Rows::SPRING, is_on && hertz >= MIN_HERTZ)
+        Self { hertz, damping_ratio, ..self }.with(RowFlags::SPRING, is_on && hertz >= MIN_HERTZ)
     }
 
     fn spring_forces(self, lower: f32, upper: f32) -> Self {
@@ -103,24 +103,24 @@ impl Freedom {
     }
 
     fn motor(self, is_on: bool, speed: f32, max_motor_force: f32) -> Self {
-        Self { speed, max_motor_force, ..self }.with(Rows::MOTOR, is_on)
+        Self { speed, max_motor_force, ..self }.with(RowFlags::MOTOR, is_on)
     }
 
     fn limit(self, is_on: bool, lower: f32, upper: f32) -> Self {
-        Self { limits: [lower, upper], ..self }.with(Rows::LIMIT, is_on)
+        Self { limits: [lower, upper], ..self }.with(RowFlags::LIMIT, is_on)
     }
 }
 
 impl JointKind {
     /// What the joint does to [`X`], [`Y`] and [`ANGLE`].
-    pub(crate) fn freedoms(&self) -> [Freedom; 3] {
-        let free = Freedom::at(0.0);
-        let locked = free.with(Rows::LOCK, true);
+    pub(crate) fn freedoms(&self) -> [Dof; 3] {
+        let free = Dof::at(0.0);
+        let locked = free.with(RowFlags::LOCK, true);
         match *self {
             Self::Distance(it) => {
                 let is_soft = it.enable_spring;
-                let length = Freedom::at(it.length)
-                    .with(Rows::LOCK, !is_soft)
+                let length = Dof::at(it.length)
+                    .with(RowFlags::LOCK, !is_soft)
                     .spring(is_soft, it.hertz, it.damping_ratio)
                     .spring_forces(it.lower_spring_force, it.upper_spring_force)
                     .motor(is_soft && it.enable_motor, it.motor_speed, it.max_motor_force)
@@ -146,20 +146,20 @@ impl JointKind {
                 [free.motor(true, velocity.x, force.x), free.motor(true, velocity.y, force.y), free]
             }
             Self::Pogo(it) => {
-                let length = Freedom::at(it.rest_length)
+                let length = Dof::at(it.rest_length)
                     .spring(true, it.hertz, it.damping_ratio)
                     .spring_forces(-it.max_tension_force, it.max_compression_force);
                 [length, free, free]
             }
             Self::Prismatic(it) => {
-                let slide = Freedom::at(it.target_translation)
+                let slide = Dof::at(it.target_translation)
                     .spring(it.enable_spring, it.hertz, it.damping_ratio)
                     .motor(it.enable_motor, it.motor_speed, it.max_motor_force)
                     .limit(it.enable_limit, it.lower_translation, it.upper_translation);
                 [slide, locked, locked]
             }
             Self::Revolute(it) => {
-                let turn = Freedom::at(libm::remainderf(it.target_angle, TAU))
+                let turn = Dof::at(libm::remainderf(it.target_angle, TAU))
                     .spring(it.enable_spring, it.hertz, it.damping_ratio)
                     .motor(it.enable_motor, it.motor_speed, it.max_motor_torque)
                     .limit(it.enable_limit, it.lower_angle, it.upper_angle);
@@ -167,7 +167,7 @@ impl JointKind {
             }
             Self::Weld(it) => {
                 let lock_or_spring = |hertz, damping_ratio| {
-                    free.spring(true, hertz, damping_ratio).with(Rows::LOCK, hertz < MIN_HERTZ)
+                    free.spring(true, hertz, damping_ratio).with(RowFlags::LOCK, hertz < MIN_HERTZ)
                 };
                 let linear = lock_or_spring(it.linear_hertz, it.linear_damping_ratio);
                 [linear, linear, lock_or_spring(it.angular_hertz, it.angular_damping_ratio)]

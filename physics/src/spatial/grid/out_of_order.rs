@@ -72,12 +72,12 @@ impl<T: Copy + Default + Send + Sync> Grid<T> {
         workers.each(parts.iter_mut().zip(keys), |(part, keys)| {
             dispatch!(level, simd => inputs.update_keys(simd, keys.into(), part));
         });
-        if !self.arrivals.is_empty() {
+        if !self.insertion_order.is_empty() {
             self.move_all_in_arrival_order();
         }
     }
 
-    /// Lists every live circle as out of order, in the order that [`Self::keep_arrival_order`]
+    /// Lists every live circle as out of order, in the order that [`Self::keep_insertion_order`]
     /// saved. The stable sort then breaks all ties by that order.
     #[cold]
     fn move_all_in_arrival_order(&mut self) {
@@ -86,11 +86,11 @@ impl<T: Copy + Default + Send + Sync> Grid<T> {
             keys[entry.index as usize] = entry.key;
         }
         let entry = |index: usize| SortEntry { key: keys[index], index: index as u32 };
-        let list = self.live_places().map(entry).collect();
+        let list = self.live_indices().map(entry).collect();
         let mut all = OutOfOrder { indices: 0..self.len(), list, gaps: Vec::new() };
         all.add_gap(0..self.len());
         self.sorter.parts = vec![all];
-        self.arrivals.clear();
+        self.insertion_order.clear();
     }
 }
 

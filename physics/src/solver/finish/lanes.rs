@@ -1,4 +1,4 @@
-//! Finishes eight discs at once, in the usual case: they cannot turn, and nothing is amiss.
+//! Finishes eight discs at once, in the usual case: they cannot turn, and none has overflowed.
 
 use glam::Vec2;
 
@@ -10,24 +10,25 @@ use crate::simd::*;
 use crate::tasks::DisjointMut;
 
 /// [`Extremes`], by lane.
-pub(super) struct Units<S: Simd> {
+pub(super) struct ExtremeLanes<S: Simd> {
     rest_time: f32x8<S>,
-    shift_squared: f32x8<S>,
+    translation_squared: f32x8<S>,
 }
 
-impl<S: Simd> Units<S> {
+impl<S: Simd> ExtremeLanes<S> {
     #[inline(always)]
     pub fn new(simd: S) -> Self {
-        Self { rest_time: f32x8::splat(simd, 0.0), shift_squared: f32x8::splat(simd, 0.0) }
+        Self { rest_time: f32x8::splat(simd, 0.0), translation_squared: f32x8::splat(simd, 0.0) }
     }
 
-    /// Does what [`Finish::body`] would, to the discs from `row` and from place `first` on. In an
+    /// Does what [`Finish::body`] would, to the discs from solver index `index` on, which is `first`
+    /// in `motions`. In an
     /// unusual case it does nothing, and returns false.
     #[inline(always)]
     pub fn try_finish(
         &mut self,
         Finish { solved, settings, dt, has_contacts, .. }: Finish<'_>,
-        row: usize,
+        index: usize,
         (motions, first): (&mut DisjointMut<'_, Disc, Motion>, usize),
         [xs, ys]: [&mut [f32; LANES]; 2],
     ) -> bool {
@@ -54,36 +55,38 @@ impl<S: Simd> Units<S> {
                 Quad([threshold, it.rest_time, 0.0, 0.0])
             },
         );
-        if has_contacts && solved.any_overflowed(row..row + LANES) {
+        if has_contacts && solved.any_overflowed(index..index + LANES) {
             return false;
         }
-        let Some(rows) = solved.linear[row..].first_chunk() else { return false };
-        let [vx, vy, dx, dy] = load_quads(simd, rows);
-        let (velocity, shift) = (Vec2x8 { x: vx, y: vy }, Vec2x8 { x: dx, y: dy });
-        let (speed_squared, shift_squared) = (velocity.dot(velocity), shift.dot(shift));
+        let Some(states) = solved.linear[index..].first_chunk() else { return false };
+        let [vx, vy, dx, dy] = load_quads(simd, states);
+        let (velocity, translation) = (Vec2x8 { x: vx, y: vy }, Vec2x8 { x: dx, y: dy });
+        let (speed_squared, translation_squared) =
+            (velocity.dot(velocity), translation.dot(translation));
         let (bound, limit) = (settings.bound(), settings.maximum_linear_speed);
         let is_inside = (x + dx).abs().simd_le(bound) & (y + dy).abs().simd_le(bound);
         if !(is_inside & speed_squared.simd_le(limit * limit)).all_true() {
             return false;
         }
 
-        let (old, wanted) = (Vec2x8 { x, y }, shift + Vec2x8 { x: rest_x, y: rest_y });
+        let (old, wanted) = (Vec2x8 { x, y }, translation + Vec2x8 { x: rest_x, y: rest_y });
         let center = old + wanted;
         let remainder = wanted - (center - old);
-        let pace = max(speed_squared.sqrt(), shift_squared.sqrt() * (DRIFT_WEIGHT / dt));
+        let pace = max(speed_squared.sqrt(), translation_squared.sqrt() * (DRIFT_WEIGHT / dt));
         let rest_time = pace.simd_le(threshold).select(rest_time + dt, f32x8::splat(simd, 0.0));
         self.rest_time = max(rest_time, self.rest_time);
-        self.shift_squared = max(shift_squared, self.shift_squared);
+        self.translation_squared = max(translation_squared, self.translation_squared);
 
         (*xs, *ys) = (center.x.into(), center.y.into());
         let rest_times: [f32; LANES] = rest_time.into();
-        let mut places = [Quad::default(); LANES];
-        store_quads([center.x, center.y, remainder.x, remainder.y], &mut places);
+        let mut indices = [Quad::default(); LANES];
+        store_quads([center.x, center.y, remainder.x, remainder.y], &mut indices);
         motions.change_eight(
             first,
             #[inline(always)]
             |lane, motion| {
-                let (Quad([x, y, rest_x, rest_y]), Quad([vx, vy, ..])) = (places[lane], rows[lane]);
+                let (Quad([x, y, rest_x, rest_y]), Quad([vx, vy, ..])) =
+                    (indices[lane], states[lane]);
                 (motion.center, motion.remainder) = (Vec2::new(x, y), Vec2::new(rest_x, rest_y));
                 (motion.velocity, motion.force) = (Vec2::new(vx, vy), Vec2::ZERO);
                 motion.rest_time = rest_times[lane];
@@ -97,7 +100,7 @@ impl<S: Simd> Units<S> {
         let greatest = |lanes: f32x8<S>| lanes.iter().copied().fold(0.0, math::max);
         Extremes {
             rest_time: greatest(self.rest_time),
-            shift_squared: greatest(self.shift_squared),
+            translation_squared: greatest(self.translation_squared),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Keeps each body in the index that suits it, through edits.
+//! Inserts and removes bodies, and moves them between the grid and the trees as they are edited.
 
 use super::{BroadPhase, Disc};
 use crate::collide::Sweep;
@@ -6,46 +6,46 @@ use crate::id::{BodyId, ShapeId};
 use crate::model::{BodyFlags, Model};
 
 impl BroadPhase {
-    /// Enters a body in the indexes, on the path that it qualifies for. It must be in none.
-    pub fn place_body(&mut self, body: BodyId, model: &mut Model) {
+    /// Inserts a body, as a disc if it qualifies. It must not be in the index already.
+    pub fn insert_body(&mut self, body: BodyId, model: &mut Model) {
         let is_awake = model.bodies.motion[body].is(BodyFlags::AWAKE);
         if let Some((disc, radius)) = Disc::of(body, model) {
-            disc.note_needs(model);
+            disc.update_features(model);
             let motion = &mut model.bodies.motion[body];
             motion.flags.insert(BodyFlags::DISC);
             self.discs.park(disc, radius, motion);
             if is_awake {
-                self.discs.join(body, motion);
+                self.discs.enter_grid(body, motion);
             }
         } else if is_awake {
             model.bodies.list_as_awake(body);
         }
-        for shape in model.shapes.ring(model.bodies.frame[body].first_shape) {
-            self.place_shape(shape, model);
+        for shape in model.shapes.ring(model.bodies.poses[body].first_shape) {
+            self.insert_shape(shape, model);
         }
     }
 
-    /// Undoes [`Self::place_body`]. The body's contacts stay, and the next step checks them.
-    pub fn lift_body(&mut self, body: BodyId, Model { bodies, shapes, .. }: &mut Model) {
+    /// Undoes [`Self::insert_body`]. The body's contacts stay, and the next step checks them.
+    pub fn remove_body(&mut self, body: BodyId, Model { bodies, shapes, .. }: &mut Model) {
         let motion = &mut bodies.motion[body];
         if motion.is(BodyFlags::DISC) {
             self.discs.remove(motion);
-            motion.flags.remove(BodyFlags::DISC | BodyFlags::DISC_NEEDS);
+            motion.flags.remove(BodyFlags::DISC | BodyFlags::DISC_FEATURES);
             // An edit that moved the centre of mass has set the origin already.
-            let frame = &mut bodies.frame[body];
-            if frame.local_center == glam::Vec2::ZERO {
-                frame.transform.position = motion.center;
+            let pose = &mut bodies.poses[body];
+            if pose.local_center == glam::Vec2::ZERO {
+                pose.transform.position = motion.center;
             }
         } else if motion.is(BodyFlags::AWAKE) {
             bodies.unlist_as_awake(body);
         }
-        for shape in shapes.ring(bodies.frame[body].first_shape) {
-            self.lift_shape(shape);
+        for shape in shapes.ring(bodies.poses[body].first_shape) {
+            self.remove_shape(shape);
         }
     }
 
-    /// Enters a shape in its tree, unless its body is disabled or it is a disc's circle.
-    pub fn place_shape(&mut self, shape: ShapeId, model: &Model) {
+    /// Inserts a shape in its tree, unless its body is disabled or it is a disc's circle.
+    pub fn insert_shape(&mut self, shape: ShapeId, model: &Model) {
         let info = &model.shapes.info[shape];
         let motion = &model.bodies.motion[info.body];
         if !motion.is(BodyFlags::ENABLED) {
@@ -59,39 +59,39 @@ impl BroadPhase {
     }
 
     /// Takes a shape out of its tree, if it is in one.
-    pub fn lift_shape(&mut self, shape: ShapeId) {
+    pub fn remove_shape(&mut self, shape: ShapeId) {
         self.trees.remove(shape);
         self.sensors.remove(shape);
     }
 
     /// Within a step, moves an awake body to the end of a sweep that starts where the step did.
     pub fn end_sweep(&mut self, body: BodyId, sweep: &Sweep, model: &mut Model) {
-        let (motion, frame) = (&mut model.bodies.motion[body], &mut model.bodies.frame[body]);
+        let (motion, pose) = (&mut model.bodies.motion[body], &mut model.bodies.poses[body]);
         (motion.center, motion.remainder) = (sweep.end_center, glam::Vec2::ZERO);
         if motion.is(BodyFlags::DISC) {
             self.discs.grid.move_circle(
                 motion.index as usize,
                 motion.center,
-                sweep.shift().length(),
+                sweep.translation().length(),
             );
         } else {
-            frame.transform.rotation = sweep.end_rotation;
-            frame.transform.position = motion.center - sweep.end_rotation * frame.local_center;
+            pose.transform.rotation = sweep.end_rotation;
+            pose.transform.position = motion.center - sweep.end_rotation * pose.local_center;
             self.trees.follow_body(body, model);
         }
     }
 
     /// Moves an edited body to the other path, if that is where it now belongs. Returns
-    /// whether it was placed anew.
+    /// whether it was removed and inserted again.
     pub fn review_path(&mut self, body: BodyId, model: &mut Model) -> bool {
         let motion = &model.bodies.motion[body];
         let was = motion.is(BodyFlags::DISC).then(|| self.discs.get(motion));
         let has_changed = was != Disc::of(body, model);
         if has_changed {
-            self.lift_body(body, model);
-            self.place_body(body, model);
+            self.remove_body(body, model);
+            self.insert_body(body, model);
         } else if let Some((disc, _)) = was {
-            disc.note_needs(model);
+            disc.update_features(model);
         }
         has_changed
     }

@@ -1,0 +1,189 @@
+//! Tests a shape against the discs near it, eight at a time.
+
+use glam::Vec2;
+
+use super::search::Candidates;
+use super::{DiscContact, DiscContactFlags as Flags, DiscImpulses};
+use crate::collide::SurfaceOffsetLanes;
+use crate::contact::{Context, PRESSED_DEPTH, PlacedPair};
+use crate::id::ShapeId;
+use crate::math::Transform;
+use crate::model::{BodyFlags, Model, ShapeFlags};
+use crate::simd::*;
+use crate::storage::{Lookup, slot};
+
+/// The contacts that new ones inherit their impulses from.
+#[derive(Clone, Copy)]
+pub(super) struct Previous<'a> {
+    /// The last step's, in the order of [`DiscContact::key`].
+    pub contacts: &'a [DiscContact],
+    pub carried: &'a Lookup<[ShapeId; 2], DiscImpulses>,
+}
+
+impl Previous<'_> {
+    fn contains(self, shapes: [ShapeId; 2]) -> bool {
+        DiscContact::find(self.contacts, shapes).is_some() || self.carried.contains_key(&shapes)
+    }
+
+    /// Sets the impulses of `found`, which is in the same order, by merging the two lists.
+    pub fn pass_impulses_to(self, found: &mut [DiscContact]) {
+        let Some(first) = found.first().map(DiscContact::key) else { return };
+        let mut old = &self.contacts[self.contacts.partition_point(|it| it.key() < first)..];
+        for contact in found {
+            old = &old[old.iter().take_while(|it| it.key() < contact.key()).count()..];
+            if let [same, later @ ..] = old
+                && same.shapes == contact.shapes
+            {
+                (contact.impulses, old) = (same.impulses, later);
+            } else if let Some(&impulses) = self.carried.get(&contact.shapes) {
+                contact.impulses = impulses;
+            }
+        }
+    }
+}
+
+/// Where eight discs meet one shape.
+struct TouchingLanes {
+    /// A bit for each lane that touches.
+    mask: u64,
+    /// From the shape to the disc.
+    normals: Vec2Lanes,
+    separations: Lanes,
+}
+
+impl Candidates {
+    /// Starts to load the body that [`Self::collide`] reads.
+    #[inline(always)]
+    pub fn prefetch_body(&self, Model { bodies, shapes, .. }: &Model) {
+        let body = Some(shapes.info[self.shape].body);
+        bodies.motion.prefetch(body);
+        bodies.poses.prefetch(body);
+    }
+
+    /// Appends the contacts of these discs to `found`, in the order of their slots and with no impulses.
+    #[inline(always)]
+    pub fn collide<S: Simd>(
+        &self,
+        simd: S,
+        context: Context<'_>,
+        previous: Previous<'_>,
+        found: &mut Vec<DiscContact>,
+    ) {
+        let (model, discs) = (context.model, &context.broad_phase.discs);
+        let info = &model.shapes.info[self.shape];
+        let motion = &model.bodies.motion[info.body];
+        // The sleepers that a disc touches have been woken.
+        if motion.is_asleep() {
+            return;
+        }
+        let (mut touching, mut special) =
+            self.test(simd, model.bodies.transform(info.body), context);
+        if discs.features.contains(BodyFlags::FILTERED)
+            || model.filter_key(self.shape).is_selective()
+            || info.flags.contains(ShapeFlags::CUSTOM_FILTER)
+        {
+            touching.mask = self.filtered(touching.mask, context, previous);
+        }
+        if info.flags.contains(ShapeFlags::PRE_SOLVE) {
+            special = u64::MAX;
+        }
+        if special & touching.mask != 0 {
+            self.test_one_by_one(special, &mut touching, context);
+        }
+
+        let (items, first) = (discs.grid.items(), found.len());
+        let slots =
+            map_lanes(self.discs, |it| items.get(it as usize).map_or(0, |it| slot(it.shape)));
+        let slots = u32x8::simd_from(simd, slots);
+        let (is_static, material) = (!motion.can_move(), &info.material);
+        let is_plain =
+            [material.restitution, material.rolling_resistance, material.tangent_speed] == [0.0; 3];
+        let blank = DiscContact::saved([self.shape; 2], DiscImpulses::default());
+        let count = touching.mask.count_ones() as usize;
+        found.resize(first + count, DiscContact { body: info.body, ..blank });
+        for lane in set_lanes(touching.mask) {
+            let (disc, separation) = (self.discs[lane] as usize, touching.separations.0[lane]);
+            let state = &discs.states[disc];
+            let is_held = is_static & (state.inverse_mass > 0.0);
+            let is_deep = separation < -PRESSED_DEPTH * discs.grid.radius(disc);
+            let has_events = info.flags.contains(ShapeFlags::CONTACT_EVENTS)
+                | state.flags.contains(BodyFlags::CONTACT_EVENTS);
+
+            let earlier = slots.simd_lt(slots[lane]).to_bitmask() & touching.mask;
+            let contact = &mut found[first + earlier.count_ones() as usize];
+            (contact.normal, contact.separation) = (touching.normals.get(lane), separation);
+            (contact.shapes[1], contact.disc) = (items[disc].shape, disc as u32);
+            contact.flags.set(Flags::WALL, is_held & is_plain);
+            contact.flags.set(Flags::PRESSED, is_held & is_deep);
+            contact.flags.set(Flags::EVENTS, has_events);
+        }
+    }
+
+    /// Where the discs meet the shape at `pose`. Also returns the lanes that need
+    /// [`Self::test_one_by_one`]: those at what may be a seam, and those whose centre is on the
+    /// shape's core, which gives no direction.
+    #[inline(always)]
+    fn test<S: Simd>(
+        &self,
+        simd: S,
+        pose: Transform,
+        context: Context<'_>,
+    ) -> (TouchingLanes, u64) {
+        let Context { model, broad_phase } = context;
+        let geometry = &model.shapes.geometry[self.shape];
+        let [x, y, radius] = broad_phase.discs.grid.gather_circles(simd, &self.discs);
+        let rotation = Vec2x8::splat(simd, Vec2::new(pose.rotation.cos, pose.rotation.sin));
+        let inverse = Vec2x8 { x: rotation.x, y: -rotation.y };
+        let centers = (Vec2x8 { x, y } - Vec2x8::splat(simd, pose.position)).rotated(inverse);
+        let offset = SurfaceOffsetLanes::new(geometry, centers);
+
+        let separation = offset.distance - (radius + offset.radius);
+        let is_touching = separation.simd_le(model.settings.speculative_distance());
+        let mask = is_touching.to_bitmask() & ((1 << self.count) - 1);
+        let mut touching =
+            TouchingLanes { mask, normals: Vec2Lanes::default(), separations: Lanes::default() };
+        touching.normals.store(offset.normal.rotated(rotation));
+        touching.separations.store(separation);
+        let at_seam = if self.may_have_seams { offset.is_at_vertex.to_bitmask() } else { 0 };
+        (touching, at_seam | offset.distance.simd_eq(0.0).to_bitmask())
+    }
+
+    /// Corrects `lanes` with the routines for one pair, which smooth seams and call the pre-solve hook.
+    #[inline(never)]
+    fn test_one_by_one(&self, lanes: u64, touching: &mut TouchingLanes, context: Context<'_>) {
+        let Context { model, broad_phase } = context;
+        for lane in set_lanes(lanes & touching.mask) {
+            let disc = broad_phase.discs.grid.items()[self.discs[lane] as usize];
+            let pair = PlacedPair::new([self.shape, disc.shape], model);
+            let manifold = pair.acting_manifold(model, &broad_phase.trees);
+            if let [point] = manifold.points() {
+                touching.normals.set(lane, manifold.normal);
+                touching.separations.0[lane] = point.separation;
+            } else {
+                touching.mask &= !(1 << lane);
+            }
+        }
+    }
+
+    /// Those of `lanes` that the filters allow.
+    #[inline(never)]
+    fn filtered(&self, lanes: u64, context: Context<'_>, previous: Previous<'_>) -> u64 {
+        let (model, discs) = (context.model, &context.broad_phase.discs);
+        let (key, info) = (model.filter_key(self.shape), &model.shapes.info[self.shape]);
+        let is_edited = |body| model.bodies.motion[body].is(BodyFlags::EDITED);
+        let allowed = set_lanes(lanes).filter(|&lane| {
+            let disc = discs.grid.items()[self.discs[lane] as usize];
+            // A contact that the custom filter has allowed lasts until the shapes part or are edited.
+            let is_settled = || {
+                !is_edited(info.body)
+                    && !is_edited(disc.body)
+                    && previous.contains([self.shape, disc.shape])
+            };
+            key.allows(&model.filter_key(disc.shape), &model.push_rules)
+                && (!info.flags.contains(ShapeFlags::CUSTOM_FILTER)
+                    || is_settled()
+                    || model.passes_custom_filter(self.shape, disc.shape))
+        });
+        allowed.fold(0, |mask, lane| mask | 1 << lane)
+    }
+}

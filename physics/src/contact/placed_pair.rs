@@ -1,0 +1,63 @@
+//! The manifold of two shapes of a world, one pair at a time.
+
+use super::parting_direction;
+use crate::broad_phase::ShapeTrees;
+use crate::collide::{self, Manifold};
+use crate::geometry::Geometry;
+use crate::id::{BodyId, ShapeId};
+use crate::math::{Transform, both};
+use crate::model::Model;
+
+/// Two shapes with their bodies. A manifold's normal points from the first to the second, and its
+/// points are relative to the first body's origin.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PlacedPair {
+    pub shapes: [ShapeId; 2],
+    pub bodies: [BodyId; 2],
+}
+
+impl PlacedPair {
+    #[inline]
+    pub fn new(shapes: [ShapeId; 2], model: &Model) -> Self {
+        Self { shapes, bodies: both(shapes, |shape| model.shapes.info[shape].body) }
+    }
+
+    /// The bodies' poses, relative to the first one's origin. Small coordinates keep their precision,
+    /// however far out the bodies are.
+    #[inline(always)]
+    pub(super) fn poses(self, model: &Model) -> [Transform; 2] {
+        let [mut at_a, mut at_b] = both(self.bodies, |body| model.bodies.transform(body));
+        at_b.position -= std::mem::take(&mut at_a.position);
+        [at_a, at_b]
+    }
+
+    /// Where the shapes meet, by their geometry alone.
+    #[inline]
+    pub fn manifold(self, model: &Model) -> Manifold {
+        let [at_a, at_b] = self.poses(model);
+        let [a, b] = both(self.shapes, |shape| &model.shapes.geometry[shape]);
+        let mut manifold = collide::manifold(a, at_a, b, at_b, model.settings.tolerance);
+        if let (Geometry::Circle(a), Geometry::Circle(b)) = (a, b)
+            && at_a.world_point(a.center()) == at_b.world_point(b.center())
+        {
+            manifold.normal = parting_direction(self.bodies[0], self.bodies[1]);
+        }
+        manifold
+    }
+
+    /// The manifold that the solver is to use: smoothed at a seam, and empty if the pre-solve hook
+    /// declines it.
+    pub(super) fn acting_manifold(self, model: &Model, trees: &ShapeTrees) -> Manifold {
+        let bare = self.manifold(model);
+        self.after_pre_solve(self.smoothed(&bare, model, trees, |_| false).unwrap_or(bare), model)
+    }
+
+    /// `manifold`, or an empty one if the pre-solve hook declines it.
+    pub(super) fn after_pre_solve(self, manifold: Manifold, model: &Model) -> Manifold {
+        let acts = manifold.deepest().is_some_and(|deepest| {
+            let point = model.bodies.position(self.bodies[0]) + deepest.point;
+            model.passes_pre_solve(self.shapes, point, manifold.normal, deepest.separation)
+        });
+        if acts { manifold } else { Manifold::EMPTY }
+    }
+}

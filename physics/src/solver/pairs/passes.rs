@@ -1,0 +1,160 @@
+//! A list of batches, and the passes over it.
+
+use super::batch::{Friction, PairBatch, Rolling, unit_mass};
+use crate::model::BodyFlags;
+use crate::simd::*;
+use crate::solver::rows::{self, Impact, Spring};
+use crate::solver::schedule::Run;
+use crate::solver::{Pass, StepParams};
+
+/// Each list after `batches` has an entry per batch, or none if no awake disc needs it.
+#[derive(Debug, Default)]
+pub(super) struct PairBatches {
+    batches: Vec<PairBatch>,
+    limits: Vec<Lanes>,
+    frictions: Vec<Friction>,
+    rolling: Vec<Rolling>,
+    impacts: Vec<Impact>,
+    restitutions: Vec<Lanes>,
+}
+
+/// Some consecutive entries of [`PairBatches`].
+pub(super) struct PairSlices<'a> {
+    pub batches: &'a mut [PairBatch],
+    /// The greatest impulses that the push rules allow.
+    pub limits: &'a mut [Lanes],
+    pub frictions: &'a mut [Friction],
+    pub rolling: &'a mut [Rolling],
+    pub impacts: &'a mut [Impact],
+    pub restitutions: &'a mut [Lanes],
+}
+
+impl PairBatches {
+    /// Sizes the lists for `len` batches with the features in `features`.
+    pub fn resize(&mut self, len: usize, features: BodyFlags, has_limits: bool) {
+        use BodyFlags as F;
+        let len_if = |is_needed: bool| if is_needed { len } else { 0 };
+        self.batches.resize(len, PairBatch::default());
+        self.limits.resize(len_if(has_limits), Lanes::default());
+        self.frictions.resize(len_if(features.contains(F::HAS_FRICTION)), Friction::default());
+        self.rolling
+            .resize(len_if(features.contains(F::HAS_FRICTION | F::SPINS)), Rolling::default());
+        self.impacts.resize(
+            len_if(features.intersects(F::HAS_RESTITUTION | F::HIT_EVENTS)),
+            Impact::default(),
+        );
+        self.restitutions.resize(len_if(features.contains(F::HAS_RESTITUTION)), Lanes::default());
+    }
+
+    pub fn batches(&self) -> &[PairBatch] {
+        &self.batches
+    }
+
+    pub fn impacts(&self) -> &[Impact] {
+        &self.impacts
+    }
+
+    /// The accumulated normal and tangent impulses of a batch.
+    #[inline(always)]
+    pub fn impulses(&self, batch: usize) -> [&Lanes; 2] {
+        let tangent = self.frictions.get(batch).map_or(&Lanes([0.0; LANES]), |it| &it.impulse);
+        [&self.batches[batch].impulse, tangent]
+    }
+
+    #[inline]
+    pub fn slices(&mut self) -> PairSlices<'_> {
+        let Self { batches, limits, frictions, rolling, impacts, restitutions } = self;
+        PairSlices { batches, limits, frictions, rolling, impacts, restitutions }
+    }
+}
+
+impl PairSlices<'_> {
+    /// Splits off the first `len` batches.
+    pub fn take(&mut self, len: usize) -> Self {
+        Self {
+            batches: self.batches.split_off_mut(..len).unwrap_or_default(),
+            limits: self.limits.split_off_mut(..len).unwrap_or_default(),
+            frictions: self.frictions.split_off_mut(..len).unwrap_or_default(),
+            rolling: self.rolling.split_off_mut(..len).unwrap_or_default(),
+            impacts: self.impacts.split_off_mut(..len).unwrap_or_default(),
+            restitutions: self.restitutions.split_off_mut(..len).unwrap_or_default(),
+        }
+    }
+
+    /// Runs one pass over the batches, whose bodies `run` gives.
+    pub fn solve(mut self, run: Run<'_>, pass: Pass, spring: Spring, params: &StepParams) {
+        let StepParams { level, inverse_h, restitution_threshold, .. } = *params;
+        match pass {
+            Pass::WarmStart => dispatch!(level, simd => self.warm_start(simd, run)),
+            Pass::Biased => dispatch!(level, simd => self.biased(simd, run, spring)),
+            Pass::Relax => dispatch!(level, simd => self.relax(simd, run, inverse_h)),
+            Pass::Bounce => dispatch!(level, simd => self.bounce(simd, run, restitution_threshold)),
+        }
+    }
+
+    #[inline(always)]
+    fn warm_start<S: Simd>(&self, simd: S, run: Run<'_>) {
+        for (index, (batch, access)) in self.batches.iter().zip(run).enumerate() {
+            let discs = batch.load(simd, access);
+            let Some(friction) = self.frictions.get(index) else {
+                batch.apply(discs, batch.impulse.load(simd), None);
+                continue;
+            };
+            let friction_impulse = friction.impulse.load(simd);
+            if let Some(rolling) = self.rolling.get(index) {
+                rolling.apply(access, Rolling::load(simd, access), friction_impulse);
+            }
+            batch.apply(discs, batch.impulse.load(simd), Some(friction_impulse));
+        }
+    }
+
+    #[inline(always)]
+    fn biased<S: Simd>(&mut self, simd: S, run: Run<'_>, spring: Spring) {
+        let limits = &self.limits[..];
+        for (index, (batch, access)) in self.batches.iter_mut().zip(run).enumerate() {
+            let (discs, accumulated) = (batch.load(simd, access), batch.impulse.load(simd));
+            let wanted =
+                spring.biased(accumulated, unit_mass(simd), discs.normal_speed(), discs.separation);
+            let change = batch.accumulate(wanted, limits.get(index));
+            batch.apply(discs, change, None);
+        }
+    }
+
+    #[inline(always)]
+    fn relax<S: Simd>(&mut self, simd: S, run: Run<'_>, inverse_h: f32) {
+        let (limits, rolling) = (&self.limits[..], &self.rolling[..]);
+        let (frictions, impacts) = (&mut self.frictions[..], &mut self.impacts[..]);
+        for (index, (batch, access)) in self.batches.iter_mut().zip(run).enumerate() {
+            let (discs, accumulated) = (batch.load(simd, access), batch.impulse.load(simd));
+            let wanted = rows::relax(
+                accumulated,
+                unit_mass(simd),
+                discs.normal_speed(),
+                discs.separation,
+                inverse_h,
+            );
+            let change = batch.accumulate(wanted, limits.get(index));
+            if let Some(impact) = impacts.get_mut(index) {
+                impact.note(accumulated, accumulated + change);
+            }
+            if let Some(friction) = frictions.get_mut(index) {
+                let friction_impulse =
+                    friction.friction_impulse(&discs, accumulated + change, rolling.get(index));
+                batch.apply(discs, change, Some(friction_impulse));
+            } else {
+                batch.apply(discs, change, None);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn bounce<S: Simd>(&self, simd: S, run: Run<'_>, threshold: f32) {
+        let bounces = self.impacts.iter().zip(&*self.restitutions);
+        for ((batch, access), (impact, restitution)) in self.batches.iter().zip(run).zip(bounces) {
+            let (discs, accumulated) = (batch.load(simd, access), batch.impulse.load(simd));
+            let (speed, restitution) = (discs.normal_speed(), restitution.load(simd));
+            let extra = impact.bounce(accumulated, unit_mass(simd), speed, restitution, threshold);
+            batch.apply(discs, extra, None);
+        }
+    }
+}
