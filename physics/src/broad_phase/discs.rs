@@ -1,5 +1,6 @@
 //! Where the discs are. The awake ones are in a grid that each step sorts. Sleepers, and discs
-//! placed since the last step, are parked in buckets, where they cost nothing until approached.
+//! placed since the last step, are *parked*: kept in buckets, which a step searches only near
+//! awake bodies.
 
 use crate::geometry::Geometry;
 use crate::id::{BodyId, ShapeId};
@@ -13,8 +14,8 @@ use crate::tasks::{DisjointMut, Slotted, Workers};
 /// waited is freed. Below this it is kept, so that a game that spawns in waves does not allocate.
 const LARGE_SPAWN: usize = 16_384;
 
-/// A dynamic body whose only solid shape is a centred circle. Its rotation moves no surface, so
-/// its contacts can be found without it.
+/// A dynamic body whose only solid shape is a centred circle. Rotation does not change the space
+/// that it covers, so its contacts are found from its centre and radius alone.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Disc {
     pub body: BodyId,
@@ -151,8 +152,8 @@ impl Discs {
         self.grid.items().get(index + 24).copied()
     }
 
-    /// For a snapshot whose awake discs have all joined: puts the first `in_grid` of them in the
-    /// grid, in that order, and leaves `entering` to enter it at the next step.
+    /// Restores the grid from a snapshot, once every awake disc has been inserted. The first
+    /// `in_grid` of them enter the grid now, in that order, and `entering` at the next step.
     pub fn restore(&mut self, in_grid: usize, entering: &[BodyId], model: &mut Model) {
         for body in self.entering.drain(in_grid..) {
             model.bodies.motion[body].flags.remove(BodyFlags::ENTERING_GRID);

@@ -81,8 +81,8 @@ impl BroadPhase {
         }
     }
 
-    /// Moves an edited body to the other path, if that is where it now belongs. Returns
-    /// whether it was removed and inserted again.
+    /// Inserts an edited body again if it has become a disc, has ceased to be one, or is one with a
+    /// new circle. Returns whether it did.
     pub fn review_path(&mut self, body: BodyId, model: &mut Model) -> bool {
         let motion = &model.bodies.motion[body];
         let was = motion.is(BodyFlags::DISC).then(|| self.discs.get(motion));

@@ -1,7 +1,7 @@
 //! The spatial index of a world: where every shape of an enabled body is.
 //!
-//! Each shape is in the structure that suits how it moves. [`queries`] is the one face over them all,
-//! so that no caller has to list them.
+//! Each shape is in the structure that suits how it moves. [`queries`] searches them all through
+//! one interface, so that no caller has to list them.
 
 mod discs;
 mod membership;

@@ -1,7 +1,7 @@
-//! The questions that the spatial index answers, over all of its structures.
+//! Overlap, cast and nearest-first queries over all the structures of the spatial index.
 //!
-//! The answers are candidates, which the caller puts to an exact test. Their order follows the layout
-//! of the trees, so it must decide nothing.
+//! They give candidates, which the caller must test exactly. Their order follows the layout of the
+//! trees, so no result may depend on it.
 
 use glam::Vec2;
 
@@ -11,7 +11,7 @@ use crate::math::Aabb;
 use crate::spatial::{AabbTree, BandedAabb, SearchRegion, SweptBounds};
 
 bitflags::bitflags! {
-    /// Which shapes a question is about.
+    /// Which shapes a query searches.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub(crate) struct ShapeSet: u8 {
         /// The solid shapes of static bodies.
@@ -80,7 +80,7 @@ impl BroadPhase {
         mut visit: impl FnMut(ShapeId, &mut f32),
     ) {
         let mut limit = 1.0;
-        // Discs first: a crowd stops a cast within a few cells, which spares most of the trees.
+        // Discs first: a crowd stops a cast within a few cells, which culls most of the trees.
         if set.contains(ShapeSet::MOVING) {
             self.discs.grid.cast(swept, &mut limit, |disc, limit| visit(disc.shape, limit));
             self.discs.parked.cast(swept, &mut limit, |disc, limit| visit(disc.shape, limit));

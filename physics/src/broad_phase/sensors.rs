@@ -6,8 +6,8 @@ use crate::model::{BodyFlags, Model};
 use crate::spatial::{AabbTree, ProxyId};
 use crate::storage::{Column, fieldwise_clone};
 
-/// A moving sensor's box is padded by this share of its size. No pairs come of this tree, so loose
-/// boxes cost little, and they spare a walking crowd most updates.
+/// A moving sensor's box is padded by this share of its size. This tree is not searched for
+/// pairs, so loose boxes cost little, and the sensors of a walking crowd seldom need an update.
 const PADDING: f32 = 0.125;
 
 #[derive(Clone, Copy, Debug)]

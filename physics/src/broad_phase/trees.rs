@@ -13,7 +13,7 @@ use crate::tasks::Workers;
 pub(crate) struct Isolation {
     /// The value of `fixed_insertions` when it was computed.
     as_of: u64,
-    is_alone: bool,
+    is_isolated: bool,
 }
 
 /// A shape's leaf in one of the trees.
@@ -23,9 +23,11 @@ struct Leaf {
     fat: Aabb,
     /// The band at the shape's present pose, padded only by the speculative distance.
     band: Option<Band>,
+    /// The padding of `fat` beyond the speculative distance.
     margin: f32,
     isolation: Isolation,
     proxy: ProxyId,
+    /// Whether it is in the `moving` tree.
     moves: bool,
 }
 
@@ -36,7 +38,8 @@ pub(crate) struct ShapeTrees {
     /// The shapes of dynamic and kinematic bodies, awake or not.
     pub moving: AabbTree<ShapeId>,
     leaves: Versioned<Column<ShapeId, Option<Leaf>>>,
-    /// How many shapes have ever been inserted in `fixed`. An [`Isolation`] is valid while this stays.
+    /// How many shapes have ever been inserted in `fixed`. An [`Isolation`] is valid until it
+    /// changes.
     fixed_insertions: u64,
     /// Whether a leaf has ever had a band. Until then, no query needs to read the leaves.
     has_bands: bool,
@@ -155,8 +158,8 @@ impl ShapeTrees {
         }
     }
 
-    /// Offers to `wanted` the overlapping leaves of which one has moved since the last call, and adds
-    /// the pairs that it returns to `found`.
+    /// Calls `wanted` on each pair of overlapping leaves of which one has moved since the last
+    /// call, and adds the pairs that it returns to `found`.
     pub fn take_new_pairs(
         &mut self,
         workers: &Workers,
@@ -169,9 +172,9 @@ impl ShapeTrees {
         );
         let (fixed, moving) = (&self.fixed, &self.moving);
         let are_near = |a, b| !self.has_bands || self.fat_bounds(a).overlaps(self.fat_bounds(b));
-        let is_busy = fixed.has_moved() || moving.has_moved();
+        let has_moved_leaves = fixed.has_moved() || moving.has_moved();
         workers.collect(
-            TreePart::all(if is_busy { workers.part_count() } else { 0 }),
+            TreePart::all(if has_moved_leaves { workers.part_count() } else { 0 }),
             found,
             |part, found| {
                 let mut visit = |a, b| found.extend(are_near(a, b).then(|| wanted(a, b)).flatten());
@@ -189,25 +192,26 @@ impl ShapeTrees {
         self.fixed.clear_moved();
     }
 
-    /// Whether no other static shape is near `wall`. `known` caches the answer.
+    /// Whether no other static shape is near `wall`. `cache` holds the last answer.
     #[inline]
-    pub fn stands_alone(&self, wall: ShapeId, known: &mut Isolation) -> bool {
-        if known.as_of != self.fixed_insertions {
-            let is_alone = self.fixed.query_banded(self.fat_bounds(wall)).all(|it| it == wall);
-            *known = Isolation { as_of: self.fixed_insertions, is_alone };
+    pub fn is_isolated(&self, wall: ShapeId, cache: &mut Isolation) -> bool {
+        if cache.as_of != self.fixed_insertions {
+            let is_isolated = self.fixed.query_banded(self.fat_bounds(wall)).all(|it| it == wall);
+            *cache = Isolation { as_of: self.fixed_insertions, is_isolated };
         }
-        known.is_alone
+        cache.is_isolated
     }
 
-    /// Whether a shape is static, and another static shape is near it. Its leaf keeps the answer.
+    /// Whether a shape is static, and another static shape is near it. The answer is cached in
+    /// its leaf, and may stay true after the neighbour has been removed.
     #[inline]
     pub fn has_static_neighbor(&mut self, shape: ShapeId) -> bool {
         let Some(mut leaf) = self.leaf(shape).filter(|leaf| !leaf.moves) else { return false };
         if leaf.isolation.as_of != self.fixed_insertions {
-            self.stands_alone(shape, &mut leaf.isolation);
+            self.is_isolated(shape, &mut leaf.isolation);
             self.leaves[shape] = Some(leaf);
         }
-        !leaf.isolation.is_alone
+        !leaf.isolation.is_isolated
     }
 
     #[inline]

@@ -21,7 +21,7 @@ pub(crate) type SavedContacts = PerKind<Vec<u32>, Vec<DiscContact>, Vec<SavedPai
 pub(crate) struct ContactGraph {
     pub broad_phase: BroadPhase,
     pub contacts: PerKind<Manifolds, DiscShapes, DiscPairs>,
-    /// The awake pairs that are owed an end event. Those asleep are with their islands.
+    /// The awake pairs that have had a begin event and no end. Islands keep the sleeping ones.
     pub touches: PairTracker,
     pub destroyed: DestroyedShapes,
     /// Sleepers that something awake was found to touch.
@@ -96,8 +96,8 @@ impl ContactGraph {
 
     /// Reports the pairs that have begun or ended touching since the last call.
     ///
-    /// The tracker holds shape ids, and nothing of how a pair was found. So a body changes paths
-    /// without an event.
+    /// The tracker holds shape ids, and nothing of how a pair was found. So there is no event when
+    /// a body enters or leaves the disc path.
     pub fn report_touches(&mut self, model: &Model, events: &mut EventBuffers) {
         let context = Context { model, broad_phase: &self.broad_phase };
         let current = self.touches.start_listing();

@@ -17,7 +17,7 @@ pub(crate) trait ContactKind {
     /// A contact outside the step: in a sleeping island, or on its way to or from a snapshot.
     type Saved: Copy;
 
-    /// This kind's list.
+    /// Picks this kind's list out of `lists`.
     fn list_in(lists: &mut SavedContacts) -> &mut Vec<Self::Saved>;
 
     /// How many contacts have an awake body.
@@ -46,7 +46,7 @@ pub(crate) trait ContactKind {
     ) -> Option<Impulses>;
 
     /// Takes the contacts whose bodies have just fallen asleep out of the step. Those worth keeping
-    /// go to `keep`, which answers whether an island took them.
+    /// go to `keep`, which returns whether an island stored them.
     fn sleep(&mut self, context: Context<'_>, keep: impl FnMut([BodyId; 2], Self::Saved) -> bool);
 
     /// Puts an island's list in the order that [`Self::impulses`] needs.
@@ -64,7 +64,7 @@ pub(crate) trait ContactKind {
     /// Zeroes the impulses that may have overflowed with a body that is [`BodyFlags::INVALID`].
     fn forget_invalid_impulses(&mut self, model: &Model);
 
-    /// Checks a contact that is filed in `island`, or that is awake if that is [`NONE`].
+    /// Checks a contact that sleeps in `island`. For an awake contact, `island` is [`NONE`].
     fn validate(&self, contact: &Self::Saved, island: u32, model: &Model) -> Result<()>;
 }
 
@@ -105,7 +105,7 @@ macro_rules! for_each_kind {
 }
 pub(crate) use for_each_kind;
 
-/// What contacts are derived from.
+/// The read-only parts of the world that contacts are computed from.
 #[derive(Clone, Copy)]
 pub(crate) struct Context<'a> {
     pub model: &'a Model,

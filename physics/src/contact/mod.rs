@@ -34,8 +34,8 @@ use crate::storage::slot;
 /// Two shapes, the lesser id first.
 pub(crate) type ShapePair = [ShapeId; 2];
 
-/// A body is *pressed* into a static one if they overlap by this share of its inner radius. A slow
-/// step could then take its middle through the surface.
+/// A body is *pressed* into a static one if they overlap by this share of its inner radius. Its
+/// centre could then cross the surface at a speed too low for continuous collision to sweep it.
 const PRESSED_DEPTH: f32 = 0.25;
 
 /// Puts two ids in order.
@@ -44,15 +44,16 @@ pub(crate) fn ordered<K: slotmap::Key>(a: K, b: K) -> [K; 2] {
     if slot(a) < slot(b) { [a, b] } else { [b, a] }
 }
 
-/// Sorts pairs of live shapes as their ids would, but faster.
+/// A key that orders pairs of live shapes as their ids do, and is faster to compare.
 #[inline]
 fn sort_key(&[a, b]: &[ShapeId; 2]) -> u64 {
     u64::from(slot(a)) << 32 | u64::from(slot(b))
 }
 
-/// The normal for two circles on one point: the one that they would have if each body lay at its
-/// own tiny offset. The normals of a heap then agree with each other, and it spreads as a blob.
-pub(crate) fn parting_direction(a: BodyId, b: BodyId) -> Vec2 {
+/// The normal for two circles with the same centre: the one that they would have if each body had a
+/// tiny offset, chosen by its id. The normals of many coincident circles are then consistent with
+/// each other, and the circles spread out in all directions.
+pub(crate) fn coincident_normal(a: BodyId, b: BodyId) -> Vec2 {
     // Martin Roberts's R2 sequence, which covers a square evenly however many points are taken.
     let offset = |body| {
         let [x, y] = [0xc13f_a9a9_u32, 0x91e1_0da5].map(|step| slot(body).wrapping_mul(step));

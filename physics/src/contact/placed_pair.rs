@@ -1,6 +1,6 @@
-//! The manifold of two shapes of a world, one pair at a time.
+//! Computes the manifold of two shapes of a world, at their bodies' current poses.
 
-use super::parting_direction;
+use super::coincident_normal;
 use crate::broad_phase::ShapeTrees;
 use crate::collide::{self, Manifold};
 use crate::geometry::Geometry;
@@ -40,16 +40,19 @@ impl PlacedPair {
         if let (Geometry::Circle(a), Geometry::Circle(b)) = (a, b)
             && at_a.world_point(a.center()) == at_b.world_point(b.center())
         {
-            manifold.normal = parting_direction(self.bodies[0], self.bodies[1]);
+            manifold.normal = coincident_normal(self.bodies[0], self.bodies[1]);
         }
         manifold
     }
 
     /// The manifold that the solver is to use: smoothed at a seam, and empty if the pre-solve hook
     /// declines it.
-    pub(super) fn acting_manifold(self, model: &Model, trees: &ShapeTrees) -> Manifold {
-        let bare = self.manifold(model);
-        self.after_pre_solve(self.smoothed(&bare, model, trees, |_| false).unwrap_or(bare), model)
+    pub(super) fn solver_manifold(self, model: &Model, trees: &ShapeTrees) -> Manifold {
+        let geometric = self.manifold(model);
+        self.after_pre_solve(
+            self.smoothed(&geometric, model, trees, |_| false).unwrap_or(geometric),
+            model,
+        )
     }
 
     /// `manifold`, or an empty one if the pre-solve hook declines it.

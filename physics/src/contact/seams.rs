@@ -2,8 +2,9 @@
 //!
 //! A shape that slides over a row of tiles sinks a little into one, and would catch on the side of
 //! the next. That side is buried, so the contact is made with the open face beside it instead, as
-//! if that were a link of a chain. Nothing is built, so no edit can leave it out of date: only a
-//! contact that is all at one corner, and leans over it, looks for a neighbour.
+//! if that were a chain segment. No adjacency is stored, so no edit can leave it out of date. The
+//! static tree is searched for a neighbour only when all of a contact's points are at one corner,
+//! and its normal is tilted away from the open face's.
 
 use glam::Vec2;
 
@@ -15,26 +16,29 @@ use crate::id::ShapeId;
 use crate::math::{Aabb, max};
 use crate::model::{BodyType, Model, ShapeFlags};
 
-/// The sine of the least lean over a corner that counts. Less may be rounding.
-const MIN_LEAN: f32 = 0.003;
+/// The sine of the least angle between a contact's normal and a face's that counts as a tilt. Less
+/// may be rounding.
+const MIN_TILT: f32 = 0.003;
 
 /// Where a moving shape meets what may be a static polygon, in the frame of the latter's body.
 pub(crate) struct WallHit<'a> {
     pub wall: ShapeId,
-    pub visitor: ShapeId,
+    pub moving: ShapeId,
     pub points: &'a [Vec2],
-    /// From the wall to the visitor.
+    /// From the wall to the moving shape.
     pub normal: Vec2,
     pub separation: f32,
 }
 
 impl WallHit<'_> {
-    /// If the touch is at a corner that a neighbour hides, the open face there as a straight link.
+    /// If the contact is at a corner that a neighbour covers, returns the open face there, as a
+    /// chain segment whose ghost vertices continue it in a straight line.
     pub fn face_at_seam(&self, model: &Model, trees: &ShapeTrees) -> Option<ChainSegment> {
         let Model { settings, bodies, shapes, .. } = model;
-        let polygon = tile(self.wall, model)?;
-        // A catch is shallow. A visitor that is deep in the ground needs every push it can get.
-        let size = 0.5 * bodies.poses[shapes.info[self.visitor].body].min_extent;
+        let polygon = static_sharp_polygon(self.wall, model)?;
+        // A contact that catches on a seam is shallow. A deep one is left alone, as it may be all
+        // that pushes the shape out of the ground.
+        let size = 0.5 * bodies.poses[shapes.info[self.moving].body].min_extent;
         let reach = max(size, 2.0 * settings.speculative_distance());
         let is_at = |corner: &Vec2| {
             self.points.iter().all(|it| it.distance_squared(*corner) < reach * reach)
@@ -47,13 +51,14 @@ impl WallHit<'_> {
         let corners = (0..convex.vertices.len()).map(|edge| (edge, convex.next(edge)));
         let mut corners = corners.filter(|&(_, vertex)| is_at(&convex.vertices[vertex]));
         let open = corners.find_map(|(before, after)| {
-            // Each face at the corner in turn, with the way along it and the other face.
+            // Each face at the corner in turn, with its direction from the corner, and the other
+            // face.
             [(before, -1.0, after), (after, 1.0, before)].into_iter().find_map(
-                |(face, sense, other)| {
+                |(face, sign, other)| {
                     let (corner, normal) = (convex.vertices[after], convex.normals[face]);
-                    let lean = sense * convex.normals[other].perp_dot(self.normal);
-                    (lean > MIN_LEAN
-                        && self.is_buried(corner, normal, sense * normal.perp(), model, trees))
+                    let tilt = sign * convex.normals[other].perp_dot(self.normal);
+                    (tilt > MIN_TILT
+                        && self.is_buried(corner, normal, sign * normal.perp(), model, trees))
                     .then_some(other)
                 },
             )
@@ -62,7 +67,8 @@ impl WallHit<'_> {
         ChainSegment::new(a + (a - b), a, b, b + (b - a)).ok()
     }
 
-    /// Whether one neighbour covers a face from its corner to the touch, and is in the visitor's way.
+    /// Whether one neighbour covers a face from `corner` to the contact's points, and also collides
+    /// with the moving shape. `normal` is the face's, and `along` runs along it from the corner.
     fn is_buried(
         &self,
         corner: Vec2,
@@ -76,9 +82,9 @@ impl WallHit<'_> {
         let span =
             self.points.iter().fold(slop, |span, point| max(along.dot(*point - corner), span));
         let probes = [slop, span].map(|distance| corner + slop * normal + distance * along);
-        // For a round visitor this is its centre. It is nearer to at most one of two neighbours, so
-        // the two never both give way.
-        let radius = shapes.geometry[self.visitor].form().radius();
+        // For a round shape, `above` is its centre. The neighbour must be strictly nearer to it
+        // than this corner is, so two neighbours never both drop their contacts.
+        let radius = shapes.geometry[self.moving].form().radius();
         let height = max(radius + self.separation, settings.speculative_distance());
         let above = corner + height * self.normal;
 
@@ -90,17 +96,17 @@ impl WallHit<'_> {
             id != self.wall
                 && probes.iter().all(|&probe| geometry.contains_point(pose.world_point(probe)))
                 && geometry.closest_point(above).distance_squared(above)
-                    < height * height * (1.0 - MIN_LEAN * MIN_LEAN)
-                // A one-way platform hides only the sides of its own kind.
+                    < height * height * (1.0 - MIN_TILT * MIN_TILT)
+                // A one-way platform covers only the sides of other one-way platforms.
                 && !(neighbor.flags - wall.flags).contains(ShapeFlags::PRE_SOLVE)
-                && model.may_touch(id, self.visitor)
+                && model.may_touch(id, self.moving)
         })
     }
 }
 
 /// A shape's polygon, if it is static and has sharp corners.
 #[inline]
-fn tile(shape: ShapeId, model: &Model) -> Option<&Polygon> {
+fn static_sharp_polygon(shape: ShapeId, model: &Model) -> Option<&Polygon> {
     let body_type = model.bodies.motion[model.shapes.info[shape].body].body_type();
     sharp_polygon(&model.shapes.geometry[shape]).filter(|_| body_type == BodyType::Static)
 }
@@ -115,19 +121,19 @@ pub(super) fn sharp_polygon(geometry: &Geometry) -> Option<&Polygon> {
 }
 
 impl PlacedPair {
-    /// The manifold to use in place of one that would catch on a seam. `stands_alone` may spare the
-    /// search, by answering that a static shape has no neighbour.
+    /// The manifold to use in place of one that would catch on a seam. `is_isolated` skips the
+    /// search by returning true for a static shape that has no neighbour.
     #[inline]
     pub(super) fn smoothed(
         self,
         manifold: &Manifold,
         model: &Model,
         trees: &ShapeTrees,
-        stands_alone: impl FnOnce(ShapeId) -> bool,
+        is_isolated: impl FnOnce(ShapeId) -> bool,
     ) -> Option<Manifold> {
         let side = self.bodies.iter().position(|&body| !model.bodies.motion[body].can_move())?;
         let separation = manifold.deepest()?.separation;
-        if stands_alone(self.shapes[side]) {
+        if is_isolated(self.shapes[side]) {
             return None;
         }
         let poses = self.poses(model);
@@ -137,8 +143,8 @@ impl PlacedPair {
             [near().next()?, near().next_back()?].map(|it| poses[side].local_point(it.point));
         let normal = poses[side].rotation.inverse()
             * if side == 0 { manifold.normal } else { -manifold.normal };
-        let (wall, visitor) = (self.shapes[side], self.shapes[1 - side]);
-        let hit = WallHit { wall, visitor, points: &points, normal, separation };
+        let (wall, moving) = (self.shapes[side], self.shapes[1 - side]);
+        let hit = WallHit { wall, moving, points: &points, normal, separation };
         let face = hit.face_at_seam(model, trees)?;
 
         let mut geometry = self.shapes.map(|shape| &model.shapes.geometry[shape]);

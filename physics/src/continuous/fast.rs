@@ -1,4 +1,4 @@
-//! Picks out the bodies that went far for their size.
+//! Lists the fast bodies: those that moved far relative to their size in this step.
 
 use crate::broad_phase::Discs;
 use crate::id::BodyId;
@@ -15,7 +15,8 @@ pub(super) fn list(
     swept_paths: &mut SweptPaths,
 ) {
     let bodies = &model.bodies;
-    // Most bodies are slow even by the least factor, so their own is not read: it would be a cache miss.
+    // The least safety factor of any body is tried first. That rules out most bodies without
+    // reading their own factor, which would be a cache miss.
     let least_factor = bodies.min_safety_factor();
     let path_if_fast = |body: BodyId, distance: f32, extent: f32| {
         let is_fast =

@@ -14,8 +14,8 @@ use crate::id::{BodyId, ShapeId};
 use crate::math::Aabb;
 use crate::model::Model;
 
-/// The sweep with an end that leaves each shape's core clear of the walls, if its own does not.
-/// `walls` is working memory.
+/// Moves the end of a sweep so that each shape's core circle is clear of the static shapes. Returns
+/// `None` if it is clear already. `walls` is working memory.
 pub(super) fn keep_out_of_walls(
     body: BodyId,
     wanted: Sweep,
@@ -45,14 +45,15 @@ pub(super) fn keep_out_of_walls(
         walls.extend(near.filter(|&wall| model.can_collide(shape, wall)));
         walls.sort_unstable();
         for &wall in &*walls {
-            if let Some(breach) = path_of(&sweep).breach(wall, model) {
-                sweep.end_center += bodies.motion[body].unlocked(breach.way_out);
+            if let Some(penetration) = path_of(&sweep).penetration(wall, model) {
+                sweep.end_center += bodies.motion[body].unlocked(penetration.correction);
             }
         }
 
         // In a sharp corner, the way out of one wall can lead through the other.
         let path = path_of(&sweep);
-        if walls.iter().any(|&wall| path.breach(wall, model).is_some_and(|it| it.has_crossed)) {
+        if walls.iter().any(|&wall| path.penetration(wall, model).is_some_and(|it| it.has_crossed))
+        {
             return Some(Sweep {
                 end_center: sweep.start_center,
                 end_rotation: sweep.start_rotation,
@@ -63,7 +64,7 @@ pub(super) fn keep_out_of_walls(
     (sweep != wanted).then_some(sweep)
 }
 
-/// The straight way that a shape's core went, in the world.
+/// The straight path of a shape's core circle through the step, in world coordinates.
 struct CorePath {
     shape: ShapeId,
     start: Vec2,
@@ -71,16 +72,17 @@ struct CorePath {
     radius: f32,
 }
 
-struct Breach {
+struct Penetration {
     /// The move that takes the core's end clear of the wall.
-    way_out: Vec2,
+    correction: Vec2,
     /// Whether the core's centre went through the surface.
     has_crossed: bool,
 }
 
 impl CorePath {
-    /// How the core ends in or beyond a wall. One that it began inside or behind does not count.
-    fn breach(&self, wall: ShapeId, model: &Model) -> Option<Breach> {
+    /// How far the core circle ends in or beyond a wall, if it does. A wall that its centre began
+    /// inside or behind does not count.
+    fn penetration(&self, wall: ShapeId, model: &Model) -> Option<Penetration> {
         let geometry = &model.shapes.geometry[wall];
         let at = model.bodies.transform(model.shapes.info[wall].body);
         let [start, end] = [self.start, self.end].map(|point| at.local_point(point));
@@ -101,6 +103,6 @@ impl CorePath {
         let (point, normal) = (at.world_point(point), at.rotation * normal);
         let separation = self.radius - depth - self.radius / CORE_SHARE;
         (depth > 0.0 && model.passes_pre_solve([wall, self.shape], point, normal, separation))
-            .then_some(Breach { way_out: depth * normal, has_crossed: crossing.is_some() })
+            .then_some(Penetration { correction: depth * normal, has_crossed: crossing.is_some() })
     }
 }

@@ -1,4 +1,4 @@
-//! Where a fast shape must stop for another.
+//! Finds the time of impact of a fast shape with another shape.
 
 use glam::Vec2;
 
@@ -9,27 +9,27 @@ use crate::geometry::{Circle, Geometry};
 use crate::id::ShapeId;
 use crate::model::{Model, Motion};
 
-/// The radius of a core, as a share of half its shape's thickness.
+/// The radius of a [core circle](core), as a share of its shape's inner radius.
 pub(super) const CORE_SHARE: f32 = 0.25;
 
-/// A small circle in the middle of a shape, which no wall may reach even if the shape overlaps it.
-/// A segment is too thin to have one.
+/// The *core circle*: a small circle at a shape's centroid, which no wall may reach even if the
+/// shape overlaps it. A segment is too thin to have one.
 pub(super) fn core(geometry: &Geometry) -> Option<Circle> {
     let centroid = geometry.centroid();
     Circle::new(centroid, CORE_SHARE * geometry.extent(centroid).min).ok()
 }
 
-/// A moment at which a body hits something.
+/// The first impact of a body's sweep.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Stop {
+pub(super) struct EarliestHit {
     fraction: f32,
-    /// The mover's shape and the target. They break ties, so that the trees' layout does not.
+    /// The fast shape and the target. They break ties, so that the trees' layout has no effect.
     shapes: [ShapeId; 2],
-    /// How far the point that was hit goes on in the rest of the step.
+    /// The translation of the target's point of impact in the rest of the step.
     target_translation: Vec2,
 }
 
-impl Stop {
+impl EarliestHit {
     /// The sweep up to this moment. The body then moves with its target for the rest of the step, or
     /// the target would pass through it.
     pub fn cut(&self, sweep: &Sweep, motion: &Motion) -> Sweep {
@@ -44,33 +44,33 @@ impl Stop {
 
 /// What a body's sweeps have found so far.
 #[derive(Debug, Default)]
-pub(super) struct Outcome {
-    pub stop: Option<Stop>,
+pub(super) struct SweepResult {
+    pub hit: Option<EarliestHit>,
     /// Some shape began so deep in another that no sweep could tell where to stop it.
-    is_stuck: bool,
+    started_overlapped: bool,
 }
 
-impl Outcome {
+impl SweepResult {
     pub fn needs_guard(&self) -> bool {
-        self.is_stuck || self.stop.is_some_and(|stop| stop.target_translation != Vec2::ZERO)
+        self.started_overlapped || self.hit.is_some_and(|hit| hit.target_translation != Vec2::ZERO)
     }
 }
 
 /// A solid shape of a fast body.
-pub(super) struct Mover<'a> {
+pub(super) struct FastShape<'a> {
     pub shape: ShapeId,
     pub sweep: &'a Sweep,
     pub model: &'a Model,
     pub broad_phase: &'a BroadPhase,
 }
 
-impl Mover<'_> {
-    /// Sweeps against `target`, and keeps the earlier stop.
+impl FastShape<'_> {
+    /// Sweeps against `target`, and keeps the earlier of its hit and the one in `result`.
     pub fn sweep_against(
         &self,
         target: ShapeId,
         target_sweep: impl FnOnce() -> Sweep,
-        outcome: &mut Outcome,
+        result: &mut SweepResult,
     ) {
         let Self { shape, sweep, model, .. } = *self;
         if !model.can_collide(shape, target) {
@@ -102,15 +102,15 @@ impl Mover<'_> {
                 Some(Impact::Hit { fraction, point, normal }) if fraction > 0.0 => {
                     (fraction, point, normal)
                 }
-                Some(_) => return outcome.is_stuck = true,
+                Some(_) => return result.started_overlapped = true,
             },
         };
 
         let shapes = [shape, target];
-        if outcome.stop.is_none_or(|stop| (fraction, shapes) < (stop.fraction, stop.shapes))
+        if result.hit.is_none_or(|hit| (fraction, shapes) < (hit.fraction, hit.shapes))
             && model.passes_pre_solve([target, shape], point, normal, 0.0)
         {
-            outcome.stop = Some(Stop {
+            result.hit = Some(EarliestHit {
                 fraction,
                 shapes,
                 target_translation: remaining_translation(&target_sweep, fraction, point),
@@ -131,25 +131,25 @@ impl Mover<'_> {
         let Model { settings, bodies, shapes, .. } = self.model;
         let approach = remaining_translation(target_sweep, fraction, point)
             - remaining_translation(self.sweep, fraction, point);
-        // A body is only swept because it is fast. Toward this surface it may not be.
+        // A fast body may still approach this surface slowly, and a contact can handle that.
         let body = shapes.info[self.shape].body;
         let slow = bodies.info[body].safety_factor * bodies.poses[body].min_extent;
-        let is_along = |normal: Vec2| {
-            let rest = normal.dot(approach).abs();
-            rest < 2.0 * settings.tolerance.slop() || rest < (1.0 - fraction) * slow
+        let is_tangential = |normal: Vec2| {
+            let depth = normal.dot(approach).abs();
+            depth < 2.0 * settings.tolerance.slop() || depth < (1.0 - fraction) * slow
         };
         if let Geometry::ChainSegment(link) = &shapes.geometry[target] {
-            return is_along(target_sweep.end_rotation * link.segment().normal());
+            return is_tangential(target_sweep.end_rotation * link.segment().normal());
         }
         let at = bodies.transform(shapes.info[target].body);
         let hit = WallHit {
             wall: target,
-            visitor: self.shape,
+            moving: self.shape,
             points: &[at.local_point(point)],
             normal: at.rotation.inverse() * normal,
             separation: 0.0,
         };
-        is_along(normal) || hit.face_at_seam(self.model, &self.broad_phase.trees).is_some()
+        is_tangential(normal) || hit.face_at_seam(self.model, &self.broad_phase.trees).is_some()
     }
 }
 

@@ -1,8 +1,9 @@
 //! Continuous collision, after Erin Catto's scheme in Box2D.
 //!
-//! A body that went far for its size is swept along its path, and put back where it first hit. It
-//! keeps its velocity, and the next step's contact stops it. Fast bodies are swept against static
-//! ones. Bullets follow, against all but bullets, so the order within each group decides nothing.
+//! A body that moved far relative to its size is swept along its path, and put back where it first
+//! hit. It keeps its velocity, and the next step's contact stops it. Fast bodies are swept against
+//! static ones. Bullets are swept next, against everything but bullets. No body is swept against
+//! one of its own group, so the order within a group has no effect.
 
 mod fast;
 mod guard;
@@ -17,18 +18,19 @@ use crate::model::{BodyFlags, Model, Motion, SweptPaths};
 use crate::solver::Solver;
 use crate::spatial::AabbTree;
 use crate::tasks::Workers;
-use impact::{Mover, Outcome};
+use impact::{FastShape, SweepResult};
 
 /// Working memory. Nothing in it outlives a step.
 #[derive(Debug, Default)]
 pub(crate) struct Continuous {
     pub swept_paths: SweptPaths,
-    /// Bodies whose sweeps cannot be trusted to keep them out of walls.
+    /// The bodies that [`guard`] must check: those pressed into a wall, and those whose sweep
+    /// started overlapped or was carried along by its target.
     guarded: Vec<(BodyId, Sweep)>,
     walls: Vec<ShapeId>,
     fast_targets: AabbTree<ShapeId>,
     /// What the sweeps found, each with its index in `swept_paths`.
-    outcomes: Vec<(usize, Outcome)>,
+    results: Vec<(usize, SweepResult)>,
 }
 
 impl Continuous {
@@ -84,24 +86,24 @@ impl Continuous {
         let swept_paths = &self.swept_paths;
         workers.collect(
             workers.ranges(swept_paths.0.len(), 32),
-            &mut self.outcomes,
-            |indices, outcomes| {
+            &mut self.results,
+            |indices, results| {
                 let swept = indices.map(|index| {
                     (
                         index,
                         sweep_body(swept_paths, index, fast_targets, solver, model, broad_phase),
                     )
                 });
-                outcomes.extend(swept.filter(|(_, it)| it.stop.is_some() || it.needs_guard()));
+                results.extend(swept.filter(|(_, it)| it.hit.is_some() || it.needs_guard()));
             },
         );
-        for (index, outcome) in self.outcomes.drain(..) {
+        for (index, result) in self.results.drain(..) {
             let (body, sweep) = self.swept_paths.0[index];
-            if outcome.needs_guard() {
+            if result.needs_guard() {
                 self.guarded.push((body, sweep));
             }
-            if let Some(stop) = outcome.stop {
-                let cut = stop.cut(&sweep, &model.bodies.motion[body]);
+            if let Some(hit) = result.hit {
+                let cut = hit.cut(&sweep, &model.bodies.motion[body]);
                 broad_phase.end_sweep(body, &cut, model);
                 self.swept_paths.0[index].1 = cut;
             }
@@ -132,13 +134,13 @@ fn sweep_body(
     solver: &Solver,
     model: &Model,
     broad_phase: &BroadPhase,
-) -> Outcome {
-    let ((body, sweep), mut outcome) = (&swept_paths.0[index], Outcome::default());
+) -> SweepResult {
+    let ((body, sweep), mut result) = (&swept_paths.0[index], SweepResult::default());
     let Model { bodies, shapes, .. } = model;
     let motion = &bodies.motion[*body];
-    // Contacts could not turn back a body without mass.
+    // A body without mass is not swept, as no contact could then stop it.
     if motion.inverse_mass == 0.0 || is_bullet(motion) != fast_targets.is_some() {
-        return outcome;
+        return result;
     }
     // Most fast bodies are nowhere near a wall.
     let pose = &bodies.poses[*body];
@@ -146,14 +148,14 @@ fn sweep_body(
     if fast_targets.is_none()
         && broad_phase.shapes_near(ShapeSet::STATIC, reach.into()).next().is_none()
     {
-        return outcome;
+        return result;
     }
     for shape in shapes.solids(pose.first_shape) {
-        let (mover, path) =
-            (Mover { shape, sweep, model, broad_phase }, sweep.bounds(&shapes.geometry[shape]));
+        let (fast_shape, path) =
+            (FastShape { shape, sweep, model, broad_phase }, sweep.bounds(&shapes.geometry[shape]));
         for wall in broad_phase.shapes_near(ShapeSet::STATIC, path.into()) {
             let at = bodies.transform(shapes.info[wall].body);
-            mover.sweep_against(wall, || Sweep::stationary(at), &mut outcome);
+            fast_shape.sweep_against(wall, || Sweep::stationary(at), &mut result);
         }
         let Some(fast_targets) = fast_targets else { continue };
         for target in
@@ -163,11 +165,11 @@ fn sweep_body(
             if !is_bullet(&bodies.motion[other]) {
                 let target_sweep =
                     || swept_paths.get(other).unwrap_or_else(|| solver.sweep(other, bodies));
-                mover.sweep_against(target, target_sweep, &mut outcome);
+                fast_shape.sweep_against(target, target_sweep, &mut result);
             }
         }
     }
-    outcome
+    result
 }
 
 fn is_bullet(motion: &Motion) -> bool {

@@ -1,6 +1,6 @@
-//! Questions about where shapes are: casts, overlaps and nearest neighbours.
+//! Spatial queries: casts, overlaps and nearest neighbours.
 //!
-//! Each asks the spatial index for candidates, and puts them to an exact test.
+//! Each asks the spatial index for candidates, and tests them exactly.
 //! Arguments are checked by the caller.
 
 mod cast;

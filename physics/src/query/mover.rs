@@ -1,4 +1,4 @@
-//! What a character mover asks of the world.
+//! The queries of a character mover.
 
 use glam::Vec2;
 

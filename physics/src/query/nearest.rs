@@ -73,7 +73,7 @@ impl Query<'_> {
         });
     }
 
-    /// Gives `offer` the shapes within reach, roughly nearest first, and the reach to shorten.
+    /// Calls `offer` on the shapes within reach, roughly nearest first. It may shorten the reach.
     #[inline]
     fn search(
         &self,
@@ -102,7 +102,7 @@ impl Query<'_> {
             region.reach = moving.reach;
         }
         self.broad_phase.search(self.with_sensors(ShapeSet::STATIC), &mut region, visit);
-        occupancy.note_refusals(refused, self.model, self.broad_phase);
+        occupancy.count_rejected(refused, self.model, self.broad_phase);
     }
 
     fn measure(&self, shape: ShapeId, from: Vec2) -> Neighbor {

@@ -21,7 +21,7 @@ const SIDE: u32 = u64::BITS;
 #[derive(Default)]
 pub(crate) struct LazyOccupancy {
     map: Box<OnceLock<Occupancy>>,
-    refusals: AtomicUsize,
+    rejected: AtomicUsize,
 }
 
 impl Clone for LazyOccupancy {
@@ -38,7 +38,7 @@ impl LazyOccupancy {
     /// To be called whenever a shape appears, moves or changes its category.
     #[inline]
     pub fn expire(&mut self) {
-        if std::mem::take(self.refusals.get_mut()) > 0 {
+        if std::mem::take(self.rejected.get_mut()) > 0 {
             self.map.take();
         }
     }
@@ -49,11 +49,11 @@ impl LazyOccupancy {
         self.map.get().map_or(Some(region.bounds), |occupancy| occupancy.narrow(region, mask))
     }
 
-    /// Counts the shapes that a search looked at only for its filter to refuse them.
+    /// Counts the shapes that a search visited and its filter rejected.
     #[inline]
-    pub(super) fn note_refusals(&self, count: usize, model: &Model, broad_phase: &BroadPhase) {
+    pub(super) fn count_rejected(&self, count: usize, model: &Model, broad_phase: &BroadPhase) {
         if count > 0 && self.map.get().is_none() {
-            let total = self.refusals.fetch_add(count, Ordering::Relaxed) + count;
+            let total = self.rejected.fetch_add(count, Ordering::Relaxed) + count;
             if total > 2 * model.shapes.ids.len() + 256 {
                 self.map.get_or_init(|| Occupancy::build(model, broad_phase));
             }

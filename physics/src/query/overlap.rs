@@ -47,13 +47,14 @@ fn overlaps_box(geometry: &Geometry, at: Transform, aabb: Aabb) -> bool {
         }
         _ => {
             let bounds = geometry.aabb(at);
-            aabb.contains(bounds) || aabb.overlaps(bounds) && cuts(geometry, at, bounds, aabb)
+            aabb.contains(bounds)
+                || aabb.overlaps(bounds) && overlaps_box_exactly(geometry, at, bounds, aabb)
         }
     }
 }
 
 /// The exact test, on just the part of the box near the shape: a huge box would lose precision.
-fn cuts(geometry: &Geometry, at: Transform, bounds: Aabb, aabb: Aabb) -> bool {
+fn overlaps_box_exactly(geometry: &Geometry, at: Transform, bounds: Aabb, aabb: Aabb) -> bool {
     let near = bounds.expanded(bounds.size().element_sum());
     let part = Aabb { min: aabb.min.max(near.min), max: aabb.max.min(near.max) };
     let half = (0.5 * part.size()).to_array().map(limits::clamp_length);

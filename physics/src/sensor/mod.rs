@@ -1,7 +1,8 @@
 //! Sensors: shapes that collide with nothing, and report what overlaps them.
 //!
 //! After each step every sensor lists its visitors afresh, and the events are the difference from
-//! its last list. So every begin gets one end whatever edits came between, and sleep plays no part.
+//! its last list. So every begin gets one end whatever edits came between, and sleeping changes
+//! nothing.
 
 mod crossings;
 mod search;
@@ -19,7 +20,7 @@ pub(crate) type Overlap = [ShapeId; 2];
 pub(crate) struct Sensors {
     /// Every sensor, and those destroyed since the last step.
     pub all: Vec<ShapeId>,
-    /// The overlaps that are owed an end event, in order.
+    /// The overlaps that have had a begin event and no end, in order.
     pub overlaps: PairTracker,
     /// The overlaps that a fast body began within the step, though they may have ended again.
     crossings: Scratch<Vec<Overlap>>,

@@ -45,7 +45,7 @@ pub(super) fn find_visitors(
     };
     broad_phase.query(ShapeSet::SOLID, model.shape_bounds(sensor)).for_each(
         |Candidate { shape, circle }| {
-            // The cheaper test comes first. A disc that misses then costs no look at its shape.
+            // The cheaper test comes first. The shape of a disc that misses is then never read.
             let is_visitor = match circle {
                 Some((center, radius)) => {
                     overlaps_circle(geometry, at, center, radius) && sees(sensor, shape, model)

@@ -18,7 +18,7 @@ pub(crate) struct Island {
     pub bodies: Vec<BodyId>,
     pub joints: Vec<JointId>,
     pub contacts: SavedContacts,
-    /// The pairs that are owed an end event.
+    /// The pairs that have had a begin event and no end.
     pub touches: Vec<ShapePair>,
 }
 
@@ -27,7 +27,7 @@ fieldwise_clone!(Island: bodies, joints, contacts, touches);
 #[derive(Debug, Default)]
 pub(crate) struct Islands {
     sleeping: Slab<Island>,
-    /// The bodies that are asleep.
+    /// How many bodies are asleep.
     sleeper_count: usize,
     /// Whether a body may have been told to sleep since the last step.
     pub has_candidates: bool,
@@ -95,7 +95,8 @@ impl Islands {
         self.wake_listed(model, graph);
     }
 
-    /// Has an awake body fall asleep at the next step, unless it then touches one that cannot.
+    /// Has an awake body fall asleep at the next step, unless its island then has a body that must
+    /// stay awake.
     pub fn request_sleep(&mut self, body: BodyId, model: &mut Model) {
         let motion = &mut model.bodies.motion[body];
         if model.settings.enable_sleep
@@ -115,7 +116,7 @@ impl Islands {
         })
     }
 
-    /// The sleeping islands of a snapshot. Other bodies that are not awake sleep alone.
+    /// The sleeping islands of a snapshot. A sleeper with no contact or joint is in none.
     pub fn restored(islands: Vec<Island>, bodies: &mut Bodies) -> Self {
         let mut sleeping = Slab::default();
         for island in islands {
@@ -132,8 +133,11 @@ impl Islands {
     pub fn release_loose_touches(&mut self, model: &Model, graph: &mut ContactGraph) {
         let firsts: Vec<_> = self.in_order(&model.bodies).map(|it| it.bodies[0]).collect();
         for index in firsts.into_iter().map(|body| model.bodies.motion[body].island) {
-            let is_loose = |pair: &mut ShapePair| !can_keep_touch(index, *pair, model);
-            graph.touches.reported.extend(self.sleeping[index].touches.extract_if(.., is_loose));
+            let must_be_awake = |pair: &mut ShapePair| !can_keep_touch(index, *pair, model);
+            graph
+                .touches
+                .reported
+                .extend(self.sleeping[index].touches.extract_if(.., must_be_awake));
         }
     }
 
@@ -165,9 +169,9 @@ impl Islands {
     }
 }
 
-/// Whether `island` is sure to be woken before either shape is destroyed, so that it may keep the
-/// pair's end event. A static shape wakes only what is near, and a body may have left it in the very
-/// step in which it fell asleep.
+/// Whether `island` may store a pair that awaits its end event. It may only if destroying either
+/// shape would wake it, as the event would otherwise be late. Destroying a static shape wakes only
+/// what is near, and a body may have moved away from it in the step in which it fell asleep.
 fn can_keep_touch(island: u32, pair: ShapePair, model: &Model) -> bool {
     let [a, b] = pair.map(|shape| &model.shapes.info[shape]);
     let motions = [a, b].map(|info| &model.bodies.motion[info.body]);
@@ -175,9 +179,9 @@ fn can_keep_touch(island: u32, pair: ShapePair, model: &Model) -> bool {
         let reach = 2.0 * model.settings.speculative_distance();
         model.shape_bounds(pair[0]).expanded(reach).overlaps(model.shape_bounds(pair[1]))
     };
-    let is_fixed = |it: &&Motion| it.is(BodyFlags::ENABLED) && !it.can_move();
+    let is_static = |it: &&Motion| it.is(BodyFlags::ENABLED) && !it.can_move();
     motions.iter().all(|it| it.island == island)
-        || motions.iter().any(is_fixed) && a.may_touch(b) && is_near()
+        || motions.iter().any(is_static) && a.may_touch(b) && is_near()
 }
 
 fn wake_body(body: BodyId, Model { bodies, shapes, .. }: &mut Model, graph: &mut ContactGraph) {

@@ -101,6 +101,7 @@ impl Islands {
         graph.broad_phase.discs.grid.trim_rows();
     }
 
+    /// Marks the bodies of each resting island as asleep, and lists them in their stored island.
     fn assign_islands(&mut self, bodies: &mut Bodies, fell_asleep: &mut Vec<BodyId>) {
         let Search { bodies: nodes, sets, states } = &mut *self.search;
         for (node, &body) in nodes.iter().enumerate() {
@@ -119,7 +120,7 @@ impl Islands {
         }
     }
 
-    /// Moves the new sleepers' joints, contacts and owed end events to their islands.
+    /// Moves the new sleepers' joints, contacts and pairs that await an end event to their islands.
     fn move_constraints(&mut self, model: &mut Model, graph: &mut ContactGraph) {
         let bodies = &model.bodies;
         model.joints.retain_awake(|id, joint| {

@@ -17,7 +17,7 @@ use crate::model::{Bodies, BodyFlags, Model};
 use crate::simd::*;
 use crate::tasks::Workers;
 
-/// Fewer bodies than this are done before another worker could start on them.
+/// A smaller task takes less time than passing it to another worker.
 pub(super) const MIN_BODIES_PER_TASK: usize = 1024;
 
 /// The angular state of a body that cannot turn.
@@ -31,7 +31,7 @@ pub(super) struct SolverBodies {
     /// the inverse inertia until the constraints are prepared. From then on it is the overflow mark:
     /// NaN if a constraint has overflowed on the body.
     pub angular: Vec<Quad>,
-    /// Each disc's centre, radius and inverse mass.
+    /// Each disc's centre, radius and inverse mass. The centres only serve to prepare the contacts.
     pub discs: Vec<Quad>,
     /// One per body from the ground on.
     masses: Vec<Mass>,
@@ -50,7 +50,7 @@ pub(super) struct SolverBodies {
     /// No body before this index turns.
     pub first_turning: usize,
     /// This many angular states are still [`NO_ROTATION`] from the last step, and need no clearing.
-    unturned: usize,
+    clean_angular_count: usize,
 }
 
 /// A range of consecutive bodies, for one worker. Its length is a multiple of eight.
@@ -59,9 +59,9 @@ pub(super) struct BodyRange<'a> {
     pub linear: &'a mut [Quad],
     pub angular: &'a mut [Quad],
     pub unconstrained: &'a mut [[Lanes; 2]],
-    /// For its last chunks of eight. No force acts on the chunks before those.
+    /// One for each of the range's last chunks of eight. No force acts on the chunks before those.
     pub linear_forcing: &'a mut [LinearForcing],
-    /// For its last chunks of eight. No body in the chunks before those turns.
+    /// One for each of the range's last chunks of eight. No body in the chunks before those turns.
     pub angular_forcing: &'a mut [AngularForcing],
 }
 
@@ -70,7 +70,7 @@ impl SolverBodies {
         let awake = &model.bodies.awake;
         let ground = discs.grid.len().next_multiple_of(LANES);
         let len = (ground + 1 + awake.len()).next_multiple_of(LANES);
-        let unturned = std::mem::take(&mut self.unturned);
+        let clean_angular_count = std::mem::take(&mut self.clean_angular_count);
         self.ground = ground as u32;
         let are_discs_forced = model.settings.gravity != Vec2::ZERO
             || discs.features.intersects(BodyFlags::FORCED | BodyFlags::SPINS);
@@ -95,11 +95,11 @@ impl SolverBodies {
         });
         workers.each(parts, |(mut range, circles, masses)| {
             let circles = circles.unwrap_or_default();
-            range.clear(unturned);
+            range.clear(clean_angular_count);
             range.load_others(masses.unwrap_or_default(), ground, params, model);
             range.load_discs(circles, params, discs);
             if are_discs_forced {
-                range.force_discs(params, model, discs);
+                range.load_disc_forces(params, model, discs);
             }
         });
         (self.discs, self.masses) = (circles, masses);
@@ -108,7 +108,7 @@ impl SolverBodies {
     /// Call this in a step with no two-body contacts. Only those write the angular states of discs
     /// that cannot turn, so the next step need not clear them.
     pub fn note_no_contacts(&mut self) {
-        self.unturned = self.first_turning;
+        self.clean_angular_count = self.first_turning;
     }
 
     /// How many bodies make one of [`Self::ranges`].

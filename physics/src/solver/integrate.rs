@@ -1,14 +1,14 @@
-//! The two halves of a semi-implicit Euler sub-step, as streams over the bodies.
+//! Semi-implicit Euler integration of velocities and positions, eight bodies at a time.
 
 use super::bodies::BodyRange;
 use super::forcing::AngularForcing;
 use crate::simd::*;
 
 impl BodyRange<'_> {
-    /// Applies gravity, forces and damping. With `repeat`, it also gives each body again what its
-    /// constraints gave it in the last sub-step.
+    /// Applies gravity, forces and damping. With `warm_start`, it also adds the change of velocity
+    /// that each body got from its constraints in the last sub-step.
     #[inline(always)]
-    pub fn integrate_velocities<S: Simd>(&mut self, simd: S, repeat: bool) {
+    pub fn integrate_velocities<S: Simd>(&mut self, simd: S, warm_start: bool) {
         let unforced = self.unforced_chunks();
         let chunks = self.linear.as_chunks_mut().0.iter_mut().zip(&mut *self.unconstrained);
         for (chunk, (states, unconstrained)) in chunks.enumerate() {
@@ -18,23 +18,29 @@ impl BodyRange<'_> {
             let mut velocities = packed_xy(pairs);
             for (half, velocity) in velocities.iter_mut().enumerate() {
                 let free = match forcing {
-                    Some(it) => *velocity * it.keep[half].load(simd) + it.gain[half].load(simd),
+                    Some(it) => {
+                        *velocity * it.damping[half].load(simd) + it.change[half].load(simd)
+                    }
                     None => *velocity,
                 };
-                *velocity =
-                    if repeat { free + (*velocity - unconstrained[half].load(simd)) } else { free };
+                *velocity = if warm_start {
+                    free + (*velocity - unconstrained[half].load(simd))
+                } else {
+                    free
+                };
                 unconstrained[half].store(free);
             }
-            if repeat || forcing.is_some() {
+            if warm_start || forcing.is_some() {
                 store_quad_pairs(with_packed_xy(pairs, velocities), states);
             }
         }
-        for (states, forcing) in self.turning() {
-            let [old, cos, sin, mark] = load_quads(simd, states);
-            let free = old * forcing.keep.load(simd) + forcing.gain.load(simd);
-            let new = if repeat { free + (old - forcing.unconstrained.load(simd)) } else { free };
+        for (states, forcing) in self.turning_chunks() {
+            let [old, cos, sin, overflow_mark] = load_quads(simd, states);
+            let free = old * forcing.damping.load(simd) + forcing.change.load(simd);
+            let new =
+                if warm_start { free + (old - forcing.unconstrained.load(simd)) } else { free };
             forcing.unconstrained.store(free);
-            store_quads([new, cos, sin, mark], states);
+            store_quads([new, cos, sin, overflow_mark], states);
         }
     }
 
@@ -43,7 +49,8 @@ impl BodyRange<'_> {
     pub fn integrate_positions<S: Simd>(&mut self, simd: S, h: f32, speed_limit: f32) {
         for states in self.linear.as_chunks_mut().0 {
             prefetch_next_page(states);
-            // Far below the speed limit, the states can be integrated without transposing them.
+            // If each component is below 1/√2 of the speed limit, no speed can reach the limit, and
+            // the states can be integrated without transposing them.
             let (mut pairs, zero) = (load_quad_pairs(simd, states), f32x8::splat(simd, 0.0));
             let mut greatest = zero;
             for pair in &mut pairs {
@@ -61,22 +68,25 @@ impl BodyRange<'_> {
             let time = too_fast.select(h * speed_limit / speed_squared.sqrt(), zero + h);
             store_quads([x, y, dx + x * time, dy + y * time], states);
         }
-        for (states, forcing) in self.turning() {
-            let [spin, cos, sin, mark] = load_quads(simd, states);
+        for (states, forcing) in self.turning_chunks() {
+            let [spin, cos, sin, overflow_mark] = load_quads(simd, states);
             let limit = forcing.max_spin.load(simd);
             let angle = min(max(spin, -limit), limit) * h;
             // A step of tan(θ) along the tangent, projected back to the unit circle, turns by θ.
-            let small = min(max(angle, -1.5), 1.5);
-            let tangent = angle + small * small * small * (1.0 / 3.0);
+            // Here tan(θ) is taken as θ + θ³/3.
+            let clamped = min(max(angle, -1.5), 1.5);
+            let tangent = angle + clamped * clamped * clamped * (1.0 / 3.0);
             let (cos, sin) = (cos - tangent * sin, sin + tangent * cos);
-            let shrink = 1.0 / (cos * cos + sin * sin).sqrt();
-            store_quads([spin, cos * shrink, sin * shrink, mark], states);
+            let inverse_length = 1.0 / (cos * cos + sin * sin).sqrt();
+            store_quads([spin, cos * inverse_length, sin * inverse_length, overflow_mark], states);
         }
     }
 
     /// The chunks of angular states in which some body can turn.
     #[inline(always)]
-    fn turning(&mut self) -> impl Iterator<Item = (&mut [Quad; LANES], &mut AngularForcing)> {
+    fn turning_chunks(
+        &mut self,
+    ) -> impl Iterator<Item = (&mut [Quad; LANES], &mut AngularForcing)> {
         let skipped = self.unturning_chunks();
         let states = &mut self.angular.as_chunks_mut().0[skipped..];
         let chunks = states.iter_mut().zip(&mut *self.angular_forcing);

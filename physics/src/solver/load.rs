@@ -13,9 +13,10 @@ use crate::model::{Bodies, BodyFlags, Model};
 use crate::simd::*;
 
 impl BodyRange<'_> {
-    /// Readies the range for loading. The solver's first `unturned` angular states are already clear.
-    pub fn clear(&mut self, unturned: usize) {
-        let clean = unturned.saturating_sub(self.start).min(self.angular.len());
+    /// Readies the range for loading. The solver's first `clean_angular_count` angular states are
+    /// already [`NO_ROTATION`].
+    pub fn clear(&mut self, clean_angular_count: usize) {
+        let clean = clean_angular_count.saturating_sub(self.start).min(self.angular.len());
         let (clean, stale) = self.angular.split_at_mut(clean);
         debug_assert!(
             clean.iter().all(|state| state.0.map(f32::to_bits) == NO_ROTATION.0.map(f32::to_bits))
@@ -49,7 +50,7 @@ impl BodyRange<'_> {
         });
     }
 
-    pub fn force_discs(&mut self, params: &StepParams, model: &Model, discs: &Discs) {
+    pub fn load_disc_forces(&mut self, params: &StepParams, model: &Model, discs: &Discs) {
         let (indices, has_gravity) =
             (self.disc_indices(discs), model.settings.gravity != Vec2::ZERO);
         let states = discs.states[indices.clone()].iter().zip(&discs.grid.items()[indices]);

@@ -9,8 +9,8 @@ pub(super) struct Mass {
     pub is_dynamic: bool,
 }
 
-/// The masses of the solver's bodies from `first_body` on. Every other body is dynamic, so the default
-/// stands for bodies that are all dynamic.
+/// The masses of the solver's bodies from `first_body` on. A body with no entry counts as dynamic,
+/// so the default value describes bodies that are all dynamic.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Masses<'a> {
     pub first_body: u32,

@@ -119,14 +119,15 @@ impl Solver {
         let is_dense = self.is_dense();
         for sub_step in 0..params.sub_steps {
             // From the second sub-step on, warm starting would give each body just what its
-            // contacts gave it in the sub-step before. The body repeats that by itself.
-            let repeat = sub_step > 0 && is_dense;
+            // contacts gave it in the sub-step before. So each body adds that change of velocity
+            // again as it is integrated, in place of a pass over the contacts.
+            let warm_starts_by_body = sub_step > 0 && is_dense;
             if self.bodies.are_forced || is_dense {
                 workers.each(self.bodies.ranges(workers), |mut range| {
-                    dispatch!(level, simd => range.integrate_velocities(simd, repeat));
+                    dispatch!(level, simd => range.integrate_velocities(simd, warm_starts_by_body));
                 });
             }
-            if repeat {
+            if warm_starts_by_body {
                 self.joints.solve(workers, Pass::WarmStart, params, &mut self.bodies);
             } else {
                 self.run_pass(workers, Pass::WarmStart, params);

@@ -26,8 +26,8 @@ impl StepParams {
     /// `last_h` is the length of the last step's sub-steps.
     pub fn new(dt: f32, sub_steps: u32, last_h: f32, settings: &Settings) -> Self {
         let h = dt / sub_steps as f32;
-        // A steady force gives less impulse in a shorter sub-step. The reverse is not applied, as
-        // it would multiply the impulse of a blow.
+        // A steady force gives less impulse in a shorter sub-step. Impulses are not scaled up for a
+        // longer one, as that would also magnify the impulse of a collision.
         let warm_start_scale = if h < last_h { h / last_h } else { 1.0 };
         let [spring, fixed_spring] = Spring::for_contacts(&settings.contact_tuning, h);
         Self {

@@ -2,8 +2,8 @@
 //!
 //! Each takes the point's accumulated impulse. Those along the normal return its change, so that it
 //! can be applied one addition sooner, and [`friction_impulse`] returns its new value. Speeds are of
-//! the second body relative to the first, so a closing point has a negative normal speed. `mass` is the impulse that changes the
-//! speed by 1 m/s.
+//! the second body relative to the first, so a closing point has a negative normal speed. `mass` is
+//! the effective mass: the impulse that changes the speed by 1 m/s.
 
 use super::softness::Softness;
 use crate::math;
@@ -19,7 +19,8 @@ pub(super) struct Spring {
 }
 
 impl Spring {
-    /// The spring between two dynamic bodies, and the stiffer one against a body that cannot yield.
+    /// The spring between two dynamic bodies, and the stiffer one against a static or kinematic
+    /// body.
     pub fn for_contacts(tuning: &ContactTuning, h: f32) -> [Self; 2] {
         // Fewer than eight sub-steps to a period would make stacks ring.
         let hertz = math::min(tuning.hertz, 0.125 / h);
@@ -86,13 +87,14 @@ impl Impact {
         self.peak_impulse = Lanes::default();
     }
 
+    /// Takes the accumulated impulses before and after a relax pass into the peak.
     #[inline(always)]
     pub fn note<S: Simd>(&mut self, before: f32x8<S>, after: f32x8<S>) {
         self.peak_impulse.store(max(self.peak_impulse.load(before.simd), max(before, after)));
     }
 
     /// The extra impulse that returns a share of the approach speed, where that passed `threshold`.
-    /// It is not accumulated: a bounce must not warm the next step.
+    /// It is not accumulated: the next step must not warm start from a bounce.
     #[inline(always)]
     pub fn bounce<S: Simd>(
         &self,

@@ -46,7 +46,7 @@ impl Side {
     }
 }
 
-/// One side's bodies, in registers.
+/// The first or the second bodies of a batch, in registers.
 pub(super) struct Body<'a, S: Simd> {
     side: &'a Side,
     pub velocity: Vec2x8<S>,
@@ -54,7 +54,7 @@ pub(super) struct Body<'a, S: Simd> {
     pub spin: f32x8<S>,
     pub turn: Vec2x8<S>,
     /// NaN if the body has overflowed: see [`SolverBodies::angular`].
-    mark: f32x8<S>,
+    overflow_mark: f32x8<S>,
 }
 
 impl<'a, S: Simd> Body<'a, S> {
@@ -62,10 +62,10 @@ impl<'a, S: Simd> Body<'a, S> {
     fn new(
         side: &'a Side,
         [x, y, dx, dy]: [f32x8<S>; 4],
-        [spin, cos, sin, mark]: [f32x8<S>; 4],
+        [spin, cos, sin, overflow_mark]: [f32x8<S>; 4],
     ) -> Self {
         let (velocity, translation) = (Vec2x8 { x, y }, Vec2x8 { x: dx, y: dy });
-        Self { side, velocity, translation, spin, turn: Vec2x8 { x: cos, y: sin }, mark }
+        Self { side, velocity, translation, spin, turn: Vec2x8 { x: cos, y: sin }, overflow_mark }
     }
 
     #[inline(always)]
@@ -83,7 +83,7 @@ impl<'a, S: Simd> Body<'a, S> {
     /// `is_marked` says that the overflow marks may have changed.
     #[inline(always)]
     fn store(self, access: Access<'_>, side: usize, is_marked: bool) {
-        let Self { velocity, translation, spin, turn, mark, .. } = self;
+        let Self { velocity, translation, spin, turn, overflow_mark, .. } = self;
         access.store(
             Part::Linear,
             side,
@@ -93,7 +93,7 @@ impl<'a, S: Simd> Body<'a, S> {
             access.store(
                 Part::Angular,
                 side,
-                QuadLanes::from_columns([spin, turn.x, turn.y, mark]),
+                QuadLanes::from_columns([spin, turn.x, turn.y, overflow_mark]),
             );
         }
     }
@@ -114,8 +114,8 @@ impl<'a, S: Simd> Body<'a, S> {
 
     /// Whether it has neither overflowed nor come near to it.
     #[inline(always)]
-    fn is_sound(&self) -> mask32x8<S> {
-        (self.speed_squared() + 0.0 * self.mark).simd_lt(0.5 * OVERFLOW * OVERFLOW)
+    fn is_far_from_overflow(&self) -> mask32x8<S> {
+        (self.speed_squared() + 0.0 * self.overflow_mark).simd_lt(0.5 * OVERFLOW * OVERFLOW)
     }
 
     #[inline(always)]
@@ -129,7 +129,7 @@ impl<'a, S: Simd> Body<'a, S> {
     }
 }
 
-/// A direction at a point, with its lever on each body.
+/// The Jacobian of a row: its direction `d`, and the lever arm `r×d` on each body.
 #[derive(Clone, Copy)]
 pub(super) struct Axis<S: Simd> {
     pub direction: Vec2x8<S>,
@@ -138,7 +138,7 @@ pub(super) struct Axis<S: Simd> {
 }
 
 impl<S: Simd> Axis<S> {
-    /// The impulse that changes the speed along it by 1 m/s.
+    /// The effective mass: the impulse that changes the row's speed by 1 m/s.
     #[inline(always)]
     pub fn mass(self, [a, b]: &[Side; 2]) -> f32x8<S> {
         let (Self { direction, lever_a, lever_b }, simd) = (self, self.lever_a.simd);
@@ -150,7 +150,7 @@ impl<S: Simd> Axis<S> {
     }
 }
 
-/// Both sides of a batch.
+/// Both bodies of each constraint in a batch, in registers.
 pub(super) struct Pair<'a, S: Simd> {
     sides: &'a [Side; 2],
     pub a: Body<'a, S>,
@@ -182,30 +182,31 @@ impl<'a, S: Simd> Pair<'a, S> {
 
     #[inline(always)]
     pub fn store(mut self, access: Access<'_>) {
-        let is_sane =
+        let is_in_range =
             (self.a.speed_squared() + self.b.speed_squared()).simd_lt(OVERFLOW * OVERFLOW);
-        let has_overflowed = !is_sane.all_true();
+        let has_overflowed = !is_in_range.all_true();
         if has_overflowed {
-            self.undo_overflow(is_sane, access);
+            self.undo_overflow(is_in_range, access);
         }
         self.a.store(access, 0, has_overflowed);
         self.b.store(access, 1, has_overflowed);
     }
 
-    /// Reverts the velocities in the lanes that are not `is_sane`, so that the overflow does not
-    /// spread, and marks their bodies, which the end of the step then stops. A body that was sound is
-    /// not marked if its partner had already overflowed.
+    /// Reverts the velocities in the lanes that are not `is_in_range`, so that the overflow does
+    /// not spread, and marks their bodies, which the end of the step then stops. A body that was in
+    /// range is not marked if its partner had already overflowed.
     #[inline(always)]
-    fn undo_overflow(&mut self, is_sane: mask32x8<S>, access: Access<'_>) {
+    fn undo_overflow(&mut self, is_in_range: mask32x8<S>, access: Access<'_>) {
         let simd = self.a.spin.simd;
         let Self { mut a, mut b, .. } = Self::load(simd, self.sides, access);
         // The marks of discs that cannot turn have not been loaded.
-        a.mark = access.load(simd, Part::Angular, 0).columns()[3];
-        b.mark = access.load(simd, Part::Angular, 1).columns()[3];
+        a.overflow_mark = access.load(simd, Part::Angular, 0).columns()[3];
+        b.overflow_mark = access.load(simd, Part::Angular, 1).columns()[3];
         for (body, old, partner) in [(&mut self.a, &a, &b), (&mut self.b, &b, &a)] {
-            body.revert(is_sane, old);
-            let is_spared = is_sane | (old.is_sound() & !partner.is_sound());
-            body.mark = is_spared.select(old.mark, f32x8::splat(simd, f32::NAN));
+            body.revert(is_in_range, old);
+            let keeps_mark =
+                is_in_range | (old.is_far_from_overflow() & !partner.is_far_from_overflow());
+            body.overflow_mark = keeps_mark.select(old.overflow_mark, f32x8::splat(simd, f32::NAN));
         }
     }
 

@@ -29,7 +29,7 @@ impl Solver {
         (Vec2::new(dx, dy), Rot { cos, sin })
     }
 
-    /// The sweep that led a body to where the solver has put it.
+    /// A body's sweep through the step, from its old pose to the one that the solver gave it.
     pub fn sweep(&self, body: BodyId, bodies: &Bodies) -> Sweep {
         let (translation, turn) = self.travel(body, bodies);
         let (end_center, end_rotation) = (bodies.motion[body].center, bodies.rotation(body));

@@ -9,10 +9,11 @@ use crate::geometry::{CollisionForm, Convex, Geometry};
 use crate::math::{Aabb, Transform, max, min};
 
 /// A shape gets a band if its box is at least this many times as wide as the band.
-const MIN_GAIN: f32 = 4.0;
+const MIN_WIDTH_RATIO: f32 = 4.0;
 
-/// And if the box is wider than that by this many metres. A smaller box holds too little to matter.
-const MIN_EXCESS: f32 = 2.0;
+/// The box must also exceed that width by this many metres. A smaller box holds too few other
+/// shapes for a band to save time.
+const MIN_EXTRA_WIDTH: f32 = 2.0;
 
 /// A bound on the relative error of a projection, with room to spare.
 const ROUNDING: f32 = 8.0 * f32::EPSILON;
@@ -32,7 +33,7 @@ impl Band {
     #[inline]
     pub fn of(geometry: &Geometry, pose: Transform, aabb: Aabb, length_scale: f32) -> Option<Self> {
         let size = aabb.size();
-        let max_width = (min(size.x, size.y) - MIN_EXCESS * length_scale) / MIN_GAIN;
+        let max_width = (min(size.x, size.y) - MIN_EXTRA_WIDTH * length_scale) / MIN_WIDTH_RATIO;
         if max_width > 0.0 { Self::narrower_than(max_width, geometry, pose) } else { None }
     }
 
@@ -65,7 +66,7 @@ impl Band {
         bands.min_by(|a, b| (a.max - a.min).total_cmp(&(b.max - b.min)))
     }
 
-    /// Holds every point that is within `margin` of this band along both axes.
+    /// The band of the points that are within `margin` of this band along both axes.
     #[inline]
     pub fn expanded(self, margin: f32) -> Self {
         let margin = margin * self.normal.abs().element_sum();

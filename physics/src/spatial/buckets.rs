@@ -1,4 +1,4 @@
-//! Circles that stay put, in a tree whose leaves are square tiles.
+//! Circles that do not move, in a tree whose leaves are square tiles.
 //!
 //! A tile holds some sixteen circles of a crowd, so adding or removing one seldom touches the tree.
 
@@ -9,7 +9,7 @@ use super::{AabbTree, BandedAabb, ProxyId, SearchRegion, SweptBounds};
 use crate::math::Aabb;
 use crate::storage::{Lookup, NONE, Slab, fieldwise_clone};
 
-/// The side of a tile, in the largest radii that it takes.
+/// The side of a tile, as a multiple of the largest radius that it holds.
 const TILE_RADII: f32 = 8.0;
 
 /// A circle in a bucket.
@@ -101,7 +101,7 @@ impl<T: Copy> Buckets<T> {
         near.filter(move |member| region.overlaps(member.aabb()))
     }
 
-    /// Visits the circles of every tile that `enter` accepts, with all the boxes above it.
+    /// Visits the circles of every tile whose box, and whose ancestors' boxes, `enter` accepts.
     pub fn traverse(&self, enter: impl FnMut(Aabb) -> bool, mut visit: impl FnMut(&Member<T>)) {
         self.tree.traverse(enter, |_, bucket| self.members_of(bucket).for_each(&mut visit));
     }

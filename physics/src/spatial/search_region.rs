@@ -1,11 +1,11 @@
-//! The ground that a search for the nearest things has left to cover.
+//! The region that a nearest-first search has yet to cover.
 
 use glam::Vec2;
 
 use crate::math::Aabb;
 
 /// The points of `bounds` that are within `reach` of `center`. A search shrinks the reach as it
-/// finds things. The tests err toward yes, so that rounding loses no tie.
+/// finds things. The tests are conservative, so that rounding never drops an equally near shape.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SearchRegion {
     pub center: Vec2,

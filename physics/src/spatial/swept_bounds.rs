@@ -1,4 +1,4 @@
-//! The ground that a cast covers.
+//! The region that a cast covers.
 
 use glam::{DVec2, Vec2};
 
@@ -12,7 +12,7 @@ pub(crate) struct SweptBounds {
 
 impl SweptBounds {
     /// A cheap test of whether the box may meet a circle by a given fraction of the translation.
-    /// It errs toward yes, and says no to a circle with a NaN.
+    /// It may give a false positive, and is false for a circle with a NaN.
     #[inline]
     pub(super) fn circle_test(&self) -> impl Fn(Vec2, f32, f32) -> bool + use<> {
         // In double precision, so that a long ray stays thin.

@@ -1,5 +1,5 @@
 //! The pairs of touching discs. Each step finds them afresh, and looks each one up among the last
-//! step's to inherit its impulse. There is no record per pair, and no hash map on the way.
+//! step's to inherit its impulse. There is no record per pair, and the look-up uses no hash map.
 
 mod search;
 mod strip;
@@ -23,7 +23,7 @@ pub(crate) type SavedPair = ([BodyId; 2], PairImpulse);
 /// One step's pairs.
 #[derive(Debug, Default)]
 struct PairSet {
-    /// Those that no disc needs are kept for their memory.
+    /// Those from `strip_count` on are unused, and kept to reuse their allocations.
     strips: Vec<PairStrip>,
     disc_count: usize,
     /// The end of the grid's first size class. Within it, the lesser index of a pair comes first.
@@ -97,16 +97,17 @@ impl DiscPairs {
             .flat_map(|strip| strip.list().iter().zip(strip.impulses().iter().copied()))
     }
 
-    /// What two discs exerted on each other, unless the last step cannot have seen them touch.
+    /// The impulse between two discs in the last step. `None` if that step did not find them
+    /// touching, or if one has been edited since and no impulse is stored.
     fn find(&self, pair: [BodyId; 2], asleep: &[SavedPair], model: &Model) -> Option<PairImpulse> {
         let [a, b] = pair.map(|body| &model.bodies.motion[body]);
         if (a.flags & b.flags).contains(BodyFlags::IN_GRID) {
             return self.current.find(a.index, b.index);
         }
-        // Of the pairs that are asleep or have just woken, only those that bear a load are kept.
+        // Of the pairs that are asleep or have just woken, only those with an impulse are stored.
         let sleeping = asleep.binary_search_by_key(&pair, |it| it.0).ok().map(|at| asleep[at].1);
-        let is_settled = !(a.flags | b.flags).contains(BodyFlags::EDITED);
-        self.woken.get(&pair).copied().or(sleeping).or(is_settled.then(PairImpulse::default))
+        let is_unedited = !(a.flags | b.flags).contains(BodyFlags::EDITED);
+        self.woken.get(&pair).copied().or(sleeping).or(is_unedited.then(PairImpulse::default))
     }
 }
 
@@ -177,7 +178,8 @@ impl ContactKind for DiscPairs {
         })
     }
 
-    /// The pairs stay in their strips until the next search. Only those that bear a load are kept.
+    /// The pairs stay in their strips until the next search. Only those with an impulse go to
+    /// `keep`.
     fn sleep(
         &mut self,
         context: Context<'_>,

@@ -63,7 +63,7 @@ impl DiscPairs {
     }
 }
 
-/// Where a new pair finds the impulse that it had.
+/// The pairs that new ones inherit their impulses from.
 struct PreviousPairs<'a> {
     pairs: &'a PairSet,
     woken: &'a Lookup<[BodyId; 2], PairImpulse>,

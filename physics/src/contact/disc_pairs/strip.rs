@@ -1,7 +1,7 @@
 //! A strip: the pairs whose first disc is among 512 consecutive indices in the grid.
 //!
-//! A strip is one worker's task, from the search to the solver. Its size is fixed, so the number of
-//! workers decides nothing.
+//! A strip is one worker's task, from the search to the solver. Its size is fixed, so no result
+//! depends on the number of workers.
 
 use std::hint::select_unpredictable;
 use std::ops::Range;
@@ -21,7 +21,7 @@ pub(crate) struct PairImpulse {
     pub tangent: f32,
 }
 
-/// Names a pair until the next search.
+/// The place of a pair in the strips. It is valid until the next search.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PairId {
     pub(super) strip: u32,

@@ -48,7 +48,7 @@ impl DiscShapes {
         }
     }
 
-    /// The awake contacts whose shapes still exist, with those that are carried.
+    /// The contacts in `contacts` and `carried` whose shapes still exist.
     fn live(&self, model: &Model) -> impl Iterator<Item = DiscContact> {
         let carried = self.carried.iter().map(|(&shapes, &it)| DiscContact::saved(shapes, it));
         self.contacts.iter().copied().chain(carried).filter(|it| it.is_live(model))
@@ -133,7 +133,7 @@ impl ContactKind for DiscShapes {
         self.carried.extend(asleep.iter().map(|it| (it.shapes, it.impulses)));
     }
 
-    /// In the order of their keys, so that it does not show which were carried.
+    /// In the order of their keys, so that the result does not depend on which are in `carried`.
     fn save(&self, context: Context<'_>) -> impl Iterator<Item = DiscContact> {
         let mut merged = Vec::new();
         if !self.carried.is_empty() {

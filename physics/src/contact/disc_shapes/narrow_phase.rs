@@ -76,7 +76,7 @@ impl Candidates {
         if motion.is_asleep() {
             return;
         }
-        let (mut touching, mut special) =
+        let (mut touching, mut scalar_lanes) =
             self.test(simd, model.bodies.transform(info.body), context);
         if discs.features.contains(BodyFlags::FILTERED)
             || model.filter_key(self.shape).is_selective()
@@ -85,10 +85,10 @@ impl Candidates {
             touching.mask = self.filtered(touching.mask, context, previous);
         }
         if info.flags.contains(ShapeFlags::PRE_SOLVE) {
-            special = u64::MAX;
+            scalar_lanes = u64::MAX;
         }
-        if special & touching.mask != 0 {
-            self.test_one_by_one(special, &mut touching, context);
+        if scalar_lanes & touching.mask != 0 {
+            self.test_one_by_one(scalar_lanes, &mut touching, context);
         }
 
         let (items, first) = (discs.grid.items(), found.len());
@@ -104,7 +104,7 @@ impl Candidates {
         for lane in set_lanes(touching.mask) {
             let (disc, separation) = (self.discs[lane] as usize, touching.separations.0[lane]);
             let state = &discs.states[disc];
-            let is_held = is_static & (state.inverse_mass > 0.0);
+            let is_against_static = is_static & (state.inverse_mass > 0.0);
             let is_deep = separation < -PRESSED_DEPTH * discs.grid.radius(disc);
             let has_events = info.flags.contains(ShapeFlags::CONTACT_EVENTS)
                 | state.flags.contains(BodyFlags::CONTACT_EVENTS);
@@ -113,8 +113,8 @@ impl Candidates {
             let contact = &mut found[first + earlier.count_ones() as usize];
             (contact.normal, contact.separation) = (touching.normals.get(lane), separation);
             (contact.shapes[1], contact.disc) = (items[disc].shape, disc as u32);
-            contact.flags.set(Flags::WALL, is_held & is_plain);
-            contact.flags.set(Flags::PRESSED, is_held & is_deep);
+            contact.flags.set(Flags::WALL, is_against_static & is_plain);
+            contact.flags.set(Flags::PRESSED, is_against_static & is_deep);
             contact.flags.set(Flags::EVENTS, has_events);
         }
     }
@@ -155,7 +155,7 @@ impl Candidates {
         for lane in set_lanes(lanes & touching.mask) {
             let disc = broad_phase.discs.grid.items()[self.discs[lane] as usize];
             let pair = PlacedPair::new([self.shape, disc.shape], model);
-            let manifold = pair.acting_manifold(model, &broad_phase.trees);
+            let manifold = pair.solver_manifold(model, &broad_phase.trees);
             if let [point] = manifold.points() {
                 touching.normals.set(lane, manifold.normal);
                 touching.separations.0[lane] = point.separation;
@@ -174,14 +174,14 @@ impl Candidates {
         let allowed = set_lanes(lanes).filter(|&lane| {
             let disc = discs.grid.items()[self.discs[lane] as usize];
             // A contact that the custom filter has allowed lasts until the shapes part or are edited.
-            let is_settled = || {
+            let was_allowed = || {
                 !is_edited(info.body)
                     && !is_edited(disc.body)
                     && previous.contains([self.shape, disc.shape])
             };
             key.allows(&model.filter_key(disc.shape), &model.push_rules)
                 && (!info.flags.contains(ShapeFlags::CUSTOM_FILTER)
-                    || is_settled()
+                    || was_allowed()
                     || model.passes_custom_filter(self.shape, disc.shape))
         });
         allowed.fold(0, |mask, lane| mask | 1 << lane)

@@ -13,8 +13,9 @@ bitflags::bitflags! {
     pub(crate) struct DiscContactFlags: u8 {
         /// Either shape asks for begin and end events.
         const EVENTS = 1 << 0;
-        /// The shape is static and its surface has at most friction, and the disc has mass. The
-        /// solver then treats it as a disc that cannot move.
+        /// The shape is static and has no restitution, rolling resistance or tangent speed, and the
+        /// disc has mass. The pair solver then takes the contact, with the ground as its first
+        /// disc.
         const WALL = 1 << 1;
         /// The disc is [pressed](crate::contact::ContactKind::for_each_pressed) into the shape.
         const PRESSED = 1 << 2;
@@ -35,8 +36,8 @@ pub(crate) struct DiscImpulses {
 }
 
 impl DiscImpulses {
-    /// The impulses with the two shapes exchanged, if `is_swapped`. The normal and the tangent turn
-    /// with them, so those two impulses stay.
+    /// The impulses with the two shapes exchanged, if `is_swapped`. The normal and the tangent
+    /// reverse too, so the impulses along them keep their signs.
     pub fn swapped_if(self, is_swapped: bool) -> Self {
         let Self { rolling, immovable: [a, b], .. } = self;
         if is_swapped { Self { rolling: 0.0 - rolling, immovable: [b, a], ..self } } else { self }
@@ -62,7 +63,8 @@ impl From<Impulses> for DiscImpulses {
     }
 }
 
-/// It fills one cache line. Only `shapes` and `impulses` outlast a step.
+/// A contact between a disc and another shape, in one cache line. Only `shapes` and `impulses` are
+/// valid after the step that found it.
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(64))]
 pub(crate) struct DiscContact {

@@ -15,10 +15,10 @@ use crate::spatial::{AabbTree, BandedAabb, Grid, TreePart};
 use crate::storage::slot;
 use crate::tasks::Workers;
 
-/// Fewer would be done before another worker could start on them.
+/// A smaller task takes less time than passing it to another worker.
 const MIN_CANDIDATES_PER_TASK: usize = 64;
 
-/// The grid's start tables repay their cost if a row is searched for every this many discs.
+/// The grid's start tables are worth building if there are fewer discs than this per row searched.
 const DISCS_PER_ROW_SEARCHED: usize = 24;
 
 /// A shape, and up to eight discs in its padded bounds.
@@ -36,9 +36,11 @@ pub(super) struct Candidates {
 #[derive(Debug, Default)]
 pub(super) struct Search {
     candidates: Vec<Candidates>,
-    /// For each of `candidates`, its shape's slot above its own index, in increasing order.
+    /// For each of `candidates`, its shape's slot in the high half and its own index in the low
+    /// half. They are sorted.
     order: Vec<u64>,
-    /// How many rows of the grid the last search looked in. It only guides the choice of method.
+    /// How many rows of the grid the last search looked in. It only decides whether to build the
+    /// start tables, which change no result.
     rows_searched: AtomicUsize,
 }
 
@@ -101,7 +103,7 @@ impl Search {
                 && trees.has_static_neighbor(*shape);
             model.shapes.info.prefetch(Some(*shape));
         }
-        // Sorted, so that the layout of the trees decides nothing.
+        // Sorted, so that no result depends on the layout of the trees.
         self.order.sort_unstable();
     }
 }
@@ -118,8 +120,8 @@ fn split_between_shapes(mut order: &[u64], len: usize) -> impl Iterator<Item = &
     })
 }
 
-/// Some leaves of a tree, among which are all whose boxes hold a disc of the grid. No disc queries the
-/// tree: it is walked once, and only where discs are.
+/// The leaves of a tree whose boxes overlap a disc of the grid, and some that do not. The tree is
+/// walked once, and skips the branches with no disc near, instead of being queried by each disc.
 #[inline(always)]
 pub(super) fn leaves_near_grid(
     tree: &AabbTree<ShapeId>,

@@ -1,6 +1,6 @@
 //! Finds the sleepers that a contact between a disc and another shape would wake.
 //!
-//! It runs before the grid is sorted, so that the discs which it wakes are in this step.
+//! It runs before the grid is sorted, so that the discs which it wakes take part in this step.
 
 use super::DiscShapes;
 use super::search::leaves_near_grid;
@@ -34,12 +34,13 @@ impl DiscShapes {
     }
 }
 
+/// Lists the sleeping discs that a shape of an awake body touches.
 fn find_touched_discs(workers: &Workers, context: Context<'_>, to_wake: &mut Vec<BodyId>) {
     let Context { model, broad_phase: BroadPhase { trees, discs, .. } } = context;
     let awake = &model.bodies.awake;
     workers.collect(awake.chunks(workers.part_len(awake.len(), 256)), to_wake, |bodies, found| {
-        let rings = bodies.iter().map(|&body| model.bodies.poses[body].first_shape);
-        for shape in rings.flat_map(|first| model.shapes.ring(first)) {
+        let first_shapes = bodies.iter().map(|&body| model.bodies.poses[body].first_shape);
+        for shape in first_shapes.flat_map(|first| model.shapes.ring(first)) {
             let near = discs.parked.query(trees.fat_bounds(shape)).map(|member| member.item);
             let asleep = near.filter(|disc| !model.bodies.motion[disc.body].is(BodyFlags::AWAKE));
             found.extend(asleep.filter(|&disc| touch(shape, disc, context)).map(|disc| disc.body));
@@ -47,6 +48,8 @@ fn find_touched_discs(workers: &Workers, context: Context<'_>, to_wake: &mut Vec
     });
 }
 
+/// Lists the other sleeping bodies that an awake disc touches, whether it is in the grid or about
+/// to enter it.
 fn find_touched_shapes(workers: &Workers, context: Context<'_>, to_wake: &mut Vec<BodyId>) {
     let Context { model, broad_phase: BroadPhase { trees, discs, .. } } = context;
     let (grid, body_of) = (&discs.grid, |shape| model.shapes.info[shape].body);
@@ -67,7 +70,8 @@ fn find_touched_shapes(workers: &Workers, context: Context<'_>, to_wake: &mut Ve
     }
 }
 
-/// Whether the two would have a contact.
+/// Whether the two are within the speculative distance, and no filter or hook rejects their
+/// contact.
 fn touch(shape: ShapeId, disc: Disc, Context { model, .. }: Context<'_>) -> bool {
     let pair = PlacedPair::new([shape, disc.shape], model);
     let manifold = pair.manifold(model);

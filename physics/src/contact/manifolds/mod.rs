@@ -27,7 +27,7 @@ pub(crate) struct Manifolds {
     pressed: Scratch<Vec<BodyId>>,
     narrow_phase: Scratch<NarrowPhase>,
     new_pairs: Scratch<Vec<ShapePair>>,
-    /// Only ever looked up: its order decides nothing.
+    /// It is never iterated, so no result depends on its order.
     by_shapes: Lookup<ShapePair, u32>,
 }
 
@@ -39,14 +39,14 @@ impl Manifolds {
         self.by_shapes.contains_key(shapes)
     }
 
-    /// Stores a contact that the caller lists, in `active` or in an island.
+    /// Stores a contact. The caller must add the returned index to `active` or to an island.
     pub fn insert(&mut self, contact: Contact) -> u32 {
         let index = self.records.insert(contact);
         self.by_shapes.insert(contact.shapes, index);
         index
     }
 
-    /// Forgets a contact that the caller takes out of `active`.
+    /// Frees a contact's record. The caller must take its index out of `active`.
     fn destroy(&mut self, index: u32) {
         self.by_shapes.remove(&self.records[index].shapes);
         self.records.remove(index);
@@ -60,7 +60,7 @@ impl Manifolds {
 }
 
 impl ContactKind for Manifolds {
-    /// The index of a record, which stays where it is.
+    /// The index of a record. The record itself stays in `records` while it sleeps.
     type Saved = u32;
 
     fn list_in(lists: &mut SavedContacts) -> &mut Vec<u32> {

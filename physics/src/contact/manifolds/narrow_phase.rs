@@ -1,4 +1,4 @@
-//! Keeps the active contacts current.
+//! Updates the manifolds of the active contacts.
 
 use super::{Contact, Manifolds};
 use crate::broad_phase::ShapeTrees;
@@ -7,10 +7,10 @@ use crate::math::both;
 use crate::model::{BodyFlags, Model};
 use crate::tasks::{DisjointMut, Workers};
 
-/// What this step has found so far.
+/// The results of this step's updates, by task.
 #[derive(Debug, Default)]
 pub(super) struct NarrowPhase {
-    /// Those from `part_count` on are kept for their memory.
+    /// Those from `part_count` on are unused, and kept to reuse their allocations.
     parts: Vec<PartResults>,
     part_count: usize,
 }
@@ -43,7 +43,8 @@ impl Manifolds {
         }
         let (active, mut phase) = (&self.active[start..], std::mem::take(&mut *self.narrow_phase));
         let len = workers.part_len(active.len(), 128);
-        // A later round starts from 0 only if those before left no contact, and so found nothing.
+        // This runs again after each waking of islands. `start` is 0 in such a call only if the
+        // earlier calls left no active contact, so their results can be overwritten.
         let first_part = if start == 0 { 0 } else { phase.part_count };
         phase.part_count = first_part + active.len().div_ceil(len);
         phase.parts.resize_with(phase.part_count.max(phase.parts.len()), PartResults::default);

@@ -1,4 +1,4 @@
-//! One contact between two shapes, and the upkeep of its manifold.
+//! One contact between two shapes, and the updating of its manifold.
 
 use glam::Vec2;
 
@@ -11,7 +11,7 @@ use crate::model::{Bodies, BodyFlags, Mix, Model, ShapeFlags};
 use crate::simd::prefetch;
 
 /// The sine of the greatest relative turn for which a manifold is recycled: about a degree.
-const RECYCLED_TURN: f32 = 0.02;
+const MAX_RECYCLED_TURN: f32 = 0.02;
 
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
@@ -22,14 +22,14 @@ pub(crate) struct ContactPoint {
     /// Accumulated over the last sub-step, in N·s.
     pub normal_impulse: f32,
     pub tangent_impulse: f32,
-    /// Names the features that meet, to match the point with the next step's.
+    /// Identifies the features that meet, to match the point with the next step's.
     pub id: u32,
 }
 
 /// The last full update of a manifold, in the bodies' own frames.
 ///
-/// While the bodies hardly move against each other, the manifold is carried along with them and not
-/// computed again. This is Erin Catto's contact recycling, from Box2D. It also stops jitter.
+/// While the bodies hardly move relative to each other, the manifold is carried along with them and
+/// not computed again. This is Erin Catto's contact recycling, from Box2D. It also stops jitter.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct ManifoldCache {
     /// The second body's centre and rotation, as seen from the first's.
@@ -43,7 +43,8 @@ pub(crate) struct ManifoldCache {
     pub separations: [f32; 2],
 }
 
-/// What the solver needs comes first, in two cache lines.
+/// A contact between two shapes that are not discs. What the solver needs comes first, in two cache
+/// lines.
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(64))]
 pub(crate) struct Contact {
@@ -164,7 +165,8 @@ impl Contact {
         Impulses { points: [point(0), point(1)], rolling, immovable }
     }
 
-    /// Has a new contact with a circle start from the impulses that its shapes had as another kind.
+    /// Warm starts a new contact from the impulses that its shapes had while one of them was a
+    /// disc.
     pub(in crate::contact) fn inherit(
         &mut self,
         Impulses { points, rolling, immovable }: Impulses,
@@ -178,10 +180,10 @@ impl Contact {
     /// Computes the manifold, and passes each point the impulses of its match in the old one.
     pub fn collide(&mut self, model: &Model, trees: &ShapeTrees) {
         let pair = PlacedPair { shapes: self.shapes, bodies: self.bodies };
-        let bare = pair.manifold(model);
-        let stands_alone = |wall| trees.stands_alone(wall, &mut self.isolation);
-        let smoothed = pair.smoothed(&bare, model, trees, stands_alone);
-        let mut manifold = smoothed.unwrap_or(bare);
+        let geometric = pair.manifold(model);
+        let is_isolated = |wall| trees.is_isolated(wall, &mut self.isolation);
+        let smoothed = pair.smoothed(&geometric, model, trees, is_isolated);
+        let mut manifold = smoothed.unwrap_or(geometric);
         let is_hooked = self.flags.contains(ShapeFlags::PRE_SOLVE);
         if is_hooked {
             manifold = pair.after_pre_solve(manifold, model);
@@ -247,7 +249,7 @@ impl Contact {
         let turn = cached.pose.rotation.inverse() * pose.rotation;
         let left = cached.allowance - cached.reach * turn.sin.abs();
         if turn.cos < 0.0
-            || turn.sin.abs() > RECYCLED_TURN
+            || turn.sin.abs() > MAX_RECYCLED_TURN
             || left < 0.0
             || pose.position.distance_squared(cached.pose.position) > left * left
         {
@@ -257,8 +259,8 @@ impl Contact {
         for (index, point) in self.points.iter_mut().enumerate() {
             let [on_a, on_b] = cached.anchors[index];
             point.anchors = [a.rotation * on_a, b.rotation * on_b];
-            let parted = (b.position - a.position) + (point.anchors[1] - point.anchors[0]);
-            point.separation = cached.separations[index] + parted.dot(self.normal);
+            let offset = (b.position - a.position) + (point.anchors[1] - point.anchors[0]);
+            point.separation = cached.separations[index] + offset.dot(self.normal);
         }
         true
     }

@@ -20,7 +20,7 @@ impl Manifolds {
                 .filter(|&pair| !self.contains(&pair) && Contact::is_allowed(pair, model))
         });
 
-        // Sorted, so that the layout of the trees decides nothing.
+        // Sorted, so that no result depends on the layout of the trees.
         pairs.sort_unstable_by_key(sort_key);
         pairs.dedup();
         for pair in pairs.drain(..) {

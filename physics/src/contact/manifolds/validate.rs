@@ -1,4 +1,4 @@
-//! The rules that a contact record keeps between any two calls.
+//! The invariants of a contact record, which hold between any two calls to the world.
 
 use glam::Vec2;
 
@@ -25,14 +25,14 @@ impl Contact {
         let (mix, cached) = (&self.mix, &self.cached);
         let surface =
             SurfaceMaterial::default().friction(mix.friction).restitution(mix.restitution);
-        let is_sound = surface.validate().is_ok() && mix.rolling_arm >= 0.0;
+        let is_valid = surface.validate().is_ok() && mix.rolling_arm >= 0.0;
         ensure(
-            is_sound && are_finite([mix.rolling_arm, mix.tangent_speed]),
+            is_valid && are_finite([mix.rolling_arm, mix.tangent_speed]),
             "a surface is in range",
         )?;
         // Recycling turns the cached manifold into the current one, whose bounds are therefore wider.
-        let remembered = cached.anchors.into_iter().flatten().chain([cached.pose.position]);
-        let is_cache_sound = are_within(10.0 * FAR, remembered)
+        let cached_points = cached.anchors.into_iter().flatten().chain([cached.pose.position]);
+        let is_cache_valid = are_within(10.0 * FAR, cached_points)
             && are_within(2.0, [cached.normal])
             && are_within(
                 10.0 * FAR,
@@ -40,13 +40,13 @@ impl Contact {
             );
         let is_near =
             |it: &ContactPoint| are_within(100.0 * FAR, it.anchors) && it.separation.is_finite();
-        let is_sound = self.points().iter().all(is_near) && are_within(4.0, [self.normal]);
-        ensure(is_sound && is_cache_sound, "a manifold is finite")?;
+        let is_valid = self.points().iter().all(is_near) && are_within(4.0, [self.normal]);
+        ensure(is_valid && is_cache_valid, "a manifold is finite")?;
 
-        // A step checks a contact that is not trusted before it uses it.
-        // Filters are left out, as they call hooks.
+        // A contact that slept or was edited may be out of date, as the next step checks it before
+        // use. The custom filter is not checked here, as it is a hook.
         let [a, b] = self.bodies.map(|body| bodies.motion[body].flags);
-        let is_trusted = island == NONE && !self.needs_check && !(a | b).contains(F::EDITED);
+        let is_up_to_date = island == NONE && !self.needs_check && !(a | b).contains(F::EDITED);
         let [type_a, type_b] = self.shapes.map(|shape| shapes.geometry[shape].shape_type());
         let [shape_a, shape_b] = self.shapes.map(|shape| &shapes.info[shape]);
         let is_possible = (a | b).contains(F::DYNAMIC | F::AWAKE)
@@ -54,6 +54,6 @@ impl Contact {
             && !(a | b).contains(F::DISC)
             && collide::can_collide(type_a, type_b)
             && shape_a.may_touch(shape_b);
-        ensure(!is_trusted || is_possible, "a contact is between shapes that collide")
+        ensure(!is_up_to_date || is_possible, "a contact is between shapes that collide")
     }
 }

@@ -22,7 +22,7 @@ pub(in crate::solver) struct PointLanes {
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
 pub(in crate::solver) struct ContactBatch {
-    /// The most points that a lane has.
+    /// The greatest number of points in any lane.
     pub point_count: usize,
     pub has_friction: bool,
     pub resists_rolling: bool,

@@ -93,12 +93,14 @@ impl ContactRecord for DiscContact {
     }
 }
 
-/// The contact's surface. No hook mixes it, as those hooks keep every body off the disc path.
+/// The contact's mixed material. No friction or restitution hook is called, as there are no discs
+/// while either is set.
 #[inline]
 fn mix(contact: &DiscContact, Context { model, broad_phase }: Context<'_>) -> Mix {
     let ([shape, disc], index) = (contact.shapes, contact.disc as usize);
     let (discs, material) = (&broad_phase.discs, |shape| &model.shapes.info[shape].material);
-    // Most discs have no surface, and most shapes no rolling resistance. That spares two look-ups.
+    // Most discs have no friction or restitution, and most shapes no rolling resistance. The disc's
+    // material and the shape's geometry are then not read.
     let has_surface =
         discs.states[index].flags.intersects(BodyFlags::HAS_FRICTION | BodyFlags::HAS_RESTITUTION);
     let mut radius = discs.grid.radius(index);

@@ -13,7 +13,7 @@ use crate::solver::sides::Side;
 use crate::solver::{Pass, Stage, StepParams};
 use crate::tasks::{DisjointMut, Workers};
 
-/// Fewer batches would be done before another worker could start on them.
+/// A smaller task takes less time than passing it to another worker.
 const MIN_BATCHES_PER_TASK: usize = 32;
 
 /// The contacts of a [`Group`].
@@ -90,7 +90,8 @@ impl Group {
         }
     }
 
-    /// Goes by contact and not by batch, as the records lie nearly in that order.
+    /// Copies the impulses to the records. It iterates over contacts and not batches, as the
+    /// records lie in memory in nearly that order.
     pub(super) fn store<R: ContactRecord>(&self, workers: &Workers, records: &mut [R]) {
         let len = workers.part_len(self.members.contacts.len(), MIN_BATCHES_PER_TASK * LANES);
         let parts = DisjointMut::split(workers, records, &self.members.contacts, len);

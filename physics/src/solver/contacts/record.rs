@@ -23,7 +23,7 @@ pub(in crate::solver) trait ContactRecord: Send + Sync + Sized {
     /// Keeps the impulses of one lane of a batch.
     fn store(&mut self, batch: &ContactBatch, lane: usize);
 
-    /// The normal points from the first to the second.
+    /// Its two bodies. The normal points from the first to the second.
     fn bodies(&self, context: Context<'_>) -> [BodyId; 2];
 
     /// The least separation of its points.

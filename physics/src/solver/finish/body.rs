@@ -1,10 +1,10 @@
-//! Finishes any one body.
+//! Writes the solver's results to one body of any kind.
 
 use std::sync::atomic::Ordering;
 
 use glam::Vec2;
 
-use super::{DRIFT_WEIGHT, Extremes, Finish};
+use super::{Finish, Maxima, POSITION_SPEED_WEIGHT};
 use crate::math::{Rot, clamp, max};
 use crate::model::{BodyFlags, Motion, PoseData};
 use crate::simd::Quad;
@@ -17,7 +17,7 @@ impl Finish<'_> {
         index: usize,
         motion: &mut Motion,
         pose: Option<&mut PoseData>,
-    ) -> Extremes {
+    ) -> Maxima {
         let Self { solved, settings, dt, has_invalid, .. } = self;
         let (Quad([vx, vy, dx, dy]), Quad([spin, cos, sin, mark])) =
             (solved.linear[index], solved.angular[index]);
@@ -25,7 +25,7 @@ impl Finish<'_> {
         // Such a body stays where it is, for the world to stop and report.
         if motion.halt_if_invalid(translation, (vx + vy) + (spin + sin) + mark, settings.bound()) {
             has_invalid.store(true, Ordering::Relaxed);
-            return Extremes::default();
+            return Maxima::default();
         }
 
         let moves = !motion.is(BodyFlags::SLEEP_CANDIDATE);
@@ -53,11 +53,12 @@ impl Finish<'_> {
             motion.velocity == Vec2::ZERO && spin == 0.0
         } else {
             let speed = motion.velocity.length() + spin.abs() * reach;
-            let drift = (translation.length() + sin.abs() * reach) * (DRIFT_WEIGHT / dt);
-            max(speed, drift) <= motion.sleep_threshold
+            let position_speed =
+                (translation.length() + sin.abs() * reach) * (POSITION_SPEED_WEIGHT / dt);
+            max(speed, position_speed) <= motion.sleep_threshold
         };
         let rests = is_slow & motion.is(BodyFlags::CAN_SLEEP);
         motion.rest_time = if rests { motion.rest_time + dt } else { 0.0 };
-        Extremes { rest_time: motion.rest_time, translation_squared: translation.length_squared() }
+        Maxima { rest_time: motion.rest_time, translation_squared: translation.length_squared() }
     }
 }

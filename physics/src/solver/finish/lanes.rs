@@ -2,28 +2,28 @@
 
 use glam::Vec2;
 
-use super::{DRIFT_WEIGHT, Extremes, Finish};
+use super::{Finish, Maxima, POSITION_SPEED_WEIGHT};
 use crate::broad_phase::Disc;
 use crate::math;
 use crate::model::{BodyFlags, Motion};
 use crate::simd::*;
 use crate::tasks::DisjointMut;
 
-/// [`Extremes`], by lane.
-pub(super) struct ExtremeLanes<S: Simd> {
+/// [`Maxima`], by lane.
+pub(super) struct MaximaLanes<S: Simd> {
     rest_time: f32x8<S>,
     translation_squared: f32x8<S>,
 }
 
-impl<S: Simd> ExtremeLanes<S> {
+impl<S: Simd> MaximaLanes<S> {
     #[inline(always)]
     pub fn new(simd: S) -> Self {
         Self { rest_time: f32x8::splat(simd, 0.0), translation_squared: f32x8::splat(simd, 0.0) }
     }
 
     /// Does what [`Finish::body`] would, to the discs from solver index `index` on, which is `first`
-    /// in `motions`. In an
-    /// unusual case it does nothing, and returns false.
+    /// in `motions`. It does nothing and returns false if any of the eight can turn, is about to be
+    /// put to sleep, has overflowed, or is past the speed limit or the world's edge.
     #[inline(always)]
     pub fn try_finish(
         &mut self,
@@ -38,7 +38,7 @@ impl<S: Simd> ExtremeLanes<S> {
         if flags.intersects(BodyFlags::SPINS | BodyFlags::SLEEP_CANDIDATE) {
             return false;
         }
-        let [x, y, rest_x, rest_y] = columns(
+        let [x, y, remainder_x, remainder_y] = columns(
             simd,
             #[inline(always)]
             |lane| {
@@ -69,25 +69,29 @@ impl<S: Simd> ExtremeLanes<S> {
             return false;
         }
 
-        let (old, wanted) = (Vec2x8 { x, y }, translation + Vec2x8 { x: rest_x, y: rest_y });
+        let (old, wanted) =
+            (Vec2x8 { x, y }, translation + Vec2x8 { x: remainder_x, y: remainder_y });
         let center = old + wanted;
         let remainder = wanted - (center - old);
-        let pace = max(speed_squared.sqrt(), translation_squared.sqrt() * (DRIFT_WEIGHT / dt));
-        let rest_time = pace.simd_le(threshold).select(rest_time + dt, f32x8::splat(simd, 0.0));
+        let sleep_speed =
+            max(speed_squared.sqrt(), translation_squared.sqrt() * (POSITION_SPEED_WEIGHT / dt));
+        let rest_time =
+            sleep_speed.simd_le(threshold).select(rest_time + dt, f32x8::splat(simd, 0.0));
         self.rest_time = max(rest_time, self.rest_time);
         self.translation_squared = max(translation_squared, self.translation_squared);
 
         (*xs, *ys) = (center.x.into(), center.y.into());
         let rest_times: [f32; LANES] = rest_time.into();
-        let mut indices = [Quad::default(); LANES];
-        store_quads([center.x, center.y, remainder.x, remainder.y], &mut indices);
+        let mut positions = [Quad::default(); LANES];
+        store_quads([center.x, center.y, remainder.x, remainder.y], &mut positions);
         motions.change_eight(
             first,
             #[inline(always)]
             |lane, motion| {
-                let (Quad([x, y, rest_x, rest_y]), Quad([vx, vy, ..])) =
-                    (indices[lane], states[lane]);
-                (motion.center, motion.remainder) = (Vec2::new(x, y), Vec2::new(rest_x, rest_y));
+                let (Quad([x, y, remainder_x, remainder_y]), Quad([vx, vy, ..])) =
+                    (positions[lane], states[lane]);
+                (motion.center, motion.remainder) =
+                    (Vec2::new(x, y), Vec2::new(remainder_x, remainder_y));
                 (motion.velocity, motion.force) = (Vec2::new(vx, vy), Vec2::ZERO);
                 motion.rest_time = rest_times[lane];
             },
@@ -96,9 +100,9 @@ impl<S: Simd> ExtremeLanes<S> {
     }
 
     #[inline(always)]
-    pub fn extremes(&self) -> Extremes {
+    pub fn maxima(&self) -> Maxima {
         let greatest = |lanes: f32x8<S>| lanes.iter().copied().fold(0.0, math::max);
-        Extremes {
+        Maxima {
             rest_time: greatest(self.rest_time),
             translation_squared: greatest(self.translation_squared),
         }

@@ -13,29 +13,30 @@ use crate::model::{BodyFlags, Model, Motion, PoseData, Settings};
 use crate::simd::{LANES, Simd, dispatch};
 use crate::tasks::{DisjointMut, Workers};
 
-/// Overlap that is being pushed apart moves a body without giving it speed. Such motion counts
-/// against rest at this weight.
-const DRIFT_WEIGHT: f32 = 0.5;
+/// Overlap that is being pushed apart moves a body without giving it speed. So the sleep test also
+/// takes its displacement over the step's time, times this weight, as Box2D's does.
+const POSITION_SPEED_WEIGHT: f32 = 0.5;
 
-/// What is the same for every body.
+/// The inputs that the finishing of every body shares.
 #[derive(Clone, Copy)]
 struct Finish<'a> {
     solved: &'a SolverBodies,
     settings: &'a Settings,
     dt: f32,
-    /// If not, no disc can have been marked as overflowed.
+    /// Whether the two-body solver had contacts. If not, no disc can have been marked as
+    /// overflowed.
     has_contacts: bool,
     has_invalid: &'a AtomicBool,
 }
 
-/// The greatest of some bodies' results.
+/// The longest rest time and the greatest translation among some bodies.
 #[derive(Clone, Copy, Default)]
-struct Extremes {
+struct Maxima {
     rest_time: f32,
     translation_squared: f32,
 }
 
-impl Extremes {
+impl Maxima {
     #[inline(always)]
     fn include(&mut self, other: Self) {
         self.rest_time = max(other.rest_time, self.rest_time);
@@ -54,21 +55,21 @@ pub(super) fn move_bodies(
 ) -> f32 {
     let finish =
         Finish { solved, settings, dt: params.dt, has_contacts, has_invalid: &bodies.has_invalid };
-    let mut extremes = Extremes::default();
+    let mut maxima = Maxima::default();
 
     let len = workers.part_len(grid.len(), MIN_BODIES_PER_TASK);
     let (discs, centers) = grid.centers_mut(len);
-    let spinners = if features.contains(BodyFlags::SPINS) { discs } else { &[] };
-    let mut poses = DisjointMut::split(workers, bodies.poses.as_mut_slice(), spinners, len);
+    let spinning = if features.contains(BodyFlags::SPINS) { discs } else { &[] };
+    let mut poses = DisjointMut::split(workers, bodies.poses.as_mut_slice(), spinning, len);
     let motions = DisjointMut::split(workers, bodies.motion.as_mut_slice(), discs, len);
     workers.map(
         (0..).step_by(len).zip(motions.zip(centers)).map(move |part| (part, poses.next())),
         |((start, (motions, centers)), poses)| {
             dispatch!(params.level, simd => finish.discs(simd, start, motions, poses, centers))
         },
-        |found| extremes.include(found),
+        |found| maxima.include(found),
     );
-    grid.add_drift(extremes.translation_squared.sqrt());
+    grid.add_drift(maxima.translation_squared.sqrt());
 
     let len = workers.part_len(bodies.awake.len(), MIN_BODIES_PER_TASK / 4);
     let motions = DisjointMut::split(workers, bodies.motion.as_mut_slice(), &bodies.awake, len);
@@ -76,19 +77,19 @@ pub(super) fn move_bodies(
     workers.map(
         (solved.ground as usize + 1..).step_by(len).zip(motions.zip(poses)),
         |(start, (mut motions, mut poses))| {
-            let mut extremes = Extremes::default();
+            let mut maxima = Maxima::default();
             for index in 0..motions.keys().len() {
-                extremes.include(finish.body(
+                maxima.include(finish.body(
                     start + index,
                     &mut motions[index],
                     Some(&mut poses[index]),
                 ));
             }
-            extremes
+            maxima
         },
-        |found| extremes.include(found),
+        |found| maxima.include(found),
     );
-    extremes.rest_time
+    maxima.rest_time
 }
 
 impl Finish<'_> {
@@ -101,8 +102,8 @@ impl Finish<'_> {
         mut motions: DisjointMut<'_, Disc, Motion>,
         mut poses: Option<DisjointMut<'_, Disc, PoseData>>,
         [xs, ys]: [&mut [f32]; 2],
-    ) -> Extremes {
-        let (mut extremes, mut lanes) = (Extremes::default(), lanes::ExtremeLanes::new(simd));
+    ) -> Maxima {
+        let (mut maxima, mut lanes) = (Maxima::default(), lanes::MaximaLanes::new(simd));
         for (first, (xs, ys)) in
             (0..).step_by(LANES).zip(xs.chunks_mut(LANES).zip(ys.chunks_mut(LANES)))
         {
@@ -115,11 +116,11 @@ impl Finish<'_> {
             for (index, (x, y)) in (first..).zip(xs.iter_mut().zip(ys)) {
                 let motion = &mut motions[index];
                 let pose = poses.as_mut().filter(|_| motion.is(BodyFlags::SPINS));
-                extremes.include(self.body(start + index, motion, pose.map(|it| &mut it[index])));
+                maxima.include(self.body(start + index, motion, pose.map(|it| &mut it[index])));
                 [*x, *y] = motion.center.into();
             }
         }
-        extremes.include(lanes.extremes());
-        extremes
+        maxima.include(lanes.maxima());
+        maxima
     }
 }

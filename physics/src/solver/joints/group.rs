@@ -11,8 +11,8 @@ use crate::solver::sides::Side;
 use crate::solver::{Pass, StepParams};
 use crate::tasks::{DisjointMut, Workers};
 
-/// The fewest batches per task when storing impulses. Fewer would be done before another worker
-/// could start on them.
+/// The fewest batches per task when storing impulses. A smaller task takes less time than passing
+/// it to another worker.
 const MIN_BATCHES_PER_TASK: usize = 32;
 
 /// The awake joints that share a [`JointLayout`], coloured and packed into batches.

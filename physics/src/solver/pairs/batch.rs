@@ -37,16 +37,16 @@ pub(super) struct Rolling {
 }
 
 /// The discs of a batch, in registers.
-pub(super) struct Loaded<'a, S: Simd> {
+pub(super) struct LoadedDiscs<'a, S: Simd> {
     access: Access<'a>,
     states: [QuadLanes<S>; 2],
     pub normal: Vec2x8<S>,
-    /// Of the second disc against the first.
+    /// Of the second disc relative to the first.
     velocity: Vec2x8<S>,
     pub separation: f32x8<S>,
 }
 
-impl<S: Simd> Loaded<'_, S> {
+impl<S: Simd> LoadedDiscs<'_, S> {
     #[inline(always)]
     pub fn normal_speed(&self) -> f32x8<S> {
         self.velocity.dot(self.normal)
@@ -55,18 +55,23 @@ impl<S: Simd> Loaded<'_, S> {
 
 impl PairBatch {
     #[inline(always)]
-    pub fn load<'a, S: Simd>(&self, simd: S, access: Access<'a>) -> Loaded<'a, S> {
+    pub fn load<'a, S: Simd>(&self, simd: S, access: Access<'a>) -> LoadedDiscs<'a, S> {
         let states = [access.load(simd, Part::Linear, 0), access.load(simd, Part::Linear, 1)];
         let [x, y, dx, dy] = (states[1] - states[0]).columns();
         let normal = self.normal.load(simd);
         let separation = self.separation.load(simd) + Vec2x8 { x: dx, y: dy }.dot(normal);
-        Loaded { access, states, normal, velocity: Vec2x8 { x, y }, separation }
+        LoadedDiscs { access, states, normal, velocity: Vec2x8 { x, y }, separation }
     }
 
     /// Applies an impulse along the normal, and perhaps one to the right of it.
     #[inline(always)]
-    pub fn apply<S: Simd>(&self, discs: Loaded<'_, S>, along: f32x8<S>, across: Option<f32x8<S>>) {
-        let Loaded { access, states, normal, .. } = discs;
+    pub fn apply<S: Simd>(
+        &self,
+        discs: LoadedDiscs<'_, S>,
+        along: f32x8<S>,
+        across: Option<f32x8<S>>,
+    ) {
+        let LoadedDiscs { access, states, normal, .. } = discs;
         let [to_a, to_b] = both(
             self.shares.each_ref(),
             #[inline(always)]
@@ -105,7 +110,7 @@ impl Friction {
     #[inline(always)]
     pub fn friction_impulse<S: Simd>(
         &mut self,
-        discs: &Loaded<'_, S>,
+        discs: &LoadedDiscs<'_, S>,
         load: f32x8<S>,
         rolling: Option<&Rolling>,
     ) -> f32x8<S> {
@@ -116,9 +121,10 @@ impl Friction {
             None => rows::friction_impulse(old, unit_mass(simd), slip, limit),
             Some(rolling) => {
                 let states = Rolling::load(simd, discs.access);
-                let rims = states[0].columns()[0] * rolling.arms[0].load(simd)
+                let rim_speed = states[0].columns()[0] * rolling.arms[0].load(simd)
                     + states[1].columns()[0] * rolling.arms[1].load(simd);
-                let new = rows::friction_impulse(old, rolling.mass.load(simd), slip + rims, limit);
+                let new =
+                    rows::friction_impulse(old, rolling.mass.load(simd), slip + rim_speed, limit);
                 rolling.apply(discs.access, states, new - old);
                 new
             }
@@ -134,7 +140,7 @@ impl Rolling {
         [access.load(simd, Part::Angular, 0), access.load(simd, Part::Angular, 1)]
     }
 
-    /// Friction between two rims turns both discs in the same direction.
+    /// Friction between two rim_speed turns both discs in the same direction.
     #[inline(always)]
     pub fn apply<S: Simd>(&self, access: Access<'_>, states: [QuadLanes<S>; 2], impulse: f32x8<S>) {
         let (simd, zero) = (impulse.simd, f32x8::splat(impulse.simd, 0.0));

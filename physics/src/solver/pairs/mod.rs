@@ -1,4 +1,4 @@
-//! Solves the pairs of discs: one point, and a single row unless surfaces matter.
+//! Solves the pairs of discs: one point, with a normal row, and a tangent row if any has friction.
 
 mod batch;
 mod passes;

@@ -3,7 +3,7 @@
 use super::batch::{PairBatch, Rolling};
 use super::passes::PairSlices;
 use crate::broad_phase::{Disc, Discs};
-use crate::contact::{PairImpulse, PairStrip, ordered, parting_direction};
+use crate::contact::{PairImpulse, PairStrip, coincident_normal, ordered};
 use crate::model::{Bodies, BodyFlags, Model};
 use crate::simd::*;
 use crate::solver::StepParams;
@@ -25,7 +25,7 @@ pub(super) struct Inputs<'a> {
     pub bodies: &'a SolverBodies,
     /// Each disc as the push rules see it, if there are rules.
     pub rule_inputs: &'a [Quad],
-    /// Each disc's friction and restitution, if any has some.
+    /// Each disc's [`material`], or empty if none has friction or restitution.
     pub materials: &'a [Quad],
 }
 
@@ -51,7 +51,7 @@ impl PairSlices<'_> {
             batch.set_shares(inverse_mass_a, inverse_mass_b);
             batch.impulse.store(accumulated * inputs.params.warm_start_scale);
             if distance.simd_lt(COINCIDENT).any_true() {
-                batch.part_coincident(indices, distance.into(), &inputs.discs.grid);
+                batch.set_coincident_normals(indices, distance.into(), &inputs.discs.grid);
             }
         }
     }
@@ -107,12 +107,12 @@ impl PairSlices<'_> {
         let Inputs { params, bodies, materials, .. } = *inputs;
         let sources = batches.indices().iter().zip(batches.lanes());
         for (index, (batch, (indices, lanes))) in self.batches.iter().zip(sources).enumerate() {
-            let rows = [indices.bodies(0), indices.bodies(1)];
+            let discs = [indices.bodies(0), indices.bodies(1)];
             if !materials.is_empty() {
                 let [friction_a, restitution_a, radius_a, spin_gain_a] =
-                    gather(simd, materials, &rows[0]);
+                    gather(simd, materials, &discs[0]);
                 let [friction_b, restitution_b, radius_b, spin_gain_b] =
-                    gather(simd, materials, &rows[1]);
+                    gather(simd, materials, &discs[1]);
                 if let Some(friction) = self.frictions.get_mut(index) {
                     let accumulated = pick(simd, lanes, |pair| pairs.impulses()[pair].tangent);
                     friction.coefficient.store((friction_a * friction_b).sqrt());
@@ -126,8 +126,8 @@ impl PairSlices<'_> {
                 }
             }
             if let Some(impact) = self.impacts.get_mut(index) {
-                let [xa, ya, ..] = gather(simd, &bodies.linear, &rows[0]);
-                let [xb, yb, ..] = gather(simd, &bodies.linear, &rows[1]);
+                let [xa, ya, ..] = gather(simd, &bodies.linear, &discs[0]);
+                let [xb, yb, ..] = gather(simd, &bodies.linear, &discs[1]);
                 impact.start(Vec2x8 { x: xb - xa, y: yb - ya }.dot(batch.normal.load(simd)));
             }
         }
@@ -186,7 +186,7 @@ impl PairBatch {
     }
 
     #[cold]
-    fn part_coincident(
+    fn set_coincident_normals(
         &mut self,
         indices: &BatchIndices,
         distances: [f32; LANES],
@@ -194,7 +194,7 @@ impl PairBatch {
     ) {
         for lane in (0..LANES).filter(|&lane| distances[lane] < COINCIDENT) {
             let [a, b] = [0, 1].map(|side| grid.items()[indices.bodies(side)[lane] as usize].body);
-            self.normal.set(lane, parting_direction(a, b));
+            self.normal.set(lane, coincident_normal(a, b));
         }
     }
 }

@@ -15,7 +15,7 @@ use crate::solver::schedule::{BatchIndices, Schedule, used_lanes};
 use crate::solver::{Pass, Stage, StepParams};
 use crate::tasks::{DisjointMut, Workers};
 
-/// Fewer batches would be done before another worker could start on them.
+/// A smaller task takes less time than passing it to another worker.
 const MIN_BATCHES_PER_TASK: usize = 64;
 
 /// Bounds an inherited change of velocity, in m/s. It is reached only after an edit has taken away

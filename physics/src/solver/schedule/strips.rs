@@ -17,12 +17,13 @@ use super::batches::{Batches, are_disjoint};
 use crate::simd::{Quad, Simd};
 use crate::tasks::Workers;
 
-/// The number of colour masks for the constraints that strided batching leaves over. Where many discs
-/// overlap that is the whole strip, and this gives each of its bodies and their neighbours a mask.
+/// The number of per-body colour masks for colouring the constraints that strided batching rejects.
+/// Where many discs overlap it rejects them all, so this is enough for every body of a strip and of
+/// its neighbours to have a mask of its own.
 const COLOR_MASKS: usize = 2048;
 
-/// Body ranges up to this far from that of a strip's first body form the near interval of its
-/// footprint. The rest, which hold discs of other size classes, form the far interval.
+/// A footprint is two intervals of body ranges. The near one spans those within this many ranges of
+/// the strip's first body. The far one spans the rest, which hold discs of other size classes.
 const NEAR: u32 = 8;
 
 #[derive(Debug, Default)]

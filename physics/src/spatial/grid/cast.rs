@@ -69,8 +69,8 @@ impl CastTraversal<'_> {
         limit: &mut f32,
         visit: &mut impl FnMut(usize, &mut f32),
     ) -> bool {
-        // The fractions at which the cast enters and leaves the row's band, margin included. A cast
-        // exactly along the band's edge gives 0/0, and `f64::max` and `f64::min` drop that NaN.
+        // The fractions at which the cast enters and leaves the row, margin included. A cast
+        // exactly along the margin's edge gives 0/0, and `f64::max` and `f64::min` drop that NaN.
         let ahead = (f64::from(row.number) - self.start.y) * self.travel.y.signum();
         let enter = ((ahead - self.margin.y) / self.travel.y.abs()).max(0.0);
         let leave = (ahead + self.margin.y) / self.travel.y.abs();
@@ -124,7 +124,7 @@ mod tests {
         {
             let (origin, translation) = (middle - half * direction, 2.0 * half * direction);
             let ray = SweptBounds { origin, translation, half_extent: Vec2::ZERO };
-            // At worst, a ray stays in a row's band for two cells, plus a cell on either side.
+            // At worst, a ray stays in a row for two cells, plus a cell on either side.
             for (fraction, most) in [(1.0, 5 * SIDE), (0.1, 5 * SIDE / 10)] {
                 let mut seen = 0;
                 grid.indices_along(&ray, &mut 1.0, |_, limit| {

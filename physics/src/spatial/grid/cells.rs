@@ -1,4 +1,4 @@
-//! Where the cells of one size class lie, for the walks that pick their way between them.
+//! The cells of one size class, for the casts and nearest-first searches that traverse them.
 
 use std::ops::Range;
 

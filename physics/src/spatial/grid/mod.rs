@@ -48,7 +48,7 @@ struct GridRow {
 pub(crate) struct Grid<T: Default> {
     circles: Circles<T>,
     rows: Vec<GridRow>,
-    /// The entries of the rows' and the classes' tables.
+    /// The entries of every [`StartTable`].
     starts: Vec<u32>,
     classes: Vec<SizeClass>,
     /// The corner of cell (0, 0).
@@ -68,7 +68,7 @@ fieldwise_clone!(
 );
 
 impl<T: Copy + Default> Grid<T> {
-    /// The number of circles, with the removed ones.
+    /// The number of circles, including the removed ones.
     #[inline]
     pub fn len(&self) -> usize {
         self.circles.items.len()
@@ -93,7 +93,7 @@ impl<T: Copy + Default> Grid<T> {
         self.live_indices().map(|index| self.items()[index])
     }
 
-    /// In the order that the next sort starts from.
+    /// The indices of the live circles, in the order that the next sort starts from.
     fn live_indices(&self) -> impl Iterator<Item = usize> {
         let insertion_order = self.insertion_order.iter().map(|&index| index as usize);
         let indices = insertion_order.chain(self.insertion_order.len()..self.len());
@@ -157,7 +157,7 @@ impl<T: Copy + Default> Grid<T> {
         self.drift
     }
 
-    /// Moves one circle, to `distance` from where it was sorted.
+    /// Moves one circle to `center`, which is `distance` from where it was at the last sort.
     pub fn move_circle(&mut self, index: usize, center: Vec2, distance: f32) {
         [self.circles.x[index], self.circles.y[index]] = center.into();
         self.drift = crate::math::max(self.drift, distance);

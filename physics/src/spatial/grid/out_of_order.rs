@@ -12,7 +12,7 @@ use super::key::{Key, ROW_BITS};
 use crate::simd::*;
 use crate::tasks::Workers;
 
-/// The fewest circles per task. Fewer would be done before another worker could start on them.
+/// A smaller task takes less time than passing it to another worker.
 pub(super) const MIN_CIRCLES_PER_TASK: usize = 1024;
 
 /// A circle's key and its index before the sort. The index breaks ties, which makes the sort
@@ -73,14 +73,14 @@ impl<T: Copy + Default + Send + Sync> Grid<T> {
             dispatch!(level, simd => inputs.update_keys(simd, keys.into(), part));
         });
         if !self.insertion_order.is_empty() {
-            self.move_all_in_arrival_order();
+            self.list_all_in_insertion_order();
         }
     }
 
     /// Lists every live circle as out of order, in the order that [`Self::keep_insertion_order`]
     /// saved. The stable sort then breaks all ties by that order.
     #[cold]
-    fn move_all_in_arrival_order(&mut self) {
+    fn list_all_in_insertion_order(&mut self) {
         let mut keys: Vec<_> = (0..self.len()).map(|index| self.circles.key(index)).collect();
         for entry in self.sorter.parts.iter().flat_map(|part| &part.list) {
             keys[entry.index as usize] = entry.key;

@@ -13,7 +13,7 @@ impl<T: Copy + Default> Grid<T> {
     /// The indices of the circles whose bounding squares overlap `region`.
     #[inline]
     pub fn query(&self, region: BandedAabb) -> impl Iterator<Item = usize> {
-        let (classes, reach) = self.reach(region);
+        let (classes, reach) = self.search_area(region);
         classes
             .iter()
             .flat_map(move |class| self.runs(class, reach))
@@ -28,7 +28,7 @@ impl<T: Copy + Default> Grid<T> {
     /// Whether any cell is occupied from which a circle could reach `aabb`. It reads no circle.
     #[inline(always)]
     pub fn has_cells_near(&self, aabb: Aabb) -> bool {
-        let (classes, reach) = self.reach(aabb.into());
+        let (classes, reach) = self.search_area(aabb.into());
         for class in classes {
             for (run, last) in self.runs(class, reach) {
                 if !run.is_empty() & (self.circles.columns[run.start] <= last) {
@@ -39,9 +39,11 @@ impl<T: Copy + Default> Grid<T> {
         false
     }
 
-    /// Gives `visit` the circles that [`Self::query`] finds, and perhaps more that are in the region's
-    /// box. It gets eight indices at a time, and how many of them count. The rest may be
-    /// given to [`Self::gather_circles`] too. Returns how many rows it searched.
+    /// Visits the circles that [`Self::query`] finds, and perhaps more that are in the region's
+    /// box. Returns how many rows it searched.
+    ///
+    /// `visit` gets eight indices at a time, and how many of them are results. The others are
+    /// padding, which is still in bounds for [`Self::gather_circles`].
     #[inline(always)]
     pub fn visit_by_eights<S: Simd>(
         &self,
@@ -49,7 +51,7 @@ impl<T: Copy + Default> Grid<T> {
         region: BandedAabb,
         mut visit: impl FnMut(Indices, usize),
     ) -> usize {
-        let ((classes, reach), Aabb { min, max }) = (self.reach(region), region.aabb);
+        let ((classes, reach), Aabb { min, max }) = (self.search_area(region), region.aabb);
         let Circles { columns, .. } = &self.circles;
         let (mut found, mut count, mut row_count) = ([0; 2 * LANES], 0, 0);
         for class in classes {
@@ -83,15 +85,15 @@ impl<T: Copy + Default> Grid<T> {
         row_count
     }
 
-    /// The size classes to search for `region`, and where circles that are in it now were at the sort.
+    /// The size classes to search, and `region` widened by the circles' drift since the last sort.
     #[inline(always)]
-    fn reach(&self, region: BandedAabb) -> (&[SizeClass], BandedAabb) {
+    fn search_area(&self, region: BandedAabb) -> (&[SizeClass], BandedAabb) {
         let mut reach = region.expanded(self.drift);
         let Some(bounds) = self.bounds.filter(|bounds| bounds.overlaps(reach.aabb)) else {
             return (&[], reach);
         };
         if let Some(band) = &mut reach.band {
-            // It is about to be cut at the rows' edges, which are rounded.
+            // `runs` clips the band to the rows' edges, which have rounding errors.
             let farthest = (bounds.min.abs() + bounds.max.abs()).element_sum();
             *band = band.expanded(8.0 * f32::EPSILON * farthest);
         }

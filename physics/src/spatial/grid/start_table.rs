@@ -37,8 +37,8 @@ impl StartTable {
         let end = offset + span as usize + LANES;
         starts.resize(starts.len().max(end), 0);
         let (starts, mut next) = (&mut starts[offset..end], 0);
-        // Each item writes the entries after its predecessor's key. Eight at once seldom need a loop,
-        // and the next item overwrites those that were too many.
+        // Each item writes the entries after its predecessor's key. Writing a fixed eight nearly
+        // always covers them without a loop, and later items overwrite the excess.
         for (index, item) in (indices.start as u32..).zip(items) {
             let own = (key(item) - first_key) as usize;
             starts[next..next + LANES].fill(index);

@@ -1,7 +1,7 @@
 //! Finding pairs by walking two subtrees against each other, through moved nodes only.
 //!
 //! Neighbouring leaves share the upper part of the walk, which a query for each would repeat.
-//! Whether two boxes overlap is as good as random, so the walk never branches on it, and takes
+//! Whether two boxes overlap is unpredictable, so the walk never branches on it, and takes
 //! several pairs at a time so that the processor can overlap their loads.
 
 use super::nodes::{EMPTY_SLOT, MAX_HEIGHT, Node, Nodes, ROOT, Slot};
@@ -9,7 +9,7 @@ use super::stack::Stack;
 use super::{AabbTree, TreePart};
 use crate::math::Aabb;
 
-/// How many pairs of nodes are opened at a time.
+/// How many pairs of nodes are expanded to their children's pairs at a time.
 const BATCH: usize = 16;
 
 /// The most pairs that one batch can give.
@@ -42,7 +42,7 @@ impl<T: Copy> AabbTree<T> {
     }
 
     /// The moved pairs between a part of this tree and all of `other`. If there is a `may_reach`, a box
-    /// of this tree is only opened against the items of `other` for which it returns true.
+    /// of this tree is only descended against the items of `other` for which it returns true.
     pub(crate) fn moved_pairs_across<U: Copy>(
         &self,
         part: TreePart,
@@ -67,7 +67,7 @@ impl<T: Copy> AabbTree<T> {
 struct Walk<'a, F> {
     ours: &'a Nodes,
     theirs: &'a Nodes,
-    /// Wanted pairs. They stay sorted by depth, with at most `MAX_CHILD_PAIRS` at each.
+    /// The pairs yet to expand. They stay sorted by depth, with at most `MAX_CHILD_PAIRS` at each.
     waiting: Stack<[Slot; 2], { MAX_CHILD_PAIRS * (MAX_HEIGHT as usize + 1) }>,
     /// A further test of one of our boxes and the number of one of their leaves.
     may_reach: Option<&'a dyn Fn(Aabb, u32) -> bool>,
@@ -133,7 +133,7 @@ fn is_wanted(a: &Node, b: &Node) -> bool {
     a.bounds.overlaps(b.bounds) & (a.is_moved() | b.is_moved())
 }
 
-/// A branch's children, or a leaf and nothing, so that every pair opens in the same way.
+/// A branch's children, or a leaf and nothing, so that every pair expands in the same way.
 #[inline(always)]
 fn parts(slot: Slot, node: &Node) -> [Slot; 2] {
     std::hint::select_unpredictable(node.is_leaf(), [slot, EMPTY_SLOT], node.children())

@@ -3,7 +3,7 @@
 use super::AabbTree;
 use super::nodes::{ROOT, Slot};
 
-/// One of the subtrees at some depth. The bits of its number are the turns that lead to it.
+/// One of the subtrees at some depth. The bits of its number choose the child at each level.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct TreePart {
     number: usize,

@@ -14,7 +14,7 @@ use crate::spatial::BandedAabb;
 pub(super) const STACK_SIZE: usize = MAX_HEIGHT as usize + 2;
 
 /// See [`AabbTree::leaves_below`].
-const MIN_ASKED_HEIGHT: u8 = 5;
+const MIN_TESTED_HEIGHT: u8 = 5;
 
 impl<T: Copy> AabbTree<T> {
     /// The items whose boxes share a point with `aabb`. A box with a NaN finds nothing.
@@ -101,7 +101,7 @@ impl<T: Copy> AabbTree<T> {
     }
 
     /// The leaves of a part below the branches whose boxes pass `enter`, with their own boxes. A
-    /// branch with only a few leaves is entered without asking, as that would cost more than it saves.
+    /// branch with only a few leaves is entered with no test, which would cost more than it saves.
     #[inline(always)]
     pub(crate) fn leaves_below(
         &self,
@@ -111,7 +111,7 @@ impl<T: Copy> AabbTree<T> {
         let leaves = self.leaves_where(
             part,
             #[inline(always)]
-            move |node| node.height < MIN_ASKED_HEIGHT || enter(node.bounds.aabb()),
+            move |node| node.height < MIN_TESTED_HEIGHT || enter(node.bounds.aabb()),
         );
         leaves.map(|leaf| (leaf.bounds.aabb(), self.item(leaf.link)))
     }
