@@ -68,7 +68,7 @@ impl Solver {
         self.bodies.load(workers, params, model, &graph.broad_phase.discs);
         self.joints.prepare(workers, params, model, &self.bodies);
         self.prepare_contacts(workers, params, model, graph);
-        self.motors.prepare(workers, params, model, &graph.broad_phase.discs, &mut self.bodies);
+        self.motors.prepare(workers, params, model, &graph.broad_phase.discs, &self.bodies);
         if !self.has_two_body_contacts() {
             self.bodies.note_no_contacts();
         }
