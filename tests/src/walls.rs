@@ -184,3 +184,31 @@ fn a_contact_that_the_custom_filter_allowed_lasts_until_an_edit() -> Outcome {
     }
     Ok(())
 }
+
+/// A restored world never knew the tile that was destroyed, so nothing that is left of it may count.
+#[test]
+fn a_destroyed_tile_leaves_no_trace_in_how_discs_round_its_neighbour() -> Outcome {
+    let (mut world, mut random) = (World::new(&weightless())?, Random::new(1));
+    let pose = Transform::new([3.0, 7.0], 0.4);
+    let [_, neighbor] = [0.0, 1.0].map(|x| {
+        let tile = fixed(pose.world_point(Vec2::new(x, 0.0))).angle(0.4);
+        world.add(&tile, &smooth(), block(1.0, 1.0))
+    });
+    for _ in 0..50 {
+        let outward = Rot::from_angle(random.range(1.7, 3.0)).x_axis();
+        let at = pose.world_point(Vec2::new(-0.5, 0.5) + 0.5 * outward);
+        let disc = world.add(&soldier(at), &loner(), circle(0.5));
+        world.body_mut(disc)?.set_target_velocity(pose.rotation * -outward)?;
+    }
+    world.run(1);
+    world.destroy_body(neighbor)?;
+
+    let mut restored = World::from_snapshot(&world.snapshot())?;
+    for _ in 0..10 {
+        world.run(1);
+        restored.run(1);
+        assert_eq!(world.counters().contacts, 50);
+        assert_eq!(world.state_hash(), restored.state_hash());
+    }
+    Ok(())
+}

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::search::Candidates;
 use super::{DiscContact, DiscContactFlags as Flags, DiscImpulses};
-use crate::collide::SurfaceOffsetLanes;
+use crate::collide::{Manifold, SurfaceOffsetLanes};
 use crate::contact::{Context, PRESSED_DEPTH, PlacedPair};
 use crate::id::ShapeId;
 use crate::math::Transform;
@@ -49,6 +49,22 @@ struct TouchingLanes {
     /// From the shape to the disc.
     normals: Vec2Lanes,
     separations: Lanes,
+    /// A bit for each lane whose nearest point on the shape is a vertex.
+    at_vertex: u64,
+    /// A bit for each lane whose centre is on the shape's core, which gives no normal.
+    on_core: u64,
+}
+
+impl TouchingLanes {
+    /// Replaces a lane with a circle's manifold, which has one point or none.
+    fn set(&mut self, lane: usize, manifold: &Manifold) {
+        if let [point] = manifold.points() {
+            self.normals.set(lane, manifold.normal);
+            self.separations.0[lane] = point.separation;
+        } else {
+            self.mask &= !(1 << lane);
+        }
+    }
 }
 
 impl Candidates {
@@ -76,19 +92,21 @@ impl Candidates {
         if motion.is_asleep() {
             return;
         }
-        let (mut touching, mut scalar_lanes) =
-            self.test(simd, model.bodies.transform(info.body), context);
+        let mut touching = self.test(simd, model.bodies.transform(info.body), context);
         if discs.features.contains(BodyFlags::FILTERED)
             || model.filter_key(self.shape).is_selective()
             || info.flags.contains(ShapeFlags::CUSTOM_FILTER)
         {
             touching.mask = self.filtered(touching.mask, context, previous);
         }
-        if info.flags.contains(ShapeFlags::PRE_SOLVE) {
-            scalar_lanes = u64::MAX;
-        }
+        let is_hooked = info.flags.contains(ShapeFlags::PRE_SOLVE);
+        let scalar_lanes = if is_hooked { u64::MAX } else { touching.on_core };
         if scalar_lanes & touching.mask != 0 {
             self.test_one_by_one(scalar_lanes, &mut touching, context);
+        }
+        let seam_lanes = if self.may_have_seams { touching.at_vertex & !scalar_lanes } else { 0 };
+        if seam_lanes & touching.mask != 0 {
+            self.smooth_seams(seam_lanes, &mut touching, context);
         }
 
         let (items, first) = (discs.grid.items(), found.len());
@@ -119,16 +137,9 @@ impl Candidates {
         }
     }
 
-    /// Where the discs meet the shape at `pose`. Also returns the lanes that need
-    /// [`Self::test_one_by_one`]: those at what may be a seam, and those whose centre is on the
-    /// shape's core, which gives no direction.
+    /// Where the discs meet the shape at `pose`, by their geometry alone.
     #[inline(always)]
-    fn test<S: Simd>(
-        &self,
-        simd: S,
-        pose: Transform,
-        context: Context<'_>,
-    ) -> (TouchingLanes, u64) {
+    fn test<S: Simd>(&self, simd: S, pose: Transform, context: Context<'_>) -> TouchingLanes {
         let Context { model, broad_phase } = context;
         let geometry = &model.shapes.geometry[self.shape];
         let [x, y, radius] = broad_phase.discs.grid.gather_circles(simd, &self.discs);
@@ -139,30 +150,48 @@ impl Candidates {
 
         let separation = offset.distance - (radius + offset.radius);
         let is_touching = separation.simd_le(model.settings.speculative_distance());
-        let mask = is_touching.to_bitmask() & ((1 << self.count) - 1);
-        let mut touching =
-            TouchingLanes { mask, normals: Vec2Lanes::default(), separations: Lanes::default() };
+        let mut touching = TouchingLanes {
+            mask: is_touching.to_bitmask() & ((1 << self.count) - 1),
+            normals: Vec2Lanes::default(),
+            separations: Lanes::default(),
+            at_vertex: offset.is_at_vertex.to_bitmask(),
+            on_core: offset.distance.simd_eq(0.0).to_bitmask(),
+        };
         touching.normals.store(offset.normal.rotated(rotation));
         touching.separations.store(separation);
-        let at_seam = if self.may_have_seams { offset.is_at_vertex.to_bitmask() } else { 0 };
-        (touching, at_seam | offset.distance.simd_eq(0.0).to_bitmask())
+        touching
     }
 
-    /// Corrects `lanes` with the routines for one pair, which smooth seams and call the pre-solve hook.
+    /// Computes `lanes` again with the routines for one pair, which also call the pre-solve hook.
     #[inline(never)]
     fn test_one_by_one(&self, lanes: u64, touching: &mut TouchingLanes, context: Context<'_>) {
         let Context { model, broad_phase } = context;
         for lane in set_lanes(lanes & touching.mask) {
-            let disc = broad_phase.discs.grid.items()[self.discs[lane] as usize];
-            let pair = PlacedPair::new([self.shape, disc.shape], model);
-            let manifold = pair.solver_manifold(model, &broad_phase.trees);
-            if let [point] = manifold.points() {
-                touching.normals.set(lane, manifold.normal);
-                touching.separations.0[lane] = point.separation;
-            } else {
-                touching.mask &= !(1 << lane);
+            touching
+                .set(lane, &self.pair(lane, context).solver_manifold(model, &broad_phase.trees));
+        }
+    }
+
+    /// Replaces those of `lanes` that are at a seam. The others must keep their bits, though the
+    /// routines for one pair round differently: `may_have_seams` comes from a cache, which can be
+    /// true in one world and false in its restored snapshot.
+    #[inline(never)]
+    fn smooth_seams(&self, lanes: u64, touching: &mut TouchingLanes, context: Context<'_>) {
+        let Context { model, broad_phase } = context;
+        for lane in set_lanes(lanes & touching.mask) {
+            let pair = self.pair(lane, context);
+            let smoothed =
+                pair.smoothed(&pair.manifold(model), model, &broad_phase.trees, |_| false);
+            if let Some(manifold) = smoothed {
+                touching.set(lane, &manifold);
             }
         }
+    }
+
+    /// The shape and the disc of one lane.
+    fn pair(&self, lane: usize, Context { model, broad_phase }: Context<'_>) -> PlacedPair {
+        let disc = broad_phase.discs.grid.items()[self.discs[lane] as usize];
+        PlacedPair::new([self.shape, disc.shape], model)
     }
 
     /// Those of `lanes` that the filters allow.

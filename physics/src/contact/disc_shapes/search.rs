@@ -28,7 +28,7 @@ pub(super) struct Candidates {
     /// Indices in the grid. Only the first `count` are candidates, and the rest are padding.
     pub discs: Indices,
     pub count: u8,
-    /// Whether the shape is a static polygon with a neighbour, so that a corner of it may be a seam.
+    /// False only if no corner of the shape is a seam. It saves work, and must change no result.
     pub may_have_seams: bool,
 }
 
