@@ -61,9 +61,9 @@ impl<S: Simd> SurfaceOffsetLanes<S> {
         let is_at_vertex = (is_before | is_after) & height.simd_ge(0.0);
         let at_vertex = Self::along(Vec2x8::select(is_before, from_start, from_end), edge.normal);
         let mut distance = is_at_vertex.select(at_vertex.distance, height);
-        if let Geometry::ChainSegment(link) = geometry {
+        if let Geometry::ChainSegment(chain_segment) = geometry {
             let infinity = f32x8::splat(simd, f32::INFINITY);
-            distance = passes_through(link, centers).select(infinity, distance);
+            distance = passes_through(chain_segment, centers).select(infinity, distance);
         }
         let normal = Vec2x8::select(is_at_vertex, at_vertex.normal, edge.normal);
         Self { normal, distance, radius: convex.radius, is_at_vertex }
@@ -109,12 +109,12 @@ impl<S: Simd> EdgeLanes<S> {
 /// Whether each centre is behind a chain segment, or belongs to one of its neighbours. These are the
 /// tests of [`chain_segment_and_circle`](super::chain_segment_and_circle).
 #[inline(always)]
-fn passes_through<S: Simd>(link: &ChainSegment, centers: Vec2x8<S>) -> mask32x8<S> {
-    let simd = centers.x.simd;
-    let ([start, end], [before, after]) = (link.segment().points(), link.neighbor_normals());
+fn passes_through<S: Simd>(chain_segment: &ChainSegment, centers: Vec2x8<S>) -> mask32x8<S> {
+    let (simd, segment) = (centers.x.simd, chain_segment.segment());
+    let ([start, end], [before, after]) = (segment.points(), chain_segment.neighbor_normals());
     let from_start = centers - Vec2x8::splat(simd, start);
     let from_end = centers - Vec2x8::splat(simd, end);
-    let normal = Vec2x8::splat(simd, link.segment().normal());
+    let normal = Vec2x8::splat(simd, segment.normal());
     let over_previous = normal.cross(from_start).simd_lt(0.0)
         & Vec2x8::splat(simd, before).cross(from_start).simd_le(0.0);
     let over_next = normal.cross(from_end).simd_gt(0.0)

@@ -18,7 +18,7 @@ const MIN_APPROACH_SINE: f32 = 1e-5;
 /// Where `moving`, carried from `transform` along `translation`, first touches `target`, for
 /// fractions up to `max_fraction`. The hit is in the world, on the target.
 ///
-/// Shapes that begin in touch, or less than a slop deep, hit at fraction zero if they press
+/// Shapes that start touching, or less than a slop deep, hit at fraction zero if they move
 /// closer, and are free to slide or part. Those that begin deeper always hit, with
 /// [`initial_overlap`](CastHit::initial_overlap) set. A chain segment is ignored by a shape whose
 /// centroid starts behind it.

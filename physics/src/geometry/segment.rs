@@ -8,7 +8,7 @@ use crate::error::Result;
 #[doc(alias = "b2Segment")]
 pub struct Segment {
     points: [Vec2; 2],
-    /// The right side's, then the left side's.
+    /// The outward normal of the right side, and then of the left.
     normals: [Vec2; 2],
 }
 

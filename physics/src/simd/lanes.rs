@@ -5,7 +5,8 @@ use std::ops::{Add, Mul, Sub};
 use fearless_simd::{Simd, f32x8, mask32x8, prelude::*, u32x8};
 use glam::Vec2;
 
-/// The width of every kernel. It is the same on every level, because it decides the solve order.
+/// The width of every kernel. It is the same for every instruction set, because it decides the
+/// solve order.
 pub(crate) const LANES: usize = 8;
 
 pub(crate) const LANE_INDICES: [usize; LANES] = [0, 1, 2, 3, 4, 5, 6, 7];

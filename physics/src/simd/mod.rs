@@ -1,4 +1,4 @@
-//! Eight lanes of arithmetic, with the same bits on every instruction set.
+//! SIMD arithmetic that is eight lanes wide, and gives the same bits on every instruction set.
 //!
 //! A kernel is generic over [`Simd`] and entered through [`dispatch!`]. All that it calls must be
 //! `#[inline(always)]`, or it is compiled for the baseline processor.

@@ -1,4 +1,5 @@
-//! Moves eight quads of four numbers between memory and lanes, by transposing them.
+//! Converts between an array of structures and lanes. A *quad* is a structure of four numbers, and
+//! transposing eight of them gives four *columns* of eight lanes.
 
 use std::ops::{Add, Range, Sub};
 

@@ -1,7 +1,7 @@
-//! Eight pairs of discs in lanes, and the passes over them.
+//! Eight pairs of discs in lanes, and their normal and friction rows.
 //!
-//! Impulses here are changes of relative velocity, which each disc takes its share of. So the
-//! effective mass along the normal is 1.
+//! An impulse here is divided by the pair's effective mass, so it is a change of relative velocity in
+//! m/s. The normal row then has a mass of 1, and each disc takes a share of the change.
 
 use crate::math::both;
 use crate::simd::*;
@@ -25,14 +25,14 @@ pub(super) struct Friction {
     pub impulse: Lanes,
 }
 
-/// How friction turns the discs that are free to.
+/// The angular terms of the friction row. They are zero for a disc of fixed rotation.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Rolling {
-    /// From each centre to the point.
+    /// The distance from each centre to the contact point.
     pub arms: [Lanes; 2],
     /// The spin that each disc gains from a unit of impulse.
     pub gains: [Lanes; 2],
-    /// The impulse that changes the slip by 1 m/s.
+    /// The friction row's effective mass: the impulse that changes the sliding speed by 1 m/s.
     pub mass: Lanes,
 }
 
@@ -63,7 +63,7 @@ impl PairBatch {
         LoadedDiscs { access, states, normal, velocity: Vec2x8 { x, y }, separation }
     }
 
-    /// Applies an impulse along the normal, and perhaps one to the right of it.
+    /// Applies the impulse `along` the normal, and the one `across` it, which points to its right.
     #[inline(always)]
     pub fn apply<S: Simd>(
         &self,
@@ -106,7 +106,7 @@ impl Friction {
     /// Runs the tangent row, and returns the change of impulse. The discs' spins are changed here.
     ///
     /// The normal impulse is perpendicular to the tangent and turns neither disc, so it does not change
-    /// the slip. The velocities that were loaded for the normal row therefore serve here too.
+    /// the sliding speed. The velocities that were loaded for the normal row therefore serve here too.
     #[inline(always)]
     pub fn friction_impulse<S: Simd>(
         &mut self,
@@ -140,7 +140,7 @@ impl Rolling {
         [access.load(simd, Part::Angular, 0), access.load(simd, Part::Angular, 1)]
     }
 
-    /// Friction between two rim_speed turns both discs in the same direction.
+    /// Applies the torque of a friction impulse, which turns both discs in the same direction.
     #[inline(always)]
     pub fn apply<S: Simd>(&self, access: Access<'_>, states: [QuadLanes<S>; 2], impulse: f32x8<S>) {
         let (simd, zero) = (impulse.simd, f32x8::splat(impulse.simd, 0.0));

@@ -7,7 +7,8 @@ use crate::solver::rows::{self, Impact, Spring};
 use crate::solver::schedule::Run;
 use crate::solver::{Pass, StepParams};
 
-/// Each list after `batches` has an entry per batch, or none if no awake disc needs it.
+/// Batches of pairs, and their optional data. Each list after `batches` has an entry per
+/// batch, or none if no awake disc needs it.
 #[derive(Debug, Default)]
 pub(super) struct PairBatches {
     batches: Vec<PairBatch>,
@@ -18,7 +19,7 @@ pub(super) struct PairBatches {
     restitutions: Vec<Lanes>,
 }
 
-/// Some consecutive entries of [`PairBatches`].
+/// A mutable range of [`PairBatches`], for one worker.
 pub(super) struct PairSlices<'a> {
     pub batches: &'a mut [PairBatch],
     /// The greatest impulses that the push rules allow.

@@ -80,7 +80,7 @@ pub(super) fn read(world: &mut World, awake: &SavedContacts, input: &mut Reader)
         .try_for_each(|it| read_contact(input, &mut graph.contacts.manifolds.records[it]))
 }
 
-/// Does without a cache: the next step checks every contact, as after an edit.
+/// For a snapshot whose cache cannot be used: has the next step check every contact, as after an edit.
 pub(super) fn start_afresh(World { model, .. }: &mut World) {
     model.bodies.ids.clone().keys().for_each(|body| model.bodies.mark_edited(body));
 }

@@ -17,7 +17,7 @@ pub(super) fn seal(write: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
     bytes
 }
 
-/// The contents, if they are whole.
+/// The contents, once the signature, format, length and checksum have been checked.
 pub(super) fn open(bytes: &[u8]) -> Result<&[u8], SnapshotError> {
     use SnapshotError::{Damaged, Foreign, Newer, Truncated};
     let unsigned = if SIGNATURE.starts_with(bytes) { Truncated } else { Foreign };

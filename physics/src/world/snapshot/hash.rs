@@ -22,14 +22,16 @@ impl World {
     }
 }
 
-/// A bijection of either argument, so that no single change cancels out.
+/// Mixes a word into a state. It is a bijection in each argument, so changing one word always changes
+/// the result.
 #[inline(always)]
 fn mix(state: u64, word: u64) -> u64 {
     let mixed = (state ^ word).wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     mixed ^ mixed >> 32
 }
 
-/// Four states take the words in turn, so that their multiplications overlap.
+/// Four hash states that take the words in turn, so that the processor can overlap their
+/// multiplications.
 struct Hasher([u64; 4]);
 
 impl Sink for Hasher {

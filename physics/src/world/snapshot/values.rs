@@ -78,7 +78,7 @@ macro_rules! conversions {
             }
 
             fn read(input: &mut Reader) -> Result<Self> {
-                /// Gives what is read the type of what is written.
+                /// Reads a `T`. The closure is never called: it only lets the compiler infer `T`.
                 fn read_as<T: Wire>(input: &mut Reader, _: impl Fn($name) -> T) -> Result<T> {
                     input.get()
                 }
@@ -93,7 +93,7 @@ conversions! {
     Rot: |it| it.x_axis(),
         |axis| limits::direction("rotation", axis).map(|it| Self { cos: it.x, sin: it.y });
     Levels: |it| it.bits(), |bits| Ok(Self::from_bits(bits));
-    // Inverted, the usual mask takes one byte.
+    // The mask is stored inverted, so that the usual one, of all ones, takes one byte.
     Filter: |it| ([it.category, !it.mask], it.group as u32),
         |([category, unmasked], group)| Ok(Self { category, mask: !unmasked, group: group as i32 });
     PushClass: |it| it.code(),

@@ -15,9 +15,9 @@ pub(super) trait Sink: Sized {
     fn word(&mut self, word: u64);
     fn float(&mut self, value: f32);
     fn list<T>(&mut self, items: impl IntoIterator<Item = T>, write: impl FnMut(&mut Self, T));
-    /// A word that decides nothing, and is not hashed.
+    /// A word that does not affect the simulation, such as user data. It is saved but not hashed.
     fn label(&mut self, word: u64);
-    /// Not hashed either.
+    /// A text, which is saved but not hashed.
     fn text(&mut self, text: &str);
 
     fn vector(&mut self, Vec2 { x, y }: Vec2) {
