@@ -52,6 +52,7 @@
 //! | `threads` | On | Lets a step use several [workers](WorldDef::workers()) |
 //! | `scalar` | Off | Compiles [`SimdLevel::Scalar`] for processors that have vectors too |
 
+mod avoidance;
 mod broad_phase;
 pub mod collide;
 mod contact;
@@ -86,7 +87,7 @@ pub use geometry::{
 pub use id::{BodyId, ChainId, JointId, ShapeId};
 pub use math::{Aabb, Rot, Transform};
 pub use model::{
-    BodyDef, BodyMove, BodyType, ChainDef, ContactEvent, ContactEvents, ContactTuning,
+    Avoidance, BodyDef, BodyMove, BodyType, ChainDef, ContactEvent, ContactEvents, ContactTuning,
     DistanceJoint, Drive, Filter, GroundFriction, HitEvent, HookShape, Hooks, JointDef, JointEvent,
     JointKind, JointType, Levels, MotionLocks, MotorJoint, MoverJoint, PogoJoint, PreSolve,
     PrismaticJoint, Push, PushClass, PushRule, PushRules, RevoluteJoint, SensorEvent, SensorEvents,

@@ -77,6 +77,9 @@ const HASHED_CHANGES: &[(&str, Change)] = changes! { |w, p|
     w.body_mut(p.body)?.set_drive(Drive::new(1.0).turn_rate(1.0))?;
     w.body_mut(p.body)?.set_drive(Drive::new(1.0).max_torque(1.0))?;
     w.body_mut(p.body)?.set_drive(Drive::new(1.0).move_angle(1.0))?;
+    w.body_mut(p.body)?.set_drive(Drive::new(1.0).avoidance(Avoidance::default()))?;
+    w.body_mut(p.body)?.set_drive(Drive::new(1.0).avoidance(Avoidance::default().look_ahead(1.0)))?;
+    w.body_mut(p.body)?.set_drive(Drive::new(1.0).avoidance(Avoidance::default().step_aside(false)))?;
     w.body_mut(p.body)?.set_target_velocity([1.0, 0.0])?;
     w.body_mut(p.body)?.set_target_facing([1.0, 0.0])?;
     w.body_mut(p.body)?.set_ground_friction(GroundFriction::new(1.0, 0.0))?;

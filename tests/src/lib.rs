@@ -3,6 +3,7 @@
 #![cfg(any(test, doctest))]
 
 mod allocation;
+mod avoidance;
 mod bad_input;
 mod chains;
 mod continuous;
@@ -35,6 +36,7 @@ mod shapes;
 mod sleep;
 mod snapshots;
 mod support;
+mod team_rules;
 mod tools;
 mod tree;
 mod views;

@@ -72,6 +72,8 @@ impl Melee {
                 world
                     .explode(&blast.impulse_per_length(0.01 * f32::from(tick.is_multiple_of(3))))?;
             }
+            13 if unit != units[0] => world.body_mut(unit)?.set_target_body(units[0])?,
+            14 => world.body_mut(unit)?.set_target_velocity(Vec2::ZERO)?,
             _ => {}
         }
         Ok(())
@@ -160,7 +162,8 @@ impl Melee {
 
     fn spawn(&self, world: &mut World, number: u32, rng: &mut Rng) -> Result<(), Error> {
         let stances = [Stance::Moving, Stance::Moving, Stance::Idle, Stance::Holding];
-        let drive = Drive::new(8.0).turn_rate(4.0);
+        let mut drive = Drive::new(8.0).turn_rate(4.0);
+        drive.avoidance = number.is_multiple_of(3).then(Avoidance::default);
         let mut body = BodyDef::new(BodyType::Dynamic)
             .position(self.random_point(rng))
             .fixed_rotation(true)

@@ -16,8 +16,10 @@ bitflags::bitflags! {
     pub(crate) struct ShapeSet: u8 {
         /// The solid shapes of static bodies.
         const STATIC = 1 << 0;
+        /// The discs in the grid. Only [`BroadPhase::query`] can leave these out of `MOVING`.
+        const GRID = 1 << 3;
         /// The solid shapes of dynamic and kinematic bodies, awake or not, discs included.
-        const MOVING = 1 << 1;
+        const MOVING = 1 << 1 | Self::GRID.bits();
         const SENSORS = 1 << 2;
         const SOLID = Self::STATIC.bits() | Self::MOVING.bits();
     }
@@ -48,13 +50,13 @@ impl BroadPhase {
     #[inline]
     pub fn query(&self, set: ShapeSet, region: BandedAabb) -> impl Iterator<Item = Candidate> {
         let within = |part| if set.contains(part) { region } else { Aabb::EMPTY.into() };
-        let (grid, moving) = (&self.discs.grid, within(ShapeSet::MOVING));
+        let (grid, moving) = (&self.discs.grid, within(ShapeSet::MOVING - ShapeSet::GRID));
         let in_trees = self.trees.fixed.query_banded(within(ShapeSet::STATIC));
         let in_trees = in_trees.chain(self.trees.moving.query_banded(moving));
         let in_trees = in_trees
             .filter(move |&it| self.trees.band(it).is_none_or(|band| band.overlaps(region.aabb)))
             .map(Candidate::of_shape);
-        let in_grid = grid.query(moving).map(|index| {
+        let in_grid = grid.query(within(ShapeSet::GRID)).map(|index| {
             Candidate::of_disc(grid.items()[index], grid.center(index), grid.radius(index))
         });
         let parked = self.discs.parked.query(moving);

@@ -4,7 +4,7 @@
 use glam::Vec2;
 
 use super::definition::definition;
-use super::{BodyFlags, Model};
+use super::{Avoidance, BodyFlags, Model, Steering};
 use crate::error::{Result, check};
 use crate::id::BodyId;
 use crate::math::Rot;
@@ -30,6 +30,9 @@ definition! {
         /// Otherwise it brakes, and stays stopped until a `turn_rate` or the game turns it. By
         /// default it moves whichever way it faces.
         move_angle: Option<f32> as f32 = None,
+        /// Has the engine bend the target velocity, to get the body past others. By default it does
+        /// not.
+        avoidance: Option<Avoidance> as Avoidance = None,
     }
 }
 
@@ -44,7 +47,7 @@ impl Drive {
         check::range("turn_rate", self.turn_rate.unwrap_or(0.0), 0.0, 1e6)?;
         check::non_negative("max_torque", self.max_torque.unwrap_or(0.0))?;
         check::range("move_angle", self.move_angle.unwrap_or(0.0), 0.0, std::f32::consts::PI)?;
-        Ok(())
+        self.avoidance.as_ref().map_or(Ok(()), Avoidance::validate)
     }
 }
 
@@ -85,9 +88,13 @@ pub(crate) struct Motor {
     /// changes of velocity and of spin.
     pub impulse: Vec2,
     pub spin_impulse: f32,
+    /// With avoidance, the speed up to which contacts may carry the body without a closer look.
+    /// Zero stands for no limit.
+    pub speed_limit: f32,
 }
 
-/// The part of a drive that turns the body, or stops it while it faces the wrong way.
+/// The part of a drive that a step seldom reads: what turns the body, or stops it while it faces the
+/// wrong way.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct HeadingControl {
     pub drive: Drive,
@@ -95,6 +102,8 @@ pub(crate) struct HeadingControl {
     pub facing: Option<Vec2>,
     /// The cosine of the drive's `move_angle`.
     pub min_alignment: f32,
+    /// It may have been destroyed.
+    pub target_body: Option<BodyId>,
 }
 
 /// The store of drives and ground friction. Each column is only as long as the highest slot that
@@ -104,27 +113,37 @@ pub(crate) struct Drives {
     /// For the bodies that have the flag `DRIVEN`.
     pub motors: Column<BodyId, Motor>,
     pub heading_controls: Column<BodyId, HeadingControl>,
+    /// For the bodies that have the flag `AVOIDS`.
+    pub steering: Column<BodyId, Steering>,
+    /// How many bodies have that flag.
+    pub avoider_count: usize,
     /// For the bodies that have the flag `HAS_GROUND_FRICTION`. Their targets are zero.
     pub frictions: Column<BodyId, Motor>,
 }
 
-fieldwise_clone!(Drives: motors, heading_controls, frictions);
+fieldwise_clone!(Drives: motors, heading_controls, steering, avoider_count, frictions);
 
 impl Model {
-    /// A new drive starts with no target and no facing.
+    /// A new drive starts with no target velocity, facing or target body.
     pub fn set_drive(&mut self, body: BodyId, drive: Option<Drive>) {
-        let (Drives { motors, heading_controls, .. }, motion) =
+        use BodyFlags as F;
+        let wanted = self.bodies.motion[body].is(F::DRIVEN).then(|| self.wanted_velocity(body));
+        let (Drives { motors, heading_controls, steering, avoider_count, .. }, motion) =
             (&mut self.drives, &mut self.bodies.motion[body]);
-        let is_new = !motion.is(BodyFlags::DRIVEN);
-        motion.flags.remove(
-            BodyFlags::DRIVEN | BodyFlags::HAS_HEADING_CONTROL | BodyFlags::NEEDS_HEADING_UPDATE,
-        );
+        let avoided = motion.is(F::AVOIDS);
+        *avoider_count -= usize::from(avoided);
+        if drive.is_none_or(|it| it.avoidance.is_none()) {
+            motion.flags.remove(F::SLIPS);
+        }
+        motion
+            .flags
+            .remove(F::DRIVEN | F::HAS_HEADING_CONTROL | F::NEEDS_HEADING_UPDATE | F::AVOIDS);
         let Some(drive) = drive else { return };
-        if is_new {
+        if wanted.is_none() {
             motors.set(body, Motor::default());
             heading_controls.set(body, HeadingControl::default());
         }
-        motion.flags.insert(BodyFlags::DRIVEN);
+        motion.flags.insert(F::DRIVEN);
         motion
             .flags
             .set(BodyFlags::HAS_HEADING_CONTROL, drive.turn_rate.or(drive.move_angle).is_some());
@@ -138,6 +157,22 @@ impl Model {
         // velocity passes a `move_angle` of zero.
         heading_control.min_alignment =
             drive.move_angle.map_or(-1.0, |it| Rot::from_angle(it).cos) - 1e-6;
+
+        let wanted = wanted.unwrap_or_default();
+        let Some(settings) = drive.avoidance else {
+            return (motor.target, motor.speed_limit) = (wanted, 0.0);
+        };
+        motion.flags.insert(F::AVOIDS);
+        *avoider_count += 1;
+        let old = if avoided { steering[body] } else { Steering::default() };
+        let has_target_body = heading_control.target_body.is_some();
+        steering.set(
+            body,
+            Steering { settings, max_force: drive.max_force, wanted, has_target_body, ..old },
+        );
+        if !avoided {
+            self.reset_steering(body);
+        }
     }
 
     pub fn set_ground_friction(&mut self, body: BodyId, friction: GroundFriction) {

@@ -7,7 +7,7 @@ use crate::math::both;
 
 /// The settings of a shape that decide whether it touches another, packed so that they can be copied
 /// to an array and compared there.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct FilterKey {
     filter: Filter,
     levels: Levels,
@@ -83,6 +83,12 @@ impl Model {
             && self.filter_key(a).allows(&self.filter_key(b), &self.push_rules)
             && !self.joints.forbid_collision(shape_a.body, shape_b.body)
             && self.passes_custom_filter(a, b)
+    }
+
+    /// False if no push rule and no right of way can apply to any contact.
+    #[inline]
+    pub fn modifies_contacts(&self) -> bool {
+        !self.push_rules.is_empty() || self.drives.avoider_count > 0
     }
 
     /// The rule between two bodies, as seen from the first. Rules bind only dynamic bodies.

@@ -17,6 +17,7 @@ mod push;
 mod sensor_events;
 mod shape;
 mod shape_def;
+mod steering;
 mod swept_paths;
 mod world_def;
 
@@ -47,6 +48,8 @@ pub use push::{Push, PushClass, PushRule, PushRules, Stance};
 pub use sensor_events::{SensorEvent, SensorEvents};
 pub(crate) use shape::{Shape, ShapeFlags, Shapes, checked_mass};
 pub use shape_def::ShapeDef;
+pub use steering::Avoidance;
+pub(crate) use steering::{SPEED_MARGIN, Side, Steering};
 pub(crate) use swept_paths::SweptPaths;
 pub(crate) use world_def::Settings;
 pub use world_def::{ContactTuning, WorldDef};

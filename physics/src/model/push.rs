@@ -133,7 +133,8 @@ pub enum Push {
     ByMass,
     /// The first is moved, and the second feels nothing.
     Yield,
-    /// The second is moved, and the first feels nothing.
+    /// The second is moved, and the first feels nothing, unless it presses on a second that cannot
+    /// give way.
     Shove,
     /// Each is an obstacle to the other, and neither is moved by it. They slide along each other
     /// with no friction, bounce or torque.
@@ -236,9 +237,9 @@ impl PushRules {
     /// | A mover and an idle ally | The idle unit steps aside |
     /// | Two moving allies | They push by mass, and slip past each other |
     /// | Two idle allies | They push by mass |
-    /// | Enemies | They block each other |
-    /// | A holding unit and another unit | Only the other is moved |
-    /// | Two holding units | They push by mass, so they come apart if they overlap |
+    /// | Enemies, in any stance | They block each other |
+    /// | A holding unit and an ally that is not | Only the ally is moved |
+    /// | Two holding allies | They push by mass, so they come apart if they overlap |
     /// | Any unit and a neutral body, such as a box | They push by mass |
     pub fn for_teams(teams: u8) -> Self {
         use Stance::{Holding, Idle, Moving};
@@ -247,10 +248,10 @@ impl PushRules {
         for ((team_a, a), (team_b, b)) in units().flat_map(|a| units().map(move |b| (a, b))) {
             let allied = team_a == team_b;
             let push = match (a, b) {
+                _ if !allied => Push::Block,
                 (Holding, Holding) => Push::ByMass,
                 (_, Holding) => Push::Yield,
                 (Holding, _) => Push::Shove,
-                _ if !allied => Push::Block,
                 (Idle, Moving) => Push::Yield,
                 (Moving, Idle) => Push::Shove,
                 _ => Push::ByMass,
@@ -328,7 +329,8 @@ impl PushRules {
     /// through. Both factors are zero for [`Push::Block`].
     #[inline]
     pub(crate) fn quads(&self) -> &[Quad] {
-        &self.quads
+        const BY_MASS: &[Quad] = &[Quad([1.0, 1.0, 0.0, 0.0])];
+        if self.is_empty() { BY_MASS } else { &self.quads }
     }
 
     #[inline]

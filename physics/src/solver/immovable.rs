@@ -97,9 +97,8 @@ impl ImmovableSolver {
                 let impulses = batch.sides.each_ref().map(|side| side.impulse.0[lane]);
                 match contact.source {
                     Source::DiscPair(pair) => {
-                        let [normal, tangent] = impulses;
                         *graph.contacts.disc_pairs.impulse_mut(pair) =
-                            PairImpulse { normal, tangent };
+                            PairImpulse::of_immovable(impulses);
                     }
                     Source::DiscShape(index) => {
                         graph.contacts.disc_shapes.contacts[index as usize].impulses.immovable =

@@ -26,6 +26,7 @@ mod stage;
 mod travel;
 
 use crate::contact::{ContactGraph, Context, DiscContactFlags, PerKind};
+use crate::id::BodyId;
 use crate::math::both;
 use crate::model::{EventBuffers, Model};
 use crate::simd::dispatch;
@@ -191,6 +192,11 @@ impl Solver {
         self.manifolds.store(workers, context, manifolds.records.as_mut_slice(), hits);
         self.immovable.store(model, graph, hits);
         events.hits.sort_unstable_by_key(|hit| (hit.shape_a, hit.shape_b));
+    }
+
+    /// Slows each body with avoidance that is over its motor's speed limit to `limit(body)`.
+    pub fn limit_speeds(&mut self, workers: &Workers, limit: impl Fn(BodyId) -> f32 + Sync) {
+        self.motors.limit_speeds(workers, &mut self.bodies, limit);
     }
 
     /// Writes the new poses and velocities to the bodies. Returns the longest that one has rested.

@@ -5,6 +5,7 @@ use glam::Vec2;
 use super::StepParams;
 use super::schedule::used_lanes;
 use crate::id::BodyId;
+use crate::math;
 use crate::model::{BodyFlags, Model};
 use crate::simd::*;
 
@@ -25,20 +26,51 @@ const MOVING_SPEED: f32 = 0.25;
 /// depth, in metres.
 const IMMOVABLE_SLIP_DEPTH: f32 = 0.04;
 
+/// A favoured mover that presses on a body which cannot give way starts to feel it at the first of these
+/// overlaps, in metres, and feels it as an equal at the second.
+const SINK_DEPTHS: [f32; 2] = [0.02, 0.06];
+
+/// The slip between two movers that have avoidance. It is steep enough that no arch of them stands.
+/// The second part falls with the square of a step that is longer than 1/60 s, in which they would
+/// slide too far into each other.
+const AVOIDANCE_SLIP: [f32; 2] = [2.0, 1.0];
+
+/// That slip fades out between these overlaps, in radii of the smaller mover.
+const AVOIDANCE_SLIP_DEPTHS: [f32; 2] = [0.14, 0.48];
+
+/// It also fades out as the square of the speed at which they want to close falls to this share of the
+/// mean square of their wanted speeds. Otherwise a crowd that is all going one way would shake.
+const AVOIDANCE_SLOW: f32 = 0.05;
+
 /// The limit of a contact that both bodies feel alike.
 pub(super) const NO_LIMIT: f32 = f32::MAX;
 
-/// A body as the rules see it: the velocity that it wants, its speed squared, and its class's index.
+/// A body as the rules see it: the velocity that it wants, its size, and its class's index.
+///
+/// The size is its `radius` if it has the flag `SLIPS`, and otherwise the least positive number. It is
+/// negated unless the body is moving.
 #[inline(always)]
 pub(super) fn modification_input(
     body: BodyId,
     (velocity, flags): (Vec2, BodyFlags),
+    radius: impl FnOnce() -> f32,
     model: &Model,
 ) -> Quad {
-    let Model { bodies, drives, push_rules, .. } = model;
+    let Model { settings, bodies, drives, push_rules, .. } = model;
     let Vec2 { x, y } =
         if flags.contains(BodyFlags::DRIVEN) { drives.motors[body].target } else { velocity };
-    Quad([x, y, velocity.length_squared(), push_rules.class_index(bodies.classes[body]) as f32])
+    let size = if flags.contains(BodyFlags::SLIPS) { radius() } else { f32::MIN_POSITIVE };
+    let moving = MOVING_SPEED * settings.length_scale;
+    let size = if velocity.length_squared() > moving * moving { size } else { -size };
+    Quad([x, y, size, push_rules.class_index(bodies.classes[body]) as f32])
+}
+
+/// Eight contacts before their rules are applied.
+pub(super) struct Unmodified<S: Simd> {
+    pub normal: Vec2x8<S>,
+    pub separation: f32x8<S>,
+    /// The bodies' inverse masses, or any multiple of both.
+    pub inverse_masses: [f32x8<S>; 2],
 }
 
 /// The rules of eight contacts.
@@ -57,7 +89,7 @@ impl<S: Simd> Modification<S> {
     pub fn new(
         a: [f32x8<S>; 4],
         b: [f32x8<S>; 4],
-        (normal, separation): (Vec2x8<S>, f32x8<S>),
+        Unmodified { normal, separation, inverse_masses }: Unmodified<S>,
         params: &StepParams,
         model: &Model,
     ) -> Self {
@@ -65,19 +97,48 @@ impl<S: Simd> Modification<S> {
         let index = (a[3] * rules.stride() as f32 + b[3]).to_int::<i32x8<S>>().cast_unsigned();
         let [scale_a, scale_b, slip, _] = gather(simd, rules.quads(), &index.into());
 
-        let moving = MOVING_SPEED * scale;
-        let winner_moves = scale_a.simd_lt(scale_b).select(a[2], b[2]).simd_gt(moving * moving);
-        let nudge = f32x8::splat(simd, NUDGE_ACCELERATION * scale * params.h);
-        let one_sided =
-            winner_moves.select(nudge, f32x8::splat(simd, STAND_ACCELERATION * scale * params.h));
-        let limit = scale_a.simd_eq(scale_b).select(f32x8::splat(simd, NO_LIMIT), one_sided);
-        let is_immovable = (scale_a + scale_b).simd_eq(0.0);
-        let limit = is_immovable.select(f32x8::splat(simd, 0.0), limit);
+        let wanted = [Vec2x8 { x: a[0], y: a[1] }, Vec2x8 { x: b[0], y: b[1] }];
+        let squared_speeds = [wanted[0].dot(wanted[0]), wanted[1].dot(wanted[1])];
+        let (depth, zero) = (-separation, f32x8::splat(simd, 0.0));
+        let (mut scales, mut limit) = ([scale_a, scale_b], zero + NO_LIMIT);
 
-        let fade = max(min(separation * (1.0 / (IMMOVABLE_SLIP_DEPTH * scale)), 0.0) + 1.0, 0.0);
-        let slip = is_immovable.select(slip * fade, slip);
-        let closing = Vec2x8 { x: a[0] - b[0], y: a[1] - b[1] };
-        Self { scales: [scale_a, scale_b], normal: slanted(normal, closing, slip, moving), limit }
+        let is_even = scale_a.simd_eq(scale_b);
+        if !is_even.all_true() {
+            let favours_a = scale_a.simd_lt(scale_b);
+            let moves = favours_a.select(a[2], b[2]).simd_gt(0.0);
+            let acceleration = moves.select(zero + NUDGE_ACCELERATION, zero + STAND_ACCELERATION);
+
+            let presses =
+                favours_a.select(squared_speeds[0], squared_speeds[1]).simd_gt(0.0) & !is_even;
+            let sinking = presses.select(ramp(depth, SINK_DEPTHS.map(|it| it * scale)), zero);
+            // The square keeps the onset gentle, or the mover would bounce from step to step.
+            let felt = sinking * sinking;
+            for (own, is_favoured) in [(0, favours_a), (1, !favours_a)] {
+                let as_equal = scales[1 - own]
+                    * inverse_masses[1 - own]
+                    * reciprocal_or_zero(inverse_masses[own]);
+                scales[own] = is_favoured.select(max(felt * as_equal, scales[own]), scales[own]);
+            }
+            limit =
+                is_even.select(limit, min(acceleration * scale * params.h / (1.0 - felt), limit));
+        }
+        let is_immovable = (scale_a + scale_b).simd_eq(0.0);
+        limit = is_immovable.select(zero, limit);
+        let fade = ramp(depth, [0.0, IMMOVABLE_SLIP_DEPTH * scale]);
+        let mut slip = is_immovable.select(slip * (1.0 - fade), slip);
+
+        let mut slow_squared = zero + (MOVING_SPEED * scale) * (MOVING_SPEED * scale);
+        let radius = min(a[2].abs(), b[2].abs());
+        let both_avoid = radius.simd_gt(f32::MIN_POSITIVE) & is_even & !is_immovable;
+        if both_avoid.any_true() {
+            let brevity = math::min(1.0 / (60.0 * params.dt), 1.0);
+            let full = AVOIDANCE_SLIP[0] + AVOIDANCE_SLIP[1] * brevity * brevity;
+            let fade = ramp(depth / both_avoid.select(radius, zero + 1.0), AVOIDANCE_SLIP_DEPTHS);
+            slip = both_avoid.select(max(slip, full * (1.0 - fade)), slip);
+            slow_squared += both_avoid
+                .select(0.5 * AVOIDANCE_SLOW * (squared_speeds[0] + squared_speeds[1]), zero);
+        }
+        Self { scales, normal: slanted(normal, wanted[0] - wanted[1], slip, slow_squared), limit }
     }
 
     /// The lanes in which neither body may move the other. `lanes` holds each lane's contact, so that
@@ -94,14 +155,25 @@ impl<S: Simd> Modification<S> {
 /// Tilts the normal of bodies that want to go through each other, toward the side that they already
 /// lean to. Their own push then slides them apart, as on a wedge. Exactly head-on, both keep right.
 #[inline(always)]
-fn slanted<S: Simd>(normal: Vec2x8<S>, closing: Vec2x8<S>, slip: f32x8<S>, slow: f32) -> Vec2x8<S> {
+fn slanted<S: Simd>(
+    normal: Vec2x8<S>,
+    closing: Vec2x8<S>,
+    slip: f32x8<S>,
+    slow_squared: f32x8<S>,
+) -> Vec2x8<S> {
     let along = max(closing.dot(normal), 0.0);
     // The squared cosine of the angle between them, fading out at low speed.
-    let head_on = along * along / (closing.dot(closing) + slow * slow);
+    let head_on = along * along / (closing.dot(closing) + slow_squared);
     let tilt = slip * head_on;
     if !tilt.simd_gt(0.0).any_true() {
         return normal;
     }
     let tilt = closing.cross(normal).simd_lt(0.0).select(tilt, -tilt);
     (normal + normal.right() * tilt) * (1.0 / (tilt * tilt + 1.0).sqrt())
+}
+
+/// Rises from 0 to 1 as `value` goes from `start` to `end`.
+#[inline(always)]
+fn ramp<S: Simd>(value: f32x8<S>, [start, end]: [f32; 2]) -> f32x8<S> {
+    min(max((value - start) * (1.0 / (end - start)), 0.0), 1.0)
 }

@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::{BodyRef, BodyView, World};
 use crate::error::{Error, Result, check};
 use crate::id::BodyId;
-use crate::model::{BodyFlags, Drive, GroundFriction, Model, PushClass, PushRules};
+use crate::model::{BodyFlags, Drive, GroundFriction, PushClass, PushRules};
 
 impl<W: Deref<Target = World>> BodyView<W> {
     /// The body's drive, if it has one.
@@ -15,15 +15,20 @@ impl<W: Deref<Target = World>> BodyView<W> {
         self.is_driven().then(|| self.world.model.drives.heading_controls[self.id].drive)
     }
 
-    /// The velocity that the drive strives for; zero if there is no drive.
+    /// The velocity that the drive strives for, before any avoidance; zero if there is no drive.
     #[inline]
     pub fn target_velocity(&self) -> Vec2 {
-        if self.is_driven() { self.world.model.drives.motors[self.id].target } else { Vec2::ZERO }
+        if self.is_driven() { self.world.model.wanted_velocity(self.id) } else { Vec2::ZERO }
     }
 
     /// The direction that the drive turns the body to in place of its course, as a unit vector.
     pub fn target_facing(&self) -> Option<Vec2> {
         self.is_driven().then(|| self.world.model.drives.heading_controls[self.id].facing)?
+    }
+
+    /// The body that the drive is making for, unless that has been destroyed.
+    pub fn target_body(&self) -> Option<BodyId> {
+        self.world.model.target_body(self.id)
     }
 
     /// What the body resists before it slides.
@@ -79,6 +84,27 @@ impl BodyView<&mut World> {
         let velocity = check::vector("velocity", velocity)?;
         self.check_driven()?;
         self.world.retarget(self.id, velocity);
+        Ok(())
+    }
+
+    /// Names a body that this one is making for, to push it or to fight it, or with `None` stops.
+    ///
+    /// [`Avoidance`](crate::Avoidance) then does not go round that body. Units that name the same
+    /// cargo add their strengths, and those that name the same enemy or building spread round it.
+    /// The target velocity must still lead there.
+    ///
+    /// # Errors
+    /// This body has no drive, or the target is stale or is this body.
+    pub fn set_target_body(&mut self, target: impl Into<Option<BodyId>>) -> Result<()> {
+        let target = target.into().map(|it| self.world.model.bodies.check(it)).transpose()?;
+        self.check_driven()?;
+        if target == Some(self.id) {
+            return Err(Error::invalid("target", format_args!("{:?}", self.id), "another body"));
+        }
+        if target != self.target_body() {
+            self.world.model.set_target_body(self.id, target);
+            self.wake_if(true);
+        }
         Ok(())
     }
 
@@ -189,10 +215,10 @@ impl World {
 
     #[inline]
     fn retarget(&mut self, body: BodyId, velocity: Vec2) {
-        let Model { settings, bodies, drives, .. } = &mut self.model;
-        let velocity = settings.limit_speed(velocity);
-        if std::mem::replace(&mut drives.motors[body].target, velocity) != velocity {
-            bodies.motion[body].request_heading_update();
+        let velocity = self.model.settings.limit_speed(velocity);
+        if velocity != self.model.wanted_velocity(body) {
+            self.model.set_wanted_velocity(body, velocity);
+            self.model.bodies.motion[body].request_heading_update();
             self.wake(body);
         }
     }

@@ -36,6 +36,7 @@ impl World {
         while let Some(shape) = self.model.bodies.poses[id].first_shape {
             self.forget_shape(shape);
         }
+        self.model.set_drive(id, None);
         self.model.bodies.ids.remove(id);
         Ok(())
     }
@@ -125,7 +126,11 @@ impl World {
     /// Runs a change to a body's pose, type or locks, with the body out of every index.
     pub(super) fn edit_body(&mut self, body: BodyId, change: impl FnOnce(&mut Model)) {
         self.unindex(body);
+        let center = self.model.bodies.motion[body].center;
         change(&mut self.model);
+        if self.model.bodies.motion[body].center != center {
+            self.model.reset_steering(body);
+        }
         self.index(body);
         self.wake_around_body(body);
         self.review_joints_of(body);

@@ -37,6 +37,7 @@ pub use joints::{JointMut, JointRef, JointView};
 pub use shape_view::{ShapeMut, ShapeRef, ShapeView};
 pub use stats::{Counters, Profile};
 
+use crate::avoidance::LocalAvoidance;
 use crate::contact::ContactGraph;
 use crate::continuous::Continuous;
 use crate::error::Result;
@@ -70,7 +71,10 @@ pub struct World {
     graph: ContactGraph,
     islands: Islands,
     sensors: Sensors,
+    avoidance: LocalAvoidance,
     events: EventBuffers,
+    /// The `dt` of the last step that was not zero.
+    last_step: f32,
     /// The length of the last step's sub-steps, which the stored impulses belong to.
     last_sub_step: f32,
     /// Set between steps only if a hook has panicked.
@@ -100,7 +104,9 @@ impl World {
             graph: ContactGraph::default(),
             islands: Islands::default(),
             sensors: Sensors::default(),
+            avoidance: LocalAvoidance::default(),
             events: EventBuffers::default(),
+            last_step: 0.0,
             last_sub_step: 0.0,
             is_stepping: false,
             profile: Profile::default(),
@@ -203,10 +209,11 @@ impl Clone for World {
         self.graph.clone_from(&source.graph);
         self.islands.clone_from(&source.islands);
         self.sensors.clone_from(&source.sensors);
+        self.avoidance.clone_from(&source.avoidance);
         self.events.clone_from(&source.events);
         self.pool.clone_from(&source.pool);
         self.occupancy.clone_from(&source.occupancy);
-        self.last_sub_step = source.last_sub_step;
+        (self.last_step, self.last_sub_step) = (source.last_step, source.last_sub_step);
         self.is_stepping = source.is_stepping;
         self.profile = source.profile;
     }

@@ -31,6 +31,8 @@ macro_rules! profile {
 }
 
 profile! {
+    /// Bending the target velocities of the drives that have avoidance, ten times a second.
+    pub(super) avoidance,
     /// Finding the shapes that have come near each other, apart from discs, and the sleepers that
     /// discs touch.
     pub broad_phase,

@@ -2,6 +2,7 @@
 
 use super::World;
 use super::stats::{Profile, timed};
+use crate::avoidance::speed_limit;
 use crate::contact::{ContactGraph, Context};
 use crate::error::{Error, Result};
 use crate::model::Model;
@@ -30,7 +31,7 @@ impl World {
             return Ok(());
         }
         let params = StepParams::new(dt, sub_steps, self.last_sub_step, &self.model.settings);
-        (self.last_sub_step, self.is_stepping) = (params.h, true);
+        (self.last_step, self.last_sub_step, self.is_stepping) = (dt, params.h, true);
         self.occupancy.expire();
         let workers = self.start_workers();
         self.profile = self.run_phases(&workers, &params).summed();
@@ -41,11 +42,19 @@ impl World {
         Ok(())
     }
 
+    /// The `dt` of the last step that advanced the world. It is zero before the first, and in a world
+    /// just opened from a snapshot of format 1.
+    pub fn time_step(&self) -> f32 {
+        self.last_step
+    }
+
     /// The phases run in the order in which they are written.
     fn run_phases(&mut self, workers: &Workers, params: &StepParams) -> Profile {
-        let Self { model, graph, islands, sensors, events, solver, continuous, .. } = self;
+        let Self { model, graph, islands, sensors, avoidance, events, solver, continuous, .. } =
+            self;
         let mut longest_rest = 0.0;
         Profile {
+            avoidance: timed(|| avoidance.run(workers, params.dt, model, graph, islands)),
             broad_phase: timed(|| graph.find_new_contacts(workers, model, islands.sleeper_count())),
             narrow_phase: timed(|| update_contacts(workers, model, graph, islands)),
             disc_sort: timed(|| graph.broad_phase.discs.sort(workers, model)),
@@ -62,6 +71,9 @@ impl World {
             solve: timed(|| solver.solve(workers, params)),
             finish: timed(|| {
                 solver.store(workers, model, graph, events);
+                solver.limit_speeds(workers, |body| {
+                    speed_limit(body, params.dt, graph.context(model))
+                });
                 longest_rest = solver.move_bodies(workers, params, model, graph);
                 graph.broad_phase.trees.follow_bodies(workers, model);
             }),

@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::id::{BodyId, JointId};
 use crate::math::Aabb;
 use crate::model::invariants::{FAR, are_finite, are_within, ensure};
-use crate::model::{BodyDef, BodyFlags as F, BodyType, Joint, Model};
+use crate::model::{BodyDef, BodyFlags as F, BodyType, Joint, Model, Motor, Settings, Steering};
 use crate::sleep::Island;
 use crate::storage::{NONE, VisitedSet};
 
@@ -83,7 +83,8 @@ impl World {
     fn validate_groups(&self) -> Result<()> {
         let Self { model, graph, islands, .. } = self;
         let Model { bodies, joints, .. } = model;
-        ensure((0.0..=10.0).contains(&self.last_sub_step), "a sub-step is no longer than a step")?;
+        let lengths = [self.last_step, self.last_sub_step];
+        ensure(lengths.iter().all(|it| (0.0..=10.0).contains(it)), "a step lasts at most 10 s")?;
         ensure((0.0..=1.0).contains(&islands.wait), "the next search for islands is near")?;
 
         let mut joints_seen = VisitedSet::of(&joints.ids);
@@ -187,7 +188,24 @@ fn validate_body(id: BodyId, Model { bodies, drives, .. }: &Model) -> Result<()>
             motor.is_none_or(|it| it.impulse.is_finite() && it.spin_impulse.is_finite());
         ensure(is_finite, "impulses are finite")?;
     }
+    ensure(motion.is(F::AVOIDS) || !motion.is(F::SLIPS), "only avoidance makes a body slip")?;
+    if motion.is(F::AVOIDS) {
+        validate_steering(&drives.steering[id], &drives.motors[id])?;
+    }
     Ok(())
+}
+
+fn validate_steering(steering: &Steering, motor: &Motor) -> Result<()> {
+    let speeds = [steering.traffic_speed, motor.speed_limit];
+    let is_sound = are_within(2.0, [steering.bend])
+        && steering.home.is_none_or(|home| are_within(FAR, [home]))
+        && are_within(8.0 * Settings::MAX_SPEED, [motor.target])
+        && speeds.iter().all(|it| (0.0..8.0 * Settings::MAX_SPEED).contains(it))
+        && [steering.patience, steering.clear_time, steering.stall_time, steering.jam_time]
+            .iter()
+            .all(|it| (0.0..=f32::MAX).contains(it))
+        && (0.0..=steering.max_force).contains(&motor.max_force);
+    ensure(is_sound, "avoidance remembers values in their ranges")
 }
 
 fn validate_joint(joint: &Joint) -> Result<()> {

@@ -164,6 +164,8 @@ impl Generator {
                 |it, g| it.turn_rate(g.amount(9.0)),
                 |it, g| it.max_torque(g.amount(9.0)),
                 |it, g| it.move_angle(g.amount(3.0)),
+                |it, _| it.avoidance(Avoidance::default()),
+                |it, g| it.avoidance(Avoidance::default().look_ahead(g.amount(5.0))),
             ],
         )
     }

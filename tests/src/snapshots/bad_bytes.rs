@@ -17,8 +17,8 @@ fn foreign_newer_short_and_damaged_bytes_are_told_apart() -> Outcome {
     let bytes = small_melee()?.snapshot();
     assert_eq!(error_of(b"type octile\nheight 3"), SnapshotError::Foreign);
     assert_eq!(
-        error_of(&[&bytes[..8], &[2, 0, 0, 0], &bytes[12..]].concat()),
-        SnapshotError::Newer(2)
+        error_of(&[&bytes[..8], &[3, 0, 0, 0], &bytes[12..]].concat()),
+        SnapshotError::Newer(3)
     );
     assert_eq!(error_of(&[&bytes[..], &[0]].concat()), SnapshotError::Damaged);
     for offset in 0..bytes.len() {

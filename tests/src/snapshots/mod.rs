@@ -45,7 +45,13 @@ fn describe(world: &World) -> String {
         let state = (it.transform(), it.linear_velocity(), it.angular_velocity(), it.is_awake());
         let kind =
             (it.body_type(), it.mass_data(), it.motion_locks(), it.is_enabled(), it.is_bullet());
-        let power = (it.drive(), it.target_velocity(), it.target_facing(), it.ground_friction());
+        let power = (
+            it.drive(),
+            it.target_velocity(),
+            it.target_facing(),
+            it.target_body(),
+            it.ground_friction(),
+        );
         let tags = (it.id(), it.name(), it.user_data(), it.push_class());
         format!("{tags:?} {state:?} {kind:?} {power:?}\n")
     });

@@ -7,6 +7,7 @@ use crate::melee::Melee;
 use crate::support::*;
 
 const FORMAT_1: &[u8] = include_bytes!("../../fixtures/format-1.snapshot");
+const FORMAT_2: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/format-2");
 
 #[test]
 fn another_release_gets_the_same_world_and_owes_the_same_events() -> Outcome {
@@ -87,6 +88,35 @@ fn a_snapshot_of_format_1_holds_the_numbers_that_it_was_saved_with() -> Outcome 
     let numbers_as_text = numbers_as_text(&World::from_snapshot(FORMAT_1)?);
     assert_eq!(numbers_as_text, include_str!("../../fixtures/format-1.txt"));
     Ok(())
+}
+
+/// As [`numbers_as_text`], for what format 2 added.
+fn format_2_as_text(world: &World) -> String {
+    let drives = world.bodies().filter_map(|it| {
+        let avoidance = it.drive()?.avoidance.map(|it| (it.look_ahead, it.step_aside));
+        Some(format!("drive {avoidance:?} {:?}\n", it.target_body().map(|it| it.to_bits())))
+    });
+    format!("{}{}step {}\n", numbers_as_text(world), drives.collect::<String>(), world.time_step())
+}
+
+#[test]
+fn a_snapshot_of_format_2_holds_the_numbers_that_it_was_saved_with() -> Outcome {
+    let mut world = World::from_snapshot(&std::fs::read(format!("{FORMAT_2}.snapshot")).unwrap())?;
+    assert_eq!(
+        format_2_as_text(&world),
+        std::fs::read_to_string(format!("{FORMAT_2}.txt")).unwrap()
+    );
+    assert!(world.bodies().any(|it| it.target_body().is_some()));
+    Melee::new(17).play(&mut world, 58..120)?;
+    world.validate()
+}
+
+#[test]
+#[ignore = "it writes the fixture of the newest format, which must not change once released"]
+fn write_the_newest_fixture() -> Result<(), Box<dyn std::error::Error>> {
+    let world = small_melee()?;
+    std::fs::write(format!("{FORMAT_2}.snapshot"), from_another_release(&world.snapshot()))?;
+    Ok(std::fs::write(format!("{FORMAT_2}.txt"), format_2_as_text(&world))?)
 }
 
 /// Each release wrote its snapshot of `small_melee`, and the `numbers_as_text` of that world beside it.

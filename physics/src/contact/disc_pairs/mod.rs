@@ -170,11 +170,11 @@ impl ContactKind for DiscPairs {
         let [scale_a, scale_b] = model.push_rule(bodies).scales();
         let inverse_mass = a.inverse_mass * scale_a + b.inverse_mass * scale_b;
         let mass = if inverse_mass > 0.0 { 1.0 / inverse_mass } else { 0.0 };
-        let (normal, tangent) = (change.normal * mass, change.tangent * mass);
+        let (normal, tangent) = (change.normal.abs() * mass, change.friction() * mass);
         Some(Impulses {
             points: [Some(PointImpulse { normal, tangent, ..PointImpulse::default() }), None],
             rolling: 0.0,
-            immovable: [change.normal, change.tangent],
+            immovable: change.immovable(),
         })
     }
 

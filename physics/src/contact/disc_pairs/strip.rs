@@ -14,11 +14,29 @@ use crate::storage::fieldwise_clone;
 /// m/s. It reads the same with the discs swapped.
 ///
 /// Two discs of which neither may move the other have no friction. The two fields then hold a normal
-/// impulse for each disc, that of the lesser shape id first.
+/// impulse for each disc, that of the lesser shape id first, and `normal` has its sign bit set.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct PairImpulse {
     pub normal: f32,
     pub tangent: f32,
+}
+
+impl PairImpulse {
+    #[inline]
+    pub fn of_immovable([first, second]: [f32; 2]) -> Self {
+        Self { normal: -first.abs(), tangent: second }
+    }
+
+    /// The normal impulse of each disc. A pair that has just become immovable gives both its one.
+    #[inline]
+    pub fn immovable(self) -> [f32; 2] {
+        [self.normal.abs(), if self.normal.is_sign_negative() { self.tangent } else { self.normal }]
+    }
+
+    #[inline(always)]
+    pub fn friction(self) -> f32 {
+        if self.normal.is_sign_negative() { 0.0 } else { self.tangent }
+    }
 }
 
 /// The place of a pair in the strips. It is valid until the next search.

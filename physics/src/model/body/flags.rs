@@ -56,6 +56,11 @@ bitflags::bitflags! {
         const HAS_HEADING_CONTROL = 1 << 26;
         /// Its heading control must run in the next step.
         const NEEDS_HEADING_UPDATE = 1 << 27;
+        /// Has a drive with avoidance.
+        const AVOIDS = 1 << 28;
+        /// At the last update of avoidance it was a mover with no target body. Two such bodies slip
+        /// past each other whatever their rule's `slip`.
+        const SLIPS = 1 << 29;
 
         // Set within a step on a body that was halted, to record why.
         const OUT_OF_BOUNDS = 1 << 30;

@@ -190,7 +190,7 @@ impl ContactBatch {
         let records = map_lanes(*lanes, |index| &inputs.records[index as usize]);
         Side::fill_both(simd, &mut self.sides, indices, bodies);
         R::fill(simd, &records, context, self);
-        if !has_fixed_bodies && !model.push_rules.is_empty() {
+        if !has_fixed_bodies && model.modifies_contacts() {
             self.apply_rules(simd, params, context, (lanes, &records), immovable);
         }
         self.prepare(simd, params.warm_start_scale);

@@ -6,7 +6,7 @@ use crate::contact::Context;
 use crate::simd::*;
 use crate::solver::StepParams;
 use crate::solver::immovable::ImmovableContact;
-use crate::solver::modification::{Modification, modification_input};
+use crate::solver::modification::{Modification, Unmodified, modification_input};
 
 impl ContactBatch {
     /// For a batch that is filled and not yet prepared. A lane in which neither body may move the
@@ -23,12 +23,19 @@ impl ContactBatch {
         let (model, bodies) = (context.model, map_lanes(*records, |it| it.bodies(context)));
         let input = |lane: usize, side: usize| {
             let motion = &model.bodies.motion[bodies[lane][side]];
-            modification_input(bodies[lane][side], (motion.velocity, motion.flags), model)
+            let radius = || model.bodies.poses[bodies[lane][side]].min_extent;
+            modification_input(bodies[lane][side], (motion.velocity, motion.flags), radius, model)
         };
         let (a, b) = (columns(simd, |lane| input(lane, 0)), columns(simd, |lane| input(lane, 1)));
         let separations = f32x8::simd_from(simd, map_lanes(*records, R::separation));
-        let modification =
-            Modification::new(a, b, (self.normal.load(simd), separations), params, model);
+        let inverse_mass = |side: usize| {
+            let Vec2x8 { x, y } = self.sides[side].inverse_mass.load(simd);
+            max(x, y)
+        };
+        let inverse_masses = [inverse_mass(0), inverse_mass(1)];
+        let contacts =
+            Unmodified { normal: self.normal.load(simd), separation: separations, inverse_masses };
+        let modification = Modification::new(a, b, contacts, params, model);
         for (side, scale) in self.sides.iter_mut().zip(modification.scales) {
             side.inverse_mass.store(side.inverse_mass.load(simd) * scale);
             side.inverse_inertia.store(side.inverse_inertia.load(simd) * scale);

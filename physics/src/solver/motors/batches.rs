@@ -19,6 +19,8 @@ struct LinearBatch {
     /// The greatest impulse per sub-step. Zero in a lane with no motor.
     limit: Lanes,
     impulse: Vec2Lanes,
+    /// [`Motor::speed_limit`], or zero for none.
+    speed_limit: Lanes,
 }
 
 /// Like [`LinearBatch`], for angular velocity.
@@ -69,6 +71,7 @@ impl MotorBatches {
         let batch = self.linear.last_mut().expect("there is a batch for this chunk");
         batch.target.set(lane, motion.unlocked(target.velocity));
         batch.limit.0[lane] = limit(motor.max_force * motion.inverse_mass);
+        batch.speed_limit.0[lane] = motor.speed_limit;
         batch
             .impulse
             .set(lane, motion.unlocked(motor.impulse) * warm_start_scale(batch.limit.0[lane]));
@@ -103,10 +106,13 @@ impl MotorBatches {
                 Quad([target.x, target.y, max_force, max_torque])
             },
         );
-        let [impulse_x, impulse_y, ..] = columns(
+        let [impulse_x, impulse_y, _, speed_limit] = columns(
             simd,
             #[inline(always)]
-            |lane| Quad([motors[lane].impulse.x, motors[lane].impulse.y, 0.0, 0.0]),
+            |lane| {
+                let Motor { impulse, spin_impulse, speed_limit, .. } = *motors[lane];
+                Quad([impulse.x, impulse.y, spin_impulse, speed_limit])
+            },
         );
         let limit = min(max_force * inverse_mass * params.h, Settings::MAX_SPEED);
         let warm_start_scale = limit
@@ -116,6 +122,7 @@ impl MotorBatches {
         let mut batch = LinearBatch { chunk, ..LinearBatch::default() };
         batch.target.store(Vec2x8 { x, y });
         batch.limit.store(limit);
+        batch.speed_limit.store(speed_limit);
         batch.impulse.store(Vec2x8 { x: impulse_x, y: impulse_y } * warm_start_scale);
         self.linear.push(batch);
         (x.simd_ne(0.0) | y.simd_ne(0.0)).to_bitmask()
@@ -165,6 +172,22 @@ impl MotorBatches {
             );
             batch.impulse.store(new);
             store_quads([spin + (new - old), cos, sin, mark], quads);
+        }
+    }
+
+    /// Slows each body that is over its motor's speed limit to `limit(index)`.
+    pub fn limit_speeds(&self, bodies: &mut [Quad], limit: impl Fn(usize) -> f32) {
+        for batch in &self.linear {
+            let states = &mut bodies.as_chunks_mut::<LANES>().0[batch.chunk];
+            let too_fast = (0..LANES).fold(0, |mask, lane| {
+                let (Quad([x, y, ..]), limit) = (states[lane], batch.speed_limit.0[lane]);
+                mask | u64::from((limit > 0.0) & (x * x + y * y > limit * limit)) << lane
+            });
+            for lane in set_lanes(too_fast) {
+                let Quad([x, y, ..]) = &mut states[lane];
+                let limit = limit(batch.chunk * LANES + lane);
+                [*x, *y] = glam::Vec2::new(*x, *y).clamp_length_max(limit).into();
+            }
         }
     }
 

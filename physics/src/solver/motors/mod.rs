@@ -27,6 +27,8 @@ pub(super) struct MotorSolver {
     /// For each worker's range of solver bodies: the drives, then the ground friction.
     ranges: Vec<[MotorBatches; 2]>,
     is_used: bool,
+    /// Whether any awake body may have avoidance.
+    has_speed_limits: bool,
 }
 
 impl MotorSolver {
@@ -44,7 +46,7 @@ impl MotorSolver {
         solver_bodies: &SolverBodies,
     ) {
         let Model { bodies, drives, .. } = model;
-        self.is_used = false;
+        (self.is_used, self.has_speed_limits) = (false, drives.avoider_count > 0);
         if drives.motors.is_empty() && drives.frictions.is_empty() {
             return;
         }
@@ -82,6 +84,20 @@ impl MotorSolver {
                 kinds[1].store(frictions);
             },
         );
+    }
+
+    /// Slows each body that is over its drive's speed limit to `limit(body)`.
+    pub fn limit_speeds(
+        &self,
+        workers: &Workers,
+        bodies: &mut SolverBodies,
+        limit: impl Fn(BodyId) -> f32 + Sync,
+    ) {
+        if self.is_used && self.has_speed_limits {
+            workers.each(self.ranges.iter().zip(bodies.ranges(workers)), |([drives, _], range)| {
+                drives.limit_speeds(range.linear, |index| limit(self.bodies[range.start + index]));
+            });
+        }
     }
 }
 

@@ -54,11 +54,16 @@ impl PairSolver {
         let (grid, features, pairs) = (&discs.grid, discs.features, &graph.contacts.disc_pairs);
         let len_if =
             |is_needed: bool| if is_needed && pairs.awake_count() > 0 { grid.len() } else { 0 };
-        let has_rules = !model.push_rules.is_empty();
+        let has_rules = model.modifies_contacts();
         workers.fill(&mut self.rule_inputs, len_if(has_rules), |index| {
             model.drives.motors.prefetch(discs.upcoming(index).map(|it| it.body));
             let state = &discs.states[index];
-            modification_input(grid.items()[index].body, (state.velocity, state.flags), model)
+            modification_input(
+                grid.items()[index].body,
+                (state.velocity, state.flags),
+                || grid.radius(index),
+                model,
+            )
         });
         let has_surfaces =
             features.intersects(BodyFlags::HAS_FRICTION | BodyFlags::HAS_RESTITUTION);

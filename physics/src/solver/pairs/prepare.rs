@@ -3,14 +3,14 @@
 use super::batch::{PairBatch, Rolling};
 use super::passes::PairSlices;
 use crate::broad_phase::{Disc, Discs};
-use crate::contact::{PairImpulse, PairStrip, coincident_normal, ordered};
+use crate::contact::{PairStrip, coincident_normal, ordered};
 use crate::model::{Bodies, BodyFlags, Model};
 use crate::simd::*;
 use crate::solver::StepParams;
 use crate::solver::bodies::SolverBodies;
 use crate::solver::hits::ContactSite;
 use crate::solver::immovable::{ImmovableContact, Source};
-use crate::solver::modification::Modification;
+use crate::solver::modification::{Modification, Unmodified};
 use crate::solver::schedule::{BatchIndices, Batches};
 use crate::spatial::Grid;
 
@@ -49,7 +49,7 @@ impl PairSlices<'_> {
             batch.normal.store(offset * reciprocal_or_zero(distance));
             batch.separation.store(distance - (radius_a + radius_b));
             batch.set_shares(inverse_mass_a, inverse_mass_b);
-            batch.impulse.store(accumulated * inputs.params.warm_start_scale);
+            batch.impulse.store(accumulated.abs() * inputs.params.warm_start_scale);
             if distance.simd_lt(COINCIDENT).any_true() {
                 batch.set_coincident_normals(indices, distance.into(), &inputs.discs.grid);
             }
@@ -74,8 +74,12 @@ impl PairSlices<'_> {
                 gather(simd, rule_inputs, &indices.bodies(0)),
                 gather(simd, rule_inputs, &indices.bodies(1)),
             );
-            let geometry = (batch.normal.load(simd), batch.separation.load(simd));
-            let modification = Modification::new(a, b, geometry, params, model);
+            let contacts = Unmodified {
+                normal: batch.normal.load(simd),
+                separation: batch.separation.load(simd),
+                inverse_masses: [batch.shares[0].load(simd), batch.shares[1].load(simd)],
+            };
+            let modification = Modification::new(a, b, contacts, params, model);
             batch.set_shares(
                 batch.shares[0].load(simd) * modification.scales[0],
                 batch.shares[1].load(simd) * modification.scales[1],
@@ -84,12 +88,11 @@ impl PairSlices<'_> {
             batch.impulse.store(min(batch.impulse.load(simd), modification.limit));
             limit.store(modification.limit);
             for lane in modification.immovable_lanes(lanes) {
-                let PairImpulse { normal, tangent } = pairs.impulses()[lanes[lane] as usize];
                 immovable.push(ImmovableContact {
                     source: Source::DiscPair(pairs.id(lanes[lane])),
                     site: batch.site(indices, lane, &discs.grid),
                     separation: batch.separation.0[lane],
-                    impulses: [normal, tangent],
+                    impulses: pairs.impulses()[lanes[lane] as usize].immovable(),
                 });
             }
         }
@@ -114,7 +117,7 @@ impl PairSlices<'_> {
                 let [friction_b, restitution_b, radius_b, spin_gain_b] =
                     gather(simd, materials, &discs[1]);
                 if let Some(friction) = self.frictions.get_mut(index) {
-                    let accumulated = pick(simd, lanes, |pair| pairs.impulses()[pair].tangent);
+                    let accumulated = pick(simd, lanes, |pair| pairs.impulses()[pair].friction());
                     friction.coefficient.store((friction_a * friction_b).sqrt());
                     friction.impulse.store(accumulated * params.warm_start_scale);
                 }

@@ -3,17 +3,18 @@
 //! Other releases skip it, so it can follow the engine: raise the number in [`ENGINE`] with every
 //! change here. Trees and cells are built anew, as their layout decides nothing.
 
-use super::World;
 use super::wire::{Reader, Sink, Wire, invalid, records};
+use super::{World, drives};
 use crate::contact::{Contact, ManifoldCache, SavedContacts};
-use crate::error::Result;
+use crate::error::{Result, check};
 use crate::math::Aabb;
 use crate::model::{BodyFlags, Mix};
 
 /// Names the release and the layout of its cache.
-pub(super) const ENGINE: &str = concat!(env!("CARGO_PKG_VERSION"), "/1");
+pub(super) const ENGINE: &str = concat!(env!("CARGO_PKG_VERSION"), "/2");
 
-const BODY_FLAGS: [BodyFlags; 2] = [BodyFlags::EDITED, BodyFlags::NEEDS_HEADING_UPDATE];
+const BODY_FLAGS: [BodyFlags; 3] =
+    [BodyFlags::EDITED, BodyFlags::NEEDS_HEADING_UPDATE, BodyFlags::SLIPS];
 
 records! {
     Aabb: min, max;
@@ -22,9 +23,13 @@ records! {
 }
 
 pub(super) fn write(world: &World, out: &mut impl Sink) {
-    let World { model, graph, islands, .. } = world;
+    let World { model, graph, islands, avoidance, .. } = world;
     out.put((islands.wait, islands.has_candidates));
-    model.bodies.ids.keys().for_each(|it| out.flags(model.bodies.motion[it].flags, BODY_FLAGS));
+    out.put((avoidance.elapsed, avoidance.updates));
+    for body in model.bodies.ids.keys() {
+        out.flags(model.bodies.motion[body].flags, BODY_FLAGS);
+        drives::write_cache(body, model, out);
+    }
 
     out.put(graph.broad_phase.discs.grid.live_count() as u32);
     let joining =
@@ -42,14 +47,16 @@ pub(super) fn write(world: &World, out: &mut impl Sink) {
 
 pub(super) fn read(world: &mut World, awake: &SavedContacts, input: &mut Reader) -> Result<()> {
     let contacts: Vec<_> = records(world, &awake.manifolds).collect();
-    let World { model, graph, islands, .. } = world;
+    let World { model, graph, islands, avoidance, .. } = world;
     (islands.wait, islands.has_candidates) = input.get()?;
+    avoidance.elapsed = check::non_negative("the time since avoidance ran", input.get()?)?;
+    avoidance.updates = input.get()?;
     for body in model.bodies.ids.clone().keys() {
         let flags = input.flags(BODY_FLAGS)?;
-        let motion = &mut model.bodies.motion[body];
-        motion
-            .flags
-            .set(BodyFlags::NEEDS_HEADING_UPDATE, flags.contains(BodyFlags::NEEDS_HEADING_UPDATE));
+        let own = &mut model.bodies.motion[body].flags;
+        own.remove(BodyFlags::NEEDS_HEADING_UPDATE);
+        own.insert(flags - BodyFlags::EDITED);
+        drives::read_cache(input, body, model)?;
         if flags.contains(BodyFlags::EDITED) {
             model.bodies.mark_edited(body);
         }

@@ -4,7 +4,8 @@ use crate::error::SnapshotError;
 
 /// As in PNG, the first and last bytes show up a transfer that took the file for text.
 const SIGNATURE: &[u8; 8] = b"\x89THRONG\n";
-const FORMAT: u32 = 1;
+/// The format that is written. Every earlier one is read too.
+const FORMAT: u32 = 2;
 
 /// Wraps what `write` appends.
 pub(super) fn seal(write: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
@@ -17,14 +18,15 @@ pub(super) fn seal(write: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
     bytes
 }
 
-/// The contents, once the signature, format, length and checksum have been checked.
-pub(super) fn open(bytes: &[u8]) -> Result<&[u8], SnapshotError> {
+/// The format and the contents, if they are whole.
+pub(super) fn open(bytes: &[u8]) -> Result<(u32, &[u8]), SnapshotError> {
     use SnapshotError::{Damaged, Foreign, Newer, Truncated};
     let unsigned = if SIGNATURE.starts_with(bytes) { Truncated } else { Foreign };
     let rest = bytes.strip_prefix(SIGNATURE).ok_or(unsigned)?;
     let (&format, rest) = rest.split_first_chunk().ok_or(Truncated)?;
-    match u32::from_le_bytes(format) {
-        FORMAT => {}
+    let format = u32::from_le_bytes(format);
+    match format {
+        1..=FORMAT => {}
         0 => return Err(Damaged),
         newer => return Err(Newer(newer)),
     }
@@ -34,5 +36,5 @@ pub(super) fn open(bytes: &[u8]) -> Result<&[u8], SnapshotError> {
     let (&checksum, excess) = rest.split_first_chunk().ok_or(Truncated)?;
     let covered = &bytes[..bytes.len() - rest.len()];
     let is_whole = excess.is_empty() && crc32fast::hash(covered) == u32::from_le_bytes(checksum);
-    if is_whole { Ok(contents) } else { Err(Damaged) }
+    if is_whole { Ok((format, contents)) } else { Err(Damaged) }
 }

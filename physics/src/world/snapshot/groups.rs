@@ -16,7 +16,7 @@ use crate::storage::{Ids, VisitedSet, id_of, slot, version};
 
 pub(super) fn write(world: &World, out: &mut impl Sink) {
     let World { model, graph, islands, sensors, .. } = world;
-    out.put(world.last_sub_step);
+    out.put([world.last_sub_step, world.last_step]);
     let mut destroyed = graph.destroyed.entries.clone();
     destroyed.sort_unstable();
     out.list(&destroyed, |out, &(shape, user_data)| {
@@ -55,8 +55,8 @@ pub(super) fn write(world: &World, out: &mut impl Sink) {
 /// Also enters every body in the indexes. Returns the awake contacts, which cannot be put back
 /// before the discs have their indices in the grid.
 pub(super) fn read(world: &mut World, input: &mut Reader) -> Result<SavedContacts> {
-    let World { model, graph, islands, sensors, last_sub_step, .. } = world;
-    *last_sub_step = input.get()?;
+    let World { model, graph, islands, sensors, last_step, last_sub_step, .. } = world;
+    (*last_sub_step, *last_step) = (input.get()?, input.since(2)?);
     let destroyed = input.list(|input| {
         let [slot, version] = input.get()?;
         Ok((id_of(slot, version), input.get()?))

@@ -1,12 +1,13 @@
 //! A world as bytes, and as a hash. Both come of one walk over its state, so what a snapshot needs
 //! to give the same future is also what the hash covers.
 //!
-//! The walk has two parts. The *description* ([`model`], [`groups`], [`contacts`]) is format 1, which every later
-//! release must read: never change it without a new format number and a reader for the old. The
-//! [`cache`] holds what else this engine remembers, and may change freely.
+//! The walk has two parts. Every later release must read the *description* ([`model`], [`drives`],
+//! [`groups`], [`contacts`]): never change a released one without a new format number and a reader for
+//! the old. The [`cache`] holds what else this engine remembers, and may change freely.
 
 mod cache;
 mod contacts;
+mod drives;
 mod envelope;
 mod groups;
 mod hash;
@@ -76,11 +77,11 @@ impl World {
     }
 
     fn open(bytes: &[u8], host: WorldDef, hooks: Hooks) -> Result<Self> {
-        let contents = envelope::open(bytes).map_err(Error::Snapshot)?;
+        let (format, contents) = envelope::open(bytes).map_err(Error::Snapshot)?;
         if contents.is_empty() {
             return Err(Error::Interrupted);
         }
-        Self::read(&mut Reader::new(contents), host, hooks).map_err(|error| match error {
+        Self::read(&mut Reader::new(contents, format), host, hooks).map_err(|error| match error {
             Error::Snapshot(_) => error,
             _ => invalid(&error.to_string()),
         })

@@ -1,11 +1,12 @@
-//! Format 1 of what users make: the settings, the tables of ids, and a record for each live id.
+//! The description of what users make: the settings, the tables of ids, and a record for each live id.
 //!
 //! What is read is put to the same checks as the definitions that users give.
 
 use slotmap::Key;
 
+use super::drives;
 use super::wire::{Reader, Sink, invalid};
-use crate::error::{Result, check};
+use crate::error::Result;
 use crate::geometry::Geometry;
 use crate::id::{BodyId, ChainId, JointId, ShapeId};
 use crate::math::Transform;
@@ -35,7 +36,7 @@ const SHAPE_FLAGS: [ShapeFlags; 6] = [
 ];
 
 pub(super) fn write(model: &Model, out: &mut impl Sink) {
-    let Model { settings, hooks: _, bodies, shapes, joints, drives, push_rules } = model;
+    let Model { settings, hooks: _, bodies, shapes, joints, drives: _, push_rules } = model;
     write_settings(settings, out);
     write_rules(push_rules, out);
     for table in
@@ -45,7 +46,7 @@ pub(super) fn write(model: &Model, out: &mut impl Sink) {
     }
     for body in bodies.ids.keys() {
         write_body(body, bodies, out);
-        write_motors(body, bodies.motion[body].flags, drives, out);
+        drives::write(body, model, out);
         let ring = shapes.ring(bodies.poses[body].first_shape);
         out.list(ring, |out, shape| write_shape(shape, model, out));
     }
@@ -68,7 +69,7 @@ pub(super) fn read(input: &mut Reader, host: WorldDef, hooks: Hooks) -> Result<M
     let mut shapes_read = VisitedSet::of(&model.shapes.ids);
     for body in model.bodies.ids.clone().keys() {
         read_body(input, body, &mut model)?;
-        read_motors(input, body, &mut model)?;
+        drives::read(input, body, &mut model)?;
         input.list(|input| read_shape(input, body, &mut shapes_read, &mut model))?;
         model.bodies.measure_extents(body, &model.shapes);
     }
@@ -195,48 +196,6 @@ fn read_body(
     let (origin, rotation) = input.get::<(Option<_>, _)>()?;
     frame.transform = Transform { position: origin.unwrap_or(motion.center), rotation };
     bodies.invert_mass(id);
-    Ok(())
-}
-
-#[inline]
-fn write_motors(id: BodyId, flags: BodyFlags, drives: &Drives, out: &mut impl Sink) {
-    out.put(flags.contains(BodyFlags::DRIVEN));
-    if flags.contains(BodyFlags::DRIVEN) {
-        let (motor, heading_control) = (&drives.motors[id], &drives.heading_controls[id]);
-        out.put(heading_control.drive);
-        out.put((motor.target, heading_control.facing));
-        out.put((motor.impulse, motor.spin_impulse));
-    }
-    out.put(flags.contains(BodyFlags::HAS_GROUND_FRICTION));
-    if flags.contains(BodyFlags::HAS_GROUND_FRICTION) {
-        let motor = &drives.frictions[id];
-        out.put([motor.max_force, motor.max_torque]);
-        out.put((motor.impulse, motor.spin_impulse));
-    }
-}
-
-fn read_motors(input: &mut Reader, id: BodyId, model: &mut Model) -> Result<()> {
-    if let Some(drive) = input.get::<Option<Drive>>()? {
-        drive.validate()?;
-        model.set_drive(id, Some(drive));
-        let (motor, heading_control) =
-            (&mut model.drives.motors[id], &mut model.drives.heading_controls[id]);
-        (motor.target, heading_control.facing) = input.get()?;
-        (motor.impulse, motor.spin_impulse) = input.get()?;
-        check::vector_within("target_velocity", motor.target, 2.0 * Settings::MAX_SPEED)?;
-        heading_control
-            .facing
-            .map(|it| crate::geometry::limits::direction("facing", it))
-            .transpose()?;
-    }
-    if let Some([force, torque]) = input.get::<Option<[f32; 2]>>()? {
-        let (friction, impulses) = (GroundFriction::new(force, torque), input.get()?);
-        friction.validate()?;
-        model.set_ground_friction(id, friction);
-        if let Some(motor) = model.drives.frictions.get_mut(id) {
-            (motor.impulse, motor.spin_impulse) = impulses;
-        }
-    }
     Ok(())
 }
 

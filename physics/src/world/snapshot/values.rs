@@ -1,4 +1,4 @@
-//! Format 1 of the plain values: poses, geometry, materials, drives, rules and joints' settings.
+//! The encoding of the plain values: poses, geometry, materials, drives, rules and joints' settings.
 
 use super::wire::{Reader, Sink, Wire, invalid, records};
 use crate::error::Result;
@@ -11,7 +11,7 @@ use crate::model::*;
 records! {
     Transform: position, rotation;
     SurfaceMaterial: friction, restitution, rolling_resistance, tangent_speed, user_material;
-    Drive: max_force, turn_rate, max_torque, move_angle;
+    Avoidance: look_ahead, step_aside;
     PushRule: push, weight, slip;
 
     DistanceJoint: length, enable_spring, hertz, damping_ratio, lower_spring_force,
@@ -59,6 +59,7 @@ macro_rules! variants {
 }
 
 variants! {
+    Side: 0 Left, 1 Right;
     BodyType: 0 Static, 1 Kinematic, 2 Dynamic;
     Push: 0 ByMass, 1 Yield, 2 Shove, 3 Block, 4 PassThrough;
     Geometry: 0 Circle(it), 1 Capsule(it), 2 Segment(it), 3 Polygon(it), 4 HalfPlane(it),
@@ -106,6 +107,20 @@ conversions! {
     HalfPlane: |it| (it.normal(), it.offset()), |(normal, offset)| Self::from_parts(normal, offset);
     ChainSegment: |it| (it.segment().points(), it.ghosts()),
         |([a, b], [before, after])| Self::new(before, a, b, after);
+}
+
+impl Wire for Drive {
+    #[inline]
+    fn write(self, out: &mut impl Sink) {
+        let Self { max_force, turn_rate, max_torque, move_angle, avoidance } = self;
+        out.put((max_force, [turn_rate, max_torque, move_angle]));
+        out.put(avoidance);
+    }
+
+    fn read(input: &mut Reader) -> Result<Self> {
+        let (max_force, [turn_rate, max_torque, move_angle]) = input.get()?;
+        Ok(Self { max_force, turn_rate, max_torque, move_angle, avoidance: input.since(2)? })
+    }
 }
 
 /// The normals and the centroid are kept, as those of a transformed polygon round differently.

@@ -82,18 +82,22 @@ pub(super) fn invalid(reason: &str) -> Error {
 }
 
 /// The bytes that are left to read.
-pub(super) struct Reader<'a>(&'a [u8]);
+pub(super) struct Reader<'a> {
+    bytes: &'a [u8],
+    /// The format in which they were written.
+    format: u32,
+}
 
 impl<'a> Reader<'a> {
-    pub fn new(bytes: &'a [u8]) -> Self {
-        Self(bytes)
+    pub fn new(bytes: &'a [u8], format: u32) -> Self {
+        Self { bytes, format }
     }
 
     pub fn word(&mut self) -> Result<u64> {
         let mut word = 0;
-        for (shift, &byte) in (0..u64::BITS).step_by(7).zip(self.0) {
+        for (shift, &byte) in (0..u64::BITS).step_by(7).zip(self.bytes) {
             word |= u64::from(byte & 0x7f) << shift;
-            self.0 = &self.0[1..];
+            self.bytes = &self.bytes[1..];
             if byte < 0x80 {
                 return Ok(word);
             }
@@ -105,6 +109,11 @@ impl<'a> Reader<'a> {
         T::read(self)
     }
 
+    /// A value that formats before `format` lack.
+    pub fn since<T: Wire + Default>(&mut self, format: u32) -> Result<T> {
+        if self.format >= format { self.get() } else { Ok(T::default()) }
+    }
+
     /// Every item takes a byte at least, so memory grows only with the bytes that have been read.
     pub fn list<T>(&mut self, mut read: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
         (0..self.length()?).map(|_| read(self)).collect()
@@ -112,8 +121,8 @@ impl<'a> Reader<'a> {
 
     pub fn text(&mut self) -> Result<&'a str> {
         let length = self.length()?;
-        let (text, rest) = self.0.split_at(length);
-        self.0 = rest;
+        let (text, rest) = self.bytes.split_at(length);
+        self.bytes = rest;
         str::from_utf8(text).map_err(|_| invalid("a text is not UTF-8"))
     }
 
@@ -131,12 +140,12 @@ impl<'a> Reader<'a> {
     }
 
     pub fn finish(&self) -> Result<()> {
-        if self.0.is_empty() { Ok(()) } else { Err(invalid("bytes are left over")) }
+        if self.bytes.is_empty() { Ok(()) } else { Err(invalid("bytes are left over")) }
     }
 
     fn length(&mut self) -> Result<usize> {
         let length = self.word()?;
-        let fits = length <= self.0.len() as u64;
+        let fits = length <= self.bytes.len() as u64;
         if fits { Ok(length as usize) } else { Err(invalid("a list is longer than the bytes")) }
     }
 }

@@ -1,0 +1,294 @@
+//! Movers go round what they cannot move.
+//!
+//! Each obstacle blocks some of 32 directions, and the mover turns to the first free one. It keeps to
+//! the side that it has chosen, or it would dither in front of a wide obstacle.
+
+use glam::Vec2;
+
+use super::Surroundings;
+use super::agent::Agent;
+use crate::broad_phase::{Candidate, ShapeSet};
+use crate::collide::segment_distance;
+use crate::contact::Context;
+use crate::geometry::CollisionForm;
+use crate::id::{BodyId, ShapeId};
+use crate::math::{Aabb, max, min};
+use crate::model::{BodyFlags, Model, Push, Side, Steering};
+
+/// A bit for each direction, anticlockwise from the mover's course.
+type Directions = u32;
+
+/// The unit vector of each of the [`Directions`], for a course along +x.
+const DIRECTIONS: [Vec2; 32] = {
+    // cos(k π / 16)
+    const COS: [f32; 9] = [
+        1.0,
+        0.980_785_3,
+        0.923_879_5,
+        0.831_469_6,
+        std::f32::consts::FRAC_1_SQRT_2,
+        0.555_570_2,
+        0.382_683_43,
+        0.195_090_32,
+        0.0,
+    ];
+    let (mut all, mut index) = ([Vec2::ZERO; 32], 0);
+    while index < 32 {
+        all[index] = match index {
+            0..8 => Vec2::new(COS[index], COS[8 - index]),
+            _ => Vec2::new(-all[index - 8].y, all[index - 8].x),
+        };
+        index += 1;
+    }
+    all
+};
+
+/// A mover looks as far as it needs to brake, and this many seconds of travel beyond.
+const LEAD_TIME: f32 = 0.5;
+
+/// The farthest that it looks, in its radii.
+const MAX_VIEW: f32 = 20.0;
+
+/// How far it keeps its centre from obstacles, in its radii.
+const CLEARANCE: f32 = 1.2;
+
+/// It keeps to its side until the way has been clear for this many seconds, or it has stalled for as
+/// long.
+const PERSISTENCE: f32 = 0.5;
+
+/// Its greatest turn, in steps of [`DIRECTIONS`]: 124°.
+const MAX_TURN: u32 = 11;
+
+/// The greatest size of a static shape that it goes round, in its radii.
+const MAX_PILLAR: f32 = 16.0;
+
+/// A body counts as standing if it goes at less than this share of the mover's speed.
+const SLOW: f32 = 0.5;
+
+/// A body is an obstacle if it has this many times the mover's mass, or resists with this share of the
+/// mover's strength.
+const MASSIVE: f32 = 10.0;
+const RESISTANCE: f32 = 0.7;
+
+/// A mover's view ahead.
+struct Probe<'a> {
+    agent: &'a Agent,
+    context: Context<'a>,
+    /// The unit vector of its course.
+    forward: Vec2,
+    /// How far it looks along each direction.
+    length: f32,
+    /// Its radius, and the margin that it keeps.
+    clearance: f32,
+}
+
+impl Surroundings<'_> {
+    /// `course`, turned to the nearest free direction if an obstacle blocks it.
+    pub(super) fn go_round(self, agent: &Agent, course: Vec2, steering: &mut Steering) -> Vec2 {
+        let Some(forward) = course.try_normalize() else { return course };
+        let braking = agent.speed * agent.speed / max(2.0 * agent.acceleration, f32::MIN_POSITIVE);
+        let length = min(braking + LEAD_TIME * agent.speed, MAX_VIEW * agent.radius);
+        let mut probe = Probe {
+            agent,
+            context: self.context,
+            forward,
+            length,
+            clearance: CLEARANCE * agent.radius,
+        };
+        // What lies beyond its target is not in its way, and it squeezes into any gap that leads there.
+        if let Some(gap) = probe.gap_to_target() {
+            if gap < (CLEARANCE - 1.0) * agent.radius {
+                steering.side = None;
+                return course;
+            }
+            (probe.length, probe.clearance) = (gap, agent.radius);
+        }
+
+        // In a crowd of movers, to look at each neighbour would cost more than all the rest. A mover
+        // that has stalled looks once a second, as movers too can block it.
+        let looks_at_awake_discs = steering.side.is_some()
+            || agent.target_body.is_some()
+            || self.traffic.may_have_standing_near(agent.position)
+            || length + 2.0 * probe.clearance > 2.0 * self.traffic.spacing
+            || steering.stall_time > 0.0
+                && (steering.stall_time - 0.3).rem_euclid(1.0) < self.elapsed;
+        if !probe.is_blocked(looks_at_awake_discs) {
+            steering.clear_time += self.elapsed;
+            if steering.clear_time > PERSISTENCE {
+                steering.side = None;
+            }
+            return course;
+        }
+        steering.clear_time = 0.0;
+        if steering.side.is_some() && steering.stall_time > PERSISTENCE {
+            steering.side =
+                Some(if steering.side == Some(Side::Left) { Side::Right } else { Side::Left });
+            steering.stall_time = 0.0;
+        }
+        let blocked = probe.blocked_directions() | 1;
+        let [left, right] = [blocked.trailing_ones(), blocked.leading_ones() + 1];
+        let can_turn = |steps: u32| steps <= MAX_TURN;
+        let prefers_left = steering.side.map_or(left < right, |side| side == Side::Left);
+        let (side, direction) = match [can_turn(left), can_turn(right)] {
+            [false, false] => (None, 0),
+            [true, can_go_right] if prefers_left || !can_go_right => (Some(Side::Left), left),
+            _ => (Some(Side::Right), Directions::BITS - right),
+        };
+        steering.side = side;
+        course.rotate(DIRECTIONS[direction as usize])
+    }
+}
+
+impl Probe<'_> {
+    /// How far the mover is from touching its target, if that is within view.
+    fn gap_to_target(&self) -> Option<f32> {
+        let (Context { model, broad_phase }, agent) = (self.context, self.agent);
+        let target = agent.target_body?;
+        let around = Aabb::around(agent.position, self.length + agent.radius);
+        let start = model.bodies.transform(target).local_point(agent.position);
+        let near = broad_phase.shapes_near(ShapeSet::SOLID, around.into());
+        let own = near.filter(|&shape| model.shapes.info[shape].body == target);
+        let gaps = own.map(|it| {
+            model.shapes.geometry[it].closest_point(start).distance(start) - agent.radius
+        });
+        gaps.filter(|&gap| gap < self.length).min_by(f32::total_cmp)
+    }
+
+    /// Whether an obstacle that avoidance should go round lies on the course.
+    fn is_blocked(&self, looks_at_awake_discs: bool) -> bool {
+        let (Context { model, broad_phase }, start) = (self.context, self.agent.position);
+        let path = Aabb::new(start, start + self.length * self.forward).expanded(self.clearance);
+        let blocks = |candidate: Candidate| {
+            self.blocked_by(candidate, 1) != 0 && self.cannot_move(candidate.shape)
+        };
+        // Walls are left to the game's path finding. A pillar is too small for that to notice.
+        let is_pillar = |shape| {
+            let bounds = broad_phase.trees.fat_bounds(shape).aabb;
+            bounds.size().max_element() < MAX_PILLAR * self.agent.radius
+                && broad_phase
+                    .trees
+                    .fixed
+                    .query(bounds.expanded(self.agent.radius))
+                    .all(|other| other == shape || !model.may_touch(self.agent.shape, other))
+        };
+        let set =
+            if looks_at_awake_discs { ShapeSet::MOVING } else { ShapeSet::MOVING - ShapeSet::GRID };
+        broad_phase.query(set, path.into()).any(blocks)
+            || broad_phase
+                .query(ShapeSet::STATIC, path.into())
+                .any(|it| is_pillar(it.shape) && blocks(it))
+    }
+
+    /// The directions that any obstacle blocks, walls included.
+    fn blocked_directions(&self) -> Directions {
+        let around = Aabb::around(self.agent.position, self.length + self.clearance);
+        self.context.broad_phase.query(ShapeSet::SOLID, around.into()).fold(
+            0,
+            |blocked, candidate| {
+                if self.cannot_move(candidate.shape) {
+                    blocked | self.blocked_by(candidate, 32)
+                } else {
+                    blocked
+                }
+            },
+        )
+    }
+
+    /// Those of the first `count` directions in which the mover would come too near a shape. It is
+    /// always free to move away from one.
+    #[inline]
+    fn blocked_by(&self, Candidate { shape, circle }: Candidate, count: usize) -> Directions {
+        let (model, start) = (self.context.model, self.agent.position);
+        let mask = |is_blocked: &dyn Fn(Vec2) -> bool| {
+            let directions = DIRECTIONS[..count].iter().enumerate();
+            directions.fold(0, |mask, (bit, &it)| mask | Directions::from(is_blocked(it)) << bit)
+        };
+        if let Some((center, radius)) = circle {
+            let (offset, reach) = (center - start, self.clearance + radius);
+            let offset = Vec2::new(self.forward.dot(offset), self.forward.perp_dot(offset));
+            return mask(&|direction| {
+                let along = direction.dot(offset);
+                (along > 0.0)
+                    & (offset.distance_squared(min(along, self.length) * direction) < reach * reach)
+            });
+        }
+        let pose = model.bodies.transform(model.shapes.info[shape].body);
+        let (start, forward) = (pose.local_point(start), pose.rotation.inverse() * self.forward);
+        match model.shapes.geometry[shape].form() {
+            CollisionForm::Unbounded(plane) => mask(&|direction| {
+                let step = self.length * forward.rotate(direction);
+                step.dot(plane.normal()) < 0.0
+                    && plane.signed_distance(start + step) < self.clearance
+            }),
+            CollisionForm::Bounded(convex) => {
+                let (away, reach) = (convex.offset(start).normal, self.clearance + convex.radius);
+                mask(&|direction| {
+                    let step = self.length * forward.rotate(direction);
+                    let is_near = |edge| {
+                        segment_distance([start, start + step], convex.edge(edge)).distance_squared
+                            < reach * reach
+                    };
+                    step.dot(away) < 0.0 && (0..convex.vertices.len()).any(is_near)
+                })
+            }
+        }
+    }
+
+    /// Whether a shape would stop the mover, and stay where it is.
+    #[inline]
+    fn cannot_move(&self, shape: ShapeId) -> bool {
+        let (model, agent) = (self.context.model, self.agent);
+        let body = model.shapes.info[shape].body;
+        let motion = &model.bodies.motion[body];
+        let is_slow = motion.velocity.length() < SLOW * agent.speed;
+        let is_leaving = motion.velocity.dot(self.forward) > SLOW * agent.speed;
+        let resists = || {
+            !motion.is(BodyFlags::DYNAMIC) && !is_leaving
+                || is_slow && (resists(agent.body, body, model) || self.shares_enemy_with(body))
+        };
+        Some(body) != agent.target_body && resists() && model.may_touch(agent.shape, shape)
+    }
+
+    /// Whether `other` is nearer to a body that both are attacking. Those that push a body need the
+    /// strength of the ranks behind them, and so do not spread.
+    fn shares_enemy_with(&self, other: BodyId) -> bool {
+        let (model, agent) = (self.context.model, self.agent);
+        let Some(target) = agent.target_body.filter(|&it| model.target_body(other) == Some(it))
+        else {
+            return false;
+        };
+        let motion = &model.bodies.motion[target];
+        let is_cargo = motion.flags & (BodyFlags::DYNAMIC | BodyFlags::DRIVEN)
+            == BodyFlags::DYNAMIC
+            && model.push_rule([agent.body, target]).scales()[1] > 0.0;
+        let distance = |point: Vec2| point.distance_squared(motion.center);
+        !is_cargo && distance(model.bodies.motion[other].center) < distance(agent.position)
+    }
+}
+
+/// Whether the dynamic body `other` would hold its ground against a mover.
+#[inline]
+fn resists(mover: BodyId, other: BodyId, model: &Model) -> bool {
+    let (drives, motion) = (&model.drives, &model.bodies.motion[other]);
+    let rule = model.push_rule([mover, other]);
+    if rule.push != Push::ByMass {
+        return rule.push != Push::Shove;
+    }
+    let gives_way = |it: &Steering| it.wanted != Vec2::ZERO || it.settings.step_aside;
+    let force = if motion.is(BodyFlags::AVOIDS) {
+        Some(&drives.steering[other]).filter(|it| !gives_way(it)).map_or(0.0, |it| it.max_force)
+    } else if motion.is(BodyFlags::DRIVEN) && drives.motors[other].target == Vec2::ZERO {
+        drives.motors[other].max_force
+    } else {
+        0.0
+    };
+    let friction = if motion.is(BodyFlags::HAS_GROUND_FRICTION) {
+        drives.frictions[other].max_force
+    } else {
+        0.0
+    };
+    let is_massive = motion.inverse_mass * MASSIVE
+        <= model.bodies.motion[mover].inverse_mass * rule.weight.recip();
+    is_massive && !motion.is(BodyFlags::AVOIDS)
+        || force + friction >= RESISTANCE * rule.weight * drives.steering[mover].max_force
+}

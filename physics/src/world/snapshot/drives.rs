@@ -1,0 +1,92 @@
+//! A body's drive, avoidance and ground friction.
+
+use super::wire::{Reader, Sink, invalid};
+use crate::error::{Result, check};
+use crate::geometry::limits;
+use crate::id::BodyId;
+use crate::model::{BodyFlags, Drive, GroundFriction, Model, Settings};
+use crate::storage::slot;
+
+#[inline]
+pub(super) fn write(id: BodyId, model: &Model, out: &mut impl Sink) {
+    let (motion, drives) = (&model.bodies.motion[id], &model.drives);
+    out.put(motion.is(BodyFlags::DRIVEN));
+    if motion.is(BodyFlags::DRIVEN) {
+        let (motor, heading_control) = (&drives.motors[id], &drives.heading_controls[id]);
+        out.put(heading_control.drive);
+        out.put((model.wanted_velocity(id), heading_control.facing));
+        out.put((motor.impulse, motor.spin_impulse));
+        out.put(model.target_body(id).map(slot));
+    }
+    if motion.is(BodyFlags::AVOIDS) {
+        let steering = &drives.steering[id];
+        out.put((steering.home, [steering.traffic_speed, steering.patience]));
+    }
+    out.put(motion.is(BodyFlags::HAS_GROUND_FRICTION));
+    if motion.is(BodyFlags::HAS_GROUND_FRICTION) {
+        let motor = &drives.frictions[id];
+        out.put([motor.max_force, motor.max_torque]);
+        out.put((motor.impulse, motor.spin_impulse));
+    }
+}
+
+pub(super) fn read(input: &mut Reader, id: BodyId, model: &mut Model) -> Result<()> {
+    if let Some(drive) = input.get()? {
+        read_drive(input, id, drive, model)?;
+    }
+    if let Some([force, torque]) = input.get::<Option<[f32; 2]>>()? {
+        let (friction, impulses) = (GroundFriction::new(force, torque), input.get()?);
+        friction.validate()?;
+        model.set_ground_friction(id, friction);
+        if let Some(motor) = model.drives.frictions.get_mut(id) {
+            (motor.impulse, motor.spin_impulse) = impulses;
+        }
+    }
+    Ok(())
+}
+
+fn read_drive(input: &mut Reader, id: BodyId, drive: Drive, model: &mut Model) -> Result<()> {
+    drive.validate()?;
+    model.set_drive(id, Some(drive));
+    let (wanted, facing) = input.get::<(_, Option<_>)>()?;
+    check::vector_within("target_velocity", wanted, 2.0 * Settings::MAX_SPEED)?;
+    facing.map(|it| limits::direction("facing", it)).transpose()?;
+    model.set_wanted_velocity(id, wanted);
+    model.drives.heading_controls[id].facing = facing;
+    let motor = &mut model.drives.motors[id];
+    (motor.impulse, motor.spin_impulse) = input.get()?;
+
+    if let Some(slot) = input.since::<Option<u32>>(2)? {
+        let target = model.bodies.ids.at(slot).filter(|&it| it != id);
+        let target = target.ok_or_else(|| invalid("a target is no other body"))?;
+        model.set_target_body(id, Some(target));
+    }
+    if drive.avoidance.is_some() {
+        let steering = &mut model.drives.steering[id];
+        (steering.home, [steering.traffic_speed, steering.patience]) = input.get()?;
+    }
+    Ok(())
+}
+
+/// The part of a body's avoidance that belongs in the [cache](super::cache).
+#[inline]
+pub(super) fn write_cache(id: BodyId, Model { bodies, drives, .. }: &Model, out: &mut impl Sink) {
+    if bodies.motion[id].is(BodyFlags::AVOIDS) {
+        let (steering, motor) = (&drives.steering[id], &drives.motors[id]);
+        out.put([steering.bend, motor.target]);
+        out.put(steering.side);
+        out.put([steering.clear_time, steering.stall_time, steering.jam_time]);
+        out.put([motor.max_force, motor.speed_limit]);
+    }
+}
+
+pub(super) fn read_cache(input: &mut Reader, id: BodyId, model: &mut Model) -> Result<()> {
+    if model.bodies.motion[id].is(BodyFlags::AVOIDS) {
+        let (steering, motor) = (&mut model.drives.steering[id], &mut model.drives.motors[id]);
+        [steering.bend, motor.target] = input.get()?;
+        steering.side = input.get()?;
+        [steering.clear_time, steering.stall_time, steering.jam_time] = input.get()?;
+        [motor.max_force, motor.speed_limit] = input.get()?;
+    }
+    Ok(())
+}
