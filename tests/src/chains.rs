@@ -113,7 +113,7 @@ fn bad_chains_and_edits_to_segments_change_nothing() -> Outcome {
     for (def, name) in [
         (floor(0), "points.len()"),
         (floor(1).looped(true), "points.len()"),
-        (ChainDef::open([[0.0, 0.0], [1.0, 0.0], [1.0, 0.0]]), "points"),
+        (ChainDef::closed([[0.0, 0.0], [1.0, 0.0], [1.0, 0.0]]), "points.len()"),
         (ChainDef::open([[0.0, 0.0], [1.0, 0.0], [2.0, 0.0], [f32::NAN, 0.0]]), "points"),
         (floor(3).materials([material; 2]), "materials.len()"),
         (floor(3).material(material.friction(-1.0)), "friction"),
@@ -146,5 +146,54 @@ fn a_capsule_that_lands_askew_rocks_as_it_does_on_one_box() -> Outcome {
         Ok(world.body(body)?.angle())
     };
     assert_near(course(true)?, course(false)?, 0.01);
+    Ok(())
+}
+
+/// The geometry and friction of each segment of a new chain.
+fn segments_of(def: &ChainDef) -> Result<Vec<(Geometry, f32)>, Error> {
+    let mut world = World::new(&WorldDef::default())?;
+    let chain = add_chain(&mut world, def)?;
+    let shapes = world.chain(chain)?.segments().iter().map(|&id| world.shape(id).unwrap());
+    Ok(shapes.map(|shape| (shape.geometry(), shape.material().friction)).collect())
+}
+
+#[test]
+fn repeated_points_give_the_same_ground_as_a_clean_outline() -> Outcome {
+    let [a, b, c, d] = [[8.0, 0.0], [8.0, 4.0], [0.0, 4.0], [0.0, 0.0]].map(Vec2::from);
+    let errors = [[0.0, 0.0], [-1e-6, 0.0], [1e-6, 0.0], [1e-4, -1e-4], [0.0, 1e-3]];
+    for error in errors.map(Vec2::from) {
+        let clean = segments_of(&ChainDef::closed([a, b, c, d]))?;
+        for points in [
+            vec![a, b, c, d, a + error],
+            vec![a, b, b + error, c, d],
+            vec![a, a + error, b, c, c, c + error, d, d, a + error, a],
+        ] {
+            assert_eq!(segments_of(&ChainDef::closed(points))?, clean);
+        }
+        let open = ChainDef::open([a, a + error, b, c, c + error]).ghosts(a + error, c - error);
+        assert_eq!(segments_of(&open)?, segments_of(&ChainDef::open([a, b, c]))?);
+    }
+    Ok(())
+}
+
+#[test]
+fn materials_may_count_the_repeats_or_not() -> Outcome {
+    let [a, b, c] = [[8.0, 0.0], [8.0, 4.0], [0.0, 4.0]];
+    let with = |def: ChainDef, frictions: &[f32]| {
+        let materials = frictions.iter().map(|&it| SurfaceMaterial::default().friction(it));
+        segments_of(&def.materials(materials.collect::<Vec<_>>()))
+    };
+    let clean = with(ChainDef::closed([a, b, c]), &[1.0, 2.0, 3.0])?;
+    for frictions in [&[1.0, 2.0, 3.0][..], &[1.0, 9.0, 2.0, 3.0], &[1.0, 9.0, 2.0, 3.0, 9.0]] {
+        assert_eq!(with(ChainDef::closed([a, b, b, c, a]), frictions)?, clean);
+    }
+    assert!(with(ChainDef::closed([a, b, b, c, a]), &[1.0, 2.0]).is_err());
+    Ok(())
+}
+
+#[test]
+fn a_finely_divided_chain_keeps_every_point() -> Outcome {
+    let fine = ChainDef::open((0..=100).map(|index| [1e-4 * index as f32, 0.0]));
+    assert_eq!(segments_of(&fine)?.len(), 100);
     Ok(())
 }

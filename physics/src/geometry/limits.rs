@@ -5,7 +5,7 @@ use glam::Vec2;
 use crate::error::{Error, Result, check};
 
 /// The least size. Inertia goes with the fourth power of size, and must not underflow.
-pub(super) const MIN_LENGTH: f32 = 1e-6;
+pub(crate) const MIN_LENGTH: f32 = 1e-6;
 
 /// The greatest size or local coordinate. Inertia must not overflow.
 pub(super) const MAX_LENGTH: f32 = 1e8;

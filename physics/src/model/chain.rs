@@ -6,9 +6,11 @@ use glam::Vec2;
 
 use super::definition::definition;
 use super::{Filter, Levels, ShapeDef, SurfaceMaterial};
+use crate::collide::Tolerance;
 use crate::error::{Error, Result};
-use crate::geometry::ChainSegment;
+use crate::geometry::{ChainSegment, limits};
 use crate::id::{BodyId, ChainId, ShapeId};
+use crate::math::{max, min};
 use crate::storage::{Column, Ids, fieldwise_clone};
 
 definition! {
@@ -18,14 +20,16 @@ definition! {
     /// shapes out, a clockwise one keeps them in, and a floor runs from right to left.
     #[doc(alias = "b2ChainDef", alias = "b2DefaultChainDef")]
     pub struct ChainDef {
-        /// The corners, in the body's frame: at least two, or three for a loop.
+        /// The corners, in the body's frame: at least two, or three for a loop. Points in a row
+        /// that are the same, or within about a millimetre, make one corner.
         points: Vec<Vec2> [no_setter] = Vec::new(),
         /// Whether a last segment leads back to the first point. Off by default.
         looped: bool = false,
         /// The points before the first and after the last, where an open chain meets other ground.
         /// They do not collide. By default the ends are free tips.
         ghosts: Option<[Vec2; 2]> [no_setter] = None,
-        /// One material for the whole chain, or one for each segment.
+        /// One material for the whole chain, or one for each segment. The segment between two
+        /// repeats of a point may be given one or not.
         materials: Vec<SurfaceMaterial> as impl Into<Vec<SurfaceMaterial>> =
             vec![SurfaceMaterial::default()],
         /// Which shapes the chain collides with.
@@ -45,7 +49,7 @@ impl ChainDef {
         Self::default().points(points)
     }
 
-    /// A loop through the points. Do not repeat the first.
+    /// A loop through the points. The last may repeat the first.
     pub fn closed(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Self {
         Self::open(points).looped(true)
     }
@@ -68,20 +72,26 @@ impl ChainDef {
         self.materials([material])
     }
 
-    /// Checks the definition, and turns it into segments.
-    pub(crate) fn to_segments(&self) -> Result<Vec<ChainSegment>> {
-        let (points, least) = (&self.points, 2 + usize::from(self.looped));
-        let count = points.len();
+    /// Checks the definition, and turns it into segments with their materials.
+    pub(crate) fn to_segments(
+        &self,
+        tolerance: Tolerance,
+    ) -> Result<Vec<(ChainSegment, SurfaceMaterial)>> {
+        for (index, &point) in self.points.iter().enumerate() {
+            limits::point("points", point)
+                .map_err(|it| it.located(format_args!("at index {index}")))?;
+        }
+        let weld_distance = self.weld_distance(tolerance);
+        let is_repeat = |a: Vec2, b: Vec2| a.distance(b) <= weld_distance;
+        let corners = self.corners(is_repeat);
+        let (count, least) = (corners.len(), 2 + usize::from(self.looped));
         if count < least {
-            return Err(Error::invalid("points.len()", count, format_args!("at least {least}")));
+            let value = format_args!("{count} without repeats");
+            return Err(Error::invalid("points.len()", value, format_args!("at least {least}")));
         }
-        let segment_count = count - usize::from(!self.looped);
-        if ![1, segment_count].contains(&self.materials.len()) {
-            let allowed = format_args!("1, or {segment_count}: one for each segment");
-            return Err(Error::invalid("materials.len()", self.materials.len(), allowed));
-        }
-        self.materials.iter().try_for_each(SurfaceMaterial::validate)?;
+        let materials = self.segment_materials(&corners)?;
 
+        let points: Vec<_> = corners.iter().map(|corner| corner.point).collect();
         let (first, last) = (points[0], points[count - 1]);
         let line = match (self.looped, self.ghosts) {
             (true, Some(ghosts)) => {
@@ -90,27 +100,85 @@ impl ChainDef {
             (true, None) => [&[last], &points[..], &points[..2]].concat(),
             (false, ghosts) => {
                 let [before, after] = ghosts.unwrap_or([first, last]);
-                [&[before], &points[..], &[after]].concat()
+                let beyond = |end, ghost| if is_repeat(end, ghost) { end } else { ghost };
+                [&[beyond(first, before)], &points[..], &[beyond(last, after)]].concat()
             }
         };
-        let segment = |(index, run): (usize, &[Vec2])| {
+        let segment = |(run, corner): (&[Vec2], &Corner)| {
             ChainSegment::new(run[0], run[1], run[2], run[3]).map_err(|cause| {
-                let value = format_args!("{} then {}, at index {index}", run[1], run[2]);
+                let value = format_args!("{} then {}, at index {}", run[1], run[2], corner.index);
                 Error::invalid("points", value, format_args!("a valid segment there ({cause})"))
             })
         };
-        line.windows(4).enumerate().map(segment).collect()
+        let segments = line.windows(4).zip(&corners).map(segment);
+        segments.zip(materials).map(|(segment, material)| Ok((segment?, material))).collect()
     }
 
-    /// The definition of the segment at `index`.
-    pub(crate) fn shape_def(&self, index: usize) -> ShapeDef {
+    /// The distance within which two points in a row are one corner. A segment that short has a
+    /// normal made of rounding errors, on which shapes would catch. A chain that is finely divided
+    /// throughout keeps its points.
+    fn weld_distance(&self, tolerance: Tolerance) -> f32 {
+        let longest = self.points.windows(2).fold(0.0, |most, it| max(it[0].distance(it[1]), most));
+        max(min(0.25 * tolerance.slop(), 0.01 * longest), limits::MIN_LENGTH)
+    }
+
+    /// The points without their repeats.
+    fn corners(&self, is_repeat: impl Fn(Vec2, Vec2) -> bool) -> Vec<Corner> {
+        let mut corners: Vec<Corner> = Vec::new();
+        for (index, &point) in self.points.iter().enumerate() {
+            match corners.last_mut() {
+                Some(last) if is_repeat(last.point, point) => last.index = index,
+                _ => corners.push(Corner { point, index }),
+            }
+        }
+        while self.looped
+            && matches!(&corners[..], [first, .., last] if is_repeat(first.point, last.point))
+        {
+            corners.pop();
+        }
+        corners
+    }
+
+    /// The material of each segment. Users count the segments with the repeats or without them.
+    fn segment_materials(&self, corners: &[Corner]) -> Result<Vec<SurfaceMaterial>> {
+        let starts = &corners[..corners.len() - usize::from(!self.looped)];
+        let (count, with_repeats) = (starts.len(), self.points.len() - usize::from(!self.looped));
+        // A loop that is closed by a repeat has its last segment before that point.
+        let is_closed_by_repeat = starts[count - 1].index + 1 < self.points.len();
+        let materials = match self.materials[..] {
+            [material] => vec![material; count],
+            ref each if each.len() == count => each.to_vec(),
+            ref each
+                if each.len() == with_repeats
+                    || is_closed_by_repeat && each.len() + 1 == self.points.len() =>
+            {
+                starts.iter().map(|start| each[start.index]).collect()
+            }
+            ref each => {
+                let allowed = format_args!("1, or {count}: one for each segment");
+                return Err(Error::invalid("materials.len()", each.len(), allowed));
+            }
+        };
+        self.materials.iter().try_for_each(SurfaceMaterial::validate)?;
+        Ok(materials)
+    }
+
+    /// The definition of a segment.
+    pub(crate) fn shape_def(&self, material: SurfaceMaterial) -> ShapeDef {
         ShapeDef::default()
-            .material(self.materials[index % self.materials.len()])
+            .material(material)
             .filter(self.filter)
             .levels(self.levels)
             .sensor_events(self.sensor_events)
             .user_data(self.user_data)
     }
+}
+
+/// A point of a chain, with those that repeat it.
+struct Corner {
+    point: Vec2,
+    /// The index of the last repeat among the given points. The next segment starts there.
+    index: usize,
 }
 
 /// A chain's record. Each of its segments is a shape of `body`.

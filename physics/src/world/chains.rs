@@ -35,17 +35,17 @@ impl World {
     /// ```
     ///
     /// # Errors
-    /// The id is stale, there are too few points, two in a row coincide, the materials do not
-    /// match the segments, a loop has ghosts, or a number is out of range.
+    /// The id is stale, there are too few distinct points, the materials do not match the
+    /// segments, a loop has ghosts, or a number is out of range.
     #[doc(alias = "b2CreateChain")]
     pub fn create_chain(&mut self, body: BodyId, def: &ChainDef) -> Result<ChainId> {
-        let Model { bodies, shapes, .. } = &mut self.model;
+        let Model { settings, bodies, shapes, .. } = &mut self.model;
         bodies.check(body)?;
         let first = &mut bodies.poses[body].first_shape;
-        let geometries = def.to_segments()?.into_iter().enumerate();
+        let geometries = def.to_segments(settings.tolerance)?.into_iter();
         let segments: Arc<[_]> = geometries
-            .map(|(index, segment)| {
-                shapes.insert(body, first, &def.shape_def(index), segment.into())
+            .map(|(segment, material)| {
+                shapes.insert(body, first, &def.shape_def(material), segment.into())
             })
             .collect();
         self.attach_shapes(body, &segments);
