@@ -45,7 +45,7 @@ pub fn overlap(a: &Geometry, transform_a: Transform, b: &Geometry, transform_b: 
 
 /// The signed distance from A to B, in A's frame.
 #[derive(Clone, Copy)]
-pub(super) struct SignedDistance {
+pub(crate) struct SignedDistance {
     /// The point of A nearest to B, or a point in both.
     pub point: Vec2,
     /// The direction in which moving B raises the separation fastest.

@@ -47,6 +47,7 @@ pub use contact_points::{Manifold, ManifoldPoint};
 pub use convex_convex::{
     capsules, polygon_and_capsule, polygons, segment_and_capsule, segment_and_polygon,
 };
+pub(crate) use distance::SignedDistance;
 pub use distance::{Distance, distance, overlap};
 pub use half_plane::{
     half_plane_and_capsule, half_plane_and_circle, half_plane_and_polygon, half_plane_and_segment,
@@ -54,6 +55,7 @@ pub use half_plane::{
 pub use polygon_circle::polygon_and_circle;
 pub use segment_circle::{capsule_and_circle, segment_and_circle};
 pub use segment_distance::{SegmentDistance, segment_distance};
+pub(crate) use shape_cast::MIN_APPROACH_SINE;
 pub use shape_cast::cast_shape;
 pub use sweep::Sweep;
 pub use table::{can_collide, manifold};

@@ -13,7 +13,7 @@ const MAX_ITERATIONS: usize = 32;
 
 /// The sine of the shallowest angle of approach that can hit. Below it, the shape counts as sliding
 /// along the surface.
-const MIN_APPROACH_SINE: f32 = 1e-5;
+pub(crate) const MIN_APPROACH_SINE: f32 = 1e-5;
 
 /// Where `moving`, carried from `transform` along `translation`, first touches `target`, for
 /// fractions up to `max_fraction`. The hit is in the world, on the target.

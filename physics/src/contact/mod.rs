@@ -25,7 +25,7 @@ pub(crate) use kind::{
 };
 pub(crate) use manifolds::{Contact, ManifoldCache, Manifolds};
 pub(crate) use placed_pair::PlacedPair;
-pub(crate) use seams::WallHit;
+pub(crate) use seams::{MovingShape, moving_shape, static_sharp_polygon};
 pub(crate) use tracker::{DestroyedShapes, PairTracker};
 
 use crate::id::{BodyId, ShapeId};

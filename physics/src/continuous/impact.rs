@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use crate::broad_phase::BroadPhase;
 use crate::collide::{self, Impact, Sweep};
-use crate::contact::WallHit;
+use crate::contact::moving_shape;
 use crate::geometry::{Circle, Geometry};
 use crate::id::ShapeId;
 use crate::model::{Model, Motion};
@@ -142,14 +142,8 @@ impl FastShape<'_> {
             return is_tangential(target_sweep.end_rotation * link.segment().normal());
         }
         let at = bodies.transform(shapes.info[target].body);
-        let hit = WallHit {
-            wall: target,
-            moving: self.shape,
-            points: &[at.local_point(point)],
-            normal: at.rotation.inverse() * normal,
-            separation: 0.0,
-        };
-        is_tangential(normal) || hit.face_at_seam(self.model, &self.broad_phase.trees).is_some()
+        let moving = moving_shape(self.shape, self.model, &self.broad_phase.trees);
+        is_tangential(normal) || moving.smoothed_normal((target, at), point, normal, 0.0).is_some()
     }
 }
 

@@ -62,6 +62,24 @@ impl ChainSegment {
         self.neighbor_normals
     }
 
+    /// The normal that the chain as a whole has in place of `normal`, which is one of the plain
+    /// segment's. Only a convex vertex has other normals than the face's: those up to the neighbour's.
+    pub(crate) fn smoothed_normal(&self, normal: Vec2) -> Vec2 {
+        let face = self.segment.normal();
+        // `turn` is positive for a rotation from the face's normal toward the end that `normal`
+        // leans to.
+        let end = usize::from(face.perp_dot(normal) > 0.0);
+        let turn = |from: Vec2, to| if end == 1 { from.perp_dot(to) } else { -from.perp_dot(to) };
+        let neighbor = self.neighbor_normals[end];
+        if turn(face, neighbor) <= 0.0 && neighbor != -face {
+            face
+        } else if turn(normal, neighbor) < 0.0 {
+            neighbor
+        } else {
+            normal
+        }
+    }
+
     /// Whether a local point is on the side that does not collide.
     #[inline]
     pub(crate) fn is_behind(&self, point: Vec2) -> bool {

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::Query;
+use super::seams::SeamlessRay;
 use crate::broad_phase::ShapeSet;
 use crate::collide;
 use crate::geometry::{CastControl, CastHit, Geometry};
@@ -56,11 +57,20 @@ impl Query<'_> {
     pub fn ray_hit(&self, shape: ShapeId, origin: Vec2, translation: Vec2) -> Option<RayHit> {
         let (geometry, at) = self.placed(shape);
         let local_translation = at.rotation.inverse() * translation;
-        let CastHit { point, normal, fraction, .. } =
-            geometry.cast_ray(at.local_point(origin), local_translation, 1.0)?;
+        let hit = geometry.cast_ray(at.local_point(origin), local_translation, 1.0)?;
+        Some(self.to_ray_hit(shape, hit))
+    }
+
+    /// Takes a hit from a shape's frame to the world.
+    #[inline]
+    fn to_ray_hit(
+        self,
+        shape: ShapeId,
+        CastHit { point, normal, fraction, .. }: CastHit,
+    ) -> RayHit {
+        let (info, (_, at)) = (&self.model.shapes.info[shape], self.placed(shape));
         let (point, normal) = (at.world_point(point), at.rotation * normal);
-        let info = &self.model.shapes.info[shape];
-        Some(RayHit { shape, body: info.body, user_data: info.user_data, point, normal, fraction })
+        RayHit { shape, body: info.body, user_data: info.user_data, point, normal, fraction }
     }
 
     pub fn cast_ray(
@@ -69,8 +79,9 @@ impl Query<'_> {
         translation: Vec2,
         mut on_hit: impl FnMut(RayHit) -> CastControl,
     ) {
+        let mut ray = SeamlessRay::new(*self, origin, translation);
         self.cast(SweptBounds { origin, translation, half_extent: Vec2::ZERO }, |shape, limit| {
-            let hit = self.ray_hit(shape, origin, translation)?;
+            let hit = self.to_ray_hit(shape, ray.enter(shape)?);
             (hit.fraction <= limit).then(|| (hit.fraction, on_hit(hit)))
         });
     }
@@ -87,8 +98,10 @@ impl Query<'_> {
             SweptBounds { origin: aabb.center(), translation, half_extent: 0.5 * aabb.size() };
         self.cast(swept, |shape, limit| {
             let (target, at) = self.placed(shape);
-            let CastHit { point, normal, fraction, initial_overlap } =
+            let hit =
                 collide::cast_shape(moving, start, translation, target, at, limit, tolerance)?;
+            let CastHit { point, normal, fraction, initial_overlap } =
+                self.smoothed_hit(shape, hit, (moving, start), translation)?;
             let info = &self.model.shapes.info[shape];
             let (body, user_data) = (info.body, info.user_data);
             let hit = ShapeHit { shape, body, user_data, point, normal, fraction, initial_overlap };

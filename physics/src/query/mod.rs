@@ -9,6 +9,7 @@ mod mover;
 mod nearest;
 mod occupancy;
 mod overlap;
+mod seams;
 
 pub use cast::{RayHit, ShapeHit};
 pub use filter::QueryFilter;

@@ -25,6 +25,8 @@ impl World {
     /// equally near, the lesser id.
     ///
     /// A ray ignores a shape that it starts in or on, so a unit can look out from its own centre.
+    /// Static polygons that abut are one wall: no ray slips between them, and one that starts in
+    /// that wall ignores the faces inside it.
     ///
     /// ```
     /// # use physics::*;
@@ -102,7 +104,8 @@ impl World {
     /// `translation`, in no promised order. Its answer decides how far the cast goes on.
     ///
     /// A shape that is touched at the start is hit only by a cast that presses into it, unless the
-    /// [overlap](ShapeHit::initial_overlap) is deeper than a slop. A half-plane cannot be cast.
+    /// [overlap](ShapeHit::initial_overlap) is deeper than a slop. A shape that slides over tiles
+    /// or along a chain does not catch on their seams. A half-plane cannot be cast.
     #[doc(alias = "b2World_CastShape")]
     pub fn cast_shape(
         &self,

@@ -7,3 +7,4 @@ mod contact_data;
 mod forces;
 mod mover;
 mod random_world;
+mod tiles;
