@@ -90,7 +90,7 @@ fn no_shape_escapes_a_thin_pen_at_any_speed_or_spin() -> Outcome {
 }
 
 #[test]
-fn only_a_bullet_hits_a_moving_body() -> Outcome {
+fn only_a_bullet_hits_a_dynamic_body() -> Outcome {
     let targets: [(_, Geometry); 2] = [(true, circle(0.2).into()), (false, block(0.1, 2.0).into())];
     for ((is_locked, geometry), is_bullet) in
         targets.into_iter().flat_map(|it| [(it, true), (it, false)])
@@ -126,12 +126,12 @@ fn a_bullet_meets_a_plate_that_comes_at_it() -> Outcome {
 #[test]
 fn a_low_safety_factor_makes_the_first_overlap_shallow() -> Outcome {
     for (path, factor, depth) in
-        PATHS.into_iter().flat_map(|it| [(it, 0.5, 0.15), (it, 0.1, 0.005)])
+        PATHS.into_iter().flat_map(|it| [(it, 0.5, 0.014), (it, 0.05, 0.0)])
     {
         let mut world = World::new(&weightless().enable_disc_path(path))?;
         add_wall(&mut world, 0)?;
         let body =
-            world.add(&unit([9.45, 0.0]).linear_velocity([12.0, 0.0]), &smooth(), circle(0.5));
+            world.add(&unit([9.479, 0.0]).linear_velocity([2.1, 0.0]), &smooth(), circle(0.5));
         world.body_mut(body)?.set_safety_factor(factor)?;
         assert!(world.body_mut(body)?.set_safety_factor(f32::NAN).is_err());
         world.run(1);

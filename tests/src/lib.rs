@@ -5,6 +5,7 @@
 mod allocation;
 mod avoidance;
 mod bad_input;
+mod burial;
 mod chains;
 mod continuous;
 mod crowds;
@@ -15,8 +16,10 @@ mod edits;
 mod events;
 mod hash;
 mod hooks;
+mod impacts;
 mod interplay;
 mod joints;
+mod landing;
 mod layers;
 mod levels;
 mod limits;

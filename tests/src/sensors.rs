@@ -199,3 +199,66 @@ fn queries_find_a_sensor_only_when_asked_and_without_a_step() -> Outcome {
     }
     Ok(())
 }
+
+fn count_begins(world: &mut World, dt: f32, steps: u32) -> usize {
+    let begins = (0..steps).map(|_| {
+        world.step(dt, 4).unwrap();
+        world.sensor_events().begin().len()
+    });
+    begins.sum()
+}
+
+#[test]
+fn a_fast_sensor_and_a_fast_visitor_meet_only_if_they_are_there_at_once() -> Outcome {
+    let kinematic = BodyDef::new(BodyType::Kinematic);
+    let kinds = [(unit([0.0, 0.0]), true), (unit([0.0, 0.0]), false), (kinematic, true)];
+    for (speed, dt) in [(60.0, DT), (30.0, 0.05), (15.0, 0.05), (350.0, DT)] {
+        for ((def, path), phase) in kinds.iter().flat_map(|it| (0..100).map(move |k| (it, k))) {
+            // One that is 0.7 late passes 0.7 / √2 from the other's centre, which is a miss.
+            for (lag, expected) in [(0.0, 1), (0.7, 0)] {
+                let mut world = World::new(&weightless().enable_disc_path(*path))?;
+                let distance = (3.0 + 0.01 * phase as f32) * speed * dt;
+                let toward_origin = |way: Vec2, distance: f32| {
+                    def.clone().position(-distance * way).linear_velocity(speed * way)
+                };
+                world.add(&toward_origin(Vec2::X, distance), &sensor(), circle(0.2));
+                world.add(&toward_origin(Vec2::Y, distance + lag), &visible(), circle(0.2));
+                assert_eq!(count_begins(&mut world, dt, 8), expected, "{speed} m/s, phase {phase}");
+            }
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_thin_sensor_on_a_large_slow_body_meets_what_it_sweeps_over() -> Outcome {
+    for (path, phase) in PATHS.into_iter().flat_map(|path| (0..30).map(move |it| (path, it))) {
+        let mut world = World::new(&weightless().enable_disc_path(path))?;
+        let knight = world.add(&dynamic([0.0, 0.0]).angular_velocity(10.0), &smooth(), circle(1.0));
+        world.create_shape(
+            knight,
+            &sensor(),
+            Polygon::make_offset_box(1.5, 0.02, [2.5, 0.0], 0.0)?,
+        )?;
+        let place = 3.5 * Rot::from_angle(0.5 + 0.01 * phase as f32).x_axis();
+        world.add(&unit(place), &visible(), circle(0.1));
+        assert_eq!(count_begins(&mut world, DT, 10), 1);
+    }
+    Ok(())
+}
+
+#[test]
+fn sensors_follow_a_visitor_through_its_bounce() -> Outcome {
+    for path in PATHS {
+        // In one step it goes from (−1, 1.1) down to (0, 0.1), and up to (1, 1.1).
+        for (place, expected) in [([0.0, 0.1], 1), ([0.5, 0.6], 1), ([0.0, 1.1], 0)] {
+            let mut world = World::new(&weightless().enable_disc_path(path))?;
+            world.add_ground(&smooth());
+            world.add(&fixed(place), &sensor(), circle(0.1));
+            let ball = unit([-1.0, 1.1]).linear_velocity([120.0, -120.0]);
+            world.add(&ball, &visible().restitution(1.0), circle(0.1));
+            assert_eq!(count_begins(&mut world, DT, 3), expected);
+        }
+    }
+    Ok(())
+}

@@ -64,16 +64,16 @@ impl BroadPhase {
         self.sensors.remove(shape);
     }
 
-    /// Within a step, moves an awake body to the end of a sweep that starts where the step did.
-    pub fn end_sweep(&mut self, body: BodyId, sweep: &Sweep, model: &mut Model) {
+    /// Within a step, moves an awake body to the end of a sweep. `start` is where it began the step.
+    pub fn end_sweep(&mut self, body: BodyId, start: glam::Vec2, sweep: &Sweep, model: &mut Model) {
         let (motion, pose) = (&mut model.bodies.motion[body], &mut model.bodies.poses[body]);
         (motion.center, motion.remainder) = (sweep.end_center, glam::Vec2::ZERO);
         if motion.is(BodyFlags::DISC) {
-            self.discs.grid.move_circle(
-                motion.index as usize,
-                motion.center,
-                sweep.translation().length(),
-            );
+            if motion.is(BodyFlags::SPINS) {
+                pose.transform.rotation = sweep.end_rotation;
+            }
+            let distance = motion.center.distance(start);
+            self.discs.grid.move_circle(motion.index as usize, motion.center, distance);
         } else {
             pose.transform.rotation = sweep.end_rotation;
             pose.transform.position = motion.center - sweep.end_rotation * pose.local_center;

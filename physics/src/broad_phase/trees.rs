@@ -2,7 +2,7 @@
 
 use crate::id::{BodyId, ShapeId};
 use crate::math::{Aabb, min};
-use crate::model::{Model, Shapes};
+use crate::model::{BodyFlags, Model, Shapes};
 use crate::spatial::{AabbTree, Band, BandedAabb, ProxyId, TreePart};
 use crate::storage::{Column, Scratch, Versioned, fieldwise_clone};
 use crate::tasks::Workers;
@@ -29,6 +29,14 @@ struct Leaf {
     proxy: ProxyId,
     /// Whether it is in the `moving` tree.
     moves: bool,
+    /// Its second leaf, if it is also in `kinematic` or `bullets`.
+    subset: Option<(Subset, ProxyId)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Subset {
+    Kinematic,
+    Bullets,
 }
 
 #[derive(Debug, Default)]
@@ -37,6 +45,10 @@ pub(crate) struct ShapeTrees {
     pub fixed: AabbTree<ShapeId>,
     /// The shapes of dynamic and kinematic bodies, awake or not.
     pub moving: AabbTree<ShapeId>,
+    /// The shapes in `moving` of kinematic bodies, and those of bullets. Continuous collision looks
+    /// for them among many others.
+    pub kinematic: AabbTree<ShapeId>,
+    pub bullets: AabbTree<ShapeId>,
     leaves: Versioned<Column<ShapeId, Option<Leaf>>>,
     /// How many shapes have ever been inserted in `fixed`. An [`Isolation`] is valid until it
     /// changes.
@@ -47,7 +59,7 @@ pub(crate) struct ShapeTrees {
     escaped: Scratch<Vec<(ShapeId, BandedAabb)>>,
 }
 
-fieldwise_clone!(ShapeTrees: fixed_insertions, has_bands, fixed, moving, leaves, escaped);
+fieldwise_clone!(ShapeTrees: fixed_insertions, has_bands, fixed, moving, kinematic, bullets, leaves, escaped);
 
 impl ShapeTrees {
     pub fn insert(&mut self, shape: ShapeId, model: &Model) {
@@ -66,13 +78,21 @@ impl ShapeTrees {
         self.fixed_insertions += u64::from(!moves);
         self.leaves.grow_to(shape, None);
         let isolation = Isolation::default();
-        self.leaves[shape] = Some(Leaf { fat, band, margin, isolation, proxy, moves });
+        let flags = model.bodies.motion[body].flags;
+        let is_bullet = flags.contains(BodyFlags::DYNAMIC | BodyFlags::BULLET);
+        let subset = (flags.contains(BodyFlags::KINEMATIC).then_some(Subset::Kinematic))
+            .or(is_bullet.then_some(Subset::Bullets))
+            .map(|subset| (subset, self.subset_mut(subset).insert(fat, shape)));
+        self.leaves[shape] = Some(Leaf { fat, band, margin, isolation, proxy, moves, subset });
     }
 
     /// Takes a shape out of its tree, if it is in one.
     pub fn remove(&mut self, shape: ShapeId) {
         if let Some(leaf) = self.leaf(shape) {
             self.tree_mut(leaf.moves).remove(leaf.proxy);
+            if let Some((subset, proxy)) = leaf.subset {
+                self.subset_mut(subset).remove(proxy);
+            }
             self.leaves[shape] = None;
         }
     }
@@ -101,6 +121,9 @@ impl ShapeTrees {
             let Some(leaf) = self.leaf(shape) else { continue };
             self.leaves[shape] = Some(Leaf { fat, ..leaf });
             self.tree_mut(leaf.moves).update(leaf.proxy, fat);
+            if let Some((subset, proxy)) = leaf.subset {
+                self.subset_mut(subset).update(proxy, fat);
+            }
         }
         for tree in [&mut self.fixed, &mut self.moving] {
             tree.rebuild_all();
@@ -141,6 +164,10 @@ impl ShapeTrees {
             },
         );
         self.move_escaped();
+        for tree in [&mut self.kinematic, &mut self.bullets] {
+            tree.rebuild();
+            tree.clear_moved();
+        }
     }
 
     pub fn follow_body(&mut self, body: BodyId, model: &Model) {
@@ -154,6 +181,11 @@ impl ShapeTrees {
                 (leaf.fat, leaf.band) = (fat, band);
                 self.has_bands |= band.is_some();
                 self.moving.update(leaf.proxy, fat);
+                match leaf.subset {
+                    Some((Subset::Kinematic, proxy)) => self.kinematic.update(proxy, fat),
+                    Some((Subset::Bullets, proxy)) => self.bullets.update(proxy, fat),
+                    None => {}
+                }
             }
         }
     }
@@ -179,17 +211,19 @@ impl ShapeTrees {
             |part, found| {
                 let mut visit = |a, b| found.extend(are_near(a, b).then(|| wanted(a, b)).flatten());
                 moving.moved_pairs_in(part, &mut visit);
-                let is_in_band = |aabb, wall| self.band(wall).is_none_or(|it| it.overlaps(aabb));
-                moving.moved_pairs_across(
-                    part,
-                    fixed,
-                    self.has_bands.then_some(is_in_band),
-                    &mut visit,
-                );
+                self.moved_pairs_with_static(part, &mut visit);
             },
         );
         self.moving.clear_moved();
         self.fixed.clear_moved();
+    }
+
+    /// Visits the pairs of a leaf in a part of `moving` and a static one that may overlap, of which one
+    /// has moved since the last [`Self::take_new_pairs`].
+    pub fn moved_pairs_with_static(&self, part: TreePart, visit: impl FnMut(ShapeId, ShapeId)) {
+        let is_in_band = |aabb, wall| self.band(wall).is_none_or(|it| it.overlaps(aabb));
+        let may_reach = self.has_bands.then_some(is_in_band);
+        self.moving.moved_pairs_across(part, &self.fixed, may_reach, visit);
     }
 
     /// Whether no other static shape is near `wall`. `cache` holds the last answer.
@@ -217,6 +251,13 @@ impl ShapeTrees {
     #[inline]
     fn leaf(&self, shape: ShapeId) -> Option<Leaf> {
         *self.leaves.get(shape)?
+    }
+
+    fn subset_mut(&mut self, subset: Subset) -> &mut AabbTree<ShapeId> {
+        match subset {
+            Subset::Kinematic => &mut self.kinematic,
+            Subset::Bullets => &mut self.bullets,
+        }
     }
 
     fn tree_mut(&mut self, moves: bool) -> &mut AabbTree<ShapeId> {

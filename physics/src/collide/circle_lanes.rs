@@ -11,8 +11,10 @@ use crate::simd::*;
 #[derive(Clone, Copy)]
 pub(crate) struct SurfaceOffsetLanes<S: Simd> {
     pub normal: Vec2x8<S>,
-    /// From the shape's core. It is infinite where a circle passes through a chain segment.
+    /// From the shape's core.
     pub distance: f32x8<S>,
+    /// Whether a circle passes through the shape, as it may through a chain segment.
+    pub passes: mask32x8<S>,
     /// How far the shape's surface lies outside its core.
     pub radius: f32,
     /// Whether the nearest point of the core is a vertex.
@@ -40,6 +42,7 @@ impl<S: Simd> SurfaceOffsetLanes<S> {
                     normal,
                     distance,
                     radius: 0.0,
+                    passes: mask32x8::splat(simd, false),
                     is_at_vertex: mask32x8::splat(simd, false),
                 };
             }
@@ -60,13 +63,13 @@ impl<S: Simd> SurfaceOffsetLanes<S> {
         let is_after = edge.normal.cross(from_end).simd_gt(0.0);
         let is_at_vertex = (is_before | is_after) & height.simd_ge(0.0);
         let at_vertex = Self::along(Vec2x8::select(is_before, from_start, from_end), edge.normal);
-        let mut distance = is_at_vertex.select(at_vertex.distance, height);
-        if let Geometry::ChainSegment(chain_segment) = geometry {
-            let infinity = f32x8::splat(simd, f32::INFINITY);
-            distance = passes_through(chain_segment, centers).select(infinity, distance);
-        }
+        let distance = is_at_vertex.select(at_vertex.distance, height);
+        let passes = match geometry {
+            Geometry::ChainSegment(chain_segment) => passes_through(chain_segment, centers),
+            _ => mask32x8::splat(simd, false),
+        };
         let normal = Vec2x8::select(is_at_vertex, at_vertex.normal, edge.normal);
-        Self { normal, distance, radius: convex.radius, is_at_vertex }
+        Self { normal, distance, passes, radius: convex.radius, is_at_vertex }
     }
 
     /// The offsets from a vertex. One too short to normalise has the direction `fallback`.
@@ -76,7 +79,8 @@ impl<S: Simd> SurfaceOffsetLanes<S> {
         let is_too_short = squared.simd_lt(f32::MIN_POSITIVE);
         let distance = is_too_short.select(f32x8::splat(simd, 0.0), squared.sqrt());
         let normal = Vec2x8::select(is_too_short, fallback, vector * (1.0 / distance));
-        Self { normal, distance, radius: 0.0, is_at_vertex: mask32x8::splat(simd, true) }
+        let [passes, is_at_vertex] = [mask32x8::splat(simd, false), mask32x8::splat(simd, true)];
+        Self { normal, distance, passes, radius: 0.0, is_at_vertex }
     }
 }
 

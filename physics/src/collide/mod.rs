@@ -59,5 +59,6 @@ pub(crate) use shape_cast::MIN_APPROACH_SINE;
 pub use shape_cast::cast_shape;
 pub use sweep::Sweep;
 pub use table::{can_collide, manifold};
+pub(crate) use time_of_impact::time_at_separation;
 pub use time_of_impact::{Impact, time_of_impact};
 pub use tolerance::Tolerance;

@@ -42,7 +42,33 @@ impl Sweep {
     /// The pose a fraction `t` of the way through.
     #[doc(alias = "b2GetSweepTransform")]
     pub fn transform(&self, t: f32) -> Transform {
-        SweepMotion::new(self, Vec2::ZERO).transform(t)
+        let (center, rotation) = self.center_and_rotation(t);
+        Transform { position: center - rotation * self.local_center, rotation }
+    }
+
+    /// The part between two fractions.
+    pub(crate) fn part(&self, fractions: [f32; 2]) -> Self {
+        let [(start_center, start_rotation), (end_center, end_rotation)] =
+            both(fractions, |t| self.center_and_rotation(t));
+        Self { start_center, end_center, start_rotation, end_rotation, ..*self }
+    }
+
+    /// The velocity, per whole sweep, of the body's point that is at `point` at a fraction `t`.
+    pub(crate) fn velocity_at(&self, t: f32, point: Vec2) -> Vec2 {
+        let motion = SweepMotion::new(self, point);
+        motion.velocity - motion.spin * motion.center(t).perp()
+    }
+
+    #[inline]
+    fn center_and_rotation(&self, t: f32) -> (Vec2, Rot) {
+        if t == 1.0 {
+            (self.end_center, self.end_rotation)
+        } else if t == 0.0 {
+            (self.start_center, self.start_rotation)
+        } else {
+            let motion = SweepMotion::new(self, Vec2::ZERO);
+            (motion.center(t), motion.rotation(t))
+        }
     }
 
     /// How far the centre of mass moves.
@@ -88,8 +114,17 @@ impl SweepMotion {
         self.start_center + t * self.velocity
     }
 
+    fn rotation(&self, t: f32) -> Rot {
+        let angle = t * self.spin;
+        if angle == 0.0 {
+            self.start_rotation
+        } else {
+            Rot::from_angle(angle) * self.start_rotation
+        }
+    }
+
     pub fn transform(&self, t: f32) -> Transform {
-        let rotation = Rot::from_angle(t * self.spin) * self.start_rotation;
+        let rotation = self.rotation(t);
         Transform { position: self.center(t) - rotation * self.local_center, rotation }
     }
 }

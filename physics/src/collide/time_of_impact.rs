@@ -55,11 +55,23 @@ pub fn time_of_impact(
     max_fraction: f32,
     tolerance: Tolerance,
 ) -> Impact {
+    let slop = tolerance.slop();
+    let target = max(slop - (a.form().radius() + b.form().radius()), -slop);
+    time_at_separation([(a, sweep_a), (b, sweep_b)], target, max_fraction, tolerance)
+}
+
+/// Like [`time_of_impact`], with touching taken to be a separation from `target` to a quarter of a
+/// slop more.
+pub(crate) fn time_at_separation(
+    [(a, sweep_a), (b, sweep_b)]: [(&Geometry, &Sweep); 2],
+    target: f32,
+    max_fraction: f32,
+    tolerance: Tolerance,
+) -> Impact {
     let origin = sweep_b.start_center;
     let (motion_a, motion_b) =
         (SweepMotion::new(sweep_a, origin), SweepMotion::new(sweep_b, origin));
     let slop = tolerance.slop();
-    let target = max(slop - (a.form().radius() + b.form().radius()), -slop);
 
     let mut time = 0.0;
     for iteration in 0..=MAX_ITERATIONS {

@@ -9,7 +9,7 @@ use super::{
 use crate::broad_phase::BroadPhase;
 use crate::error::Result;
 use crate::id::BodyId;
-use crate::model::{Bodies, BodyFlags, ContactEvent, EventBuffers, Model};
+use crate::model::{Bodies, BodyFlags, ContactEvent, EventBuffers, Model, ShapeFlags};
 use crate::storage::{NONE, Scratch, Slab, fieldwise_clone};
 use crate::tasks::Workers;
 
@@ -104,6 +104,9 @@ impl ContactGraph {
         for_each_kind!(kind in &self.contacts => if kind.may_have_events(context) {
             kind.for_each_touching(context, |it| current.extend(it.has_events.then_some(it.shapes)));
         });
+        let swept = events.swept_contacts.iter();
+        let swept = swept.filter(|it| it.asks_for(ShapeFlags::CONTACT_EVENTS, model));
+        current.extend(swept.map(|it| it.shapes));
         self.touches.sort();
 
         let user_data = self.destroyed.user_data(&model.shapes);

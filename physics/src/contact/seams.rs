@@ -67,8 +67,18 @@ impl<F: Fn(ShapeId) -> bool> MovingShape<'_, F> {
         let tolerance = self.model.settings.tolerance;
         let with = |wall: &_| collide::manifold(wall, poses[0], self.geometry, poses[1], tolerance);
         let geometric = with(&self.model.shapes.geometry[wall]);
-        self.face_under(wall, poses, &geometric, geometric.normal)
-            .map_or(geometric, |face| with(&face.into()))
+        if let Some(face) = self.face_under(wall, poses, &geometric, geometric.normal) {
+            return with(&face.into());
+        }
+        // A tilt too slight for a contact to heed would still deflect a fast bounce.
+        let level = geometric.deepest().and_then(|it| {
+            let smoothed =
+                self.smoothed_normal((wall, poses[0]), it.point, geometric.normal, it.separation);
+            smoothed.filter(|normal| normal.distance(geometric.normal) < 2.0 * MIN_TILT)
+        });
+        let mut manifold = geometric;
+        manifold.normal = level.unwrap_or(geometric.normal);
+        manifold
     }
 
     /// If a cast or a sweep has touched `wall` at a seam between tiles or at a joint of a chain, the
@@ -82,8 +92,8 @@ impl<F: Fn(ShapeId) -> bool> MovingShape<'_, F> {
     ) -> Option<Vec2> {
         let normal = at.rotation.inverse() * normal;
         let smoothed = match &self.model.shapes.geometry[wall] {
-            Geometry::ChainSegment(link) => {
-                Some(link.smoothed_normal(normal)).filter(|&it| it != normal)?
+            Geometry::ChainSegment(chain_segment) => {
+                Some(chain_segment.smoothed_normal(normal)).filter(|&it| it != normal)?
             }
             _ => {
                 let points = [at.local_point(point); 2];

@@ -23,9 +23,10 @@ impl PairTracker {
         &mut self.current
     }
 
-    /// For a caller whose pairs do not come in order.
+    /// For a caller whose pairs do not come in order, or come twice.
     pub fn sort(&mut self) {
         self.current.sort_unstable_by_key(sort_key);
+        self.current.dedup();
         self.reported.sort_unstable_by_key(sort_key);
     }
 

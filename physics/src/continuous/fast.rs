@@ -1,50 +1,197 @@
-//! Lists the fast bodies: those that moved far relative to their size in this step.
+//! Lists the bodies that moved far enough in this step to need a sweep.
+//!
+//! A body is *fast* if it moved by more than its safety factor times half its thickness, and may
+//! have passed through something. A slower one may still have ended the step deep in a shape that was
+//! too far away for a contact when the step began.
 
-use crate::broad_phase::Discs;
-use crate::id::BodyId;
-use crate::model::{Model, SweptPaths};
-use crate::solver::Solver;
+use super::Scene;
+use super::clearance::face_separation;
+use super::paths::{Paths, Travel};
+use crate::broad_phase::{Discs, ShapeSet};
+use crate::contact::{DiscShapes, Manifolds};
+use crate::id::{BodyId, ShapeId};
+use crate::math::{Aabb, max, min};
+use crate::model::{Bodies, BodyFlags, Model};
+use crate::spatial::TreePart;
 use crate::tasks::Workers;
 
-/// Lists the bodies that moved by more than their safety factor times half their thickness.
-pub(super) fn list(
-    workers: &Workers,
-    solver: &Solver,
-    model: &Model,
-    discs: &Discs,
-    swept_paths: &mut SweptPaths,
-) {
-    let bodies = &model.bodies;
+/// How far a body moved in a step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Pace {
+    /// Its contacts were found in time for all that it can have touched.
+    Slow,
+    /// It cannot have passed through a wall, but may have sunk into one.
+    Moderate,
+    Fast,
+}
+
+/// The distance beyond which a body's move is fast.
+#[inline]
+pub(crate) fn fast_distance(body: BodyId, bodies: &Bodies) -> f32 {
+    bodies.info[body].safety_factor * bodies.poses[body].min_extent
+}
+
+/// Whether a move of `distance` is fast, for a body whose inner radius is `extent`.
+#[inline]
+fn is_fast(body: BodyId, distance: f32, extent: f32, bodies: &Bodies) -> bool {
     // The least safety factor of any body is tried first. That rules out most bodies without
     // reading their own factor, which would be a cache miss.
-    let least_factor = bodies.min_safety_factor();
-    let path_if_fast = |body: BodyId, distance: f32, extent: f32| {
-        let is_fast =
-            distance > least_factor * extent && distance > bodies.info[body].safety_factor * extent;
-        is_fast.then(|| (body, solver.sweep(body, bodies)))
-    };
+    distance > bodies.min_safety_factor() * extent
+        && distance > bodies.info[body].safety_factor * extent
+}
 
+/// Lists the fast bodies, each with the length of its path, in any order.
+pub(crate) fn list_fast(
+    workers: &Workers,
+    paths: Paths<'_>,
+    discs: &Discs,
+    found: &mut Vec<(BodyId, f32)>,
+) {
+    let (bodies, grid) = (paths.bodies, &discs.grid);
+    let if_fast = |body, distance, extent| {
+        is_fast(body, distance, extent, bodies).then_some((body, distance))
+    };
+    found.clear();
     // Since the sort, the grid's drift is the greatest translation of a disc. In a walking crowd that
     // is below the threshold, and no disc is looked at.
-    let grid = &discs.grid;
-    if discs.min_radius.is_some_and(|radius| grid.drift() > least_factor * radius) {
-        workers.collect(workers.ranges(grid.len(), 1024), &mut swept_paths.0, |indices, fast| {
-            fast.extend(indices.filter_map(|index| {
-                path_if_fast(
-                    grid.items()[index].body,
-                    solver.disc_translation(index).length(),
-                    grid.radius(index),
-                )
+    if discs.min_radius.is_some_and(|radius| grid.drift() > bodies.min_safety_factor() * radius) {
+        workers.collect(workers.ranges(grid.len(), 1024), found, |indices, found| {
+            found.extend(indices.filter_map(|index| {
+                let distance = paths.solver.disc_translation(index).length();
+                if_fast(grid.items()[index].body, distance, grid.radius(index))
             }));
         });
     }
     let parts = bodies.awake.chunks(workers.part_len(bodies.awake.len(), 512));
-    workers.collect(parts, &mut swept_paths.0, |part, fast| {
-        fast.extend(part.iter().filter_map(|&body| {
-            let ((translation, turn), pose) = (solver.travel(body, bodies), &bodies.poses[body]);
-            let arc = if turn.cos > 0.0 { turn.sin.abs() } else { 2.0 };
-            path_if_fast(body, translation.length() + arc * pose.max_extent, pose.min_extent)
+    workers.collect(parts, found, |part, found| {
+        found.extend(part.iter().filter_map(|&body| {
+            let pose = &bodies.poses[body];
+            if_fast(body, paths.solved_travel(body).distance(pose.max_extent), pose.min_extent)
         }));
     });
-    swept_paths.0.sort_unstable_by_key(|entry| entry.0);
+
+    if !paths.changed.is_empty() {
+        found.retain(|it| paths.changed.binary_search_by_key(&it.0, |entry| entry.0).is_err());
+        found.extend(paths.changed.chunk_by(|a, b| a.0 == b.0).filter_map(|legs| {
+            let (body, pose) = (legs[0].0, &bodies.poses[legs[0].0]);
+            if_fast(body, paths.length(body, pose.max_extent), pose.min_extent)
+        }));
+    }
+}
+
+impl Scene<'_> {
+    /// Lists the discs that may have hit a static or kinematic shape by their own motion.
+    pub fn list_discs(&self, workers: &Workers, contacts: &DiscShapes, found: &mut Vec<BodyId>) {
+        let (Self { model, paths, .. }, discs) = (self, &self.broad_phase.discs);
+        let (grid, least_factor) = (&discs.grid, model.bodies.min_safety_factor());
+        let (reach, tolerance) = (model.settings.speculative_distance(), model.settings.tolerance);
+        if !self.has_walls() {
+            return;
+        }
+
+        // The search for contacts has noted the shapes that each disc could reach at a usual speed.
+        if grid.drift() > 2.0 * reach {
+            contacts.for_each_near_miss(|wall, index| {
+                if paths.solver.disc_translation(index).length_squared() > 4.0 * reach * reach {
+                    let at = model.bodies.transform(model.shapes.info[wall].body);
+                    let center = at.local_point(grid.center(index));
+                    let distance =
+                        model.shapes.geometry[wall].closest_point(center).distance(center);
+                    if distance < grid.radius(index) - (reach - tolerance.slop()) {
+                        found.push(grid.items()[index].body);
+                    }
+                }
+            });
+        }
+
+        // The discs that went farther than that, or are fast, look for themselves.
+        let usual = contacts.near_miss_margin() + 2.0 * reach;
+        let threshold = |radius: f32| min(least_factor * radius, usual);
+        if discs.min_radius.is_none_or(|radius| grid.drift() <= threshold(radius)) {
+            return;
+        }
+        let least = discs.min_radius.map_or(usual, threshold);
+        workers.collect(workers.ranges(grid.len(), 1024), found, |indices, found| {
+            paths.solver.for_each_disc_beyond(least, indices, self.params, |index, translation| {
+                let (end, radius) = (grid.center(index), grid.radius(index));
+                let path = Aabb::new(end - translation, end).expanded(radius);
+                if translation.length() > threshold(radius) && self.is_near_wall(path) {
+                    found.push(grid.items()[index].body);
+                }
+            });
+        });
+    }
+
+    /// How fast an awake body that is not a disc went, given its index in the list of those.
+    #[inline]
+    pub fn pace(&self, body: BodyId, index: usize) -> Pace {
+        let (bodies, reach) = (&self.model.bodies, self.model.settings.speculative_distance());
+        let ((translation, turn), pose) =
+            (self.paths.solver.awake_travel(index), &bodies.poses[body]);
+        let distance = Travel::new(translation, turn).distance(pose.max_extent);
+        if is_fast(body, distance, pose.min_extent, bodies) {
+            Pace::Fast
+        } else if distance > 2.0 * reach {
+            Pace::Moderate
+        } else {
+            Pace::Slow
+        }
+    }
+
+    /// [`Self::pace`] for any body, or `None` for a disc or one that is not awake.
+    #[inline]
+    pub fn pace_of(&self, body: BodyId) -> Option<Pace> {
+        let motion = &self.model.bodies.motion[body];
+        (motion.flags & (BodyFlags::AWAKE | BodyFlags::DISC) == BodyFlags::AWAKE)
+            .then(|| self.pace(body, motion.index as usize))
+    }
+
+    /// Lists the bodies of [moderate](Pace::Moderate) pace that may have ended the step deep in a static
+    /// shape. Such a pair either has a contact with no points yet, or has left its padded bounds.
+    pub fn list_landing(&self, workers: &Workers, contacts: &Manifolds, found: &mut Vec<BodyId>) {
+        let if_landing = |pair: [ShapeId; 2]| {
+            let body = self.model.shapes.info[pair[0]].body;
+            (self.pace_of(body) == Some(Pace::Moderate) && self.may_end_deep(pair)).then_some(body)
+        };
+        found.extend(contacts.near_misses().filter_map(if_landing));
+        workers.collect(TreePart::all(workers.part_count()), found, |part, found| {
+            let trees = &self.broad_phase.trees;
+            trees.moved_pairs_with_static(part, |shape, wall| {
+                found.extend(if_landing([shape, wall]))
+            });
+        });
+    }
+
+    /// False if a shape certainly ends no deeper in a wall than a contact may leave it.
+    fn may_end_deep(&self, pair: [ShapeId; 2]) -> bool {
+        let Model { settings, bodies, shapes, .. } = self.model;
+        let [pose, at] = pair.map(|shape| bodies.transform(shapes.info[shape].body));
+        let [moving, wall] = pair.map(|shape| shapes.geometry[shape].form());
+        let depth = settings.speculative_distance() - settings.tolerance.slop();
+        face_separation(moving, at.local_transform(pose), wall) < -depth
+    }
+
+    /// Lists the dynamic bodies, asleep or not, that a kinematic body may have moved into. Returns the
+    /// farthest that a point of a kinematic body moved.
+    pub fn list_struck(&self, found: &mut Vec<BodyId>) -> f32 {
+        let Self { model, broad_phase, paths, .. } = *self;
+        let (bodies, shapes) = (&model.bodies, &model.shapes);
+        let mut farthest = 0.0;
+        if broad_phase.trees.kinematic.is_empty() {
+            return farthest;
+        }
+        for &body in bodies.awake.iter().filter(|&&it| bodies.motion[it].is(BodyFlags::KINEMATIC)) {
+            let distance = paths.solved_travel(body).distance(bodies.poses[body].max_extent);
+            for shape in shapes.solids(bodies.poses[body].first_shape) {
+                farthest = max(distance, farthest);
+                if distance > 2.0 * model.settings.tolerance.slop() {
+                    let path = paths.bounds(body, &shapes.geometry[shape]);
+                    let near = broad_phase.shapes_near(ShapeSet::MOVING, path.into());
+                    let near = near.map(|other| shapes.info[other].body);
+                    found.extend(near.filter(|&it| bodies.motion[it].is(BodyFlags::DYNAMIC)));
+                }
+            }
+        }
+        farthest
+    }
 }

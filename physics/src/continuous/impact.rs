@@ -1,13 +1,18 @@
-//! Finds the time of impact of a fast shape with another shape.
+//! Finds the first shape that a body hits on a leg of its path.
 
 use glam::Vec2;
 
-use crate::broad_phase::BroadPhase;
-use crate::collide::{self, Impact, Sweep};
+use super::Scene;
+use super::clearance::{Clearance, RelativeMotion};
+use super::fast::fast_distance;
+use super::paths::Leg;
+use crate::broad_phase::ShapeSet;
+use crate::collide::{self, Impact, SignedDistance, Sweep};
 use crate::contact::moving_shape;
-use crate::geometry::{Circle, Geometry};
-use crate::id::ShapeId;
-use crate::model::{Model, Motion};
+use crate::geometry::{Circle, CollisionForm, Geometry};
+use crate::id::{BodyId, ShapeId};
+use crate::math::{Aabb, Transform, max, min};
+use crate::model::{BodyFlags, Model};
 
 /// The radius of a [core circle](core), as a share of its shape's inner radius.
 pub(super) const CORE_SHARE: f32 = 0.25;
@@ -19,141 +24,209 @@ pub(super) fn core(geometry: &Geometry) -> Option<Circle> {
     Circle::new(centroid, CORE_SHARE * geometry.extent(centroid).min).ok()
 }
 
-/// The first impact of a body's sweep.
+/// The first impact on a leg.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct EarliestHit {
-    fraction: f32,
-    /// The fast shape and the target. They break ties, so that the trees' layout has no effect.
-    shapes: [ShapeId; 2],
-    /// The translation of the target's point of impact in the rest of the step.
-    target_translation: Vec2,
+pub(super) struct Hit {
+    /// As a fraction of the step. A bounce may be found just after the step's end.
+    pub time: f32,
+    /// The moving shape and the target. They break ties, so that the trees' layout has no effect.
+    pub shapes: [ShapeId; 2],
+    /// Where they meet, in the target's frame.
+    pub local_point: Vec2,
+    /// Whether the target is static or kinematic and is hit by the shape itself, not by its core. The
+    /// body can then respond at once. Any other hit stops it, for the next step's contact to resolve.
+    pub is_resolvable: bool,
 }
 
-impl EarliestHit {
-    /// The sweep up to this moment. The body then moves with its target for the rest of the step, or
-    /// the target would pass through it.
-    pub fn cut(&self, sweep: &Sweep, motion: &Motion) -> Sweep {
-        Sweep {
-            end_center: sweep.start_center
-                + motion.unlocked(self.fraction * sweep.translation() + self.target_translation),
-            end_rotation: sweep.transform(self.fraction).rotation,
-            ..*sweep
+/// What the sweeps of a leg have found so far.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct SweepResult {
+    pub hit: Option<Hit>,
+    /// Some shape began so deep in another that no sweep could tell where to stop it.
+    pub started_overlapped: bool,
+    /// A fast shape that began in touch with a wall has sunk into it.
+    pub has_sunk: bool,
+}
+
+impl Scene<'_> {
+    /// Sweeps a body's solid shapes along a leg.
+    pub fn sweep_leg(&self, body: BodyId, leg: &Leg) -> SweepResult {
+        let Self { model: Model { bodies, shapes, .. }, broad_phase, .. } = *self;
+        let (pose, sweep, mut result) = (&bodies.poses[body], &leg.sweep, SweepResult::default());
+        let reach = Aabb::new(sweep.start_center, sweep.end_center).expanded(pose.max_extent);
+        let is_compound = shapes.solids(pose.first_shape).nth(1).is_some();
+        for shape in shapes.solids(pose.first_shape) {
+            let path = if is_compound { sweep.bounds(&shapes.geometry[shape]) } else { reach };
+            let mut sweep_against = |target| self.sweep_shape(shape, leg, target, &mut result);
+            self.walls_near(path).for_each(&mut sweep_against);
+            if let Some(fast_targets) = self.bullet_targets {
+                let near = broad_phase.shapes_near(ShapeSet::MOVING, path.into());
+                let is_target = |&target: &ShapeId| {
+                    let flags = bodies.motion[shapes.info[target].body].flags;
+                    flags & (BodyFlags::DYNAMIC | BodyFlags::BULLET) == BodyFlags::DYNAMIC
+                };
+                near.chain(fast_targets.query(path)).filter(is_target).for_each(sweep_against);
+            }
+        }
+        result
+    }
+
+    fn sweep_shape(&self, shape: ShapeId, leg: &Leg, target: ShapeId, result: &mut SweepResult) {
+        let Model { bodies, shapes, .. } = self.model;
+        let mut sweep_pair = |legs: [Leg; 2]| {
+            Pair { scene: self, shapes: [shape, target], legs: &legs }.sweep(result);
+        };
+        let other = shapes.info[target].body;
+        if bodies.motion[other].is(BodyFlags::AWAKE) {
+            self.paths.legs(other).filter_map(|it| leg.overlap(&it)).for_each(sweep_pair);
+        } else {
+            sweep_pair([*leg, Leg { sweep: Sweep::stationary(bodies.transform(other)), ..*leg }]);
         }
     }
 }
 
-/// What a body's sweeps have found so far.
-#[derive(Debug, Default)]
-pub(super) struct SweepResult {
-    pub hit: Option<EarliestHit>,
-    /// Some shape began so deep in another that no sweep could tell where to stop it.
-    started_overlapped: bool,
+/// A moving shape and its target, with their motions over the same span of time.
+struct Pair<'a> {
+    scene: &'a Scene<'a>,
+    shapes: [ShapeId; 2],
+    legs: &'a [Leg; 2],
 }
 
-impl SweepResult {
-    pub fn needs_guard(&self) -> bool {
-        self.started_overlapped || self.hit.is_some_and(|hit| hit.target_translation != Vec2::ZERO)
-    }
+/// Where a sweep touches the target. The normal points away from it.
+#[derive(Clone, Copy)]
+struct Touch {
+    fraction: f32,
+    point: Vec2,
+    normal: Vec2,
 }
 
-/// A solid shape of a fast body.
-pub(super) struct FastShape<'a> {
-    pub shape: ShapeId,
-    pub sweep: &'a Sweep,
-    pub model: &'a Model,
-    pub broad_phase: &'a BroadPhase,
-}
-
-impl FastShape<'_> {
-    /// Sweeps against `target`, and keeps the earlier of its hit and the one in `result`.
-    pub fn sweep_against(
-        &self,
-        target: ShapeId,
-        target_sweep: impl FnOnce() -> Sweep,
-        result: &mut SweepResult,
-    ) {
-        let Self { shape, sweep, model, .. } = *self;
-        if !model.can_collide(shape, target) {
+impl Pair<'_> {
+    /// Keeps the earlier of this pair's hit and the one in `result`.
+    fn sweep(&self, result: &mut SweepResult) {
+        let (model, [shape, target]) = (self.scene.model, self.shapes);
+        let Model { settings, bodies, shapes, .. } = model;
+        let (body, [geometry, wall]) = (shapes.info[shape].body, self.geometries());
+        let (pose, reach) = (&bodies.poses[body], settings.speculative_distance());
+        let motion = RelativeMotion::new(&self.legs[0].sweep, &self.legs[1].sweep);
+        if motion.center_stays_beyond(wall.form(), pose.max_extent + reach) {
             return;
         }
-        let (target_sweep, geometry) = (target_sweep(), &model.shapes.geometry);
-        let sweep_of = |moving: &Geometry| {
-            collide::time_of_impact(
-                &geometry[target],
-                &target_sweep,
-                moving,
-                sweep,
-                1.0,
-                model.settings.tolerance,
-            )
-        };
+        let CollisionForm::Bounded(convex) = geometry.form() else { return };
+        let core_reach = pose.max_extent - convex.radius;
+        let Clearance { separation, approach } = motion.clearance(convex, core_reach, wall.form());
+        if separation > reach {
+            return;
+        }
+        let slow = fast_distance(body, bodies) * self.legs[0].duration();
+        let is_fast = motion.distance(core_reach) > slow;
+        let harmless_depth = if is_fast { settings.tolerance.slop() } else { reach };
+        let is_shallow = separation > -min(harmless_depth, 0.5 * pose.min_extent);
+        if is_shallow && approach <= slow || !model.can_collide(shape, target) {
+            return;
+        }
 
-        let (fraction, point, normal) = match sweep_of(&geometry[shape]) {
-            Impact::Separated => return,
-            Impact::Hit { fraction, point, normal }
-                if fraction > 0.0
-                    && !self.is_grazing(target, &target_sweep, fraction, point, normal) =>
-            {
-                (fraction, point, normal)
-            }
-            // A shape that already touches must be free to slide and to leave.
-            _ => match core(&geometry[shape]).map(|core| sweep_of(&core.into())) {
-                None | Some(Impact::Separated) => return,
-                Some(Impact::Hit { fraction, point, normal }) if fraction > 0.0 => {
-                    (fraction, point, normal)
+        let is_wall = !bodies.motion[shapes.info[target].body].is(BodyFlags::DYNAMIC);
+        if is_fast || is_wall && self.separation(1.0) < -reach {
+            match self.first_touch(is_wall && is_fast, pose.min_extent) {
+                Err(Impact::Separated) => return,
+                Ok(touch) if self.is_impact(touch, slow, is_wall) => {
+                    return self.keep(touch, 0.0, is_wall, result);
                 }
-                Some(_) => return result.started_overlapped = true,
-            },
-        };
+                Ok(_) => {}
+                Err(_) => result.has_sunk |= is_wall && is_fast && separation < -reach,
+            }
+        }
 
-        let shapes = [shape, target];
-        if result.hit.is_none_or(|hit| (fraction, shapes) < (hit.fraction, hit.shapes))
-            && model.passes_pre_solve([target, shape], point, normal, 0.0)
-        {
-            result.hit = Some(EarliestHit {
-                fraction,
-                shapes,
-                target_translation: remaining_translation(&target_sweep, fraction, point),
-            });
+        // A shape that already touches must be free to slide and to leave, but not to pass through.
+        if separation > -0.5 * pose.min_extent {
+            return;
+        }
+        let Some(core) = core(geometry) else { return };
+        let ([moving, fixed], tolerance) = (self.legs.map(|leg| leg.sweep), settings.tolerance);
+        match collide::time_of_impact(wall, &fixed, &core.into(), &moving, 1.0, tolerance) {
+            Impact::Separated => {}
+            Impact::Hit { fraction, point, normal } if fraction > 0.0 && is_fast => {
+                let depth = core.radius() / CORE_SHARE - core.radius();
+                self.keep(Touch { fraction, point, normal }, -depth, false, result);
+            }
+            _ => result.started_overlapped |= is_fast || is_wall,
         }
     }
 
-    /// Whether a hit is only that of a body sliding onto the next piece of the ground. Stopping at
-    /// each such hit would make it stutter.
-    fn is_grazing(
+    fn geometries(&self) -> [&Geometry; 2] {
+        self.shapes.map(|shape| &self.scene.model.shapes.geometry[shape])
+    }
+
+    fn poses(&self, fraction: f32) -> [Transform; 2] {
+        self.legs.map(|leg| leg.sweep.transform(fraction))
+    }
+
+    fn separation(&self, fraction: f32) -> f32 {
+        let ([moving, wall], [pose, at]) = (self.geometries(), self.poses(fraction));
+        SignedDistance::between(wall.form(), moving.form(), at.local_transform(pose)).separation
+    }
+
+    /// Where shapes that start apart first touch.
+    ///
+    /// A contact holds a body for a whole step before it bounces it. So if `looks_ahead`, a pair that
+    /// bounces is followed past the step's end, in case it ends near enough to have a contact.
+    fn first_touch(&self, looks_ahead: bool, inner_radius: f32) -> Result<Touch, Impact> {
+        let ([moving, wall], [leg, target]) = (self.geometries(), self.legs);
+        let looks_ahead = looks_ahead && leg.times[1] == 1.0 && self.bounces();
+        let limit = if looks_ahead { 1.0 + 1.0 / max(leg.duration(), 0.05) } else { 1.0 };
+        let tolerance = self.scene.model.settings.tolerance;
+        // The shapes must really meet, so that a near miss is a miss. Only one that is thinner than a
+        // slop stops short, as its middle could otherwise be past the wall.
+        let separation = max(-0.25 * tolerance.slop(), tolerance.slop() - inner_radius);
+        let pair = [(wall, &target.sweep), (moving, &leg.sweep)];
+        match collide::time_at_separation(pair, separation, limit, tolerance) {
+            Impact::Hit { fraction, point, normal } if fraction > 0.0 => {
+                Ok(Touch { fraction, point, normal })
+            }
+            other => Err(other),
+        }
+    }
+
+    fn bounces(&self) -> bool {
+        let Model { hooks, shapes, .. } = self.scene.model;
+        let [a, b] = self.shapes.map(|shape| &shapes.info[shape].material);
+        hooks.mix(a, b, 0.0).restitution > 0.0
+    }
+
+    /// False if the next step's contact can handle a touch, as when a body slides onto the next piece
+    /// of the ground. `slow` is the greatest move on this leg that is not fast.
+    fn is_impact(
         &self,
-        target: ShapeId,
-        target_sweep: &Sweep,
-        fraction: f32,
-        point: Vec2,
-        normal: Vec2,
+        Touch { fraction, point, normal }: Touch,
+        slow: f32,
+        is_wall: bool,
     ) -> bool {
-        let Model { settings, bodies, shapes, .. } = self.model;
-        let approach = remaining_translation(target_sweep, fraction, point)
-            - remaining_translation(self.sweep, fraction, point);
-        // A fast body may still approach this surface slowly, and a contact can handle that.
-        let body = shapes.info[self.shape].body;
-        let slow = bodies.info[body].safety_factor * bodies.poses[body].min_extent;
-        let is_tangential = |normal: Vec2| {
-            let depth = normal.dot(approach).abs();
-            depth < 2.0 * settings.tolerance.slop() || depth < (1.0 - fraction) * slow
-        };
-        if let Geometry::ChainSegment(link) = &shapes.geometry[target] {
-            return is_tangential(target_sweep.end_rotation * link.segment().normal());
+        let (Scene { model, broad_phase, .. }, [shape, target]) = (self.scene, self.shapes);
+        let [own, other] = self.legs.map(|leg| leg.sweep.velocity_at(fraction, point));
+        let at = (target, self.legs[1].sweep.transform(fraction));
+        let moving = moving_shape(shape, model, &broad_phase.trees);
+        let normal = moving.smoothed_normal(at, point, normal, 0.0).unwrap_or(normal);
+        let approach = normal.dot(other - own);
+        let (depth, tolerance) = ((1.0 - fraction) * approach, model.settings.tolerance);
+        let reach = tolerance.speculative_distance();
+        if approach <= slow {
+            return is_wall && depth > reach;
         }
-        let at = bodies.transform(shapes.info[target].body);
-        let moving = moving_shape(self.shape, self.model, &self.broad_phase.trees);
-        is_tangential(normal) || moving.smoothed_normal((target, at), point, normal, 0.0).is_some()
+        depth > 2.0 * tolerance.slop()
+            || is_wall && depth > -(reach + tolerance.slop()) && self.bounces()
     }
-}
 
-/// How far a point of a body moves in the rest of its sweep. `point` is where it is at `fraction`.
-fn remaining_translation(sweep: &Sweep, fraction: f32, point: Vec2) -> Vec2 {
-    let translation = (1.0 - fraction) * sweep.translation();
-    if sweep.start_rotation == sweep.end_rotation {
-        return translation;
+    /// Makes a touch the hit in `result`, if it is earlier and the pre-solve hook allows it.
+    fn keep(&self, touch: Touch, separation: f32, is_resolvable: bool, result: &mut SweepResult) {
+        let (Touch { fraction, point, normal }, shapes) = (touch, self.shapes);
+        let time = self.legs[0].time(fraction);
+        if result.hit.is_some_and(|hit| (hit.time, hit.shapes) <= (time, shapes)) {
+            return;
+        }
+        let poses = self.poses(fraction);
+        if self.scene.model.passes_pre_solve_at(shapes, || poses, point, -normal, separation) {
+            let local_point = poses[1].local_point(point);
+            result.hit = Some(Hit { time, shapes, local_point, is_resolvable });
+        }
     }
-    let arm = point - (sweep.end_center - translation);
-    let turn = sweep.end_rotation * sweep.transform(fraction).rotation.inverse();
-    translation + (turn * arm - arm)
 }

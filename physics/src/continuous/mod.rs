@@ -1,175 +1,362 @@
-//! Continuous collision, after Erin Catto's scheme in Box2D.
+//! Continuous collision. Sweeping bodies after the solver, and their cores, are Erin Catto's ideas.
 //!
-//! A body that moved far relative to its size is swept along its path, and put back where it first
-//! hit. It keeps its velocity, and the next step's contact stops it. Fast bodies are swept against
-//! static ones. Bullets are swept next, against everything but bullets. No body is swept against
-//! one of its own group, so the order within a group has no effect.
+//! A dynamic body that may have passed through a *wall*, which here is any static or kinematic shape,
+//! or sunk into one, is swept along its path. It bounces or slides where it first hit, and goes on for
+//! the rest of the step. Bullets are swept next, against the other dynamic bodies too. No body is swept
+//! against one of its own group, so the order within a group has no effect.
 
+mod advance;
+mod burial;
+mod clearance;
 mod fast;
 mod guard;
 mod impact;
+mod paths;
+mod response;
 
-use crate::broad_phase::{BroadPhase, ShapeSet};
-use crate::collide::Sweep;
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use glam::Vec2;
+
+pub(crate) use fast::{fast_distance, list_fast};
+pub(crate) use paths::{Leg, Paths, Travel};
+pub(crate) use response::Velocity;
+
+use crate::broad_phase::BroadPhase;
 use crate::contact::ContactGraph;
 use crate::id::{BodyId, ShapeId};
-use crate::math::Aabb;
-use crate::model::{BodyFlags, Model, Motion, SweptPaths};
-use crate::solver::Solver;
+use crate::math::{Aabb, Transform};
+use crate::model::{BodyFlags, EventBuffers, Model, Motion};
+use crate::solver::{Solver, StepParams};
 use crate::spatial::AabbTree;
 use crate::tasks::Workers;
-use impact::{FastShape, SweepResult};
+use advance::Advance;
+use burial::{Burial, Escape};
+use fast::Pace;
+use impact::SweepResult;
 
 /// Working memory. Nothing in it outlives a step.
 #[derive(Debug, Default)]
 pub(crate) struct Continuous {
-    pub swept_paths: SweptPaths,
+    /// For [`Paths::changed`].
+    pub changed: Vec<(BodyId, Leg)>,
+    /// The moves that have to wait for the end of the step, as they wake bodies.
+    pub relocations: Vec<Relocation>,
+    /// The bodies to sweep, besides the awake ones that are fast and not discs.
+    listed: Vec<BodyId>,
+    /// The farthest that a point of a kinematic body moved.
+    kinematic_travel: f32,
+    fast: Vec<(BodyId, f32)>,
+    bullet_targets: AabbTree<ShapeId>,
+    results: Vec<(BodyId, SweepResult)>,
+    advance: Advance,
+    /// The legs that have yet to join `changed`.
+    new_legs: Vec<(BodyId, Leg)>,
     /// The bodies that [`guard`] must check: those pressed into a wall, and those whose sweep
     /// started overlapped or was carried along by its target.
-    guarded: Vec<(BodyId, Sweep)>,
+    guarded: Vec<BodyId>,
+    burial: Burial,
     walls: Vec<ShapeId>,
-    fast_targets: AabbTree<ShapeId>,
-    /// What the sweeps found, each with its index in `swept_paths`.
-    results: Vec<(usize, SweepResult)>,
+}
+
+/// A new state for a body that was struck in its sleep, or buried.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Relocation {
+    pub body: BodyId,
+    pub pose: Transform,
+    pub velocity: Velocity,
+}
+
+/// The step that has just been solved.
+#[derive(Clone, Copy)]
+pub(crate) struct Solved<'a> {
+    pub workers: &'a Workers,
+    pub params: &'a StepParams,
+    pub solver: &'a Solver,
+}
+
+/// What sweeps read.
+#[derive(Clone, Copy)]
+struct Scene<'a> {
+    model: &'a Model,
+    broad_phase: &'a BroadPhase,
+    params: &'a StepParams,
+    paths: Paths<'a>,
+    kinematic_travel: f32,
+    /// While bullets are swept, the paths of the fast shapes that they can hit. A slow one is found
+    /// where it ended.
+    bullet_targets: Option<&'a AabbTree<ShapeId>>,
+}
+
+impl<'a> Scene<'a> {
+    fn new(
+        Solved { params, solver, .. }: Solved<'a>,
+        (model, broad_phase): (&'a Model, &'a BroadPhase),
+        changed: &'a [(BodyId, Leg)],
+        kinematic_travel: f32,
+    ) -> Self {
+        let paths = Paths { solver, bodies: &model.bodies, changed };
+        Self { model, broad_phase, params, paths, kinematic_travel, bullet_targets: None }
+    }
+
+    fn has_walls(&self) -> bool {
+        !(self.broad_phase.trees.fixed.is_empty() && self.broad_phase.trees.kinematic.is_empty())
+    }
+
+    /// The static and kinematic shapes that may have been near `region` at some time in the step.
+    #[inline]
+    fn walls_near(&self, region: Aabb) -> impl Iterator<Item = ShapeId> + 'a {
+        let trees = &self.broad_phase.trees;
+        let fixed = trees.fixed.query(region);
+        let fixed =
+            fixed.filter(move |&it| trees.band(it).is_none_or(|band| band.overlaps(region)));
+        fixed.chain(trees.kinematic.query(region.expanded(self.kinematic_travel)))
+    }
+
+    #[inline]
+    fn is_near_wall(&self, region: Aabb) -> bool {
+        self.walls_near(region).next().is_some()
+    }
+
+    /// Sweeps those in a range of the awake bodies, discs apart, that need it. Returns whether any has
+    /// a moderate pace: [`Self::list_landing`] finds which of those are near static shapes.
+    fn sweep_awake_bodies(
+        &self,
+        indices: Range<usize>,
+        results: &mut Vec<(BodyId, SweepResult)>,
+    ) -> bool {
+        let (bodies, kinematic) = (&self.model.bodies, &self.broad_phase.trees.kinematic);
+        let mut has_moderate = false;
+        for (index, &body) in indices.clone().zip(&bodies.awake[indices]) {
+            let path = || {
+                let (end, (translation, _)) =
+                    (bodies.motion[body].center, self.paths.solver.awake_travel(index));
+                Aabb::new(end - translation, end).expanded(bodies.poses[body].max_extent)
+            };
+            let needs_sweep = match self.pace(body, index) {
+                Pace::Slow => false,
+                _ if self.bullet_targets.is_some() => true,
+                Pace::Moderate => {
+                    has_moderate = true;
+                    !kinematic.is_empty() && kinematic.query(path()).next().is_some()
+                }
+                Pace::Fast => self.is_near_wall(path()),
+            };
+            if needs_sweep {
+                self.sweep_body(body, results);
+            }
+        }
+        has_moderate
+    }
+
+    /// The leg that the solver gave a body.
+    fn solved_leg(&self, body: BodyId) -> Leg {
+        Leg::whole_step(self.paths.solver.sweep(body, &self.model.bodies))
+    }
+
+    /// Sweeps a body if it is of the group in turn, and adds it to `results` if that found anything.
+    #[inline]
+    fn sweep_body(&self, body: BodyId, results: &mut Vec<(BodyId, SweepResult)>) {
+        let motion = &self.model.bodies.motion[body];
+        // A body without mass is not swept, as no contact could then stop it.
+        if motion.inverse_mass == 0.0
+            || motion.is(BodyFlags::INVALID)
+            || is_bullet(motion) != self.bullet_targets.is_some()
+        {
+            return;
+        }
+        let result = self.sweep_leg(body, &self.solved_leg(body));
+        if result.hit.is_some() || result.started_overlapped || result.has_sunk {
+            results.push((body, result));
+        }
+    }
 }
 
 impl Continuous {
-    /// Corrects the poses that the solver has just written.
+    /// Corrects the poses and velocities that the solver has just written.
     pub fn run(
         &mut self,
-        workers: &Workers,
-        solver: &Solver,
+        solved: Solved<'_>,
         model: &mut Model,
         graph: &mut ContactGraph,
+        events: &mut EventBuffers,
     ) {
-        self.swept_paths.0.clear();
+        self.changed.clear();
         if !model.settings.enable_continuous {
             return;
         }
-        graph
-            .for_each_pressed(model, |it| self.guarded.push((it, solver.sweep(it, &model.bodies))));
-        let broad_phase = &mut graph.broad_phase;
-        fast::list(workers, solver, model, &broad_phase.discs, &mut self.swept_paths);
+        graph.for_each_pressed(model, |body| self.guarded.push(body));
+        let scene = Scene::new(solved, (model, &graph.broad_phase), &[], 0.0);
+        self.listed.clear();
+        self.kinematic_travel = scene.list_struck(&mut self.listed);
+        let scene = Scene { kinematic_travel: self.kinematic_travel, ..scene };
+        scene.list_discs(solved.workers, &graph.contacts.disc_shapes, &mut self.listed);
 
-        self.stop_fast_bodies(workers, None, solver, model, broad_phase);
-        if self.swept_paths.iter().any(|(body, _)| is_bullet(&model.bodies.motion[body])) {
-            let mut fast_targets = std::mem::take(&mut self.fast_targets);
-            self.index_fast_targets(&mut fast_targets, model);
-            self.stop_fast_bodies(workers, Some(&fast_targets), solver, model, broad_phase);
-            self.fast_targets = fast_targets;
+        if scene.has_walls() {
+            self.sweep_group(solved, false, model, graph, events);
         }
+        if !graph.broad_phase.trees.bullets.is_empty() {
+            self.index_bullet_targets(solved, model, &graph.broad_phase);
+            self.sweep_group(solved, true, model, graph, events);
+        }
+        self.guard(solved, model, &mut graph.broad_phase, events);
+        events.report_swept_hits(model);
+    }
 
-        self.guarded.sort_unstable_by_key(|entry| entry.0);
-        self.guarded.dedup_by_key(|entry| entry.0);
-        for (body, sweep) in self.guarded.drain(..) {
-            let (end_center, end_rotation) =
-                (model.bodies.motion[body].center, model.bodies.rotation(body));
-            let sweep = Sweep { end_center, end_rotation, ..sweep };
-            if let Some(kept) =
-                guard::keep_out_of_walls(body, sweep, model, broad_phase, &mut self.walls)
-            {
-                broad_phase.end_sweep(body, &kept, model);
-                self.swept_paths.amend(body, kept);
+    /// Sweeps the bullets, or the other bodies.
+    fn sweep_group(
+        &mut self,
+        solved: Solved<'_>,
+        is_for_bullets: bool,
+        model: &mut Model,
+        ContactGraph { broad_phase, contacts, .. }: &mut ContactGraph,
+        events: &mut EventBuffers,
+    ) {
+        let (workers, bullet_targets) =
+            (solved.workers, is_for_bullets.then_some(&self.bullet_targets));
+        let scene = Scene::new(solved, (model, broad_phase), &self.changed, self.kinematic_travel);
+        let (scene, bodies) = (Scene { bullet_targets, ..scene }, &model.bodies);
+        let (parts, has_moderate) =
+            (workers.ranges(bodies.awake.len(), 128), AtomicBool::new(false));
+        workers.collect(parts, &mut self.results, |indices, results| {
+            if scene.sweep_awake_bodies(indices, results) {
+                has_moderate.store(true, Ordering::Relaxed);
+            }
+        });
+        if has_moderate.into_inner() && !is_for_bullets {
+            scene.list_landing(workers, &contacts.manifolds, &mut self.listed);
+        }
+        self.listed.retain(|&body| scene.pace_of(body) != Some(Pace::Fast));
+        self.listed.sort_unstable();
+        self.listed.dedup();
+        let parts = self.listed.chunks(workers.part_len(self.listed.len(), 32));
+        workers.collect(parts, &mut self.results, |part, results| {
+            part.iter().for_each(|&body| scene.sweep_body(body, results));
+        });
+
+        self.results.sort_unstable_by_key(|entry| entry.0);
+        self.results.dedup_by_key(|entry| entry.0);
+        for (body, result) in self.results.drain(..) {
+            let is_awake = model.bodies.motion[body].is_awake_to_user();
+            if result.hit.is_none() && !(is_awake && result.has_sunk) {
+                self.guarded.extend(is_awake.then_some(body));
+                continue;
+            }
+            let scene =
+                Scene::new(solved, (model, broad_phase), &self.changed, self.kinematic_travel);
+            self.advance.run(
+                &Scene { bullet_targets, ..scene },
+                body,
+                scene.solved_leg(body),
+                result,
+            );
+            let Advance { legs, impacts, velocity, needs_guard, .. } = &self.advance;
+            let Some(&Leg { sweep, .. }) = legs.last() else { continue };
+            if is_awake {
+                self.guarded.extend(needs_guard.then_some(body));
+                self.new_legs.extend(legs.iter().map(|&leg| (body, leg)));
+                events.swept_contacts.extend(impacts);
+                broad_phase.end_sweep(body, legs[0].sweep.start_center, &sweep, model);
+                model.bodies.motion[body].rest_time = 0.0;
+                model.bodies.motion[body].velocity = velocity.linear;
+                model.bodies.poses[body].angular_velocity = velocity.angular;
+            } else {
+                // What the sleeper touched already is in its island, and has had its events.
+                let is_awake =
+                    |&it| model.bodies.motion[model.shapes.info[it].body].is_awake_to_user();
+                events
+                    .swept_contacts
+                    .extend(impacts.iter().filter(|it| it.shapes.iter().any(is_awake)));
+                let kept =
+                    guard::keep_out_of_walls(body, sweep, model, broad_phase, &mut self.walls);
+                let pose = kept.unwrap_or(sweep).transform(1.0);
+                self.relocations.push(Relocation { body, pose, velocity: *velocity });
+            }
+        }
+        self.merge_new_legs();
+    }
+
+    /// Indexes the paths of the fast dynamic shapes that are not bullets, and lists the bullets on them.
+    fn index_bullet_targets(
+        &mut self,
+        solved: Solved<'_>,
+        model: &Model,
+        broad_phase: &BroadPhase,
+    ) {
+        let Model { bodies, shapes, .. } = model;
+        let paths = Paths { solver: solved.solver, bodies, changed: &self.changed };
+        list_fast(solved.workers, paths, &broad_phase.discs, &mut self.fast);
+        self.bullet_targets.clone_from(&AabbTree::default());
+        for &(body, _) in &self.fast {
+            if !bodies.motion[body].is(BodyFlags::KINEMATIC | BodyFlags::BULLET) {
+                for shape in shapes.solids(bodies.poses[body].first_shape) {
+                    let path = paths.bounds(body, &shapes.geometry[shape]);
+                    self.bullet_targets.insert(path, shape);
+                    let bullets = broad_phase.trees.bullets.query(path);
+                    self.listed.extend(bullets.map(|bullet| shapes.info[bullet].body));
+                }
             }
         }
     }
 
-    /// Sweeps the bullets if there are `fast_targets`, and the other fast bodies if not.
-    fn stop_fast_bodies(
+    /// Frees the bodies that are buried, and keeps the others from being pushed through a static shape.
+    fn guard(
         &mut self,
-        workers: &Workers,
-        fast_targets: Option<&AabbTree<ShapeId>>,
-        solver: &Solver,
+        solved: Solved<'_>,
         model: &mut Model,
         broad_phase: &mut BroadPhase,
+        events: &mut EventBuffers,
     ) {
-        let swept_paths = &self.swept_paths;
-        workers.collect(
-            workers.ranges(swept_paths.0.len(), 32),
-            &mut self.results,
-            |indices, results| {
-                let swept = indices.map(|index| {
-                    (
-                        index,
-                        sweep_body(swept_paths, index, fast_targets, solver, model, broad_phase),
-                    )
-                });
-                results.extend(swept.filter(|(_, it)| it.hit.is_some() || it.needs_guard()));
-            },
-        );
-        for (index, result) in self.results.drain(..) {
-            let (body, sweep) = self.swept_paths.0[index];
-            if result.needs_guard() {
-                self.guarded.push((body, sweep));
+        self.guarded.sort_unstable();
+        self.guarded.dedup();
+        for body in self.guarded.drain(..) {
+            let index = self.changed.partition_point(|entry| entry.0 <= body).checked_sub(1);
+            let changed = index.filter(|&index| self.changed[index].0 == body);
+            let mut sweep = match changed {
+                Some(index) => self.changed[index].1.sweep,
+                None => solved.solver.sweep(body, &model.bodies),
+            };
+            let velocity = Velocity::default();
+            match self.burial.escape(body, &sweep, model, &broad_phase.trees) {
+                Escape::NotNeeded => {
+                    match guard::keep_out_of_walls(body, sweep, model, broad_phase, &mut self.walls)
+                    {
+                        Some(kept) => sweep = kept,
+                        None => continue,
+                    }
+                }
+                Escape::To(pose) => {
+                    self.relocations.push(Relocation { body, pose, velocity });
+                    continue;
+                }
+                Escape::Impossible => {
+                    (sweep.end_center, sweep.end_rotation) =
+                        (sweep.start_center, sweep.start_rotation);
+                    model.bodies.motion[body].velocity = Vec2::ZERO;
+                    model.bodies.poses[body].angular_velocity = 0.0;
+                    events.report_buried(body, model);
+                }
             }
-            if let Some(hit) = result.hit {
-                let cut = hit.cut(&sweep, &model.bodies.motion[body]);
-                broad_phase.end_sweep(body, &cut, model);
-                self.swept_paths.0[index].1 = cut;
+            let paths =
+                Paths { solver: solved.solver, bodies: &model.bodies, changed: &self.changed };
+            let start = paths.legs(body).next().map_or(sweep, |first| first.sweep).start_center;
+            broad_phase.end_sweep(body, start, &sweep, model);
+            match changed {
+                Some(index) => self.changed[index].1.sweep = sweep,
+                None => self.new_legs.push((body, Leg::whole_step(sweep))),
             }
         }
+        self.merge_new_legs();
     }
 
-    /// The paths of the fast shapes that bullets can hit. A slow one is found where it ended.
-    fn index_fast_targets(
-        &self,
-        tree: &mut AabbTree<ShapeId>,
-        Model { bodies, shapes, .. }: &Model,
-    ) {
-        tree.clone_from(&AabbTree::default());
-        for (body, sweep) in self.swept_paths.iter().filter(|it| !is_bullet(&bodies.motion[it.0])) {
-            for shape in shapes.solids(bodies.poses[body].first_shape) {
-                tree.insert(sweep.bounds(&shapes.geometry[shape]), shape);
-            }
+    fn merge_new_legs(&mut self) {
+        if !self.new_legs.is_empty() {
+            self.changed.append(&mut self.new_legs);
+            // Times are never negative, so their bits are in order.
+            self.changed.sort_unstable_by_key(|(body, leg)| (*body, leg.times.map(f32::to_bits)));
         }
     }
-}
-
-/// What the body at `index` in `swept_paths` hits. Only bullets are swept if there are
-/// `fast_targets`, and only other bodies if not.
-fn sweep_body(
-    swept_paths: &SweptPaths,
-    index: usize,
-    fast_targets: Option<&AabbTree<ShapeId>>,
-    solver: &Solver,
-    model: &Model,
-    broad_phase: &BroadPhase,
-) -> SweepResult {
-    let ((body, sweep), mut result) = (&swept_paths.0[index], SweepResult::default());
-    let Model { bodies, shapes, .. } = model;
-    let motion = &bodies.motion[*body];
-    // A body without mass is not swept, as no contact could then stop it.
-    if motion.inverse_mass == 0.0 || is_bullet(motion) != fast_targets.is_some() {
-        return result;
-    }
-    // Most fast bodies are nowhere near a wall.
-    let pose = &bodies.poses[*body];
-    let reach = Aabb::new(sweep.start_center, sweep.end_center).expanded(pose.max_extent);
-    if fast_targets.is_none()
-        && broad_phase.shapes_near(ShapeSet::STATIC, reach.into()).next().is_none()
-    {
-        return result;
-    }
-    for shape in shapes.solids(pose.first_shape) {
-        let (fast_shape, path) =
-            (FastShape { shape, sweep, model, broad_phase }, sweep.bounds(&shapes.geometry[shape]));
-        for wall in broad_phase.shapes_near(ShapeSet::STATIC, path.into()) {
-            let at = bodies.transform(shapes.info[wall].body);
-            fast_shape.sweep_against(wall, || Sweep::stationary(at), &mut result);
-        }
-        let Some(fast_targets) = fast_targets else { continue };
-        for target in
-            broad_phase.shapes_near(ShapeSet::MOVING, path.into()).chain(fast_targets.query(path))
-        {
-            let other = shapes.info[target].body;
-            if !is_bullet(&bodies.motion[other]) {
-                let target_sweep =
-                    || swept_paths.get(other).unwrap_or_else(|| solver.sweep(other, bodies));
-                fast_shape.sweep_against(target, target_sweep, &mut result);
-            }
-        }
-    }
-    result
 }
 
 fn is_bullet(motion: &Motion) -> bool {

@@ -64,12 +64,12 @@ definition! {
         awake: bool = true,
         /// Whether the body takes part in the world, as it does by default.
         enabled: bool = true,
-        /// Sweeps a fast dynamic body against moving bodies too, apart from other bullets. It keeps
+        /// Sweeps a dynamic body against other dynamic bodies too, apart from other bullets. It keeps
         /// the body off the disc path.
         bullet: bool = false,
         /// The body is swept in a step that moves it by more than this fraction of half its
-        /// thickness: from 0 to 1, by default 0.5. Less gives shallower first overlaps, at the cost
-        /// of more sweeps. More than 0.5 may let it through a thin wall.
+        /// thickness: from 0 to 1, by default 0.5. A slower body is swept only if it ends a step
+        /// more than 2 cm deep in a wall. More than 0.5 may let it through a thin wall.
         safety_factor: f32 = Self::SAFETY_FACTOR,
         /// Lifts the limit of an eighth of a turn per step. Meant for wheels.
         allow_fast_rotation: bool = false,

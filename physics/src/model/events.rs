@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{JointEvent, SensorEvent, Shapes};
+use super::{JointEvent, SensorEvent, Shapes, SweptContact};
 use crate::id::{BodyId, ShapeId};
 use crate::math::Transform;
 use crate::storage::fieldwise_clone;
@@ -53,7 +53,7 @@ pub struct HitEvent {
     pub user_data_a: u64,
     /// The second shape's user data.
     pub user_data_b: u64,
-    /// Where they met, at the start of the step.
+    /// Where they met.
     pub point: Vec2,
     /// The unit normal, from the first shape to the second.
     pub normal: Vec2,
@@ -129,6 +129,9 @@ pub enum StopCause {
     OutOfBounds,
     /// The forces on it were too great for the solver's `f32`. It is still enabled.
     Overflow,
+    /// Static shapes have been built over it, and there is no open place to move it to. It is still
+    /// enabled: destroy it, move it, or remove what holds it.
+    Buried,
 }
 
 /// The contact events of the last step, with those caused by the edits before it.
@@ -165,11 +168,14 @@ pub(crate) struct EventBuffers {
     pub joints: Vec<JointEvent>,
     pub fell_asleep: Vec<BodyId>,
     pub stopped: Vec<StoppedBody>,
+    pub swept_contacts: Vec<SweptContact>,
+    /// The shapes of each of those, both ways round and in order.
+    pub swept_pairs: Vec<[ShapeId; 2]>,
 }
 
 fieldwise_clone!(
     EventBuffers: contact_begin, contact_end, hits, sensor_begin, sensor_end, joints, fell_asleep,
-    stopped
+    stopped, swept_contacts, swept_pairs
 );
 
 impl EventBuffers {
@@ -182,5 +188,7 @@ impl EventBuffers {
         self.joints.clear();
         self.fell_asleep.clear();
         self.stopped.clear();
+        self.swept_contacts.clear();
+        self.swept_pairs.clear();
     }
 }

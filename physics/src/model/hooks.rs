@@ -87,8 +87,8 @@ impl Hooks {
     }
 
     /// Decides whether an awake contact acts in this step, as a one-way platform needs. It is asked
-    /// if either shape has [`pre_solve`](super::ShapeDef::pre_solve) set, also before continuous
-    /// collision stops a body. Shapes whose contact is declined do not count as touching.
+    /// if either shape has [`pre_solve`](super::ShapeDef::pre_solve) set, also about a hit
+    /// that continuous collision finds. Shapes whose contact is declined do not count as touching.
     #[must_use]
     #[doc(alias = "b2World_SetPreSolveCallback")]
     pub fn pre_solve(mut self, acts: impl Fn(&PreSolve) -> bool + Send + Sync + 'static) -> Self {
@@ -171,20 +171,34 @@ impl Model {
     /// Whether a contact may act. `normal` points from the first shape given to the second.
     pub fn passes_pre_solve(
         &self,
+        shapes: [ShapeId; 2],
+        point: Vec2,
+        normal: Vec2,
+        separation: f32,
+    ) -> bool {
+        let poses = || shapes.map(|shape| self.bodies.transform(self.shapes.info[shape].body));
+        self.passes_pre_solve_at(shapes, poses, point, normal, separation)
+    }
+
+    /// Like [`Self::passes_pre_solve`], for bodies that meet at `poses` within a step.
+    pub fn passes_pre_solve_at(
+        &self,
         [a, b]: [ShapeId; 2],
+        poses: impl FnOnce() -> [Transform; 2],
         point: Vec2,
         normal: Vec2,
         separation: f32,
     ) -> bool {
         let Some(acts) = &self.hooks.pre_solve else { return true };
-        !self.either_has(ShapeFlags::PRE_SOLVE, [a, b])
-            || acts(&PreSolve {
-                shape_a: self.hook_shape(a.min(b)),
-                shape_b: self.hook_shape(a.max(b)),
-                point,
-                normal: if a < b { normal } else { -normal },
-                separation,
-            })
+        if !self.either_has(ShapeFlags::PRE_SOLVE, [a, b]) {
+            return true;
+        }
+        let [at_a, at_b] = poses();
+        let [first, second] = [(a, at_a), (b, at_b)]
+            .map(|(id, transform)| HookShape { transform, ..self.hook_shape(id) });
+        let (shape_a, shape_b, normal) =
+            if a < b { (first, second, normal) } else { (second, first, -normal) };
+        acts(&PreSolve { shape_a, shape_b, point, normal, separation })
     }
 
     fn either_has(&self, flag: ShapeFlags, pair: [ShapeId; 2]) -> bool {

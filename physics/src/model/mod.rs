@@ -18,7 +18,7 @@ mod sensor_events;
 mod shape;
 mod shape_def;
 mod steering;
-mod swept_paths;
+mod swept_contact;
 mod world_def;
 
 pub(crate) use body::{Bodies, BodyFlags, BodyInfo, Motion, PoseData};
@@ -50,7 +50,7 @@ pub(crate) use shape::{Shape, ShapeFlags, Shapes, checked_mass};
 pub use shape_def::ShapeDef;
 pub use steering::Avoidance;
 pub(crate) use steering::{SPEED_MARGIN, Side, Steering};
-pub(crate) use swept_paths::SweptPaths;
+pub(crate) use swept_contact::SweptContact;
 pub(crate) use world_def::Settings;
 pub use world_def::{ContactTuning, WorldDef};
 

@@ -17,8 +17,9 @@ definition! {
         gravity: Vec2 as impl Into<Vec2> = Vec2::new(0.0, -10.0),
         /// Whether bodies at rest fall asleep and cost nothing. On by default.
         enable_sleep: bool = true,
-        /// Whether fast bodies are swept, so that they cannot pass through static ones or miss a
-        /// sensor, and crushed ones are kept from being pushed through a wall. On by default.
+        /// Whether fast bodies are swept, so that they cannot pass through static or kinematic
+        /// ones, sink into them or miss a sensor; crushed ones are kept from being pushed through a
+        /// wall; and buried ones are freed. On by default.
         enable_continuous: bool = true,
         /// Whether dynamic bodies of one centred circle take the fast path for discs. On by
         /// default; turn it off only to compare.

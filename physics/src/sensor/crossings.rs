@@ -1,58 +1,173 @@
-//! Finds the overlaps that a fast body began within a step, and may have left again by its end.
+//! Finds the overlaps that a fast sensor or visitor began within a step, and left again by its end.
 
 use super::search::sees;
-use crate::broad_phase::{BroadPhase, ShapeSet};
-use crate::collide::{self, Impact, Sweep};
-use crate::id::ShapeId;
-use crate::model::{Model, ShapeFlags, SweptPaths};
+use crate::broad_phase::Discs;
+use crate::collide::{self, Impact};
+use crate::continuous::{Leg, Paths, Travel, fast_distance, list_fast};
+use crate::id::{BodyId, ShapeId};
+use crate::math::{Aabb, max, min};
+use crate::model::{BodyFlags, Model, ShapeFlags};
+use crate::spatial::AabbTree;
+use crate::tasks::Workers;
 
-/// Lists the sensors and visitors that met, in order, where either was fast.
-pub(super) fn find(
-    swept_paths: &SweptPaths,
-    model: &Model,
-    broad_phase: &BroadPhase,
-    crossings: &mut Vec<[ShapeId; 2]>,
-) {
-    crossings.clear();
-    let Model { bodies, shapes, .. } = model;
-    let has_crossed =
-        |pair: &[ShapeId; 2]| sees(pair[0], pair[1], model) && met(*pair, swept_paths, model);
-    for (body, sweep) in swept_paths.iter() {
-        for shape in shapes.ring(bodies.poses[body].first_shape) {
-            let info = &shapes.info[shape];
-            if !info.flags.contains(ShapeFlags::SENSOR_EVENTS) {
-                continue;
-            }
-            let path = sweep.bounds(&shapes.geometry[shape]);
-            if info.is_sensor() {
-                let pairs = broad_phase
-                    .shapes_near(ShapeSet::SOLID, path.into())
-                    .map(|visitor| [shape, visitor]);
-                crossings.extend(pairs.filter(has_crossed));
-            } else {
-                let pairs = broad_phase
-                    .shapes_near(ShapeSet::SENSORS, path.into())
-                    .map(|sensor| [sensor, shape]);
-                crossings.extend(pairs.filter(has_crossed));
+/// The farthest that every sensor looks around itself for visitors that have left it, in metres.
+const MAX_MARGIN: f32 = 1.0;
+
+/// With fewer fast visitors than one to this many sensors, indexing their paths costs less than
+/// widening every sensor's search.
+const SENSORS_PER_INDEXED_PATH: usize = 16;
+
+/// Where sensors find the fast visitors. Each is in `paths`, or ended within `margin` of all its path.
+#[derive(Debug, Default)]
+pub(super) struct FastVisitors {
+    margin: f32,
+    paths: AabbTree<ShapeId>,
+    bodies: Vec<(BodyId, f32)>,
+}
+
+impl FastVisitors {
+    pub fn update(
+        &mut self,
+        workers: &Workers,
+        paths: Paths<'_>,
+        (model, discs): (&Model, &Discs),
+        sensor_count: usize,
+    ) {
+        let Model { settings, bodies, shapes, .. } = model;
+        list_fast(workers, paths, discs, &mut self.bodies);
+        let are_many = SENSORS_PER_INDEXED_PATH * self.bodies.len() > sensor_count;
+        let max_margin = if are_many { MAX_MARGIN * settings.length_scale } else { 0.0 };
+        self.margin = 0.0;
+        self.paths.clone_from(&AabbTree::default());
+        for &(body, distance) in &self.bodies {
+            let is_seen = |&it: &ShapeId| shapes.info[it].flags.contains(ShapeFlags::SENSOR_EVENTS);
+            for shape in shapes.solids(bodies.poses[body].first_shape).filter(is_seen) {
+                if distance <= max_margin {
+                    self.margin = max(distance, self.margin);
+                } else {
+                    self.paths.insert(paths.bounds(body, &shapes.geometry[shape]), shape);
+                }
             }
         }
     }
-    crossings.sort_unstable();
 }
 
-/// Whether two shapes that started the step apart touched in it.
-fn met(pair: [ShapeId; 2], swept_paths: &SweptPaths, model: &Model) -> bool {
-    let [a, b] = pair.map(|shape| &model.shapes.geometry[shape]);
-    let [sweep_a, sweep_b] = pair.map(|shape| {
-        let body = model.shapes.info[shape].body;
-        swept_paths.get(body).unwrap_or_else(|| Sweep::stationary(model.bodies.transform(body)))
-    });
-    let tolerance = model.settings.tolerance;
-    let impact = collide::time_of_impact(a, &sweep_a, b, &sweep_b, 1.0, tolerance);
-    let Impact::Hit { fraction, normal, .. } = impact else { return false };
-    // Shapes that start less than a slop apart hit at once, even if they then slide or part.
-    fraction > 0.0
-        || normal.dot(sweep_a.translation() - sweep_b.translation())
-            > tolerance.speculative_distance()
-            && !collide::overlap(a, sweep_a.transform(0.0), b, sweep_b.transform(0.0))
+/// One sensor's motion through the step.
+pub(super) struct SensorPath<'a> {
+    sensor: ShapeId,
+    /// The farthest that a point of it moved.
+    length: f32,
+    is_fast: bool,
+    paths: Paths<'a>,
+    visitors: &'a FastVisitors,
+    model: &'a Model,
+}
+
+impl<'a> SensorPath<'a> {
+    /// `None` if nothing can have crossed the sensor.
+    #[inline]
+    pub fn new(
+        sensor: ShapeId,
+        paths: Paths<'a>,
+        visitors: &'a FastVisitors,
+        model: &'a Model,
+    ) -> Option<Self> {
+        let Model { bodies, shapes, .. } = model;
+        let (body, geometry) = (shapes.info[sensor].body, &shapes.geometry[sensor]);
+        let (mut length, mut is_fast) = (0.0, false);
+        if bodies.motion[body].is(BodyFlags::AWAKE) {
+            // A small sensor on a large body is fast before its body is.
+            let (pose, radius) = (&bodies.poses[body], geometry.form().radius());
+            let extent = geometry.extent(pose.local_center);
+            let thickness = min(extent.min, pose.min_extent);
+            length = paths.length(body, extent.max - radius);
+            is_fast = length > bodies.min_safety_factor() * thickness
+                && length > bodies.info[body].safety_factor * thickness;
+        }
+        (is_fast || visitors.margin > 0.0 || !visitors.paths.is_empty()).then_some(Self {
+            sensor,
+            length,
+            is_fast,
+            paths,
+            visitors,
+            model,
+        })
+    }
+
+    /// Whether a shape that is not indexed may have crossed the sensor.
+    pub fn widens_search(&self) -> bool {
+        self.is_fast || self.visitors.margin > 0.0
+    }
+
+    /// How far from the sensor a shape that crossed it may have ended, unless it is
+    /// [indexed](Self::indexed_visitors).
+    pub fn reach(&self) -> f32 {
+        self.length + self.visitors.margin
+    }
+
+    /// A box that holds the shapes within [`Self::reach`] that may have crossed the sensor.
+    pub fn search_bounds(&self) -> Aabb {
+        self.bounds().expanded(self.visitors.margin)
+    }
+
+    /// The shapes that crossed the sensor and may have ended far from it.
+    pub fn indexed_visitors(&self) -> impl Iterator<Item = ShapeId> {
+        let near =
+            (!self.visitors.paths.is_empty()).then(|| self.visitors.paths.query(self.bounds()));
+        near.into_iter().flatten().filter(|&visitor| self.has_met(visitor, 0.0))
+    }
+
+    /// Whether the sensor sees a shape, and touched it in the step after they began it apart. `gap` is
+    /// a lower bound on their distance at the end.
+    pub fn has_met(&self, visitor: ShapeId, gap: f32) -> bool {
+        let Model { bodies, shapes, .. } = self.model;
+        let pair = [self.sensor, visitor];
+        let [own, other] = pair.map(|shape| shapes.info[shape].body);
+        let is_fast = || {
+            self.paths.length(other, bodies.poses[other].max_extent) > fast_distance(other, bodies)
+        };
+        let visitor_legs = self.paths.legs(other);
+        let mut spans = (self.paths.legs(own))
+            .flat_map(|leg| visitor_legs.clone().filter_map(move |it| leg.overlap(&it)));
+        spans.any(|legs| {
+            self.moved_apart_by(pair, &legs, if legs[0].times[1] == 1.0 { gap } else { 0.0 })
+                && (self.is_fast || is_fast())
+                && sees(self.sensor, visitor, self.model)
+                && self.touch(pair, &legs)
+        })
+    }
+
+    fn bounds(&self) -> Aabb {
+        let shapes = &self.model.shapes;
+        self.paths.bounds(shapes.info[self.sensor].body, &shapes.geometry[self.sensor])
+    }
+
+    /// Whether two shapes moved far enough against each other to have opened `gap`. Units that march
+    /// side by side did not.
+    fn moved_apart_by(&self, pair: [ShapeId; 2], legs: &[Leg; 2], gap: f32) -> bool {
+        let [a, b] = legs.map(|leg| Travel::of(&leg.sweep));
+        let turn = |side: usize, chord: f32| {
+            let geometry = &self.model.shapes.geometry[pair[side]];
+            let reach =
+                || geometry.extent(legs[side].sweep.local_center).max - geometry.form().radius();
+            if chord > 0.0 { chord * reach() } else { 0.0 }
+        };
+        a.translation.distance(b.translation) + turn(0, a.chord) + turn(1, b.chord)
+            > gap + self.model.settings.tolerance.slop()
+    }
+
+    /// Whether two shapes that began their legs apart touched on them.
+    fn touch(&self, pair: [ShapeId; 2], legs: &[Leg; 2]) -> bool {
+        let [a, b] = pair.map(|shape| &self.model.shapes.geometry[shape]);
+        let ([sweep_a, sweep_b], tolerance) =
+            (legs.map(|it| it.sweep), self.model.settings.tolerance);
+        let impact = collide::time_of_impact(a, &sweep_a, b, &sweep_b, 1.0, tolerance);
+        let Impact::Hit { fraction, point, normal } = impact else { return false };
+        // Shapes that start less than a slop apart hit at once, even if they then slide or part.
+        fraction > 0.0
+            || normal.dot(sweep_a.velocity_at(0.0, point) - sweep_b.velocity_at(0.0, point))
+                > tolerance.speculative_distance()
+                && (legs[0].times[0] > 0.0
+                    || !collide::overlap(a, sweep_a.transform(0.0), b, sweep_b.transform(0.0)))
+    }
 }

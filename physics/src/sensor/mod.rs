@@ -8,25 +8,23 @@ mod crossings;
 mod search;
 
 use crate::contact::{ContactGraph, PairTracker};
+use crate::continuous::Paths;
 use crate::id::ShapeId;
-use crate::model::{EventBuffers, Model, SensorEvent, SweptPaths};
+use crate::model::{EventBuffers, Model, SensorEvent};
 use crate::storage::{Scratch, fieldwise_clone, slot};
 use crate::tasks::Workers;
-
-/// A sensor, and a shape that it sees.
-pub(crate) type Overlap = [ShapeId; 2];
+use crossings::{FastVisitors, SensorPath};
 
 #[derive(Debug, Default)]
 pub(crate) struct Sensors {
     /// Every sensor, and those destroyed since the last step.
     pub all: Vec<ShapeId>,
-    /// The overlaps that have had a begin event and no end, in order.
+    /// Each sensor with each visitor that has had a begin event and no end, in order.
     pub overlaps: PairTracker,
-    /// The overlaps that a fast body began within the step, though they may have ended again.
-    crossings: Scratch<Vec<Overlap>>,
+    fast_visitors: Scratch<FastVisitors>,
 }
 
-fieldwise_clone!(Sensors: all, overlaps, crossings);
+fieldwise_clone!(Sensors: all, overlaps, fast_visitors);
 
 impl Sensors {
     /// A sensor's visitors as of the last step, in order.
@@ -42,29 +40,34 @@ impl Sensors {
         workers: &Workers,
         model: &Model,
         ContactGraph { broad_phase, destroyed, .. }: &mut ContactGraph,
-        swept_paths: &SweptPaths,
+        paths: Paths<'_>,
         events: &mut EventBuffers,
     ) {
         if self.is_idle() {
             return;
         }
-        let Self { all, overlaps, crossings } = self;
+        let Self { all, overlaps, fast_visitors } = self;
         all.retain(|&sensor| model.shapes.ids.contains_key(sensor));
         all.sort_unstable_by_key(|&sensor| slot(sensor));
         broad_phase.sensors.follow_bodies(all.iter().copied(), model);
-        crossings::find(swept_paths, model, broad_phase, crossings);
+        let is_swept = model.settings.enable_continuous;
+        if is_swept {
+            fast_visitors.update(workers, paths, (model, &broad_phase.discs), all.len());
+        }
 
         let current = overlaps.start_listing();
-        let (broad_phase, crossings) = (&*broad_phase, &crossings[..]);
+        let (broad_phase, fast_visitors) = (&*broad_phase, &**fast_visitors);
         workers.collect(all.chunks(workers.part_len(all.len(), 32)), current, |sensors, found| {
-            let skipped = crossings.partition_point(|it| it[0] < sensors[0]);
-            let mut crossings = crossings[skipped..].iter().peekable();
             for &sensor in sensors {
                 let start = found.len();
-                search::find_visitors(sensor, model, broad_phase, |visitor| {
-                    found.push([sensor, visitor])
-                });
-                found.extend(std::iter::from_fn(|| crossings.next_if(|it| it[0] == sensor)));
+                let path = || SensorPath::new(sensor, paths, fast_visitors, model);
+                search::find_visitors(
+                    sensor,
+                    is_swept.then(path).flatten(),
+                    model,
+                    broad_phase,
+                    |visitor| found.push([sensor, visitor]),
+                );
                 found[start..].sort_unstable_by_key(|it| slot(it[1]));
             }
         });

@@ -165,6 +165,14 @@ impl SolverBodies {
             .map_or_else(|| Vec2::splat(self.discs[index as usize].0[3]), |it| it.inverse)
     }
 
+    /// What forces add to the velocity of the body at `index` in a sub-step.
+    pub fn forced_change(&self, index: usize) -> Vec2 {
+        let chunk = index.checked_sub(self.first_forced).map(|it| &self.linear_forcing[it / LANES]);
+        let (half, lanes) = packed_xy_lanes(index % LANES);
+        (chunk.filter(|forcing| forcing.is_forced))
+            .map_or(Vec2::ZERO, |forcing| Vec2::from_slice(&forcing.change[half].0[lanes]))
+    }
+
     /// Whether a constraint has overflowed in any of `bodies`.
     #[inline(always)]
     pub fn any_overflowed(&self, bodies: Range<usize>) -> bool {

@@ -1,13 +1,15 @@
 //! How far the bodies went in the step that has just been solved.
 
+use std::ops::Range;
+
 use glam::Vec2;
 
-use super::Solver;
+use super::{Solver, StepParams};
 use crate::collide::Sweep;
 use crate::id::BodyId;
 use crate::math::Rot;
 use crate::model::{Bodies, BodyFlags};
-use crate::simd::Quad;
+use crate::simd::*;
 
 impl Solver {
     /// The displacement of the disc at an index in the grid.
@@ -17,16 +19,51 @@ impl Solver {
         Vec2::new(dx, dy)
     }
 
+    /// Visits the discs in a range of the grid that moved more than `distance`, with their displacements.
+    pub fn for_each_disc_beyond(
+        &self,
+        distance: f32,
+        indices: Range<usize>,
+        params: &StepParams,
+        mut visit: impl FnMut(usize, Vec2),
+    ) {
+        let chunks = indices.start / LANES..indices.end.div_ceil(LANES);
+        let states = &self.bodies.linear.as_chunks().0[chunks.clone()];
+        dispatch!(params.level, simd => for (chunk, states) in chunks.zip(states) {
+            let [_, _, dx, dy] = load_quads(simd, states);
+            let beyond = set_lanes((dx * dx + dy * dy).simd_gt(distance * distance).to_bitmask());
+            for index in beyond.map(|lane| chunk * LANES + lane).filter(|it| indices.contains(it)) {
+                visit(index, self.disc_translation(index));
+            }
+        });
+    }
+
+    /// Like [`Self::travel`], by an index in the list of awake bodies. It reads no body, and so does
+    /// not know of those that were kept from moving.
+    #[inline]
+    pub fn awake_travel(&self, index: usize) -> (Vec2, Rot) {
+        self.travel_at(self.bodies.ground as usize + 1 + index)
+    }
+
     /// The displacement of a body's centre, and its turn.
     #[inline]
     pub fn travel(&self, body: BodyId, bodies: &Bodies) -> (Vec2, Rot) {
         if bodies.motion[body].is(BodyFlags::SLEEP_CANDIDATE | BodyFlags::INVALID) {
             return (Vec2::ZERO, Rot::IDENTITY);
         }
-        let index = self.bodies.index_of(body, bodies) as usize;
+        self.travel_at(self.bodies.index_of(body, bodies) as usize)
+    }
+
+    #[inline]
+    fn travel_at(&self, index: usize) -> (Vec2, Rot) {
         let (Quad([_, _, dx, dy]), Quad([_, cos, sin, _])) =
             (self.bodies.linear[index], self.bodies.angular[index]);
         (Vec2::new(dx, dy), Rot { cos, sin })
+    }
+
+    /// What gravity and the applied forces added to a body's velocity in each sub-step.
+    pub fn velocity_change(&self, body: BodyId, bodies: &Bodies) -> Vec2 {
+        self.bodies.forced_change(self.bodies.index_of(body, bodies) as usize)
     }
 
     /// A body's sweep through the step, from its old pose to the one that the solver gave it.

@@ -15,6 +15,8 @@ use crate::model::{BodyFlags, Model, Push};
 /// It is a pair that the last step found touching, awake or asleep, and that touches still. That
 /// includes gaps of up to 2 cm. The points are where the shapes meet now. The impulses are those of
 /// the last sub-step, so they measure a load; to measure a blow, use a [hit event](crate::HitEvent).
+/// For a pair that continuous collision made collide within the last step, they are the whole blow's,
+/// and the contact is given even if the shapes have bounced apart.
 /// A wheel that rolls fast bears its load early in each step, and may report none.
 ///
 /// Under a [push rule](crate::PushRules) the two may feel different forces, and this is what the
@@ -101,9 +103,10 @@ impl World {
     fn contacts_of(&self, shape: ShapeId) -> impl Iterator<Item = ContactData> {
         let reach = self.model.settings.speculative_distance();
         let bounds = self.model.shape_bounds(shape).expanded(reach);
-        self.graph
-            .broad_phase
-            .shapes_near(ShapeSet::SOLID, bounds)
+        let swept = self.events.swept_partners(shape);
+        (self.graph.broad_phase.shapes_near(ShapeSet::SOLID, bounds))
+            .filter(move |&other| self.events.swept_contact(ordered(shape, other)).is_none())
+            .chain(swept.filter(|&other| self.model.shapes.ids.contains_key(other)))
             .filter_map(move |other| self.contact_data(shape, other))
     }
 
@@ -124,8 +127,12 @@ impl World {
         let solved = pair.map(|shape| shapes.info[shape].body);
         let none = SavedContacts::default();
         let asleep = island_of(solved, bodies).map_or(&none, |it| self.islands.contacts(it));
-        let impulses = self.graph.impulses(pair, asleep, &self.model)?;
-        let mut data = self.unloaded_contact(shape, other)?;
+        let impulses = self.graph.impulses(pair, asleep, &self.model);
+        let Some((impulses, mut data)) =
+            impulses.and_then(|it| Some((it, self.unloaded_contact(shape, other)?)))
+        else {
+            return self.swept_contact(shape, other);
+        };
 
         let rule = self.model.push_rule(solved);
         let (scale, points) = (rule.scales()[side], impulses.points.iter().flatten());
@@ -145,6 +152,30 @@ impl World {
         }
         let rolling = if side == 1 { impulses.rolling } else { 0.0 - impulses.rolling };
         Some(ContactData { rolling_impulse: scale * rolling, ..data })
+    }
+
+    /// The contact of two shapes that collided within the last step.
+    fn swept_contact(&self, shape: ShapeId, other: ShapeId) -> Option<ContactData> {
+        let (swept, info) =
+            (self.events.swept_contact(ordered(shape, other))?, &self.model.shapes.info);
+        let mut data = self.unloaded_contact(shape, other).unwrap_or(ContactData {
+            shape,
+            other_shape: other,
+            other_body: info[other].body,
+            other_user_data: info[other].user_data,
+            normal: if swept.shapes[0] == shape { swept.normal } else { -swept.normal },
+            force: Vec2::ZERO,
+            rolling_impulse: 0.0,
+            points: [ContactDataPoint { point: swept.point, ..Default::default() }; 2],
+            point_count: 1,
+        });
+        data.add_impulses(
+            swept.point,
+            swept.normal_impulse,
+            swept.tangent_impulse,
+            self.last_sub_step,
+        );
+        Some(data)
     }
 
     /// Where two shapes meet now, with no impulses.

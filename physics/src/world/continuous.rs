@@ -1,8 +1,9 @@
-//! The settings of continuous collision.
+//! The settings of continuous collision, and the moves that it leaves to the end of a step.
 
 use std::ops::Deref;
 
 use super::{BodyView, World};
+use crate::continuous::Relocation;
 use crate::error::Result;
 use crate::model::BodyDef;
 
@@ -17,6 +18,21 @@ impl World {
     #[doc(alias = "b2World_EnableContinuous")]
     pub fn enable_continuous(&mut self, enable: bool) {
         self.model.settings.enable_continuous = enable;
+    }
+
+    /// Moves the bodies that were struck in their sleep or buried, as an edit would.
+    pub(super) fn relocate_bodies(&mut self) {
+        for index in 0..self.continuous.relocations.len() {
+            let Relocation { body, pose, velocity } = self.continuous.relocations[index];
+            if self.model.settings.check_position("position", pose.position).is_ok() {
+                self.edit_body(body, |model| {
+                    model.bodies.set_transform(body, pose);
+                    model.bodies.motion[body].velocity = velocity.linear;
+                    model.bodies.poses[body].angular_velocity = velocity.angular;
+                });
+            }
+        }
+        self.continuous.relocations.clear();
     }
 }
 

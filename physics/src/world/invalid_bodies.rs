@@ -30,6 +30,7 @@ impl World {
                 self.edit_body(body, |it| it.bodies.motion[body].flags.remove(BodyFlags::ENABLED));
             }
         }
+        self.events.stopped.sort_by_key(|stopped| stopped.body);
     }
 
     /// The impulses on an invalid body may have overflowed with it.

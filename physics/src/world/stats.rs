@@ -44,8 +44,6 @@ profile! {
     pub(super) disc_pairs,
     /// Finding the contacts of discs with other shapes.
     pub(super) disc_shapes,
-    /// Working out the begin and end events.
-    pub(super) events,
     /// Colouring the constraints and packing them into lanes.
     pub(super) prepare,
     /// The sub-steps.
@@ -54,6 +52,8 @@ profile! {
     pub(super) finish,
     /// Sweeping the fast bodies, and guarding the crushed ones.
     pub continuous,
+    /// Working out the begin and end events.
+    pub(super) events,
     /// Finding what overlaps the sensors.
     pub sensors,
     /// Finding the islands at rest.

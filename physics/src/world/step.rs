@@ -4,6 +4,7 @@ use super::World;
 use super::stats::{Profile, timed};
 use crate::avoidance::speed_limit;
 use crate::contact::{ContactGraph, Context};
+use crate::continuous::{Paths, Solved};
 use crate::error::{Error, Result};
 use crate::model::Model;
 use crate::sleep::Islands;
@@ -38,6 +39,7 @@ impl World {
         if std::mem::take(self.model.bodies.has_invalid.get_mut()) {
             self.quarantine_invalid_bodies();
         }
+        self.relocate_bodies();
         self.is_stepping = false;
         Ok(())
     }
@@ -63,10 +65,13 @@ impl World {
                 graph.contacts.disc_pairs.update(workers, context);
             }),
             disc_shapes: timed(|| {
-                graph.contacts.disc_shapes.update(workers, model, &mut graph.broad_phase);
-                model.bodies.clear_edited();
+                graph.contacts.disc_shapes.update(
+                    workers,
+                    params.dt,
+                    model,
+                    &mut graph.broad_phase,
+                );
             }),
-            events: timed(|| graph.report_touches(model, events)),
             prepare: timed(|| solver.prepare(workers, params, model, graph)),
             solve: timed(|| solver.solve(workers, params)),
             finish: timed(|| {
@@ -77,9 +82,14 @@ impl World {
                 longest_rest = solver.move_bodies(workers, params, model, graph);
                 graph.broad_phase.trees.follow_bodies(workers, model);
             }),
-            continuous: timed(|| continuous.run(workers, solver, model, graph)),
+            continuous: timed(|| {
+                continuous.run(Solved { workers, params, solver }, model, graph, events);
+                model.bodies.clear_edited();
+            }),
+            events: timed(|| graph.report_touches(model, events)),
             sensors: timed(|| {
-                sensors.update(workers, model, graph, &continuous.swept_paths, events);
+                let paths = Paths { solver, bodies: &model.bodies, changed: &continuous.changed };
+                sensors.update(workers, model, graph, paths, events);
                 graph.destroyed.entries.clear();
             }),
             sleep: timed(|| islands.sleep_islands(params.dt, longest_rest, model, graph, events)),

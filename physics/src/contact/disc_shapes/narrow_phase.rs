@@ -46,6 +46,8 @@ impl Previous<'_> {
 struct TouchingLanes {
     /// A bit for each lane that touches.
     mask: u64,
+    /// A bit for each lane that is within the search's margin of touching.
+    near_mask: u64,
     /// From the shape to the disc.
     normals: Vec2Lanes,
     separations: Lanes,
@@ -77,22 +79,25 @@ impl Candidates {
     }
 
     /// Appends the contacts of these discs to `found`, in the order of their slots and with no impulses.
+    /// Returns a bit for each near miss: a disc within `margin` of touching a shape that is not dynamic.
     #[inline(always)]
     pub fn collide<S: Simd>(
         &self,
         simd: S,
         context: Context<'_>,
         previous: Previous<'_>,
+        margin: f32,
         found: &mut Vec<DiscContact>,
-    ) {
+    ) -> u8 {
         let (model, discs) = (context.model, &context.broad_phase.discs);
         let info = &model.shapes.info[self.shape];
         let motion = &model.bodies.motion[info.body];
         // The sleepers that a disc touches have been woken.
+        let wall_mask = if motion.is(BodyFlags::DYNAMIC) { 0 } else { (1 << self.count) - 1 };
         if motion.is_asleep() {
-            return;
+            return wall_mask as u8;
         }
-        let mut touching = self.test(simd, model.bodies.transform(info.body), context);
+        let mut touching = self.test(simd, model.bodies.transform(info.body), margin, context);
         if discs.features.contains(BodyFlags::FILTERED)
             || model.filter_key(self.shape).is_selective()
             || info.flags.contains(ShapeFlags::CUSTOM_FILTER)
@@ -135,11 +140,18 @@ impl Candidates {
             contact.flags.set(Flags::PRESSED, is_against_static & is_deep);
             contact.flags.set(Flags::EVENTS, has_events);
         }
+        (touching.near_mask & !touching.mask & wall_mask) as u8
     }
 
     /// Where the discs meet the shape at `pose`, by their geometry alone.
     #[inline(always)]
-    fn test<S: Simd>(&self, simd: S, pose: Transform, context: Context<'_>) -> TouchingLanes {
+    fn test<S: Simd>(
+        &self,
+        simd: S,
+        pose: Transform,
+        margin: f32,
+        context: Context<'_>,
+    ) -> TouchingLanes {
         let Context { model, broad_phase } = context;
         let geometry = &model.shapes.geometry[self.shape];
         let [x, y, radius] = broad_phase.discs.grid.gather_circles(simd, &self.discs);
@@ -149,9 +161,12 @@ impl Candidates {
         let offset = SurfaceOffsetLanes::new(geometry, centers);
 
         let separation = offset.distance - (radius + offset.radius);
-        let is_touching = separation.simd_le(model.settings.speculative_distance());
+        let reach = model.settings.speculative_distance();
+        let is_touching = separation.simd_le(reach) & !offset.passes;
+        let near_mask = separation.simd_le(reach + margin).to_bitmask();
         let mut touching = TouchingLanes {
             mask: is_touching.to_bitmask() & ((1 << self.count) - 1),
+            near_mask,
             normals: Vec2Lanes::default(),
             separations: Lanes::default(),
             at_vertex: offset.is_at_vertex.to_bitmask(),

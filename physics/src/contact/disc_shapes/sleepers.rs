@@ -61,7 +61,7 @@ fn find_touched_shapes(workers: &Workers, context: Context<'_>, to_wake: &mut Ve
             near.any(|index| touch(shape, grid.items()[index], context))
         };
         let asleep =
-            leaves_near_grid(&trees.moving, part, grid).map(|leaf| leaf.1).filter(is_asleep);
+            leaves_near_grid(&trees.moving, part, grid, 0.0).map(|leaf| leaf.1).filter(is_asleep);
         found.extend(asleep.filter(is_touched).map(body_of));
     });
     for member in discs.entering(&model.bodies) {

@@ -2,7 +2,7 @@
 
 use super::{Contact, Manifolds};
 use crate::broad_phase::ShapeTrees;
-use crate::id::BodyId;
+use crate::id::{BodyId, ShapeId};
 use crate::math::both;
 use crate::model::{BodyFlags, Model};
 use crate::tasks::{DisjointMut, Workers};
@@ -25,6 +25,8 @@ struct PartResults {
     ended: Vec<usize>,
     sleepers: Vec<BodyId>,
     pressed: Vec<BodyId>,
+    /// The moving shape and the static one of each contact that has no points.
+    near_misses: Vec<[ShapeId; 2]>,
 }
 
 impl Manifolds {
@@ -73,6 +75,12 @@ impl Manifolds {
         parts[..*part_count].iter().map(|results| &results.touching[..])
     }
 
+    /// The moving and the static shape of each contact that this step found not to touch.
+    pub fn near_misses(&self) -> impl Iterator<Item = [ShapeId; 2]> {
+        let NarrowPhase { parts, part_count } = &*self.narrow_phase;
+        parts[..*part_count].iter().flat_map(|results| results.near_misses.iter().copied())
+    }
+
     /// Destroys the active contacts at `positions`, which are in increasing order. The others keep their order.
     fn drop_active(&mut self, positions: impl Iterator<Item = usize>) {
         let (mut positions, mut dropped) = (positions.peekable(), 0);
@@ -96,6 +104,7 @@ impl PartResults {
         trees: &ShapeTrees,
     ) {
         self.touching.clear();
+        self.near_misses.clear();
         for (position, &index) in records.keys().iter().enumerate() {
             records.prefetch(position + 6);
             // A contact that will be recycled reads only its bodies, which are in the cache.
@@ -113,6 +122,10 @@ impl PartResults {
                     self.sleepers.extend(contact.bodies.iter().find(|&&it| motion(it).is_asleep()));
                     self.pressed.extend(contact.pressed_body(&model.bodies));
                 }
+            } else if let Some(wall) =
+                contact.bodies.iter().position(|&it| !model.bodies.motion[it].can_move())
+            {
+                self.near_misses.push([contact.shapes[1 - wall], contact.shapes[wall]]);
             }
         }
     }

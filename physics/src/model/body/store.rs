@@ -171,6 +171,11 @@ impl Bodies {
         }
     }
 
+    /// Whether any body has been edited since the last step.
+    pub fn has_edits(&self) -> bool {
+        !self.edited.is_empty()
+    }
+
     pub fn clear_edited(&mut self) {
         for id in self.edited.drain(..) {
             self.motion[id].flags.remove(BodyFlags::EDITED);

@@ -1,0 +1,220 @@
+//! Takes a body that has hit something through the rest of the step.
+//!
+//! At a static or kinematic shape it gets its impulse at the moment of impact, and is swept on with
+//! its new velocity, so the hit costs no time. The rest of the world stays as the solver left it.
+
+use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
+
+use glam::Vec2;
+
+use super::Scene;
+use super::impact::{Hit, SweepResult};
+use super::paths::Leg;
+use super::response::{InverseMass, Velocity, WallContacts};
+use crate::collide::Sweep;
+use crate::id::BodyId;
+use crate::math::{Rot, Transform, clamp, max, min};
+use crate::model::{BodyDef, BodyFlags, SweptContact};
+
+/// A body that needs more legs than this in one step stops where it is.
+const MAX_LEGS: usize = 24;
+
+/// The impulses assume that each point moves in a straight line. So a body that turns has its points
+/// found again after this many radians.
+const MAX_TURN_PER_LEG: f32 = 0.125;
+
+/// The outcome for one body, and working memory.
+#[derive(Debug, Default)]
+pub(super) struct Advance {
+    /// The body's new path.
+    pub legs: Vec<Leg>,
+    /// The impacts on it.
+    pub impacts: Vec<SweptContact>,
+    /// Its velocity at the end.
+    pub velocity: Velocity,
+    /// Whether the last leg may end in a static shape.
+    pub needs_guard: bool,
+    contacts: WallContacts,
+}
+
+/// A body between its impacts.
+struct Flight {
+    body: BodyId,
+    mass: InverseMass,
+    acceleration: Vec2,
+    /// A circle about its centre of mass covers the same space however it turns.
+    is_round: bool,
+    /// The true velocity at the start of the current leg.
+    velocity: Velocity,
+}
+
+impl Advance {
+    /// `result` is that of the sweep along `leg`, which is the solver's path.
+    pub fn run(&mut self, scene: &Scene<'_>, body: BodyId, mut leg: Leg, mut result: SweepResult) {
+        let (mut flight, dt) = (Flight::new(body, scene), scene.params.dt);
+        self.legs.clear();
+        self.impacts.clear();
+        self.contacts.points.clear();
+        loop {
+            let is_last = result.started_overlapped || self.legs.len() == MAX_LEGS;
+            self.needs_guard = result.started_overlapped;
+            let time = match result.hit {
+                Some(hit) if is_last || !hit.is_resolvable => {
+                    leg = self.stopped(scene, body, &leg, hit);
+                    break;
+                }
+                Some(hit) => hit.time,
+                None if is_last || leg.times[1] == 1.0 => break,
+                None => leg.times[1],
+            };
+            let (fraction, now) = (leg.fraction(time), min(time, 1.0));
+            flight.accelerate((now - leg.times[0]) * dt);
+            let pose = leg.sweep.transform(fraction);
+            self.collide(scene, &mut flight, pose, time);
+            if time >= 1.0 {
+                flight.accelerate(-leg.duration() * dt);
+                self.contacts.points.clear();
+                break;
+            }
+            let done = Leg { sweep: leg.sweep.part([0.0, fraction]), times: [leg.times[0], time] };
+            self.legs.push(done);
+            leg = self.next_leg(scene, &flight, &done);
+            result = scene.sweep_leg(body, &leg);
+        }
+        flight.accelerate((1.0 - leg.times[0]) * dt);
+        self.legs.push(leg);
+        self.velocity = self.final_velocity(scene, &flight);
+        if result.has_sunk {
+            self.lift(scene, &flight);
+        }
+    }
+
+    /// Applies the impulses of an impact, and records it.
+    fn collide(&mut self, scene: &Scene<'_>, flight: &mut Flight, pose: Transform, time: f32) {
+        let (before, model) = (flight.velocity, scene.model);
+        let center = pose.world_point(model.bodies.poses[flight.body].local_center);
+        self.contacts.find(scene, flight.body, pose, time);
+        flight.velocity =
+            self.contacts.collide(before, flight.mass, model.settings.restitution_threshold);
+        flight.velocity.linear = model.settings.limit_speed(flight.velocity.linear);
+        let pushed = self.contacts.points.iter().filter(|point| point.normal_impulse > 0.0);
+        self.impacts.extend(pushed.map(|point| {
+            let contact = SweptContact {
+                shapes: point.shapes,
+                point: center + point.arm,
+                normal: point.normal,
+                approach_speed: point.approach_speed(before),
+                normal_impulse: point.normal_impulse,
+                tangent_impulse: point.tangent_impulse,
+            };
+            contact.ordered()
+        }));
+    }
+
+    /// The leg that follows `done`, on which none of the current points goes into its wall.
+    fn next_leg(&mut self, scene: &Scene<'_>, flight: &Flight, done: &Leg) -> Leg {
+        let (Sweep { end_center, end_rotation, .. }, start) = (done.sweep, done.times[1]);
+        let (Velocity { linear, angular }, dt) = (flight.velocity, scene.params.dt);
+        let turn = if flight.is_round { 0.0 } else { angular.abs() * dt };
+        let end = min(start + max(MAX_TURN_PER_LEG / turn, 2.0 / MAX_LEGS as f32), 1.0);
+        let duration = (end - start) * dt;
+        let mean = Velocity { linear: linear + 0.5 * duration * flight.acceleration, angular };
+        let mean = self.contacts.limit(mean, flight.mass, duration);
+        // A sweep turns the short way.
+        let limit = if flight.is_round { f32::MAX } else { FRAC_PI_2 };
+        let turn = Rot::from_angle(clamp(mean.angular * duration, -limit, limit));
+        let sweep = Sweep {
+            start_center: end_center,
+            start_rotation: end_rotation,
+            end_center: end_center + duration * scene.model.settings.limit_speed(mean.linear),
+            end_rotation: if turn.sin == 0.0 {
+                end_rotation
+            } else {
+                (turn * end_rotation).normalized()
+            },
+            ..done.sweep
+        };
+        Leg { sweep, times: [start, end] }
+    }
+
+    /// The leg up to a hit. The body then moves with its target for the rest of the step, or the target
+    /// would pass through it.
+    fn stopped(&mut self, scene: &Scene<'_>, body: BodyId, leg: &Leg, hit: Hit) -> Leg {
+        let (bodies, other) = (&scene.model.bodies, scene.model.shapes.info[hit.shapes[1]].body);
+        let time = min(hit.time, 1.0);
+        let moves = scene.paths.legs(other).filter(|it| it.times[1] > time).map(|it| {
+            let [from, to] = [max(it.fraction(time), 0.0), 1.0].map(|at| it.sweep.transform(at));
+            to.world_point(hit.local_point) - from.world_point(hit.local_point)
+        });
+        let carried = bodies.motion[body].unlocked(moves.sum());
+        self.needs_guard |= carried != Vec2::ZERO;
+        let sweep = leg.sweep.part([0.0, leg.fraction(time)]);
+        let sweep = Sweep { end_center: sweep.end_center + carried, ..sweep };
+        Leg { sweep, times: [leg.times[0], 1.0] }
+    }
+
+    /// The velocity to store: that of the solver's last sub-step, within the limit on spin, and into
+    /// none of the walls that the body last touched.
+    fn final_velocity(&mut self, scene: &Scene<'_>, flight: &Flight) -> Velocity {
+        let Flight { body, mass, mut velocity, acceleration, is_round } = *flight;
+        let Scene { model, params, .. } = scene;
+        if self.impacts.is_empty() {
+            let angular = model.bodies.poses[body].angular_velocity;
+            return Velocity { linear: model.bodies.motion[body].velocity, angular };
+        }
+        velocity.linear -= 0.5 * params.h * acceleration;
+        velocity = self.contacts.stop(velocity, mass);
+        let spins_freely = is_round || model.bodies.motion[body].is(BodyFlags::FAST_ROTATION);
+        let max_spin = if spins_freely { f32::MAX } else { FRAC_PI_4 / params.dt };
+        let max_spin = min(max_spin, BodyDef::MAX_SPIN);
+        if velocity.angular.abs() > max_spin {
+            velocity.angular = max_spin.copysign(velocity.angular);
+            velocity = self.contacts.stop(velocity, InverseMass { angular: 0.0, ..mass });
+        }
+        Velocity { linear: model.settings.limit_speed(velocity.linear), ..velocity }
+    }
+
+    /// Moves the end of the path out of the walls that a tumbling body has sunk into. A contact follows
+    /// only two corners, and those only through a small turn.
+    fn lift(&mut self, scene: &Scene<'_>, flight: &Flight) {
+        let Some(Leg { sweep, times }) = self.legs.last_mut() else { return };
+        let (motion, slop) =
+            (&scene.model.bodies.motion[flight.body], scene.model.settings.tolerance.slop());
+        // Overlap that the body began with is the contact's to remove.
+        self.contacts.find(scene, flight.body, sweep.transform(0.0), times[0]);
+        let allowed =
+            self.contacts.points.iter().fold(-slop, |least, it| min(it.separation, least));
+        self.contacts.find(scene, flight.body, sweep.transform(1.0), 1.0);
+        let mut lift = Vec2::ZERO;
+        for point in &self.contacts.points {
+            let excess = allowed - (point.separation + point.normal.dot(lift));
+            lift += motion.unlocked(max(excess, 0.0) * point.normal);
+        }
+        sweep.end_center += lift;
+        self.needs_guard |= lift != Vec2::ZERO;
+    }
+}
+
+impl Flight {
+    /// The body as it would have begun the step, had only steady forces acted on it.
+    fn new(body: BodyId, Scene { model, params, paths, .. }: &Scene<'_>) -> Self {
+        let (motion, pose) = (&model.bodies.motion[body], &model.bodies.poses[body]);
+        let acceleration = paths.solver.velocity_change(body, &model.bodies) / params.h;
+        // The solver's velocity is the mean over its last sub-step, half of one before the step's end.
+        let linear = motion.velocity - (params.dt - 0.5 * params.h) * acceleration;
+        Self {
+            body,
+            mass: InverseMass {
+                linear: motion.unlocked(Vec2::splat(motion.inverse_mass)),
+                angular: pose.inverse_inertia,
+            },
+            acceleration,
+            is_round: pose.max_extent <= 1.001 * pose.min_extent,
+            velocity: Velocity { linear, angular: pose.angular_velocity },
+        }
+    }
+
+    fn accelerate(&mut self, duration: f32) {
+        self.velocity.linear += duration * self.acceleration;
+    }
+}

@@ -1,0 +1,160 @@
+//! Nothing visibly sinks into what it lands on.
+
+use physics::*;
+
+use crate::support::*;
+
+const PLATFORM: u64 = 1;
+
+/// The deepest that a landing may go, in metres.
+const MAX_DEPTH: f32 = 0.03;
+
+/// The lowest that a body's shapes get in `steps` steps of `dt`, relative to the origin of `ground`.
+fn lowest(world: &mut World, [body, ground]: [BodyId; 2], dt: f32, steps: u32) -> f32 {
+    let heights = (0..steps).map(|_| {
+        world.step(dt, 4).unwrap();
+        let bottoms = world.body(body).unwrap().shapes().map(|shape| shape.aabb().min.y);
+        bottoms.min_by(f32::total_cmp).unwrap() - world.at(ground).y
+    });
+    heights.min_by(f32::total_cmp).unwrap()
+}
+
+/// The hook of the manual.
+fn one_way(scale: f32) -> Hooks {
+    Hooks::default().pre_solve(move |contact| {
+        let on_platform = contact.seen_from(|user_data| user_data == PLATFORM);
+        on_platform.is_none_or(|it| it.normal.y > 0.9 && it.separation > -0.1 * scale)
+    })
+}
+
+/// Drops a ball and a box from 100 heights onto a ledge whose top is at its origin.
+fn check_one_way(hooks: &Hooks, ledge: &BodyDef, scale: f32, dt: f32) -> Outcome {
+    let forms: [Geometry; 2] = [circle(0.5 * scale).into(), block(scale, scale).into()];
+    for (path, form) in PATHS.into_iter().flat_map(|path| forms.map(|form| (path, form))) {
+        for height in (1..=100).map(|tenths| 0.1 * tenths as f32) {
+            let def = WorldDef::default().length_scale(scale).gravity([0.0, -10.0 * scale]);
+            let mut world = World::new(&def.enable_disc_path(path))?;
+            world.set_hooks(hooks.clone());
+            let slab =
+                Polygon::make_offset_box(2.0 * scale, 0.1 * scale, [0.0, -0.1 * scale], 0.0)?;
+            let ledge = world.add(ledge, &smooth().pre_solve(true).user_data(PLATFORM), slab);
+            let body = world.add(&dynamic([0.0, (0.5 + height) * scale]), &smooth(), form);
+            let depth = -lowest(&mut world, [body, ledge], dt, (2.0 / dt) as u32) / scale;
+            assert!((-0.001..MAX_DEPTH).contains(&depth), "{depth} deep from {height}: {form:?}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn everything_lands_on_a_one_way_platform_at_any_scale_and_tick_rate() -> Outcome {
+    for (scale, dt) in [(1.0, DT), (1.0, 1.0 / 20.0), (64.0, DT), (0.05, 1.0 / 30.0)] {
+        check_one_way(&one_way(scale), &fixed([0.0, 0.0]), scale, dt)?;
+    }
+    Ok(())
+}
+
+#[test]
+fn everything_lands_on_a_kinematic_one_way_platform() -> Outcome {
+    for speed in [0.0, 3.0, -1.0] {
+        let lift = BodyDef::new(BodyType::Kinematic).linear_velocity([0.0, speed]);
+        check_one_way(&one_way(1.0), &lift, 1.0, DT)?;
+    }
+    Ok(())
+}
+
+#[test]
+fn the_hook_is_shown_a_landing_body_where_it_meets_the_platform() -> Outcome {
+    let feet_are_above = Hooks::default().pre_solve(|contact| {
+        let on_platform = contact.seen_from(|user_data| user_data == PLATFORM);
+        on_platform.is_none_or(|it| it.shape_b.transform.position.y > 0.5 - MAX_DEPTH)
+    });
+    check_one_way(&feet_are_above, &fixed([0.0, 0.0]), 1.0, DT)
+}
+
+/// A level floor at y = 0: a slab, tiles, a chain, a segment or a half-plane.
+fn add_floor(world: &mut World, kind: usize) -> Result<BodyId, Error> {
+    let (ground, plain) = (world.create_body(&BodyDef::default())?, ShapeDef::default());
+    let tile = |x: i32| Polygon::make_offset_box(0.5, 0.5, [x as f32 + 0.5, -0.5], 0.0).unwrap();
+    let shapes: Vec<Geometry> = match kind {
+        0 => vec![Polygon::make_offset_box(90.0, 0.5, [0.0, -0.5], 0.0)?.into()],
+        1 => (-90..90).map(|x| tile(x).into()).collect(),
+        2 => vec![Segment::new([-90.0, 0.0], [90.0, 0.0])?.into()],
+        3 => vec![HalfPlane::below(0.0)?.into()],
+        _ => {
+            let chain = ChainDef::open((-90..=90).rev().map(|x| [x as f32, 0.0]));
+            return world.create_chain(ground, &chain).map(|_| ground);
+        }
+    };
+    shapes.into_iter().try_for_each(|it| world.create_shape(ground, &plain, it).map(drop))?;
+    Ok(ground)
+}
+
+#[test]
+fn no_shape_sinks_into_any_floor_at_any_speed_size_or_angle() -> Outcome {
+    let (mut random, mut failures) = (fastrand::Rng::with_seed(5), Vec::new());
+    for (kind, path) in (0..5).flat_map(|kind| PATHS.map(|path| (kind, path))) {
+        let mut floor = World::new(&WorldDef::default().enable_disc_path(path))?;
+        let ground = add_floor(&mut floor, kind)?;
+        for index in 0..240 {
+            let size = [0.2, 1.0, 6.0][index % 3];
+            let form: Geometry = match index / 3 % 4 {
+                0 => circle(0.5 * size).into(),
+                1 => block(size, size).into(),
+                2 => block(size, 0.25 * size).into(),
+                _ => Capsule::new([-0.3 * size, 0.0], [0.3 * size, 0.0], 0.2 * size)?.into(),
+            };
+            let speed = [1.0, 5.0, 12.0, 40.0, 150.0][index / 12 % 5];
+            let angle = if index < 60 { 0.0 } else { 3.0 * random.f32() };
+            let start = [random.f32(), size + (0.1 + 0.02 * speed) * random.f32()];
+            let velocity = [0.3 * speed * (random.f32() - 0.5), -speed];
+            let (mut world, def) = (floor.clone(), dynamic(start).angle(angle));
+            let body = world.add(&def.linear_velocity(velocity), &ShapeDef::default(), form);
+            let depth = -lowest(&mut world, [body, ground], DT, 70);
+            if depth > MAX_DEPTH {
+                failures.push((kind, size, index / 3 % 4, speed, depth));
+            }
+        }
+    }
+    assert!(failures.is_empty(), "{} sink: {failures:.3?}", failures.len());
+    Ok(())
+}
+
+#[test]
+fn a_box_that_lands_flat_across_tiles_stops_without_turning() -> Outcome {
+    for (kind, k) in [1, 4].into_iter().flat_map(|kind| (0..40).map(move |k| (kind, k as f32))) {
+        let mut world = World::new(&WorldDef::default())?;
+        add_floor(&mut world, kind)?;
+        let def = dynamic([0.025 * k, 2.05 + 0.01 * k]).linear_velocity([0.0, -30.0]);
+        let body = world.add(&def, &ShapeDef::default(), block(1.0, 1.0));
+        world.run(10);
+        assert_near(world.at(body), [0.025 * k, 0.5], 0.005);
+        assert_near(world.body(body)?.angle(), 0.0, 0.005);
+    }
+    Ok(())
+}
+
+#[test]
+fn no_unit_of_a_crowd_sinks_into_the_wall_that_it_walks_into() -> Outcome {
+    for (kind, path) in [1, 4].into_iter().flat_map(|kind| PATHS.map(|path| (kind, path))) {
+        for dt in [DT, 1.0 / 20.0, 1.0 / 15.0] {
+            let mut world = World::new(&weightless().enable_disc_path(path))?;
+            add_floor(&mut world, kind)?;
+            // Every tenth runs, and so is faster than the search for contacts expects.
+            let units: Vec<_> = (0..100)
+                .map(|index| {
+                    let speed = if index % 10 == 1 { 7.0 } else { 3.0 };
+                    let def = unit([1.51 * index as f32 - 80.0, 1.0 + 0.0043 * index as f32]);
+                    world.add(&def.linear_velocity([1.0, -speed]), &smooth(), circle(0.5))
+                })
+                .collect();
+            for _ in 0..30 {
+                world.step(dt, 4)?;
+                assert!(units.iter().all(|&it| world.at(it).y > 0.5 - MAX_DEPTH));
+            }
+            let end = |index: usize| [1.51 * index as f32 - 80.0 + 30.0 * dt, 0.5];
+            (0..100).for_each(|index| assert_near(world.at(units[index]), end(index), 0.01));
+        }
+    }
+    Ok(())
+}
