@@ -29,7 +29,7 @@
 //! | The units of a strategy game | [`Drive`], [`GroundFriction`], [`PushRules`], [`Levels`] |
 //! | What collides with what | [`Filter`], [`Hooks`] |
 //! | The game loop | [`FixedTimestep`], [`ContactEvents`], [`SensorEvents`], [`DebugDraw`] |
-//! | Casts, overlaps and characters | [`World`], [`QueryFilter`], [`solve_planes`] |
+//! | Casts, overlaps and characters | [`World`], [`QueryFilter`], [`Character`] |
 //! | Geometry with no world | [`collide`], [`outline`], [`AabbTree`] |
 //!
 //! Search for a function of Box2D by its C name, such as `b2Body_GetPosition`, to find ours.
@@ -54,6 +54,7 @@
 
 mod avoidance;
 mod broad_phase;
+mod character;
 pub mod collide;
 mod contact;
 mod continuous;
@@ -78,6 +79,7 @@ mod world;
 pub use glam::{self, Vec2};
 pub use slotmap;
 
+pub use character::{Character, CharacterDef, Ground};
 pub use collide::{Distance, Impact, Manifold, ManifoldPoint, SegmentDistance, Sweep, Tolerance};
 pub use error::{Error, SnapshotError};
 pub use geometry::{

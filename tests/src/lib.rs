@@ -7,6 +7,7 @@ mod avoidance;
 mod bad_input;
 mod burial;
 mod chains;
+mod character;
 mod continuous;
 mod crowds;
 mod determinism;

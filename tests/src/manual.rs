@@ -12,6 +12,7 @@ macro_rules! pages {
 
 pages! {
     readme: "README.md",
+    characters: "docs/characters.md",
     crowds: "docs/crowds.md",
     determinism: "docs/determinism.md",
     guide: "docs/guide.md",

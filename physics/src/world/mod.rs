@@ -63,6 +63,7 @@ use crate::tasks::Pool;
 /// | Handle a crowd | [`create_bodies`](Self::create_bodies), [`poses`](Self::poses), [`steer`](Self::steer), [`set_push_rules`](Self::set_push_rules) |
 /// | Learn what a step did | [`moved_bodies`](Self::moved_bodies), [`contact_events`](Self::contact_events), [`sensor_events`](Self::sensor_events), [`joint_events`](Self::joint_events), [`stopped_bodies`](Self::stopped_bodies) |
 /// | Ask what is where | [`cast_ray_closest`](Self::cast_ray_closest), [`overlap_shape`](Self::overlap_shape), [`nearest`](Self::nearest), [`collide_mover`](Self::collide_mover) |
+/// | Move a character | [`move_character`](Self::move_character) |
 /// | Save and compare | [`snapshot`](Self::snapshot), [`restore`](Self::restore), [`state_hash`](Self::state_hash) |
 /// | Look inside | [`draw`](Self::draw), [`counters`](Self::counters), [`profile`](Self::profile) |
 #[doc(alias = "b2WorldId")]

@@ -1,18 +1,70 @@
-//! The character mover.
+//! The character controller, and the mover that it is built on.
 
 use glam::Vec2;
 
 use super::World;
-use crate::error::{Result, check};
+use crate::character::{self, Character, CharacterDef, Push};
+use crate::error::{Error, Result, check};
 use crate::geometry::Capsule;
+use crate::model::BodyType;
 use crate::query::{MoverContact, QueryFilter};
 
-/// The character mover: a capsule that is no body, and goes exactly where the game sends it.
+impl World {
+    /// Moves a character at its velocity for `dt` seconds: along the ground, up and down steps, and with
+    /// what it stands on. It pushes the dynamic body in its way. Call this once after each step.
+    ///
+    /// ```
+    /// # use physics::*;
+    /// # let mut world = World::new(&WorldDef::default())?;
+    /// let ground = world.create_body(&BodyDef::default())?;
+    /// world.create_shape(ground, &ShapeDef::default(), HalfPlane::below(0.0)?)?;
+    ///
+    /// let (mut hero, dt) = (Character::new([0.0, 1.0]), 1.0 / 60.0);
+    /// for _ in 0..60 {
+    ///     hero.velocity.x = 4.0;
+    ///     hero.velocity += dt * world.gravity();
+    ///     world.move_character(&mut hero, &CharacterDef::default(), dt)?;
+    /// }
+    /// assert!(hero.is_on_ground() && hero.position.distance(Vec2::new(4.0, 0.0)) < 0.01);
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// A number is out of range, the move would leave the world's bounds, or the definition's body is
+    /// stale or not kinematic. `dt` may be 0, or from 10⁻⁹ to 10.
+    pub fn move_character(
+        &mut self,
+        character: &mut Character,
+        def: &CharacterDef,
+        dt: f32,
+    ) -> Result<()> {
+        if dt != 0.0 {
+            check::range("dt", dt, 1e-9, 10.0)?;
+        }
+        if let Some(body) = def.body
+            && self.body(body)?.body_type() != BodyType::Kinematic
+        {
+            return Err(Error::invalid("body", format_args!("{body:?}"), "a kinematic body"));
+        }
+        let (moved, push) = character::advance(self.query(&def.filter), def, character, dt)?;
+        if let Some(Push { body, impulse, point }) = push {
+            self.body_mut(body)?.apply_linear_impulse(impulse, point)?;
+        }
+        if let Some(body) = def.body.filter(|_| dt > 0.0) {
+            let angle = self.body(body)?.angle();
+            self.body_mut(body)?.set_target_transform(moved.position, angle, dt)?;
+        }
+        *character = moved;
+        Ok(())
+    }
+}
+
+/// The character mover: the parts from which to make a controller of your own, in place of
+/// [`Self::move_character`].
 ///
-/// To move it, gather its planes with [`Self::collide_mover`], let
+/// To move a capsule, gather its planes with [`Self::collide_mover`], let
 /// [`solve_planes`](crate::solve_planes) bend the move along them, and go as far as
-/// [`Self::cast_mover`] allows. Repeat a few times, to slide along what the cast met. The
-/// `platformer` example does this.
+/// [`Self::cast_mover`] allows. Repeat a few times, to slide along what the cast met.
 ///
 /// # Errors
 /// Each refuses a number that is not finite or is beyond 10¹⁸.

@@ -1,4 +1,4 @@
-//! The character mover positions a character, and a kinematic body follows it to push dynamic bodies.
+//! A character runs over slopes and steps, pushes balls, jumps through a one-way ledge and rides a lift.
 
 use physics::*;
 
@@ -6,72 +6,55 @@ use crate::samples::helpers::*;
 
 pub const SAMPLE: Sample = Sample {
     name: "platformer",
-    summary: "Arrows run and jump, with the character mover",
+    summary: "Arrows run, jump and drop through the ledge, with the character controller",
     view: [[-13.0, -2.0], [13.0, 8.0]],
     build,
 };
 
 const RUN_SPEED: f32 = 5.0;
 const JUMP_SPEED: f32 = 7.0;
-/// The cosine of the steepest slope that counts as ground.
-const STEEPEST: f32 = 0.7;
-/// The category of what the mover ignores: its own body, and the dynamic bodies.
-const IGNORED: u64 = 2;
-
-struct Character {
-    capsule: Capsule,
-    /// The position of the feet.
-    position: Vec2,
-    velocity: Vec2,
-    planes: Vec<CollisionPlane>,
-}
-
-impl Character {
-    fn advance(&mut self, world: &World, steer: Vec2) -> Result<(), Error> {
-        self.velocity.x = RUN_SPEED * steer.x;
-        if self.planes.iter().any(|plane| plane.normal().y > STEEPEST) {
-            self.velocity.y = if steer.y > 0.0 { JUMP_SPEED } else { 0.0 };
-        }
-        self.velocity += TIME_STEP * world.gravity();
-        let target = self.position + TIME_STEP * self.velocity;
-        let solid = QueryFilter::default().mask(!IGNORED);
-
-        // Each iteration collects the collision planes at the new position, and slides along them.
-        for _ in 0..4 {
-            let contacts = world.collide_mover(self.capsule, self.position, &solid)?;
-            self.planes.clear();
-            self.planes.extend(contacts.map(|contact| contact.plane));
-            let wanted = target - self.position;
-            let free = solve_planes(wanted, &mut self.planes, world.tolerance()).translation;
-            self.position += free * world.cast_mover(self.capsule, self.position, free, &solid)?;
-        }
-        self.velocity = clip_vector(self.velocity, &self.planes);
-        Ok(())
-    }
-}
+/// The category of the platforms that can be jumped through.
+const ONE_WAY: u64 = 2;
 
 fn build(world: &mut World) -> Result<Script, Error> {
     let level = world.create_body(&BodyDef::default())?;
-    let right = [[12.0, 7.0], [12.0, 2.0], [6.0, 2.0], [6.0, 0.0], [1.0, 0.0], [1.0, 1.0]];
+    let right = [[12.0, 7.0], [12.0, 2.0], [6.0, 2.0], [6.0, 0.0], [3.0, 0.0]];
+    let stairs = (0..4).flat_map(|step| {
+        let (x, y) = (2.5 - 0.5 * step as f32, 0.25 * step as f32);
+        [[x, y], [x, y + 0.25]]
+    });
     let left = [[-3.0, 1.0], [-7.0, 0.0], [-12.0, 0.0], [-12.0, 7.0]];
-    world.create_chain(level, &ChainDef::open(right.into_iter().chain(left)))?;
-    add(world, fixed([-6.0, 3.0]), rectangle(3.0, 0.3)?)?;
-    let ignored = ShapeDef::default().filter(Filter::default().category(IGNORED));
+    world.create_chain(level, &ChainDef::open(right.into_iter().chain(stairs).chain(left)))?;
     for x in [-2.0, -1.0, 0.0] {
-        add_with(world, dynamic([x, 1.25]), &ignored, circle(0.25)?)?;
+        add(world, dynamic([x, 1.25]), circle(0.25)?)?;
     }
+    let one_way = ShapeDef::default().filter(Filter::default().category(ONE_WAY));
+    add_with(world, fixed([-6.0, 2.2]), &one_way, rectangle(3.0, 0.2)?)?;
+    let lift = BodyDef::new(BodyType::Kinematic).position([0.0, 4.2]);
+    let lift = add_with(world, lift, &one_way, rectangle(2.5, 0.2)?)?;
 
-    let (capsule, position) = (Capsule::new([0.0, 0.4], [0.0, 1.2], 0.4)?, Vec2::new(-11.0, 0.0));
-    let body = BodyDef::new(BodyType::Kinematic).position(position).name("hero");
-    let body = add_with(world, body, &ignored, capsule)?;
-    let mut character = Character { capsule, position, velocity: Vec2::ZERO, planes: Vec::new() };
+    let mut hero = Character::new([-11.0, 0.0]);
+    let capsule = Capsule::new([0.0, 0.4], [0.0, 1.2], 0.4)?;
+    let body = BodyDef::new(BodyType::Kinematic).position(hero.position).name("hero");
+    let body = add(world, body, capsule)?;
+    let def = CharacterDef::default().capsule(capsule).one_way(ONE_WAY).body(body);
 
-    let mut heading = 1.0;
+    let (mut heading, mut lift_heading) = (1.0, 1.0);
     Ok(Box::new(move |world, context| {
-        let x = character.position.x;
+        let lift_speed =
+            2.0 * patrol_heading(&mut lift_heading, world.body(lift)?.position().x, 4.0);
+        world.body_mut(lift)?.set_linear_velocity([lift_speed, 0.0])?;
+
+        let x = hero.position.x;
         let autopilot =
-            Vec2::new(patrol_heading(&mut heading, x, 11.0), f32::from((0.5..6.0).contains(&x)));
-        character.advance(world, context.input.steer.unwrap_or(autopilot))?;
-        world.body_mut(body)?.set_target_transform(character.position, 0.0, TIME_STEP)
+            Vec2::new(patrol_heading(&mut heading, x, 11.0), f32::from((2.5..6.0).contains(&x)));
+        let steer = context.input.steer.unwrap_or(autopilot);
+        hero.velocity.x = RUN_SPEED * steer.x;
+        if hero.is_on_ground() && steer.y > 0.0 {
+            hero.velocity.y = JUMP_SPEED;
+        }
+        hero.velocity += TIME_STEP * world.gravity();
+        let solid = QueryFilter::default().mask(if steer.y < 0.0 { !ONE_WAY } else { u64::MAX });
+        world.move_character(&mut hero, &def.filter(solid), TIME_STEP)
     }))
 }
