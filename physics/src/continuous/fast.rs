@@ -9,6 +9,7 @@ use super::clearance::face_separation;
 use super::paths::{Paths, Travel};
 use crate::broad_phase::{Discs, ShapeSet};
 use crate::contact::{DiscShapes, Manifolds};
+use crate::geometry::Geometry;
 use crate::id::{BodyId, ShapeId};
 use crate::math::{Aabb, max, min};
 use crate::model::{Bodies, BodyFlags, Model};
@@ -84,7 +85,7 @@ impl Scene<'_> {
     pub fn list_discs(&self, workers: &Workers, contacts: &DiscShapes, found: &mut Vec<BodyId>) {
         let (Self { model, paths, .. }, discs) = (self, &self.broad_phase.discs);
         let (grid, least_factor) = (&discs.grid, model.bodies.min_safety_factor());
-        let (reach, tolerance) = (model.settings.speculative_distance(), model.settings.tolerance);
+        let reach = model.settings.speculative_distance();
         if !self.has_walls() {
             return;
         }
@@ -92,34 +93,58 @@ impl Scene<'_> {
         // The search for contacts has noted the shapes that each disc could reach at a usual speed.
         if grid.drift() > 2.0 * reach {
             contacts.for_each_near_miss(|wall, index| {
-                if paths.solver.disc_translation(index).length_squared() > 4.0 * reach * reach {
-                    let at = model.bodies.transform(model.shapes.info[wall].body);
-                    let center = at.local_point(grid.center(index));
-                    let distance =
-                        model.shapes.geometry[wall].closest_point(center).distance(center);
-                    if distance < grid.radius(index) - (reach - tolerance.slop()) {
-                        found.push(grid.items()[index].body);
-                    }
+                if paths.solver.disc_translation(index).length_squared() > 4.0 * reach * reach
+                    && self.disc_may_end_deep(index, wall)
+                {
+                    found.push(grid.items()[index].body);
                 }
             });
         }
 
         // The discs that went farther than that, or are fast, look for themselves.
         let usual = contacts.near_miss_margin() + 2.0 * reach;
-        let threshold = |radius: f32| min(least_factor * radius, usual);
-        if discs.min_radius.is_none_or(|radius| grid.drift() <= threshold(radius)) {
+        let least = min(least_factor * discs.min_radius.unwrap_or(0.0), usual);
+        if grid.drift() <= least {
             return;
         }
-        let least = discs.min_radius.map_or(usual, threshold);
         workers.collect(workers.ranges(grid.len(), 1024), found, |indices, found| {
             paths.solver.for_each_disc_beyond(least, indices, self.params, |index, translation| {
-                let (end, radius) = (grid.center(index), grid.radius(index));
-                let path = Aabb::new(end - translation, end).expanded(radius);
-                if translation.length() > threshold(radius) && self.is_near_wall(path) {
+                let (end, radius, distance) =
+                    (grid.center(index), grid.radius(index), translation.length());
+                let needs_sweep = if distance > least_factor * radius {
+                    self.is_near_wall(Aabb::new(end - translation, end).expanded(radius))
+                } else {
+                    // The walls' bounds are padded by the speculative distance.
+                    let inner = Aabb::around(end, max(radius - reach, 0.0));
+                    distance > usual
+                        && self.walls_near(inner).any(|it| self.disc_may_end_deep(index, it))
+                };
+                if needs_sweep {
                     found.push(grid.items()[index].body);
                 }
             });
         });
+    }
+
+    /// Like [`Self::may_end_deep`], for the disc at an index in the grid.
+    #[inline]
+    fn disc_may_end_deep(&self, index: usize, wall: ShapeId) -> bool {
+        let (Model { bodies, shapes, .. }, grid) = (self.model, &self.broad_phase.discs.grid);
+        let center = bodies.transform(shapes.info[wall].body).local_point(grid.center(index));
+        let distance = match &shapes.geometry[wall] {
+            // The disc may have ended over the next segment, which has no near miss of its own.
+            Geometry::ChainSegment(chain_segment) => {
+                let segment = chain_segment.segment();
+                segment.normal().dot(center - segment.points()[0]).abs()
+            }
+            other => other.closest_point(center).distance(center),
+        };
+        distance < grid.radius(index) - self.harmless_depth()
+    }
+
+    /// A little less than the depth from which a sweep acts, so that rounding hides no such pair.
+    fn harmless_depth(&self) -> f32 {
+        0.95 * self.model.settings.speculative_distance()
     }
 
     /// How fast an awake body that is not a disc went, given its index in the list of those.
@@ -164,11 +189,10 @@ impl Scene<'_> {
 
     /// False if a shape certainly ends no deeper in a wall than a contact may leave it.
     fn may_end_deep(&self, pair: [ShapeId; 2]) -> bool {
-        let Model { settings, bodies, shapes, .. } = self.model;
+        let Model { bodies, shapes, .. } = self.model;
         let [pose, at] = pair.map(|shape| bodies.transform(shapes.info[shape].body));
         let [moving, wall] = pair.map(|shape| shapes.geometry[shape].form());
-        let depth = settings.speculative_distance() - settings.tolerance.slop();
-        face_separation(moving, at.local_transform(pose), wall) < -depth
+        face_separation(moving, at.local_transform(pose), wall) < -self.harmless_depth()
     }
 
     /// Lists the dynamic bodies, asleep or not, that a kinematic body may have moved into. Returns the

@@ -80,6 +80,13 @@ impl ChainSegment {
         }
     }
 
+    /// Whether the chain bends toward its open side at either end.
+    #[inline]
+    pub(crate) fn has_concave_end(&self) -> bool {
+        let (face, [before, after]) = (self.segment.normal(), self.neighbor_normals);
+        (before.perp_dot(face) < 0.0) | (face.perp_dot(after) < 0.0)
+    }
+
     /// Whether a local point is on the side that does not collide.
     #[inline]
     pub(crate) fn is_behind(&self, point: Vec2) -> bool {

@@ -6,6 +6,7 @@ use super::search::Candidates;
 use super::{DiscContact, DiscContactFlags as Flags, DiscImpulses};
 use crate::collide::{Manifold, SurfaceOffsetLanes};
 use crate::contact::{Context, PRESSED_DEPTH, PlacedPair};
+use crate::geometry::Geometry;
 use crate::id::ShapeId;
 use crate::math::Transform;
 use crate::model::{BodyFlags, Model, ShapeFlags};
@@ -163,7 +164,11 @@ impl Candidates {
         let separation = offset.distance - (radius + offset.radius);
         let reach = model.settings.speculative_distance();
         let is_touching = separation.simd_le(reach) & !offset.passes;
-        let near_mask = separation.simd_le(reach + margin).to_bitmask();
+        let mut near_mask = separation.simd_le(reach + margin).to_bitmask();
+        // A disc over the next segment of a chain meets that one first, unless the chain is concave.
+        if matches!(geometry, Geometry::ChainSegment(it) if !it.has_concave_end()) {
+            near_mask &= !offset.passes.to_bitmask();
+        }
         let mut touching = TouchingLanes {
             mask: is_touching.to_bitmask() & ((1 << self.count) - 1),
             near_mask,

@@ -112,11 +112,9 @@ impl DiscShapes {
 /// A distance that few of the discs will exceed in a step, those apart that are fast and swept anyway.
 fn usual_travel(Discs { grid, states, .. }: &Discs, dt: f32) -> f32 {
     let samples = (0..grid.len()).step_by(grid.len().div_ceil(SPEED_SAMPLES).max(1));
-    let mut travels = [0.0; SPEED_SAMPLES];
-    for (travel, index) in travels.iter_mut().zip(samples) {
-        *travel = min(1.1 * dt * states[index].velocity.length(), 0.5 * grid.radius(index));
-    }
-    *travels.select_nth_unstable_by(SPEED_SAMPLES - 2, f32::total_cmp).1
+    samples.fold(0.0, |most, index| {
+        max(min(1.25 * dt * states[index].velocity.length(), 0.5 * grid.radius(index)), most)
+    })
 }
 
 impl Search {
