@@ -4,6 +4,9 @@
 #[allow(dead_code)]
 #[path = "../../src/melee.rs"]
 mod melee;
+#[allow(dead_code)]
+#[path = "../../../physics/nav/tests/nav/support.rs"]
+mod navigation;
 
 use melee::Melee;
 use physics::{Error, SimdLevel, World, WorldDef};
@@ -26,6 +29,22 @@ fn play(level: SimdLevel) -> Result<u64, Error> {
     Ok(fold(digest, &saved.state_hash().to_le_bytes()))
 }
 
+/// A digest of the navigator's snapshots, as a crowd and a wide unit find their ways among hills.
+fn navigate() -> u64 {
+    use navigation::{Battle, Settings, hills};
+    let hills = hills(1, 12.0);
+    let mut battle = Battle::new(Settings::USUAL, [96, 64], |x, y| x > 20.0 && hills(x, y));
+    let mut units = battle.army([10.0, 10.0], 30);
+    units.push(battle.unit([10.0, 40.0], 0.9));
+    battle.send(&units, [90.0, 60.0]);
+    (0..4).fold(0, |digest, second| {
+        battle.play(1.0);
+        battle.build(30..32, 8 * second..8 * second + 6);
+        let digest = fold(digest, &battle.navigator.state_hash().to_le_bytes());
+        fold(digest, &battle.navigator.snapshot())
+    })
+}
+
 /// FNV-1a.
 fn fold(digest: u64, bytes: &[u8]) -> u64 {
     bytes.iter().fold(digest, |it, &byte| (it ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
@@ -40,7 +59,7 @@ extern "C" fn digest() -> u64 {
         digests.iter().all(|&it| it == digests[0]),
         "the instruction sets differ: {digests:x?}"
     );
-    digests[0]
+    fold(digests[0], &navigate().to_le_bytes())
 }
 
 fn main() {

@@ -1,0 +1,198 @@
+//! A tick of navigation: steering the units, and planning.
+
+use physics::{BodyId, Levels, PushClass, Stance, Vec2, World};
+
+use super::arrival::Observation;
+use super::{Navigator, goal_key};
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::math::{max, min};
+use crate::order::{
+    Course, Group, Lifetime, Mover, OrderId, Outcome, State, StopEvent, Unit, Walker, levels_of,
+};
+use crate::terrain::Terrain;
+
+/// The length of a step that is assumed until the world has taken one, in seconds.
+const FIRST_TIME_STEP: f32 = 1.0 / 60.0;
+
+/// The longest that a unit goes without being steered, in seconds.
+const MAX_INTERVAL: f32 = 0.1;
+
+/// This many of the units that find no field are steered again after planning, and in the next update.
+const MAX_RETRIES: usize = 256;
+
+/// Once a group has begun to gather, its units slow down so as to be this many seconds from the goal,
+/// but keep this share of their speed. At full speed, avoidance would take those that come from the
+/// far side for oncoming traffic, and the group would circle round its goal.
+const CLOSING_TIME: f32 = 1.5;
+const CLOSING_SPEED: f32 = 0.3;
+
+impl Navigator {
+    /// Sets the target velocities of the units that have orders, and does a bounded amount of
+    /// planning. Call it once before each step of the world.
+    ///
+    /// A unit with a [team's class](PushClass::of_team) takes the moving stance as it sets off, and
+    /// the idle one as it stops. A body that has been destroyed, or has lost its drive, is dropped
+    /// with no event.
+    ///
+    /// # Errors
+    /// The engine refused a call, which is a fault in this library.
+    pub fn update(&mut self, world: &mut World) -> Result<()> {
+        let dt = if world.time_step() > 0.0 { world.time_step() } else { FIRST_TIME_STEP };
+        let work = (self.work_rate as f32 * dt).ceil() as u32;
+        // Some planning is always done, however many orders are given in every tick.
+        let budget = &mut Budget::new(
+            work - std::mem::take(&mut self.work_done).min(work - work.div_ceil(8)),
+        );
+        self.events.clear();
+        self.waiting.clear();
+        let mut is_any_stopping = false;
+        for order in &mut self.orders {
+            order.tick(dt, &mut self.pathfinder);
+            is_any_stopping |= order.group.is_stopping;
+        }
+
+        // Steering may have to build sectors, but must leave some work for the fields.
+        let locating = &mut budget.split_off_half();
+        let mut index = 0;
+        while let Some(unit) = self.units.list.get_mut(index) {
+            unit.progress.elapsed += dt;
+            let Unit { body, order, state, progress, .. } = *unit;
+            let is_due = progress.elapsed + 0.5 * dt >= progress.interval
+                || is_any_stopping
+                    && state == State::Gathering
+                    && self.find_order(order).is_some_and(|it| self.orders[it].group.is_stopping);
+            if world.body(body).is_ok() && (!is_due || self.steer(index, world, dt, locating)?) {
+                index += 1;
+            } else {
+                self.remove_unit(index);
+            }
+        }
+        budget.merge(locating);
+
+        self.pathfinder.serve(&mut self.orders, budget);
+        // From the last, as a removal moves the last unit.
+        while let Some(index) = self.waiting.pop() {
+            let count = self.waiting.len();
+            if !self.steer(index, world, dt, budget)? {
+                self.remove_unit(index);
+            }
+            self.waiting.truncate(count);
+        }
+
+        self.orders.retain(|order| {
+            if order.has_ended() && order.lifetime == Lifetime::Shared {
+                self.shared_orders.remove(&goal_key(order.def.goals[0]));
+            }
+            !order.has_ended()
+        });
+        Ok(())
+    }
+
+    /// Steers one unit, and returns whether to keep it.
+    fn steer(
+        &mut self,
+        index: usize,
+        world: &mut World,
+        dt: f32,
+        budget: &mut Budget,
+    ) -> Result<bool> {
+        let mut unit = self.units.list[index];
+        let (body, mover) = (world.body(unit.body)?, unit.mover);
+        let Some(order) = self.find_order(unit.order).filter(|_| body.drive().is_some()) else {
+            return Ok(false);
+        };
+        let elapsed = std::mem::take(&mut unit.progress.elapsed);
+        if matches!(unit.state, State::Paused | State::Stopped) {
+            if unit.state == State::Paused {
+                self.orders[order].group.waited = 0.0;
+            }
+            unit.progress.interval = MAX_INTERVAL;
+            self.units.list[index] = unit;
+            return Ok(true);
+        }
+        let is_starting = unit.state == State::Starting;
+        let share = if is_starting && unit.progress.interval == 0.0 { phase(index) } else { 1.0 };
+        unit.progress.interval = share * interval(&mover, self.terrain());
+
+        let (point, Mover { half_width, footprint, .. }) = (body.world_center(), mover);
+        let levels =
+            if self.terrain().layers().len() > 1 { levels_of(body) } else { Levels::GROUND };
+        let walker = Walker { point, levels, half_width, footprint };
+        let found = self.pathfinder.course(&mut self.orders[order], walker, budget);
+        if unit.state != State::Gathering {
+            unit.state = if found.is_ok() { State::Walking } else { State::Planning };
+        }
+        let (course, outcome) = if let Ok(found) = found {
+            let (course, rank) =
+                found.unwrap_or_else(|| (self.orders[order].beeline(point), f32::MAX));
+            let seen = Observation { body, course, rank, elapsed, is_on_route: found.is_some() };
+            (Some(course), self.judge(&mut unit, order, seen, world)?)
+        } else {
+            if self.waiting.len() < MAX_RETRIES {
+                self.waiting.push(index);
+                unit.progress.interval = 0.0;
+            }
+            self.orders[order].group.waited = 0.0;
+            (is_starting.then(|| self.orders[order].beeline(point)), None)
+        };
+
+        let order = &mut self.orders[order];
+        if let Some(outcome) = outcome {
+            self.events.push(StopEvent { body: unit.body, order: OrderId(order.id), outcome });
+            unit.state = State::Stopped;
+            order.group.moving -= 1;
+            order.group.stopped += 1;
+            command(world, unit.body, Some(Vec2::ZERO), Some(Stance::Idle))?;
+        } else {
+            let target = course.map(|course| target_velocity(&mut unit, course, &order.group, dt));
+            command(world, unit.body, target, is_starting.then_some(Stance::Moving))?;
+        }
+        self.units.list[index] = unit;
+        Ok(outcome.is_none_or(|it| it != Outcome::GaveUp && order.def.range.is_none()))
+    }
+}
+
+/// A unit's velocity along its course. While it brakes, it is steered in every update.
+#[inline]
+fn target_velocity(unit: &mut Unit, course: Course, group: &Group, dt: f32) -> Vec2 {
+    let mut most = unit.mover.speed;
+    if group.extent.is_some() && group.moving > 1 {
+        most = min(max(course.distance / CLOSING_TIME, CLOSING_SPEED * most), most);
+    }
+    let speed = unit.mover.stopping_speed(course.distance, dt);
+    if speed < most {
+        unit.progress.interval = 0.0;
+    }
+    min(speed, most) * course.direction
+}
+
+/// The seconds in which a unit may walk a quarter of its width or of a tile, and so needs steering again.
+#[inline]
+pub(super) fn interval(mover: &Mover, terrain: &Terrain) -> f32 {
+    min(min(0.5 * mover.radius, 0.25 * terrain.tile_size()) / mover.speed, MAX_INTERVAL)
+}
+
+/// The share of an [`interval`] that a unit waits at first, which spreads a group over the updates.
+#[inline]
+pub(super) fn phase(index: usize) -> f32 {
+    0.25 * (1 + index / 16 % 4) as f32
+}
+
+/// Sets a body's target velocity if it still has a drive, and its stance if it has a team.
+#[inline]
+pub(super) fn command(
+    world: &mut World,
+    body: BodyId,
+    target: Option<Vec2>,
+    stance: Option<Stance>,
+) -> Result<()> {
+    let mut body = world.body_mut(body)?;
+    if let Some((stance, (team, _))) = stance.and_then(|it| Some((it, body.push_class().team()?))) {
+        body.set_push_class(PushClass::of_team(team, stance));
+    }
+    match target.map(|target| body.set_target_velocity(target)) {
+        Some(Err(physics::Error::NoDrive(_))) | None => Ok(()),
+        Some(result) => Ok(result?),
+    }
+}

@@ -1,0 +1,247 @@
+//! Stopping: alone, together, short of the goal, and giving up.
+
+use physics::{BodyId, PushClass, Stance, Vec2};
+use throng_nav::{OrderDef, Outcome, Status};
+
+use crate::support::{Battle, SPEED, Settings};
+
+const BOTH: [Settings; 2] = [Settings::USUAL, Settings::PLAIN];
+
+fn stance(battle: &Battle, unit: BodyId) -> Stance {
+    battle.world.body(unit).unwrap().push_class().team().unwrap().1
+}
+
+/// The radius of a circle that `count` soldiers cover half of.
+fn loose_radius(count: usize) -> f32 {
+    (0.5 * count as f32).sqrt() + 0.5
+}
+
+#[test]
+fn a_lone_unit_stops_on_its_goal_at_any_rate_scale_and_tile_size() {
+    for (hertz, scale, tile_size) in
+        [(60, 1.0, 1.0), (15, 1.0, 1.0), (30, 64.0, 0.25), (15, 0.01, 4.0), (60, 1.0, 8.0)]
+    {
+        let settings = Settings { hertz, scale, tile_size, ..Settings::USUAL };
+        let mut battle =
+            Battle::new(settings, [64, 64], |x, y| (24.0..32.0).contains(&x) && y < 40.0);
+        let (unit, goal) = (battle.unit([10.0, 10.0], 0.5), Vec2::new(50.3, 12.9));
+        battle.send(&[unit], goal);
+        battle.play(0.2);
+        assert_eq!(
+            (battle.navigator.status(unit), stance(&battle, unit)),
+            (Some(Status::Walking), Stance::Moving)
+        );
+
+        // The taut string round the end of the wall is 73.9 m.
+        let time = battle.finish(&[unit], 30.0);
+        assert!(time < 1.15 * 73.9 / SPEED + 1.0, "{time} s with {settings:?}");
+        assert!(battle.play_until(2.0, |it| it.is_asleep()).is_some());
+        assert!(
+            battle.spread(&[unit], goal) < 0.2,
+            "at {} with {settings:?}",
+            battle.position(unit)
+        );
+        assert_eq!((battle.count(Outcome::Arrived), stance(&battle, unit)), (1, Stance::Idle));
+        assert_eq!((battle.navigator.order_count(), battle.navigator.field_count()), (0, 0));
+    }
+}
+
+#[test]
+fn groups_of_any_size_gather_and_sleep() {
+    for (settings, count) in
+        BOTH.into_iter().flat_map(|it| [2, 5, 30, 600].map(|count| (it, count)))
+    {
+        let mut battle = Battle::new(settings, [110, 60], |_, _| false);
+        let (army, goal) = (battle.army([25.0, 30.0], count), [80.0, 30.0]);
+        battle.send(&army, goal);
+        battle.finish(&army, 25.0);
+        assert!(battle.play_until(5.0, |it| it.is_asleep()).is_some(), "{count} with {settings:?}");
+        assert_eq!(battle.count(Outcome::Arrived), count);
+        assert!(
+            battle.spread(&army, goal) < loose_radius(count),
+            "{count}: {} m",
+            battle.spread(&army, goal)
+        );
+    }
+}
+
+#[test]
+fn a_group_fills_a_corner_and_a_dead_end() {
+    // 200 soldiers take up 314 m² at half cover: a quarter circle of 20 m, or 79 m of the corridor.
+    let is_corridor_wall = |x: f32, y: f32| x > 30.0 && y > 4.0;
+    for settings in BOTH {
+        for (goal, reach) in [([0.5, 49.5], 21.0), ([119.0, 2.0], 79.0)] {
+            let mut battle = Battle::new(settings, [120, 50], is_corridor_wall);
+            let army = battle.army([15.0, 12.0], 200);
+            battle.send(&army, goal);
+            battle.finish(&army, 60.0);
+            assert!(
+                battle.play_until(5.0, |it| it.is_asleep()).is_some(),
+                "{goal:?} with {settings:?}"
+            );
+            assert_eq!(battle.count(Outcome::Arrived), 200);
+            assert!(
+                battle.spread(&army, goal) < reach,
+                "{goal:?}: {} m",
+                battle.spread(&army, goal)
+            );
+        }
+    }
+}
+
+#[test]
+fn a_queue_at_a_door_does_not_stop_short_of_a_goal_just_behind_it() {
+    for settings in BOTH {
+        let mut battle = Battle::new(settings, [70, 50], |x, y| {
+            (35.0..36.0).contains(&x) && !(24.0..27.0).contains(&y)
+        });
+        let army = battle.army([18.0, 25.0], 250);
+        battle.send(&army, [47.0, 25.0]);
+        battle.finish(&army, 70.0);
+        let behind = army.iter().filter(|&&unit| battle.position(unit).x < 35.0).count();
+        assert_eq!((battle.count(Outcome::Arrived), behind), (250, 0), "{settings:?}");
+    }
+}
+
+#[test]
+fn units_sent_to_one_point_by_separate_calls_are_one_group() {
+    let mut battle = Battle::new(Settings::USUAL, [90, 50], |_, _| false);
+    let army = battle.army([20.0, 25.0], 150);
+    army.iter().for_each(|&unit| battle.send(&[unit], [65.0, 25.0]));
+    assert_eq!(battle.navigator.order_count(), 1);
+    battle.finish(&army, 20.0);
+    assert!(battle.spread(&army, [65.0, 25.0]) < loose_radius(150));
+}
+
+#[test]
+fn an_order_that_is_repeated_in_every_tick_still_ends() {
+    let mut battle = Battle::new(Settings::USUAL, [60, 40], |_, _| false);
+    let army = battle.army([10.0, 20.0], 20);
+    let time = battle.play_until(20.0, |battle| {
+        battle.stops.len() == 20 || {
+            battle.send(&army, [45.0, 20.0]);
+            false
+        }
+    });
+    assert!(time.is_some());
+}
+
+#[test]
+fn a_chaser_whose_goal_changes_in_every_tick_goes_round_a_wall() {
+    let mut battle =
+        Battle::new(Settings::USUAL, [60, 60], |x, y| (30.0..31.0).contains(&x) && y < 40.0);
+    let unit = battle.unit([20.0, 10.0], 0.5);
+    let time = battle.play_until(25.0, |battle| {
+        let prey = Vec2::new(40.0, 10.0 + 0.1 * battle.seconds());
+        battle.send(&[unit], prey);
+        battle.position(unit).distance(prey) < 1.0
+    });
+    assert!(time.is_some());
+}
+
+#[test]
+fn a_group_arrives_where_another_stands() {
+    for (settings, stance) in
+        BOTH.into_iter().flat_map(|it| [(it, Stance::Idle), (it, Stance::Holding)])
+    {
+        let mut battle = Battle::new(settings, [80, 50], |_, _| false);
+        let goal = [55.0, 25.0];
+        for unit in battle.army(goal, 40) {
+            battle.world.body_mut(unit).unwrap().set_push_class(PushClass::of_team(0, stance));
+        }
+        let army = battle.army([15.0, 25.0], 100);
+        battle.send(&army, goal);
+        battle.finish(&army, 25.0);
+        assert!(
+            battle.play_until(8.0, |it| it.is_asleep()).is_some(),
+            "{stance:?} with {settings:?}"
+        );
+        assert_eq!(battle.count(Outcome::Arrived), 100, "{stance:?} with {settings:?}");
+    }
+}
+
+#[test]
+fn a_group_stops_at_the_wall_nearest_to_an_unreachable_goal() {
+    let mut battle = Battle::new(Settings::USUAL, [80, 50], |x, _| (50.0..52.0).contains(&x));
+    let army = battle.army([15.0, 10.0], 60);
+    battle.send(&army, [60.0, 30.0]);
+    battle.finish(&army, 20.0);
+    assert_eq!(battle.count(Outcome::Unreachable), 60);
+    assert!(battle.spread(&army, [50.0, 30.0]) < loose_radius(120) + 2.0);
+    assert!(battle.play_until(5.0, |it| it.is_asleep()).is_some());
+}
+
+#[test]
+fn units_give_up_at_a_line_of_enemies_unless_they_are_fighting() {
+    for settings in BOTH {
+        let mut battle = Battle::new(settings, [60, 6], |_, _| false);
+        for y in 0..6 {
+            let enemy = battle.unit([30.0, 0.5 + y as f32], 0.5);
+            battle
+                .world
+                .body_mut(enemy)
+                .unwrap()
+                .set_push_class(PushClass::of_team(1, Stance::Holding));
+        }
+        let army = battle.army([10.0, 3.0], 10);
+        battle.send(&army, [55.0, 3.0]);
+        battle.navigator.set_paused(army[0], true);
+        battle.play(30.0);
+        assert_eq!(
+            (battle.stops.len(), battle.navigator.status(army[0])),
+            (0, Some(Status::Paused))
+        );
+        assert_eq!(battle.world.body(army[0]).unwrap().target_velocity(), Vec2::ZERO);
+
+        battle.navigator.set_paused(army[0], false);
+        assert!(battle.finish(&army, 25.0) > 10.0);
+        assert_eq!(battle.count(Outcome::GaveUp), 10);
+        assert!(battle.play_until(5.0, |it| it.is_asleep()).is_some());
+    }
+}
+
+#[test]
+fn a_horde_shares_one_order_and_each_stops_in_range_of_its_nearest_base() {
+    let mut battle = Battle::new(Settings::USUAL, [120, 40], |_, _| false);
+    let bases = [Vec2::new(10.0, 20.0), Vec2::new(110.0, 20.0)];
+    let order = battle.navigator.create_order(&OrderDef::nearest_of(bases).range(5.0)).unwrap();
+    for (x, base) in [(45.0, 0), (70.0, 1), (58.0, 0)] {
+        let unit = battle.unit([x, 8.0], 0.5);
+        battle.navigator.assign(&battle.world, &[unit], order, SPEED).unwrap();
+        battle.finish(&[unit], 15.0);
+        assert!(
+            (battle.spread(&[unit], bases[base]) - 4.8).abs() < 0.5,
+            "{}",
+            battle.position(unit)
+        );
+        assert_eq!(
+            battle.stops.last().map(|it| (it.body, it.order, it.outcome)),
+            Some((unit, order, Outcome::Arrived))
+        );
+        battle.world.destroy_body(unit).unwrap();
+    }
+    battle.navigator.release_order(order).unwrap();
+    battle.tick();
+    assert_eq!(battle.navigator.order_count(), 0);
+}
+
+#[test]
+fn stopped_destroyed_and_disarmed_bodies_are_dropped_with_no_event() {
+    let mut battle = Battle::new(Settings::USUAL, [60, 20], |_, _| false);
+    let army = battle.army([10.0, 10.0], 4);
+    battle.send(&army, [50.0, 10.0]);
+    battle.play(1.0);
+    battle.navigator.stop(&mut battle.world, &army[..1]).unwrap();
+    battle.world.destroy_body(army[1]).unwrap();
+    battle.world.body_mut(army[2]).unwrap().set_drive(None).unwrap();
+    // This takes the destroyed body's slot.
+    let newcomer = battle.unit([5.0, 2.0], 0.5);
+    battle.tick();
+    assert!(![army[0], army[1], newcomer].iter().any(|&it| battle.navigator.is_moving(it)));
+    battle.finish(&army, 15.0);
+    assert_eq!(battle.stops.iter().map(|it| it.body).collect::<Vec<_>>(), [army[3]]);
+    assert_eq!(
+        (stance(&battle, army[0]), battle.position(newcomer)),
+        (Stance::Idle, Vec2::new(5.0, 2.0))
+    );
+}
