@@ -9,9 +9,9 @@ use physics::{Aabb, Transform, Vec2};
 use crate::actors::{UnitKind, Weight};
 use crate::error::Error;
 use crate::grid::{Cell, Grid, cell_at, cells_between, center_of};
+use crate::ground::Ground;
 use crate::layout::Layout;
 use crate::map::Bridge;
-use crate::nav::{Location, NavGrid};
 use crate::team::Team;
 
 /// Armies are placed on square tiles of this side, in metres. A tile holds one brute, or four
@@ -32,31 +32,31 @@ const WEIGHTS: [Weight; 8] = {
 const GATE_MARGIN: f32 = 4.0;
 
 pub(crate) fn deploy(
-    nav_grid: &NavGrid,
+    ground: &Ground,
     bridges: &[Bridge],
     units: u32,
     seed: u64,
 ) -> Result<Layout, Error> {
     let span = (units as f32).sqrt();
     let gate_reach = 3.0 + 0.08 * span;
-    let center = find_center(nav_grid, gate_reach + GATE_MARGIN);
+    let center = find_center(ground, gate_reach + GATE_MARGIN);
     let (front, home_radius) = (8.0 + 0.09 * span, 4.0 + 0.04 * span);
     let homes = Team::ALL.map(|team| {
         let behind_army =
             center + Vec2::X * team.side() * (front + 0.66 * span + 2.0 * home_radius);
-        find_open_point(nav_grid, behind_army, home_radius)
+        find_open_point(ground, behind_army, home_radius)
     });
     let mut builder = LayoutBuilder {
         layout: Layout { home_radius, ..Layout::new(homes) },
-        nav_grid,
-        free: Grid::from_fn(nav_grid.size(), |cell| nav_grid.is_open(cell)),
+        ground,
+        free: Grid::from_fn(ground.size(), |cell| ground.is_open(cell)),
         rng: Rng::with_seed(seed),
         center,
         front,
         span,
     };
 
-    let room = f32::from(nav_grid.clearance(cell_at(center))) - GATE_MARGIN;
+    let room = f32::from(ground.clearance(cell_at(center))) - GATE_MARGIN;
     if room >= 2.0 {
         builder.place_gate(gate_reach.clamp(0.0, room));
     }
@@ -69,21 +69,20 @@ pub(crate) fn deploy(
 
 /// The point nearest to the middle of the open ground that has a clearance of `radius`, or else the
 /// greatest clearance on the map.
-fn find_center(nav_grid: &NavGrid, radius: f32) -> Vec2 {
-    let bounds = nav_grid.open_cells().map(|cell| Aabb::around(center_of(cell), 0.5));
+fn find_center(ground: &Ground, radius: f32) -> Vec2 {
+    let bounds = ground.open_cells().map(|cell| Aabb::around(center_of(cell), 0.5));
     let middle = bounds.fold(Aabb::EMPTY, Aabb::union).center();
-    find_open_point(nav_grid, middle, radius)
+    find_open_point(ground, middle, radius)
 }
 
-fn find_open_point(nav_grid: &NavGrid, near: Vec2, radius: f32) -> Vec2 {
-    let place = nav_grid.nearest_with(nav_grid.clearance_for(radius), Location::on_ground(near));
-    place.map_or(Vec2::ZERO, |place| place.point)
+fn find_open_point(ground: &Ground, near: Vec2, radius: f32) -> Vec2 {
+    ground.nearest_room(near, radius).unwrap_or_default()
 }
 
 /// A [`Layout`] under construction, and the cells that are still free.
 struct LayoutBuilder<'a> {
     layout: Layout,
-    nav_grid: &'a NavGrid,
+    ground: &'a Ground,
     /// The open cells on which nothing stands yet.
     free: Grid<bool>,
     rng: Rng,
@@ -158,11 +157,11 @@ impl LayoutBuilder<'_> {
         for _ in 0..pairs {
             let drawn = usize::from(self.rng.u8(..WEIGHTS.len() as u8));
             for weight in WEIGHTS[..=drawn].iter().rev().flat_map(|&weight| [weight; TRIES]) {
-                let room = self.nav_grid.clearance_for(weight.outer_radius());
+                let room = self.ground.clearance_for(weight.outer_radius());
                 let (offset, angle) = (self.random_offset(strip), TAU * self.rng.f32());
                 let pair = [self.center + offset, self.center - offset];
                 let [a, b] = pair.map(|at| Aabb::around(at, SQRT_2 * weight.half_side()));
-                let has_room = pair.iter().all(|&at| self.nav_grid.clearance(cell_at(at)) >= room);
+                let has_room = pair.iter().all(|&at| self.ground.clearance(cell_at(at)) >= room);
                 if has_room && !a.overlaps(b) && self.is_free(a) && self.is_free(b) {
                     self.occupy(a);
                     self.occupy(b);

@@ -62,4 +62,7 @@ pub enum Error {
     /// The engine refused a call.
     #[error(transparent)]
     Physics(#[from] physics::Error),
+    /// The navigator refused a call.
+    #[error(transparent)]
+    Navigation(#[from] throng_nav::Error),
 }

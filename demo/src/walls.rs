@@ -7,23 +7,16 @@ use physics::{
 };
 
 use crate::grid::Cell;
+use crate::ground::Ground;
 use crate::map::Bridge;
-use crate::nav::NavGrid;
 use crate::rules::category;
 
 /// Adds the walls to `world`, as one body.
-pub(crate) fn build(
-    world: &mut World,
-    nav_grid: &NavGrid,
-    bridges: &[Bridge],
-) -> Result<(), Error> {
+pub(crate) fn build(world: &mut World, ground: &Ground, bridges: &[Bridge]) -> Result<(), Error> {
     // The traced grid has a border of one solid cell, which puts a wall round the map's edge.
     let body = world.create_body(&BodyDef::new(BodyType::Static).position(Vec2::NEG_ONE))?;
-    let [width, height] = (nav_grid.size() + 2).to_array().map(|side| side as usize);
-    let is_solid = |x, y| {
-        let cell = Cell::new(x as i32, y as i32) - 1;
-        nav_grid.is_deck(cell) || !nav_grid.is_open(cell)
-    };
+    let [width, height] = (ground.size() + 2).to_array().map(|side| side as usize);
+    let is_solid = |x, y| !ground.is_open(Cell::new(x as i32, y as i32) - 1);
     for corners in outline::from_tiles(width, height, 1.0, is_solid)? {
         world.create_chain(body, &ChainDef::closed(corners).sensor_events(true))?;
     }

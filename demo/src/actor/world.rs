@@ -36,6 +36,10 @@ impl<S: 'static> ActorWorld<S> {
         &self.physics
     }
 
+    pub fn physics_mut(&mut self) -> &mut World {
+        &mut self.physics
+    }
+
     pub fn set_workers(&mut self, workers: usize) -> Result<(), Error> {
         self.physics.set_workers(workers)
     }

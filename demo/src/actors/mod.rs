@@ -19,11 +19,12 @@ pub use unit::{Duty, Unit, UnitKind};
 
 pub use crate::actor::Pose;
 
-use crate::nav::{Navigator, OccupancyGrid};
+use crate::occupancy::OccupancyGrid;
+use crate::routes::Routes;
 
 /// The state that all the game's actors share, for finding paths and nearby actors.
 pub(crate) struct Shared {
-    pub navigator: Navigator,
+    pub routes: Routes,
     pub occupancy: OccupancyGrid,
 }
 

@@ -1,13 +1,13 @@
 //! Read-only access to a game.
 
-use physics::{Vec2, World};
+use physics::{Levels, Vec2, World};
+use throng_nav::OrderDef;
 
 use super::Game;
 use crate::actors::{Home, Pose, Unit, UnitKind};
 use crate::grid::cell_at;
 use crate::layout::Layout;
 use crate::map::Map;
-use crate::nav::{FlowField, GroupProfile, Location};
 use crate::order::UnitId;
 use crate::outcome::Outcome;
 use crate::team::Team;
@@ -44,10 +44,10 @@ impl Game {
         self.actors.busy_actors()
     }
 
-    /// How many flow fields there are: one for each active order that has a goal, and eight that
+    /// How many sets of flow fields there are: one for each active order that has a goal, and eight that
     /// lead boxes home (four sizes of box, for two teams).
     pub fn flow_field_count(&self) -> usize {
-        self.shared.navigator.route_count()
+        self.shared.routes.navigator().order_count()
     }
 
     /// The living units of `team`, and where they are, in metres.
@@ -69,21 +69,21 @@ impl Game {
                 routes.push(route);
             }
         }
-        routes.into_iter().filter_map(|id| Some(self.shared.navigator.route(id)?.goal())).collect()
+        routes.into_iter().filter_map(|id| self.shared.routes.goal(id)).collect()
     }
 
     /// The metres that a lone unit walks between two points at ground level, or `None` if `from` is
-    /// in a wall or a point is not finite. This computes a whole flow field.
+    /// in a wall or a point is not finite. This plans the whole path. If the unit cannot
+    /// get to `to`, the path ends at the nearest place.
     pub fn walking_distance(&self, kind: UnitKind, from: Vec2, to: Vec2) -> Option<f32> {
-        if !from.is_finite() || !to.is_finite() {
+        if !from.is_finite() || !to.is_finite() || !self.ground.is_open(cell_at(from)) {
             return None;
         }
-        let nav_grid = self.shared.navigator.nav_grid();
-        let mut field =
-            FlowField::new(nav_grid, Location::on_ground(to), GroupProfile::of([kind.radius()]))?;
-        field.grow(nav_grid, usize::MAX);
-        let cell = Some(cell_at(from)).filter(|&cell| !nav_grid.is_deck(cell))?;
-        Some(field.sample(cell)?.cost)
+        let def =
+            OrderDef::new(self.ground.nearest_room(to, kind.radius())?).goal_levels(Levels::GROUND);
+        let path =
+            self.shared.routes.navigator().find_path(&def, from, Levels::GROUND, kind.radius());
+        Some(path.ok()?.length())
     }
 
     /// The weight that each team has brought home, in soldiers, in the order of [`Team::ALL`].

@@ -7,6 +7,7 @@ mod start;
 use crate::actor::{Address, TIME_STEP};
 use crate::actors::{ActorWorld, Cargo, Home, Shared, Unit};
 use crate::error::Error;
+use crate::ground::Ground;
 use crate::layout::Layout;
 use crate::map::Map;
 use crate::order::IssuedOrder;
@@ -17,6 +18,7 @@ const SUB_STEPS: u32 = 4;
 /// A battle. A tick is [`update`](Self::update) and then [`step_physics`](Self::step_physics).
 pub struct Game {
     map: Map,
+    ground: Ground,
     layout: Layout,
     actors: ActorWorld,
     shared: Shared,
@@ -32,15 +34,15 @@ pub struct Game {
 
 /// Playing.
 impl Game {
-    /// The game's tick: sends the pending orders to the units, runs the actors, and grows the flow
-    /// fields.
+    /// The game's tick: sends the pending orders to the units, runs the actors, and steers those
+    /// that have routes.
     ///
     /// # Errors
-    /// The engine refused a call, which is a bug in the game.
+    /// The engine or the navigator refused a call, which is a bug in the game.
     pub fn update(&mut self) -> Result<(), Error> {
-        self.send_orders();
+        self.send_orders()?;
         self.actors.update(&mut self.shared)?;
-        self.shared.navigator.update();
+        self.shared.routes.update(self.actors.physics_mut())?;
         if self.outcome.is_none() {
             self.outcome = Outcome::decide(self.scores(), self.total_cargo(), self.ticks());
         }

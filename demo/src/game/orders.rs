@@ -1,10 +1,12 @@
 //! Checks orders, and turns them into the units' tasks.
 
+use physics::{Levels, Vec2};
+use throng_nav::OrderDef;
+
 use super::Game;
 use crate::actors::Unit;
 use crate::actors::unit::{CargoTarget, Message, Task};
 use crate::error::Error;
-use crate::nav::{GroupProfile, Location};
 use crate::order::{IssuedOrder, Order, UnitId};
 
 /// Giving orders.
@@ -53,14 +55,18 @@ impl Game {
     }
 
     /// Sends the pending orders to their units, as messages.
-    pub(super) fn send_orders(&mut self) {
+    pub(super) fn send_orders(&mut self) -> Result<(), Error> {
         let orders = std::mem::take(&mut self.new_orders);
-        orders.iter().for_each(|issued| self.send_order(issued));
+        orders.iter().try_for_each(|issued| self.send_order(issued))?;
         self.last_orders = orders;
+        Ok(())
     }
 
-    fn send_order(&mut self, IssuedOrder { units, order, is_queued }: &IssuedOrder) {
-        let task = self.task_for(units, *order);
+    fn send_order(
+        &mut self,
+        IssuedOrder { units, order, is_queued }: &IssuedOrder,
+    ) -> Result<(), Error> {
+        let task = self.task_for(units, *order)?;
         let addresses = || units.iter().map(|id| self.units[id.0 as usize]);
         if !is_queued && (task.is_some() || *order == Order::Stop) {
             self.actors.bus().broadcast(addresses(), Message::Stop);
@@ -68,29 +74,44 @@ impl Game {
         if let Some(task) = task {
             self.actors.bus().broadcast(addresses(), Message::Assign(task));
         }
+        Ok(())
     }
 
     /// Plans one route for the whole group, if the order needs one.
-    fn task_for(&mut self, units: &[UnitId], order: Order) -> Option<Task> {
-        let living = self.actors.entities().view::<&Unit>();
-        let members = units.iter().filter_map(|id| living.get(self.units[id.0 as usize].entity()));
-        let group = GroupProfile::of(members.map(|unit| unit.kind().radius()));
-        let mut plan =
-            |point, is_upper| self.shared.navigator.plan(Location { point, is_upper }, group);
-        match order {
-            Order::Move(goal) => plan(goal, true).map(Task::Move),
-            Order::AttackMove(goal) => plan(goal, true).map(Task::AttackMove),
+    fn task_for(&mut self, units: &[UnitId], order: Order) -> Result<Option<Task>, Error> {
+        Ok(match order {
+            Order::Move(goal) | Order::AttackMove(goal) => {
+                let route = self.shared.routes.plan(&OrderDef::new(self.goal_for(units, goal)))?;
+                Some(if matches!(order, Order::Move(_)) {
+                    Task::Move(route)
+                } else {
+                    Task::AttackMove(route)
+                })
+            }
             Order::Carry(id) => {
                 let address = self.cargo[id.0 as usize];
-                let body = self.actors.body_of(address.entity())?;
+                let Some(body) = self.actors.body_of(address.entity()) else { return Ok(None) };
                 let target =
                     CargoTarget { address, body, id, weight: self.layout.cargo[id.0 as usize].0 };
-                let position = self.actors.physics().body(body).ok()?.position();
-                Some(Task::Carry(plan(position, false)?, target))
+                let def = OrderDef::new(self.physics().body(body)?.position())
+                    .goal_levels(Levels::GROUND);
+                Some(Task::Carry(self.shared.routes.plan(&def)?, target))
             }
             Order::Hold => Some(Task::Hold),
             Order::Stop => None,
+        })
+    }
+
+    /// A point on a bridge, or else the nearest that has room for the widest of `units`. The whole
+    /// group then gathers in one place, which is where its marker is drawn.
+    fn goal_for(&self, units: &[UnitId], point: Vec2) -> Vec2 {
+        if self.map.bridges().iter().any(|bridge| bridge.bounds().contains_point(point)) {
+            return point;
         }
+        let living = self.actors.entities().view::<&Unit>();
+        let members = units.iter().filter_map(|id| living.get(self.units[id.0 as usize].entity()));
+        let widest = members.map(|unit| unit.kind().radius()).max_by(f32::total_cmp);
+        self.ground.nearest_room(point, widest.unwrap_or(0.0)).unwrap_or(point)
     }
 
     pub(crate) fn last_orders(&self) -> &[IssuedOrder] {

@@ -1,22 +1,21 @@
 //! Creates a game and its actors from a set-up or a layout.
 
-use physics::{Vec2, World, WorldDef};
+use physics::{Levels, Vec2, World, WorldDef};
+use throng_nav::OrderDef;
 
 use super::Game;
 use crate::actors::{ActorWorld, Cargo, Gate, Home, Ramp, Shared, Unit, Weight};
 use crate::deployment::deploy;
 use crate::error::Error;
 use crate::grid::cell_at;
+use crate::ground::Ground;
 use crate::layout::{Layout, Setup};
 use crate::map::Map;
-use crate::nav::{GroupProfile, Location, NavGrid, Navigator, OccupancyGrid};
+use crate::occupancy::OccupancyGrid;
 use crate::order::{CargoId, UnitId};
+use crate::routes::Routes;
 use crate::team::Team;
 use crate::{rules, walls};
-
-/// The extra clearance that a carried box keeps from walls, in metres. A weak crew swings wide at
-/// bends.
-const CARGO_WALL_MARGIN: f32 = 1.0;
 
 /// Starting.
 impl Game {
@@ -29,9 +28,9 @@ impl Game {
         if !(1..=Setup::MAX_UNITS).contains(&units) {
             return Err(Error::UnitCount { units, limit: Setup::MAX_UNITS });
         }
-        let nav_grid = NavGrid::new(map);
-        let layout = deploy(&nav_grid, map.bridges(), units, seed)?;
-        Self::build(map.clone(), nav_grid, layout)
+        let ground = Ground::new(map);
+        let layout = deploy(&ground, map.bridges(), units, seed)?;
+        Self::build(map.clone(), ground, layout)
     }
 
     /// Starts from a layout of your own.
@@ -40,32 +39,31 @@ impl Game {
     /// Something is not on the map's connected open ground, or a length is out of range.
     pub fn with_layout(map: Map, layout: Layout) -> Result<Self, Error> {
         layout.check_lengths()?;
-        let nav_grid = NavGrid::new(&map);
-        let is_on_ground = |cell| nav_grid.is_open(cell) && !nav_grid.is_deck(cell);
+        let ground = Ground::new(&map);
         let misplaced =
-            layout.positions().find(|&at| !at.is_finite() || !is_on_ground(cell_at(at)));
+            layout.positions().find(|&at| !at.is_finite() || !ground.is_open(cell_at(at)));
         misplaced
-            .map_or_else(|| Self::build(map, nav_grid, layout), |at| Err(Error::OffTheGround(at)))
+            .map_or_else(|| Self::build(map, ground, layout), |at| Err(Error::OffTheGround(at)))
     }
 
-    fn build(map: Map, nav_grid: NavGrid, layout: Layout) -> Result<Self, Error> {
+    fn build(map: Map, ground: Ground, layout: Layout) -> Result<Self, Error> {
         let mut physics = World::new(&WorldDef::default().gravity(Vec2::ZERO))?;
         physics.set_push_rules(rules::push_rules()?);
-        walls::build(&mut physics, &nav_grid, map.bridges())?;
-        let (mut actors, mut navigator) = (ActorWorld::new(physics), Navigator::new(nav_grid));
+        walls::build(&mut physics, &ground, map.bridges())?;
+        let mut actors = ActorWorld::new(physics);
+        let mut routes = Routes::new(&ground, map.bridges(), layout.units.len())?;
 
         // Boxes of one size share a route to each home. Joining it here, and never leaving, keeps
         // it alive for the whole game.
-        let home_routes = Weight::ALL.map(|weight| {
-            layout.homes.map(|home| {
-                let route = navigator.plan(
-                    Location::on_ground(home),
-                    GroupProfile::cargo(weight.outer_radius() + CARGO_WALL_MARGIN),
-                )?;
-                navigator.route_mut(route)?.join();
-                Some(route)
-            })
-        });
+        let mut home_routes = Vec::new();
+        for weight in Weight::ALL {
+            let [blue, red] = layout.homes.map(|home| {
+                let goal = ground.nearest_room(home, weight.route_radii()[0]).unwrap_or(home);
+                let def = OrderDef::new(goal).goal_levels(Levels::GROUND).use_ramps(false);
+                routes.plan(&def).inspect(|&route| routes.join(route))
+            });
+            home_routes.push([blue?, red?]);
+        }
         let (mut units, mut cargo, mut homes) = (Vec::new(), Vec::new(), Vec::new());
         for (id, &unit) in (0..).zip(&layout.units) {
             units.push(Unit::spawn(&mut actors, UnitId(id), unit)?);
@@ -81,10 +79,11 @@ impl Game {
         }
         map.bridges().iter().try_for_each(|&bridge| Ramp::spawn_pair(&mut actors, bridge))?;
 
-        let shared = Shared { navigator, occupancy: OccupancyGrid::new(map.size()) };
+        let shared = Shared { routes, occupancy: OccupancyGrid::new(map.size()) };
         let (new_orders, last_orders, outcome) = Default::default();
         Ok(Self {
             map,
+            ground,
             layout,
             actors,
             shared,

@@ -14,12 +14,13 @@ use physics::{
     BodyDef, BodyId, BodyType, Error, Filter, JointDef, MotorJoint, Polygon, PushClass, ShapeDef,
     Transform, Vec2,
 };
+use throng_nav::OrderId;
 
 pub use weight::Weight;
 
 use super::{ActorWorld, Context, Home, Pose, Shared, Unit, UnitKind, unit};
 use crate::actor::{Activity, Actor, ActorIds, Address, Touch};
-use crate::nav::{OccupancyEntry, Occupant, RouteId};
+use crate::occupancy::{OccupancyEntry, Occupant};
 use crate::order::CargoId;
 use crate::rules::{carrier_class, category};
 use crate::team::Team;
@@ -75,7 +76,7 @@ pub struct Cargo {
     id: CargoId,
     weight: Weight,
     /// For each team, the route to its home.
-    routes: [Option<RouteId>; 2],
+    routes: [OrderId; 2],
     occupancy_entry: OccupancyEntry,
     ring: Ring,
     /// The units that are touching the box.
@@ -91,7 +92,7 @@ impl Cargo {
         actors: &mut ActorWorld,
         id: CargoId,
         (weight, at): (Weight, Transform),
-        routes: [Option<RouteId>; 2],
+        routes: [OrderId; 2],
     ) -> Result<Address<Self>, Error> {
         let body = BodyDef::new(BodyType::Dynamic)
             .position(at.position)
@@ -217,10 +218,16 @@ impl Actor for Cargo {
             [(self.stalled_updates / UPDATES_PER_DIRECTION) as usize % PULL_DIRECTIONS.len()];
         for (team, route) in Team::ALL.into_iter().zip(self.routes) {
             let strength = self.crew_strength(team);
-            let Some(route) = route.filter(|_| strength > 0.0) else { continue };
+            if strength == 0.0 {
+                continue;
+            }
             let [slow, fast] = CARRYING_SPEEDS;
             let speed = (slow * strength / needed).clamp(slow, fast);
-            let heading = cx.shared.navigator.heading(route, body.position()).unwrap_or_default();
+            let heading = cx
+                .shared
+                .routes
+                .heading(route, body.position(), &self.weight.route_radii())
+                .unwrap_or_default();
             let velocity = direction.rotate(heading) * speed;
             let pull =
                 unit::Message::Cargo(Address::new(me.entity), CarrierMessage::Pull(velocity));

@@ -10,6 +10,10 @@ use crate::rules::SOLDIER_FORCE;
 /// crew that is one unit short cannot move it.
 const FRICTION_MARGIN: f32 = 0.4;
 
+/// The extra clearance that a carried box keeps from walls, in metres. A weak crew swings wide at
+/// bends.
+const WALL_MARGIN: f32 = 1.0;
+
 /// A box's mass for each soldier that it needs, in kg.
 const MASS_PER_SOLDIER: f32 = 0.5;
 
@@ -48,6 +52,11 @@ impl Weight {
     /// The radius of the box with a ring of soldiers round it, in metres.
     pub(crate) fn outer_radius(self) -> f32 {
         self.ring_radius(UnitKind::Soldier) + UnitKind::Soldier.radius()
+    }
+
+    /// The room that its route leaves on each side, in metres, from the best to the least.
+    pub(crate) fn route_radii(self) -> [f32; 3] {
+        [self.outer_radius() + WALL_MARGIN, self.outer_radius(), self.half_side()]
     }
 
     pub(super) fn density(self) -> f32 {

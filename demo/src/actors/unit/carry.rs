@@ -1,12 +1,11 @@
 //! Carrying a box: walk up to it, request a slot in its ring, go there, attach, and pull.
 
-use physics::{BodyId, Stance, Transform, Vec2};
+use physics::{BodyId, Levels, Stance, Transform, Vec2};
 
-use super::{Intent, UnitState};
+use super::{Intent, Steering, UnitState};
 use crate::actor::{ActorIds, Address};
 use crate::actors::Context;
 use crate::actors::cargo::{Cargo, CarrierMessage, Message, Weight};
-use crate::nav::{Progress, RouteId, Steering};
 use crate::order::CargoId;
 use crate::rules::carrier_class;
 
@@ -76,14 +75,14 @@ impl CarryState {
     pub fn update(
         &mut self,
         target: CargoTarget,
-        (route, progress): (RouteId, &mut Progress),
+        is_on_route: bool,
         state: &UnitState,
         cx: &mut Context,
     ) -> Option<Intent> {
         let cargo = cx.physics.body(target.body).ok()?.transform();
         let to_cargo = Steering::straight(cargo.position - state.position);
         let beyond_ring = to_cargo.distance - target.weight.ring_radius(state.kind);
-        let is_near = beyond_ring < REQUEST_DISTANCE && !state.location().is_upper;
+        let is_near = beyond_ring < REQUEST_DISTANCE && !state.levels.intersects(Levels::UPPER);
         let unit = Address::new(state.me.entity);
 
         let steering = match self {
@@ -92,14 +91,11 @@ impl CarryState {
                 *self = Self::AwaitingSlot;
                 to_cargo
             }
-            Self::Walking => cx
-                .shared
-                .navigator
-                .steer(route, progress, state.location(), state.velocity)
-                .unwrap_or_else(|| {
-                    *self = Self::Chasing { updates: 0 };
-                    to_cargo
-                }),
+            Self::Walking if is_on_route => return Some(state.follow_route()),
+            Self::Walking => {
+                *self = Self::Chasing { updates: 0 };
+                to_cargo
+            }
             Self::Chasing { updates } if beyond_ring < CHASING_DISTANCE => {
                 *updates += 1;
                 (*updates < TIMEOUT_UPDATES).then_some(to_cargo)?
@@ -117,7 +113,7 @@ impl CarryState {
             }
             Self::Pulling { velocity } => {
                 let (facing, class) = (Some(to_cargo.heading), carrier_class(state.team));
-                return Some(Intent { velocity: *velocity, facing, class });
+                return Some(Intent { velocity: Some(*velocity), facing, class });
             }
             Self::Chasing { .. } | Self::MovingToSlot { .. } | Self::Refused => return None,
         };

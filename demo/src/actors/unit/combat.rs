@@ -5,10 +5,10 @@
 
 use physics::{BodyId, Error, Levels, Neighbor, QueryFilter, Stance, Vec2};
 
-use super::{Intent, Message, Unit, UnitKind, UnitState};
+use super::{Intent, Message, Steering, Unit, UnitKind, UnitState};
 use crate::actor::Address;
 use crate::actors::{Context, Dart, Shell};
-use crate::nav::{Occupant, Steering};
+use crate::occupancy::Occupant;
 use crate::order::UnitId;
 use crate::rules::category;
 
@@ -158,7 +158,8 @@ impl CombatState {
         let (stats, facing) = (state.kind.stats(), cx.physics.body(state.me.body)?.rotation());
         let gap = distance - target.radius - stats.range;
         if gap > 0.0 && mode != CombatMode::HoldPosition {
-            intent.velocity = state.kind.velocity_for(Steering { heading, distance: gap + 0.2 });
+            intent.velocity =
+                Some(state.kind.velocity_for(Steering { heading, distance: gap + 0.2 }));
         } else if gap <= 0.0
             && self.cooldown_timer == 0
             && facing.x_axis().dot(heading) > MIN_AIM_COSINE

@@ -5,7 +5,6 @@ use physics::{Error, Levels, PushClass, Stance, Vec2};
 use super::{Task, Unit, UnitKind};
 use crate::actor::ActorIds;
 use crate::actors::Context;
-use crate::nav::Location;
 use crate::rules::{carrier_class, class_of};
 use crate::team::Team;
 
@@ -23,23 +22,24 @@ pub(super) struct UnitState {
 /// The velocity, facing and push class that a unit wants until its next update.
 #[derive(Clone, Copy)]
 pub(super) struct Intent {
-    pub velocity: Vec2,
+    /// With `None`, the navigator steers it along its route.
+    pub velocity: Option<Vec2>,
     /// With `None`, it faces its direction of travel.
     pub facing: Option<Vec2>,
     pub class: PushClass,
 }
 
 impl UnitState {
-    pub fn location(&self) -> Location {
-        Location::new(self.position, self.levels)
-    }
-
     pub fn stand(&self, stance: Stance) -> Intent {
-        Intent { velocity: Vec2::ZERO, facing: None, class: class_of(self.team, stance) }
+        Intent { velocity: Some(Vec2::ZERO), facing: None, class: class_of(self.team, stance) }
     }
 
     pub fn walk(&self, velocity: Vec2) -> Intent {
-        Intent { velocity, ..self.stand(Stance::Moving) }
+        Intent { velocity: Some(velocity), ..self.stand(Stance::Moving) }
+    }
+
+    pub fn follow_route(&self) -> Intent {
+        Intent { velocity: None, ..self.stand(Stance::Moving) }
     }
 }
 
@@ -54,9 +54,13 @@ impl Unit {
         // A plain move is never throttled: packing the group tightly round its goal takes full
         // force.
         let may_throttle = !matches!(self.task, Some(Task::Move(_)));
-        let wanted = if may_throttle { intent.velocity } else { Vec2::ZERO };
-        let throttle_changed = self.throttle.update(wanted, state, &cx.shared.occupancy);
         let mut body = cx.physics.body_mut(state.me.body)?;
+        let wanted = if may_throttle {
+            intent.velocity.unwrap_or(body.target_velocity())
+        } else {
+            Vec2::ZERO
+        };
+        let throttle_changed = self.throttle.update(wanted, state, &cx.shared.occupancy);
         if throttle_changed || body.push_class() != intent.class {
             body.set_push_class(intent.class);
             let is_carrying = intent.class == carrier_class(self.team);
@@ -66,6 +70,6 @@ impl Unit {
             Some(direction) => body.set_target_facing(direction)?,
             None => body.clear_target_facing()?,
         }
-        body.set_target_velocity(intent.velocity)
+        intent.velocity.map_or(Ok(()), |velocity| body.set_target_velocity(velocity))
     }
 }

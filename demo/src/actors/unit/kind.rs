@@ -1,6 +1,6 @@
 use physics::{Drive, Vec2};
 
-use crate::nav::Steering;
+use super::Steering;
 use crate::rules::SOLDIER_FORCE;
 
 /// The deceleration that units plan their stops with, in m/s²: a little under half of what their
@@ -28,7 +28,7 @@ pub(super) struct Stats {
     /// In soldiers.
     strength: f32,
     /// In m/s.
-    speed: f32,
+    pub speed: f32,
     /// In rad/s.
     turn_rate: f32,
     /// It walks only while it faces within this many radians of its direction of travel.

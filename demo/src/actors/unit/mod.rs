@@ -4,6 +4,7 @@ mod carry;
 mod combat;
 mod intent;
 mod kind;
+mod steering;
 mod task;
 mod throttle;
 
@@ -17,13 +18,14 @@ pub(crate) use task::Task;
 use super::cargo::{Cargo, CarrierMessage};
 use super::{ActorWorld, Context, Shared};
 use crate::actor::{Activity, Actor, ActorIds, Address};
-use crate::nav::{OccupancyEntry, Occupant, Progress};
+use crate::occupancy::{OccupancyEntry, Occupant};
 use crate::order::UnitId;
 use crate::rules::{category, class_of};
 use crate::team::Team;
 use carry::CarryState;
 use combat::CombatState;
 use intent::{Intent, UnitState};
+use steering::Steering;
 use throttle::Throttle;
 
 /// What a unit receives.
@@ -54,7 +56,8 @@ pub struct Unit {
     task: Option<Task>,
     /// The queued tasks in reverse order, so that the next one is last.
     queue: Vec<Task>,
-    progress: Progress,
+    /// Whether it has set off along the route of its current task.
+    has_set_off: bool,
     occupancy_entry: OccupancyEntry,
     throttle: Throttle,
     combat: CombatState,
@@ -87,7 +90,7 @@ impl Unit {
             levels: Levels::GROUND,
             task: None,
             queue: Vec::new(),
-            progress: Progress::START,
+            has_set_off: false,
             occupancy_entry: OccupancyEntry::default(),
             throttle: Throttle::default(),
             combat: CombatState::new(id),

@@ -1,25 +1,25 @@
 //! A unit's task queue, and the intent that each task gives in an update.
 
 use physics::{Error, Stance};
+use throng_nav::{OrderId, Status};
 
 use super::combat::CombatMode;
 use super::{CargoTarget, Intent, Unit, UnitState};
 use crate::actor::ActorIds;
 use crate::actors::Context;
-use crate::nav::{Progress, RouteId};
 use crate::order::CargoId;
 
 /// One unit's part of an order, with the route that its group shares.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Task {
-    Move(RouteId),
-    AttackMove(RouteId),
-    Carry(RouteId, CargoTarget),
+    Move(OrderId),
+    AttackMove(OrderId),
+    Carry(OrderId, CargoTarget),
     Hold,
 }
 
 impl Task {
-    fn route(self) -> Option<RouteId> {
+    fn route(self) -> Option<OrderId> {
         match self {
             Self::Move(route) | Self::AttackMove(route) | Self::Carry(route, _) => Some(route),
             Self::Hold => None,
@@ -54,15 +54,13 @@ impl Unit {
     }
 
     /// The routes of all its tasks.
-    pub(crate) fn routes(&self) -> impl Iterator<Item = RouteId> {
+    pub(crate) fn routes(&self) -> impl Iterator<Item = OrderId> {
         self.task.iter().chain(self.queue.iter().rev()).filter_map(|task| task.route())
     }
 
     /// Adds a task after the others.
     pub(super) fn assign(&mut self, task: Task, cx: &mut Context) {
-        if let Some(route) = task.route().and_then(|id| cx.shared.navigator.route_mut(id)) {
-            route.join();
-        }
+        task.route().inspect(|&route| cx.shared.routes.join(route));
         match self.task {
             Some(_) => self.queue.insert(0, task),
             None => self.task = Some(task),
@@ -71,14 +69,14 @@ impl Unit {
 
     /// Releases the current task's route and ring slot, and starts the next task, if there is one.
     pub(super) fn finish_task(&mut self, me: ActorIds, cx: &mut Context) {
-        if let Some(route) = self.task.and_then(|task| cx.shared.navigator.route_mut(task.route()?))
-        {
-            route.leave();
+        if let Some(route) = self.task.and_then(Task::route) {
+            cx.shared.routes.stop(me.body);
+            cx.shared.routes.leave(route);
         }
         if let Some(Task::Carry(_, target)) = self.task {
             self.carry.release(target, me, cx);
         }
-        (self.task, self.progress) = (self.queue.pop(), Progress::START);
+        (self.task, self.has_set_off) = (self.queue.pop(), false);
     }
 
     pub(super) fn drop_tasks(&mut self, me: ActorIds, cx: &mut Context) {
@@ -106,29 +104,38 @@ impl Unit {
             None => fight.or(Some(state.stand(Stance::Idle))),
             Some(Task::Hold) if !self.queue.is_empty() => None,
             Some(Task::Hold) => fight.or(Some(state.stand(Stance::Holding))),
-            Some(Task::AttackMove(route)) if fight.is_some() => {
-                if let Some(route) = cx.shared.navigator.route_mut(route) {
-                    route.reset_stall_timer();
-                }
+            Some(Task::AttackMove(_)) if fight.is_some() => {
+                cx.shared.routes.set_paused(state.me.body, true);
                 fight
             }
             Some(Task::Move(route) | Task::AttackMove(route)) => {
-                let steering = cx.shared.navigator.steer(
-                    route,
-                    &mut self.progress,
-                    state.location(),
-                    state.velocity,
-                );
+                cx.shared.routes.set_paused(state.me.body, false);
                 // With more tasks queued, the goal is a waypoint. The unit moves on as soon as it
-                // enters the arrival region, and does not wait for the group.
-                let is_past = self.progress.reached_arrival_region() && !self.queue.is_empty();
-                steering
-                    .filter(|_| !is_past)
-                    .map(|steering| state.walk(self.kind.velocity_for(steering)))
+                // comes to its group's place there, and does not wait for the others.
+                let status = self.follow(route, state, cx);
+                status
+                    .filter(|&it| it != Status::Gathering || self.queue.is_empty())
+                    .map(|_| state.follow_route())
             }
             Some(Task::Carry(route, target)) => {
-                self.carry.update(target, (route, &mut self.progress), state, cx)
+                let is_on_route = self.follow(route, state, cx).is_some();
+                let intent = self.carry.update(target, is_on_route, state, cx);
+                if intent.is_some_and(|intent| intent.velocity.is_some()) {
+                    cx.shared.routes.stop(state.me.body);
+                }
+                intent
             }
         })
+    }
+
+    /// Sets off along the route of the current task, unless it has, and returns how that is going.
+    /// `None` once it has arrived or given up.
+    #[inline]
+    fn follow(&mut self, route: OrderId, state: &UnitState, cx: &mut Context) -> Option<Status> {
+        if std::mem::replace(&mut self.has_set_off, true) {
+            return cx.shared.routes.status(state.me.body);
+        }
+        cx.shared.routes.start(state.me.body, route, self.kind.stats().speed);
+        Some(Status::Planning)
     }
 }

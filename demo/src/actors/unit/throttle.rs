@@ -7,7 +7,7 @@
 use physics::Vec2;
 
 use super::UnitState;
-use crate::nav::{OccupancyGrid, Occupant};
+use crate::occupancy::{OccupancyGrid, Occupant};
 
 /// A unit is jammed below the first fraction of its desired speed, and free again above the second.
 /// The gap is hysteresis.
