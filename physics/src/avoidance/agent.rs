@@ -1,11 +1,11 @@
-//! A body with avoidance, as one update sees it.
+//! A body with avoidance, as its turn sees it.
 
 use glam::Vec2;
 
 use crate::broad_phase::ShapeSet;
 use crate::contact::Context;
 use crate::id::{BodyId, ShapeId};
-use crate::model::{BodyFlags, FilterKey, Model, Push, PushClass};
+use crate::model::{Activity, Avoidance, BodyFlags, FilterKey, Model, Push, PushClass};
 use crate::spatial::SweptBounds;
 
 #[derive(Clone, Copy, Debug)]
@@ -14,33 +14,26 @@ pub(super) struct Agent {
     /// Its first solid shape, whose filter and levels stand for the body's.
     pub shape: ShapeId,
     pub kind: AgentKind,
+    pub settings: Avoidance,
+    pub activity: Activity,
     pub position: Vec2,
     pub velocity: Vec2,
     /// From its centre of mass to the farthest point of its shapes.
     pub radius: f32,
-    /// The direction of the velocity that it wants, or zero if it wants to stand.
+    /// The velocity that it wants, and that velocity's direction and length.
+    pub wanted: Vec2,
     pub heading: Vec2,
-    /// The length of that velocity.
     pub speed: f32,
     /// What its drive can give, in m/s².
     pub acceleration: f32,
     pub target_body: Option<BodyId>,
-    /// Zero unless it has been pushed from its home by traffic, or has left it to make way.
-    pub away: Away,
-}
-
-/// What standing agents that are away from home pass on to those around them.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Away {
-    /// See [`Steering::traffic_speed`](crate::model::Steering::traffic_speed).
-    pub speed: f32,
-    /// See [`Steering::patience`](crate::model::Steering::patience).
-    pub patience: f32,
+    /// For a mover, as [`Patch::obstacles`](super::Patch::obstacles).
+    pub obstacles: ShapeSet,
 }
 
 /// All that decides how two bodies act on each other, wherever they are.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct AgentKind {
+pub(crate) struct AgentKind {
     pub filter: FilterKey,
     pub class: PushClass,
 }
@@ -67,6 +60,7 @@ pub(super) fn read_all(bodies: &[BodyId], model: &Model, agents: &mut Vec<Agent>
         model.bodies.motion.prefetch(far);
         model.bodies.poses.prefetch(far);
         model.drives.steering.prefetch(far);
+        model.bodies.classes.prefetch(far);
         let near = bodies.get(index + 6).and_then(|&it| model.bodies.poses[it].first_shape);
         model.shapes.info.prefetch(near);
         agents.extend(Agent::of(body, model));
@@ -88,29 +82,28 @@ impl Agent {
             body,
             shape,
             kind: AgentKind { filter: model.filter_key(shape), class: model.bodies.classes[body] },
+            settings: steering.settings,
+            activity: steering.activity,
             position: motion.center,
             velocity: motion.velocity,
             radius: pose.max_extent,
-            heading: if speed > 0.0 { heading } else { Vec2::ZERO },
+            wanted: steering.wanted,
+            heading,
             speed,
             acceleration: steering.max_force * motion.inverse_mass,
             target_body: steering.has_target_body.then(|| model.target_body(body)).flatten(),
-            away: match steering.home {
-                Some(home) if !is_at(home, motion.center, pose.max_extent) => {
-                    Away { speed: steering.traffic_speed, patience: steering.patience }
-                }
-                _ => Away::default(),
-            },
+            obstacles: ShapeSet::empty(),
         })
     }
 
     #[inline]
     pub fn is_moving(&self) -> bool {
-        self.speed > 0.0
+        matches!(self.activity, Activity::Moving(_))
     }
 
-    /// Whether the straight line to `point` crosses no static shape that this agent would touch.
-    pub fn sees(&self, point: Vec2, Context { model, broad_phase }: Context<'_>) -> bool {
+    /// Whether there is a `point`, and the line to it crosses no static shape that this agent would touch.
+    pub fn sees(&self, point: Option<Vec2>, Context { model, broad_phase }: Context<'_>) -> bool {
+        let Some(point) = point else { return false };
         let (origin, translation) = (self.position, point - self.position);
         let ray = SweptBounds { origin, translation, half_extent: Vec2::ZERO };
         let mut is_clear = true;

@@ -2,8 +2,8 @@
 
 use glam::Vec2;
 
-use super::Surroundings;
 use super::agent::{Agent, AgentKind};
+use super::decision::Surroundings;
 use crate::math::{max, min};
 use crate::model::Push;
 
@@ -12,7 +12,7 @@ use crate::model::Push;
 const GAIN: f32 = 9.0;
 
 /// The tangent of the greatest turn from traffic that comes head-on.
-const MAX_BEND: f32 = 1.5;
+const MAX_BEND: f32 = 1.8;
 
 /// Less opposition would turn a mover by under 2°, and is not worth a ray.
 const MIN_OPPOSITION: f32 = 0.004;
@@ -23,34 +23,44 @@ const HEAD_ON: f32 = 0.9;
 /// A mover passes such traffic on the left if there is this many times more of it on the right.
 const LOPSIDED: f32 = 4.0;
 
+/// A mover reads the traffic at the end of its reach, and at this share of it.
+const NEAR_SAMPLE: f32 = 0.65;
+
 /// The farthest that a mover looks, in cells.
 const MAX_REACH: f32 = 6.0;
 
 impl Surroundings<'_> {
     /// The agent's heading, bent away from the traffic ahead. Its length is at most 1.
-    pub(super) fn keep_right(self, agent: &Agent, look_ahead: f32) -> Vec2 {
+    pub(super) fn keep_right(self, agent: &Agent, last_heading: Vec2) -> Vec2 {
         let (model, heading) = (self.context.model, agent.heading);
-        let mut reach = min(look_ahead * agent.speed, MAX_REACH * self.traffic.spacing);
+        let mut reach =
+            min(agent.settings.look_ahead * agent.speed, MAX_REACH * self.traffic.lattice.spacing);
         if let Some(target) = agent.target_body {
             // The traffic that gathers at a target is no reason to turn away from it.
             let distance = model.bodies.motion[target].center.distance(agent.position);
             reach = min(
                 reach,
-                distance - 2.0 * self.traffic.spacing - model.bodies.poses[target].max_extent,
+                distance
+                    - 2.0 * self.traffic.lattice.spacing
+                    - model.bodies.poses[target].max_extent,
             );
         }
         if reach <= 0.0 {
             return heading;
         }
-        let bend = 0.5 * (self.bend_for(agent, 0.5 * reach) + self.bend_for(agent, reach));
+        // The traffic field is a cycle old. Against the heading of now, a group that has just turned
+        // would seem to cross itself.
+        let then = if last_heading == Vec2::ZERO { heading } else { last_heading };
+        let bend_at = |distance| self.bend_for(agent, agent.position + distance * heading, then);
+        let bend = 0.5 * (bend_at(NEAR_SAMPLE * reach) + bend_at(reach));
         let course = heading + bend.clamp_length_max(MAX_BEND);
         (course - min(course.dot(heading), 0.0) * heading).clamp_length_max(1.0)
     }
 
-    /// The change of heading that the traffic at `distance` ahead calls for.
+    /// The change of heading that the traffic at `point` calls for.
     #[inline]
-    fn bend_for(self, agent: &Agent, distance: f32) -> Vec2 {
-        let (model, heading) = (self.context.model, agent.heading);
+    fn bend_for(self, agent: &Agent, point: Vec2, heading: Vec2) -> Vec2 {
+        let model = self.context.model;
         let counts = |kind: &AgentKind| match agent.kind.meeting(kind, model) {
             // A unit that makes for a body does not shy from that body's army.
             Some(Push::Block) => agent.target_body.is_none(),
@@ -61,17 +71,18 @@ impl Surroundings<'_> {
             let traffic = self.traffic.sample(point, counts);
             (traffic.coverage * heading - traffic.flow, traffic)
         };
-        let point = agent.position + distance * heading;
         let (relative, traffic) = relative_at(point);
         let opposition = relative.dot(heading);
-        if opposition < MIN_OPPOSITION || !self.sees(agent, traffic.example(-heading)) {
+        if opposition < MIN_OPPOSITION
+            || !agent.sees(self.traffic.example(&traffic, -heading), self.context)
+        {
             return Vec2::ZERO;
         }
 
         let direction = relative.normalize_or_zero();
         // Two columns that would pass each other on the left must not cross over.
         let passes_left = direction.dot(heading) > HEAD_ON && {
-            let aside = 0.5 * self.traffic.spacing * heading.perp();
+            let aside = 0.5 * self.traffic.lattice.spacing * heading.perp();
             let [left, right] =
                 [point + aside, point - aside].map(|it| relative_at(it).0.dot(heading));
             right > LOPSIDED * max(left, 0.0)

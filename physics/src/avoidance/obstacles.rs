@@ -3,17 +3,19 @@
 //! Each obstacle blocks some of 32 directions, and the mover turns to the first free one. It keeps to
 //! the side that it has chosen, or it would dither in front of a wide obstacle.
 
-use glam::Vec2;
+use glam::{IVec2, Vec2};
 
-use super::Surroundings;
-use super::agent::Agent;
+use super::agent::{Agent, AgentKind};
+use super::decision::Surroundings;
+use super::lattice::Lattice;
+use super::survey::PREDICTION;
 use crate::broad_phase::{Candidate, ShapeSet};
 use crate::collide::segment_distance;
 use crate::contact::Context;
-use crate::geometry::CollisionForm;
+use crate::geometry::{CollisionForm, Geometry};
 use crate::id::{BodyId, ShapeId};
 use crate::math::{Aabb, max, min};
-use crate::model::{BodyFlags, Model, Push, Side, Steering};
+use crate::model::{BodyFlags, BodyType, Model, Moving, Push, Side, Steering};
 
 /// A bit for each direction, anticlockwise from the mover's course.
 type Directions = u32;
@@ -70,6 +72,36 @@ const SLOW: f32 = 0.5;
 const MASSIVE: f32 = 10.0;
 const RESISTANCE: f32 = 0.7;
 
+/// How far round its cell [`sets_near`] looks, in cells.
+const SET_REACH: f32 = 1.5;
+
+/// The structures of the broad phase, apart from the grid, that may hold an obstacle for the movers of a
+/// cell.
+pub(super) fn sets_near(
+    cell: IVec2,
+    lattice: Lattice,
+    Context { model, broad_phase }: Context<'_>,
+) -> ShapeSet {
+    let region = lattice.bounds(cell).expanded(SET_REACH * lattice.spacing);
+    let is_mover = |shape| model.bodies.motion[model.shapes.info[shape].body].is(BodyFlags::SLIPS);
+    let mut set = ShapeSet::empty();
+    set.set(
+        ShapeSet::STATIC,
+        broad_phase.trees.fixed.query(region).any(|it| may_be_pillar(it, model)),
+    );
+    set.set(
+        ShapeSet::MOVING - ShapeSet::GRID,
+        broad_phase.discs.parked.query(region.into()).next().is_some()
+            || !broad_phase.trees.moving.query(region).all(is_mover),
+    );
+    set
+}
+
+#[inline]
+fn may_be_pillar(shape: ShapeId, model: &Model) -> bool {
+    !matches!(model.shapes.geometry[shape], Geometry::ChainSegment(_) | Geometry::HalfPlane(_))
+}
+
 /// A mover's view ahead.
 struct Probe<'a> {
     agent: &'a Agent,
@@ -84,10 +116,13 @@ struct Probe<'a> {
 
 impl Surroundings<'_> {
     /// `course`, turned to the nearest free direction if an obstacle blocks it.
-    pub(super) fn go_round(self, agent: &Agent, course: Vec2, steering: &mut Steering) -> Vec2 {
-        let Some(forward) = course.try_normalize() else { return course };
+    pub(super) fn go_round(self, agent: &Agent, course: Vec2, moving: &mut Moving) -> Vec2 {
         let braking = agent.speed * agent.speed / max(2.0 * agent.acceleration, f32::MIN_POSITIVE);
         let length = min(braking + LEAD_TIME * agent.speed, MAX_VIEW * agent.radius);
+        let set = self.where_to_look(agent, length, moving);
+        let Some(forward) = (!set.is_empty()).then(|| course.try_normalize()).flatten() else {
+            return course;
+        };
         let mut probe = Probe {
             agent,
             context: self.context,
@@ -98,44 +133,63 @@ impl Surroundings<'_> {
         // What lies beyond its target is not in its way, and it squeezes into any gap that leads there.
         if let Some(gap) = probe.gap_to_target() {
             if gap < (CLEARANCE - 1.0) * agent.radius {
-                steering.side = None;
+                moving.side = None;
                 return course;
             }
             (probe.length, probe.clearance) = (gap, agent.radius);
         }
 
-        // In a crowd of movers, to look at each neighbour would cost more than all the rest. A mover
-        // that has stalled looks once a second, as movers too can block it.
-        let looks_at_awake_discs = steering.side.is_some()
-            || agent.target_body.is_some()
-            || self.traffic.may_have_standing_near(agent.position)
-            || length + 2.0 * probe.clearance > 2.0 * self.traffic.spacing
-            || steering.stall_time > 0.0
-                && (steering.stall_time - 0.3).rem_euclid(1.0) < self.elapsed;
-        if !probe.is_blocked(looks_at_awake_discs) {
-            steering.clear_time += self.elapsed;
-            if steering.clear_time > PERSISTENCE {
-                steering.side = None;
+        if !probe.is_blocked(set) {
+            moving.clear_time += self.elapsed;
+            if moving.clear_time > PERSISTENCE {
+                moving.side = None;
             }
             return course;
         }
-        steering.clear_time = 0.0;
-        if steering.side.is_some() && steering.stall_time > PERSISTENCE {
-            steering.side =
-                Some(if steering.side == Some(Side::Left) { Side::Right } else { Side::Left });
-            steering.stall_time = 0.0;
+        moving.clear_time = 0.0;
+        if moving.side.is_some() && moving.stall_time > PERSISTENCE {
+            moving.side =
+                Some(if moving.side == Some(Side::Left) { Side::Right } else { Side::Left });
+            moving.stall_time = 0.0;
         }
         let blocked = probe.blocked_directions() | 1;
         let [left, right] = [blocked.trailing_ones(), blocked.leading_ones() + 1];
         let can_turn = |steps: u32| steps <= MAX_TURN;
-        let prefers_left = steering.side.map_or(left < right, |side| side == Side::Left);
+        let prefers_left = moving.side.map_or(left < right, |side| side == Side::Left);
         let (side, direction) = match [can_turn(left), can_turn(right)] {
             [false, false] => (None, 0),
             [true, can_go_right] if prefers_left || !can_go_right => (Some(Side::Left), left),
             _ => (Some(Side::Right), Directions::BITS - right),
         };
-        steering.side = side;
+        moving.side = side;
         course.rotate(DIRECTIONS[direction as usize])
+    }
+
+    /// The shapes that a mover has to look at, to see the obstacles within `length`. In a crowd of movers
+    /// that is none, as to look at each neighbour would cost more than all the rest of avoidance.
+    #[inline]
+    fn where_to_look(self, agent: &Agent, length: f32, moving: &Moving) -> ShapeSet {
+        // Movers too can block it, so it looks once a second while it has stalled among such.
+        let is_held_up = || {
+            let blocks = |kind: &AgentKind| {
+                matches!(
+                    agent.kind.meeting(kind, self.context.model),
+                    Some(Push::Block | Push::Yield)
+                )
+            };
+            moving.stall_time > 0.0
+                && (moving.stall_time - 0.3).rem_euclid(1.0) < self.elapsed
+                && self.traffic.sample(agent.position, blocks).coverage > 0.0
+        };
+        let looks_far = length + CLEARANCE * agent.radius + PREDICTION * agent.speed
+            > SET_REACH * self.traffic.lattice.spacing;
+        if moving.side.is_some() || agent.target_body.is_some() || looks_far || is_held_up() {
+            ShapeSet::SOLID
+        } else if self.traffic.mark_near(agent.position).has_disc {
+            agent.obstacles | ShapeSet::GRID
+        } else {
+            agent.obstacles
+        }
     }
 }
 
@@ -155,7 +209,7 @@ impl Probe<'_> {
     }
 
     /// Whether an obstacle that avoidance should go round lies on the course.
-    fn is_blocked(&self, looks_at_awake_discs: bool) -> bool {
+    fn is_blocked(&self, set: ShapeSet) -> bool {
         let (Context { model, broad_phase }, start) = (self.context, self.agent.position);
         let path = Aabb::new(start, start + self.length * self.forward).expanded(self.clearance);
         let blocks = |candidate: Candidate| {
@@ -171,12 +225,18 @@ impl Probe<'_> {
                     .query(bounds.expanded(self.agent.radius))
                     .all(|other| other == shape || !model.may_touch(self.agent.shape, other))
         };
-        let set =
-            if looks_at_awake_discs { ShapeSet::MOVING } else { ShapeSet::MOVING - ShapeSet::GRID };
-        broad_phase.query(set, path.into()).any(blocks)
-            || broad_phase
-                .query(ShapeSet::STATIC, path.into())
-                .any(|it| is_pillar(it.shape) && blocks(it))
+        let is_obstacle = |candidate: Candidate| {
+            let Candidate { shape, circle } = candidate;
+            if circle.is_none()
+                && model.bodies.motion[model.shapes.info[shape].body].body_type()
+                    == BodyType::Static
+            {
+                may_be_pillar(shape, model) && blocks(candidate) && is_pillar(shape)
+            } else {
+                blocks(candidate)
+            }
+        };
+        broad_phase.query(set, path.into()).any(is_obstacle)
     }
 
     /// The directions that any obstacle blocks, walls included.

@@ -12,7 +12,7 @@ use crate::spatial::{AabbTree, BandedAabb, SearchRegion, SweptBounds};
 
 bitflags::bitflags! {
     /// Which shapes a query searches.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub(crate) struct ShapeSet: u8 {
         /// The solid shapes of static bodies.
         const STATIC = 1 << 0;

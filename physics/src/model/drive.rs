@@ -96,6 +96,7 @@ pub(crate) struct Motor {
 /// The part of a drive that a step seldom reads: what turns the body, or stops it while it faces the
 /// wrong way.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
 pub(crate) struct HeadingControl {
     pub drive: Drive,
     /// The direction to face instead of that of the target velocity, as a unit vector.

@@ -9,10 +9,10 @@ use crate::math::both;
 /// to an array and compared there.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct FilterKey {
-    filter: Filter,
-    levels: Levels,
+    pub filter: Filter,
+    pub levels: Levels,
     /// The body's class, if the body is dynamic and some rule lets bodies pass through each other.
-    class: Option<PushClass>,
+    pub class: Option<PushClass>,
 }
 
 impl FilterKey {

@@ -49,7 +49,7 @@ pub use sensor_events::{SensorEvent, SensorEvents};
 pub(crate) use shape::{Shape, ShapeFlags, Shapes, checked_mass};
 pub use shape_def::ShapeDef;
 pub use steering::Avoidance;
-pub(crate) use steering::{SPEED_MARGIN, Side, Steering};
+pub(crate) use steering::{Activity, Moving, SPEED_MARGIN, Side, Standing, Steering};
 pub(crate) use swept_contact::SweptContact;
 pub(crate) use world_def::Settings;
 pub use world_def::{ContactTuning, WorldDef};

@@ -21,8 +21,8 @@ definition! {
     #[derive(Copy)]
     pub struct Avoidance {
         /// How far ahead the body looks for oncoming and crossing traffic, in seconds of travel: from
-        /// 0 to 10, by default 3. With 0 it forms no lanes, and still goes round obstacles.
-        look_ahead: f32 = 3.0,
+        /// 0 to 10, by default 2.5. With 0 it forms no lanes, and still goes round obstacles.
+        look_ahead: f32 = 2.5,
         /// Whether the body, while its target velocity is zero, makes way for traffic that could push
         /// it and then returns to its place. By default it does.
         step_aside: bool = true,
@@ -52,14 +52,31 @@ pub(crate) struct Steering {
     pub wanted: Vec2,
     /// False if the drive names no body. It saves an update a read of the `HeadingControl`.
     pub has_target_body: bool,
-    /// The complex number that turns and scales `wanted` into the motor's target.
+    /// It is `Standing` if and only if `wanted` is zero.
+    pub activity: Activity,
+}
+
+const _: () = assert!(size_of::<Steering>() == 64);
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Activity {
+    Moving(Moving),
+    Standing(Standing),
+}
+
+impl Default for Activity {
+    fn default() -> Self {
+        Self::Standing(Standing::default())
+    }
+}
+
+/// What a mover remembers between updates.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Moving {
+    /// The complex number that turns and scales the wanted velocity into the motor's target.
     pub bend: Vec2,
-    /// Where a standing body belongs. `None` while it moves, and until it has braked.
-    pub home: Option<Vec2>,
-    /// While it is away from home, the speed of the traffic that it made way for. Otherwise zero.
-    pub traffic_speed: f32,
-    /// Seconds for which it keeps trying to get home, though it is blocked.
-    pub patience: f32,
+    /// The direction that it wanted at its last update, or zero before the first.
+    pub last_heading: Vec2,
     /// The way that it has turned to pass the obstacles ahead.
     pub side: Option<Side>,
     /// Seconds since it last had an obstacle ahead.
@@ -70,34 +87,46 @@ pub(crate) struct Steering {
     pub jam_time: f32,
 }
 
-const _: () = assert!(size_of::<Steering>() == 64);
+/// What a standing body remembers between updates.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Standing {
+    /// Where it belongs. `None` until it has braked.
+    pub home: Option<Vec2>,
+    /// While it makes way or returns, the speed of the traffic that caused that. Otherwise zero.
+    pub traffic_speed: f32,
+    /// Seconds for which it keeps trying to get home, though it is blocked.
+    pub patience: f32,
+}
 
 impl Steering {
-    /// Forgets all but the settings and the order.
-    fn reset(&mut self, home: Option<Vec2>, motor: &mut Motor) {
-        let Self { settings, max_force, wanted, has_target_body, .. } = *self;
-        *self = Self {
-            settings,
-            max_force,
-            wanted,
-            has_target_body,
-            bend: Vec2::X,
-            home,
-            ..Self::default()
-        };
-        (motor.target, motor.max_force) = (wanted, max_force);
-        motor.speed_limit = SPEED_MARGIN * wanted.length();
+    #[inline]
+    pub fn standing(&self) -> Option<&Standing> {
+        if let Activity::Standing(standing) = &self.activity { Some(standing) } else { None }
     }
 
-    /// Takes a new order. The last bend serves until the next update of avoidance.
+    /// Forgets all but the settings and the order.
+    fn reset(&mut self, home: Option<Vec2>, motor: &mut Motor) {
+        self.activity = if self.wanted == Vec2::ZERO {
+            Activity::Standing(Standing { home, ..Standing::default() })
+        } else {
+            Activity::Moving(Moving { bend: Vec2::X, ..Moving::default() })
+        };
+        (motor.target, motor.max_force) = (self.wanted, self.max_force);
+        motor.speed_limit = SPEED_MARGIN * self.wanted.length();
+    }
+
+    /// Takes a new order. The last bend serves until the body's next update.
     #[inline]
     fn set_wanted(&mut self, wanted: Vec2, motor: &mut Motor) {
-        let was_standing = std::mem::replace(&mut self.wanted, wanted) == Vec2::ZERO;
+        self.wanted = wanted;
         let speed_limit = max(SPEED_MARGIN * wanted.length(), motor.speed_limit);
-        if was_standing || wanted == Vec2::ZERO {
-            self.reset(None, motor);
+        match &self.activity {
+            Activity::Moving(moving) if wanted != Vec2::ZERO => {
+                motor.target = moving.bend.rotate(wanted)
+            }
+            _ => self.reset(None, motor),
         }
-        (motor.target, motor.speed_limit) = (self.bend.rotate(wanted), speed_limit);
+        motor.speed_limit = speed_limit;
     }
 }
 
@@ -142,7 +171,7 @@ impl Model {
         let motion = &self.bodies.motion[body];
         if motion.is(BodyFlags::AVOIDS) {
             let steering = &mut self.drives.steering[body];
-            let is_still = steering.wanted == Vec2::ZERO && motion.velocity == Vec2::ZERO;
+            let is_still = motion.velocity == Vec2::ZERO;
             steering.reset(is_still.then_some(motion.center), &mut self.drives.motors[body]);
         }
     }

@@ -33,7 +33,7 @@ const SINK_DEPTHS: [f32; 2] = [0.02, 0.06];
 /// The slip between two movers that have avoidance. It is steep enough that no arch of them stands.
 /// The second part falls with the square of a step that is longer than 1/60 s, in which they would
 /// slide too far into each other.
-const AVOIDANCE_SLIP: [f32; 2] = [2.0, 1.0];
+const AVOIDANCE_SLIP: [f32; 2] = [2.0, 1.2];
 
 /// That slip fades out between these overlaps, in radii of the smaller mover.
 const AVOIDANCE_SLIP_DEPTHS: [f32; 2] = [0.14, 0.48];

@@ -184,19 +184,16 @@ impl World {
     /// # Errors
     /// A velocity is not finite. Then no target is changed.
     pub fn steer(&mut self, mut choose: impl FnMut(BodyRef<'_>) -> Option<Vec2>) -> Result<()> {
-        let mut changes = std::mem::take(&mut *self.new_targets);
-        let checked = self.bodies().filter(BodyView::is_driven).try_for_each(|body| {
-            if let Some(velocity) =
-                choose(body).filter(|&velocity| velocity != body.target_velocity())
-            {
-                changes.push((body.id, check_target(body.id, velocity)?));
-            }
-            Ok(())
-        });
-        for (body, velocity) in changes.drain(..).filter(|_| checked.is_ok()) {
+        // Choosing, checking and storing are separate loops, so that no branch waits for the
+        // arithmetic in `choose`.
+        let mut targets = std::mem::take(&mut *self.new_targets);
+        let driven = self.bodies().filter(BodyView::is_driven);
+        driven.for_each(|body| targets.extend(choose(body).map(|it| (body.id, it))));
+        let checked = targets.iter().try_for_each(|&(body, velocity)| check_target(body, velocity));
+        for (body, velocity) in targets.drain(..).filter(|_| checked.is_ok()) {
             self.retarget(body, velocity);
         }
-        *self.new_targets = changes;
+        *self.new_targets = targets;
         checked
     }
 
@@ -235,6 +232,8 @@ impl World {
 
 /// Accepts one of many target velocities.
 #[inline]
-fn check_target(body: BodyId, velocity: Vec2) -> Result<Vec2> {
-    check::vector("velocity", velocity).map_err(|error| error.located(format_args!("for {body:?}")))
+fn check_target(body: BodyId, velocity: Vec2) -> Result<()> {
+    check::vector("velocity", velocity)
+        .map(drop)
+        .map_err(|error| error.located(format_args!("for {body:?}")))
 }

@@ -31,7 +31,7 @@ macro_rules! profile {
 }
 
 profile! {
-    /// Bending the target velocities of the drives that have avoidance, ten times a second.
+    /// Bending the target velocities of the drives that have avoidance.
     pub(super) avoidance,
     /// Finding the shapes that have come near each other, apart from discs, and the sleepers that
     /// discs touch.

@@ -9,7 +9,10 @@ use crate::error::{Error, Result};
 use crate::id::{BodyId, JointId};
 use crate::math::Aabb;
 use crate::model::invariants::{FAR, are_finite, are_within, ensure};
-use crate::model::{BodyDef, BodyFlags as F, BodyType, Joint, Model, Motor, Settings, Steering};
+use crate::model::{
+    Activity, BodyDef, BodyFlags as F, BodyType, Joint, Model, Motor, Moving, Settings, Standing,
+    Steering,
+};
 use crate::sleep::Island;
 use crate::storage::{NONE, VisitedSet};
 
@@ -196,16 +199,30 @@ fn validate_body(id: BodyId, Model { bodies, drives, .. }: &Model) -> Result<()>
 }
 
 fn validate_steering(steering: &Steering, motor: &Motor) -> Result<()> {
-    let speeds = [steering.traffic_speed, motor.speed_limit];
-    let is_sound = are_within(2.0, [steering.bend])
-        && steering.home.is_none_or(|home| are_within(FAR, [home]))
-        && are_within(8.0 * Settings::MAX_SPEED, [motor.target])
-        && speeds.iter().all(|it| (0.0..8.0 * Settings::MAX_SPEED).contains(it))
-        && [steering.patience, steering.clear_time, steering.stall_time, steering.jam_time]
-            .iter()
-            .all(|it| (0.0..=f32::MAX).contains(it))
+    let is_speed = |speed| (0.0..8.0 * Settings::MAX_SPEED).contains(&speed);
+    let is_time = |time| (0.0..=f32::MAX).contains(&time);
+    let is_sound = match steering.activity {
+        Activity::Moving(Moving {
+            bend,
+            last_heading,
+            side: _,
+            clear_time,
+            stall_time,
+            jam_time,
+        }) => {
+            are_within(2.0, [bend, last_heading])
+                && [clear_time, stall_time, jam_time].into_iter().all(is_time)
+        }
+        Activity::Standing(Standing { home, traffic_speed, patience }) => {
+            are_within(FAR, [home.unwrap_or_default()])
+                && is_speed(traffic_speed)
+                && is_time(patience)
+        }
+    };
+    let is_motor_sound = are_within(8.0 * Settings::MAX_SPEED, [motor.target])
+        && is_speed(motor.speed_limit)
         && (0.0..=steering.max_force).contains(&motor.max_force);
-    ensure(is_sound, "avoidance remembers values in their ranges")
+    ensure(is_sound && is_motor_sound, "avoidance remembers values in their ranges")
 }
 
 fn validate_joint(joint: &Joint) -> Result<()> {

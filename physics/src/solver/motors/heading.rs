@@ -65,6 +65,7 @@ impl HeadingSolver {
     /// Rotates a body of fixed rotation directly, and sets the target spin of any other. Zeroes the
     /// target velocity if the body faces outside its `move_angle`. Returns whether it has further
     /// to turn.
+    #[inline(always)]
     fn aim(
         &mut self,
         motor: &Motor,
@@ -75,13 +76,13 @@ impl HeadingSolver {
     ) -> bool {
         let is_fixed = motion.is(BodyFlags::LOCK_ANGLE);
         let heading = target.velocity.try_normalize();
-        let mut is_turning = false;
+        // A copy, as the processor stalls on reading a whole rotation that was just stored in halves.
+        let (mut rotation, mut is_turning) = (pose.transform.rotation, false);
 
         if let Some(rate) = heading_control.drive.turn_rate.filter(|&rate| rate > 0.0)
             && let Some(wanted) = heading_control.facing.or(heading)
         {
-            let (rotation, wanted) =
-                (&mut pose.transform.rotation, Rot { cos: wanted.x, sin: wanted.y });
+            let wanted = Rot { cos: wanted.x, sin: wanted.y };
             let error = rotation.inverse() * wanted;
             if is_fixed {
                 let max_turn = self.turn_per_step(rate);
@@ -90,7 +91,8 @@ impl HeadingSolver {
                 is_turning = error.cos < max_turn.cos
                     || max_turn.cos > 0.0 && error.sin.abs() > max_turn.sin;
                 let turn = if error.sin < 0.0 { max_turn.inverse() } else { max_turn };
-                *rotation = if is_turning { (turn * *rotation).normalized() } else { wanted };
+                rotation = if is_turning { (turn * rotation).normalized() } else { wanted };
+                pose.transform.rotation = rotation;
             } else {
                 // Limit the spin so that the torque can stop it within the remaining angle.
                 let angle = error.angle();
@@ -100,7 +102,7 @@ impl HeadingSolver {
             }
         }
 
-        let facing = pose.transform.rotation.x_axis();
+        let facing = rotation.x_axis();
         let may_move = heading
             .is_none_or(|heading| max(facing.dot(heading), -1.0) >= heading_control.min_alignment);
         if !may_move {

@@ -4,14 +4,14 @@
 //! change here. Trees and cells are built anew, as their layout decides nothing.
 
 use super::wire::{Reader, Sink, Wire, invalid, records};
-use super::{World, drives};
+use super::{World, avoidance};
 use crate::contact::{Contact, ManifoldCache, SavedContacts};
-use crate::error::{Result, check};
+use crate::error::Result;
 use crate::math::Aabb;
 use crate::model::{BodyFlags, Mix};
 
 /// Names the release and the layout of its cache.
-pub(super) const ENGINE: &str = concat!(env!("CARGO_PKG_VERSION"), "/2");
+pub(super) const ENGINE: &str = concat!(env!("CARGO_PKG_VERSION"), "/3");
 
 const BODY_FLAGS: [BodyFlags; 3] =
     [BodyFlags::EDITED, BodyFlags::NEEDS_HEADING_UPDATE, BodyFlags::SLIPS];
@@ -23,12 +23,12 @@ records! {
 }
 
 pub(super) fn write(world: &World, out: &mut impl Sink) {
-    let World { model, graph, islands, avoidance, .. } = world;
+    let World { model, graph, islands, .. } = world;
     out.put((islands.wait, islands.has_candidates));
-    out.put((avoidance.elapsed, avoidance.updates));
+    avoidance::write(&world.avoidance, out);
     for body in model.bodies.ids.keys() {
         out.flags(model.bodies.motion[body].flags, BODY_FLAGS);
-        drives::write_cache(body, model, out);
+        avoidance::write_body(body, model, out);
     }
 
     out.put(graph.broad_phase.discs.grid.live_count() as u32);
@@ -47,16 +47,15 @@ pub(super) fn write(world: &World, out: &mut impl Sink) {
 
 pub(super) fn read(world: &mut World, awake: &SavedContacts, input: &mut Reader) -> Result<()> {
     let contacts: Vec<_> = records(world, &awake.manifolds).collect();
-    let World { model, graph, islands, avoidance, .. } = world;
+    let World { model, graph, islands, .. } = world;
     (islands.wait, islands.has_candidates) = input.get()?;
-    avoidance.elapsed = check::non_negative("the time since avoidance ran", input.get()?)?;
-    avoidance.updates = input.get()?;
+    avoidance::read(input, &mut world.avoidance)?;
     for body in model.bodies.ids.clone().keys() {
         let flags = input.flags(BODY_FLAGS)?;
         let own = &mut model.bodies.motion[body].flags;
         own.remove(BodyFlags::NEEDS_HEADING_UPDATE);
         own.insert(flags - BodyFlags::EDITED);
-        drives::read_cache(input, body, model)?;
+        avoidance::read_body(input, body, model)?;
         if flags.contains(BodyFlags::EDITED) {
             model.bodies.mark_edited(body);
         }

@@ -4,7 +4,7 @@ use super::wire::{Reader, Sink, invalid};
 use crate::error::{Result, check};
 use crate::geometry::limits;
 use crate::id::BodyId;
-use crate::model::{BodyFlags, Drive, GroundFriction, Model, Settings};
+use crate::model::{Activity, BodyFlags, Drive, GroundFriction, Model, Settings};
 use crate::storage::slot;
 
 #[inline]
@@ -18,9 +18,10 @@ pub(super) fn write(id: BodyId, model: &Model, out: &mut impl Sink) {
         out.put((motor.impulse, motor.spin_impulse));
         out.put(model.target_body(id).map(slot));
     }
-    if motion.is(BodyFlags::AVOIDS) {
-        let steering = &drives.steering[id];
-        out.put((steering.home, [steering.traffic_speed, steering.patience]));
+    if motion.is(BodyFlags::AVOIDS)
+        && let Some(&standing) = drives.steering[id].standing()
+    {
+        out.put(standing);
     }
     out.put(motion.is(BodyFlags::HAS_GROUND_FRICTION));
     if motion.is(BodyFlags::HAS_GROUND_FRICTION) {
@@ -61,32 +62,10 @@ fn read_drive(input: &mut Reader, id: BodyId, drive: Drive, model: &mut Model) -
         let target = target.ok_or_else(|| invalid("a target is no other body"))?;
         model.set_target_body(id, Some(target));
     }
-    if drive.avoidance.is_some() {
-        let steering = &mut model.drives.steering[id];
-        (steering.home, [steering.traffic_speed, steering.patience]) = input.get()?;
-    }
-    Ok(())
-}
-
-/// The part of a body's avoidance that belongs in the [cache](super::cache).
-#[inline]
-pub(super) fn write_cache(id: BodyId, Model { bodies, drives, .. }: &Model, out: &mut impl Sink) {
-    if bodies.motion[id].is(BodyFlags::AVOIDS) {
-        let (steering, motor) = (&drives.steering[id], &drives.motors[id]);
-        out.put([steering.bend, motor.target]);
-        out.put(steering.side);
-        out.put([steering.clear_time, steering.stall_time, steering.jam_time]);
-        out.put([motor.max_force, motor.speed_limit]);
-    }
-}
-
-pub(super) fn read_cache(input: &mut Reader, id: BodyId, model: &mut Model) -> Result<()> {
-    if model.bodies.motion[id].is(BodyFlags::AVOIDS) {
-        let (steering, motor) = (&mut model.drives.steering[id], &mut model.drives.motors[id]);
-        [steering.bend, motor.target] = input.get()?;
-        steering.side = input.get()?;
-        [steering.clear_time, steering.stall_time, steering.jam_time] = input.get()?;
-        [motor.max_force, motor.speed_limit] = input.get()?;
+    if drive.avoidance.is_some()
+        && let Activity::Standing(standing) = &mut model.drives.steering[id].activity
+    {
+        *standing = input.get()?;
     }
     Ok(())
 }

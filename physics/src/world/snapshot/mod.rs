@@ -5,6 +5,7 @@
 //! [`groups`], [`contacts`]): never change a released one without a new format number and a reader for
 //! the old. The [`cache`] holds what else this engine remembers, and may change freely.
 
+mod avoidance;
 mod cache;
 mod contacts;
 mod drives;

@@ -12,6 +12,7 @@ records! {
     Transform: position, rotation;
     SurfaceMaterial: friction, restitution, rolling_resistance, tangent_speed, user_material;
     Avoidance: look_ahead, step_aside;
+    Standing: home, traffic_speed, patience;
     PushRule: push, weight, slip;
 
     DistanceJoint: length, enable_spring, hertz, damping_ratio, lower_spring_force,
