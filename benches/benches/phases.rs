@@ -6,10 +6,12 @@ use physics::*;
 
 fn main() -> Result<(), Error> {
     time_long_chain()?;
-    time_crowd("walking", 3.0, None)?;
-    time_crowd("walking, sensors of radius 1.5", 3.0, Some(1.5))?;
-    time_crowd("walking, sensors of radius 4", 3.0, Some(4.0))?;
-    time_crowd("all fast", 30.0, None)
+    for (speed, hertz) in [(3.0, 60.0), (4.0, 20.0), (4.0, 15.0), (30.0, 60.0)] {
+        for sensor_radius in [None, Some(1.5), Some(4.0)] {
+            time_crowd(speed, hertz, sensor_radius)?;
+        }
+    }
+    Ok(())
 }
 
 fn time_long_chain() -> Result<(), Error> {
@@ -24,7 +26,7 @@ fn time_long_chain() -> Result<(), Error> {
 }
 
 /// 10,000 units of radius 0.5, 1.2 apart, march along a wall.
-fn time_crowd(name: &str, speed: f32, sensor_radius: Option<f32>) -> Result<(), Error> {
+fn time_crowd(speed: f32, hertz: f32, sensor_radius: Option<f32>) -> Result<(), Error> {
     let mut world = World::new(&WorldDef::default().gravity([0.0, 0.0]))?;
     let ground = world.create_body(&BodyDef::default())?;
     world.create_chain(ground, &ChainDef::open((0..300).rev().map(|x| [x as f32, -0.5])))?;
@@ -42,15 +44,16 @@ fn time_crowd(name: &str, speed: f32, sensor_radius: Option<f32>) -> Result<(), 
             )?;
         }
     }
-    let steps = (0..101).map(|_| world.step(1.0 / 60.0, 4).map(|()| world.profile()));
+    let steps = (0..41).map(|_| world.step(1.0 / hertz, 4).map(|()| world.profile()));
     let mut profiles = steps.collect::<Result<Vec<_>, _>>()?;
     let mut median =
-        |phase: fn(&Profile) -> Duration| phase(profiles.select_nth_unstable_by_key(50, phase).1);
+        |phase: fn(&Profile) -> Duration| phase(profiles.select_nth_unstable_by_key(20, phase).1);
     let (step, continuous, sensors) =
         (median(|it| it.step), median(|it| it.continuous), median(|it| it.sensors));
     let overlaps: usize = world.shapes().map(|shape| shape.sensor_overlaps().count()).sum();
+    let sensors_of = sensor_radius.map_or(String::new(), |it| format!(", sensors of radius {it}"));
     println!(
-        "{name}: step {step:.1?}, continuous {continuous:.1?}, sensors {sensors:.1?} for {overlaps} overlaps"
+        "{speed} m/s at {hertz} Hz{sensors_of}: step {step:.1?}, continuous {continuous:.1?}, sensors {sensors:.1?} for {overlaps} overlaps"
     );
     Ok(())
 }
