@@ -13,7 +13,8 @@ fn folded(distance: f32) -> f32 {
     1.0 - ((distance + 1.0) % 4.0 - 2.0).abs()
 }
 
-/// A lane along the x axis, 2.2 wide: of slabs, of tiles, of chains or of kinematic slabs.
+/// A lane along the x axis, 2.2 wide: of slabs, of tiles, of chains, of kinematic slabs or of heavy
+/// dynamic ones.
 fn lane(kind: usize, def: &WorldDef) -> Result<World, Error> {
     let mut world = World::new(def)?;
     for side in [-1.0, 1.0] {
@@ -28,7 +29,11 @@ fn lane(kind: usize, def: &WorldDef) -> Result<World, Error> {
                 let body = world.create_body(&wall)?;
                 world.create_chain(body, &chain)?;
             }
-            _ => _ = world.add(&wall.body_type(BodyType::Kinematic), &smooth(), block(400.0, 1.0)),
+            3 => _ = world.add(&wall.body_type(BodyType::Kinematic), &smooth(), block(400.0, 1.0)),
+            _ => {
+                let heavy = smooth().density(1e6);
+                world.add(&wall.body_type(BodyType::Dynamic), &heavy, block(400.0, 1.0));
+            }
         }
     }
     Ok(world)
@@ -65,6 +70,46 @@ fn a_body_that_bounces_down_a_lane_keeps_its_pace() -> Outcome {
                 assert_near(world.velocity(body).abs(), [10.0, across], 0.01 * across);
             }
         }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_bullet_that_bounces_between_dynamic_bodies_keeps_its_pace() -> Outcome {
+    for across in [7.0, 13.0, 29.0, 53.0] {
+        let mut world = lane(4, &weightless())?;
+        let def = dynamic([0.0, 0.0]).linear_velocity([10.0, across]).bullet(true);
+        let bullet = world.add(&def, &elastic(), circle(0.1));
+        world.run(300);
+        assert_near(world.at(bullet).x, 50.0, 0.05);
+        assert_near(world.velocity(bullet).abs(), [10.0, across], 0.01 * across);
+    }
+    Ok(())
+}
+
+#[test]
+fn bullets_that_hit_one_body_in_one_step_keep_momentum_and_energy() -> Outcome {
+    for (path, is_asleep) in PATHS.into_iter().flat_map(|path| [(path, true), (path, false)]) {
+        let mut world = World::new(&weightless().enable_disc_path(path))?;
+        let mut bodies = vec![world.add(&dynamic([0.0, 0.0]), &smooth(), circle(0.5))];
+        world.run(if is_asleep { 60 } else { 0 });
+        for y in [-0.3, 0.0, 0.35] {
+            let def = dynamic([-1.5, y]).linear_velocity([100.0, 0.0]).bullet(true);
+            bodies.push(world.add(&def, &elastic().density(5.0).hit_events(true), circle(0.1)));
+        }
+        let totals = |world: &World| {
+            let views = bodies.iter().map(|&body| world.body(body).unwrap());
+            views.fold((Vec2::ZERO, 0.0), |(momentum, energy), it| {
+                let own = it.mass() * it.linear_velocity();
+                (momentum + own, energy + 0.5 * own.dot(it.linear_velocity()))
+            })
+        };
+        let (momentum, energy) = totals(&world);
+        world.run(1);
+        world.validate()?;
+        assert!(world.awake(bodies[0]) && world.contact_events().hit().len() == 3);
+        assert_near(totals(&world).0, momentum, 1e-3);
+        assert_near(totals(&world).1, energy, 1e-3 * energy);
     }
     Ok(())
 }

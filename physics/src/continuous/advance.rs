@@ -1,7 +1,7 @@
 //! Takes a body that has hit something through the rest of the step.
 //!
-//! At a static or kinematic shape it gets its impulse at the moment of impact, and is swept on with
-//! its new velocity, so the hit costs no time. The rest of the world stays as the solver left it.
+//! It gets its impulse at the moment of impact, and is swept on with
+//! its new velocity, so the hit costs no time. Every other body keeps the path that it has.
 
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
 
@@ -10,11 +10,11 @@ use glam::Vec2;
 use super::Scene;
 use super::impact::{Hit, SweepResult};
 use super::paths::Leg;
-use super::response::{InverseMass, Velocity, WallContacts};
+use super::response::{InverseMass, Target, Velocity, WallContacts};
 use crate::collide::Sweep;
-use crate::id::BodyId;
+use crate::id::{BodyId, ShapeId};
 use crate::math::{Rot, Transform, clamp, max, min};
-use crate::model::{BodyDef, BodyFlags, SweptContact};
+use crate::model::{BodyDef, BodyFlags, Model, PoseData, SweptContact};
 
 /// A body that needs more legs than this in one step stops where it is.
 const MAX_LEGS: usize = 24;
@@ -30,6 +30,8 @@ pub(super) struct Advance {
     pub legs: Vec<Leg>,
     /// The impacts on it.
     pub impacts: Vec<SweptContact>,
+    /// The dynamic bodies that it hit, with their new velocities.
+    pub targets: Vec<Target>,
     /// Its velocity at the end.
     pub velocity: Velocity,
     /// Whether the last leg may end in a static shape.
@@ -42,8 +44,9 @@ struct Flight {
     body: BodyId,
     mass: InverseMass,
     acceleration: Vec2,
-    /// A circle about its centre of mass covers the same space however it turns.
     is_round: bool,
+    /// The last dynamic shape that it hit.
+    target: Option<ShapeId>,
     /// The true velocity at the start of the current leg.
     velocity: Velocity,
 }
@@ -54,6 +57,7 @@ impl Advance {
         let (mut flight, dt) = (Flight::new(body, scene), scene.params.dt);
         self.legs.clear();
         self.impacts.clear();
+        self.targets.clear();
         self.contacts.points.clear();
         loop {
             let is_last = result.started_overlapped || self.legs.len() == MAX_LEGS;
@@ -70,7 +74,8 @@ impl Advance {
             let (fraction, now) = (leg.fraction(time), min(time, 1.0));
             flight.accelerate((now - leg.times[0]) * dt);
             let pose = leg.sweep.transform(fraction);
-            self.collide(scene, &mut flight, pose, time);
+            let wall = result.hit.map(|hit| hit.shapes[1]);
+            self.collide(scene, &mut flight, (pose, time), wall);
             if time >= 1.0 {
                 flight.accelerate(-leg.duration() * dt);
                 self.contacts.points.clear();
@@ -89,21 +94,41 @@ impl Advance {
         }
     }
 
-    /// Applies the impulses of an impact, and records it.
-    fn collide(&mut self, scene: &Scene<'_>, flight: &mut Flight, pose: Transform, time: f32) {
-        let (before, model) = (flight.velocity, scene.model);
-        let center = pose.world_point(model.bodies.poses[flight.body].local_center);
-        self.contacts.find(scene, flight.body, pose, time);
+    /// Applies the impulses of an impact, and records it. `wall` is the shape that was hit, if any.
+    fn collide(
+        &mut self,
+        scene: &Scene<'_>,
+        flight: &mut Flight,
+        (pose, time): (Transform, f32),
+        wall: Option<ShapeId>,
+    ) {
+        let Model { settings, bodies, shapes, .. } = scene.model;
+        let is_dynamic = |&it: &ShapeId| bodies.motion[shapes.info[it].body].is(BodyFlags::DYNAMIC);
+        flight.target = wall.filter(is_dynamic).or(flight.target);
+        let mut target = flight.target.map(|shape| {
+            let body = shapes.info[shape].body;
+            let earlier = self.targets.iter().position(|it| it.body == body);
+            let (mass, velocity) = (InverseMass::of(body, bodies), Velocity::of(body, bodies));
+            earlier.map_or(Target { body, mass, velocity }, |index| self.targets.swap_remove(index))
+        });
+        let center = pose.world_point(bodies.poses[flight.body].local_center);
+        self.contacts.find(scene, flight.body, (pose, time), flight.target);
+        let own = (flight.velocity, flight.mass);
         flight.velocity =
-            self.contacts.collide(before, flight.mass, model.settings.restitution_threshold);
-        flight.velocity.linear = model.settings.limit_speed(flight.velocity.linear);
+            self.contacts.collide(own, target.as_mut(), settings.restitution_threshold);
+        self.targets.extend(target.map(|it| {
+            let (Velocity { linear, angular }, limit) = (it.velocity, max_spin(it.body, scene));
+            let (linear, angular) = (settings.limit_speed(linear), clamp(angular, -limit, limit));
+            Target { velocity: Velocity { linear, angular }, ..it }
+        }));
+        flight.velocity.linear = settings.limit_speed(flight.velocity.linear);
         let pushed = self.contacts.points.iter().filter(|point| point.normal_impulse > 0.0);
         self.impacts.extend(pushed.map(|point| {
             let contact = SweptContact {
                 shapes: point.shapes,
                 point: center + point.arm,
                 normal: point.normal,
-                approach_speed: point.approach_speed(before),
+                approach_speed: point.approach_speed,
                 normal_impulse: point.normal_impulse,
                 tangent_impulse: point.tangent_impulse,
             };
@@ -156,17 +181,14 @@ impl Advance {
     /// The velocity to store: that of the solver's last sub-step, within the limit on spin, and into
     /// none of the walls that the body last touched.
     fn final_velocity(&mut self, scene: &Scene<'_>, flight: &Flight) -> Velocity {
-        let Flight { body, mass, mut velocity, acceleration, is_round } = *flight;
+        let Flight { body, mass, mut velocity, acceleration, .. } = *flight;
         let Scene { model, params, .. } = scene;
         if self.impacts.is_empty() {
-            let angular = model.bodies.poses[body].angular_velocity;
-            return Velocity { linear: model.bodies.motion[body].velocity, angular };
+            return Velocity::of(body, &model.bodies);
         }
         velocity.linear -= 0.5 * params.h * acceleration;
         velocity = self.contacts.stop(velocity, mass);
-        let spins_freely = is_round || model.bodies.motion[body].is(BodyFlags::FAST_ROTATION);
-        let max_spin = if spins_freely { f32::MAX } else { FRAC_PI_4 / params.dt };
-        let max_spin = min(max_spin, BodyDef::MAX_SPIN);
+        let max_spin = max_spin(body, scene);
         if velocity.angular.abs() > max_spin {
             velocity.angular = max_spin.copysign(velocity.angular);
             velocity = self.contacts.stop(velocity, InverseMass { angular: 0.0, ..mass });
@@ -181,10 +203,10 @@ impl Advance {
         let (motion, slop) =
             (&scene.model.bodies.motion[flight.body], scene.model.settings.tolerance.slop());
         // Overlap that the body began with is the contact's to remove.
-        self.contacts.find(scene, flight.body, sweep.transform(0.0), times[0]);
+        self.contacts.find(scene, flight.body, (sweep.transform(0.0), times[0]), None);
         let allowed =
             self.contacts.points.iter().fold(-slop, |least, it| min(it.separation, least));
-        self.contacts.find(scene, flight.body, sweep.transform(1.0), 1.0);
+        self.contacts.find(scene, flight.body, (sweep.transform(1.0), 1.0), None);
         let mut lift = Vec2::ZERO;
         for point in &self.contacts.points {
             let excess = allowed - (point.separation + point.normal.dot(lift));
@@ -193,6 +215,18 @@ impl Advance {
         sweep.end_center += lift;
         self.needs_guard |= lift != Vec2::ZERO;
     }
+}
+
+/// A circle about its centre of mass covers the same space however it turns.
+fn is_round(pose: &PoseData) -> bool {
+    pose.max_extent <= 1.001 * pose.min_extent
+}
+
+/// The limit that the solver holds a body's spin to.
+fn max_spin(body: BodyId, Scene { model, params, .. }: &Scene<'_>) -> f32 {
+    let is_free = is_round(&model.bodies.poses[body])
+        || model.bodies.motion[body].is(BodyFlags::FAST_ROTATION);
+    min(if is_free { f32::MAX } else { FRAC_PI_4 / params.dt }, BodyDef::MAX_SPIN)
 }
 
 impl Flight {
@@ -204,12 +238,10 @@ impl Flight {
         let linear = motion.velocity - (params.dt - 0.5 * params.h) * acceleration;
         Self {
             body,
-            mass: InverseMass {
-                linear: motion.unlocked(Vec2::splat(motion.inverse_mass)),
-                angular: pose.inverse_inertia,
-            },
+            mass: InverseMass::of(body, &model.bodies),
             acceleration,
-            is_round: pose.max_extent <= 1.001 * pose.min_extent,
+            target: None,
+            is_round: is_round(pose),
             velocity: Velocity { linear, angular: pose.angular_velocity },
         }
     }

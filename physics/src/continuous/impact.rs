@@ -12,7 +12,7 @@ use crate::contact::moving_shape;
 use crate::geometry::{Circle, CollisionForm, Geometry};
 use crate::id::{BodyId, ShapeId};
 use crate::math::{Aabb, Transform, max, min};
-use crate::model::{BodyFlags, Model};
+use crate::model::{BodyFlags, Model, PushRule};
 
 /// The radius of a [core circle](core), as a share of its shape's inner radius.
 pub(super) const CORE_SHARE: f32 = 0.25;
@@ -33,8 +33,8 @@ pub(super) struct Hit {
     pub shapes: [ShapeId; 2],
     /// Where they meet, in the target's frame.
     pub local_point: Vec2,
-    /// Whether the target is static or kinematic and is hit by the shape itself, not by its core. The
-    /// body can then respond at once. Any other hit stops it, for the next step's contact to resolve.
+    /// Whether the body can respond at once. Any other hit stops it, for the next step's contact to
+    /// resolve: a hit by a core, or one that needs the solver.
     pub is_resolvable: bool,
 }
 
@@ -130,7 +130,7 @@ impl Pair<'_> {
             match self.first_touch(is_wall && is_fast, pose.min_extent) {
                 Err(Impact::Separated) => return,
                 Ok(touch) if self.is_impact(touch, slow, is_wall) => {
-                    return self.keep(touch, 0.0, is_wall, result);
+                    return self.keep(touch, 0.0, is_wall || self.is_plain_collision(), result);
                 }
                 Ok(_) => {}
                 Err(_) => result.has_sunk |= is_wall && is_fast && separation < -reach,
@@ -185,6 +185,16 @@ impl Pair<'_> {
             }
             other => Err(other),
         }
+    }
+
+    /// Whether impulses alone decide a bullet's hit on a dynamic body: no joint or push rule has a say.
+    fn is_plain_collision(&self) -> bool {
+        let model = self.scene.model;
+        let pair = self.shapes.map(|shape| model.shapes.info[shape].body);
+        let [bullet, target] = pair.map(|body| &model.bodies.motion[body]);
+        bullet.is_awake_to_user()
+            && !target.is(BodyFlags::JOINTED | BodyFlags::SLEEP_CANDIDATE | BodyFlags::INVALID)
+            && model.push_rule(pair) == PushRule::default()
     }
 
     fn bounces(&self) -> bool {

@@ -3,7 +3,8 @@
 //! A dynamic body that may have passed through a *wall*, which here is any static or kinematic shape,
 //! or sunk into one, is swept along its path. It bounces or slides where it first hit, and goes on for
 //! the rest of the step. Bullets are swept next, against the other dynamic bodies too. No body is swept
-//! against one of its own group, so the order within a group has no effect.
+//! against one of its own group, so a group's first hits are found side by side. They are then
+//! resolved in the order of the bodies' ids.
 
 mod advance;
 mod burial;
@@ -16,8 +17,6 @@ mod response;
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
-
-use glam::Vec2;
 
 pub(crate) use fast::{fast_distance, list_fast};
 pub(crate) use paths::{Leg, Paths, Travel};
@@ -43,6 +42,8 @@ pub(crate) struct Continuous {
     pub changed: Vec<(BodyId, Leg)>,
     /// The moves that have to wait for the end of the step, as they wake bodies.
     pub relocations: Vec<Relocation>,
+    /// The bodies that bullets have hit. Those that sleep are woken at the end of the step.
+    pub to_wake: Vec<BodyId>,
     /// The bodies to sweep, besides the awake ones that are fast and not discs.
     listed: Vec<BodyId>,
     /// The farthest that a point of a kinematic body moved.
@@ -251,7 +252,7 @@ impl Continuous {
                 scene.solved_leg(body),
                 result,
             );
-            let Advance { legs, impacts, velocity, needs_guard, .. } = &self.advance;
+            let Advance { legs, impacts, targets, velocity, needs_guard, .. } = &self.advance;
             let Some(&Leg { sweep, .. }) = legs.last() else { continue };
             if is_awake {
                 self.guarded.extend(needs_guard.then_some(body));
@@ -259,8 +260,12 @@ impl Continuous {
                 events.swept_contacts.extend(impacts);
                 broad_phase.end_sweep(body, legs[0].sweep.start_center, &sweep, model);
                 model.bodies.motion[body].rest_time = 0.0;
-                model.bodies.motion[body].velocity = velocity.linear;
-                model.bodies.poses[body].angular_velocity = velocity.angular;
+                velocity.store(body, &mut model.bodies);
+                for target in targets {
+                    target.velocity.store(target.body, &mut model.bodies);
+                    model.bodies.motion[target.body].rest_time = 0.0;
+                    self.to_wake.push(target.body);
+                }
             } else {
                 // What the sleeper touched already is in its island, and has had its events.
                 let is_awake =
@@ -333,8 +338,7 @@ impl Continuous {
                 Escape::Impossible => {
                     (sweep.end_center, sweep.end_rotation) =
                         (sweep.start_center, sweep.start_rotation);
-                    model.bodies.motion[body].velocity = Vec2::ZERO;
-                    model.bodies.poses[body].angular_velocity = 0.0;
+                    velocity.store(body, &mut model.bodies);
                     events.report_buried(body, model);
                 }
             }

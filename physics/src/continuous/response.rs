@@ -1,5 +1,5 @@
 //! The impulses between one body and the static and kinematic shapes that it touches at some moment
-//! within a step.
+//! within a step, and between a bullet and the dynamic shape that it has hit.
 //!
 //! A bounce follows Poisson's law: the impulses that stop the approach are applied again, times the
 //! restitution. Unlike reversing each point's speed, that gains no energy when several points meet.
@@ -10,7 +10,7 @@ use super::Scene;
 use crate::contact::moving_shape;
 use crate::id::{BodyId, ShapeId};
 use crate::math::{Transform, clamp, max};
-use crate::model::{Mix, Model};
+use crate::model::{Bodies, Mix, Model};
 
 /// The points of a flat face disturb each other, and take this many iterations if they are close.
 const MAX_ITERATIONS: usize = 32;
@@ -25,11 +25,53 @@ pub(crate) struct Velocity {
     pub angular: f32,
 }
 
+impl Velocity {
+    pub fn of(body: BodyId, bodies: &Bodies) -> Self {
+        Self { linear: bodies.motion[body].velocity, angular: bodies.poses[body].angular_velocity }
+    }
+
+    pub fn store(self, body: BodyId, bodies: &mut Bodies) {
+        bodies.motion[body].velocity = self.linear;
+        bodies.poses[body].angular_velocity = self.angular;
+    }
+
+    /// The velocity of the point that is `arm` from the centre.
+    fn at(self, arm: Vec2) -> Vec2 {
+        self.linear + self.angular * arm.perp()
+    }
+
+    fn add_scaled(&mut self, change: Self, factor: f32) {
+        self.linear += factor * change.linear;
+        self.angular += factor * change.angular;
+    }
+}
+
 /// A body's inverse mass along each axis, as one may be locked, and its inverse inertia.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct InverseMass {
     pub linear: Vec2,
     pub angular: f32,
+}
+
+impl InverseMass {
+    pub fn of(body: BodyId, bodies: &Bodies) -> Self {
+        let motion = &bodies.motion[body];
+        let linear = motion.unlocked(Vec2::splat(motion.inverse_mass));
+        Self { linear, angular: bodies.poses[body].inverse_inertia }
+    }
+
+    /// The change of velocity for a unit impulse along `axis` at `arm`.
+    fn response(self, arm: Vec2, axis: Vec2) -> Velocity {
+        Velocity { linear: self.linear * axis, angular: self.angular * arm.perp_dot(axis) }
+    }
+}
+
+/// A dynamic body that a bullet has hit. Its velocity changes, and its path in this step does not.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Target {
+    pub body: BodyId,
+    pub mass: InverseMass,
+    pub velocity: Velocity,
 }
 
 /// A point at which a body touches a wall, or may be about to.
@@ -44,7 +86,12 @@ pub(super) struct WallPoint {
     pub separation: f32,
     /// Whether the gap is too small to matter.
     pub is_touching: bool,
+    /// How fast it closed before the last [`WallContacts::collide`].
+    pub approach_speed: f32,
+    /// The velocity of the wall's point along its path.
     wall_velocity: Vec2,
+    /// If the wall is a [`Target`]'s shape, from that body's centre of mass to the point.
+    target_arm: Option<Vec2>,
     mix: Mix,
     /// What the last solve applied along the normal, and to the right of it.
     pub normal_impulse: f32,
@@ -53,42 +100,46 @@ pub(super) struct WallPoint {
     min_impulse: f32,
 }
 
-impl WallPoint {
-    /// How fast the point closes on the wall.
-    pub fn approach_speed(&self, velocity: Velocity) -> f32 {
-        -self.speed(self.normal, velocity)
+/// The bodies that impulses act on. Without a target, every wall keeps to its path.
+struct Colliders<'a> {
+    mass: InverseMass,
+    velocity: Velocity,
+    target: Option<&'a mut Target>,
+}
+
+impl Colliders<'_> {
+    /// The speed of the body's point along `axis`, relative to the wall's.
+    fn speed(&self, point: &WallPoint, axis: Vec2) -> f32 {
+        let target = self.target.as_ref().zip(point.target_arm);
+        let wall = target.map_or(point.wall_velocity, |(target, arm)| target.velocity.at(arm));
+        axis.dot(self.velocity.at(point.arm) - wall)
     }
 
-    fn speed(&self, axis: Vec2, velocity: Velocity) -> f32 {
-        axis.dot(velocity.linear + velocity.angular * self.arm.perp() - self.wall_velocity)
-    }
-
-    /// The change of the body's velocity for a unit impulse along `axis`, and the change of this
-    /// point's speed along it.
-    fn response(&self, axis: Vec2, mass: InverseMass) -> (Velocity, f32) {
-        let lever = self.arm.perp_dot(axis);
-        let change = Velocity { linear: mass.linear * axis, angular: mass.angular * lever };
-        (change, change.linear.dot(axis) + change.angular * lever)
-    }
-
-    /// Takes the speed along `axis` toward `target`, with `impulse` held within `range`. Returns the
-    /// new impulse, and how much the speed changed.
+    /// Takes the speed along `axis` toward `wanted`, with `impulse` held from `low` to `high`. Returns
+    /// how much the speed changed.
     fn solve_axis(
-        &self,
-        (axis, target): (Vec2, f32),
-        (impulse, [low, high]): (f32, [f32; 2]),
-        mass: InverseMass,
-        velocity: &mut Velocity,
-    ) -> (f32, f32) {
-        let (change, gain) = self.response(axis, mass);
+        &mut self,
+        point: &WallPoint,
+        (axis, wanted): (Vec2, f32),
+        impulse: &mut f32,
+        [low, high]: [f32; 2],
+    ) -> f32 {
+        let error = wanted - self.speed(point, axis);
+        let own = self.mass.response(point.arm, axis);
+        let target = self.target.as_mut().zip(point.target_arm);
+        let other = target.as_ref().map(|(target, arm)| (target.mass.response(*arm, axis), *arm));
+        let gain = axis.dot(own.at(point.arm) + other.map_or(Vec2::ZERO, |(it, arm)| it.at(arm)));
         // Locks may leave the body no way to move along the axis.
-        if gain <= 1e-6 * mass.linear.element_sum() {
-            return (impulse, 0.0);
+        if gain <= 1e-6 * self.mass.linear.element_sum() {
+            return 0.0;
         }
-        let new = clamp(impulse + (target - self.speed(axis, *velocity)) / gain, low, high);
-        velocity.linear += (new - impulse) * change.linear;
-        velocity.angular += (new - impulse) * change.angular;
-        (new, (new - impulse).abs() * gain)
+        let new = clamp(*impulse + error / gain, low, high);
+        let change = new - std::mem::replace(impulse, new);
+        self.velocity.add_scaled(own, change);
+        if let Some(((target, _), (response, _))) = target.zip(other) {
+            target.velocity.add_scaled(response, -change);
+        }
+        change.abs() * gain
     }
 }
 
@@ -100,8 +151,15 @@ pub(super) struct WallContacts {
 }
 
 impl WallContacts {
-    /// Finds the points of `body` at `pose`, with the kinematic bodies as they are at `time`.
-    pub fn find(&mut self, scene: &Scene<'_>, body: BodyId, pose: Transform, time: f32) {
+    /// Finds the points of `body` at `pose`, with the other bodies as they are at `time`. `target` is
+    /// a dynamic shape that counts as a wall.
+    pub fn find(
+        &mut self,
+        scene: &Scene<'_>,
+        body: BodyId,
+        (pose, time): (Transform, f32),
+        target: Option<ShapeId>,
+    ) {
         let (model, dt) = (scene.model, scene.params.dt);
         let Model { settings, bodies, shapes, hooks, .. } = model;
         // Small coordinates keep their precision, however far out the body is.
@@ -112,14 +170,16 @@ impl WallContacts {
             let moving = moving_shape(shape, model, &scene.broad_phase.trees);
             self.walls.clear();
             let near = scene.walls_near(moving.geometry.aabb(pose));
-            self.walls.extend(near.filter(|&wall| model.can_collide(shape, wall)));
+            self.walls.extend(near.chain(target).filter(|&wall| model.can_collide(shape, wall)));
             // Static shapes are solved last, and so win.
             let can_move = |wall| bodies.motion[shapes.info[wall].body].can_move();
             self.walls.sort_unstable_by_key(|&wall| (!can_move(wall), wall));
             for &wall in &self.walls {
                 let other = shapes.info[wall].body;
-                let sweep = can_move(wall).then(|| scene.paths.solver.sweep(other, bodies));
-                let at = sweep.map_or(bodies.transform(other), |it| it.transform(time));
+                let legs = can_move(wall).then(|| scene.paths.legs(other)).into_iter().flatten();
+                let leg = legs.filter(|it| it.times[0] <= time && it.duration() > 0.0).last();
+                let at =
+                    leg.map_or(bodies.transform(other), |it| it.sweep.transform(it.fraction(time)));
                 let relative = Transform { position: at.position - pose.position, ..at };
                 let manifold = moving.manifold(wall, [relative, local]);
                 let (normal, shapes) = (manifold.normal, [wall, shape]);
@@ -134,9 +194,15 @@ impl WallContacts {
                     normal,
                     separation: it.separation,
                     is_touching: it.separation < 1.5 * settings.tolerance.slop(),
-                    wall_velocity: sweep.map_or(Vec2::ZERO, |sweep| {
-                        sweep.velocity_at(time, pose.position + it.point) / dt
+                    approach_speed: 0.0,
+                    wall_velocity: leg.map_or(Vec2::ZERO, |leg| {
+                        let point = pose.position + it.point;
+                        leg.sweep.velocity_at(leg.fraction(time), point) / (leg.duration() * dt)
                     }),
+                    target_arm:
+                        (Some(wall) == target).then(|| {
+                            it.point - relative.world_point(bodies.poses[other].local_center)
+                        }),
                     mix: hooks.mix(a, b, 0.0),
                     normal_impulse: 0.0,
                     tangent_impulse: 0.0,
@@ -148,70 +214,82 @@ impl WallContacts {
 
     /// The velocity after an impact at the points that touch. Those that approach faster than
     /// `threshold` bounce.
-    pub fn collide(&mut self, before: Velocity, mass: InverseMass, threshold: f32) -> Velocity {
-        let mut velocity = self.stop(before, mass);
+    pub fn collide(
+        &mut self,
+        (velocity, mass): (Velocity, InverseMass),
+        target: Option<&mut Target>,
+        threshold: f32,
+    ) -> Velocity {
+        let mut colliders = Colliders { mass, velocity, target };
+        for point in &mut self.points {
+            point.approach_speed = -colliders.speed(point, point.normal);
+        }
+        self.solve(&mut colliders, |it| it.is_touching.then_some(0.0));
         let mut bounces = false;
         for point in &mut self.points {
-            if point.mix.restitution > 0.0 && point.approach_speed(before) > threshold {
+            if point.mix.restitution > 0.0 && point.approach_speed > threshold {
                 point.min_impulse = (1.0 + point.mix.restitution) * point.normal_impulse;
                 bounces = true;
             }
         }
         if bounces {
-            self.iterate(&mut velocity, mass, |it| it.is_touching.then_some(0.0));
+            self.iterate(&mut colliders, |it| it.is_touching.then_some(0.0));
         }
-        velocity
+        colliders.velocity
     }
 
-    /// The velocity with which no point that touches goes deeper.
+    /// The velocity with which no point that touches a static or kinematic shape goes deeper.
     pub fn stop(&mut self, velocity: Velocity, mass: InverseMass) -> Velocity {
-        self.solve(velocity, mass, |it| it.is_touching.then_some(0.0))
+        let mut colliders = Colliders { mass, velocity, target: None };
+        self.solve(&mut colliders, |it| (it.is_touching && it.target_arm.is_none()).then_some(0.0));
+        colliders.velocity
     }
 
     /// The velocity with which each point closes no more than its gap in `duration` seconds.
     pub fn limit(&mut self, velocity: Velocity, mass: InverseMass, duration: f32) -> Velocity {
-        self.solve(velocity, mass, |it| Some(-max(it.separation, 0.0) / duration))
+        let mut colliders = Colliders { mass, velocity, target: None };
+        self.solve(&mut colliders, |it| Some(-max(it.separation, 0.0) / duration));
+        colliders.velocity
     }
 
     /// `min_speed` gives the least speed at which a point may part, or `None` if it is free.
     fn solve(
         &mut self,
-        mut velocity: Velocity,
-        mass: InverseMass,
+        colliders: &mut Colliders<'_>,
         min_speed: impl Fn(&WallPoint) -> Option<f32>,
-    ) -> Velocity {
+    ) {
         for point in &mut self.points {
             (point.normal_impulse, point.tangent_impulse, point.min_impulse) = (0.0, 0.0, 0.0);
         }
-        self.iterate(&mut velocity, mass, min_speed);
-        velocity
+        self.iterate(colliders, min_speed);
     }
 
     /// Projected Gauss-Seidel, with Coulomb friction.
     fn iterate(
         &mut self,
-        velocity: &mut Velocity,
-        mass: InverseMass,
+        colliders: &mut Colliders<'_>,
         min_speed: impl Fn(&WallPoint) -> Option<f32>,
     ) {
         let mut first_change = None;
         for _ in 0..MAX_ITERATIONS {
             let mut greatest = 0.0;
             for point in self.points.iter_mut().filter(|it| it.mix.friction > 0.0) {
-                let (row, limit) = (
-                    (-point.normal.perp(), point.mix.tangent_speed),
-                    point.mix.friction * point.normal_impulse,
-                );
-                let (impulse, change) =
-                    point.solve_axis(row, (point.tangent_impulse, [-limit, limit]), mass, velocity);
-                (point.tangent_impulse, greatest) = (impulse, max(change, greatest));
+                let (old, limit) = (*point, point.mix.friction * point.normal_impulse);
+                let row = (-old.normal.perp(), old.mix.tangent_speed);
+                let change =
+                    colliders.solve_axis(&old, row, &mut point.tangent_impulse, [-limit, limit]);
+                greatest = max(change, greatest);
             }
             for point in &mut self.points {
-                let Some(target) = min_speed(point) else { continue };
-                let old = (point.normal_impulse, [point.min_impulse, f32::MAX]);
-                let (impulse, change) =
-                    point.solve_axis((point.normal, target), old, mass, velocity);
-                (point.normal_impulse, greatest) = (impulse, max(change, greatest));
+                let Some(wanted) = min_speed(point) else { continue };
+                let (old, range) = (*point, [point.min_impulse, f32::MAX]);
+                let change = colliders.solve_axis(
+                    &old,
+                    (old.normal, wanted),
+                    &mut point.normal_impulse,
+                    range,
+                );
+                greatest = max(change, greatest);
             }
             if greatest <= PRECISION * *first_change.get_or_insert(greatest) {
                 break;

@@ -20,15 +20,18 @@ impl World {
         self.model.settings.enable_continuous = enable;
     }
 
-    /// Moves the bodies that were struck in their sleep or buried, as an edit would.
-    pub(super) fn relocate_bodies(&mut self) {
+    /// Wakes the sleepers that were hit, and moves those that were carried along or buried, as an edit
+    /// would.
+    pub(super) fn apply_deferred_hits(&mut self) {
+        while let Some(body) = self.continuous.to_wake.pop() {
+            self.wake(body);
+        }
         for index in 0..self.continuous.relocations.len() {
             let Relocation { body, pose, velocity } = self.continuous.relocations[index];
             if self.model.settings.check_position("position", pose.position).is_ok() {
                 self.edit_body(body, |model| {
                     model.bodies.set_transform(body, pose);
-                    model.bodies.motion[body].velocity = velocity.linear;
-                    model.bodies.poses[body].angular_velocity = velocity.angular;
+                    velocity.store(body, &mut model.bodies);
                 });
             }
         }

@@ -39,7 +39,7 @@ impl World {
         if std::mem::take(self.model.bodies.has_invalid.get_mut()) {
             self.quarantine_invalid_bodies();
         }
-        self.relocate_bodies();
+        self.apply_deferred_hits();
         self.is_stepping = false;
         Ok(())
     }
