@@ -87,7 +87,7 @@ fn measure(path: &str, settings: Settings, paths_only: bool) -> Result {
 
 fn read_map(path: &str) -> Result<Terrain> {
     let text = std::fs::read_to_string(path)?;
-    let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+    let mut lines = text.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty());
     let header: Vec<_> =
         lines.by_ref().take_while(|line| !line.eq_ignore_ascii_case("map")).collect();
     let side = |name: &str| {

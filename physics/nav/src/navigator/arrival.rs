@@ -15,6 +15,10 @@ const GOAL_TOLERANCE: f32 = 0.2;
 /// ceases to if it is pushed as far beyond all the others.
 const GATHERING_MARGIN: f32 = 4.0;
 
+/// Once this many units have stopped for each that has not, the rest stop as they come to the group.
+/// To press on would only stir it up.
+const STRAGGLER_RATIO: u32 = 4;
+
 /// A unit out of patience waits on if another within this many of its radii is making progress.
 const QUEUE_RADIUS: f32 = 10.0;
 
@@ -101,14 +105,15 @@ impl Navigator {
         if group.moving == 1 && distance <= tolerance && can_stop_here {
             return Ok(true);
         }
-        // A slow group is not enough for one that is just setting off, one that is alone and braking
-        // for its goal, or one at the end of a queue that is still moving.
-        let is_placed = group.moving + group.stopped > 1 && unit.progress.age > mover.start_time;
-        Ok(group.is_stopping
-            && (unit.is_held_up()
-                || is_placed
-                    && (distance <= group.radius()
-                        || self.touches_group(unit, seen.body, world)?)))
+        // A slow group is not enough for one that is just setting off, or alone and braking for its
+        // goal. One that has strayed from the others walks on until it comes to them.
+        let has_company = group.moving + group.stopped > 1;
+        let is_ready = unit.is_held_up() || has_company && unit.progress.age > mover.start_time;
+        let reach = group.radius() + if unit.is_held_up() { margin } else { 0.0 };
+        if !group.is_stopping && group.stopped < STRAGGLER_RATIO * group.moving || !is_ready {
+            return Ok(false);
+        }
+        Ok(distance <= reach || self.touches_group(unit, seen.body, world)?)
     }
 
     /// Whether a unit is up against one of its order that has stopped or, if it is held up, one that

@@ -27,6 +27,12 @@ const MAX_RETRIES: usize = 256;
 const CLOSING_TIME: f32 = 1.5;
 const CLOSING_SPEED: f32 = 0.3;
 
+/// Two units can wedge each other in a gap. So one that has been held up for this many seconds backs
+/// off for one second in every cycle, at this share of its speed. Its id decides which second.
+const BACK_OFF_AFTER: f32 = 5.0;
+const BACK_OFF_CYCLE: u64 = 5;
+const BACK_OFF_SPEED: f32 = 0.25;
+
 impl Navigator {
     /// Sets the target velocities of the units that have orders, and does a bounded amount of
     /// planning. Call it once before each step of the world.
@@ -164,7 +170,11 @@ fn target_velocity(unit: &mut Unit, course: Course, group: &Group, dt: f32) -> V
     if speed < most {
         unit.progress.interval = 0.0;
     }
-    min(speed, most) * course.direction
+    let stuck_time = unit.progress.waited - unit.mover.start_time - BACK_OFF_AFTER;
+    let is_its_turn =
+        (stuck_time as u64).wrapping_add(unit.body.to_bits()).is_multiple_of(BACK_OFF_CYCLE);
+    let backs_off = unit.state == State::Walking && stuck_time > 0.0 && is_its_turn;
+    min(speed, most) * if backs_off { -BACK_OFF_SPEED * course.direction } else { course.direction }
 }
 
 /// The seconds in which a unit may walk a quarter of its width or of a tile, and so needs steering again.

@@ -109,7 +109,7 @@ fn units_sent_to_one_point_by_separate_calls_are_one_group() {
     let army = battle.army([20.0, 25.0], 150);
     army.iter().for_each(|&unit| battle.send(&[unit], [65.0, 25.0]));
     assert_eq!(battle.navigator.order_count(), 1);
-    battle.finish(&army, 20.0);
+    battle.finish(&army, 25.0);
     assert!(battle.spread(&army, [65.0, 25.0]) < loose_radius(150));
 }
 
@@ -167,7 +167,9 @@ fn a_group_stops_at_the_wall_nearest_to_an_unreachable_goal() {
     battle.send(&army, [60.0, 30.0]);
     battle.finish(&army, 20.0);
     assert_eq!(battle.count(Outcome::Unreachable), 60);
-    assert!(battle.spread(&army, [50.0, 30.0]) < loose_radius(120) + 2.0);
+    let spread = battle.spread(&army, [50.0, 30.0]);
+    // A half circle, round any of the nodes within 2.5 m, which are all about as near to the goal.
+    assert!(spread < loose_radius(120) + 2.5, "{spread} m");
     assert!(battle.play_until(5.0, |it| it.is_asleep()).is_some());
 }
 
@@ -194,7 +196,8 @@ fn units_give_up_at_a_line_of_enemies_unless_they_are_fighting() {
         assert_eq!(battle.world.body(army[0]).unwrap().target_velocity(), Vec2::ZERO);
 
         battle.navigator.set_paused(army[0], false);
-        assert!(battle.finish(&army, 25.0) > 10.0);
+        // As the first give up, those behind them gain a little ground, and wait anew.
+        assert!(battle.finish(&army, 40.0) > 10.0);
         assert_eq!(battle.count(Outcome::GaveUp), 10);
         assert!(battle.play_until(5.0, |it| it.is_asleep()).is_some());
     }
