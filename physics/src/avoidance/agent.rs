@@ -1,4 +1,4 @@
-//! A body with avoidance, as its turn sees it.
+//! A body with avoidance, as one update sees it.
 
 use glam::Vec2;
 
@@ -24,6 +24,8 @@ pub(super) struct Agent {
     pub wanted: Vec2,
     pub heading: Vec2,
     pub speed: f32,
+    /// How far it has to go, or infinity if that is not known.
+    pub remaining_distance: f32,
     /// What its drive can give, in m/s².
     pub acceleration: f32,
     pub target_body: Option<BodyId>,
@@ -39,6 +41,23 @@ pub(crate) struct AgentKind {
 }
 
 impl AgentKind {
+    /// Whether the two share a layer of the traffic. Filter groups do not part layers, as a game may
+    /// give each unit a group of its own.
+    #[inline]
+    pub fn is_like(&self, other: &Self) -> bool {
+        let mut other = *other;
+        other.filter.filter.group = self.filter.filter.group;
+        *self == other
+    }
+
+    /// Makes this kind stand for one that is like it too. It keeps its group only if they share it.
+    #[inline]
+    pub fn merge(&mut self, other: &Self) {
+        if self.filter.filter.group != other.filter.filter.group {
+            self.filter.filter.group = 0;
+        }
+    }
+
     /// What happens when a body of this kind meets one of `other`, or `None` if they do not touch.
     #[inline]
     pub fn meeting(&self, other: &Self, model: &Model) -> Option<Push> {
@@ -90,6 +109,7 @@ impl Agent {
             wanted: steering.wanted,
             heading,
             speed,
+            remaining_distance: steering.remaining_distance.unwrap_or(f32::INFINITY),
             acceleration: steering.max_force * motion.inverse_mass,
             target_body: steering.has_target_body.then(|| model.target_body(body)).flatten(),
             obstacles: ShapeSet::empty(),

@@ -1,4 +1,4 @@
-//! What an agent does until its next turn, and how that reaches its motor.
+//! What an agent does until its next update, and how that reaches its motor.
 
 use glam::Vec2;
 
@@ -17,7 +17,7 @@ const STALL_SPEED: f32 = 0.15;
 pub(super) struct Surroundings<'a> {
     pub context: Context<'a>,
     pub traffic: &'a TrafficField,
-    /// Seconds since the agents' last turn.
+    /// Seconds since the agents' last update.
     pub elapsed: f32,
     /// The number of this cycle.
     pub cycle: u32,

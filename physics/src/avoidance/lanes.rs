@@ -35,6 +35,7 @@ impl Surroundings<'_> {
         let (model, heading) = (self.context.model, agent.heading);
         let mut reach =
             min(agent.settings.look_ahead * agent.speed, MAX_REACH * self.traffic.lattice.spacing);
+        reach = min(reach, agent.remaining_distance);
         if let Some(target) = agent.target_body {
             // The traffic that gathers at a target is no reason to turn away from it.
             let distance = model.bodies.motion[target].center.distance(agent.position);

@@ -1,7 +1,7 @@
 //! Local avoidance: bends the target velocities of the drives that ask for it.
 //!
-//! Each body is updated five times a second. The bodies take turns over a *cycle* of steps, so that all
-//! steps cost the same. In its turn a body is added to the cycle's [`survey`], and decides from the
+//! Each body is updated five times a second. That *cycle* is cut into *slices*, each for some of
+//! the bodies, so that all steps cost the same. In its slice a body is added to the cycle's [`survey`], and decides from the
 //! [`traffic`] field that the last cycle's survey gave, as in the continuum crowds of Treuille, Cooper
 //! and Popović.
 //!
@@ -41,16 +41,16 @@ use traffic::TrafficField;
 /// The length of a cycle, in seconds.
 const CYCLE: f32 = 0.2;
 
-/// The turns in a cycle. The steps of 15, 20, 30, 60 and 120 Hz each take a whole number of them.
-const TURNS: u32 = 48;
+/// The slices in a cycle. The steps of 15, 20, 30, 60 and 120 Hz each take a whole number of them.
+const SLICES: u32 = 48;
 
 /// Fewer agents would be done before another worker could start on them.
 const MIN_AGENTS_PER_TASK: usize = 128;
 
 #[derive(Debug, Default)]
 pub(crate) struct LocalAvoidance {
-    /// The next turn, counted from the first of all cycles.
-    pub turn: u64,
+    /// The next slice, counted from the first of all cycles.
+    pub slice: u64,
     /// The survey of the last cycle.
     pub complete: Survey,
     /// The survey of this cycle so far.
@@ -63,7 +63,7 @@ struct Buffers {
     /// What `complete` gives, if `is_traffic_current`.
     traffic: TrafficField,
     is_traffic_current: bool,
-    /// The awake bodies whose turn it is.
+    /// The awake bodies of this step's slices.
     bodies: Vec<BodyId>,
     /// Those of them that have avoidance, and then some sleeping ones that traffic is near.
     agents: Vec<Agent>,
@@ -78,7 +78,7 @@ impl Clone for LocalAvoidance {
     }
 
     fn clone_from(&mut self, source: &Self) {
-        self.turn = source.turn;
+        self.slice = source.slice;
         self.complete.clone_from(&source.complete);
         self.partial.clone_from(&source.partial);
         self.buffers.is_traffic_current = false;
@@ -86,7 +86,7 @@ impl Clone for LocalAvoidance {
 }
 
 impl LocalAvoidance {
-    /// Before a step of `dt`, updates the motors of the bodies whose turn it is.
+    /// Before a step of `dt`, updates the motors of the bodies of this step's slices.
     pub fn run(
         &mut self,
         workers: &Workers,
@@ -105,12 +105,12 @@ impl LocalAvoidance {
             self.buffers.is_traffic_current = false;
             return;
         }
-        let turns_per_step = ((dt / CYCLE * TURNS as f32 + 0.5) as u32).clamp(1, TURNS);
-        let first = (self.turn % u64::from(TURNS)) as u32;
-        let turns = first..TURNS.min(first + turns_per_step);
-        let elapsed = dt * TURNS.div_ceil(turns_per_step) as f32;
+        let slices_per_step = ((dt / CYCLE * SLICES as f32 + 0.5) as u32).clamp(1, SLICES);
+        let first = (self.slice % u64::from(SLICES)) as u32;
+        let slices = first..SLICES.min(first + slices_per_step);
+        let elapsed = dt * SLICES.div_ceil(slices_per_step) as f32;
 
-        self.gather(workers, &turns, graph.context(model), islands.sleeper_count() > 0);
+        self.gather(workers, &slices, graph.context(model), islands.sleeper_count() > 0);
         self.decide(workers, elapsed, graph.context(model));
         let Buffers { agents, decisions, .. } = &*self.buffers;
         for (agent, decision) in agents.iter().zip(decisions) {
@@ -120,8 +120,8 @@ impl LocalAvoidance {
         }
         islands.wake_listed(model, graph);
 
-        self.turn = self.turn.wrapping_add(turns.len() as u64);
-        if turns.end == TURNS {
+        self.slice = self.slice.wrapping_add(slices.len() as u64);
+        if slices.end == SLICES {
             std::mem::swap(&mut self.complete, &mut self.partial);
             self.partial.clear();
             self.partial.lattice = self.complete.fitted_lattice();
@@ -129,11 +129,11 @@ impl LocalAvoidance {
         }
     }
 
-    /// Lists the agents that have one of `turns`, and adds the awake bodies to the survey.
+    /// Lists the agents of `slices`, and adds the awake bodies to the survey.
     fn gather(
         &mut self,
         workers: &Workers,
-        turns: &Range<u32>,
+        slices: &Range<u32>,
         context: Context<'_>,
         has_sleepers: bool,
     ) {
@@ -142,32 +142,32 @@ impl LocalAvoidance {
             traffic.build(&self.complete);
         }
         let Context { model, broad_phase } = context;
-        let has_turn =
-            |&body: &BodyId| (slot(body) % TURNS).wrapping_sub(turns.start) < turns.len() as u32;
+        let is_due =
+            |&body: &BodyId| (slot(body) % SLICES).wrapping_sub(slices.start) < slices.len() as u32;
         let discs = &broad_phase.discs;
-        // Most bodies of the grid have no turn, and a branch on that would be mispredicted often.
+        // Most bodies of the grid are in other slices, and a branch on that would be mispredicted often.
         bodies.resize(discs.grid.len() + 1, BodyId::default());
         let count = discs.grid.live_items().fold(0, |count, disc| {
             bodies[count] = disc.body;
-            count + usize::from(has_turn(&disc.body))
+            count + usize::from(is_due(&disc.body))
         });
         bodies.truncate(count);
         let others = discs.entering(&model.bodies).map(|it| it.item.body);
-        bodies.extend(others.chain(model.bodies.awake.iter().copied()).filter(has_turn));
+        bodies.extend(others.chain(model.bodies.awake.iter().copied()).filter(is_due));
         agents.clear();
         let parts = bodies.chunks(workers.part_len(bodies.len(), MIN_AGENTS_PER_TASK));
         workers.collect(parts, agents, |bodies, agents| agent::read_all(bodies, model, agents));
 
         self.partial.add_bodies(bodies, agents, context);
         if has_sleepers {
-            let share = [turns.start, turns.end].map(|turn| turn as f32 / TURNS as f32);
+            let share = [slices.start, slices.end].map(|slice| slice as f32 / SLICES as f32);
             standing::add_sleepers_in_the_way(traffic, share, context, agents);
         }
     }
 
     fn decide(&mut self, workers: &Workers, elapsed: f32, context: Context<'_>) {
         let Buffers { traffic, agents, decisions, .. } = &mut *self.buffers;
-        let cycle = (self.turn / u64::from(TURNS)) as u32;
+        let cycle = (self.slice / u64::from(SLICES)) as u32;
         let surroundings = Surroundings { context, traffic, elapsed, cycle };
         decisions.resize(agents.len(), Decision::default());
         let len = workers.part_len(agents.len(), MIN_AGENTS_PER_TASK);

@@ -64,6 +64,10 @@ const MAX_TURN: u32 = 11;
 /// The greatest size of a static shape that it goes round, in its radii.
 const MAX_PILLAR: f32 = 16.0;
 
+/// The room that such a shape must have on every side, in the mover's radii. It is twice the clearance and
+/// a step of [`DIRECTIONS`]. A narrower gap would look shut, though the mover may have been sent through it.
+const PILLAR_ROOM: f32 = 3.5;
+
 /// A body counts as standing if it goes at less than this share of the mover's speed.
 const SLOW: f32 = 0.5;
 
@@ -119,6 +123,11 @@ impl Surroundings<'_> {
     pub(super) fn go_round(self, agent: &Agent, course: Vec2, moving: &mut Moving) -> Vec2 {
         let braking = agent.speed * agent.speed / max(2.0 * agent.acceleration, f32::MIN_POSITIVE);
         let length = min(braking + LEAD_TIME * agent.speed, MAX_VIEW * agent.radius);
+        let length = min(length, agent.remaining_distance);
+        if length == 0.0 {
+            moving.side = None;
+            return course;
+        }
         let set = self.where_to_look(agent, length, moving);
         let Some(forward) = (!set.is_empty()).then(|| course.try_normalize()).flatten() else {
             return course;
@@ -217,13 +226,11 @@ impl Probe<'_> {
         };
         // Walls are left to the game's path finding. A pillar is too small for that to notice.
         let is_pillar = |shape| {
-            let bounds = broad_phase.trees.fat_bounds(shape).aabb;
-            bounds.size().max_element() < MAX_PILLAR * self.agent.radius
-                && broad_phase
-                    .trees
-                    .fixed
-                    .query(bounds.expanded(self.agent.radius))
-                    .all(|other| other == shape || !model.may_touch(self.agent.shape, other))
+            let (bounds, radius) = (broad_phase.trees.fat_bounds(shape).aabb, self.agent.radius);
+            let is_apart = |other| other == shape || !model.may_touch(self.agent.shape, other);
+            let room = bounds.expanded(PILLAR_ROOM * radius).into();
+            bounds.size().max_element() < MAX_PILLAR * radius
+                && broad_phase.shapes_near(ShapeSet::STATIC, room).all(is_apart)
         };
         let is_obstacle = |candidate: Candidate| {
             let Candidate { shape, circle } = candidate;

@@ -190,7 +190,8 @@ impl Survey {
             examples: [None; 4],
             obstacles: obstacles::sets_near(cell, self.lattice, context),
         };
-        let patch = self.patches.entry(cell, |it| it.kind == mover.kind, new);
+        let patch = self.patches.entry(cell, |it| it.kind.is_like(&mover.kind), new);
+        patch.kind.merge(&mover.kind);
         let size = min(mover.radius / self.lattice.spacing, 1.0);
         let value =
             PI * size * size * Vec4::new(1.0, mover.heading.x, mover.heading.y, mover.speed);

@@ -76,7 +76,8 @@ impl TrafficField {
                     self.cells.push(cell);
                     Layer { corners: [Vec4::ZERO; 4], examples: [NONE; 4], kind: patch.kind }
                 };
-                let layer = self.layers.entry(cell, |it| it.kind == patch.kind, new);
+                let layer = self.layers.entry(cell, |it| it.kind.is_like(&patch.kind), new);
+                layer.kind.merge(&patch.kind);
                 for (corner, at) in layer.corners.iter_mut().zip(CORNERS.map(|it| it + offset)) {
                     if at.as_uvec2().max_element() <= 1 {
                         *corner += patch.corners[(at.x + 2 * at.y) as usize];

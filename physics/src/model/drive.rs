@@ -161,7 +161,8 @@ impl Model {
 
         let wanted = wanted.unwrap_or_default();
         let Some(settings) = drive.avoidance else {
-            return (motor.target, motor.speed_limit) = (wanted, 0.0);
+            (motor.target, motor.speed_limit) = (wanted, 0.0);
+            return;
         };
         motion.flags.insert(F::AVOIDS);
         *avoider_count += 1;

@@ -50,6 +50,8 @@ pub(crate) struct Steering {
     pub max_force: f32,
     /// The user's target velocity.
     pub wanted: Vec2,
+    /// How far a mover has to go before it stops, if the user has said so.
+    pub remaining_distance: Option<f32>,
     /// False if the drive names no body. It saves an update a read of the `HeadingControl`.
     pub has_target_body: bool,
     /// It is `Standing` if and only if `wanted` is zero.
@@ -107,6 +109,7 @@ impl Steering {
     /// Forgets all but the settings and the order.
     fn reset(&mut self, home: Option<Vec2>, motor: &mut Motor) {
         self.activity = if self.wanted == Vec2::ZERO {
+            self.remaining_distance = None;
             Activity::Standing(Standing { home, ..Standing::default() })
         } else {
             Activity::Moving(Moving { bend: Vec2::X, ..Moving::default() })
@@ -115,14 +118,20 @@ impl Steering {
         motor.speed_limit = SPEED_MARGIN * self.wanted.length();
     }
 
-    /// Takes a new order. The last bend serves until the body's next update.
+    /// Takes a new order. The last bend serves until the body's next update, unless the order turns it
+    /// by over 45°.
     #[inline]
     fn set_wanted(&mut self, wanted: Vec2, motor: &mut Motor) {
-        self.wanted = wanted;
-        let speed_limit = max(SPEED_MARGIN * wanted.length(), motor.speed_limit);
-        match &self.activity {
+        let (old, speed) = (std::mem::replace(&mut self.wanted, wanted), wanted.length());
+        let speed_limit = max(SPEED_MARGIN * speed, motor.speed_limit);
+        match &mut self.activity {
             Activity::Moving(moving) if wanted != Vec2::ZERO => {
-                motor.target = moving.bend.rotate(wanted)
+                if old.dot(wanted) < old.perp_dot(wanted).abs() {
+                    let last_heading = moving.last_heading;
+                    *moving = Moving { bend: Vec2::X, last_heading, ..Moving::default() };
+                    motor.max_force = self.max_force;
+                }
+                motor.target = moving.bend.rotate(wanted);
             }
             _ => self.reset(None, motor),
         }

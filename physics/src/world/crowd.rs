@@ -31,6 +31,12 @@ impl<W: Deref<Target = World>> BodyView<W> {
         self.world.model.target_body(self.id)
     }
 
+    /// How far a body with avoidance has been told that it has to go.
+    pub fn remaining_distance(&self) -> Option<f32> {
+        let steering = || self.world.model.drives.steering[self.id].remaining_distance;
+        self.motion().is(BodyFlags::AVOIDS).then(steering)?
+    }
+
     /// What the body resists before it slides.
     pub fn ground_friction(&self) -> GroundFriction {
         if !self.motion().is(BodyFlags::HAS_GROUND_FRICTION) {
@@ -104,6 +110,26 @@ impl BodyView<&mut World> {
         if target != self.target_body() {
             self.world.model.set_target_body(self.id, target);
             self.wake_if(true);
+        }
+        Ok(())
+    }
+
+    /// Says how far the body has to go before it stops, so that [`Avoidance`](crate::Avoidance) ignores
+    /// what lies beyond. A group that gathers round a point would otherwise take itself for oncoming
+    /// traffic, and circle: give each unit its distance from the edge of the gathered group.
+    ///
+    /// The engine does not count it down, and forgets it when the target velocity is zero. It has no
+    /// effect on a drive without avoidance.
+    ///
+    /// # Errors
+    /// The body has no drive, or the distance is negative or not finite.
+    #[inline]
+    pub fn set_remaining_distance(&mut self, distance: impl Into<Option<f32>>) -> Result<()> {
+        let distance = distance.into().map(|it| check::non_negative("distance", it)).transpose()?;
+        self.check_driven()?;
+        if self.motion().is(BodyFlags::AVOIDS) {
+            let steering = &mut self.world.model.drives.steering[self.id];
+            steering.remaining_distance = distance.filter(|_| steering.standing().is_none());
         }
         Ok(())
     }

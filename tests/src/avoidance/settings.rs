@@ -46,6 +46,45 @@ fn a_bad_look_ahead_is_refused() -> Outcome {
 }
 
 #[test]
+fn a_mover_ignores_what_lies_beyond_its_remaining_distance() -> Outcome {
+    let mut world = battlefield(true);
+    world.add(&fixed([1.1, 0.0]), &smooth(), block(1.0, 3.0));
+    add_column(&mut world, [20, 4], [16.0, 0.0], -Vec2::X, 0);
+    let mover = add_column(&mut world, [1, 1], [-6.0, 0.0], Vec2::X, 0)[0];
+    while world.at(mover).x < -0.1 {
+        let distance = -world.at(mover).x;
+        world.body_mut(mover)?.set_remaining_distance(distance)?;
+        world.run(1);
+        assert_eq!(world.at(mover).y, 0.0);
+    }
+    let distance = world.body(mover)?.remaining_distance();
+    assert!(distance.is_some() && world.body_mut(mover)?.set_remaining_distance(-1.0).is_err());
+    assert_eq!(
+        World::from_snapshot(&world.snapshot())?.body(mover)?.remaining_distance(),
+        distance
+    );
+    world.body_mut(mover)?.set_target_velocity(Vec2::ZERO)?;
+    assert_eq!(world.body(mover)?.remaining_distance(), None);
+    Ok(())
+}
+
+#[test]
+fn streams_form_lanes_unless_they_share_a_group_that_never_collides() -> Outcome {
+    for is_shared in [true, false] {
+        let mut world = battlefield(true);
+        let units = [Vec2::X, -Vec2::X]
+            .map(|it| add_column(&mut world, [25, 5], (-10.0 * it).into(), it, 0));
+        for (number, unit) in (1..).zip(units.concat()) {
+            let filter = Filter::default().group(if is_shared { -1 } else { -number });
+            world.shape_mut(world.shape_of(unit))?.set_filter(filter);
+        }
+        world.run(140);
+        assert_eq!(world.at(units[0][2]).y == 0.0, is_shared);
+    }
+    Ok(())
+}
+
+#[test]
 fn each_part_can_be_turned_off() {
     let with = |avoidance, body: BodyDef| body.drive(Drive::new(10.0).avoidance(avoidance));
     let mut world = battlefield(true);

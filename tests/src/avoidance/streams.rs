@@ -219,6 +219,35 @@ fn a_mover_goes_round_whatever_it_cannot_move() {
 }
 
 #[test]
+fn a_mover_takes_any_gap_between_buildings_that_it_fits() {
+    for (gap, track) in
+        [1.02, 1.1, 1.3, 1.6, 2.0].into_iter().flat_map(|it| [(it, 0.0), (it, 0.01)])
+    {
+        let mut world = battlefield(true);
+        for place in [-1.5, -0.5, 0.5, 1.5] {
+            world.add(&fixed([0.0, place * (4.0 + gap)]), &smooth(), block(4.0, 4.0));
+        }
+        let mover = add_column(&mut world, [1, 1], [-10.0, track], Vec2::X, 0);
+        let time = time_until(&mut world, &mover, is_past(10.0));
+        assert!(time < 1.1 * 20.0 / SPEED, "{gap}: {time}");
+    }
+}
+
+#[test]
+fn a_mover_that_is_called_back_from_a_detour_obeys_at_once() -> Outcome {
+    let mut world = battlefield(true);
+    world.add(&fixed([0.0, 0.0]), &smooth(), block(1.0, 6.0));
+    let mover = add_column(&mut world, [1, 1], [-4.0, 0.0], Vec2::X, 0)[0];
+    world.run(40);
+    let (before, retreat) = (world.velocity(mover), -SPEED * Vec2::X);
+    assert!(before.y.abs() > 1.0);
+    world.body_mut(mover)?.set_target_velocity(retreat)?;
+    world.run(1);
+    assert_near(world.velocity(mover), before.move_towards(retreat, 10.0 * DT), 0.01);
+    Ok(())
+}
+
+#[test]
 fn a_mover_pushes_a_light_box_aside() {
     let mut world = battlefield(true);
     let cargo = dynamic([0.0, 0.0]).ground_friction(GroundFriction::new(2.0, 1.0));

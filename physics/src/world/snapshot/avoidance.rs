@@ -46,7 +46,7 @@ pub(super) fn read_body(
 }
 
 pub(super) fn write(avoidance: &LocalAvoidance, out: &mut impl Sink) {
-    out.put(avoidance.turn);
+    out.put(avoidance.slice);
     for survey in [&avoidance.complete, &avoidance.partial] {
         out.put(([survey.lattice.spacing, survey.radius_sum], survey.radius_count));
         out.list(&survey.patches.values, |out, patch| {
@@ -59,7 +59,7 @@ pub(super) fn write(avoidance: &LocalAvoidance, out: &mut impl Sink) {
 }
 
 pub(super) fn read(input: &mut Reader, avoidance: &mut LocalAvoidance) -> Result<()> {
-    avoidance.turn = input.get()?;
+    avoidance.slice = input.get()?;
     read_survey(input, &mut avoidance.complete)?;
     read_survey(input, &mut avoidance.partial)
 }
@@ -76,7 +76,7 @@ fn read_survey(input: &mut Reader, survey: &mut Survey) -> Result<()> {
         ensure(corners.into_iter().flatten().chain(positions).all(|it| it.abs() <= MAX_VALUE))?;
         let obstacles = ShapeSet::from_bits_truncate(input.get::<u16>()? as u8) & ShapeSet::SOLID;
         let patch = Patch { cell, kind, corners: corners.map(Vec4::from), examples, obstacles };
-        survey.patches.entry(cell, |it| it.kind == kind, || patch);
+        survey.patches.entry(cell, |it| it.kind.is_like(&kind), || patch);
         Ok(())
     })?;
     input.list(|input| {

@@ -18,10 +18,11 @@ pub(super) fn write(id: BodyId, model: &Model, out: &mut impl Sink) {
         out.put((motor.impulse, motor.spin_impulse));
         out.put(model.target_body(id).map(slot));
     }
-    if motion.is(BodyFlags::AVOIDS)
-        && let Some(&standing) = drives.steering[id].standing()
-    {
-        out.put(standing);
+    if motion.is(BodyFlags::AVOIDS) {
+        match drives.steering[id].activity {
+            Activity::Moving(_) => out.put(drives.steering[id].remaining_distance),
+            Activity::Standing(standing) => out.put(standing),
+        }
     }
     out.put(motion.is(BodyFlags::HAS_GROUND_FRICTION));
     if motion.is(BodyFlags::HAS_GROUND_FRICTION) {
@@ -62,10 +63,13 @@ fn read_drive(input: &mut Reader, id: BodyId, drive: Drive, model: &mut Model) -
         let target = target.ok_or_else(|| invalid("a target is no other body"))?;
         model.set_target_body(id, Some(target));
     }
-    if drive.avoidance.is_some()
-        && let Activity::Standing(standing) = &mut model.drives.steering[id].activity
-    {
-        *standing = input.get()?;
+    if drive.avoidance.is_some() {
+        let steering = &mut model.drives.steering[id];
+        match &mut steering.activity {
+            Activity::Moving(_) => steering.remaining_distance = input.get()?,
+            Activity::Standing(standing) => *standing = input.get()?,
+        }
+        check::non_negative("distance", steering.remaining_distance.unwrap_or(0.0))?;
     }
     Ok(())
 }
