@@ -67,7 +67,7 @@ impl Solver {
         graph: &ContactGraph,
     ) {
         self.bodies.load(workers, params, model, &graph.broad_phase.discs);
-        self.joints.prepare(workers, params, model, &self.bodies);
+        self.joints.prepare(workers, params, model, &mut self.bodies);
         self.prepare_contacts(workers, params, model, graph);
         self.motors.prepare(workers, params, model, &graph.broad_phase.discs, &self.bodies);
         if !self.has_two_body_contacts() {

@@ -229,5 +229,7 @@ fn validate_joint(joint: &Joint) -> Result<()> {
     ensure(are_within(FAR, joint.frames.map(|it| it.position)), "an anchor is somewhere")?;
     let impulses = joint.drive_impulses.into_iter().flatten().chain(joint.lock_impulses);
     let readings = [joint.linear_impulse.x, joint.linear_impulse.y, joint.inverse_h];
+    let is_followed = |angle: f32| angle.is_finite() && joint.layout.has_angle_limit();
+    ensure(joint.last_angle.is_none_or(is_followed), "only a hinge with limits has a last angle")?;
     ensure(are_finite(impulses.chain(readings)), "impulses are finite")
 }

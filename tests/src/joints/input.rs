@@ -32,7 +32,7 @@ fn a_bad_definition_is_named_and_changes_nothing() {
         ("max_velocity_force", rig.def(MoverJoint::default().max_velocity_force([1.0, -1.0]))),
         ("normal", rig.def(PogoJoint::default().normal([0.0, 0.0]))),
         ("lower_translation", rig.def(PrismaticJoint::default().limits(1.0, -1.0))),
-        ("upper_angle", rig.def(RevoluteJoint::default().limits(0.0, 4.0))),
+        ("upper_angle", rig.def(RevoluteJoint::default().limits(0.0, 1e6))),
         ("motor_speed", rig.def(RevoluteJoint::default().motor(nan, 1.0))),
         ("angular_damping_ratio", rig.def(WeldJoint::default().angular_damping_ratio(-1.0))),
         ("max_motor_torque", rig.def(WheelJoint::default().motor(1.0, nan))),

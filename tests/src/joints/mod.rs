@@ -2,8 +2,10 @@
 
 mod drives;
 mod edits;
+mod heavy_loads;
 mod input;
 mod mechanics;
+mod winding;
 
 use physics::*;
 

@@ -1,7 +1,5 @@
 //! Range checks for the settings of each kind of joint.
 
-use std::f32::consts::PI;
-
 use glam::Vec2;
 
 use super::kinds::*;
@@ -11,9 +9,8 @@ use crate::model::{BodyDef, Settings};
 
 /// The greatest length or translation. It is more than the width of the largest world.
 const MAX_LENGTH: f32 = 1e11;
-/// The greatest angular limit. Angles wrap at ±π, so a limit must leave room to be overshot without
-/// wrapping.
-const MAX_ANGLE: f32 = 0.99 * PI;
+/// The greatest angular limit. An `f32` of this size has steps of 0.008 radians.
+const MAX_ANGLE: f32 = 1e5;
 const MAX_SPEED: f32 = Settings::MAX_SPEED;
 const MAX_SPIN: f32 = BodyDef::MAX_SPIN;
 

@@ -56,7 +56,7 @@ definition! {
         torque_threshold: f32 = f32::INFINITY,
         /// The rigid parts of a joint are stiff springs of this frequency, by default 60 Hz. A step
         /// limits it to a quarter of its sub-step rate.
-        constraint_hertz: f32 = 60.0,
+        constraint_hertz: f32 = Self::CONSTRAINT_HERTZ,
         /// Their damping ratio, by default 2.
         constraint_damping_ratio: f32 = 2.0,
         /// Any number of yours. Events carry it.
@@ -65,6 +65,9 @@ definition! {
 }
 
 impl JointDef {
+    /// The default of `constraint_hertz`.
+    pub(crate) const CONSTRAINT_HERTZ: f32 = 60.0;
+
     /// A joint between the origins of two bodies.
     pub fn new(body_a: BodyId, body_b: BodyId, kind: impl Into<JointKind>) -> Self {
         let kind = kind.into();

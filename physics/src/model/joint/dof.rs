@@ -5,7 +5,7 @@
 
 use std::f32::consts::TAU;
 
-use super::{JointKind, JointType};
+use super::{JointKind, JointType, winding};
 
 /// The index of the first linear degree of freedom: the length or translation, or else the world's
 /// x axis.
@@ -47,6 +47,11 @@ impl JointLayout {
     pub fn has_drives(&self) -> bool {
         let [x, y, angle] = self.rows;
         !RowFlags::LOCK.contains(x | y | angle) || self.joint_type == JointType::Distance
+    }
+
+    #[inline(always)]
+    pub fn has_angle_limit(&self) -> bool {
+        self.rows[ANGLE].contains(RowFlags::LIMIT)
     }
 
     /// A revolute joint with no spring, motor or limit.
@@ -159,7 +164,12 @@ impl JointKind {
                 [slide, locked, locked]
             }
             Self::Revolute(it) => {
-                let turn = Dof::at(libm::remainderf(it.target_angle, TAU))
+                let target = if it.enable_limit {
+                    winding::within(it.target_angle, [it.lower_angle, it.upper_angle])
+                } else {
+                    libm::remainderf(it.target_angle, TAU)
+                };
+                let turn = Dof::at(target)
                     .spring(it.enable_spring, it.hertz, it.damping_ratio)
                     .motor(it.enable_motor, it.motor_speed, it.max_motor_torque)
                     .limit(it.enable_limit, it.lower_angle, it.upper_angle);

@@ -14,7 +14,7 @@ macro_rules! kinds {
         /// |---|---|
         /// | A frequency, in hertz; a damping ratio | 0 to 10⁶ |
         /// | A length; a translation | 0 to 10¹¹ m; ±10¹¹ m |
-        /// | A limit on an angle; a target angle | ±0.99π; ±10¹⁸ |
+        /// | A limit on an angle; a target angle | ±10⁵; ±10¹⁸ |
         /// | A speed; a spin | ±10⁹ m/s; ±10⁶ rad/s |
         /// | The most force or torque | 0 or more. Infinity sets no bound |
         /// | A direction | Finite, and not zero |
@@ -234,13 +234,14 @@ definition! {
         hertz: f32 = 0.0,
         /// The spring's damping ratio. At 1 it just fails to overshoot.
         damping_ratio: f32 = 0.0,
-        /// Where the spring is at rest, in radians. It pulls the short way round.
+        /// Where the spring is at rest, in radians. It pulls the short way round, or with limits
+        /// the way that they leave open.
         target_angle: f32 = 0.0,
         /// Whether the angle is held within its limits.
         enable_limit: bool = false,
-        /// The least angle, within ±0.99π.
+        /// The least angle, in radians. The limits may be any number of turns apart.
         lower_angle: f32 = 0.0,
-        /// The greatest angle, within ±0.99π.
+        /// The greatest angle, in radians.
         upper_angle: f32 = 0.0,
         /// Whether a motor drives the turning.
         enable_motor: bool = false,

@@ -6,6 +6,7 @@ mod dof;
 mod kinds;
 mod record;
 mod store;
+mod winding;
 
 pub(crate) use checks::check_bound;
 pub use def::{JointDef, JointEvent};

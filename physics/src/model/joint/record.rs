@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{ANGLE, JointDef, JointKind, JointLayout, RowFlags};
+use super::{ANGLE, JointDef, JointKind, JointLayout, RowFlags, winding};
 use crate::id::BodyId;
 use crate::math::{Rot, Transform};
 use crate::model::{Bodies, BodyFlags};
@@ -30,6 +30,8 @@ pub(crate) struct Joint {
     /// One over the length of the sub-step that the impulses belong to. It converts them to forces.
     pub inverse_h: f32,
     pub drive_impulses: [DriveImpulses; 3],
+    /// For a hinge with limits, its angle after the last step, with its whole turns.
+    pub last_angle: Option<f32>,
     pub kind: JointKind,
     /// The force and the torque above which the joint reports an event.
     pub thresholds: [f32; 2],
@@ -53,6 +55,7 @@ impl Joint {
             linear_impulse: Vec2::ZERO,
             inverse_h: 0.0,
             drive_impulses: Default::default(),
+            last_angle: None,
             kind: def.kind,
             thresholds: [def.force_threshold, def.torque_threshold],
             user_data: def.user_data,
@@ -69,6 +72,7 @@ impl Joint {
         self.layout.rows = self.kind.freedoms().map(|freedom| freedom.rows);
         self.layout.has_threshold = self.thresholds.iter().any(|&threshold| threshold < f32::MAX);
         self.keep_impulses(self.layout.rows);
+        self.last_angle = self.last_angle.filter(|_| self.layout.has_angle_limit());
     }
 
     pub fn clear_impulses(&mut self) {
@@ -115,10 +119,20 @@ impl Joint {
     pub fn coordinates(&self, bodies: &Bodies) -> [f32; 3] {
         let [a, b] = self.world_frames(bodies);
         let (gap, axis) = (b.position - a.position, self.axis(a.rotation));
-        let angle = (a.rotation.inverse() * b.rotation).angle();
+        let angle = self.with_turns((a.rotation.inverse() * b.rotation).angle());
         match self.kind {
             JointKind::Distance(_) => [gap.length(), 0.0, angle],
             _ => [axis.dot(gap), axis.perp_dot(gap), angle],
+        }
+    }
+
+    /// Adds to an `angle` from −π to π the whole turns that a hinge with limits has made.
+    pub fn with_turns(&self, angle: f32) -> f32 {
+        match self.kind {
+            JointKind::Revolute(it) if it.enable_limit => {
+                winding::follow(angle, self.last_angle, [it.lower_angle, it.upper_angle])
+            }
+            _ => angle,
         }
     }
 

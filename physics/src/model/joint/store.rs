@@ -101,6 +101,12 @@ impl Joints {
         &self.awake
     }
 
+    /// A joint's index in [`Self::awake`], if it is there.
+    pub fn awake_index(&self, id: JointId) -> Option<usize> {
+        let index = self.records[id].awake_index;
+        (index != NONE).then_some(index as usize)
+    }
+
     pub fn set_awake(&mut self, id: JointId, is_awake: bool) {
         let index = self.records[id].awake_index;
         if is_awake && index == NONE {

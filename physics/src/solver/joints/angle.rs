@@ -39,6 +39,14 @@ pub(super) fn unwind_angle<S: Simd>(angle: f32x8<S>) -> f32x8<S> {
     angle.simd_gt(PI).select(angle - TAU, angle.simd_lt(-PI).select(angle + TAU, angle))
 }
 
+/// Adds whole turns to `angle`, to bring it nearest to `reference`.
+#[inline(always)]
+pub(super) fn nearest_angle<S: Simd>(angle: f32x8<S>, reference: f32x8<S>) -> f32x8<S> {
+    // An `f32` of this size has no fraction, so adding it rounds to a whole number.
+    const ROUNDING: f32 = 12_582_912.0;
+    angle + (((reference - angle) * (1.0 / TAU) + ROUNDING) - ROUNDING) * TAU
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

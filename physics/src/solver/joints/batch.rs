@@ -208,6 +208,8 @@ pub(super) struct JointDrive {
     pub speed: Lanes,
     pub motor_bound: Lanes,
     pub limits: [Lanes; 2],
+    /// For an angle with limits, its value in the last pass, with its whole turns.
+    pub last_angle: Lanes,
 
     // The accumulated impulses. That of the upper limit is negative.
     pub spring: Lanes,

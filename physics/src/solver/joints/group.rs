@@ -1,9 +1,10 @@
 //! The awake joints of one layout.
 
+use super::angle::angle_of;
 use super::batch::{JointBatch, JointDrives};
 use super::rows::JointConstraints;
 use crate::id::JointId;
-use crate::model::{Joint, JointEvent, JointLayout, Joints, Model};
+use crate::model::{ANGLE, Joint, JointEvent, JointLayout, Joints, Model};
 use crate::simd::*;
 use crate::solver::bodies::SolverBodies;
 use crate::solver::schedule::{Run, Schedule};
@@ -22,11 +23,11 @@ pub(super) struct Group {
     joints: Vec<JointId>,
     /// For each joint, the indices of its two bodies in [`SolverBodies`].
     body_indices: Vec<[u32; 2]>,
-    schedule: Schedule,
-    batches: Vec<JointBatch>,
+    pub schedule: Schedule,
+    pub batches: Vec<JointBatch>,
     /// One per batch if the layout [has drives](JointLayout::has_drives), and otherwise empty. They are
     /// kept apart from the batches so that a plain hinge never loads them.
-    drives: Vec<JointDrives>,
+    pub drives: Vec<JointDrives>,
 }
 
 /// Some of a group's batches, for one worker.
@@ -90,10 +91,12 @@ impl Group {
         self.body_indices.clear();
     }
 
+    /// Returns the joint's index in the group.
     #[inline]
-    pub fn add(&mut self, joint: JointId, body_indices: [u32; 2]) {
+    pub fn add(&mut self, joint: JointId, body_indices: [u32; 2]) -> usize {
         self.joints.push(joint);
         self.body_indices.push(body_indices);
+        self.joints.len() - 1
     }
 
     pub fn prepare(
@@ -119,6 +122,11 @@ impl Group {
                     batch.fill(simd, &records, &model.bodies, params);
                     if let Some(drives) = part.drives.get_mut(index) {
                         fill_drives(drives, &records, params);
+                        if layout.has_angle_limit() {
+                            let angles = angle_of(batch.geometry.relative_rotation.load(simd));
+                            let followed = map_lanes(LANE_INDICES, |at| records[at].with_turns(angles[at]));
+                            drives[ANGLE].last_angle = Lanes(followed);
+                        }
                     }
                 });
             });
@@ -163,6 +171,10 @@ impl Group {
                     batch.store(lane, joint);
                     if let Some(drives) = self.drives.get(index) {
                         joint.drive_impulses = drives.each_ref().map(|it| it.impulses(lane));
+                        if self.layout.has_angle_limit() {
+                            joint.last_angle =
+                                Some(drives[ANGLE].last_angle.0[lane]).filter(|it| it.is_finite());
+                        }
                     }
                     if self.layout.has_threshold {
                         let [force, torque] = batch.peaks(lane).map(|peak| peak * inverse_h);

@@ -12,22 +12,25 @@ mod batch;
 mod group;
 mod kinds;
 mod rows;
+mod taut;
 
 use super::bodies::SolverBodies;
 use super::{Pass, Stage, StepParams};
 use crate::model::{JointEvent, JointLayout, JointType, Joints, Model};
 use crate::tasks::Workers;
 use group::Group;
+use taut::{TautChains, TautJoint};
 
 /// Solves all awake joints, in one [`Group`] per layout.
 #[derive(Debug, Default)]
 pub(super) struct JointSolver {
-    /// For each awake joint, its layout (`None` for a filter joint, which has no rows) and the
-    /// indices of its bodies in [`SolverBodies`].
-    entries: Vec<(Option<JointLayout>, [u32; 2])>,
+    /// For each awake joint, its layout (`None` for a filter joint, which has no rows), the indices of
+    /// its bodies in [`SolverBodies`], and whether it is taut.
+    entries: Vec<(Option<JointLayout>, [u32; 2], bool)>,
     /// Sorted by layout, so that the solve order does not depend on which groups, now perhaps
     /// empty, earlier steps created.
     groups: Vec<Group>,
+    chains: TautChains,
     inverse_h: f32,
 }
 
@@ -41,22 +44,31 @@ impl JointSolver {
         workers: &Workers,
         params: &StepParams,
         model: &Model,
-        bodies: &SolverBodies,
+        bodies: &mut SolverBodies,
     ) {
         self.inverse_h = params.inverse_h;
         let awake = model.joints.awake();
         workers.fill(&mut self.entries, awake.len(), |index| {
             let joint = &model.joints.records[awake[index]];
             let layout = Some(joint.layout).filter(|it| it.joint_type != JointType::Filter);
-            (layout, joint.bodies.map(|body| bodies.index_of(body, &model.bodies)))
+            (layout, joint.bodies.map(|body| bodies.index_of(body, &model.bodies)), false)
         });
+        for index in taut::overloaded(params, model).filter_map(|id| model.joints.awake_index(id)) {
+            self.entries[index].2 = true;
+        }
         self.groups.iter_mut().for_each(Group::clear);
-        for (&joint, &(layout, body_indices)) in awake.iter().zip(&self.entries) {
+        self.chains.found.clear();
+        for (&joint, &(layout, body_indices, is_taut)) in awake.iter().zip(&self.entries) {
             if let Some(layout) = layout {
-                group_for(layout, &mut self.groups).add(joint, body_indices);
+                let index = group_for(layout, &mut self.groups).add(joint, body_indices);
+                if is_taut {
+                    self.chains.found.extend(TautJoint::new((joint, index), params, model, bodies));
+                }
             }
         }
+        self.chains.build(params, model, bodies);
         self.groups.iter_mut().for_each(|group| group.prepare(workers, params, model, bodies));
+        self.chains.locate(&self.groups);
     }
 
     /// Keeps the impulses for the next step, and reports the joints that passed a threshold.
@@ -80,6 +92,9 @@ impl Stage for JointSolver {
             return;
         }
         self.groups.iter_mut().for_each(|group| group.solve(workers, pass, params, bodies));
+        if pass != Pass::WarmStart {
+            self.chains.solve(pass, &mut self.groups, bodies);
+        }
     }
 }
 

@@ -308,7 +308,8 @@ typed_view! {
 }
 
 impl<W: Deref<Target = World>> JointView<W, RevoluteJoint> {
-    /// The second frame's angle against the first, from −π to π.
+    /// The second frame's angle against the first, from −π to π. While the limit is enabled it is
+    /// measured as the limits are, and counts whole turns.
     #[doc(alias = "b2RevoluteJoint_GetAngle")]
     pub fn angle(&self) -> f32 {
         self.coordinate(ANGLE)

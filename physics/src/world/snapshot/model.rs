@@ -271,6 +271,7 @@ fn write_joint(joint: &Joint, out: &mut impl Sink) {
     out.put(joint.frames);
     out.put((joint.lock_impulses, joint.drive_impulses));
     out.put((joint.linear_impulse, joint.inverse_h));
+    out.put(joint.last_angle);
 }
 
 fn read_joint(
@@ -294,6 +295,7 @@ fn read_joint(
     let mut joint = Joint::new(&def, input.get()?);
     (joint.lock_impulses, joint.drive_impulses) = input.get()?;
     (joint.linear_impulse, joint.inverse_h) = input.get()?;
+    joint.last_angle = input.since(2)?;
     joints.fill(id, joint, bodies);
     Ok(())
 }

@@ -3,7 +3,7 @@
 use super::{JointConstraints, SoftnessX8, outlined};
 use crate::model::RowFlags;
 use crate::simd::*;
-use crate::solver::joints::angle::unwind_angle;
+use crate::solver::joints::angle::{nearest_angle, unwind_angle};
 use crate::solver::joints::batch::JointDrive;
 use crate::solver::sides::Axis;
 
@@ -35,12 +35,18 @@ impl<S: Simd> JointConstraints<'_, S> {
         self.drive_rows(axis, value, value - drive.target.load(self.simd), rows, drive);
     }
 
-    /// Like [`Self::drive`], for the angle. The spring's error is wrapped to ±π, so that it pulls
-    /// the short way round.
+    /// Like [`Self::drive`], for the angle. With limits, the angle is followed through whole turns.
+    /// Without, the spring's error is wrapped to ±π, so that it pulls the short way round.
     #[inline(always)]
     pub fn drive_angle(&mut self, rows: RowFlags, drive: &mut JointDrive) {
-        let angle = self.angle();
-        let spring_error = unwind_angle(angle - drive.target.load(self.simd));
+        let (mut angle, target) = (self.angle(), drive.target.load(self.simd));
+        let spring_error = if rows.contains(RowFlags::LIMIT) {
+            angle = nearest_angle(angle, drive.last_angle.load(self.simd));
+            drive.last_angle.store(angle);
+            angle - target
+        } else {
+            unwind_angle(angle - target)
+        };
         self.drive_rows(self.angular_jacobian(), angle, spring_error, rows, drive);
     }
 
