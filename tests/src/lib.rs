@@ -9,6 +9,7 @@ mod burial;
 mod chains;
 mod character;
 mod continuous;
+mod creeping;
 mod crowds;
 mod determinism;
 mod diagonals;

@@ -3,6 +3,7 @@
 //! Awake islands are not maintained, as a crowd's would change at every step. They are found when some
 //! body has rested long enough, and only the sleeping ones are stored.
 
+mod creep;
 mod search;
 mod union_find;
 
@@ -11,6 +12,11 @@ use crate::contact::{ContactGraph, SavedContacts, ShapePair};
 use crate::id::{BodyId, JointId, ShapeId};
 use crate::model::{Bodies, BodyFlags, Model, Motion};
 use crate::storage::{NONE, Scratch, Slab, fieldwise_clone};
+use creep::CreepWatch;
+pub(crate) use creep::Sample;
+
+/// Seconds for which every body of an island must have rested.
+const TIME_TO_SLEEP: f32 = 0.5;
 
 /// Sleeping bodies that touch, with the joints and contacts between them, which steps skip.
 #[derive(Debug, Default)]
@@ -33,6 +39,7 @@ pub(crate) struct Islands {
     pub has_candidates: bool,
     /// Seconds until islands may be looked for again.
     pub wait: f32,
+    pub creep: CreepWatch,
     search: Scratch<search::Search>,
 }
 
@@ -44,7 +51,9 @@ impl Clone for Islands {
     }
 
     fn clone_from(&mut self, source: &Self) {
-        let Self { ref sleeping, sleeper_count, has_candidates, wait, search: _ } = *source;
+        let Self { ref sleeping, sleeper_count, has_candidates, wait, ref creep, search: _ } =
+            *source;
+        self.creep.clone_from(creep);
         self.sleeping.clone_keeping_spares(sleeping);
         (self.sleeper_count, self.has_candidates, self.wait) =
             (sleeper_count, has_candidates, wait);

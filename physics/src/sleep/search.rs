@@ -1,14 +1,11 @@
 //! Finds the islands that have come to rest, and puts them to sleep.
 
 use super::union_find::UnionFind;
-use super::{Islands, can_keep_touch};
+use super::{Islands, TIME_TO_SLEEP, can_keep_touch};
 use crate::contact::{ContactGraph, awake_index, island_of};
 use crate::id::BodyId;
 use crate::model::{Bodies, BodyFlags, EventBuffers, Model};
 use crate::storage::NONE;
-
-/// Seconds for which every body of an island must have rested.
-const TIME_TO_SLEEP: f32 = 0.5;
 
 /// Seconds between two searches for islands. A busy crowd nearly always has a body at rest.
 const SEARCH_INTERVAL: f32 = 0.1;
@@ -73,6 +70,7 @@ impl Islands {
         graph: &mut ContactGraph,
         EventBuffers { fell_asleep, .. }: &mut EventBuffers,
     ) {
+        self.creep.update(dt, longest_rest, model, graph);
         self.wait = crate::math::max(self.wait - dt, 0.0);
         let is_due =
             model.settings.enable_sleep && longest_rest >= TIME_TO_SLEEP && self.wait == 0.0;

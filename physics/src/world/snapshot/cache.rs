@@ -6,12 +6,13 @@
 use super::wire::{Reader, Sink, Wire, invalid, records};
 use super::{World, avoidance};
 use crate::contact::{Contact, ManifoldCache, SavedContacts};
-use crate::error::Result;
+use crate::error::{Result, check};
 use crate::math::Aabb;
 use crate::model::{BodyFlags, Mix};
+use crate::sleep::Sample;
 
 /// Names the release and the layout of its cache.
-pub(super) const ENGINE: &str = concat!(env!("CARGO_PKG_VERSION"), "/3");
+pub(super) const ENGINE: &str = concat!(env!("CARGO_PKG_VERSION"), "/4");
 
 const BODY_FLAGS: [BodyFlags; 3] =
     [BodyFlags::EDITED, BodyFlags::NEEDS_HEADING_UPDATE, BodyFlags::SLIPS];
@@ -40,6 +41,12 @@ pub(super) fn write(world: &World, out: &mut impl Sink) {
         graph.broad_phase.trees.saved_leaf(shape).into_iter().for_each(|leaf| out.put(leaf));
         graph.broad_phase.sensors.fat_aabb(shape).into_iter().for_each(|fat| out.put(fat));
     }
+    out.put(islands.creep.elapsed);
+    let samples = islands.creep.samples.iter().filter(|it| model.bodies.ids.contains_key(it.body));
+    out.list(samples, |out, it| {
+        out.id(it.body);
+        out.put((it.velocity.to_array(), it.acceleration.map(<[f32; 3]>::from)));
+    });
     let manifolds = &graph.contacts.manifolds;
     records(world, &manifolds.active)
         .for_each(|index| write_contact(&manifolds.records[index], out));
@@ -81,6 +88,12 @@ pub(super) fn read(world: &mut World, awake: &SavedContacts, input: &mut Reader)
         }
     }
     graph.broad_phase.trees.restore_leaves(&leaves);
+    islands.creep.elapsed = check::non_negative("the age of the samples", input.get()?)?;
+    islands.creep.samples = input.list(|input| {
+        let body = input.id(&model.bodies.ids)?;
+        let (velocity, acceleration): ([f32; 3], Option<[f32; 3]>) = input.get()?;
+        Ok(Sample { body, velocity: velocity.into(), acceleration: acceleration.map(Into::into) })
+    })?;
     contacts
         .into_iter()
         .try_for_each(|it| read_contact(input, &mut graph.contacts.manifolds.records[it]))
