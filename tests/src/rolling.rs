@@ -66,3 +66,64 @@ fn a_spinning_circle_stays_awake_until_damping_stops_it() -> Outcome {
     }
     Ok(())
 }
+
+#[test]
+fn a_ball_rolls_on_at_any_speed() -> Outcome {
+    let cases = [(0.1, 8.0, DT), (0.05, 10.0, DT), (0.4, 30.0, DT), (0.1, 8.0, 1.0 / 30.0)];
+    for (path, (radius, speed, dt)) in PATHS.into_iter().flat_map(|path| cases.map(|it| (path, it)))
+    {
+        // The disc path has another solver for ground that can bounce.
+        for restitution in [0.0, 0.2] {
+            let mut world = World::new(&WorldDef::default().enable_disc_path(path))?;
+            world.add_ground(&ShapeDef::default().restitution(restitution));
+            let def = dynamic([-90.0, radius])
+                .linear_velocity([speed, 0.0])
+                .angular_velocity(-speed / radius);
+            let ball = world.add(&def, &ShapeDef::default(), circle(radius));
+            for _ in 0..(5.0 / dt) as u32 {
+                world.step(dt, 4)?;
+                assert_near(world.at(ball).y, radius, 0.001);
+            }
+            assert_near(world.velocity(ball), [speed, 0.0], 0.005 * speed);
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_sliding_marble_ends_rolling_at_two_thirds_of_its_speed() -> Outcome {
+    for (path, center) in PATHS.into_iter().flat_map(|path| [(path, 0.0), (path, 0.3)]) {
+        let mut world = World::new(&WorldDef::default().enable_disc_path(path))?;
+        world.add_ground(&ShapeDef::default());
+        let def = dynamic([-50.0, 0.1]).linear_velocity([15.0, 0.0]);
+        let marble = world.add(&def, &ShapeDef::default(), Circle::new([center, 0.0], 0.1)?);
+        world.run(180);
+        assert_near(world.velocity(marble), [10.0, 0.0], 0.05);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_fast_roller_carries_a_ball_without_letting_it_sink() -> Outcome {
+    for path in PATHS {
+        let mut world = World::new(&WorldDef::default().enable_disc_path(path))?;
+        world.add(
+            &BodyDef::new(BodyType::Kinematic).angular_velocity(40.0),
+            &smooth(),
+            circle(1.0),
+        );
+        let ball = world.add(&unit([0.0, 1.5]), &smooth(), circle(0.5));
+        world.run(30);
+        assert_near(world.at(ball), [0.0, 1.5], 0.001);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_body_that_is_not_round_keeps_its_spin_limit() -> Outcome {
+    let mut world = World::new(&weightless())?;
+    let bar = world.add(&dynamic([0.0, 0.0]).angular_velocity(80.0), &smooth(), block(1.0, 0.2));
+    world.run(1);
+    assert_near(world.body(bar)?.angular_velocity(), std::f32::consts::FRAC_PI_4 / DT, 1e-3);
+    Ok(())
+}

@@ -4,6 +4,7 @@
 
 mod joints;
 mod shapes;
+mod stacks;
 
 use physics::{Filter, Transform, Vec2};
 use throng_benches::Engine;

@@ -6,6 +6,7 @@
 //! - [`disc_shapes`]: a disc and any other shape, as one point in a flat list.
 //! - [`manifolds`]: any other two shapes, as a record with up to two points.
 
+mod clearance;
 mod disc_pairs;
 mod disc_shapes;
 mod graph;
@@ -17,6 +18,7 @@ mod tracker;
 
 use glam::Vec2;
 
+pub(crate) use clearance::Approach;
 pub(crate) use disc_pairs::{DiscPairs, PairId, PairImpulse, PairStrip, SavedPair};
 pub(crate) use disc_shapes::{DiscContact, DiscContactFlags, DiscImpulses, DiscShapes};
 pub(crate) use graph::{ContactGraph, SavedContacts, island_of};

@@ -219,7 +219,7 @@ impl Advance {
 
 /// A circle about its centre of mass covers the same space however it turns.
 fn is_round(pose: &PoseData) -> bool {
-    pose.max_extent <= 1.001 * pose.min_extent
+    pose.is_round()
 }
 
 /// The limit that the solver holds a body's spin to.

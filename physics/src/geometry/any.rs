@@ -168,6 +168,12 @@ impl Geometry {
         convex.support_distance(across) + convex.support_distance(-across) + 2.0 * convex.radius
     }
 
+    /// A circle's radius, and zero for any other shape.
+    #[inline]
+    pub(crate) fn circle_radius(&self) -> f32 {
+        if let Self::Circle(circle) = self { circle.radius() } else { 0.0 }
+    }
+
     #[inline]
     pub(crate) fn form(&self) -> CollisionForm<'_> {
         match self {

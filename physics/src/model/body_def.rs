@@ -71,7 +71,8 @@ definition! {
         /// thickness: from 0 to 1, by default 0.5. A slower body is swept only if it ends a step
         /// more than 2 cm deep in a wall. More than 0.5 may let it through a thin wall.
         safety_factor: f32 = Self::SAFETY_FACTOR,
-        /// Lifts the limit of an eighth of a turn per step. Meant for wheels.
+        /// Lifts the limit of an eighth of a turn per step. A body that is a circle about its centre
+        /// of mass has no such limit.
         allow_fast_rotation: bool = false,
         /// Whether contacts that have hardly moved may skip their update. On by default.
         enable_contact_recycling: bool = true,

@@ -66,7 +66,8 @@ definition! {
 #[non_exhaustive]
 pub struct ContactTuning {
     /// The spring's frequency, in hertz. A step limits it to an eighth of its sub-step rate, and
-    /// doubles it against static and kinematic bodies.
+    /// doubles it against static and kinematic bodies. When that rate changes, the limit takes
+    /// about a second to follow.
     pub hertz: f32,
     /// The spring's damping ratio.
     pub damping_ratio: f32,

@@ -11,8 +11,10 @@ use glam::Vec2;
 use super::StepParams;
 use super::forcing::{AngularForcing, LinearForcing};
 use super::masses::{Mass, Masses};
+use super::schedule::BatchIndices;
 use crate::broad_phase::Discs;
 use crate::id::BodyId;
+use crate::math::both;
 use crate::model::{Bodies, BodyFlags, Model};
 use crate::simd::*;
 use crate::tasks::Workers;
@@ -163,6 +165,25 @@ impl SolverBodies {
         self.masses()
             .get(index)
             .map_or_else(|| Vec2::splat(self.discs[index as usize].0[3]), |it| it.inverse)
+    }
+
+    /// The velocity of the centre of each lane's second body, relative to that of its first.
+    #[inline(always)]
+    pub fn relative_velocities<S: Simd>(&self, simd: S, indices: &BatchIndices) -> Vec2x8<S> {
+        let [a, b] = both(
+            [0, 1],
+            #[inline(always)]
+            |side| {
+                let bodies = indices.bodies(side);
+                QuadLanes::from_fn(
+                    simd,
+                    #[inline(always)]
+                    |lane| self.linear[bodies[lane] as usize],
+                )
+            },
+        );
+        let [x, y, ..] = (b - a).columns();
+        Vec2x8 { x, y }
     }
 
     /// What forces add to the velocity of the body at `index` in a sub-step.

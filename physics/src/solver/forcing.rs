@@ -5,7 +5,7 @@ use crate::math::{clamp, min};
 use crate::model::{BodyDef, BodyFlags, Motion, PoseData, Settings};
 use crate::simd::{LANES, Lanes, packed_xy_lanes};
 
-/// A body may turn by this many radians in a step, unless it allows fast rotation.
+/// A body may turn by this many radians in a step, unless it is round or allows fast rotation.
 const MAX_TURN: f32 = std::f32::consts::FRAC_PI_4;
 
 /// The change of eight velocities in a sub-step: each is multiplied by `damping`, and `change` is
@@ -52,7 +52,7 @@ impl AngularForcing {
         if !self.turns {
             *self = Self { turns: true, damping: Lanes([1.0; LANES]), ..Self::default() };
         }
-        let is_fast = motion.is(BodyFlags::FAST_ROTATION);
+        let is_fast = motion.is(BodyFlags::FAST_ROTATION) | pose.is_round();
         self.max_spin.0[lane] =
             min(if is_fast { f32::MAX } else { MAX_TURN / params.dt }, BodyDef::MAX_SPIN);
         if motion.is(BodyFlags::DYNAMIC) {

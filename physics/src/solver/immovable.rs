@@ -124,9 +124,6 @@ impl Stage for ImmovableSolver {
         params: &StepParams,
         bodies: &mut SolverBodies,
     ) {
-        if pass == Pass::Bounce {
-            return;
-        }
         let StepParams { level, inverse_h, fixed_spring: spring, .. } = *params;
         let mut left = &mut self.batches[..];
         let take = |len| left.split_off_mut(..len).unwrap_or_default();

@@ -5,6 +5,7 @@
 //! pushing apart added. Discs and other bodies share the loop, so they push each other both ways.
 
 mod bodies;
+mod bounce;
 mod contacts;
 mod finish;
 mod forcing;
@@ -16,6 +17,7 @@ mod load;
 mod masses;
 mod modification;
 mod motors;
+mod near_miss;
 mod pairs;
 mod params;
 mod rows;
@@ -32,6 +34,7 @@ use crate::model::{EventBuffers, Model};
 use crate::simd::dispatch;
 use crate::tasks::Workers;
 use bodies::SolverBodies;
+use bounce::{BounceSolver, Bouncy};
 use contacts::ContactSolver;
 use immovable::ImmovableSolver;
 use joints::JointSolver;
@@ -55,6 +58,7 @@ pub(crate) struct Solver {
     disc_shapes: ContactSolver,
     manifolds: ContactSolver,
     walls: WallSolver,
+    bounces: BounceSolver,
 }
 
 impl Solver {
@@ -114,7 +118,7 @@ impl Solver {
         !(self.disc_shapes.is_empty() && self.manifolds.is_empty())
     }
 
-    /// Runs the sub-steps.
+    /// Runs the sub-steps, and then applies restitution.
     pub fn solve(&mut self, workers: &Workers, params: &StepParams) {
         let StepParams { level, h, speed_limit, .. } = *params;
         let is_dense = self.is_dense();
@@ -139,7 +143,20 @@ impl Solver {
             });
             self.run_pass(workers, Pass::Relax, params);
         }
-        self.run_pass(workers, Pass::Bounce, params);
+        self.bounce(params);
+    }
+
+    fn bounce(&mut self, params: &StepParams) {
+        let Self { bodies, pairs, disc_shapes, manifolds, walls, bounces, .. } = self;
+        let mut kinds: [&mut dyn Bouncy; _] = [
+            pairs,
+            &mut disc_shapes.dynamic,
+            &mut manifolds.dynamic,
+            &mut manifolds.fixed,
+            &mut disc_shapes.fixed,
+            walls,
+        ];
+        bounces.run(&mut kinds, params, bodies);
     }
 
     /// Whether warm starting by a pass over the constraints may cost more than by a loop over the
@@ -152,7 +169,9 @@ impl Solver {
     }
 
     fn run_pass(&mut self, workers: &Workers, pass: Pass, params: &StepParams) {
-        let Self { bodies, joints, motors, pairs, immovable, disc_shapes, manifolds, walls } = self;
+        let Self {
+            bodies, joints, motors, pairs, immovable, disc_shapes, manifolds, walls, ..
+        } = self;
         // The stage that is solved last is satisfied best. So joints follow the contacts between
         // dynamic bodies, and the contacts with static and kinematic bodies follow all.
         let stages: [&mut dyn Stage; _] = [

@@ -5,15 +5,23 @@
 //! the second body relative to the first, so a closing point has a negative normal speed. `mass` is
 //! the effective mass: the impulse that changes the speed by 1 m/s.
 
+use std::f32::consts::TAU;
+
 use super::softness::Softness;
 use crate::math;
 use crate::model::ContactTuning;
 use crate::simd::*;
 
+/// Friction of up to this share of the normal impulse is taken for vibration, and not for a steady
+/// load.
+const VIBRATION_FRICTION: f32 = 0.02;
+
 /// How a contact removes overlap.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Spring {
     softness: Softness,
+    /// The impulse in a sub-step, per unit of mass and of overlap, while the spring is at rest: `hω²`.
+    stiffness: f32,
     push_speed: f32,
     inverse_h: f32,
 }
@@ -22,13 +30,34 @@ impl Spring {
     /// The spring between two dynamic bodies, and the stiffer one against a static or kinematic
     /// body.
     pub fn for_contacts(tuning: &ContactTuning, h: f32) -> [Self; 2] {
-        // Fewer than eight sub-steps to a period would make stacks ring.
-        let hertz = math::min(tuning.hertz, 0.125 / h);
-        [hertz, 2.0 * hertz].map(|hertz| Self {
+        [tuning.hertz, 2.0 * tuning.hertz].map(|hertz| Self {
+            stiffness: h * (TAU * hertz) * (TAU * hertz),
             softness: Softness::new(hertz, tuning.damping_ratio, h),
             push_speed: tuning.push_speed,
             inverse_h: 1.0 / h,
         })
+    }
+
+    /// A point's inherited normal and tangent impulses, for a sub-step that has become `ratio` times
+    /// as long.
+    ///
+    /// A steady load must be scaled by that ratio, or a stack would sag or jump. The rest must not be,
+    /// as that would magnify a collision, and pump energy into a stack's vibration. The overlap tells
+    /// the two apart, because a steady load has compressed the spring.
+    #[inline(always)]
+    pub fn retimed<S: Simd>(
+        &self,
+        [normal, tangent]: [f32x8<S>; 2],
+        mass: f32x8<S>,
+        separation: f32x8<S>,
+        ratio: f32,
+    ) -> [f32x8<S>; 2] {
+        let steady = max(mass * separation * (-self.stiffness / ratio), 0.0);
+        let share = min(steady * reciprocal_or_zero(normal), 1.0);
+        let factor = share * (ratio - 1.0) + 1.0;
+        let vibration =
+            min(max(tangent, normal * -VIBRATION_FRICTION), normal * VIBRATION_FRICTION);
+        [normal * factor, vibration + (tangent - vibration) * factor]
     }
 
     /// Pushes an overlapping point apart, and lets one with a gap close just that gap.
@@ -78,38 +107,34 @@ pub(super) struct Impact {
     pub initial_speed: Lanes,
     /// The greatest accumulated impulse in any sub-step. Zero if the gap never closed.
     pub peak_impulse: Lanes,
+    /// The impulse that it inherited from the last step.
+    pub initial_impulse: Lanes,
+    /// The sum of the sub-steps' impulses.
+    pub total_impulse: Lanes,
 }
 
 impl Impact {
     #[inline(always)]
-    pub fn start<S: Simd>(&mut self, speed: f32x8<S>) {
+    pub fn start<S: Simd>(&mut self, speed: f32x8<S>, impulse: &Lanes) {
+        *self = Self { initial_impulse: *impulse, ..Self::default() };
         self.initial_speed.store(speed);
-        self.peak_impulse = Lanes::default();
     }
 
-    /// Takes the accumulated impulses before and after a relax pass into the peak.
+    /// Takes in the accumulated impulses before and after a relax pass, which ends a sub-step.
     #[inline(always)]
     pub fn note<S: Simd>(&mut self, before: f32x8<S>, after: f32x8<S>) {
         self.peak_impulse.store(max(self.peak_impulse.load(before.simd), max(before, after)));
+        self.total_impulse.store(self.total_impulse.load(before.simd) + after);
     }
 
-    /// The extra impulse that returns a share of the approach speed, where that passed `threshold`.
-    /// It is not accumulated: the next step must not warm start from a bounce.
-    #[inline(always)]
-    pub fn bounce<S: Simd>(
-        &self,
-        impulse: f32x8<S>,
-        mass: f32x8<S>,
-        speed: f32x8<S>,
-        restitution: f32x8<S>,
-        threshold: f32,
-    ) -> f32x8<S> {
-        let simd = speed.simd;
-        let initial = self.initial_speed.load(simd);
-        let bounces = initial.simd_lt(-threshold)
-            & self.peak_impulse.load(simd).simd_gt(0.0)
-            & restitution.simd_gt(0.0);
-        let extra = max(-(mass * (speed + restitution * initial)), -impulse);
-        bounces.select(extra, f32x8::splat(simd, 0.0))
+    /// A bit for each lane whose gap closed.
+    #[inline]
+    pub fn touched_lanes(&self) -> u64 {
+        (0..LANES).fold(0, |mask, lane| mask | u64::from(self.peak_impulse.0[lane] > 0.0) << lane)
+    }
+
+    /// Takes the collision out of a lane's `impulses`, which leaves its steady load.
+    pub fn forget(&self, lane: usize, impulses: &mut Lanes) {
+        impulses.0[lane] = math::min(impulses.0[lane], self.initial_impulse.0[lane]);
     }
 }

@@ -13,8 +13,6 @@ pub(super) enum Pass {
     Biased,
     /// Solves them as rigid, which removes the velocity that the correction added.
     Relax,
-    /// Applies restitution, once, after the sub-steps.
-    Bounce,
 }
 
 /// Constraints of one kind, in batches that are ready to solve.

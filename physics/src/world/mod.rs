@@ -78,6 +78,8 @@ pub struct World {
     last_step: f32,
     /// The length of the last step's sub-steps, which the stored impulses belong to.
     last_sub_step: f32,
+    /// The frequency that contacts had in the last step, unless it has been set since.
+    last_contact_hertz: Option<f32>,
     /// Set between steps only if a hook has panicked.
     is_stepping: bool,
     profile: Profile,
@@ -109,6 +111,7 @@ impl World {
             events: EventBuffers::default(),
             last_step: 0.0,
             last_sub_step: 0.0,
+            last_contact_hertz: None,
             is_stepping: false,
             profile: Profile::default(),
             pool: Pool::default(),
@@ -215,6 +218,7 @@ impl Clone for World {
         self.pool.clone_from(&source.pool);
         self.occupancy.clone_from(&source.occupancy);
         (self.last_step, self.last_sub_step) = (source.last_step, source.last_sub_step);
+        self.last_contact_hertz = source.last_contact_hertz;
         self.is_stepping = source.is_stepping;
         self.profile = source.profile;
     }

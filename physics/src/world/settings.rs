@@ -123,8 +123,11 @@ impl World {
     /// A number is negative or out of range.
     #[doc(alias = "b2World_SetContactTuning")]
     pub fn set_contact_tuning(&mut self, tuning: ContactTuning) -> Result<()> {
-        self.model.settings.contact_tuning =
-            tuning.validate(["hertz", "damping_ratio", "push_speed"])?;
+        let tuning = tuning.validate(["hertz", "damping_ratio", "push_speed"])?;
+        if tuning.hertz != self.model.settings.contact_tuning.hertz {
+            self.last_contact_hertz = None;
+        }
+        self.model.settings.contact_tuning = tuning;
         Ok(())
     }
 

@@ -31,7 +31,9 @@ impl World {
         if dt == 0.0 {
             return Ok(());
         }
-        let params = StepParams::new(dt, sub_steps, self.last_sub_step, &self.model.settings);
+        let last = (self.last_sub_step, self.last_contact_hertz);
+        let params = StepParams::new(dt, sub_steps, last, &self.model.settings);
+        self.last_contact_hertz = Some(params.contact_hertz);
         (self.last_step, self.last_sub_step, self.is_stepping) = (dt, params.h, true);
         self.occupancy.expire();
         let workers = self.start_workers();

@@ -122,6 +122,8 @@ impl Candidates {
         let (is_static, material) = (!motion.can_move(), &info.material);
         let is_plain =
             [material.restitution, material.rolling_resistance, material.tangent_speed] == [0.0; 3];
+        let is_circle =
+            !is_static && context.model.shapes.geometry[self.shape].circle_radius() > 0.0;
         let blank = DiscContact::saved([self.shape; 2], DiscImpulses::default());
         let count = touching.mask.count_ones() as usize;
         found.resize(first + count, DiscContact { body: info.body, ..blank });
@@ -140,6 +142,7 @@ impl Candidates {
             contact.flags.set(Flags::WALL, is_against_static & is_plain);
             contact.flags.set(Flags::PRESSED, is_against_static & is_deep);
             contact.flags.set(Flags::EVENTS, has_events);
+            contact.flags.set(Flags::CIRCLE, is_circle);
         }
         (touching.near_mask & !touching.mask & wall_mask) as u8
     }

@@ -19,6 +19,8 @@ bitflags::bitflags! {
         const WALL = 1 << 1;
         /// The disc is [pressed](crate::contact::ContactKind::for_each_pressed) into the shape.
         const PRESSED = 1 << 2;
+        /// The shape is a circle that can move.
+        const CIRCLE = 1 << 3;
     }
 }
 

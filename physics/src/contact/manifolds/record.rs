@@ -6,12 +6,23 @@ use crate::broad_phase::{Isolation, ShapeTrees};
 use crate::contact::{Impulses, PRESSED_DEPTH, PlacedPair, PointImpulse, ShapePair};
 use crate::geometry::Geometry;
 use crate::id::BodyId;
-use crate::math::{Transform, both, max, min};
+use crate::math::{Transform, both, clamp, max, min};
 use crate::model::{Bodies, BodyFlags, Mix, Model, ShapeFlags};
 use crate::simd::prefetch;
 
-/// The sine of the greatest relative turn for which a manifold is recycled: about a degree.
-const MAX_RECYCLED_TURN: f32 = 0.02;
+/// The sine of the greatest relative turn for which a manifold is recycled: about four degrees.
+const MAX_RECYCLED_TURN: f32 = 0.07;
+
+/// A manifold with a gap is computed again as that closes, if its bodies have slid by more than this
+/// share of their allowance.
+const MAX_SLIDE_TO_TOUCH: f32 = 0.25;
+
+/// The least and the greatest angle, in radians, by which [anchors may lag](Contact::anchors_may_lag)
+/// behind their bodies.
+const ANCHOR_LAG: [f32; 2] = [0.01, 0.2];
+
+/// Between those bounds, anchors may lag by this many times the overlap.
+const ANCHOR_LAG_PER_OVERLAP: f32 = 30.0;
 
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
@@ -58,6 +69,8 @@ pub(crate) struct Contact {
     pub needs_check: bool,
     /// The union of the shapes' flags.
     pub flags: ShapeFlags,
+    /// The radius of each shape that is a circle, and zero for any other.
+    pub radii: [f32; 2],
     pub bodies: [BodyId; 2],
     pub shapes: ShapePair,
     pub cached: ManifoldCache,
@@ -75,6 +88,7 @@ impl Contact {
             needs_check: false,
             point_count: 0,
             mix: Mix::default(),
+            radii: [0.0; 2],
             normal: Vec2::ZERO,
             points: Default::default(),
             rolling_impulse: 0.0,
@@ -145,6 +159,7 @@ impl Contact {
         let [radius_a, radius_b] =
             both(self.shapes, |shape| model.shapes.geometry[shape].form().radius());
         self.flags = a.flags | b.flags;
+        self.radii = both(self.shapes, |shape| model.shapes.geometry[shape].circle_radius());
         self.mix = model.hooks.mix(&a.material, &b.material, max(radius_a, radius_b));
         self.cached.allowance = 0.0;
         self.needs_check = false;
@@ -223,7 +238,9 @@ impl Contact {
         let inverses = both([a, b], |pose| pose.transform.rotation.inverse());
         // With one point, a second may be just beyond the speculative distance, and about to touch.
         let gap = if self.point_count == 2 { f32::MAX } else { settings.speculative_distance() };
-        let size = 0.5 * min(a.min_extent, b.min_extent);
+        // A thin shape, such as a card, may shift by a share of its length.
+        let [size_a, size_b] = both([a, b], |it| max(0.5 * it.min_extent, 0.25 * it.max_extent));
+        let size = min(size_a, size_b);
         let [at_a, at_b] = self.centers(bodies);
         self.cached = ManifoldCache {
             pose: at_a.local_transform(at_b),
@@ -256,13 +273,54 @@ impl Contact {
             return false;
         }
         self.normal = a.rotation * cached.normal;
-        for (index, point) in self.points.iter_mut().enumerate() {
+        let normal_in_b = pose.rotation.inverse() * cached.normal;
+        let separations = both([0, 1], |index| {
             let [on_a, on_b] = cached.anchors[index];
-            point.anchors = [a.rotation * on_a, b.rotation * on_b];
-            let offset = (b.position - a.position) + (point.anchors[1] - point.anchors[0]);
-            point.separation = cached.separations[index] + offset.dot(self.normal);
+            cached.separations[index]
+                + ((pose.position - on_a).dot(cached.normal) + on_b.dot(normal_in_b))
+        });
+        let deepest = self.deepest(separations);
+        // A manifold's plane is endless. Shapes that have slid along it may have passed each other.
+        let slide = || (pose.position - cached.pose.position).perp_dot(cached.normal).abs();
+        if self.deepest(cached.separations) > 0.0
+            && deepest <= 0.0
+            && slide() > MAX_SLIDE_TO_TOUCH * cached.allowance
+        {
+            return false;
+        }
+        [self.points[0].separation, self.points[1].separation] = separations;
+        if !self.anchors_may_lag(a.rotation * cached.pose.position, -deepest, bodies) {
+            for (point, [on_a, on_b]) in self.points.iter_mut().zip(cached.anchors) {
+                point.anchors = [a.rotation * on_a, b.rotation * on_b];
+            }
         }
         true
+    }
+
+    /// Whether a recycled contact keeps its anchors. `between` is the line from one centre to the other,
+    /// as it was cached, and turned with the first body.
+    ///
+    /// Contacts are springs, so a tower of boxes is an elastic column. If the lever arms followed its
+    /// lean, it would buckle under its own weight from 15 boxes on, as a rigid tower does not. The
+    /// lean that the springs allow grows with their compression, and so does the lag that ignores it.
+    /// A contact with a light load, or with a body that has no such lean, keeps its true lever arms.
+    #[inline]
+    fn anchors_may_lag(&self, between: Vec2, overlap: f32, bodies: &Bodies) -> bool {
+        let [a, b] = both(self.bodies, |body| bodies.motion[body].flags);
+        let ([on_a, on_b], by_load) =
+            (self.points[0].anchors, ANCHOR_LAG_PER_OVERLAP * max(overlap, 0.0));
+        let [least, most] = both(ANCHOR_LAG, |angle| angle * angle * between.length_squared());
+        (a & b).contains(BodyFlags::DYNAMIC)
+            & (between.distance_squared(on_a - on_b) < clamp(by_load * by_load, least, most))
+    }
+
+    /// The least of the `separations` of the points that exist. It is infinite if there is none.
+    #[inline]
+    fn deepest(&self, [first, second]: [f32; 2]) -> f32 {
+        let of = |index: u8, separation| {
+            if index < self.point_count { separation } else { f32::INFINITY }
+        };
+        min(of(0, first), of(1, second))
     }
 
     /// Each body's centre of mass and rotation.

@@ -169,6 +169,15 @@ pub(crate) struct PoseData {
     pub first_shape: Option<ShapeId>,
 }
 
+impl PoseData {
+    /// Whether the body is a circle about its centre of mass, so that turning does not move its
+    /// surface. The margin is for the rounding of that centre.
+    #[inline]
+    pub fn is_round(&self) -> bool {
+        (self.max_extent - self.min_extent).abs() <= 1e-3 * self.max_extent
+    }
+}
+
 /// A body's cold data, which mostly edits and views read.
 #[derive(Clone, Debug)]
 pub(crate) struct BodyInfo {

@@ -27,7 +27,9 @@ pub(in crate::solver) struct ContactBatch {
     pub has_friction: bool,
     pub resists_rolling: bool,
     pub is_bouncy: bool,
-    /// Whether `impacts` are recorded, for a bounce or a hit event.
+    /// Whether any of `radii` is above zero.
+    pub has_circles: bool,
+    /// Whether [`BatchImpacts`] are recorded, for a bounce or a hit event.
     pub records_impacts: bool,
     /// The greatest change of relative velocity that a point may make in a sub-step.
     pub limit: Lanes,
@@ -36,10 +38,28 @@ pub(in crate::solver) struct ContactBatch {
     pub friction: Lanes,
     pub tangent_speed: Lanes,
     pub points: [PointLanes; 2],
+    /// On each side, the distance from a circle's centre to the contact. Zero for other shapes.
+    pub radii: [Lanes; 2],
     pub rolling_impulse: Lanes,
     pub rolling_arm: Lanes,
     pub restitution: Lanes,
-    pub impacts: [Impact; 2],
+}
+
+/// What the points of a batch have done in a step. It is kept apart, as most batches do not record it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::solver) struct BatchImpacts {
+    pub normal: [Impact; 2],
+    /// Recorded only if the batch is bouncy.
+    pub sliding: [Sliding; 2],
+}
+
+/// What a point's friction has done in a step.
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::solver) struct Sliding {
+    /// The speed along the tangent before the step.
+    pub initial_speed: Lanes,
+    /// The sum of the sub-steps' tangent impulses.
+    pub total_impulse: Lanes,
 }
 
 impl ContactBatch {
@@ -53,7 +73,18 @@ impl ContactBatch {
         if self.resists_rolling { self.rolling_impulse.0[lane] } else { 0.0 }
     }
 
-    /// Sets all but the sides and the points.
+    /// Sets `radii`, from those of the circles. A contact point is midway across the `separation`.
+    #[inline(always)]
+    pub fn set_radii<S: Simd>(&mut self, radii: [f32x8<S>; 2], separation: f32x8<S>) {
+        self.has_circles = (radii[0] + radii[1]).simd_gt(0.0).any_true();
+        if self.has_circles {
+            for (lanes, radius) in self.radii.iter_mut().zip(radii) {
+                lanes.store(radius.simd_gt(0.0).select(radius + separation * 0.5, radius));
+            }
+        }
+    }
+
+    /// Sets all but the sides, the radii and the points.
     #[inline(always)]
     pub fn fill<S: Simd>(
         &mut self,

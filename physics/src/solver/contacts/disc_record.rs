@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::batch::ContactBatch;
 use super::record::ContactRecord;
-use crate::contact::{Context, DiscContact};
+use crate::contact::{Context, DiscContact, DiscContactFlags};
 use crate::id::BodyId;
 use crate::math::max;
 use crate::model::{BodyFlags, Mix, SurfaceMaterial};
@@ -55,6 +55,15 @@ impl ContactRecord for DiscContact {
             #[inline(always)]
             |lane| mixes[lane],
         );
+        let shape_radii = map_lanes(*records, |it| {
+            let is_circle = it.flags.contains(DiscContactFlags::CIRCLE);
+            if is_circle {
+                context.model.shapes.geometry[it.shapes[0]].circle_radius()
+            } else {
+                0.0
+            }
+        });
+        batch.set_radii([shape_radii.simd_into(simd), radius], separation);
         batch.point_count = 1;
         let impulses = [normal_impulse, tangent_impulse];
         batch.points[0].fill(f32x8::splat(simd, 1.0), [on_shape, on_disc], separation, impulses);

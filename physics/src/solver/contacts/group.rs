@@ -1,6 +1,6 @@
 //! Contacts that are coloured together, and the copying from their records to batches and back.
 
-use super::batch::ContactBatch;
+use super::batch::{BatchImpacts, ContactBatch};
 use super::record::ContactRecord;
 use crate::contact::Context;
 use crate::model::{HitEvent, ShapeFlags};
@@ -48,8 +48,25 @@ impl Members {
 pub(in crate::solver) struct Group {
     pub(super) members: Members,
     pub(super) schedule: Schedule,
-    batches: Vec<ContactBatch>,
+    pub(super) batches: Vec<ContactBatch>,
+    /// One for each batch.
+    pub(super) impacts: Vec<BatchImpacts>,
     has_fixed_bodies: bool,
+}
+
+/// Some of a group's batches, for one worker.
+struct GroupPart<'a> {
+    batches: &'a mut [ContactBatch],
+    impacts: &'a mut [BatchImpacts],
+}
+
+impl GroupPart<'_> {
+    fn take(&mut self, len: usize) -> Self {
+        Self {
+            batches: self.batches.split_off_mut(..len).unwrap_or_default(),
+            impacts: self.impacts.split_off_mut(..len).unwrap_or_default(),
+        }
+    }
 }
 
 /// What a group is filled from.
@@ -71,13 +88,13 @@ impl Group {
         immovable: &mut Vec<ImmovableContact>,
     ) {
         self.has_fixed_bodies = inputs.has_fixed_bodies;
-        let Self { members: Members { contacts, .. }, schedule, batches, .. } = self;
+        let Self { members: Members { contacts, .. }, schedule, batches, impacts, .. } = self;
         batches.resize(schedule.len(), ContactBatch::default());
-        let mut left = &mut batches[..];
+        impacts.resize(schedule.len(), BatchImpacts::default());
+        let mut left = GroupPart { batches, impacts };
         for parts in schedule.stages(workers) {
-            let parts =
-                parts.map(|part| (left.split_off_mut(..part.len()).unwrap_or_default(), part));
-            workers.collect(parts, immovable, |(batches, part), immovable| {
+            let parts = parts.map(|part| (left.take(part.len()), part));
+            workers.collect(parts, immovable, |(GroupPart { batches, impacts }, part), immovable| {
                 let (indices, lanes) = (&schedule.indices()[part.clone()], &schedule.lanes()[part]);
                 let records = |batch: usize| map_lanes(lanes[batch], |at| contacts[at as usize]);
                 dispatch!(inputs.params.level, simd => for (at, batch) in batches.iter_mut().enumerate() {
@@ -85,6 +102,9 @@ impl Group {
                         map_lanes(records(at + 2), |index| inputs.records[index as usize].prefetch());
                     }
                     batch.load(simd, &records(at), &indices[at], inputs, immovable);
+                    if batch.records_impacts {
+                        batch.start_impacts(simd, &mut impacts[at], &indices[at], inputs.bodies);
+                    }
                 });
             });
         }
@@ -119,12 +139,11 @@ impl Group {
             workers.ranges(self.batches.len(), MIN_BATCHES_PER_TASK),
             hits,
             |part, hits| {
-                for (batch, lanes) in
-                    self.batches[part.clone()].iter().zip(&self.schedule.lanes()[part])
-                {
+                for index in part {
+                    let (batch, lanes) = (&self.batches[index], &self.schedule.lanes()[index]);
                     hits.extend((0..used_lanes(lanes)).filter_map(|lane| {
                         hit_event(
-                            &batch.impacts[..batch.point_count],
+                            &self.impacts[index].normal[..batch.point_count],
                             lane,
                             context.model,
                             |point| {
@@ -147,14 +166,11 @@ impl Stage for Group {
         params: &StepParams,
         bodies: &mut SolverBodies,
     ) {
-        if pass == Pass::Bounce && !self.batches.iter().any(|batch| batch.is_bouncy) {
-            return;
-        }
-        let StepParams { level, inverse_h, restitution_threshold, .. } = *params;
+        let StepParams { level, inverse_h, .. } = *params;
         let spring = if self.has_fixed_bodies { params.fixed_spring } else { params.spring };
-        let mut left = &mut self.batches[..];
-        let take = |len| left.split_off_mut(..len).unwrap_or_default();
-        self.schedule.solve(workers, bodies.states(), take, |batches, run| {
+        let mut left = GroupPart { batches: &mut self.batches, impacts: &mut self.impacts };
+        let take = |len| left.take(len);
+        self.schedule.solve(workers, bodies.states(), take, |GroupPart { batches, impacts }, run| {
             let batches = batches.iter_mut().zip(run);
             match pass {
                 Pass::WarmStart => dispatch!(level, simd => for (batch, access) in batches {
@@ -163,11 +179,8 @@ impl Stage for Group {
                 Pass::Biased => dispatch!(level, simd => for (batch, access) in batches {
                     batch.biased(simd, access, &spring);
                 }),
-                Pass::Relax => dispatch!(level, simd => for (batch, access) in batches {
-                    batch.relax(simd, access, inverse_h);
-                }),
-                Pass::Bounce => dispatch!(level, simd => for (batch, access) in batches {
-                    batch.bounce(simd, access, restitution_threshold);
+                Pass::Relax => dispatch!(level, simd => for ((batch, access), impacts) in batches.zip(impacts) {
+                    batch.relax(simd, access, inverse_h, impacts);
                 }),
             }
         });
@@ -190,14 +203,23 @@ impl ContactBatch {
         let records = map_lanes(*lanes, |index| &inputs.records[index as usize]);
         Side::fill_both(simd, &mut self.sides, indices, bodies);
         R::fill(simd, &records, context, self);
+        self.let_pass(
+            simd,
+            (indices, bodies),
+            #[inline(always)]
+            |point, passing| {
+                passing.of_shapes(|lane| records[lane].site(point, context), params, context)
+            },
+        );
         if !has_fixed_bodies && model.modifies_contacts() {
             self.apply_rules(simd, params, context, (lanes, &records), immovable);
         }
-        self.prepare(simd, params.warm_start_scale);
+        self.prepare(simd, params);
+        if let Some(ratio) = params.sub_step_ratio {
+            let spring = if has_fixed_bodies { &params.fixed_spring } else { &params.spring };
+            self.retime(simd, spring, ratio);
+        }
         self.records_impacts =
             self.is_bouncy | model.shapes.flags_in_use.contains(ShapeFlags::HIT_EVENTS);
-        if self.records_impacts {
-            self.start_impacts(simd, indices, bodies);
-        }
     }
 }

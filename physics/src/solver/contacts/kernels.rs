@@ -3,9 +3,11 @@
 //! The normal and anchors stay as they were at the start of the step; only the separation follows
 //! the bodies.
 
-use super::batch::{ContactBatch, PointLanes};
+use super::batch::{BatchImpacts, ContactBatch, PointLanes};
 use crate::simd::*;
+use crate::solver::StepParams;
 use crate::solver::bodies::SolverBodies;
+use crate::solver::near_miss::{Passing, are_apart};
 use crate::solver::rows::{self, Spring};
 use crate::solver::schedule::{Access, BatchIndices};
 use crate::solver::sides::{Axis, Pair};
@@ -29,9 +31,60 @@ impl PointLanes {
 }
 
 impl ContactBatch {
+    /// What to add to the separation for circles. It follows anchors that turn with the bodies, but a
+    /// circle's nearest point does not travel round its rim. A fast wheel would otherwise sink.
+    #[inline(always)]
+    fn rim_correction<S: Simd>(&self, Pair { a, b, .. }: &Pair<'_, S>) -> f32x8<S> {
+        let simd = a.spin.simd;
+        if !self.has_circles {
+            return f32x8::splat(simd, 0.0);
+        }
+        self.radii[0].load(simd) * (a.turn.x - 1.0) + self.radii[1].load(simd) * (b.turn.x - 1.0)
+    }
+
+    /// Widens the gaps of the [near misses](crate::solver::near_miss) in a batch that has been filled.
+    /// `separations` is given a point's index, and returns its new gaps.
+    #[inline(always)]
+    pub fn let_pass<S: Simd>(
+        &mut self,
+        simd: S,
+        (indices, bodies): (&BatchIndices, &SolverBodies),
+        separations: impl Fn(usize, Passing<S>) -> f32x8<S>,
+    ) {
+        let mut is_apart = mask32x8::splat(simd, true);
+        for point in self.points() {
+            is_apart &=
+                are_apart(point.base_separation.load(simd), point.normal_impulse.load(simd))
+                    | point.normal_mass.load(simd).simd_eq(0.0);
+        }
+        if !is_apart.any_true() {
+            return;
+        }
+        let Pair { a, b, .. } = Pair::read(simd, &self.sides, indices, bodies);
+        let normal = self.normal.load(simd);
+        for (index, point) in self.points[..self.point_count].iter_mut().enumerate() {
+            let (mut on_a, mut on_b) = (point.anchors[0].load(simd), point.anchors[1].load(simd));
+            let (separation, mut radii) =
+                (point.base_separation.load(simd), f32x8::splat(simd, 0.0));
+            if self.has_circles {
+                radii = max(self.radii[0].load(simd) + self.radii[1].load(simd) - separation, 0.0);
+                on_a = on_a - normal * self.radii[0].load(simd);
+                on_b = on_b + normal * self.radii[1].load(simd);
+            }
+            let velocity =
+                (b.velocity - on_b.right() * b.spin) - (a.velocity - on_a.right() * a.spin);
+            let is_apart = is_apart & point.normal_mass.load(simd).simd_gt(0.0);
+            point.base_separation.store(separations(
+                index,
+                Passing { normal, separation, is_apart, radii, velocity },
+            ));
+        }
+    }
+
     /// Derives the masses of a batch that has been filled.
     #[inline(always)]
-    pub fn prepare<S: Simd>(&mut self, simd: S, warm_start_scale: f32) {
+    pub fn prepare<S: Simd>(&mut self, simd: S, params: &StepParams) {
+        let StepParams { contact_warm_start, warm_start_scale, .. } = *params;
         let normal = self.normal.load(simd);
         for point in &mut self.points[..self.point_count] {
             let exists = point.normal_mass.load(simd);
@@ -40,9 +93,9 @@ impl ContactBatch {
             point.normal_mass.store(point.axis(normal).mass(&self.sides) * exists);
             point
                 .normal_impulse
-                .store(point.normal_impulse.load(simd) * (exists * warm_start_scale));
+                .store(point.normal_impulse.load(simd) * (exists * contact_warm_start));
             if self.has_friction {
-                let impulse = point.tangent_impulse.load(simd) * (exists * warm_start_scale);
+                let impulse = point.tangent_impulse.load(simd) * (exists * contact_warm_start);
                 point.tangent_mass.store(point.axis(normal.right()).mass(&self.sides) * exists);
                 point.tangent_impulse.store(impulse);
             } else {
@@ -54,17 +107,40 @@ impl ContactBatch {
         }
     }
 
+    /// Scales the impulses of a prepared batch for a sub-step that has become `ratio` times as long.
+    #[inline(always)]
+    pub fn retime<S: Simd>(&mut self, simd: S, spring: &Spring, ratio: f32) {
+        let normal = self.normal.load(simd);
+        for point in &mut self.points[..self.point_count] {
+            let between = point.anchors[1].load(simd) - point.anchors[0].load(simd);
+            let separation = point.base_separation.load(simd) + between.dot(normal);
+            let impulses = [point.normal_impulse.load(simd), point.tangent_impulse.load(simd)];
+            let impulses =
+                spring.retimed(impulses, point.normal_mass.load(simd), separation, ratio);
+            point.normal_impulse.store(impulses[0]);
+            point.tangent_impulse.store(impulses[1]);
+        }
+    }
+
     #[inline(always)]
     pub fn start_impacts<S: Simd>(
-        &mut self,
+        &self,
         simd: S,
+        impacts: &mut BatchImpacts,
         indices: &BatchIndices,
         bodies: &SolverBodies,
     ) {
         let (pair, normal) =
             (Pair::read(simd, &self.sides, indices, bodies), self.normal.load(simd));
-        for (point, impact) in self.points[..self.point_count].iter().zip(&mut self.impacts) {
-            impact.start(pair.speed(point.axis(normal)));
+        for (point, impact) in self.points[..self.point_count].iter().zip(&mut impacts.normal) {
+            impact.start(pair.speed(point.axis(normal)), &point.normal_impulse);
+        }
+        if self.is_bouncy {
+            for (point, sliding) in self.points[..self.point_count].iter().zip(&mut impacts.sliding)
+            {
+                sliding.initial_speed.store(pair.speed(point.axis(normal.right())));
+                sliding.total_impulse = Lanes::default();
+            }
         }
     }
 
@@ -87,11 +163,16 @@ impl ContactBatch {
     #[inline(always)]
     pub fn biased<S: Simd>(&mut self, simd: S, access: Access<'_>, spring: &Spring) {
         let (mut pair, normal) = (Pair::load(simd, &self.sides, access), self.normal.load(simd));
+        let rim_correction = self.rim_correction(&pair);
         for point in &mut self.points[..self.point_count] {
             let (axis, old) = (point.axis(normal), point.normal_impulse.load(simd));
             let mass = point.normal_mass.load(simd);
-            let wanted =
-                spring.biased(old, mass, pair.speed(axis), point.separation(&pair, normal));
+            let wanted = spring.biased(
+                old,
+                mass,
+                pair.speed(axis),
+                point.separation(&pair, normal) + rim_correction,
+            );
             let change = min(wanted, self.limit.load(simd) * mass - old);
             point.normal_impulse.store(old + change);
             pair.apply(axis, change);
@@ -100,13 +181,19 @@ impl ContactBatch {
     }
 
     #[inline(always)]
-    pub fn relax<S: Simd>(&mut self, simd: S, access: Access<'_>, inverse_h: f32) {
+    pub fn relax<S: Simd>(
+        &mut self,
+        simd: S,
+        access: Access<'_>,
+        inverse_h: f32,
+        impacts: &mut BatchImpacts,
+    ) {
         let (mut pair, normal) = (Pair::load(simd, &self.sides, access), self.normal.load(simd));
-        let mut load = f32x8::splat(simd, 0.0);
-        for (point, impact) in self.points[..self.point_count].iter_mut().zip(&mut self.impacts) {
+        let (mut load, rim_correction) = (f32x8::splat(simd, 0.0), self.rim_correction(&pair));
+        for (point, impact) in self.points[..self.point_count].iter_mut().zip(&mut impacts.normal) {
             let (axis, old) = (point.axis(normal), point.normal_impulse.load(simd));
             let (mass, separation) =
-                (point.normal_mass.load(simd), point.separation(&pair, normal));
+                (point.normal_mass.load(simd), point.separation(&pair, normal) + rim_correction);
             let wanted = rows::relax(old, mass, pair.speed(axis), separation, inverse_h);
             let change = min(wanted, self.limit.load(simd) * mass - old);
             let new = old + change;
@@ -125,6 +212,13 @@ impl ContactBatch {
             point.tangent_impulse.store(new);
             pair.apply(axis, new - old);
         }
+        if self.is_bouncy {
+            for (point, sliding) in self.points[..self.point_count].iter().zip(&mut impacts.sliding)
+            {
+                let total = &mut sliding.total_impulse;
+                total.store(total.load(simd) + point.tangent_impulse.load(simd));
+            }
+        }
         if self.resists_rolling {
             let mass = reciprocal_or_zero(pair.a.inverse_inertia() + pair.b.inverse_inertia());
             let (old, limit) =
@@ -132,29 +226,6 @@ impl ContactBatch {
             let new = rows::friction_impulse(old, mass, pair.b.spin - pair.a.spin, limit);
             self.rolling_impulse.store(new);
             pair.apply_angular(new - old);
-        }
-        pair.store(access);
-    }
-
-    #[inline(always)]
-    pub fn bounce<S: Simd>(&self, simd: S, access: Access<'_>, threshold: f32) {
-        if !self.is_bouncy {
-            return;
-        }
-        let restitution = self.restitution.load(simd);
-        let (mut pair, normal) = (Pair::load(simd, &self.sides, access), self.normal.load(simd));
-        // The two points of a face disturb each other. One iteration would leave a flat box spinning.
-        let iterations = if self.point_count == 2 { 4 } else { 1 };
-        let mut added = [f32x8::splat(simd, 0.0); 2];
-        for _ in 0..iterations {
-            for ((point, impact), added) in self.points().iter().zip(&self.impacts).zip(&mut added)
-            {
-                let (axis, mass) = (point.axis(normal), point.normal_mass.load(simd));
-                let impulse = point.normal_impulse.load(simd) + *added;
-                let extra = impact.bounce(impulse, mass, pair.speed(axis), restitution, threshold);
-                pair.apply(axis, extra);
-                *added += extra;
-            }
         }
         pair.store(access);
     }

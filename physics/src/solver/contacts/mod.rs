@@ -3,6 +3,7 @@
 //! It serves every store whose contacts implement [`ContactRecord`].
 
 mod batch;
+mod bounce;
 mod disc_record;
 mod group;
 mod kernels;

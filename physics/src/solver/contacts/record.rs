@@ -89,6 +89,12 @@ impl ContactRecord for Contact {
             let anchors = [Vec2x8 { x: ax, y: ay }, Vec2x8 { x: bx, y: by }];
             lanes.fill(exists, anchors, separation, [normal, tangent]);
         }
+        let [radius_a, radius_b, ..] = columns(
+            simd,
+            #[inline(always)]
+            |lane| Quad([records[lane].radii[0], records[lane].radii[1], 0.0, 0.0]),
+        );
+        batch.set_radii([radius_a, radius_b], batch.points[0].base_separation.load(simd));
     }
 
     #[inline(always)]

@@ -9,6 +9,12 @@ use crate::solver::immovable::ImmovableContact;
 use crate::solver::modification::{Modification, Unmodified, modification_input};
 
 impl ContactBatch {
+    /// For a batch that is not yet prepared.
+    fn least_separation(&self, lane: usize) -> f32 {
+        let points = self.points().iter().filter(|point| point.normal_mass.0[lane] > 0.0);
+        points.map(|point| point.base_separation.0[lane]).fold(f32::MAX, crate::math::min)
+    }
+
     /// For a batch that is filled and not yet prepared. A lane in which neither body may move the
     /// other goes to `immovable`, and does nothing here. `indices` are those of the `records`.
     #[inline(always)]
@@ -46,6 +52,8 @@ impl ContactBatch {
         immovable.extend(modification.immovable_lanes(indices).map(|lane| {
             let mut contact = records[lane].to_immovable(indices[lane], context);
             contact.site.normal = self.normal.get(lane);
+            // The batch has the wider gap of a near miss.
+            contact.separation = self.least_separation(lane);
             contact
         }));
     }

@@ -88,9 +88,6 @@ impl Stage for JointSolver {
         params: &StepParams,
         bodies: &mut SolverBodies,
     ) {
-        if pass == Pass::Bounce {
-            return;
-        }
         self.groups.iter_mut().for_each(|group| group.solve(workers, pass, params, bodies));
         if pass != Pass::WarmStart {
             self.chains.solve(pass, &mut self.groups, bodies);

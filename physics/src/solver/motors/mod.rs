@@ -111,7 +111,7 @@ impl Stage for MotorSolver {
     ) {
         // A motor has no position error, so the relax pass has nothing to undo. It is solved in the
         // biased solve, just before positions are integrated.
-        if !self.is_used || matches!(pass, Pass::Relax | Pass::Bounce) {
+        if !self.is_used || pass == Pass::Relax {
             return;
         }
         workers.each(self.ranges.iter_mut().zip(bodies.ranges(workers)), |(kinds, mut range)| {

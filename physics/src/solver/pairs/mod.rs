@@ -6,6 +6,7 @@ mod prepare;
 mod walls;
 
 use super::bodies::SolverBodies;
+use super::bounce::{BouncePoint, Bouncy, Place, Selection};
 use super::hits::hit_event;
 use super::immovable::ImmovableContact;
 use super::modification::modification_input;
@@ -33,7 +34,6 @@ pub(super) struct PairSolver {
     strips: Strips<StripSolver, { PairStrip::DISCS }>,
     rule_inputs: Vec<Quad>,
     materials: Vec<Quad>,
-    any_bouncy: bool,
 }
 
 impl PairSolver {
@@ -70,7 +70,6 @@ impl PairSolver {
         workers.fill(&mut self.materials, len_if(has_surfaces), |index| {
             material(index, discs, &model.bodies)
         });
-        self.any_bouncy = features.contains(BodyFlags::HAS_RESTITUTION);
 
         let (rule_inputs, materials) = (&self.rule_inputs[..], &self.materials[..]);
         let inputs = &Inputs { params, model, discs, bodies, rule_inputs, materials };
@@ -85,6 +84,9 @@ impl PairSolver {
             }
             if has_surfaces || features.contains(BodyFlags::HIT_EVENTS) {
                 dispatch!(level, simd => slices.fill_surfaces(simd, batches, pairs, inputs));
+            }
+            if let Some(ratio) = params.sub_step_ratio {
+                dispatch!(level, simd => slices.retime(simd, &params.spring, ratio));
             }
         });
         self.strips.iter().for_each(|(_, solver)| immovable.extend_from_slice(&solver.immovable));
@@ -136,11 +138,20 @@ impl Stage for PairSolver {
         params: &StepParams,
         bodies: &mut SolverBodies,
     ) {
-        if pass == Pass::Bounce && !self.any_bouncy {
-            return;
-        }
         self.strips.solve(workers, bodies.states(), |solver, run| {
             solver.batches.slices().solve(run, pass, params.spring, params);
         });
+    }
+}
+
+impl Bouncy for PairSolver {
+    fn list(&self, selection: Selection, bodies: &SolverBodies, points: &mut Vec<BouncePoint>) {
+        for (strip, (sources, solver)) in (0..).zip(self.strips.iter()) {
+            solver.batches.list_bounces((strip, sources), selection, bodies, points);
+        }
+    }
+
+    fn forget_impact(&mut self, place: Place) {
+        self.strips.data_mut(place.strip as usize).batches.forget_impact(place);
     }
 }

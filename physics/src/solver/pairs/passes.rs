@@ -3,8 +3,10 @@
 use super::batch::{Friction, PairBatch, Rolling, unit_mass};
 use crate::model::BodyFlags;
 use crate::simd::*;
+use crate::solver::bodies::SolverBodies;
+use crate::solver::bounce::{BouncePoint, Place, Selection};
 use crate::solver::rows::{self, Impact, Spring};
-use crate::solver::schedule::Run;
+use crate::solver::schedule::{Batches, Run, used_lanes};
 use crate::solver::{Pass, StepParams};
 
 /// Batches of pairs, and their optional data. Each list after `batches` has an entry per
@@ -55,6 +57,44 @@ impl PairBatches {
         &self.impacts
     }
 
+    /// Appends the points that `selection` takes. `sources` holds the bodies of the batches.
+    pub fn list_bounces(
+        &self,
+        (strip, sources): (u32, &Batches),
+        selection: Selection,
+        bodies: &SolverBodies,
+        points: &mut Vec<BouncePoint>,
+    ) {
+        for (index, (impact, restitution)) in
+            self.impacts.iter().zip(&self.restitutions).enumerate()
+        {
+            let (batch, lanes) = (&self.batches[index], &sources.lanes()[index]);
+            let selected = set_lanes(selection.lanes(impact, restitution) & impact.touched_lanes());
+            points.extend(selected.take_while(|&lane| lane < used_lanes(lanes)).filter_map(
+                |lane| {
+                    let pair = [0, 1].map(|side| sources.indices()[index].bodies(side)[lane]);
+                    // A batch's impulses are changes of relative velocity.
+                    let inverse_mass = bodies.inverse_mass(pair[0]) + bodies.inverse_mass(pair[1]);
+                    (inverse_mass.x > 0.0).then(|| BouncePoint {
+                        place: Place { strip, batch: index as u32, lane: lane as u8, point: 0 },
+                        bodies: pair,
+                        normal: batch.normal.get(lane),
+                        inverse_masses: batch.shares.each_ref().map(|it| it.0[lane] * inverse_mass),
+                        restitution: restitution.0[lane],
+                        initial_speed: impact.initial_speed.0[lane],
+                        initial_impulse: impact.initial_impulse.0[lane] / inverse_mass.x,
+                        total_impulse: impact.total_impulse.0[lane] / inverse_mass.x,
+                        ..BouncePoint::default()
+                    })
+                },
+            ));
+        }
+    }
+
+    pub fn forget_impact(&mut self, Place { batch, lane, .. }: Place) {
+        self.impacts[batch as usize].forget(lane.into(), &mut self.batches[batch as usize].impulse);
+    }
+
     /// The accumulated normal and tangent impulses of a batch.
     #[inline(always)]
     pub fn impulses(&self, batch: usize) -> [&Lanes; 2] {
@@ -82,14 +122,28 @@ impl PairSlices<'_> {
         }
     }
 
+    /// Scales the impulses for a sub-step that has become `ratio` times as long.
+    #[inline(always)]
+    pub fn retime<S: Simd>(&mut self, simd: S, spring: &Spring, ratio: f32) {
+        for (index, batch) in self.batches.iter_mut().enumerate() {
+            let (old, friction) = (batch.impulse.load(simd), self.frictions.get_mut(index));
+            let tangent = friction.as_ref().map_or(Lanes::default(), |it| it.impulse).load(simd);
+            let [normal, tangent] =
+                spring.retimed([old, tangent], unit_mass(simd), batch.separation.load(simd), ratio);
+            batch.accumulate(normal - old, self.limits.get(index));
+            if let Some(friction) = friction {
+                friction.impulse.store(tangent);
+            }
+        }
+    }
+
     /// Runs one pass over the batches, whose bodies `run` gives.
     pub fn solve(mut self, run: Run<'_>, pass: Pass, spring: Spring, params: &StepParams) {
-        let StepParams { level, inverse_h, restitution_threshold, .. } = *params;
+        let StepParams { level, inverse_h, .. } = *params;
         match pass {
             Pass::WarmStart => dispatch!(level, simd => self.warm_start(simd, run)),
             Pass::Biased => dispatch!(level, simd => self.biased(simd, run, spring)),
             Pass::Relax => dispatch!(level, simd => self.relax(simd, run, inverse_h)),
-            Pass::Bounce => dispatch!(level, simd => self.bounce(simd, run, restitution_threshold)),
         }
     }
 
@@ -145,17 +199,6 @@ impl PairSlices<'_> {
             } else {
                 batch.apply(discs, change, None);
             }
-        }
-    }
-
-    #[inline(always)]
-    fn bounce<S: Simd>(&self, simd: S, run: Run<'_>, threshold: f32) {
-        let bounces = self.impacts.iter().zip(&*self.restitutions);
-        for ((batch, access), (impact, restitution)) in self.batches.iter().zip(run).zip(bounces) {
-            let (discs, accumulated) = (batch.load(simd, access), batch.impulse.load(simd));
-            let (speed, restitution) = (discs.normal_speed(), restitution.load(simd));
-            let extra = impact.bounce(accumulated, unit_mass(simd), speed, restitution, threshold);
-            batch.apply(discs, extra, None);
         }
     }
 }

@@ -11,6 +11,7 @@ use crate::solver::bodies::SolverBodies;
 use crate::solver::hits::ContactSite;
 use crate::solver::immovable::{ImmovableContact, Source};
 use crate::solver::modification::{Modification, Unmodified};
+use crate::solver::near_miss::{Passing, are_apart};
 use crate::solver::schedule::{BatchIndices, Batches};
 use crate::spatial::Grid;
 
@@ -46,10 +47,19 @@ impl PairSlices<'_> {
             let offset = Vec2x8 { x: xb - xa, y: yb - ya };
             let distance = offset.dot(offset).sqrt();
             let accumulated = pick(simd, lanes, |pair| impulses[pair].normal);
-            batch.normal.store(offset * reciprocal_or_zero(distance));
-            batch.separation.store(distance - (radius_a + radius_b));
+            let (normal, radii) = (offset * reciprocal_or_zero(distance), radius_a + radius_b);
+            let mut separation = distance - radii;
+            let is_apart = are_apart(separation, accumulated);
+            // Rules may slant the normal, to which the wider gap of a near miss does not belong.
+            if inputs.rule_inputs.is_empty() && is_apart.any_true() {
+                let velocity = inputs.bodies.relative_velocities(simd, indices);
+                separation = Passing { normal, separation, is_apart, radii, velocity }
+                    .of_circles(inputs.params);
+            }
+            batch.normal.store(normal);
+            batch.separation.store(separation);
             batch.set_shares(inverse_mass_a, inverse_mass_b);
-            batch.impulse.store(accumulated.abs() * inputs.params.warm_start_scale);
+            batch.impulse.store(accumulated.abs() * inputs.params.contact_warm_start);
             if distance.simd_lt(COINCIDENT).any_true() {
                 batch.set_coincident_normals(indices, distance.into(), &inputs.discs.grid);
             }
@@ -119,7 +129,7 @@ impl PairSlices<'_> {
                 if let Some(friction) = self.frictions.get_mut(index) {
                     let accumulated = pick(simd, lanes, |pair| pairs.impulses()[pair].friction());
                     friction.coefficient.store((friction_a * friction_b).sqrt());
-                    friction.impulse.store(accumulated * params.warm_start_scale);
+                    friction.impulse.store(accumulated * params.contact_warm_start);
                 }
                 if let Some(rolling) = self.rolling.get_mut(index) {
                     rolling.set(batch, [radius_a, radius_b], [spin_gain_a, spin_gain_b]);
@@ -129,9 +139,10 @@ impl PairSlices<'_> {
                 }
             }
             if let Some(impact) = self.impacts.get_mut(index) {
-                let [xa, ya, ..] = gather(simd, &bodies.linear, &discs[0]);
-                let [xb, yb, ..] = gather(simd, &bodies.linear, &discs[1]);
-                impact.start(Vec2x8 { x: xb - xa, y: yb - ya }.dot(batch.normal.load(simd)));
+                impact.start(
+                    bodies.relative_velocities(simd, indices).dot(batch.normal.load(simd)),
+                    &batch.impulse,
+                );
             }
         }
     }

@@ -9,8 +9,10 @@ use crate::contact::{Context, DiscContact, DiscContactFlags};
 use crate::model::{BodyFlags, HitEvent, ShapeFlags};
 use crate::simd::*;
 use crate::solver::bodies::SolverBodies;
+use crate::solver::bounce::{BouncePoint, Bouncy, Place, Selection};
 use crate::solver::contacts::ContactRecord;
 use crate::solver::hits::hit_event;
+use crate::solver::near_miss::{Passing, are_apart};
 use crate::solver::schedule::{BatchIndices, Schedule, used_lanes};
 use crate::solver::{Pass, Stage, StepParams};
 use crate::tasks::{DisjointMut, Workers};
@@ -76,6 +78,9 @@ impl WallSolver {
                 let contacts = map_lanes(*lanes, |at| &contacts[members[at as usize] as usize]);
                 slices.fill_wall(simd, batch, &contacts, indices, inputs);
             });
+            if let Some(ratio) = params.sub_step_ratio {
+                dispatch!(params.level, simd => slices.retime(simd, &params.fixed_spring, ratio));
+            }
         });
     }
 
@@ -129,9 +134,6 @@ impl Stage for WallSolver {
         bodies: &mut SolverBodies,
     ) {
         let mut left = self.batches.slices();
-        if pass == Pass::Bounce && left.restitutions.is_empty() {
-            return;
-        }
         self.schedule.solve(
             workers,
             bodies.states(),
@@ -143,6 +145,16 @@ impl Stage for WallSolver {
     }
 }
 
+impl Bouncy for WallSolver {
+    fn list(&self, selection: Selection, bodies: &SolverBodies, points: &mut Vec<BouncePoint>) {
+        self.batches.list_bounces((0, &self.schedule), selection, bodies, points);
+    }
+
+    fn forget_impact(&mut self, place: Place) {
+        self.batches.forget_impact(place);
+    }
+}
+
 impl PairSlices<'_> {
     #[inline(always)]
     fn fill_wall<S: Simd>(
@@ -151,8 +163,9 @@ impl PairSlices<'_> {
         index: usize,
         contacts: &[&DiscContact; LANES],
         indices: &BatchIndices,
-        Inputs { params, context: Context { model, broad_phase }, bodies }: Inputs<'_>,
+        Inputs { params, context, bodies }: Inputs<'_>,
     ) {
+        let Context { model, broad_phase } = context;
         let (batch, discs, zero) =
             (&mut self.batches[index], indices.bodies(1), f32x8::splat(simd, 0.0));
         let [x, y, separation, impulse] = columns(
@@ -163,9 +176,21 @@ impl PairSlices<'_> {
                 Quad([normal.x, normal.y, separation, impulses.normal])
             },
         );
-        let scale = pick(simd, &discs, |disc| bodies.discs[disc].0[3]) * params.warm_start_scale;
-        batch.normal.store(Vec2x8 { x, y });
-        batch.separation.store(separation);
+        let scale = pick(simd, &discs, |disc| bodies.discs[disc].0[3]) * params.contact_warm_start;
+        let [vx, vy, ..] = gather(simd, &bodies.linear, &discs);
+        let passing = Passing {
+            normal: Vec2x8 { x, y },
+            separation,
+            is_apart: are_apart(separation, impulse),
+            radii: pick(simd, &discs, |disc| bodies.discs[disc].0[2]),
+            velocity: Vec2x8 { x: vx, y: vy },
+        };
+        batch.normal.store(passing.normal);
+        batch.separation.store(passing.of_shapes(
+            |lane| contacts[lane].site(0, context),
+            params,
+            context,
+        ));
         batch.shares = [Lanes([0.0; LANES]), Lanes([1.0; LANES])];
         batch.impulse.store(min(impulse * scale, MAX_CHANGE));
 
@@ -189,8 +214,7 @@ impl PairSlices<'_> {
             }
         }
         if let Some(impact) = self.impacts.get_mut(index) {
-            let [vx, vy, ..] = gather(simd, &bodies.linear, &discs);
-            impact.start(vx * x + vy * y);
+            impact.start(vx * x + vy * y, &batch.impulse);
         }
     }
 }

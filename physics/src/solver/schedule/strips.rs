@@ -126,6 +126,10 @@ impl<D: Default + Send, const RANGE_LEN: usize> Strips<D, RANGE_LEN> {
         self.strips[..self.len].iter().map(|(strip, data)| (&strip.batches, data))
     }
 
+    pub fn data_mut(&mut self, strip: usize) -> &mut D {
+        &mut self.strips[strip].1
+    }
+
     /// Calls `solve` once on every strip that has constraints, one wave after another.
     pub fn solve(
         &mut self,

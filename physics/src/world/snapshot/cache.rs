@@ -41,7 +41,7 @@ pub(super) fn write(world: &World, out: &mut impl Sink) {
         graph.broad_phase.trees.saved_leaf(shape).into_iter().for_each(|leaf| out.put(leaf));
         graph.broad_phase.sensors.fat_aabb(shape).into_iter().for_each(|fat| out.put(fat));
     }
-    out.put(islands.creep.elapsed);
+    out.put((world.last_contact_hertz, islands.creep.elapsed));
     let samples = islands.creep.samples.iter().filter(|it| model.bodies.ids.contains_key(it.body));
     out.list(samples, |out, it| {
         out.id(it.body);
@@ -88,6 +88,11 @@ pub(super) fn read(world: &mut World, awake: &SavedContacts, input: &mut Reader)
         }
     }
     graph.broad_phase.trees.restore_leaves(&leaves);
+    let hertz: Option<f32> = input.get()?;
+    if hertz.is_some_and(|hertz| !(0.0..=model.settings.contact_tuning.hertz).contains(&hertz)) {
+        return Err(invalid("contacts are stiffer than their tuning allows"));
+    }
+    world.last_contact_hertz = hertz;
     islands.creep.elapsed = check::non_negative("the age of the samples", input.get()?)?;
     islands.creep.samples = input.list(|input| {
         let body = input.id(&model.bodies.ids)?;
