@@ -123,8 +123,9 @@ impl Surroundings<'_> {
     pub(super) fn go_round(self, agent: &Agent, course: Vec2, moving: &mut Moving) -> Vec2 {
         let braking = agent.speed * agent.speed / max(2.0 * agent.acceleration, f32::MIN_POSITIVE);
         let length = min(braking + LEAD_TIME * agent.speed, MAX_VIEW * agent.radius);
-        let length = min(length, agent.remaining_distance);
-        if length == 0.0 {
+        // It may stop closer to an obstacle than it would pass.
+        let length = min(length, agent.remaining_distance - 0.5 * agent.radius);
+        if length <= 0.0 {
             moving.side = None;
             return course;
         }
