@@ -241,6 +241,18 @@ fn each_bounce_keeps_the_square_of_the_restitution_of_the_height() -> Outcome {
 }
 
 #[test]
+fn a_flat_box_of_low_restitution_bounces_without_spinning() -> Outcome {
+    let mut world = space(true);
+    world.add_ground(&smooth());
+    let falling = dynamic([0.0, 0.61]).linear_velocity([0.0, -2.0]);
+    let cargo = world.add(&falling, &smooth().restitution(0.3), block(1.0, 1.0));
+    run_without_gain(&mut world, 10, DT);
+    assert_near(world.velocity(cargo), [0.0, 0.6], 0.01);
+    assert_near(world.body(cargo)?.angular_velocity(), 0.0, 0.01);
+    Ok(())
+}
+
+#[test]
 fn a_heap_of_bouncy_balls_comes_to_rest() -> Outcome {
     for path in PATHS {
         let mut world = World::new(&WorldDef::default().enable_disc_path(path))?;

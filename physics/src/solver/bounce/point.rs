@@ -95,6 +95,12 @@ pub(super) struct Velocity {
 }
 
 impl BouncePoint {
+    /// Whether its restitution is high enough to pass on a blow.
+    #[inline]
+    pub(super) fn passes_on(&self) -> bool {
+        self.restitution >= MIN_RESTITUTION_TO_PASS_ON
+    }
+
     /// Corrects `initial_speed` for what gravity and other forces did while the point closed its gap.
     /// A ball would otherwise lose about a hundredth of its height at every bounce.
     pub(super) fn add_work_of_forces(&mut self, params: &StepParams, bodies: &SolverBodies) {
