@@ -18,7 +18,7 @@ use std::process::ExitCode;
 
 use physics::{Levels, Vec2};
 use support::{Battle, Settings};
-use throng_nav::{OrderDef, Terrain};
+use throng_nav::{OrderDef, Outcome, Terrain};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 
@@ -49,14 +49,24 @@ fn main() -> ExitCode {
 
 fn measure(path: &str, settings: Settings, paths_only: bool) -> Result {
     let mut battle = Battle::on(settings, read_map(path)?);
-    let problems = read_problems(&format!("{path}.scen"))
+    let mut problems = read_problems(&format!("{path}.scen"))
         .map_err(|error| format!("its .scen file: {error}"))?;
+    problems.retain(|&Problem { ends, .. }| {
+        let is_open = ends.iter().all(|&end| battle.has_room(end, 0.5));
+        if !is_open {
+            println!("left out, as an end is on a solid tile: {} to {}", ends[0], ends[1]);
+        }
+        is_open
+    });
     let longest =
         problems.iter().max_by(|a, b| a.length.total_cmp(&b.length)).ok_or("it has no problems")?;
 
     let mut ratios = Vec::new();
     for &Problem { ends: [start, goal], length } in &problems {
         let path = battle.navigator.find_path(&OrderDef::new(goal), start, Levels::GROUND, 0.5)?;
+        if !path.reaches_goal {
+            println!("the path from {start} to {goal} ends at {:?}", path.points.last());
+        }
         ratios.extend(path.reaches_goal.then(|| path.length() / length));
     }
     ratios.sort_by(f32::total_cmp);
@@ -71,6 +81,9 @@ fn measure(path: &str, settings: Settings, paths_only: bool) -> Result {
     }
 
     let report = swap::play(&mut battle, longest.ends, GROUP);
+    for stop in battle.stops.iter().filter(|stop| stop.outcome != Outcome::Arrived).take(10) {
+        println!("{:?} at {:.1}", stop.outcome, battle.position(stop.body));
+    }
     let show = |value: Option<f32>| value.map_or("never".into(), |it| format!("{it:.2}"));
     println!(
         "{path}: {:.0} m, {} buildings; {} of {} arrived, within {:.0} m; over the free walk: {}; seconds to sleep: {}",

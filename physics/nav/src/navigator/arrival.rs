@@ -50,16 +50,16 @@ impl Navigator {
     ) -> Result<Option<Outcome>> {
         let gain = unit.progress.last_distance - seen.course.distance;
         let group = &mut self.orders[order].group;
-        if unit.progress.advance(&unit.mover, seen.course.distance, seen.rank, seen.elapsed) {
-            group.waited = 0.0;
-        }
+        let is_progress =
+            unit.progress.advance(&unit.mover, seen.course.distance, seen.rank, seen.elapsed);
+        group.advance(&unit.mover, gain, is_progress);
         if unit.state == State::Gathering {
             group.approach(gain / unit.mover.speed, seen.elapsed);
         }
         Ok(if seen.is_on_route && self.has_arrived(unit, order, seen, world)? {
             Some(if seen.course.reaches_goal { Outcome::Arrived } else { Outcome::Unreachable })
         } else {
-            self.gives_up(unit, order, seen.body, world)?.then_some(Outcome::GaveUp)
+            self.gives_up(unit, order, seen, world)?.then_some(Outcome::GaveUp)
         })
     }
 
@@ -107,8 +107,8 @@ impl Navigator {
         }
         // A slow group is not enough for one that is just setting off, or alone and braking for its
         // goal. One that has strayed from the others walks on until it comes to them.
-        let has_company = group.moving + group.stopped > 1;
-        let is_ready = unit.is_held_up() || has_company && unit.progress.age > mover.start_time;
+        let is_ready =
+            unit.is_held_up() || group.has_company() && unit.progress.age > mover.start_time;
         let reach = group.radius() + if unit.is_held_up() { margin } else { 0.0 };
         if !group.is_stopping && group.stopped < STRAGGLER_RATIO * group.moving || !is_ready {
             return Ok(false);
@@ -128,25 +128,46 @@ impl Navigator {
 
     #[inline]
     fn gives_up(
-        &self,
+        &mut self,
         unit: &mut Unit,
         order: usize,
-        body: BodyRef<'_>,
+        seen: Observation<'_>,
         world: &World,
     ) -> Result<bool> {
-        let (order, start_time) = (&self.orders[order], unit.mover.start_time);
-        let (patience, waited) = (order.def.patience, unit.progress.waited - start_time);
-        if waited <= patience
-            || order.group.waited <= patience && waited <= GROUP_PATIENCE * patience
-        {
+        if !unit.is_held_up() {
             return Ok(false);
         }
-        let is_queueing =
-            self.any_unit_near(body, QUEUE_RADIUS * unit.mover.radius, world, |other| {
-                other.state != State::Stopped && other.progress.waited < 0.5 * patience
-            })?;
+        let (patience, start_time) = (self.orders[order].def.patience, unit.mover.start_time);
+        let (waited, range) = (unit.progress.waited - start_time, QUEUE_RADIUS * unit.mover.radius);
+        let is_advancing =
+            |other: &Unit| other.state != State::Stopped && other.progress.waited < 0.5 * patience;
+
+        // In the second half of its group's wait, a unit looks now and then for a queue that moves.
+        let group = &self.orders[order].group;
+        if min(group.waited, group.since_queueing) > 0.5 * patience
+            && waited % (0.25 * patience) < seen.elapsed
+            && self.any_unit_near(seen.body, range, world, |other| {
+                let order = self.find_order(other.order).map(|it| &self.orders[it]);
+                is_advancing(other) && order.is_some_and(|it| it.group.waited < 0.5 * patience)
+            })?
+        {
+            self.orders[order].group.since_queueing = 0.0;
+        }
+
+        // A blocked group gives up together, but not a unit that has only just joined it.
+        let group = &self.orders[order].group;
+        let is_gathering = unit.state == State::Gathering;
+        let own_time = if is_gathering { unit.progress.waited } else { unit.progress.age };
+        if min(min(group.waited, group.since_queueing), own_time) > patience + start_time {
+            return Ok(true);
+        }
+
+        if waited <= GROUP_PATIENCE * patience {
+            return Ok(false);
+        }
+        let is_queueing = self.any_unit_near(seen.body, range, world, is_advancing)?;
         if is_queueing {
-            // It looks again soon, but does not count as making progress for the others.
+            // It waits anew, but does not count as making progress for the others.
             unit.progress.waited = start_time + 0.75 * patience;
         }
         Ok(!is_queueing)

@@ -9,7 +9,7 @@ mod update;
 use std::collections::BTreeMap;
 
 use physics::glam::IVec2;
-use physics::{BodyId, Levels, Stance, Vec2, World};
+use physics::{BodyId, Levels, Vec2, World};
 
 pub use path::Path;
 
@@ -231,7 +231,7 @@ impl Navigator {
         for &body in bodies {
             let state = self.units.index_of(body).map(|index| self.remove_unit(index).state);
             if state.is_some_and(|state| !matches!(state, State::Stopped | State::Paused)) {
-                update::command(world, body, Some(Vec2::ZERO), Some(Stance::Idle))?;
+                update::halt(world, body)?;
             }
         }
         Ok(())

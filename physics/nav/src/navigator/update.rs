@@ -1,11 +1,11 @@
 //! A tick of navigation: steering the units, and planning.
 
-use physics::{BodyId, Levels, PushClass, Stance, Vec2, World};
+use physics::{BodyId, BodyMut, Levels, PushClass, Stance, Vec2, World};
 
 use super::arrival::Observation;
 use super::{Navigator, goal_key};
 use crate::budget::Budget;
-use crate::error::Result;
+use crate::error::{Result, check};
 use crate::math::{max, min};
 use crate::order::{
     Course, Group, Lifetime, Mover, OrderId, Outcome, State, StopEvent, Unit, Walker, levels_of,
@@ -22,10 +22,13 @@ const MAX_INTERVAL: f32 = 0.1;
 const MAX_RETRIES: usize = 256;
 
 /// Once a group has begun to gather, its units slow down so as to be this many seconds from the goal,
-/// but keep this share of their speed. At full speed, avoidance would take those that come from the
-/// far side for oncoming traffic, and the group would circle round its goal.
-const CLOSING_TIME: f32 = 1.5;
-const CLOSING_SPEED: f32 = 0.3;
+/// but keep this share of their speed. At full speed they would slip past each other and overshoot,
+/// and a small group would swirl round its goal.
+const CLOSING_TIME: f32 = 2.0;
+const CLOSING_SPEED: f32 = 0.2;
+
+/// The share of their speed that gathering units keep while their group [settles](Group::is_settling).
+const SETTLING_SPEED: f32 = 0.01;
 
 /// Two units can wedge each other in a gap. So one that has been held up for this many seconds backs
 /// off for one second in every cycle, at this share of its speed. Its id decides which second.
@@ -33,12 +36,20 @@ const BACK_OFF_AFTER: f32 = 5.0;
 const BACK_OFF_CYCLE: u64 = 5;
 const BACK_OFF_SPEED: f32 = 0.25;
 
+/// Whether a unit is still one of its order's, once it has been steered.
+#[derive(Clone, Copy, PartialEq)]
+enum Membership {
+    Stays,
+    Leaves,
+}
+
 impl Navigator {
     /// Sets the target velocities of the units that have orders, and does a bounded amount of
     /// planning. Call it once before each step of the world.
     ///
     /// A unit with a [team's class](PushClass::of_team) takes the moving stance as it sets off, and
-    /// the idle one as it stops. A body that has been destroyed, or has lost its drive, is dropped
+    /// the idle one as it stops. Any unit loses its [target body](physics::BodyRef::target_body) as it
+    /// sets off. A body that has been destroyed, or has lost its drive, is dropped
     /// with no event.
     ///
     /// # Errors
@@ -68,7 +79,9 @@ impl Navigator {
                 || is_any_stopping
                     && state == State::Gathering
                     && self.find_order(order).is_some_and(|it| self.orders[it].group.is_stopping);
-            if world.body(body).is_ok() && (!is_due || self.steer(index, world, dt, locating)?) {
+            if world.body(body).is_ok()
+                && (!is_due || self.steer(index, world, dt, locating)? == Membership::Stays)
+            {
                 index += 1;
             } else {
                 self.remove_unit(index);
@@ -80,7 +93,7 @@ impl Navigator {
         // From the last, as a removal moves the last unit.
         while let Some(index) = self.waiting.pop() {
             let count = self.waiting.len();
-            if !self.steer(index, world, dt, budget)? {
+            if self.steer(index, world, dt, budget)? == Membership::Leaves {
                 self.remove_unit(index);
             }
             self.waiting.truncate(count);
@@ -95,27 +108,31 @@ impl Navigator {
         Ok(())
     }
 
-    /// Steers one unit, and returns whether to keep it.
+    /// Steers one unit.
     fn steer(
         &mut self,
         index: usize,
         world: &mut World,
         dt: f32,
         budget: &mut Budget,
-    ) -> Result<bool> {
+    ) -> Result<Membership> {
         let mut unit = self.units.list[index];
         let (body, mover) = (world.body(unit.body)?, unit.mover);
         let Some(order) = self.find_order(unit.order).filter(|_| body.drive().is_some()) else {
-            return Ok(false);
+            return Ok(Membership::Leaves);
         };
         let elapsed = std::mem::take(&mut unit.progress.elapsed);
         if matches!(unit.state, State::Paused | State::Stopped) {
             if unit.state == State::Paused {
-                self.orders[order].group.waited = 0.0;
+                if unit.progress.interval == 0.0 {
+                    // It has just been paused, and the game will send it elsewhere.
+                    world.body_mut(unit.body)?.set_remaining_distance(None)?;
+                }
+                self.orders[order].group.restart_wait();
             }
             unit.progress.interval = MAX_INTERVAL;
             self.units.list[index] = unit;
-            return Ok(true);
+            return Ok(Membership::Stays);
         }
         let is_starting = unit.state == State::Starting;
         let share = if is_starting && unit.progress.interval == 0.0 { phase(index) } else { 1.0 };
@@ -139,7 +156,7 @@ impl Navigator {
                 self.waiting.push(index);
                 unit.progress.interval = 0.0;
             }
-            self.orders[order].group.waited = 0.0;
+            self.orders[order].group.restart_wait();
             (is_starting.then(|| self.orders[order].beeline(point)), None)
         };
 
@@ -149,13 +166,24 @@ impl Navigator {
             unit.state = State::Stopped;
             order.group.moving -= 1;
             order.group.stopped += 1;
-            command(world, unit.body, Some(Vec2::ZERO), Some(Stance::Idle))?;
+            halt(world, unit.body)?;
         } else {
-            let target = course.map(|course| target_velocity(&mut unit, course, &order.group, dt));
-            command(world, unit.body, target, is_starting.then_some(Stance::Moving))?;
+            let mut body = world.body_mut(unit.body)?;
+            if is_starting {
+                set_stance(&mut body, Stance::Moving);
+                // A target that is left from a fight would keep it from making way for its allies.
+                body.set_target_body(None)?;
+            }
+            if let Some(course) = course {
+                body.set_target_velocity(target_velocity(&mut unit, course, &order.group, dt))?;
+                let remaining = order.remaining_distance(&mover, course.distance);
+                body.set_remaining_distance(min(remaining, check::HUGE))?;
+            }
         }
         self.units.list[index] = unit;
-        Ok(outcome.is_none_or(|it| it != Outcome::GaveUp && order.def.range.is_none()))
+        // A unit that has gathered stays, so that those that come later stop beside it.
+        let leaves = outcome.is_some_and(|it| it == Outcome::GaveUp || order.def.range.is_some());
+        Ok(if leaves { Membership::Leaves } else { Membership::Stays })
     }
 }
 
@@ -165,6 +193,9 @@ fn target_velocity(unit: &mut Unit, course: Course, group: &Group, dt: f32) -> V
     let mut most = unit.mover.speed;
     if group.extent.is_some() && group.moving > 1 {
         most = min(max(course.distance / CLOSING_TIME, CLOSING_SPEED * most), most);
+    }
+    if group.is_settling() && unit.state == State::Gathering && group.moving > 1 {
+        most = SETTLING_SPEED * unit.mover.speed;
     }
     let speed = unit.mover.stopping_speed(course.distance, dt);
     if speed < most {
@@ -189,20 +220,20 @@ pub(super) fn phase(index: usize) -> f32 {
     0.25 * (1 + index / 16 % 4) as f32
 }
 
-/// Sets a body's target velocity if it still has a drive, and its stance if it has a team.
-#[inline]
-pub(super) fn command(
-    world: &mut World,
-    body: BodyId,
-    target: Option<Vec2>,
-    stance: Option<Stance>,
-) -> Result<()> {
+/// Gives a body the idle stance, and a target velocity of zero if it still has a drive.
+pub(super) fn halt(world: &mut World, body: BodyId) -> Result<()> {
     let mut body = world.body_mut(body)?;
-    if let Some((stance, (team, _))) = stance.and_then(|it| Some((it, body.push_class().team()?))) {
-        body.set_push_class(PushClass::of_team(team, stance));
+    set_stance(&mut body, Stance::Idle);
+    match body.set_target_velocity(Vec2::ZERO) {
+        Err(physics::Error::NoDrive(_)) => Ok(()),
+        result => Ok(result?),
     }
-    match target.map(|target| body.set_target_velocity(target)) {
-        Some(Err(physics::Error::NoDrive(_))) | None => Ok(()),
-        Some(result) => Ok(result?),
+}
+
+/// Sets a body's stance if it has a team.
+#[inline]
+fn set_stance(body: &mut BodyMut<'_>, stance: Stance) {
+    if let Some((team, _)) = body.push_class().team() {
+        body.set_push_class(PushClass::of_team(team, stance));
     }
 }

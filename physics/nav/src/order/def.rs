@@ -34,8 +34,9 @@ pub struct OrderDef {
     pub goal_levels: Levels,
     /// Whether units may change layers. On by default.
     pub use_ramps: bool,
-    /// If set, each unit stops by itself once it has at most this many metres left to walk. By
-    /// default the group gathers round the goal, and stops together.
+    /// If set, each unit stops by itself once it has at most this many metres left to walk: to
+    /// the goal, or if that is in a building, to the building's edge. By default the group gathers
+    /// round the goal, and stops together.
     pub range: Option<f32>,
     /// Units give up after this many seconds without progress: 10 by default. Infinity is allowed.
     pub patience: f32,

@@ -4,12 +4,15 @@
 //! that is gathering. It still walks toward the goal. They all stop once no more are joining them and
 //! they have closed up. If they stopped one by one, each newcomer would push through the idle ones to
 //! the goal, and the group would not settle.
+//!
+//! A group's progress is judged by the sum of its units' distances. A crowd that is blocked keeps
+//! churning, so at any time some of its units are nearer than they have ever been.
 
 use std::f32::consts::PI;
 
 use serde::{Deserialize, Serialize};
 
-use super::{State, Unit};
+use super::{Mover, State, Unit};
 use crate::math::max;
 use crate::wire;
 
@@ -18,6 +21,10 @@ const CROWD: u32 = 12;
 
 /// The seconds over which a group's movement is judged.
 const PERIOD: f32 = 0.75;
+
+/// A group that has closed up all but halts for this many seconds before it stops. Avoidance remembers
+/// traffic for 0.4 s, and units that stopped from speed would make way for their own, and stay awake.
+const SETTLING_TIME: f32 = 0.5;
 
 /// A group has closed up when its gathering units together approach the goal more slowly than some
 /// units would walk: this many, plus these shares of those that are gathering and that have stopped.
@@ -42,9 +49,16 @@ pub(crate) struct Group {
     /// The distance from the goal within which the terrain has ample room for the group, if that is
     /// known. A unit that is held up farther away is in a jam, and has not arrived.
     pub room: Option<f32>,
-    /// Seconds since any unit made progress.
+    /// Seconds since it made progress.
     #[serde(with = "wire::amount")]
     pub waited: f32,
+    /// The metres that its units together have come nearer since then. It is negative after a loss.
+    gain: f32,
+    /// Seconds since it was found to be waiting behind units of another order that make progress.
+    #[serde(with = "wire::amount")]
+    pub since_queueing: f32,
+    /// If it has closed up, the seconds until the gathering units stop.
+    settling: Option<f32>,
     /// Whether the gathering units stop in this update.
     #[serde(skip)]
     pub is_stopping: bool,
@@ -64,6 +78,18 @@ pub(crate) struct Group {
 impl Group {
     pub fn is_crowd(&self) -> bool {
         self.peak >= CROWD
+    }
+
+    /// Whether it has more than one unit.
+    #[inline]
+    pub fn has_company(&self) -> bool {
+        self.moving + self.stopped > 1
+    }
+
+    /// Whether it has closed up, and is about to stop.
+    #[inline]
+    pub fn is_settling(&self) -> bool {
+        self.settling.is_some()
     }
 
     /// The radius of the circle that the group would fill.
@@ -87,10 +113,38 @@ impl Group {
         self.area = max(self.area - unit.mover.area(), 0.0);
     }
 
+    /// Notes that a unit has come `gain` metres nearer, and whether that is
+    /// progress for the unit itself.
+    #[inline]
+    pub fn advance(&mut self, mover: &Mover, gain: f32, is_progress: bool) {
+        // A greater change is not from walking: the unit is new, or has been moved or rerouted.
+        if gain.abs() < mover.setback() {
+            self.gain += gain;
+        }
+        // A lone unit needs no margin. The sum of several units' jostling grows as the root of their number.
+        if is_progress && self.gain >= 0.5 * mover.radius * (self.moving as f32 - 1.0).sqrt() {
+            self.restart_wait();
+        }
+    }
+
+    /// Forgets a loss of ground, which may be only a new estimate of the distances.
+    pub fn forget_loss(&mut self) {
+        self.gain = max(self.gain, 0.0);
+    }
+
+    /// Measures its progress from here and now.
+    #[inline]
+    pub fn restart_wait(&mut self) {
+        (self.waited, self.gain) = (0.0, 0.0);
+    }
+
     /// Notes that a unit begins to gather, `distance` from the goal.
     pub fn gather(&mut self, distance: f32, is_first_time: bool) {
         self.extent = Some(max(distance, self.extent.unwrap_or(0.0)));
-        self.has_grown |= is_first_time;
+        if is_first_time {
+            self.has_grown = true;
+            self.restart_wait();
+        }
     }
 
     /// Notes that for `elapsed` seconds a gathering unit has come as much nearer as it would
@@ -103,14 +157,21 @@ impl Group {
     /// Lets `dt` seconds pass. Returns whether a period has ended.
     #[inline]
     pub fn tick(&mut self, dt: f32) -> bool {
+        if self.moving == 0 {
+            self.restart_wait();
+        }
         self.waited += dt;
+        self.since_queueing += dt;
         self.elapsed += dt;
-        self.is_stopping = false;
+        self.settling = self.settling.map(|left| left - dt);
+        self.is_stopping = self.settling.take_if(|left| *left <= 0.0).is_some();
         let is_due = self.elapsed >= PERIOD;
         if is_due {
             let limit = (APPROACH_LIMIT + SHARE_OF_STOPPED * self.stopped as f32) * self.elapsed;
             let is_calm = !self.has_grown && self.approach.is_some_and(|it| it < limit);
-            self.is_stopping = self.was_calm && is_calm;
+            if self.was_calm && is_calm {
+                self.settling.get_or_insert(SETTLING_TIME);
+            }
             self.was_calm = is_calm || self.was_calm && !self.has_grown;
             (self.elapsed, self.has_grown, self.approach) = (0.0, false, None);
         }

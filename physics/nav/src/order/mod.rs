@@ -18,7 +18,7 @@ pub(crate) use unit::{Progress, State, Unit};
 
 use crate::budget::Budget;
 use crate::graph::{Graphs, Pending, Profile, RegionId};
-use crate::math::min;
+use crate::math::{max, min};
 use crate::route::{March, Planner, Query, Route, Urgency};
 use crate::terrain::{SIDE, Terrain};
 
@@ -27,6 +27,10 @@ const LONG_QUEUE: usize = 16;
 
 /// A group has ample room in this many times its area, even if others stand there too.
 const AMPLE_ROOM: f32 = 1.3;
+
+/// Avoidance blurs the traffic over a few radii. So a unit looks no nearer to the gathered group than
+/// this many of its own, or it would still see the group's far side coming.
+const GROUP_MARGIN: f32 = 4.0;
 
 /// What keeps an order in being.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -137,8 +141,14 @@ impl Pathfinder {
                     let is_hurried = urgency == Urgency::Missing as usize
                         && requests.len() > LONG_QUEUE
                         && !group.is_crowd();
-                    let query =
-                        Query { goals, goal_levels, uses_ramps, area: group.area, is_hurried };
+                    let query = Query {
+                        goals,
+                        goal_levels,
+                        uses_ramps,
+                        accepts_edges: def.range.is_some(),
+                        area: group.area,
+                        is_hurried,
+                    };
                     let route = routes.iter_mut().find(|route| route.footprint == footprint);
                     if route.is_some_and(|route| {
                         route.plan(region, &query, planner, &mut self.march).is_err()
@@ -193,6 +203,18 @@ impl Order {
             self.group.room = reach.map(|reach| (reach + 0.5 * sector) * tile_size);
         }
         self.routes.iter_mut().for_each(|route| route.tick(dt));
+        if self.routes.iter().any(Route::is_new) {
+            self.group.forget_loss();
+        }
+    }
+
+    /// How far a unit that is `distance` from the goal has to go to where it may stop: the order's
+    /// range, or the edge of the gathered group.
+    #[inline]
+    pub fn remaining_distance(&self, mover: &Mover, distance: f32) -> f32 {
+        let edge = self.group.radius() + GROUP_MARGIN * mover.radius;
+        let gathered = if self.group.has_company() { edge } else { 0.0 };
+        max(distance - self.def.range.unwrap_or(gathered), 0.0)
     }
 
     pub fn has_ended(&self) -> bool {

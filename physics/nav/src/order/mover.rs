@@ -17,6 +17,10 @@ const PACKING: f32 = 0.64;
 /// The share of its drive's force that a unit plans to brake with.
 const BRAKING: f32 = 0.5;
 
+/// A unit that is thrown or rerouted by more than it walks in this many seconds measures its progress
+/// from where it then is.
+const SETBACK_TIME: f32 = 2.5;
+
 /// The longest that a unit is given to get going, in seconds.
 const MAX_START_TIME: f32 = 30.0;
 
@@ -86,6 +90,12 @@ impl Mover {
     /// The ground that it takes up in a group, in m².
     pub fn area(&self) -> f32 {
         PI * self.radius * self.radius / PACKING
+    }
+
+    /// The loss of ground, in metres, after which it measures its progress afresh.
+    #[inline]
+    pub fn setback(&self) -> f32 {
+        max(SETBACK_TIME * self.speed, 8.0 * self.radius)
     }
 
     /// Its greatest speed with `distance` left to go: √(2 · braking · distance), so that it can stop

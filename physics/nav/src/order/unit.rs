@@ -4,12 +4,7 @@ use physics::BodyId;
 use serde::{Deserialize, Serialize};
 
 use super::{Mover, Status};
-use crate::math::max;
 use crate::wire;
-
-/// A unit that is thrown or rerouted by more than it walks in this many seconds measures its progress
-/// from where it then is.
-const SETBACK_TIME: f32 = 2.5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum State {
@@ -103,8 +98,7 @@ impl Progress {
     #[inline]
     pub fn advance(&mut self, mover: &Mover, distance: f32, rank: f32, elapsed: f32) -> bool {
         let has_gained = distance < self.distance - 0.5 * mover.radius || rank < self.rank;
-        let is_set_back =
-            distance > self.distance + max(SETBACK_TIME * mover.speed, 8.0 * mover.radius);
+        let is_set_back = distance > self.distance + mover.setback();
         self.last_distance = distance;
         self.age += elapsed;
         self.waited += elapsed;

@@ -88,7 +88,7 @@ impl Field {
                 return sample(Vec2::ZERO, 0.0);
             };
             let middle = target.node().as_vec2() + 0.5;
-            let aim = if target.is_goal {
+            let aim = if target.is_goal && !target.is_at_edge {
                 target.point
             } else {
                 target.point.clamp(middle - play, middle + play)

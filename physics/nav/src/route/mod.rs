@@ -25,7 +25,7 @@ use crate::math::max;
 use crate::terrain::Terrain;
 use crate::wire;
 use field::Field;
-use search::{Progress, Search};
+use search::{Search, SearchStatus};
 
 /// The least time between two searches that edits cause, in seconds, unless a unit has no field.
 const REPLAN_INTERVAL: f32 = 0.25;
@@ -43,6 +43,8 @@ pub(crate) struct Query<'a> {
     pub goals: &'a [Vec2],
     pub goal_levels: Levels,
     pub uses_ramps: bool,
+    /// Whether a goal on solid ground is reached at the edge of that ground.
+    pub accepts_edges: bool,
     /// The ground that the group covers, in m².
     pub area: f32,
     /// Whether many others are waiting. A rough way is then found first, and a better one later.
@@ -138,9 +140,9 @@ impl Route {
                 Arc::new(Search::new(query, planner, focus))
             }));
             let field = match search.advance(region, query, planner) {
-                Progress::OutOfBudget => return Err(Pending),
-                Progress::Ready => march.field(region, search, planner),
-                Progress::Broken => None,
+                SearchStatus::OutOfBudget => return Err(Pending),
+                SearchStatus::Ready => march.field(region, search, planner),
+                SearchStatus::Broken => None,
             };
             let Some(field) = field else {
                 self.restart();
@@ -173,6 +175,12 @@ impl Route {
         if self.is_stale && self.has_result && self.age >= REPLAN_INTERVAL {
             self.restart();
         }
+    }
+
+    /// Whether its search began so lately that units may still be changing to its fields.
+    #[inline]
+    pub fn is_new(&self) -> bool {
+        self.age < 2.0 * REPLAN_INTERVAL
     }
 
     fn restart(&mut self) {

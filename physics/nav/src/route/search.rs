@@ -55,7 +55,7 @@ pub(super) struct Label {
 
 /// How far a search has come.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Progress {
+pub(super) enum SearchStatus {
     Ready,
     OutOfBudget,
     /// Edits have cut the search off from the region, so it must start again.
@@ -202,14 +202,14 @@ impl Search {
         region: RegionId,
         query: &Query<'_>,
         planner: &mut Planner<'_>,
-    ) -> Progress {
+    ) -> SearchStatus {
         let mut limit = None;
         while !planner.budget.is_spent() {
             limit = limit
                 .or_else(|| self.settled(region).map(|it| it.priority + SLACK * it.anchor.rate));
             if let Some(&goal) = query.goals.get(self.goals_placed) {
                 self.goals_placed += 1;
-                let targets = planner.targets_near(goal, query.goal_levels, |_| true);
+                let targets = planner.targets_near(goal, query, |_| true);
                 self.add_targets(targets, planner);
             } else if self.probe_left > 0
                 && self.labels.len() > PROBE_AFTER
@@ -221,30 +221,29 @@ impl Search {
                     if self.flood_from(region, query, planner) { self.probe_left - 1 } else { 0 };
             } else if let Some((priority, index)) = self.next_open() {
                 if limit.is_some_and(|limit| priority > limit) {
-                    return Progress::Ready;
+                    return SearchStatus::Ready;
                 }
                 self.index.open.pop();
                 self.settle(index, planner);
             } else if limit.is_some() {
-                return Progress::Ready;
+                return SearchStatus::Ready;
             } else if let ([goal], 1..) = (query.goals, self.retries_left) {
                 // The goal is cut off, most often on a small island. The nearest ground beyond that
                 // is likely to be reachable, and is far cheaper to try than a flood.
-                let mut targets =
-                    planner.targets_near(*goal, query.goal_levels, |it| self.label(it).is_none());
-                targets.iter_mut().for_each(|target| target.is_goal = false);
+                let mut targets = planner.targets_near(*goal, query, |it| self.label(it).is_none());
+                targets.iter_mut().for_each(|target| target.is_goal &= target.is_at_edge);
                 self.retries_left = if targets.is_empty() { 0 } else { self.retries_left - 1 };
                 self.add_targets(targets, planner);
             } else if !self.flood_from(region, query, planner) {
-                return Progress::Broken;
+                return SearchStatus::Broken;
             }
         }
-        Progress::OutOfBudget
+        SearchStatus::OutOfBudget
     }
 
     fn add_targets(&mut self, targets: Vec<Target>, planner: &mut Planner<'_>) {
         planner.budget.spend(1 + targets.len());
-        for &Target { region: id, point, is_goal } in &targets {
+        for &Target { region: id, point, is_goal, .. } in &targets {
             if let Some(region) = planner.graph.region(id) {
                 let anchor = Anchor {
                     point,

@@ -1,10 +1,10 @@
 //! The places that a route leads to: its goals, or the nearest that units can get to them.
 
+use physics::Vec2;
 use physics::glam::IVec2;
-use physics::{Levels, Vec2};
 use serde::{Deserialize, Serialize};
 
-use super::Planner;
+use super::{Planner, Query};
 use crate::graph::RegionId;
 use crate::math::{min, square_of};
 use crate::terrain::{SECTOR_TILES, SIDE, offset_in_sector};
@@ -26,6 +26,8 @@ pub(super) struct Target {
     pub point: Vec2,
     /// Whether a unit here is at the goal, and not just as near as it can get.
     pub is_goal: bool,
+    /// Whether the goal is on solid ground, and this node is at the edge of that ground.
+    pub is_at_edge: bool,
 }
 
 impl Target {
@@ -40,18 +42,18 @@ impl Planner<'_> {
     pub(super) fn targets_near(
         &mut self,
         goal: Vec2,
-        levels: Levels,
+        query: &Query<'_>,
         accept: impl Fn(RegionId) -> bool,
     ) -> Vec<Target> {
         let (terrain, profile) = (self.terrain, self.graph.profile);
         let is_open = |layer| !terrain.tile_at(layer, terrain.tile_under(goal)).is_solid;
-        let layers =
-            (0..terrain.layers().len()).filter(|&it| terrain.layers()[it].intersects(levels));
+        let layers = (0..terrain.layers().len())
+            .filter(|&it| terrain.layers()[it].intersects(query.goal_levels));
         let layer = layers.clone().rfind(|&it| is_open(it)).or(layers.min()).unwrap_or(0);
         let point = profile.to_node_space(terrain, goal);
         let node = self.graph.node(terrain, layer, square_of(point), self.budget);
         if let Some(node) = node.filter(|node| accept(node.region)) {
-            return vec![Target { region: node.region, point, is_goal: true }];
+            return vec![Target { region: node.region, point, is_goal: true, is_at_edge: false }];
         }
 
         let point = self.onto_the_grid(goal);
@@ -63,17 +65,33 @@ impl Planner<'_> {
             }
             let mut targets = self.nearest_targets(&regions, &[goal]);
             if targets.first().is_some_and(|it| it.point.distance(point) < reach as f32) {
-                // A goal on open ground is reached once the unit covers it, or nearly so.
                 for target in &mut targets {
                     let middle = profile.to_world(terrain, target.node().as_vec2() + 0.5);
-                    target.is_goal = is_open(layer)
-                        && target.point.distance(point) <= f32::from(profile.footprint)
-                        && terrain.is_clear(layer, middle, goal);
+                    if is_open(layer) {
+                        // The goal is reached once the unit covers it, or nearly so.
+                        target.is_goal = target.point.distance(point)
+                            <= f32::from(profile.footprint)
+                            && terrain.is_clear(layer, middle, goal);
+                    } else {
+                        target.is_at_edge = self.is_at_edge(layer, middle, goal);
+                        target.is_goal = target.is_at_edge && query.accepts_edges;
+                    }
                 }
                 return targets;
             }
         }
         Vec::new()
+    }
+
+    /// Whether a unit at `point` stands next to the solid ground that `goal` is on. Both are in metres.
+    fn is_at_edge(&self, layer: usize, point: Vec2, goal: Vec2) -> bool {
+        let terrain = self.terrain;
+        // This is past the corner of its footprint, which is 0.71 of its width from the middle.
+        let reach = (0.75 * f32::from(self.graph.profile.footprint) + 0.5) * terrain.tile_size();
+        let ahead = terrain.tile_under(point.move_towards(goal, reach));
+        terrain.clamp(goal) == goal
+            && terrain.tile_at(layer, ahead).is_solid
+            && terrain.is_clear(layer, goal, point)
     }
 
     /// The nodes of `regions` that are nearest to any of `goals` in a straight line.
@@ -106,7 +124,10 @@ impl Planner<'_> {
                 if distance <= least + TIE_DISTANCE {
                     // Just short of the square's edge, so that the point is still in this node.
                     let point = goal.clamp(middle - 0.49, middle + 0.49);
-                    found.push((distance, Target { region, point, is_goal: false }));
+                    found.push((
+                        distance,
+                        Target { region, point, is_goal: false, is_at_edge: false },
+                    ));
                 }
             }
         }

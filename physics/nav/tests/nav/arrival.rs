@@ -66,6 +66,47 @@ fn groups_of_any_size_gather_and_sleep() {
 }
 
 #[test]
+fn a_group_does_not_circle_round_its_goal() {
+    for (hertz, count) in [(60, 50), (15, 150), (60, 400)] {
+        let mut battle =
+            Battle::new(Settings { hertz, ..Settings::USUAL }, [110, 60], |_, _| false);
+        let (army, goal) = (battle.army([20.0, 30.0], count), Vec2::new(80.0, 32.0));
+        battle.send(&army, goal);
+        let mut last: Vec<_> = army.iter().map(|&unit| battle.position(unit)).collect();
+        let mut walked = 0.0;
+        battle.play_until(25.0, |battle| {
+            for (last, &unit) in last.iter_mut().zip(&army) {
+                walked += std::mem::replace(last, battle.position(unit)).distance(*last);
+            }
+            battle.is_asleep()
+        });
+        // The group's middle moves 60 m. A lap at half its radius would add over three radii.
+        let walked = walked / count as f32;
+        assert!(walked < 60.0 + loose_radius(count), "{count} walked {walked} m each");
+        assert!(battle.is_asleep() && battle.count(Outcome::Arrived) == count, "{count}");
+    }
+}
+
+#[test]
+fn a_unit_drops_its_target_as_it_sets_off_and_its_distance_as_it_is_paused() {
+    let mut battle = Battle::new(Settings::USUAL, [60, 20], |_, _| false);
+    let [unit, enemy] = [10.0, 5.0].map(|x| battle.unit([x, 10.0], 0.5));
+    battle.send(&[unit], [50.0, 10.0]);
+    for _ in 0..2 {
+        battle.world.body_mut(unit).unwrap().set_target_body(enemy).unwrap();
+        battle.navigator.set_paused(unit, false);
+        battle.play(0.5);
+        let body = battle.world.body(unit).unwrap();
+        assert_eq!(body.target_body(), None);
+        assert!((body.remaining_distance().unwrap() - (50.0 - body.position().x)).abs() < 0.5);
+
+        battle.navigator.set_paused(unit, true);
+        battle.tick();
+        assert_eq!(battle.world.body(unit).unwrap().remaining_distance(), None);
+    }
+}
+
+#[test]
 fn a_group_fills_a_corner_and_a_dead_end() {
     // 200 soldiers take up 314 m² at half cover: a quarter circle of 20 m, or 79 m of the corridor.
     let is_corridor_wall = |x: f32, y: f32| x > 30.0 && y > 4.0;
@@ -79,7 +120,7 @@ fn a_group_fills_a_corner_and_a_dead_end() {
                 battle.play_until(5.0, |it| it.is_asleep()).is_some(),
                 "{goal:?} with {settings:?}"
             );
-            assert_eq!(battle.count(Outcome::Arrived), 200);
+            assert_eq!(battle.count(Outcome::Arrived), 200, "{goal:?} with {settings:?}");
             assert!(
                 battle.spread(&army, goal) < reach,
                 "{goal:?}: {} m",
@@ -109,7 +150,7 @@ fn units_sent_to_one_point_by_separate_calls_are_one_group() {
     let army = battle.army([20.0, 25.0], 150);
     army.iter().for_each(|&unit| battle.send(&[unit], [65.0, 25.0]));
     assert_eq!(battle.navigator.order_count(), 1);
-    battle.finish(&army, 25.0);
+    battle.finish(&army, 20.0);
     assert!(battle.spread(&army, [65.0, 25.0]) < loose_radius(150));
 }
 
@@ -153,7 +194,7 @@ fn a_group_arrives_where_another_stands() {
         battle.send(&army, goal);
         battle.finish(&army, 25.0);
         assert!(
-            battle.play_until(8.0, |it| it.is_asleep()).is_some(),
+            battle.play_until(5.0, |it| it.is_asleep()).is_some(),
             "{stance:?} with {settings:?}"
         );
         assert_eq!(battle.count(Outcome::Arrived), 100, "{stance:?} with {settings:?}");
@@ -196,10 +237,69 @@ fn units_give_up_at_a_line_of_enemies_unless_they_are_fighting() {
         assert_eq!(battle.world.body(army[0]).unwrap().target_velocity(), Vec2::ZERO);
 
         battle.navigator.set_paused(army[0], false);
-        // As the first give up, those behind them gain a little ground, and wait anew.
-        assert!(battle.finish(&army, 40.0) > 10.0);
+        assert!(battle.finish(&army, 25.0) > 10.0);
         assert_eq!(battle.count(Outcome::GaveUp), 10);
         assert!(battle.play_until(5.0, |it| it.is_asleep()).is_some());
+    }
+}
+
+#[test]
+fn an_army_that_churns_against_a_line_of_enemies_gives_up() {
+    // The walk takes under 10 s and the wait 11 s. Those that gain ground as the rest give up wait once
+    // more. Two groups take ground from each other, and each waits while the other gains.
+    for (hertz, orders, limit) in [(60, 1, 32.0), (15, 1, 32.0), (30, 2, 120.0)] {
+        let mut battle = Battle::new(Settings { hertz, ..Settings::USUAL }, [60, 20], |_, _| false);
+        for y in 0..20 {
+            let enemy = battle.unit([40.0, 0.5 + y as f32], 0.5);
+            let holding = PushClass::of_team(1, Stance::Holding);
+            battle.world.body_mut(enemy).unwrap().set_push_class(holding);
+        }
+        let army = battle.army([17.0, 10.0], 208);
+        for (index, units) in army.chunks(208 / orders).enumerate() {
+            battle.send(units, [55.0, 10.0 + index as f32]);
+        }
+        let time = battle.finish(&army, limit);
+        assert!(time > 15.0 && battle.count(Outcome::GaveUp) == 208, "{time} s at {hertz} Hz");
+        assert!(battle.play_until(12.0, |it| it.is_asleep()).is_some(), "at {hertz} Hz");
+    }
+}
+
+#[test]
+fn groups_wait_their_turn_at_a_door_for_longer_than_their_patience() {
+    let mut battle = Battle::new(Settings { hertz: 30, ..Settings::USUAL }, [100, 50], |x, y| {
+        (50.0..51.0).contains(&x) && !(24.0..26.0).contains(&y)
+    });
+    let army = battle.army([35.0, 25.0], 240);
+    let (first, last) = army.split_at(200);
+    battle.send(first, [85.0, 12.0]);
+    battle.send(last, [85.0, 38.0]);
+    assert!(battle.finish(&army, 120.0) > 30.0);
+    assert_eq!(battle.count(Outcome::Arrived), 240);
+}
+
+#[test]
+fn a_range_counts_from_the_edge_of_a_building_unless_that_is_walled_in() {
+    let center = Vec2::new(42.0, 30.0);
+    for (range, radius, is_walled_in) in
+        [(8.0, 0.5, false), (0.1, 0.5, false), (2.0, 1.4, false), (2.0, 0.5, true)]
+    {
+        let mut battle = Battle::new(Settings::USUAL, [70, 60], |x, y| {
+            is_walled_in && (6.0..7.0).contains(&(Vec2::new(x, y) - center).abs().max_element())
+        });
+        battle.build(40..44, 28..32);
+        let unit = battle.unit([10.0, 30.0], radius);
+        let order = battle.navigator.create_order(&OrderDef::new(center).range(range)).unwrap();
+        battle.navigator.assign(&battle.world, &[unit], order, SPEED).unwrap();
+        battle.finish(&[unit], 12.0);
+        let (outcome, edge) =
+            if is_walled_in { (Outcome::Unreachable, 35.0) } else { (Outcome::Arrived, 40.0) };
+        let gap = edge - battle.position(unit).x - radius;
+        assert_eq!(battle.count(outcome), 1, "with a range of {range}");
+        // The range counts from its centre, and a route's length can be out by a tile.
+        assert!(
+            (range - radius - 1.0..range + 0.5).contains(&gap),
+            "{gap} m with a range of {range}"
+        );
     }
 }
 

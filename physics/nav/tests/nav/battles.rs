@@ -91,8 +91,8 @@ fn tanks_pass_a_door_lengthwise() {
             (0..count).map(|index| tank(&mut battle, [30.0, 6.0 + 5.0 * index as f32])).collect();
         battle.send(&tanks, [55.0, 10.0]);
         crossings(&mut battle, &tanks, 60.0);
-        // Those that were shoved by the last turn slowly to go back to their places.
-        assert!(battle.play_until(20.0, |it| it.is_asleep()).is_some());
+        let sleep_time = battle.play_until(30.0, |it| it.is_asleep());
+        assert!(sleep_time.is_some_and(|it| it < 5.0), "{count}: {sleep_time:?}");
     }
 }
 
