@@ -30,6 +30,10 @@ const CLOSING_SPEED: f32 = 0.2;
 /// The share of their speed that gathering units keep while their group [settles](Group::is_settling).
 const SETTLING_SPEED: f32 = 0.01;
 
+/// A group that [loosens](Group::is_loosening) widens by this share each second, times the root of its
+/// number of units. The pressure in it grows with its depth in ranks, which grows as that root.
+const LOOSENING_RATE: f32 = 0.002;
+
 /// Two units can wedge each other in a gap. So one that has been held up for this many seconds backs
 /// off for one second in every cycle, at this share of its speed. Its id decides which second.
 const BACK_OFF_AFTER: f32 = 5.0;
@@ -196,6 +200,10 @@ fn target_velocity(unit: &mut Unit, course: Course, group: &Group, dt: f32) -> V
     }
     if group.is_settling() && unit.state == State::Gathering && group.moving > 1 {
         most = SETTLING_SPEED * unit.mover.speed;
+        if group.is_loosening() {
+            let rate = LOOSENING_RATE * (group.moving as f32).sqrt();
+            return -min(max(rate * course.distance, most), unit.mover.speed) * course.direction;
+        }
     }
     let speed = unit.mover.stopping_speed(course.distance, dt);
     if speed < most {

@@ -22,8 +22,12 @@ const CROWD: u32 = 12;
 /// The seconds over which a group's movement is judged.
 const PERIOD: f32 = 0.75;
 
-/// A group that has closed up all but halts for this many seconds before it stops. Avoidance remembers
-/// traffic for 0.4 s, and units that stopped from speed would make way for their own, and stay awake.
+/// A group that has closed up first steps back for this many seconds. A large one is pressed together,
+/// and would creep apart against its own brakes for too long to fall asleep.
+const LOOSENING_TIME: f32 = 0.5;
+
+/// It then all but halts for this many seconds before it stops. Avoidance remembers traffic for 0.4 s,
+/// and units that stopped from speed would make way for their own, and stay awake.
 const SETTLING_TIME: f32 = 0.5;
 
 /// A group has closed up when its gathering units together approach the goal more slowly than some
@@ -90,6 +94,12 @@ impl Group {
     #[inline]
     pub fn is_settling(&self) -> bool {
         self.settling.is_some()
+    }
+
+    /// Whether it is in the first part of settling, in which its units step back from the goal.
+    #[inline]
+    pub fn is_loosening(&self) -> bool {
+        self.settling.is_some_and(|left| left > SETTLING_TIME)
     }
 
     /// The radius of the circle that the group would fill.
@@ -170,7 +180,7 @@ impl Group {
             let limit = (APPROACH_LIMIT + SHARE_OF_STOPPED * self.stopped as f32) * self.elapsed;
             let is_calm = !self.has_grown && self.approach.is_some_and(|it| it < limit);
             if self.was_calm && is_calm {
-                self.settling.get_or_insert(SETTLING_TIME);
+                self.settling.get_or_insert(LOOSENING_TIME + SETTLING_TIME);
             }
             self.was_calm = is_calm || self.was_calm && !self.has_grown;
             (self.elapsed, self.has_grown, self.approach) = (0.0, false, None);

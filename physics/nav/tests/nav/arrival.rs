@@ -131,6 +131,16 @@ fn a_group_fills_a_corner_and_a_dead_end() {
 }
 
 #[test]
+fn a_thousand_that_press_into_a_corner_fall_asleep() {
+    let mut battle = Battle::new(Settings::USUAL, [70, 60], |_, _| false);
+    let army = battle.army([40.0, 25.0], 1000);
+    battle.send(&army, [69.5, 0.5]);
+    battle.finish(&army, 40.0);
+    assert_eq!(battle.count(Outcome::Arrived), 1000);
+    assert!(battle.play_until(3.0, |it| it.is_asleep()).is_some());
+}
+
+#[test]
 fn a_queue_at_a_door_does_not_stop_short_of_a_goal_just_behind_it() {
     for settings in BOTH {
         let mut battle = Battle::new(settings, [70, 50], |x, y| {
