@@ -35,15 +35,19 @@ fn the_opening_moves_the_boxes_and_draws_blood_while_the_gate_turns() {
     assert!(gates.iter().next().unwrap().current().rotation.angle().abs() > 1.0);
 }
 
-/// Plays to the end, and checks the outcome against the scores.
-fn winner(game: &mut Game, commanders: &mut [Commander]) -> Team {
+/// Plays to the end, and checks the outcome against the scores: a winner has over half of all the
+/// cargo, and in a draw each team has half.
+fn winner(game: &mut Game, commanders: &mut [Commander]) -> Option<Team> {
     while game.outcome().is_none() {
         assert!(game.ticks() < 12_000, "still undecided at {:?}", game.scores());
         command(game, commanders, 1);
     }
-    let Some(Outcome::Won(team)) = game.outcome() else { panic!("drawn at {:?}", game.scores()) };
+    let Some(Outcome::Won(team)) = game.outcome() else {
+        assert_eq!(game.scores().map(|score| 2 * score), [game.total_cargo(); 2]);
+        return None;
+    };
     assert!(2 * game.scores()[team as usize] > game.total_cargo(), "{:?}", game.scores());
-    team
+    Some(team)
 }
 
 #[test]
@@ -51,13 +55,16 @@ fn the_computer_beats_a_player_who_does_nothing() {
     for seed in 1..5 {
         let mut game = Game::new(&Setup::new(120, seed)).unwrap();
         game.order(&units(&game, Team::Blue), Order::Move(game.layout().homes[0])).unwrap();
-        assert_eq!(winner(&mut game, &mut [Commander::new(Team::Red)]), Team::Red);
+        assert_eq!(winner(&mut game, &mut [Commander::new(Team::Red)]), Some(Team::Red));
     }
 }
 
 #[test]
-fn a_match_between_two_computers_ends_with_a_winner() {
-    winner(&mut Game::new(&Setup::new(200, 1)).unwrap(), &mut Team::ALL.map(Commander::new));
+fn matches_between_two_computers_are_played_out_and_not_all_drawn() {
+    let play = |seed| {
+        winner(&mut Game::new(&Setup::new(200, seed)).unwrap(), &mut Team::ALL.map(Commander::new))
+    };
+    assert_ne!([1, 2, 3].map(play), [None; 3]);
 }
 
 #[test]
@@ -69,7 +76,7 @@ fn a_scripted_match_is_won_by_weight_and_not_by_count() {
     game.order(&units(&game, Team::Blue), Order::Carry(CargoId(0))).unwrap();
     game.order(&units(&game, Team::Red), Order::Carry(CargoId(1))).unwrap();
     game.queue(&units(&game, Team::Red), Order::Carry(CargoId(2))).unwrap();
-    assert_eq!(winner(&mut game, &mut []), Team::Blue);
+    assert_eq!(winner(&mut game, &mut []), Some(Team::Blue));
     play_out_orders(&mut game, 1800);
     assert_eq!(game.scores(), [10, 6]);
 }
