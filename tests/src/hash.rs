@@ -157,3 +157,44 @@ fn user_data_counts_once_a_hook_can_read_it() -> Outcome {
     assert_ne!(world.state_hash(), before);
     Ok(())
 }
+
+/// A hash skips what has not changed since the last, and so does a copy.
+#[test]
+fn no_change_is_missed_by_a_second_hash_or_copy() -> Outcome {
+    for &(name, change) in HASHED_CHANGES {
+        let (mut world, parts) = fresh()?;
+        let (before, mut copy, start) = (world.state_hash(), world.clone(), world.clone());
+        change(&mut world, &parts)?;
+        copy.clone_from(&world);
+        assert_eq!([world.state_hash(), copy.state_hash()], [hash_after(change)?; 2], "{name}");
+        world.clone_from(&start);
+        assert_eq!(world.state_hash(), before, "{name}");
+    }
+    Ok(())
+}
+
+#[test]
+fn saves_and_hashes_follow_a_battle_among_many_static_bodies() -> Outcome {
+    let melee = crate::melee::Melee::new(150);
+    let mut world = melee.build(WorldDef::default())?;
+    for index in 0..1_000 {
+        world.add(&fixed([1_000.0 + index as f32, 0.0]), &smooth(), block(1.0, 1.0));
+    }
+    let mut saves = vec![world.clone(); 3];
+    for tick in 0..90 {
+        melee.play(&mut world, tick..tick + 1)?;
+        let save = &mut saves[tick as usize % 3];
+        save.clone_from(&world);
+        let bytes = world.snapshot();
+        assert!(save.snapshot() == bytes, "at tick {tick}");
+        let expected = World::from_snapshot(&bytes)?.state_hash();
+        assert_eq!([world.state_hash(), save.state_hash()], [expected; 2], "at tick {tick}");
+        if tick % 10 == 9 {
+            melee.play(&mut world, tick + 1..tick + 3)?;
+            assert_ne!(world.state_hash(), expected);
+            world.clone_from(save);
+            assert!(world.snapshot() == bytes && world.state_hash() == expected, "at tick {tick}");
+        }
+    }
+    Ok(())
+}

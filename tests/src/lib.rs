@@ -9,6 +9,7 @@ mod bounces;
 mod burial;
 mod chains;
 mod character;
+mod compounds;
 mod continuous;
 mod creeping;
 mod crowds;

@@ -226,3 +226,48 @@ fn sleeping_on_any_type_of_body_ends_no_touch() -> Outcome {
     }
     Ok(())
 }
+
+#[test]
+fn edits_wake_the_sleepers_that_they_touch_however_many_came_before() -> Outcome {
+    for path in [true, false] {
+        let mut world = World::new(&weightless().enable_disc_path(path))?;
+        let sleeper =
+            |world: &mut World, x| world.add(&unit([x, 0.0]).awake(false), &smooth(), circle(0.5));
+        let [early, apart] = [10.0, 20.0].map(|x| sleeper(&mut world, x));
+        world.run(1);
+        (0..300).for_each(|_| _ = world.add(&unit([0.0, 0.0]), &smooth(), circle(0.5)));
+        let (late, told) =
+            (sleeper(&mut world, 30.0), world.add(&unit([40.0, 0.0]), &smooth(), circle(0.5)));
+        world.body_mut(told)?.set_awake(false);
+        let saved = world.clone();
+        for _ in 0..2 {
+            for body in [early, late, told] {
+                assert!(!world.awake(body));
+                world.add(&fixed(world.at(body) + Vec2::X), &smooth(), circle(0.5));
+                assert!(world.awake(body));
+            }
+            world.add(&fixed([21.5, 0.0]), &smooth(), circle(0.5));
+            assert!(!world.awake(apart));
+            world.clone_from(&saved);
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_body_put_to_sleep_wakes_if_resting_bodies_link_it_to_a_restless_one() -> Outcome {
+    for (path, has_restless) in [(true, true), (true, false), (false, true), (false, false)] {
+        let mut world = World::new(&weightless().enable_disc_path(path))?;
+        let row = [0.0, 1.0, 2.0, 3.0].map(|x| world.add(&unit([x, 0.0]), &smooth(), circle(0.5)));
+        world.body_mut(row[3])?.enable_sleep(false);
+        world.run(40);
+        if !has_restless {
+            world.body_mut(row[3])?.enable_sleep(true);
+            world.body_mut(row[3])?.set_awake(false);
+        }
+        world.body_mut(row[0])?.set_awake(false);
+        world.run(1);
+        assert_eq!(row.map(|body| world.awake(body)), [has_restless; 4]);
+    }
+    Ok(())
+}

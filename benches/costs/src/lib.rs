@@ -35,6 +35,8 @@ pub enum Feature {
     Nearest,
     /// A call of `state_hash`.
     Hash,
+    /// A call of `set_awake(false)` on one unit.
+    PutToSleep,
 }
 
 impl Feature {
@@ -117,6 +119,9 @@ impl Crowd {
     /// Steers every unit, steps, and uses the feature.
     pub fn tick(&mut self) -> Result<(), Error> {
         self.steer()?;
+        if self.feature == Feature::PutToSleep {
+            self.world.body_mut(self.units[0].body)?.set_awake(false);
+        }
         self.world.step(DT, 4)?;
         self.observe()
     }
@@ -139,7 +144,7 @@ impl Crowd {
     fn observe(&self) -> Result<(), Error> {
         let world = &self.world;
         match self.feature {
-            Feature::Bare | Feature::Army | Feature::Avoidance => {}
+            Feature::Bare | Feature::Army | Feature::Avoidance | Feature::PutToSleep => {}
             Feature::Events | Feature::OneListener => {
                 read_all(world.contact_events().begin());
                 read_all(world.contact_events().end());

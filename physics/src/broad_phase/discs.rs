@@ -184,7 +184,7 @@ impl Discs {
         self.states.resize(self.grid.len(), DiscState::default());
         let len = workers.part_len(self.grid.len(), 1024);
         let motions =
-            DisjointMut::split(workers, bodies.motion.as_mut_slice(), self.grid.items(), len);
+            DisjointMut::split_column(workers, &mut bodies.motion, self.grid.items(), len);
         let parts = (0..).step_by(len).zip(motions.zip(self.states.chunks_mut(len)));
         workers.map(
             parts,

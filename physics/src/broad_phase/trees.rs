@@ -4,16 +4,24 @@ use crate::id::{BodyId, ShapeId};
 use crate::math::{Aabb, min};
 use crate::model::{BodyFlags, Model, Shapes};
 use crate::spatial::{AabbTree, Band, BandedAabb, ProxyId, TreePart};
-use crate::storage::{Column, Scratch, Versioned, fieldwise_clone};
+use crate::storage::{Column, Revisions, Scratch, fieldwise_clone};
 use crate::tasks::Workers;
 
 /// A cached answer to whether a static shape has no static neighbour, and so no seam. It only saves
 /// work, and changes no result.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Isolation {
-    /// The value of `fixed_insertions` when it was computed.
+    /// The value of `fixed_insertions` when it was computed, or zero if it has not been.
     as_of: u64,
     is_isolated: bool,
+}
+
+impl Isolation {
+    /// A new static shape may end another's isolation, but takes no neighbour away.
+    #[inline]
+    fn is_outdated(self, fixed_insertions: u64) -> bool {
+        self.as_of != fixed_insertions && (self.is_isolated || self.as_of == 0)
+    }
 }
 
 /// A shape's leaf in one of the trees.
@@ -49,9 +57,8 @@ pub(crate) struct ShapeTrees {
     /// for them among many others.
     pub kinematic: AabbTree<ShapeId>,
     pub bullets: AabbTree<ShapeId>,
-    leaves: Versioned<Column<ShapeId, Option<Leaf>>>,
-    /// How many shapes have ever been inserted in `fixed`. An [`Isolation`] is valid until it
-    /// changes.
+    leaves: Column<ShapeId, Option<Leaf>>,
+    /// How many shapes have ever been inserted in `fixed`.
     fixed_insertions: u64,
     /// Whether a leaf has ever had a band. Until then, no query needs to read the leaves.
     has_bands: bool,
@@ -113,6 +120,16 @@ impl ShapeTrees {
     pub fn saved_leaf(&self, shape: ShapeId) -> Option<(Aabb, bool)> {
         let Leaf { fat, proxy, moves, .. } = self.leaf(shape)?;
         Some((fat, if moves { &self.moving } else { &self.fixed }.is_marked(proxy)))
+    }
+
+    /// The shapes whose leaves count as moved, in any order.
+    pub fn marked(&self) -> impl Iterator<Item = ShapeId> {
+        self.fixed.marked().chain(self.moving.marked())
+    }
+
+    /// The revisions of the shapes' [`Self::fat_bounds`].
+    pub fn leaf_revisions(&self) -> &Revisions {
+        self.leaves.revisions()
     }
 
     /// Undoes [`Self::saved_leaf`], for every shape that is in a tree.
@@ -229,7 +246,7 @@ impl ShapeTrees {
     /// Whether no other static shape is near `wall`. `cache` holds the last answer.
     #[inline]
     pub fn is_isolated(&self, wall: ShapeId, cache: &mut Isolation) -> bool {
-        if cache.as_of != self.fixed_insertions {
+        if cache.is_outdated(self.fixed_insertions) {
             let is_isolated = self.fixed.query_banded(self.fat_bounds(wall)).all(|it| it == wall);
             *cache = Isolation { as_of: self.fixed_insertions, is_isolated };
         }
@@ -241,7 +258,7 @@ impl ShapeTrees {
     #[inline]
     pub fn has_static_neighbor(&mut self, shape: ShapeId) -> bool {
         let Some(mut leaf) = self.leaf(shape).filter(|leaf| !leaf.moves) else { return false };
-        if leaf.isolation.as_of != self.fixed_insertions {
+        if leaf.isolation.is_outdated(self.fixed_insertions) {
             self.is_isolated(shape, &mut leaf.isolation);
             self.leaves[shape] = Some(leaf);
         }

@@ -40,7 +40,7 @@ pub(crate) fn moving_shape<'a>(
 ) -> MovingShape<'a, impl Fn(ShapeId) -> bool> {
     MovingShape {
         geometry: &model.shapes.geometry[shape],
-        inner_radius: model.bodies.poses[model.shapes.info[shape].body].min_extent,
+        inner_radius: model.bodies.min_extent(model.shapes.info[shape].body, &model.shapes),
         collides_with: move |wall| model.may_touch(wall, shape),
         model,
         trees,

@@ -6,7 +6,7 @@ use crate::geometry::{Geometry, MassData};
 use crate::id::{BodyId, ShapeId};
 use crate::math::Aabb;
 use crate::spatial::BandedAabb;
-use crate::storage::{Column, Ids, Versioned, fieldwise_clone};
+use crate::storage::{Column, Ids, fieldwise_clone};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -45,8 +45,8 @@ impl Shape {
 #[derive(Debug, Default)]
 pub(crate) struct Shapes {
     pub ids: Ids<ShapeId>,
-    pub info: Versioned<Column<ShapeId, Shape>>,
-    pub geometry: Versioned<Column<ShapeId, Geometry>>,
+    pub info: Column<ShapeId, Shape>,
+    pub geometry: Column<ShapeId, Geometry>,
     pub chains: Chains,
     /// Every flag that a shape has ever had. A step skips the passes for the others.
     pub flags_in_use: ShapeFlags,

@@ -5,15 +5,16 @@
 
 mod creep;
 mod search;
+mod sleepers;
 mod union_find;
 
-use crate::broad_phase::ShapeSet;
 use crate::contact::{ContactGraph, SavedContacts, ShapePair};
 use crate::id::{BodyId, JointId, ShapeId};
 use crate::model::{Bodies, BodyFlags, Model, Motion};
 use crate::storage::{NONE, Scratch, Slab, fieldwise_clone};
 use creep::CreepWatch;
 pub(crate) use creep::Sample;
+use sleepers::SleeperSearch;
 
 /// Seconds for which every body of an island must have rested.
 const TIME_TO_SLEEP: f32 = 0.5;
@@ -35,12 +36,14 @@ pub(crate) struct Islands {
     sleeping: Slab<Island>,
     /// How many bodies are asleep.
     sleeper_count: usize,
-    /// Whether a body may have been told to sleep since the last step.
-    pub has_candidates: bool,
+    /// The bodies that have been told to sleep since the last step, in any order. Some may be listed
+    /// twice, or have since been woken or destroyed.
+    candidates: Vec<BodyId>,
     /// Seconds until islands may be looked for again.
     pub wait: f32,
     pub creep: CreepWatch,
     search: Scratch<search::Search>,
+    sleepers: SleeperSearch,
 }
 
 impl Clone for Islands {
@@ -51,12 +54,13 @@ impl Clone for Islands {
     }
 
     fn clone_from(&mut self, source: &Self) {
-        let Self { ref sleeping, sleeper_count, has_candidates, wait, ref creep, search: _ } =
-            *source;
+        let Self { sleeping, sleeper_count, candidates, wait, creep, search: _, sleepers: _ } =
+            source;
+        self.sleepers.reset();
+        self.candidates.clone_from(candidates);
         self.creep.clone_from(creep);
         self.sleeping.clone_keeping_spares(sleeping);
-        (self.sleeper_count, self.has_candidates, self.wait) =
-            (sleeper_count, has_candidates, wait);
+        (self.sleeper_count, self.wait) = (*sleeper_count, *wait);
     }
 }
 
@@ -88,20 +92,13 @@ impl Islands {
 
     /// Wakes the sleepers that touch `shape`, or nearly do.
     pub fn wake_around(&mut self, shape: ShapeId, model: &mut Model, graph: &mut ContactGraph) {
-        let Model { settings, bodies, shapes, .. } = &*model;
-        let info = &shapes.info[shape];
-        let is_enabled = bodies.motion[info.body].is(BodyFlags::ENABLED);
-        if !is_enabled || self.sleeper_count == 0 && !self.has_candidates {
-            return;
+        let body = model.shapes.info[shape].body;
+        let sleeper_count = self.sleeper_count + self.candidates.len();
+        if sleeper_count > 0 && model.bodies.motion[body].is(BodyFlags::ENABLED) {
+            let ContactGraph { broad_phase, to_wake, .. } = graph;
+            self.sleepers.find_near(shape, sleeper_count, model, broad_phase, to_wake);
+            self.wake_listed(model, graph);
         }
-        // A recycled contact persists until its bodies have moved by the recycle distance.
-        let reach = 2.0 * settings.speculative_distance() + settings.contact_recycle_distance;
-        let bounds = model.shape_bounds(shape).expanded(reach);
-        let near =
-            graph.broad_phase.shapes_near(ShapeSet::MOVING, bounds).map(|id| &shapes.info[id]);
-        let touched = near.filter(|other| other.may_touch(info)).map(|other| other.body);
-        graph.to_wake.extend(touched.filter(|&body| !bodies.motion[body].is_awake_to_user()));
-        self.wake_listed(model, graph);
     }
 
     /// Has an awake body fall asleep at the next step, unless its island then has a body that must
@@ -111,10 +108,23 @@ impl Islands {
         if model.settings.enable_sleep
             && motion.flags.contains(BodyFlags::AWAKE | BodyFlags::CAN_SLEEP)
         {
-            motion.flags.insert(BodyFlags::SLEEP_CANDIDATE);
+            if !motion.is(BodyFlags::SLEEP_CANDIDATE) {
+                motion.flags.insert(BodyFlags::SLEEP_CANDIDATE);
+                self.candidates.push(body);
+                self.sleepers.add(model.shapes.solids(model.bodies.poses[body].first_shape), model);
+            }
             model.bodies.stop(body);
-            self.has_candidates = true;
         }
+    }
+
+    /// Takes note of a solid shape that has been given to a body that is to fall asleep.
+    pub fn add_to_candidate(&mut self, shape: ShapeId, model: &Model) {
+        self.sleepers.add([shape], model);
+    }
+
+    /// The sleeping islands, in any order.
+    pub fn iter(&self) -> impl Iterator<Item = &Island> {
+        self.sleeping.as_slice().iter().filter(|island| !island.bodies.is_empty())
     }
 
     /// The sleeping islands, in the order of their first bodies' ids.
@@ -132,10 +142,10 @@ impl Islands {
             let index = sleeping.insert(island);
             sleeping[index].bodies.iter().for_each(|&body| bodies.motion[body].island = index);
         }
-        let motions = || bodies.ids.keys().map(|body| &bodies.motion[body]);
-        let sleeper_count = motions().filter(|motion| motion.is_asleep()).count();
-        let has_candidates = motions().any(|motion| motion.is(BodyFlags::SLEEP_CANDIDATE));
-        Self { sleeping, sleeper_count, has_candidates, ..Self::default() }
+        let sleeper_count = bodies.ids.keys().filter(|&it| bodies.motion[it].is_asleep()).count();
+        let is_candidate = |&body: &BodyId| bodies.motion[body].is(BodyFlags::SLEEP_CANDIDATE);
+        let candidates = bodies.ids.keys().filter(is_candidate).collect();
+        Self { sleeping, sleeper_count, candidates, ..Self::default() }
     }
 
     /// After a restore, moves the pairs that fail [`can_keep_touch`] back to the awake list.

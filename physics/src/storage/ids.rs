@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use slotmap::Key;
 
-use super::fieldwise_clone;
+use super::{PagedVec, Revisions, fieldwise_clone, page_range};
 use crate::id::{id_of, slot, version};
 
 /// Issues ids, and knows which are live. The data lives in [`Column`](super::Column)s, so that
@@ -15,9 +15,9 @@ use crate::id::{id_of, slot, version};
 #[derive(Debug, Default)]
 pub(crate) struct Ids<K> {
     /// The version of each slot: odd while the slot is in use, and even while it is vacant.
-    versions: Vec<u32>,
+    versions: PagedVec<u32>,
     /// The free list. Its last slot is reused first.
-    vacant: Vec<u32>,
+    vacant: PagedVec<u32>,
     key: PhantomData<K>,
 }
 
@@ -31,11 +31,24 @@ impl<K: Key> Ids<K> {
         sorted.sort_unstable();
         let even = (0..).zip(&versions).filter(|(_, version)| *version & 1 == 0);
         let agree = even.map(|(slot, _)| slot).eq(sorted);
-        agree.then_some(Self { versions, vacant, key: PhantomData })
+        agree.then_some(Self { versions: versions.into(), vacant: vacant.into(), key: PhantomData })
     }
 
-    pub fn parts(&self) -> [&[u32]; 2] {
+    pub fn parts(&self) -> [&PagedVec<u32>; 2] {
         [&self.versions, &self.vacant]
+    }
+
+    /// The revisions of the slots.
+    pub fn revisions(&self) -> &Revisions {
+        self.versions.revisions()
+    }
+
+    /// The live ids in one page of the slots.
+    #[inline(always)]
+    pub fn in_page(&self, page: usize) -> impl Iterator<Item = K> {
+        let slots = page_range(page, self.versions.len());
+        let versions = (slots.start as u32..).zip(&self.versions[slots]);
+        versions.filter(|it| it.1 & 1 == 1).map(|(slot, &version)| id_of(slot, version))
     }
 
     pub fn len(&self) -> usize {

@@ -1,6 +1,7 @@
 //! Containers: ids with their columns, slabs, and scratch memory.
 
 mod ids;
+mod paged;
 mod reuse;
 mod versioned;
 
@@ -13,6 +14,7 @@ use crate::simd::prefetch;
 
 pub(crate) use crate::id::{id_of, slot, version};
 pub(crate) use ids::{Ids, VisitedSet};
+pub(crate) use paged::{PagedVec, Revisions, page_range};
 use reuse::clone_over;
 pub(crate) use reuse::{Lookup, fieldwise_clone};
 pub(crate) use versioned::Versioned;
@@ -23,13 +25,13 @@ pub(crate) const NONE: u32 = u32::MAX;
 /// A value per slot of some [`Ids`]. It does not check that an id is live.
 #[derive(Debug)]
 pub(crate) struct Column<K, T> {
-    values: Vec<T>,
+    values: PagedVec<T>,
     key: PhantomData<K>,
 }
 
 impl<K, T> Default for Column<K, T> {
     fn default() -> Self {
-        Self { values: Vec::new(), key: PhantomData }
+        Self { values: PagedVec::default(), key: PhantomData }
     }
 }
 
@@ -44,13 +46,16 @@ impl<K, T: Clone> Clone for Column<K, T> {
 }
 
 impl<K: Key, T: Clone> Column<K, T> {
-    /// A `clone_from` for values that own buffers. Values past the end of `source` are reset to the
-    /// default instead of dropped, so the default must mean the same as no value.
+    /// See [`PagedVec::clone_keeping_spares`].
     pub fn clone_keeping_spares(&mut self, source: &Self)
     where
         T: Default,
     {
-        clone_over(&mut self.values, &source.values);
+        self.values.clone_keeping_spares(&source.values);
+    }
+
+    pub fn revisions(&self) -> &Revisions {
+        self.values.revisions()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -68,9 +73,10 @@ impl<K: Key, T: Clone> Column<K, T> {
         self.values.get_mut(slot(id) as usize)
     }
 
-    /// The values, by slot.
-    pub fn as_mut_slice(&mut self) -> &mut [T] {
-        &mut self.values
+    /// The values by slot, for a caller that changes only those in `slots`. Clones and hashes would
+    /// miss a change to any other.
+    pub fn slice_for(&mut self, slots: impl ExactSizeIterator<Item = usize>) -> &mut [T] {
+        self.values.slice_for(slots)
     }
 
     /// Prefetches the value of `id`, if there is an id.
@@ -83,13 +89,13 @@ impl<K: Key, T: Clone> Column<K, T> {
 
     /// Makes room for `id`, and fills the new slots with `blank`.
     pub fn grow_to(&mut self, id: K, blank: T) {
-        self.values.resize(self.values.len().max(slot(id) as usize + 1), blank);
+        self.values.grow(slot(id) as usize + 1, blank);
     }
 
     pub fn set(&mut self, id: K, value: T) {
         match self.values.get_mut(slot(id) as usize) {
             Some(entry) => *entry = value,
-            None => self.values.resize(slot(id) as usize + 1, value),
+            None => self.grow_to(id, value),
         }
     }
 }

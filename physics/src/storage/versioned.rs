@@ -1,20 +1,23 @@
 //! Lets a rollback skip copying values that have not changed.
 
 use std::ops::{Deref, DerefMut};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-/// The revision of a value that has been borrowed mutably since it was last cloned.
-const CHANGED: u64 = 0;
+/// The revision of a value that has been borrowed mutably since it was last given one.
+pub(super) const CHANGED: u64 = 0;
+
+/// A number that no other call in this process returns, so that equal revisions mean equal contents
+/// in any two worlds. Revisions are only compared for equality, and decide no result.
+pub(super) fn new_revision() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(CHANGED + 1);
+    NEXT.fetch_add(1, Relaxed)
+}
 
 /// A large value that seldom changes. `clone_from` does nothing if the target is still a copy of
 /// the source. Copy on write would do the same, but allocates at the first write.
 #[derive(Debug, Default)]
 pub(crate) struct Versioned<T> {
     value: T,
-    /// The last revision issued. All clones of a value share it, so that equal revisions mean equal
-    /// contents.
-    counter: Arc<AtomicU64>,
     revision: AtomicU64,
 }
 
@@ -23,7 +26,7 @@ impl<T> Versioned<T> {
     /// once may each issue one. That is harmless: at worst, a later `clone_from` copies needlessly.
     fn revision(&self) -> u64 {
         if self.revision.load(Relaxed) == CHANGED {
-            self.revision.store(self.counter.fetch_add(1, Relaxed) + 1, Relaxed);
+            self.revision.store(new_revision(), Relaxed);
         }
         self.revision.load(Relaxed)
     }
@@ -31,15 +34,14 @@ impl<T> Versioned<T> {
 
 impl<T: Clone> Clone for Versioned<T> {
     fn clone(&self) -> Self {
-        let (value, counter) = (self.value.clone(), self.counter.clone());
-        Self { value, counter, revision: self.revision().into() }
+        Self { value: self.value.clone(), revision: self.revision().into() }
     }
 
     fn clone_from(&mut self, source: &Self) {
         let revision = source.revision();
-        if !Arc::ptr_eq(&self.counter, &source.counter) || *self.revision.get_mut() != revision {
+        if *self.revision.get_mut() != revision {
             self.value.clone_from(&source.value);
-            (self.counter, self.revision) = (source.counter.clone(), revision.into());
+            self.revision = revision.into();
         }
     }
 }

@@ -8,7 +8,7 @@ use std::ops::{Index, IndexMut};
 use super::Workers;
 use crate::id::{BodyId, JointId};
 use crate::simd::{LANES, map_lanes, prefetch, window};
-use crate::storage::slot;
+use crate::storage::{Column, slot};
 
 /// Checking fewer keys than this is not worth passing to another thread.
 pub(super) const MIN_KEYS_PER_PART: usize = 4096;
@@ -73,6 +73,19 @@ impl<'a, K: Slotted, T> DisjointMut<'a, K, T> {
         );
         let values = &raw mut *values;
         keys.chunks(part_len).map(move |keys| Self { keys, values, borrow: PhantomData })
+    }
+
+    /// [`Self::split`] for a column, which is told what may change.
+    pub fn split_column<I: slotmap::Key>(
+        workers: &Workers,
+        column: &'a mut Column<I, T>,
+        keys: &'a [K],
+        part_len: usize,
+    ) -> impl Iterator<Item = Self> + use<'a, I, K, T>
+    where
+        T: Clone,
+    {
+        Self::split(workers, column.slice_for(keys.iter().map(|key| key.slot())), keys, part_len)
     }
 
     #[inline(always)]

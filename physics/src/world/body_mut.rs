@@ -240,7 +240,7 @@ impl BodyView<&mut World> {
         }
         self.world.model.settings.check_position("center", data.center)?;
         let id = self.id;
-        self.world.edit_body(id, |model| model.bodies.set_mass(id, data, &model.shapes));
+        self.world.edit_mass(id, |model| model.bodies.set_mass(id, data, &model.shapes));
         Ok(())
     }
 
@@ -248,7 +248,7 @@ impl BodyView<&mut World> {
     #[doc(alias = "b2Body_ApplyMassFromShapes")]
     pub fn apply_mass_from_shapes(&mut self) {
         let id = self.id;
-        self.world.edit_body(id, |model| model.bodies.take_mass_from_shapes(id, &model.shapes));
+        self.world.edit_mass(id, |model| model.bodies.take_mass_from_shapes(id, &model.shapes));
     }
 
     /// Sets the rate at which velocity decays, per second.

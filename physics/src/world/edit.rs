@@ -80,10 +80,13 @@ impl World {
         if !is_sleep_candidate {
             self.wake(body);
         }
+        shapes.iter().for_each(|&it| self.model.bodies.count_mass(it, true, &self.model.shapes));
         self.update_mass(body);
         for &shape in shapes {
             self.reindex(shape);
-            if !is_sleep_candidate {
+            if is_sleep_candidate {
+                self.islands.add_to_candidate(shape, &self.model);
+            } else {
                 self.wake_around(shape);
             }
         }
@@ -99,7 +102,7 @@ impl World {
         self.model.shapes.chains.check_unchained(id)?;
         if self.model.shapes.info[id].is_sensor() {
             self.forget_shape(id);
-            self.model.bodies.measure_extents(body, &self.model.shapes);
+            self.model.bodies.update_extents(body, &self.model.shapes);
         } else {
             self.detach_shapes(body, &[id]);
         }
@@ -134,6 +137,19 @@ impl World {
         self.index(body);
         self.wake_around_body(body);
         self.review_joints_of(body);
+    }
+
+    /// Runs a change to a body's mass. Its shapes stay where they are, and so in their trees.
+    pub(super) fn edit_mass(&mut self, body: BodyId, change: impl FnOnce(&mut Model)) {
+        self.wake(body);
+        let center = self.model.bodies.motion[body].center;
+        change(&mut self.model);
+        if self.model.bodies.motion[body].center != center {
+            self.model.reset_steering(body);
+        }
+        self.model.bodies.motion[body].request_heading_update();
+        self.model.bodies.mark_edited(body);
+        self.graph.broad_phase.review_path(body, &mut self.model);
     }
 
     /// Runs a change to a shape, and wakes what it touches before and after.
@@ -183,7 +199,7 @@ impl World {
     /// A sensor changes no mass, path or contact, so nothing wakes.
     fn reindex_sensor(&mut self, sensor: ShapeId) {
         let Model { bodies, shapes, .. } = &mut self.model;
-        bodies.measure_extents(shapes.info[sensor].body, shapes);
+        bodies.update_extents(shapes.info[sensor].body, shapes);
         self.graph.broad_phase.remove_shape(sensor);
         self.graph.broad_phase.insert_shape(sensor, &self.model);
     }
@@ -191,6 +207,7 @@ impl World {
     fn forget_shape(&mut self, shape: ShapeId) {
         self.graph.broad_phase.remove_shape(shape);
         let Model { bodies, shapes, .. } = &mut self.model;
+        bodies.count_mass(shape, false, shapes);
         let info = &shapes.info[shape];
         self.graph.destroyed.entries.push((shape, info.user_data));
         shapes.remove(shape, &mut bodies.poses[info.body].first_shape);

@@ -10,7 +10,9 @@ use crate::error::Result;
 use crate::geometry::{Geometry, MassData};
 use crate::id::{BodyId, ChainId, ShapeId};
 use crate::math::{Aabb, Transform};
-use crate::model::{Filter, Levels, Shape, ShapeFlags, Shapes, SurfaceMaterial, checked_mass};
+use crate::model::{
+    Filter, Levels, Model, Shape, ShapeFlags, Shapes, SurfaceMaterial, checked_mass,
+};
 
 /// A shape of a borrowed world: a [`ShapeRef`] or a [`ShapeMut`]. Both have the getters.
 #[derive(Clone, Copy)]
@@ -270,9 +272,12 @@ impl ShapeView<&mut World> {
     }
 
     fn edit_mass(&mut self, change: impl FnOnce(&mut Shapes)) {
-        let (body, is_solid) = (self.body(), !self.is_sensor());
-        self.world.edit_shape(self.id, |world| {
-            change(&mut world.model.shapes);
+        let (id, body, is_solid) = (self.id, self.body(), !self.is_sensor());
+        self.world.edit_shape(id, |world| {
+            let Model { bodies, shapes, .. } = &mut world.model;
+            bodies.count_mass(id, false, shapes);
+            change(shapes);
+            bodies.count_mass(id, true, shapes);
             if is_solid {
                 world.update_mass(body);
             }

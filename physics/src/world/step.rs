@@ -36,6 +36,7 @@ impl World {
         self.last_contact_hertz = Some(params.contact_hertz);
         (self.last_step, self.last_sub_step, self.is_stepping) = (dt, params.h, true);
         self.occupancy.expire();
+        self.model.bodies.measure_reshaped(&self.model.shapes);
         let workers = self.start_workers();
         self.profile = self.run_phases(&workers, &params).summed();
         if std::mem::take(self.model.bodies.has_invalid.get_mut()) {

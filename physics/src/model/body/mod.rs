@@ -2,6 +2,7 @@
 
 mod flags;
 mod mass;
+mod mass_sums;
 mod record;
 mod store;
 

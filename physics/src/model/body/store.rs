@@ -4,12 +4,13 @@ use std::sync::atomic::AtomicBool;
 
 use glam::Vec2;
 
+use super::mass_sums::MassSums;
 use super::{BodyFlags, BodyInfo, Motion, PoseData};
 use crate::error::{Error, Result, check};
 use crate::id::BodyId;
 use crate::math::{Rot, Transform, min};
 use crate::model::{BodyDef, BodyType, PushClass, Settings};
-use crate::storage::{Column, Ids, NONE, Scratch, Versioned, fieldwise_clone};
+use crate::storage::{Column, Ids, Lookup, NONE, Scratch, fieldwise_clone};
 
 /// Every body's records, in columns indexed by id.
 #[derive(Debug, Default)]
@@ -17,23 +18,26 @@ pub(crate) struct Bodies {
     pub ids: Ids<BodyId>,
     pub motion: Column<BodyId, Motion>,
     pub poses: Column<BodyId, PoseData>,
-    pub info: Versioned<Column<BodyId, BodyInfo>>,
+    pub info: Column<BodyId, BodyInfo>,
     pub classes: Column<BodyId, PushClass>,
     /// The friction and restitution of each disc that has either. They are copied here because its
     /// shape's record is slower to read.
-    pub surfaces: Versioned<Column<BodyId, [f32; 2]>>,
+    pub surfaces: Column<BodyId, [f32; 2]>,
     /// The awake bodies that are not discs.
     pub awake: Vec<BodyId>,
     /// The bodies that have [`BodyFlags::EDITED`].
     edited: Vec<BodyId>,
+    /// The bodies of many shapes whose shapes have been edited since the last step. Their extents are
+    /// out of date until the next.
+    pub(super) reshaped: Lookup<BodyId, MassSums>,
     min_safety_factor: Option<f32>,
     /// Within a step, whether any body is [`BodyFlags::INVALID`].
     pub has_invalid: Scratch<AtomicBool>,
 }
 
 fieldwise_clone!(
-    Bodies: ids, motion, poses, info, classes, surfaces, awake, edited, min_safety_factor,
-    has_invalid
+    Bodies: ids, motion, poses, info, classes, surfaces, awake, edited, reshaped,
+    min_safety_factor, has_invalid
 );
 
 impl Bodies {

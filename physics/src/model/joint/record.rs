@@ -39,7 +39,7 @@ pub(crate) struct Joint {
     /// The joint's index in the list of awake joints, or [`NONE`].
     pub(super) awake_index: u32,
     /// Its index in each body's list of joints.
-    pub(super) body_indices: [u32; 2],
+    pub body_indices: [u32; 2],
 }
 
 impl Joint {

@@ -60,8 +60,8 @@ pub(super) fn move_bodies(
     let len = workers.part_len(grid.len(), MIN_BODIES_PER_TASK);
     let (discs, centers) = grid.centers_mut(len);
     let spinning = if features.contains(BodyFlags::SPINS) { discs } else { &[] };
-    let mut poses = DisjointMut::split(workers, bodies.poses.as_mut_slice(), spinning, len);
-    let motions = DisjointMut::split(workers, bodies.motion.as_mut_slice(), discs, len);
+    let mut poses = DisjointMut::split_column(workers, &mut bodies.poses, spinning, len);
+    let motions = DisjointMut::split_column(workers, &mut bodies.motion, discs, len);
     workers.map(
         (0..).step_by(len).zip(motions.zip(centers)).map(move |part| (part, poses.next())),
         |((start, (motions, centers)), poses)| {
@@ -72,8 +72,8 @@ pub(super) fn move_bodies(
     grid.add_drift(maxima.translation_squared.sqrt());
 
     let len = workers.part_len(bodies.awake.len(), MIN_BODIES_PER_TASK / 4);
-    let motions = DisjointMut::split(workers, bodies.motion.as_mut_slice(), &bodies.awake, len);
-    let poses = DisjointMut::split(workers, bodies.poses.as_mut_slice(), &bodies.awake, len);
+    let motions = DisjointMut::split_column(workers, &mut bodies.motion, &bodies.awake, len);
+    let poses = DisjointMut::split_column(workers, &mut bodies.poses, &bodies.awake, len);
     workers.map(
         (solved.ground as usize + 1..).step_by(len).zip(motions.zip(poses)),
         |(start, (mut motions, mut poses))| {

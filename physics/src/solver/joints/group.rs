@@ -159,7 +159,7 @@ impl Group {
         events: &mut Vec<JointEvent>,
     ) {
         let len = workers.part_len(self.joints.len(), MIN_BATCHES_PER_TASK * LANES);
-        let parts = DisjointMut::split(workers, joints.records.as_mut_slice(), &self.joints, len);
+        let parts = DisjointMut::split_column(workers, &mut joints.records, &self.joints, len);
         workers.collect(
             parts.zip(self.schedule.constraint_lanes().chunks(len)),
             events,

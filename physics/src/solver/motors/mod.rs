@@ -59,8 +59,8 @@ impl MotorSolver {
 
         let len = solver_bodies.range_len(workers);
         self.ranges.resize_with(self.bodies.len().div_ceil(len), Default::default);
-        let motions = DisjointMut::split(workers, bodies.motion.as_mut_slice(), &self.bodies, len);
-        let poses = DisjointMut::split(workers, bodies.poses.as_mut_slice(), &self.bodies, len);
+        let motions = DisjointMut::split_column(workers, &mut bodies.motion, &self.bodies, len);
+        let poses = DisjointMut::split_column(workers, &mut bodies.poses, &self.bodies, len);
         let parts = self.ranges.iter_mut().zip(motions.zip(poses));
         workers.map(
             parts,
@@ -74,9 +74,9 @@ impl MotorSolver {
             return;
         }
         let len = bodies.range_len(workers);
-        let motors = DisjointMut::split(workers, drives.motors.as_mut_slice(), &self.bodies, len);
+        let motors = DisjointMut::split_column(workers, &mut drives.motors, &self.bodies, len);
         let frictions =
-            DisjointMut::split(workers, drives.frictions.as_mut_slice(), &self.bodies, len);
+            DisjointMut::split_column(workers, &mut drives.frictions, &self.bodies, len);
         workers.each(
             self.ranges.iter().zip(motors.zip(frictions)),
             |(kinds, (motors, frictions))| {

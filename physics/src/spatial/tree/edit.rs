@@ -55,8 +55,11 @@ impl Nodes {
     /// Clears the moved flag from the subtree in `slot`.
     pub fn clear_moved(&mut self, slot: Slot) {
         let node = self[slot];
+        if !node.is_moved() {
+            return;
+        }
         self[slot].flags.remove(Flags::MOVED);
-        if node.is_moved() && !node.is_leaf() {
+        if !node.is_leaf() {
             node.children().into_iter().for_each(|child| self.clear_moved(child));
         }
     }

@@ -16,6 +16,7 @@ pub(crate) use part::TreePart;
 use rebuild::Scope;
 
 use crate::math::Aabb;
+use crate::storage::PagedVec;
 
 /// Names a leaf of an [`AabbTree`](crate::AabbTree), from its insertion to its removal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -55,7 +56,7 @@ impl ProxyId {
 pub struct AabbTree<T> {
     nodes: Nodes,
     /// By proxy. A removed leaf's item stays until its proxy is reused.
-    items: Vec<T>,
+    items: PagedVec<T>,
     free_proxies: Vec<ProxyId>,
     /// Scratch space for rebuilds, empty between them.
     pieces: Vec<Node>,
@@ -192,7 +193,8 @@ impl<T: Copy> AabbTree<T> {
 
 impl<T> Default for AabbTree<T> {
     fn default() -> Self {
-        Self { nodes: Nodes::default(), items: vec![], free_proxies: vec![], pieces: vec![] }
+        let (nodes, items) = Default::default();
+        Self { nodes, items, free_proxies: vec![], pieces: vec![] }
     }
 }
 

@@ -3,6 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 use super::bounds::Bounds;
+use crate::storage::PagedVec;
 
 /// The greatest height of a tree between calls, so that a traversal fits a small fixed stack.
 pub(super) const MAX_HEIGHT: u8 = 62;
@@ -86,13 +87,13 @@ impl Node {
 /// compiled only once.
 #[derive(Debug, Default)]
 pub(super) struct Nodes {
-    nodes: Vec<Node>,
+    nodes: PagedVec<Node>,
     /// The parent of each pair of siblings.
-    parents: Vec<Slot>,
+    parents: PagedVec<Slot>,
     /// The first slot of each unused pair.
     free_pairs: Vec<Slot>,
     /// Where each leaf is, by its number.
-    leaf_slots: Vec<Slot>,
+    leaf_slots: PagedVec<Slot>,
 }
 
 impl Nodes {
@@ -121,9 +122,7 @@ impl Nodes {
     /// Records that a leaf, perhaps a new one, is not in the tree.
     pub fn mark_detached(&mut self, number: u32) {
         let number = number as usize;
-        if number >= self.leaf_slots.len() {
-            self.leaf_slots.resize(number + 1, DETACHED);
-        }
+        self.leaf_slots.grow(number + 1, DETACHED);
         self.leaf_slots[number] = DETACHED;
     }
 
@@ -139,7 +138,7 @@ impl Nodes {
     #[inline]
     pub fn allocate_pair(&mut self) -> Slot {
         self.free_pairs.pop().unwrap_or_else(|| {
-            self.nodes.extend([Node::VACANT; 2]);
+            self.nodes.grow(self.nodes.len() + 2, Node::VACANT);
             self.parents.push(ROOT);
             self.nodes.len() as Slot - 2
         })

@@ -5,7 +5,7 @@ use glam::{BVec2, Vec2};
 use super::bounds::Bounds;
 use super::nodes::{MAX_HEIGHT, Node, ROOT, Slot};
 use super::stack::Stack;
-use super::{AabbTree, TreePart};
+use super::{AabbTree, ProxyId, TreePart};
 use crate::geometry::CastControl;
 use crate::math::{Aabb, max, min};
 use crate::spatial::BandedAabb;
@@ -35,6 +35,20 @@ impl<T: Copy> AabbTree<T> {
             bounds.overlaps(node.bounds) && is_in_band(node)
         })
         .map(|leaf| self.item(leaf.link))
+    }
+
+    /// Visits the items whose boxes overlap `region`, and removes those that `keep` refuses.
+    pub(crate) fn retain_near(&mut self, region: Aabb, mut keep: impl FnMut(T) -> bool) {
+        let bounds = Bounds::new(region);
+        let near = self.leaves_where(TreePart::WHOLE, |node| bounds.overlaps(node.bounds));
+        let refused: Vec<_> =
+            near.map(|leaf| leaf.link).filter(|&it| !keep(self.item(it))).collect();
+        refused.into_iter().for_each(|leaf| _ = self.remove(ProxyId(leaf)));
+    }
+
+    /// The items whose leaves are marked as moved.
+    pub(crate) fn marked(&self) -> impl Iterator<Item = T> {
+        self.leaves_where(TreePart::WHOLE, Node::is_moved).map(|leaf| self.item(leaf.link))
     }
 
     /// Visits the leaves that `enter` accepts, along with every branch above them.

@@ -112,9 +112,15 @@ impl World {
             if model.bodies.motion[body].can_move() {
                 model.bodies.mark_edited(body);
                 graph.broad_phase.review_path(body, model);
-                graph.broad_phase.trees.mark(&model.shapes, model.bodies.poses[body].first_shape);
             }
         }
+        // Marking either body finds the pairs between the two, so take the one with fewer shapes.
+        let (shapes, [a, b]) = (&model.shapes, pair.map(|it| model.bodies.poses[it].first_shape));
+        let fewest = shapes.ring(a).zip(shapes.ring(b)).count();
+        graph
+            .broad_phase
+            .trees
+            .mark(shapes, if shapes.ring(a).nth(fewest).is_none() { a } else { b });
     }
 }
 

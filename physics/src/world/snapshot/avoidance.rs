@@ -19,7 +19,7 @@ records! {
 /// No sum of a survey, and no position, is greater. Squares of such numbers are still finite.
 const MAX_VALUE: f32 = 1e15;
 
-#[inline]
+#[inline(always)]
 pub(super) fn write_body(id: BodyId, Model { bodies, drives, .. }: &Model, out: &mut impl Sink) {
     if bodies.motion[id].is(BodyFlags::AVOIDS) {
         let motor = &drives.motors[id];

@@ -5,14 +5,15 @@
 
 use super::wire::{Reader, Sink, Wire, invalid, records};
 use super::{World, avoidance};
-use crate::contact::{Contact, ManifoldCache, SavedContacts};
+use crate::contact::{Contact, ContactGraph, ManifoldCache, SavedContacts};
 use crate::error::{Result, check};
+use crate::id::ShapeId;
 use crate::math::Aabb;
 use crate::model::{BodyFlags, Mix};
 use crate::sleep::Sample;
 
 /// Names the release and the layout of its cache.
-pub(super) const ENGINE: &str = concat!(env!("CARGO_PKG_VERSION"), "/4");
+pub(super) const ENGINE: &str = concat!(env!("CARGO_PKG_VERSION"), "/5");
 
 const BODY_FLAGS: [BodyFlags; 3] =
     [BodyFlags::EDITED, BodyFlags::NEEDS_HEADING_UPDATE, BodyFlags::SLIPS];
@@ -25,38 +26,52 @@ records! {
 
 pub(super) fn write(world: &World, out: &mut impl Sink) {
     let World { model, graph, islands, .. } = world;
-    out.put((islands.wait, islands.has_candidates));
-    avoidance::write(&world.avoidance, out);
     for body in model.bodies.ids.keys() {
         out.flags(model.bodies.motion[body].flags, BODY_FLAGS);
         avoidance::write_body(body, model, out);
     }
+    for shape in model.shapes.ids.keys() {
+        graph.broad_phase.trees.saved_leaf(shape).into_iter().for_each(|leaf| out.put(leaf));
+        write_sensor(shape, graph, out);
+    }
+    write_common(world, out);
+    write_contacts(world, &graph.contacts.manifolds.active, out);
+    for island in islands.in_order(&model.bodies) {
+        write_contacts(world, &island.contacts.manifolds, out);
+    }
+}
 
+/// Writes nothing unless the shape is a sensor of an enabled body.
+pub(super) fn write_sensor(shape: ShapeId, graph: &ContactGraph, out: &mut impl Sink) {
+    graph.broad_phase.sensors.fat_aabb(shape).into_iter().for_each(|fat| out.put(fat));
+}
+
+/// What belongs to no one body, shape or contact.
+pub(super) fn write_common(world: &World, out: &mut impl Sink) {
+    let World { model, graph, islands, .. } = world;
+    out.put(islands.wait);
+    avoidance::write(&world.avoidance, out);
     out.put(graph.broad_phase.discs.grid.live_count() as u32);
     let joining =
         graph.broad_phase.discs.entering.iter().filter(|&&it| model.bodies.ids.contains_key(it));
     out.list(joining.copied(), Sink::id);
-
-    for shape in model.shapes.ids.keys() {
-        graph.broad_phase.trees.saved_leaf(shape).into_iter().for_each(|leaf| out.put(leaf));
-        graph.broad_phase.sensors.fat_aabb(shape).into_iter().for_each(|fat| out.put(fat));
-    }
     out.put((world.last_contact_hertz, islands.creep.elapsed));
     let samples = islands.creep.samples.iter().filter(|it| model.bodies.ids.contains_key(it.body));
     out.list(samples, |out, it| {
         out.id(it.body);
         out.put((it.velocity.to_array(), it.acceleration.map(<[f32; 3]>::from)));
     });
-    let manifolds = &graph.contacts.manifolds;
-    records(world, &manifolds.active)
-        .for_each(|index| write_contact(&manifolds.records[index], out));
+}
+
+/// The manifolds of one group, given the indices of their records.
+pub(super) fn write_contacts(world: &World, indices: &[u32], out: &mut impl Sink) {
+    let records = indices.iter().map(|&index| &world.graph.contacts.manifolds.records[index]);
+    records.filter(|it| it.is_live(&world.model)).for_each(|it| write_contact(it, out));
 }
 
 pub(super) fn read(world: &mut World, awake: &SavedContacts, input: &mut Reader) -> Result<()> {
     let contacts: Vec<_> = records(world, &awake.manifolds).collect();
     let World { model, graph, islands, .. } = world;
-    (islands.wait, islands.has_candidates) = input.get()?;
-    avoidance::read(input, &mut world.avoidance)?;
     for body in model.bodies.ids.clone().keys() {
         let flags = input.flags(BODY_FLAGS)?;
         let own = &mut model.bodies.motion[body].flags;
@@ -68,16 +83,6 @@ pub(super) fn read(world: &mut World, awake: &SavedContacts, input: &mut Reader)
         }
     }
 
-    let in_grid = input.get::<u32>()? as usize;
-    if in_grid > graph.broad_phase.discs.entering.len() {
-        return Err(invalid("the grid has more discs than are awake"));
-    }
-    graph.broad_phase.discs.restore(
-        in_grid,
-        &input.list(|input| input.id(&model.bodies.ids))?,
-        model,
-    );
-
     let mut leaves = Vec::new();
     for shape in model.shapes.ids.keys() {
         if graph.broad_phase.trees.saved_leaf(shape).is_some() {
@@ -88,6 +93,19 @@ pub(super) fn read(world: &mut World, awake: &SavedContacts, input: &mut Reader)
         }
     }
     graph.broad_phase.trees.restore_leaves(&leaves);
+
+    islands.wait = input.get()?;
+    avoidance::read(input, &mut world.avoidance)?;
+    let in_grid = input.get::<u32>()? as usize;
+    if in_grid > graph.broad_phase.discs.entering.len() {
+        return Err(invalid("the grid has more discs than are awake"));
+    }
+    graph.broad_phase.discs.restore(
+        in_grid,
+        &input.list(|input| input.id(&model.bodies.ids))?,
+        model,
+    );
+
     let hertz: Option<f32> = input.get()?;
     if hertz.is_some_and(|hertz| !(0.0..=model.settings.contact_tuning.hertz).contains(&hertz)) {
         return Err(invalid("contacts are stiffer than their tuning allows"));

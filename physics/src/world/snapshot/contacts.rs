@@ -4,16 +4,24 @@
 //! two points, each an id and two impulses. The ids mean nothing to the format, and a reader that does
 //! not know one loses only a warm start.
 
-use super::wire::{Reader, Sink, Wire, invalid, records};
+use super::wire::{Reader, Sink, Wire, invalid};
 use crate::contact::{
     Contact, DiscContact, DiscImpulses, Manifolds, PairImpulse, PerKind, SavedContacts, SavedPair,
     ShapePair, ordered,
 };
 use crate::error::Result;
 use crate::model::Model;
+use crate::storage::slot;
 
-records! {
-    PairImpulse: normal, tangent;
+impl Wire for PairImpulse {
+    #[inline(always)]
+    fn write(self, out: &mut impl Sink) {
+        out.vector([self.normal, self.tangent].into());
+    }
+
+    fn read(input: &mut Reader) -> Result<Self> {
+        input.get().map(|[normal, tangent]: [f32; 2]| Self { normal, tangent })
+    }
 }
 
 /// The id of the one point of a [`DiscContact`], if the disc is the first shape or the second. A
@@ -61,7 +69,7 @@ impl From<DiscContact> for Entry {
 impl Entry {
     #[inline]
     fn write(&self, out: &mut impl Sink) {
-        self.shapes.into_iter().for_each(|shape| out.id(shape));
+        out.two_words(self.shapes.map(slot));
         out.put(self.rolling_impulse);
         out.list(self.points[..self.point_count].iter().copied(), Sink::put);
     }
@@ -110,8 +118,7 @@ pub(super) fn write(
     let disc_shapes = contacts.disc_shapes.filter(|it| it.is_live(model)).map(Entry::from);
     out.list(manifolds.chain(disc_shapes), |out, entry| entry.write(out));
     out.list(contacts.disc_pairs, |out, ([a, b], impulse)| {
-        out.id(a);
-        out.id(b);
+        out.two_words([slot(a), slot(b)]);
         out.put(impulse);
     });
 }

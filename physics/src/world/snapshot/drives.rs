@@ -7,7 +7,7 @@ use crate::id::BodyId;
 use crate::model::{Activity, BodyFlags, Drive, GroundFriction, Model, Settings};
 use crate::storage::slot;
 
-#[inline]
+#[inline(always)]
 pub(super) fn write(id: BodyId, model: &Model, out: &mut impl Sink) {
     let (motion, drives) = (&model.bodies.motion[id], &model.drives);
     out.put(motion.is(BodyFlags::DRIVEN));

@@ -15,15 +15,29 @@ use crate::sleep::{Island, Islands};
 use crate::storage::{Ids, VisitedSet, id_of, slot, version};
 
 pub(super) fn write(world: &World, out: &mut impl Sink) {
-    let World { model, graph, islands, sensors, .. } = world;
-    out.put([world.last_sub_step, world.last_step]);
-    let mut destroyed = graph.destroyed.entries.clone();
+    let destroyed = destroyed_shapes(world);
+    write_awake(world, &destroyed, out);
+    out.list(world.islands.in_order(&world.model.bodies), |out, island| {
+        write_island(world, island, &destroyed, out);
+    });
+}
+
+/// The shapes destroyed since the last step, in order, with their user data.
+pub(super) fn destroyed_shapes(world: &World) -> Vec<(ShapeId, u64)> {
+    let mut destroyed = world.graph.destroyed.entries.clone();
     destroyed.sort_unstable();
-    out.list(&destroyed, |out, &(shape, user_data)| {
+    destroyed
+}
+
+/// All that comes before the sleeping islands.
+pub(super) fn write_awake(world: &World, destroyed: &[(ShapeId, u64)], out: &mut impl Sink) {
+    let World { model, graph, sensors, .. } = world;
+    out.put([world.last_sub_step, world.last_step]);
+    out.list(destroyed, |out, &(shape, user_data)| {
         out.put([slot(shape), version(shape)]);
         out.label(user_data);
     });
-    let names = ShapeNames { ids: &model.shapes.ids, destroyed: &destroyed };
+    let names = ShapeNames { ids: &model.shapes.ids, destroyed };
     names.write_pairs(&sensors.overlaps.reported, out);
 
     let discs = graph.broad_phase.discs.awake(&model.bodies).map(|disc| disc.body);
@@ -38,18 +52,23 @@ pub(super) fn write(world: &World, out: &mut impl Sink) {
     };
     contacts::write(awake, manifolds, model, out);
     names.write_pairs(&graph.touches.reported, out);
+}
 
-    out.list(islands.in_order(&model.bodies), |out, island| {
-        out.list(island.bodies.iter().copied(), Sink::id);
-        out.list(island.joints.iter().copied(), Sink::id);
-        let asleep = PerKind {
-            manifolds: island.contacts.manifolds.iter().copied(),
-            disc_shapes: island.contacts.disc_shapes.iter().copied(),
-            disc_pairs: island.contacts.disc_pairs.iter().copied(),
-        };
-        contacts::write(asleep, manifolds, model, out);
-        names.write_pairs(&island.touches, out);
-    });
+pub(super) fn write_island(
+    World { model, graph, .. }: &World,
+    island: &Island,
+    destroyed: &[(ShapeId, u64)],
+    out: &mut impl Sink,
+) {
+    out.list(island.bodies.iter().copied(), Sink::id);
+    out.list(island.joints.iter().copied(), Sink::id);
+    let asleep = PerKind {
+        manifolds: island.contacts.manifolds.iter().copied(),
+        disc_shapes: island.contacts.disc_shapes.iter().copied(),
+        disc_pairs: island.contacts.disc_pairs.iter().copied(),
+    };
+    contacts::write(asleep, &graph.contacts.manifolds, model, out);
+    ShapeNames { ids: &model.shapes.ids, destroyed }.write_pairs(&island.touches, out);
 }
 
 /// Also enters every body in the indexes. Returns the awake contacts, which cannot be put back

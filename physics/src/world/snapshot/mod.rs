@@ -1,7 +1,7 @@
-//! A world as bytes, and as a hash. Both come of one walk over its state, so what a snapshot needs
-//! to give the same future is also what the hash covers.
+//! A world as bytes, and as a hash. What a snapshot needs to give the same future is also what the
+//! [`hash`] covers, and the two share the code that lists most of it.
 //!
-//! The walk has two parts. Every later release must read the *description* ([`model`], [`drives`],
+//! A snapshot has two parts. Every later release must read the *description* ([`model`], [`drives`],
 //! [`groups`], [`contacts`]): never change a released one without a new format number and a reader for
 //! the old. The [`cache`] holds what else this engine remembers, and may change freely.
 
@@ -12,6 +12,7 @@ mod drives;
 mod envelope;
 mod groups;
 mod hash;
+mod hasher;
 mod model;
 mod values;
 mod wire;
@@ -19,6 +20,7 @@ mod wire;
 use super::World;
 use crate::error::{Error, Result};
 use crate::model::{Hooks, WorldDef};
+pub(super) use hash::PageHashes;
 use wire::{Reader, Sink, invalid};
 
 impl World {
@@ -34,7 +36,9 @@ impl World {
     pub fn snapshot(&self) -> Vec<u8> {
         envelope::seal(|out| {
             if !self.is_stepping {
-                self.describe(out);
+                out.put(hooks_set(self.hooks()));
+                model::write(&self.model, out);
+                groups::write(self, out);
                 out.text(cache::ENGINE);
                 cache::write(self, out);
             }
@@ -69,12 +73,6 @@ impl World {
         let host = WorldDef::default().workers(self.workers()).simd_level(self.simd_level());
         *self = Self { pool: self.pool.clone(), ..Self::open(bytes, host, self.hooks().clone())? };
         Ok(())
-    }
-
-    fn describe(&self, out: &mut impl Sink) {
-        out.put(hooks_set(self.hooks()));
-        model::write(&self.model, out);
-        groups::write(self, out);
     }
 
     fn open(bytes: &[u8], host: WorldDef, hooks: Hooks) -> Result<Self> {

@@ -11,7 +11,7 @@ use crate::geometry::Geometry;
 use crate::id::{BodyId, ChainId, JointId, ShapeId};
 use crate::math::Transform;
 use crate::model::*;
-use crate::storage::{Ids, VisitedSet};
+use crate::storage::{Ids, PagedVec, VisitedSet};
 use crate::world::edit::check_shape;
 
 const BODY_FLAGS: [BodyFlags; 9] = [
@@ -36,13 +36,10 @@ const SHAPE_FLAGS: [ShapeFlags; 6] = [
 ];
 
 pub(super) fn write(model: &Model, out: &mut impl Sink) {
-    let Model { settings, hooks: _, bodies, shapes, joints, drives: _, push_rules } = model;
-    write_settings(settings, out);
-    write_rules(push_rules, out);
-    for table in
-        [bodies.ids.parts(), shapes.ids.parts(), shapes.chains.ids.parts(), joints.ids.parts()]
-    {
-        table.into_iter().for_each(|words| out.list(words, |out, &word| out.put(word)));
+    let Model { settings: _, hooks: _, bodies, shapes, joints, drives: _, push_rules: _ } = model;
+    write_settings(model, out);
+    for words in id_tables(model).into_iter().flatten() {
+        out.list(words.iter().copied(), Sink::put);
     }
     for body in bodies.ids.keys() {
         write_body(body, bodies, out);
@@ -98,12 +95,17 @@ fn jointed(bodies: &Bodies) -> impl Iterator<Item = BodyId> {
     bodies.ids.keys().filter(|&body| bodies.motion[body].is(BodyFlags::JOINTED))
 }
 
+pub(super) fn id_tables(Model { bodies, shapes, joints, .. }: &Model) -> [[&PagedVec<u32>; 2]; 4] {
+    [bodies.ids.parts(), shapes.ids.parts(), shapes.chains.ids.parts(), joints.ids.parts()]
+}
+
 fn read_ids<K: Key>(input: &mut Reader) -> Result<Ids<K>> {
     Ids::from_parts(input.list(Reader::get)?, input.list(Reader::get)?)
         .ok_or_else(|| invalid("a table of ids disagrees with its list of vacant slots"))
 }
 
-fn write_settings(it: &Settings, out: &mut impl Sink) {
+/// With the push rules.
+pub(super) fn write_settings(Model { settings: it, push_rules, .. }: &Model, out: &mut impl Sink) {
     out.put((it.gravity, it.length_scale));
     out.put([it.enable_sleep, it.enable_continuous, it.enable_disc_path]);
     out.put([it.restitution_threshold, it.hit_event_threshold, it.maximum_linear_speed]);
@@ -111,6 +113,7 @@ fn write_settings(it: &Settings, out: &mut impl Sink) {
     out.put([hertz, damping_ratio, push_speed]);
     out.label(it.user_data);
     out.put((it.enable_warm_starting, it.contact_recycle_distance));
+    write_rules(push_rules, out);
 }
 
 fn read_settings(input: &mut Reader, host: WorldDef) -> Result<Settings> {
@@ -200,7 +203,7 @@ fn read_body(
 }
 
 #[inline]
-fn write_shape(id: ShapeId, Model { shapes, hooks, .. }: &Model, out: &mut impl Sink) {
+pub(super) fn write_shape(id: ShapeId, Model { shapes, hooks, .. }: &Model, out: &mut impl Sink) {
     let shape = &shapes.info[id];
     out.id(id);
     out.flags(shape.flags, SHAPE_FLAGS);
@@ -240,7 +243,7 @@ fn read_shape(
     Ok(())
 }
 
-fn write_chain(chain: &Chain, out: &mut impl Sink) {
+pub(super) fn write_chain(chain: &Chain, out: &mut impl Sink) {
     out.list(&*chain.segments, |out, &segment| out.id(segment));
     out.put(chain.looped);
 }
@@ -263,7 +266,7 @@ fn read_chain(input: &mut Reader, id: ChainId, shapes: &mut Shapes) -> Result<()
     Ok(())
 }
 
-fn write_joint(joint: &Joint, out: &mut impl Sink) {
+pub(super) fn write_joint(joint: &Joint, out: &mut impl Sink) {
     joint.bodies.into_iter().for_each(|body| out.id(body));
     out.put((joint.kind, joint.collide_connected));
     out.put([joint.thresholds, joint.tuning]);

@@ -111,10 +111,13 @@ conversions! {
 }
 
 impl Wire for Drive {
-    #[inline]
+    #[inline(always)]
     fn write(self, out: &mut impl Sink) {
         let Self { max_force, turn_rate, max_torque, move_angle, avoidance } = self;
-        out.put((max_force, [turn_rate, max_torque, move_angle]));
+        out.put(max_force);
+        out.optional_float(turn_rate);
+        out.optional_float(max_torque);
+        out.optional_float(move_angle);
         out.put(avoidance);
     }
 

@@ -20,6 +20,14 @@ pub(super) trait Sink: Sized {
     /// A text, which is saved but not hashed.
     fn text(&mut self, text: &str);
 
+    fn two_words(&mut self, words: [u32; 2]) {
+        self.put(words);
+    }
+
+    fn optional_float(&mut self, value: Option<f32>) {
+        self.put(value);
+    }
+
     fn vector(&mut self, Vec2 { x, y }: Vec2) {
         self.float(x);
         self.float(y);
