@@ -49,13 +49,16 @@ fn greatest_shift(world: &mut World, body: BodyId, seconds: f32, clock: Clock) -
 
 #[test]
 fn a_tall_tower_stands() {
-    let towers: [(u32, [f32; 2], Clock); 6] = [
+    let towers: [(u32, [f32; 2], Clock); 9] = [
         (15, [1.0, 1.0], |_| DT),
         (30, [1.0, 1.0], |_| DT),
         (12, [0.25, 0.25], |_| DT),
         (10, [0.5, 1.0], |_| DT),
         (10, [1.0, 1.0], |_| 1.0 / 30.0),
         (15, [1.0, 1.0], |_| 1.0 / 30.0),
+        (30, [1.0, 1.0], |_| 1.0 / 30.0),
+        (20, [1.0, 1.0], |_| 1.0 / 20.0),
+        (25, [2.0, 0.5], |_| 1.0 / 20.0),
     ];
     for (count, size, clock) in towers {
         let mut world = sleepless(true);
@@ -78,10 +81,12 @@ fn a_crooked_tower_stands_and_sleeps() -> Outcome {
 #[test]
 fn a_tower_stands_while_the_step_changes_its_length() {
     for (index, clock) in UNSTEADY_CLOCKS.into_iter().enumerate() {
-        let mut world = sleepless(true);
-        let top = add_tower(&mut world, 12, [1.0, 1.0], 0.0);
-        let shift = greatest_shift(&mut world, top, 40.0, clock);
-        assert!(shift.x < 0.05, "clock {index}: {shift}");
+        for (count, size) in [(12, [1.0, 1.0]), (20, [1.0, 1.0]), (25, [2.0, 0.5])] {
+            let mut world = sleepless(true);
+            let top = add_tower(&mut world, count, size, 0.0);
+            let shift = greatest_shift(&mut world, top, 40.0, clock);
+            assert!(shift.x < 0.05 * size[0], "{count} boxes, clock {index}: {shift}");
+        }
     }
 }
 

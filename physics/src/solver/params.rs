@@ -14,6 +14,11 @@ const MAX_RETUNING: f32 = 0.05;
 /// The greatest `sub_step_ratio`. The impulses of a far shorter step are mostly rounding error.
 const MAX_SUB_STEP_RATIO: f32 = 32.0;
 
+/// The longest sub-step in which a contact's points keep one order: a little over that of 60 Hz with
+/// four sub-steps. A tower's lean grows with the square of the sub-step, and is about a centimetre here.
+/// The fixed order is Box2D's, so that a scene at its usual rate plays as it does there.
+const MAX_SUB_STEP_IN_FIXED_ORDER: f32 = 1.0 / 230.0;
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct StepParams {
     pub dt: f32,
@@ -27,6 +32,8 @@ pub(crate) struct StepParams {
     pub(super) contact_warm_start: f32,
     /// The sub-step's length over that of the last step's, unless they are equal.
     pub(super) sub_step_ratio: Option<f32>,
+    /// Whether the two points of a contact take turns at being solved first.
+    pub(super) alternates_points: bool,
     /// The frequency of the contacts between two dynamic bodies.
     pub contact_hertz: f32,
     /// For contacts between two dynamic bodies.
@@ -60,6 +67,8 @@ impl StepParams {
             last_hertz + (wanted - last_hertz) * min(dt / RETUNING_TIME, MAX_RETUNING);
         let [spring, fixed_spring] =
             Spring::for_contacts(&settings.contact_tuning.hertz(contact_hertz), h);
+        let sub_step_ratio =
+            (last_h > 0.0 && h != last_h).then(|| min(h / last_h, MAX_SUB_STEP_RATIO));
         Self {
             dt,
             sub_steps,
@@ -67,8 +76,8 @@ impl StepParams {
             inverse_h: 1.0 / h,
             warm_start_scale: if settings.enable_warm_starting { warm_start_scale } else { 0.0 },
             contact_warm_start: settings.enable_warm_starting.into(),
-            sub_step_ratio: (last_h > 0.0 && h != last_h)
-                .then(|| min(h / last_h, MAX_SUB_STEP_RATIO)),
+            sub_step_ratio,
+            alternates_points: h > MAX_SUB_STEP_IN_FIXED_ORDER || sub_step_ratio.is_some(),
             contact_hertz,
             spring,
             fixed_spring,

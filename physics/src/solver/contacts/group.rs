@@ -1,6 +1,7 @@
 //! Contacts that are coloured together, and the copying from their records to batches and back.
 
 use super::batch::{BatchImpacts, ContactBatch};
+use super::kernels::PointOrder;
 use super::record::ContactRecord;
 use crate::contact::Context;
 use crate::model::{HitEvent, ShapeFlags};
@@ -52,6 +53,8 @@ pub(in crate::solver) struct Group {
     /// One for each batch.
     pub(super) impacts: Vec<BatchImpacts>,
     has_fixed_bodies: bool,
+    /// How many of this step's sub-steps are done.
+    sub_step: usize,
 }
 
 /// Some of a group's batches, for one worker.
@@ -87,7 +90,7 @@ impl Group {
         inputs: &Inputs<'_, R>,
         immovable: &mut Vec<ImmovableContact>,
     ) {
-        self.has_fixed_bodies = inputs.has_fixed_bodies;
+        (self.has_fixed_bodies, self.sub_step) = (inputs.has_fixed_bodies, 0);
         let Self { members: Members { contacts, .. }, schedule, batches, impacts, .. } = self;
         batches.resize(schedule.len(), ContactBatch::default());
         impacts.resize(schedule.len(), BatchImpacts::default());
@@ -168,6 +171,8 @@ impl Stage for Group {
     ) {
         let StepParams { level, inverse_h, .. } = *params;
         let spring = if self.has_fixed_bodies { params.fixed_spring } else { params.spring };
+        let order = PointOrder::new(self.sub_step, self.has_fixed_bodies, params);
+        self.sub_step += usize::from(pass == Pass::Relax);
         let mut left = GroupPart { batches: &mut self.batches, impacts: &mut self.impacts };
         let take = |len| left.take(len);
         self.schedule.solve(workers, bodies.states(), take, |GroupPart { batches, impacts }, run| {
@@ -177,10 +182,10 @@ impl Stage for Group {
                     batch.warm_start(simd, access);
                 }),
                 Pass::Biased => dispatch!(level, simd => for (batch, access) in batches {
-                    batch.biased(simd, access, &spring);
+                    batch.biased(simd, access, &spring, order);
                 }),
                 Pass::Relax => dispatch!(level, simd => for ((batch, access), impacts) in batches.zip(impacts) {
-                    batch.relax(simd, access, inverse_h, impacts);
+                    batch.relax(simd, access, inverse_h, impacts, order);
                 }),
             }
         });

@@ -12,6 +12,30 @@ use crate::solver::rows::{self, Spring};
 use crate::solver::schedule::{Access, BatchIndices};
 use crate::solver::sides::{Axis, Pair};
 
+/// Which of a contact's two points is pushed on first.
+///
+/// The first takes more than its share of a change of load. If that were always the same point, every
+/// box of a tower would tilt the same way. So where that matters, the sub-steps take the two orders
+/// as ABBA. Against a static or kinematic body they go AABB, as a change right after a landing would
+/// leave one corner sunk in.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::solver) struct PointOrder {
+    first: usize,
+}
+
+impl PointOrder {
+    pub fn new(sub_step: usize, has_fixed_body: bool, params: &StepParams) -> Self {
+        let turn = if has_fixed_body { sub_step / 2 } else { sub_step.div_ceil(2) };
+        Self { first: if params.alternates_points { turn % 2 } else { 0 } }
+    }
+
+    #[inline(always)]
+    fn indices(self, count: usize) -> impl Iterator<Item = usize> {
+        let first = if count == 2 { self.first } else { 0 };
+        (0..count).map(move |index| (first + index) % 2)
+    }
+}
+
 impl PointLanes {
     #[inline(always)]
     fn axis<S: Simd>(&self, direction: Vec2x8<S>) -> Axis<S> {
@@ -161,10 +185,17 @@ impl ContactBatch {
 
     /// Friction waits for the relax pass: while overlap is being pushed out, it topples stacks.
     #[inline(always)]
-    pub fn biased<S: Simd>(&mut self, simd: S, access: Access<'_>, spring: &Spring) {
+    pub fn biased<S: Simd>(
+        &mut self,
+        simd: S,
+        access: Access<'_>,
+        spring: &Spring,
+        order: PointOrder,
+    ) {
         let (mut pair, normal) = (Pair::load(simd, &self.sides, access), self.normal.load(simd));
         let rim_correction = self.rim_correction(&pair);
-        for point in &mut self.points[..self.point_count] {
+        for index in order.indices(self.point_count) {
+            let point = &mut self.points[index];
             let (axis, old) = (point.axis(normal), point.normal_impulse.load(simd));
             let mass = point.normal_mass.load(simd);
             let wanted = spring.biased(
@@ -187,10 +218,12 @@ impl ContactBatch {
         access: Access<'_>,
         inverse_h: f32,
         impacts: &mut BatchImpacts,
+        order: PointOrder,
     ) {
         let (mut pair, normal) = (Pair::load(simd, &self.sides, access), self.normal.load(simd));
         let (mut load, rim_correction) = (f32x8::splat(simd, 0.0), self.rim_correction(&pair));
-        for (point, impact) in self.points[..self.point_count].iter_mut().zip(&mut impacts.normal) {
+        for index in order.indices(self.point_count) {
+            let (point, impact) = (&mut self.points[index], &mut impacts.normal[index]);
             let (axis, old) = (point.axis(normal), point.normal_impulse.load(simd));
             let (mass, separation) =
                 (point.normal_mass.load(simd), point.separation(&pair, normal) + rim_correction);
