@@ -88,6 +88,44 @@ fn a_bullet_that_bounces_between_dynamic_bodies_keeps_its_pace() -> Outcome {
 }
 
 #[test]
+fn a_bullet_loses_no_time_on_a_free_or_hinged_target_in_any_phase_of_the_step() -> Outcome {
+    for (is_hinged, phase) in
+        [false, true].into_iter().flat_map(|it| (0..100).map(move |at| (it, at)))
+    {
+        let mut world = World::new(&weightless())?;
+        let door = world.add(&dynamic([0.1, 0.0]), &elastic().density(1000.0), block(0.2, 2.0));
+        if is_hinged {
+            let frame = world.create_body(&BodyDef::default())?;
+            let hinge = JointDef::new(frame, door, RevoluteJoint::default());
+            world.create_joint(&hinge.world_anchor([0.1, 1.0]))?;
+        }
+        // A step takes it 1 m, so the phases are 1 cm apart.
+        let distance = 2.0 + 0.01 * phase as f32;
+        let def = dynamic([-0.05 - distance, 0.0]).linear_velocity([60.0, 0.0]).bullet(true);
+        let bullet = world.add(&def, &elastic(), circle(0.05));
+        world.run(10);
+        assert_near(world.at(bullet).x, -0.05 - (10.0 - distance), 0.06);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_heavy_bullet_that_does_not_bounce_shares_its_momentum_about_a_hinge() -> Outcome {
+    let mut world = World::new(&weightless())?;
+    let frame = world.create_body(&BodyDef::default())?;
+    let door = world.add(&dynamic([0.0, 0.0]), &smooth().density(2.5), block(0.2, 2.0));
+    let hinge = JointDef::new(frame, door, RevoluteJoint::default()).world_anchor([0.0, 1.0]);
+    world.create_joint(&hinge)?;
+    let def = dynamic([-1.0, 0.0]).linear_velocity([20.0, 0.0]).bullet(true);
+    let bullet = world.add(&def, &smooth().density(100.0 * UNIT_DENSITY), circle(0.05));
+    world.run(4);
+    // Both weigh 1 kg, and the bullet strikes 1 m from the hinge.
+    let inertia = 1.0 + (0.2 * 0.2 + 2.0 * 2.0) / 12.0;
+    assert_near(world.velocity(bullet).x, 20.0 / (1.0 + inertia), 0.3);
+    Ok(())
+}
+
+#[test]
 fn bullets_that_hit_one_body_in_one_step_keep_momentum_and_energy() -> Outcome {
     for (path, is_asleep) in PATHS.into_iter().flat_map(|path| [(path, true), (path, false)]) {
         let mut world = World::new(&weightless().enable_disc_path(path))?;

@@ -17,6 +17,9 @@ use crate::model::{BodyFlags, Model, PushRule};
 /// The radius of a [core circle](core), as a share of its shape's inner radius.
 pub(super) const CORE_SHARE: f32 = 0.25;
 
+/// The greatest share of a jointed target's mass with which a bullet bounces off it as off a free body.
+const LIGHT_BULLET: f32 = 0.05;
+
 /// The *core circle*: a small circle at a shape's centroid, which no wall may reach even if the
 /// shape overlaps it. A segment is too thin to have one.
 pub(super) fn core(geometry: &Geometry) -> Option<Circle> {
@@ -60,6 +63,8 @@ impl Scene<'_> {
             let mut sweep_against = |target| self.sweep_shape(shape, leg, target, &mut result);
             self.walls_near(path).for_each(&mut sweep_against);
             if let Some(fast_targets) = self.bullet_targets {
+                // The bounds of a disc have no margin, and a bounce is looked for past the path's end.
+                let path = path.expanded(self.model.settings.speculative_distance());
                 let near = broad_phase.shapes_near(ShapeSet::MOVING, path.into());
                 let is_target = |&target: &ShapeId| {
                     let flags = bodies.motion[shapes.info[target].body].flags;
@@ -127,10 +132,11 @@ impl Pair<'_> {
 
         let is_wall = !bodies.motion[shapes.info[target].body].is(BodyFlags::DYNAMIC);
         if is_fast || is_wall && self.separation(1.0) < -reach {
-            match self.first_touch(is_wall && is_fast, pose.min_extent) {
+            let is_resolvable = is_wall || self.is_plain_collision();
+            match self.first_touch(is_resolvable && is_fast, pose.min_extent) {
                 Err(Impact::Separated) => return,
-                Ok(touch) if self.is_impact(touch, slow, is_wall) => {
-                    return self.keep(touch, 0.0, is_wall || self.is_plain_collision(), result);
+                Ok(touch) if self.is_impact(touch, slow, is_wall, is_resolvable) => {
+                    return self.keep(touch, 0.0, is_resolvable, result);
                 }
                 Ok(_) => {}
                 Err(_) => result.has_sunk |= is_wall && is_fast && separation < -reach,
@@ -187,13 +193,18 @@ impl Pair<'_> {
         }
     }
 
-    /// Whether impulses alone decide a bullet's hit on a dynamic body: no joint or push rule has a say.
+    /// Whether the two bodies alone decide a bullet's hit on a dynamic body.
+    ///
+    /// A joint takes its share of the blow in the next step. That gives the right outcome if nothing
+    /// bounces, and nearly so if the bullet is too light to move its target much.
     fn is_plain_collision(&self) -> bool {
         let model = self.scene.model;
         let pair = self.shapes.map(|shape| model.shapes.info[shape].body);
         let [bullet, target] = pair.map(|body| &model.bodies.motion[body]);
+        let is_light = target.inverse_mass <= LIGHT_BULLET * bullet.inverse_mass;
         bullet.is_awake_to_user()
-            && !target.is(BodyFlags::JOINTED | BodyFlags::SLEEP_CANDIDATE | BodyFlags::INVALID)
+            && (!target.is(BodyFlags::JOINTED) || is_light || !self.bounces())
+            && !target.is(BodyFlags::SLEEP_CANDIDATE | BodyFlags::INVALID)
             && model.push_rule(pair) == PushRule::default()
     }
 
@@ -210,6 +221,7 @@ impl Pair<'_> {
         Touch { fraction, point, normal }: Touch,
         slow: f32,
         is_wall: bool,
+        is_resolvable: bool,
     ) -> bool {
         let (Scene { model, broad_phase, .. }, [shape, target]) = (self.scene, self.shapes);
         let [own, other] = self.legs.map(|leg| leg.sweep.velocity_at(fraction, point));
@@ -223,7 +235,7 @@ impl Pair<'_> {
             return is_wall && depth > reach;
         }
         depth > 2.0 * tolerance.slop()
-            || is_wall && depth > -(reach + tolerance.slop()) && self.bounces()
+            || is_resolvable && depth > -(reach + tolerance.slop()) && self.bounces()
     }
 
     /// Makes a touch the hit in `result`, if it is earlier and the pre-solve hook allows it.
