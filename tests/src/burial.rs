@@ -4,10 +4,11 @@ use physics::*;
 
 use crate::support::*;
 
-/// How deep a body is in the deepest other shape.
+/// How deep a body is in the deepest static shape.
 fn depth(world: &World, body: BodyId) -> f32 {
     let own = world.shape(world.shape_of(body)).unwrap();
-    let manifolds = world.shapes().filter(|it| it.body() != body).map(|it| {
+    let is_static = |body| world.body(body).unwrap().body_type() == BodyType::Static;
+    let manifolds = world.shapes().filter(|it| is_static(it.body())).map(|it| {
         let (a, b) = (&it.geometry(), &own.geometry());
         collide::manifold(a, it.transform(), b, own.transform(), world.tolerance())
     });
@@ -146,6 +147,51 @@ fn a_body_that_contacts_can_free_is_pushed_out_smoothly() -> Outcome {
         assert_near(world.at(body), [0.2, 1.0 + 3.0 * DT], 0.005);
         world.run(60);
         assert_near(world.at(body), [0.2, 1.9], 0.01);
+    }
+    Ok(())
+}
+
+/// Three boxes in a row from `start`, hinged to each other.
+fn add_train(world: &mut World, start: Vec2) -> Result<[BodyId; 3], Error> {
+    let cars = [0.0, 1.2, 2.4].map(|x| {
+        world.add(&dynamic(start + x * Vec2::X).linear_damping(5.0), &smooth(), block(1.0, 0.6))
+    });
+    for pair in cars.windows(2) {
+        let hinge = JointDef::new(pair[0], pair[1], RevoluteJoint::default());
+        world.create_joint(&hinge.world_anchor(world.at(pair[0]) + 0.6 * Vec2::X))?;
+    }
+    Ok(cars)
+}
+
+#[test]
+fn joined_bodies_get_out_together() -> Outcome {
+    let mut random = fastrand::Rng::with_seed(7);
+    for index in 0..100 {
+        let mut world = World::new(&weightless())?;
+        let start = Vec2::new(7.0 * random.f32() - 2.0, 5.0 * random.f32());
+        let cars = add_train(&mut world, start)?;
+        world.run([0, 1, 60][index % 3]);
+        build_tiles(&mut world, [5, 5]);
+        world.run(120);
+        world.validate()?;
+        for pair in cars.windows(2) {
+            assert!(world.at(pair[0]).distance(world.at(pair[1])) < 1.21, "from {start}");
+        }
+        assert!(cars.iter().all(|&car| depth(&world, car) < 0.021), "from {start}");
+    }
+    Ok(())
+}
+
+#[test]
+fn bodies_that_are_joined_to_the_ground_are_not_moved_away() -> Outcome {
+    let mut world = World::new(&weightless())?;
+    let (start, post) = (Vec2::new(2.3, 4.4), world.create_body(&BodyDef::default())?);
+    let [first, ..] = add_train(&mut world, start)?;
+    world.create_joint(&JointDef::new(post, first, WeldJoint::default()).world_anchor(start))?;
+    build_tiles(&mut world, [9, 9]);
+    for _ in 0..60 {
+        world.run(1);
+        assert_near(world.at(first), start, 0.5);
     }
     Ok(())
 }

@@ -15,6 +15,7 @@ mod impact;
 mod paths;
 mod response;
 
+use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -313,9 +314,9 @@ impl Continuous {
         broad_phase: &mut BroadPhase,
         events: &mut EventBuffers,
     ) {
-        self.guarded.sort_unstable();
+        self.guarded.sort_unstable_by_key(|&body| Reverse(body));
         self.guarded.dedup();
-        for body in self.guarded.drain(..) {
+        while let Some(body) = self.guarded.pop() {
             let index = self.changed.partition_point(|entry| entry.0 <= body).checked_sub(1);
             let changed = index.filter(|&index| self.changed[index].0 == body);
             let mut sweep = match changed {
@@ -323,7 +324,11 @@ impl Continuous {
                 None => solved.solver.sweep(body, &model.bodies),
             };
             let velocity = Velocity::default();
-            match self.burial.escape(body, &sweep, model, &broad_phase.trees) {
+            let start_pose = |it| {
+                if it == body { sweep } else { solved.solver.sweep(it, &model.bodies) }
+                    .transform(0.0)
+            };
+            match self.burial.escape(body, start_pose, model, &broad_phase.trees) {
                 Escape::NotNeeded => {
                     match guard::keep_out_of_walls(body, sweep, model, broad_phase, &mut self.walls)
                     {
@@ -331,8 +336,13 @@ impl Continuous {
                         None => continue,
                     }
                 }
-                Escape::To(pose) => {
-                    self.relocations.push(Relocation { body, pose, velocity });
+                Escape::Found => {
+                    for &(body, pose) in &self.burial.members {
+                        self.relocations.push(Relocation { body, pose, velocity });
+                        if let Ok(index) = self.guarded.binary_search_by(|it| body.cmp(it)) {
+                            self.guarded.remove(index);
+                        }
+                    }
                     continue;
                 }
                 Escape::Impossible => {

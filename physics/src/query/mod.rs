@@ -8,6 +8,7 @@ mod filter;
 mod mover;
 mod nearest;
 mod occupancy;
+mod open_place;
 mod overlap;
 mod seams;
 
@@ -16,6 +17,7 @@ pub use filter::QueryFilter;
 pub use mover::MoverContact;
 pub use nearest::Neighbor;
 pub(crate) use occupancy::LazyOccupancy;
+pub(crate) use open_place::{Occupant, OpenPlaceSearch, Overlap};
 
 use crate::broad_phase::{BroadPhase, ShapeSet};
 use crate::geometry::Geometry;
@@ -34,7 +36,7 @@ pub(crate) struct Query<'w> {
 
 impl<'w> Query<'w> {
     #[inline]
-    fn accepts(&self, shape: ShapeId) -> bool {
+    pub fn accepts(&self, shape: ShapeId) -> bool {
         self.filter.accepts(&self.model.shapes.info[shape])
     }
 
