@@ -54,6 +54,14 @@ impl Game {
         })
     }
 
+    /// Gives the character a body that begins a step's height above its feet.
+    fn add_body(&mut self, shape: &ShapeDef) -> Result<BodyId, Error> {
+        let capsule = Capsule::new([0.0, 0.6], [0.0, 1.5], 0.3)?;
+        let body = self.world.add(&kinematic(self.hero.position), shape, capsule);
+        self.def.body = Some(body);
+        Ok(body)
+    }
+
     fn add_platform(&mut self, body: &BodyDef, category: u64) -> BodyId {
         let slab = Polygon::make_offset_box(3.0, 0.1, [0.0, -0.1], 0.0).unwrap();
         self.world.add(body, &smooth().filter(Filter::default().category(category)), slab)
@@ -232,8 +240,8 @@ fn it_rides_platforms_that_move_turn_or_run_as_belts() -> Outcome {
         assert_near(game.hero.position - game.world.at(lift), [-1.0, 0.0], 0.002);
 
         // It keeps the platform's velocity through a jump, and so lands where it left.
-        game.hero.velocity = Vec2::new(0.0, 5.0);
-        (0..90).for_each(|_| game.tick());
+        game.hero.velocity.y = 5.0;
+        game.run(0.0, 1.5);
         assert_near(game.hero.position - game.world.at(lift), [-1.0, 0.0], 0.06);
         assert_eq!(game.hero.ground().map(|it| it.body), Some(lift));
         assert_near(game.hero.velocity, [0.0, 0.0], 1e-4);
@@ -325,7 +333,7 @@ fn it_pushes_what_its_strength_can_move() -> Outcome {
 fn its_body_follows_it_into_sensors_and_bears_what_falls_on_it() -> Outcome {
     let mut game = Game::on(&ramp(0.0), true, [0.0, 0.0]);
     let seen = smooth().sensor_events(true);
-    game.def.body = Some(game.world.add(&kinematic([0.0, 0.0]), &seen, game.def.capsule));
+    game.add_body(&seen)?;
     let gate = game.world.add(&fixed([5.0, 1.0]), &seen.sensor(true), circle(0.5));
     assert!(game.run(5.0, 1.0) && game.run(0.0, 0.1));
     assert_eq!(game.world.shape(game.world.shape_of(gate))?.sensor_overlaps().count(), 1);
@@ -341,14 +349,85 @@ fn it_works_in_pixels_with_y_down() -> Outcome {
     let mut world = World::new(&WorldDef::default().length_scale(32.0))?;
     world.add(&fixed([0.0, 16.0]), &smooth(), block(6400.0, 32.0));
     world.add(&fixed([200.0, -4.0]), &smooth(), block(200.0, 8.0));
-    let capsule = Capsule::new([0.0, -10.0], [0.0, -48.0], 10.0)?;
-    let def = CharacterDef::default().capsule(capsule).up([0.0, -1.0]);
-    let mut hero = Character::new([0.0, -20.0]);
-    for _ in 0..60 {
-        hero.velocity = Vec2::new(160.0, hero.velocity.y + 320.0 * DT);
-        world.move_character(&mut hero, &def, DT)?;
+    // A beam at 1.7 m above the step.
+    world.add(&fixed([300.0, -8.0 - 2.2 * 32.0]), &smooth(), block(100.0, 32.0));
+    let (mut hero, def) = (Character::new([0.0, -20.0]), CharacterDef::default().up([0.0, -1.0]));
+    // The head, of radius 0.3 m, meets the beam's corner 0.2 m above its centre.
+    for x in [160.0, 250.0 - 32.0 * 0.05_f32.sqrt()] {
+        for _ in 0..60 {
+            hero.velocity = Vec2::new(160.0, hero.velocity.y + 320.0 * DT);
+            world.move_character(&mut hero, &def, DT)?;
+        }
+        assert_near(hero.position, [x, -8.0], 0.1);
     }
-    assert_near(hero.position, [160.0, -8.0], 0.1);
+    Ok(())
+}
+
+#[test]
+fn its_strength_is_the_same_at_any_length_scale() -> Outcome {
+    for scale in [0.1, 1.0, 64.0] {
+        let mut game = Game::new([0.0, 0.0]);
+        game.world = World::new(&weightless().length_scale(scale))?;
+        let ton = smooth().density(1000.0 / (scale * scale));
+        let load = game.world.add(&unit(scale * Vec2::new(0.8, 0.9)), &ton, block(scale, scale));
+        game.run(3.0 * scale, 2.0);
+        assert_near(game.world.velocity(load).x / scale, 2.0 * 500.0 / 1000.0, 0.02);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_fast_thin_wall_or_paddle_does_not_pass_through_it() {
+    for (dt, phase) in [DT, 0.05].into_iter().flat_map(|dt| (0..20).map(move |it| (dt, it))) {
+        let lead = 2.0 + 0.06 * phase as f32;
+        let mut game = Game { dt, ..Game::on(&ramp(0.0), true, [-30.0, 0.0]) };
+        let wall = kinematic([-30.0 - lead, 2.0]).linear_velocity([25.0, 0.0]);
+        let wall = game.world.add(&wall, &smooth(), block(0.2, 4.0));
+        assert!(game.run(0.0, 1.0));
+        assert_near(game.hero.position, [game.world.at(wall).x + 0.4, 0.0], 0.005);
+
+        // A long paddle swings from the left, about a pivot that is far overhead.
+        let mut game = Game { dt, ..Game::on(&ramp(0.0), true, [0.0, 0.0]) };
+        let paddle = kinematic([0.0, 20.0]).angle(-lead / 20.0).angular_velocity(1.25);
+        let paddle = game.world.add(&paddle, &smooth(), block(0.2, 40.0));
+        game.run(0.0, 0.2);
+        let middle = game.hero.position + 0.9 * Vec2::Y;
+        assert!(game.world.body(paddle).unwrap().local_point(middle).x > 0.39);
+    }
+}
+
+#[test]
+fn it_gets_out_of_tiles_that_are_built_over_it() {
+    for x in (0..40).map(|it| 0.05 + 0.1 * it as f32) {
+        let mut game = Game::new([x, 0.0]);
+        game.world.add_ground(&smooth());
+        game.tick();
+        for (column, row) in (0..4).flat_map(|column| (0..5).map(move |row| (column, row))) {
+            let center = [column as f32 + 0.5, row as f32 + 0.5];
+            game.world.add(&fixed(center), &smooth(), block(1.0, 1.0));
+        }
+        game.run(0.0, 1.0);
+        let Vec2 { x: end, y } = game.hero.position;
+        let beyond = if x < 2.0 { -0.3 - end } else { end - 4.3 };
+        assert!((-0.005..0.3).contains(&beyond) && y.abs() < 0.005, "from {x} to {end}, {y}");
+    }
+}
+
+#[test]
+fn its_body_drags_nothing_underfoot_and_strikes_nothing_in_a_teleport() -> Outcome {
+    let (mut game, rough) = (Game::new([0.0, 0.2]), ShapeDef::default());
+    game.world.add_ground(&smooth());
+    let raft = game.world.add(&dynamic([0.0, 0.1]), &rough, block(20.0, 0.2));
+    let brick = game.world.add(&dynamic([2.0, 0.3]), &rough, block(0.5, 0.2));
+    let cargo = game.world.add(&dynamic([-4.0, 0.7]), &rough, block(1.0, 1.0));
+    let body = game.add_body(&rough)?;
+    game.run(2.0, 3.0);
+    assert_near(game.hero.position, [6.0, 0.2], 0.01);
+    game.hero.position.x = -8.0;
+    game.run(0.0, 1.0);
+    for (it, x) in [(raft, 0.0), (brick, 2.0), (cargo, -4.0), (body, -8.0)] {
+        assert_near(game.world.at(it).x, x, 0.01);
+    }
     Ok(())
 }
 

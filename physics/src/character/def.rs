@@ -13,12 +13,13 @@ definition! {
     /// The form and abilities of a [`Character`](crate::Character). They may change from one move to
     /// the next, as when it crouches.
     ///
-    /// Where a length or force is `None`, its default is scaled to the world's unit of length.
+    /// Where a field is `None`, its default is multiplied by the world's length scale.
     #[derive(Copy)]
     pub struct CharacterDef {
-        /// Its shape, about its position. By default 1.8 tall and 0.6 wide, with the origin at its feet.
-        capsule: Capsule = Capsule::new([0.0, 0.3], [0.0, 1.5], 0.3).expect("the sizes are valid"),
-        /// The direction that is up for it, by default +y. It does not turn the capsule.
+        /// Its shape, about its position. By default it is 1.8 m tall along `up` and 0.6 m wide, with
+        /// the origin at its feet.
+        capsule: Option<Capsule> as Capsule = None,
+        /// The direction that is up for it, by default +y. It does not turn a capsule of yours.
         up: Vec2 as impl Into<Vec2> = Vec2::Y,
         /// The steepest slope that it stands and walks on, from 0 to 1.5 radians. By default 45°.
         max_slope: f32 = std::f32::consts::FRAC_PI_4,
@@ -36,6 +37,9 @@ definition! {
         one_way: u64 = 0,
         /// A kinematic body of yours that follows it, so that sensors see it and dynamic bodies
         /// bounce off it. The character ignores that body's shapes. By default it has none.
+        ///
+        /// A kinematic body has unlimited strength. So that it does not drag what the character walks
+        /// on, let its solid shapes begin a step's height above the feet.
         body: Option<BodyId> as BodyId = None,
     }
 }
@@ -61,15 +65,16 @@ impl Abilities {
     pub fn new(def: &CharacterDef, settings: &Settings) -> Result<Self> {
         let scale = settings.length_scale;
         let up = check::vector("up", def.up)?.try_normalize();
+        let up = up.ok_or_else(|| Error::invalid("up", def.up, "longer than zero"))?;
+        let upright = || Capsule::new(0.3 * scale * up, 1.5 * scale * up, 0.3 * scale);
         let slope = Rot::from_angle(check::range("max_slope", def.max_slope, 0.0, 1.5)?);
         let length = |name, it: Option<f32>| {
             check::range(name, it.unwrap_or(0.3 * scale), 0.0, settings.bound())
         };
-        // Mass goes with the square of the unit of length, and acceleration with the unit.
-        let push_force = def.push_force.unwrap_or(500.0 * scale * scale * scale);
+        let push_force = def.push_force.unwrap_or(500.0 * scale);
         Ok(Self {
-            capsule: def.capsule,
-            up: up.ok_or_else(|| Error::invalid("up", def.up, "longer than zero"))?,
+            capsule: def.capsule.map_or_else(upright, Ok)?,
+            up,
             // A slope of exactly the limit counts as ground, however its normal rounds.
             min_ground_cos: slope.cos - 1e-4,
             max_gradient: slope.sin / slope.cos,

@@ -7,6 +7,7 @@
 
 mod def;
 mod movement;
+mod overlap;
 mod probe;
 mod state;
 

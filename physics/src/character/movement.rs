@@ -34,22 +34,30 @@ pub(crate) fn advance(
     let settings = &query.model.settings;
     let probe = Probe { query, abilities: Abilities::new(def, settings)? };
     let position = settings.check_position("position", character.position)?;
-    let velocity = settings.limit_speed(check::vector("velocity", character.velocity)?);
+    let velocity = check::vector("velocity", character.velocity)?;
+    let inherited = check::vector("inherited_velocity", character.inherited_velocity)?;
+    let (velocity, inherited) =
+        (settings.limit_speed(velocity + inherited), settings.limit_speed(inherited));
     if dt == 0.0 {
         return Ok((*character, None));
     }
-    let mut movement = Movement { probe, dt, position, velocity, ground: None, push: None };
+    let mut movement =
+        Movement { probe, dt, position, velocity, inherited, ground: None, push: None };
     movement.run(character.ground);
-    let Movement { position, velocity, ground, push, .. } = movement;
+    let Movement { position, velocity, inherited, ground, push, .. } = movement;
     let position = settings.check_position("position after the move", position)?;
-    Ok((Character { position, velocity, ground }, push))
+    let velocity = velocity - inherited;
+    Ok((Character { position, velocity, inherited_velocity: inherited, ground }, push))
 }
 
 struct Movement<'w> {
     probe: Probe<'w>,
     dt: f32,
     position: Vec2,
+    /// Relative to the ground that it rides, or else to the world.
     velocity: Vec2,
+    /// The part of `velocity` that is [inherited](Character::inherited_velocity).
+    inherited: Vec2,
     ground: Option<Ground>,
     push: Option<Push>,
 }
@@ -60,6 +68,7 @@ impl Movement<'_> {
         let ridden = old_ground.and_then(|ground| self.ride(ground));
         let frame_velocity = ridden.map_or(Vec2::ZERO, |ground| ground.velocity);
         let before = self.position;
+        self.give_way(ridden, frame_velocity);
         self.leave_overlaps(frame_velocity);
 
         let rise = self.dt * self.velocity.dot(up);
@@ -88,13 +97,16 @@ impl Movement<'_> {
             }
         }
 
-        // The velocity is relative to the ground, or to the world when there is none.
         match self.ground {
             Some(ground) => {
                 let landing = if ridden.is_none() { ground.velocity } else { Vec2::ZERO };
                 self.velocity = (self.velocity - landing).reject_from_normalized(up);
+                self.inherited = Vec2::ZERO;
             }
-            None => self.velocity += frame_velocity,
+            None => {
+                self.velocity += frame_velocity;
+                self.inherited += frame_velocity.reject_from_normalized(up);
+            }
         }
     }
 
@@ -114,8 +126,17 @@ impl Movement<'_> {
         Some(Ground { point: ground.point + (self.position - start), ..ground })
     }
 
+    /// Goes ahead of a kinematic shape that has moved too far for its overlap to show the way out.
+    fn give_way(&mut self, ridden: Option<Ground>, frame_velocity: Vec2) {
+        let (velocity, ridden) = (self.velocity + frame_velocity, ridden.map(|it| it.body));
+        if let Some((body, way)) = self.probe.swept_by(self.position, velocity, ridden, self.dt) {
+            self.probe.advance_past(&mut self.position, way, |hit| hit.body == body);
+        }
+    }
+
     fn leave_overlaps(&mut self, frame_velocity: Vec2) {
         let velocity = self.velocity + frame_velocity;
+        self.position = self.probe.way_out_of_burial(self.position).unwrap_or(self.position);
         for _ in 0..MAX_SLIDES {
             let Some(way) = self.probe.way_out(self.position, velocity, self.dt) else { break };
             self.probe.advance_past(&mut self.position, way, |hit| hit.initial_overlap);
@@ -245,6 +266,7 @@ impl Movement<'_> {
             self.push = Some(Push { body: hit.body, impulse: impulse * forward, point });
         }
         self.velocity += (clamp(obstacle_speed, 0.0, speed) - speed) * forward;
+        self.inherited = Vec2::ZERO;
     }
 
     /// The capsule's straight side touches a crate's along a line, on which the hit is anywhere. The push

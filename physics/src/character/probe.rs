@@ -1,4 +1,4 @@
-//! What a character asks of the world: what is in its way, what it overlaps and what it can stand on.
+//! What a character asks of the world: what is in its way, and what it can stand on.
 
 use glam::Vec2;
 
@@ -7,13 +7,9 @@ use super::def::Abilities;
 use crate::collide::MIN_APPROACH_SINE;
 use crate::geometry::CastControl;
 use crate::id::{BodyId, ShapeId};
-use crate::math::{Transform, max};
+use crate::math::Transform;
 use crate::model::{BodyFlags, Model};
-use crate::mover::{CollisionPlane, solve_planes};
-use crate::query::{MoverContact, Query, RayHit, ShapeHit};
-
-/// A character that touches more shapes than this is pushed out of those that it is deepest in.
-const MAX_PLANES: usize = 16;
+use crate::query::{Query, RayHit, ShapeHit};
 
 /// The least upward component of the normal at which the edge of a step bears a round foot.
 const MIN_EDGE_COS: f32 = 0.1;
@@ -33,7 +29,7 @@ impl Probe<'_> {
         self.query.model.bodies.motion[body].is(BodyFlags::DYNAMIC)
     }
 
-    fn is_one_way(&self, shape: ShapeId) -> bool {
+    pub fn is_one_way(&self, shape: ShapeId) -> bool {
         self.query.model.shapes.info[shape].filter.category & self.abilities.one_way != 0
     }
 
@@ -69,51 +65,6 @@ impl Probe<'_> {
         });
         *position += first.map_or(1.0, |hit| hit.fraction) * way;
         first
-    }
-
-    /// The move that takes the character out of what has moved into it in the last `dt` seconds, or
-    /// `None` if nothing has. It goes at `velocity` through the world.
-    pub fn way_out(&self, position: Vec2, velocity: Vec2, dt: f32) -> Option<Vec2> {
-        let (Abilities { capsule, up, body, .. }, slop) = (self.abilities, self.slop());
-        let pushes = |contact: &MoverContact| {
-            let (normal, depth) = (contact.plane.normal(), -contact.plane.separation());
-            let is_ground = self.abilities.can_stand_on(normal);
-            if self.is_one_way(contact.shape) {
-                // It bears the character only if it was below the feet before it rose.
-                let rise = normal.dot(self.point_velocity(contact.body, contact.point));
-                is_ground
-                    && rise >= velocity.dot(normal)
-                    && depth <= max(rise, 0.0) * dt + 2.0 * slop
-            } else {
-                // A dynamic body gives way itself, unless it is underfoot.
-                is_ground || !self.is_dynamic(contact.body)
-            }
-        };
-        // Kept in order, so that the layout of the trees has no effect.
-        let mut deepest = [None::<MoverContact>; MAX_PLANES];
-        let rank = |contact: &MoverContact| (contact.plane.separation(), contact.shape);
-        for contact in self.query.collide_mover(capsule, position) {
-            let is_before = |it: &Option<_>| it.as_ref().is_none_or(|it| rank(&contact) < rank(it));
-            if Some(contact.body) != body
-                && pushes(&contact)
-                && let Some(index) = deepest.iter().position(is_before)
-            {
-                deepest[index..].rotate_right(1);
-                deepest[index] = Some(contact);
-            }
-        }
-
-        let first = deepest[0].filter(|it| it.plane.separation() < -0.25 * slop)?;
-        let (mut planes, mut count) = ([first.plane; MAX_PLANES], 0);
-        for MoverContact { plane, .. } in deepest.into_iter().flatten() {
-            // The ground pushes straight up, or the character would creep down every slope.
-            let level = CollisionPlane::new(up, plane.separation() / plane.normal().dot(up)).ok();
-            planes[count] =
-                level.filter(|_| self.abilities.can_stand_on(plane.normal())).unwrap_or(plane);
-            count += 1;
-        }
-        let tolerance = self.query.model.settings.tolerance;
-        Some(solve_planes(Vec2::ZERO, &mut planes[..count], tolerance).translation)
     }
 
     /// The ground at a hit from above, unless it is too steep.

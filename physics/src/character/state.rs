@@ -13,9 +13,13 @@ use crate::id::{BodyId, ShapeId};
 pub struct Character {
     /// Where its capsule's origin is. Set it to teleport.
     pub position: Vec2,
-    /// The velocity that it tries to move at, in m/s: relative to the ground while it is on the
-    /// ground. Set it to walk or jump, and add gravity to it. A move takes out what was blocked.
+    /// The velocity that it tries to move at, in m/s, on top of that of its ground or its
+    /// `inherited_velocity`. Set it to walk or jump, and add gravity to it. A move takes out what was
+    /// blocked.
     pub velocity: Vec2,
+    /// In the air, the velocity across `up` of the ground that it left, so that a jump on a train lands
+    /// where it began. It ends on landing or at a wall. Set it to zero to end it sooner.
+    pub inherited_velocity: Vec2,
     pub(super) ground: Option<Ground>,
 }
 
@@ -65,7 +69,8 @@ impl Character {
             let vectors = [it.point, it.normal, it.velocity, it.local_point].map(bits);
             [it.shape.to_bits(), it.body.to_bits(), it.user_data].into_iter().chain(vectors)
         });
-        let words = [self.position, self.velocity].map(bits).into_iter().chain(ground);
+        let words = [self.position, self.velocity, self.inherited_velocity].map(bits);
+        let words = words.into_iter().chain(ground);
         std::iter::once(FORMAT).chain(words.flat_map(u64::to_le_bytes)).collect()
     }
 
@@ -76,7 +81,7 @@ impl Character {
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let malformed = || Error::invalid("bytes", "of another form", "from `Character::to_bytes`");
         let Some((&FORMAT, rest)) = bytes.split_first() else { return Err(malformed()) };
-        let ([position, velocity, ground @ ..], []) = rest.as_chunks::<8>() else {
+        let ([position, velocity, inherited, ground @ ..], []) = rest.as_chunks::<8>() else {
             return Err(malformed());
         };
         let word = |bytes: &[u8; 8]| u64::from_le_bytes(*bytes);
@@ -99,6 +104,11 @@ impl Character {
             }),
             _ => return Err(malformed()),
         };
-        Ok(Self { position: vector(position)?, velocity: vector(velocity)?, ground })
+        Ok(Self {
+            position: vector(position)?,
+            velocity: vector(velocity)?,
+            inherited_velocity: vector(inherited)?,
+            ground,
+        })
     }
 }

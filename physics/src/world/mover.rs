@@ -9,6 +9,9 @@ use crate::geometry::Capsule;
 use crate::model::BodyType;
 use crate::query::{MoverContact, QueryFilter};
 
+/// A character counts as teleported if its body is this many metres, and a step's travel, away from it.
+const TELEPORT_DISTANCE: f32 = 0.1;
+
 impl World {
     /// Moves a character at its velocity for `dt` seconds: along the ground, up and down steps, and with
     /// what it stands on. It pushes the dynamic body in its way. Call this once after each step.
@@ -51,8 +54,14 @@ impl World {
             self.body_mut(body)?.apply_linear_impulse(impulse, point)?;
         }
         if let Some(body) = def.body.filter(|_| dt > 0.0) {
-            let angle = self.body(body)?.angle();
-            self.body_mut(body)?.set_target_transform(moved.position, angle, dt)?;
+            let teleport_distance = TELEPORT_DISTANCE * self.model.settings.length_scale;
+            let mut body = self.body_mut(body)?;
+            // A body that flew after a teleported character would strike everything on its way.
+            let lag = body.position().distance(character.position);
+            if lag > teleport_distance + dt * body.linear_velocity().length() {
+                body.set_transform(character.position, body.angle())?;
+            }
+            body.set_target_transform(moved.position, body.angle(), dt)?;
         }
         *character = moved;
         Ok(())
