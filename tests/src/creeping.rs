@@ -171,3 +171,17 @@ fn a_restored_world_knows_what_was_accelerating() -> Outcome {
     }
     Ok(())
 }
+
+/// The hinge passes the trailer's momentum to the cart, which so slows less than its damping explains.
+#[test]
+fn hinged_bodies_that_only_coast_sleep_after_half_a_second() -> Outcome {
+    let mut world = World::new(&weightless())?;
+    let coasting = |x| dynamic([x, 0.0]).linear_velocity([0.04, 0.0]);
+    let cart = world.add(&coasting(0.7).linear_damping(0.5), &smooth(), block(1.2, 0.8));
+    let trailer = world.add(&coasting(-0.7), &smooth(), block(1.2, 0.8));
+    let hinge = JointDef::new(cart, trailer, RevoluteJoint::default());
+    world.create_joint(&hinge.world_anchor([0.0, 0.0]))?;
+    world.run(40);
+    assert!(!world.awake(cart) && !world.awake(trailer));
+    Ok(())
+}

@@ -1,8 +1,9 @@
 //! Keeps awake the bodies that are slow, but not at rest: those that are driven, and those that
 //! still accelerate.
 //!
-//! The slow bodies that gravity or a joint acts on are sampled ten times a second. No other body can
-//! creep, as a force or a drive's target restarts its rest timer. So a crowd costs nothing here.
+//! The slow bodies that gravity, a spring or a motor acts on are sampled ten times a second. No other
+//! body can creep, as a force or a drive's target restarts its rest timer, and a plain joint only passes
+//! motion from one body to another. So a crowd costs nothing here.
 
 use glam::{Vec2, Vec3};
 
@@ -81,7 +82,7 @@ impl CreepWatch {
     /// Lists the bodies that accelerate. Returns whether any other moves at a steady velocity.
     fn take_samples(
         &mut self,
-        Model { bodies, settings, .. }: &Model,
+        Model { bodies, joints, settings, .. }: &Model,
         graph: &ContactGraph,
     ) -> bool {
         std::mem::swap(&mut self.samples, &mut self.earlier);
@@ -95,9 +96,12 @@ impl CreepWatch {
         let mut any_cruises = false;
         for body in discs.iter().map(|disc| disc.body).chain(bodies.awake.iter().copied()) {
             let (motion, pose) = (&bodies.motion[body], &bodies.poses[body]);
-            let is_forced =
-                motion.is(BodyFlags::JOINTED) || has_gravity && motion.gravity_scale != 0.0;
-            if motion.rest_time == 0.0 || !is_forced {
+            let is_forced = || {
+                has_gravity && motion.gravity_scale != 0.0
+                    || motion.is(BodyFlags::JOINTED)
+                        && joints.of_body(body).iter().any(|&it| does_work(&joints.records[it]))
+            };
+            if motion.rest_time == 0.0 || !is_forced() {
                 continue;
             }
             let velocity = motion.velocity.extend(pose.angular_velocity * pose.max_extent);
@@ -122,6 +126,11 @@ impl CreepWatch {
         }
         any_cruises
     }
+}
+
+/// Whether a joint has a spring or a motor.
+fn does_work(joint: &Joint) -> bool {
+    joint.layout.rows.iter().any(|rows| rows.intersects(RowFlags::SPRING | RowFlags::MOTOR))
 }
 
 fn is_steady(earlier: Vec3, later: Vec3) -> bool {
