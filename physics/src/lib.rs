@@ -96,7 +96,7 @@ pub use model::{
     ShapeDef, Stance, StopCause, StoppedBody, SurfaceMaterial, WeldJoint, WheelJoint, WorldDef,
 };
 pub use mover::{CollisionPlane, PlaneSolution, clip_vector, solve_planes};
-pub use query::{MoverContact, Neighbor, QueryFilter, RayHit, ShapeHit};
+pub use query::{MoverContact, Neighbor, QueryFilter, RayHit, Seeker, ShapeHit};
 pub use simd::SimdLevel;
 pub use spatial::{AabbTree, ProxyId};
 pub use timestep::FixedTimestep;

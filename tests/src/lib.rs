@@ -41,6 +41,7 @@ mod scenes;
 mod seams;
 mod sensors;
 mod shapes;
+mod sight;
 mod sleep;
 mod snapshots;
 mod stacks;

@@ -2,11 +2,12 @@
 //! placed since the last step, are *parked*: kept in buckets, which a step searches only near
 //! awake bodies.
 
+use super::tagged_grid::DiscTags;
 use crate::geometry::Geometry;
 use crate::id::{BodyId, ShapeId};
 use crate::model::{Bodies, BodyFlags, Model, Motion, ShapeFlags};
 use crate::simd::LANES;
-use crate::spatial::{Buckets, Grid, Member};
+use crate::spatial::{Buckets, Grid, Member, Tags};
 use crate::storage::{Scratch, Versioned, fieldwise_clone};
 use crate::tasks::{DisjointMut, Slotted, Workers};
 
@@ -84,6 +85,7 @@ pub(crate) struct DiscState {
 pub(crate) struct Discs {
     pub grid: Grid<Disc>,
     pub parked: Versioned<Buckets<Disc>>,
+    pub tags: DiscTags,
     /// The discs that enter the grid at the next sort. Some may since have been destroyed or put
     /// to sleep.
     pub entering: Vec<BodyId>,
@@ -95,7 +97,7 @@ pub(crate) struct Discs {
     pub min_radius: Option<f32>,
 }
 
-fieldwise_clone!(Discs: grid, parked, entering, features, states, min_radius);
+fieldwise_clone!(Discs: grid, parked, tags, entering, features, states, min_radius);
 
 impl Discs {
     pub fn len(&self) -> usize {
@@ -114,7 +116,18 @@ impl Discs {
 
     pub fn park(&mut self, disc: Disc, radius: f32, motion: &mut Motion) {
         self.min_radius = self.min_radius.filter(|&least| least < radius).or(Some(radius));
-        motion.index = self.parked.insert(motion.center, radius, disc);
+        motion.index = self.parked.insert(motion.center, radius, disc, self.tags.get(disc.body));
+    }
+
+    pub fn set_tags(&mut self, body: BodyId, motion: &Motion, tags: Tags) {
+        if self.tags.get(body) != tags {
+            self.tags.set(body, tags);
+            if motion.is(BodyFlags::IN_GRID) {
+                self.tags.update_tree(&self.grid, motion.index as usize);
+            } else {
+                self.parked.set_tags(motion.index, tags);
+            }
+        }
     }
 
     /// Takes a disc out of the grid or the buckets.
@@ -165,6 +178,7 @@ impl Discs {
 
     /// Brings all the awake discs into the grid, in order, and stores each body's index.
     pub fn sort(&mut self, workers: &Workers, Model { settings, bodies, .. }: &mut Model) {
+        self.tags.expire_tree();
         let is_large_spawn = self.entering.len() > LARGE_SPAWN;
         let newcomers = self.entering.drain(..).filter_map(|body| {
             let motion = bodies.ids.contains_key(body).then(|| &mut bodies.motion[body])?;

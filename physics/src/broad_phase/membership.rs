@@ -1,5 +1,6 @@
 //! Inserts and removes bodies, and moves them between the grid and the trees as they are edited.
 
+use super::selection::tags_of;
 use super::{BroadPhase, Disc};
 use crate::collide::Sweep;
 use crate::id::{BodyId, ShapeId};
@@ -13,6 +14,7 @@ impl BroadPhase {
             disc.update_features(model);
             let motion = &mut model.bodies.motion[body];
             motion.flags.insert(BodyFlags::DISC);
+            self.discs.tags.set(body, tags_of(&model.shapes.info[disc.shape]));
             self.discs.park(disc, radius, motion);
             if is_awake {
                 self.discs.enter_grid(body, motion);
@@ -44,17 +46,30 @@ impl BroadPhase {
         }
     }
 
-    /// Inserts a shape in its tree, unless its body is disabled or it is a disc's circle.
+    /// Inserts a shape in its tree, unless its body is disabled. A disc's circle only has its tags updated.
     pub fn insert_shape(&mut self, shape: ShapeId, model: &Model) {
         let info = &model.shapes.info[shape];
         let motion = &model.bodies.motion[info.body];
         if !motion.is(BodyFlags::ENABLED) {
             return;
         }
+        self.categories_in_use |= info.filter.category;
         if info.is_sensor() {
             self.sensors.insert(shape, model);
-        } else if !motion.is(BodyFlags::DISC) {
+        } else if motion.is(BodyFlags::DISC) {
+            self.discs.set_tags(info.body, motion, tags_of(info));
+        } else {
             self.trees.insert(shape, model);
+        }
+    }
+
+    /// Follows a change to a shape's flags, which affects no contact.
+    pub fn update_flags(&mut self, shape: ShapeId, model: &Model) {
+        let info = &model.shapes.info[shape];
+        self.trees.set_tags(shape, tags_of(info));
+        if info.is_sensor() || model.bodies.motion[info.body].is(BodyFlags::DISC) {
+            self.sensors.remove(shape);
+            self.insert_shape(shape, model);
         }
     }
 

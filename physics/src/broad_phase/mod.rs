@@ -6,12 +6,15 @@
 mod discs;
 mod membership;
 mod queries;
+mod selection;
 mod sensors;
+mod tagged_grid;
 mod trees;
 
 pub(crate) use discs::{Disc, Discs};
-pub(crate) use queries::{Candidate, ShapeSet};
-pub(crate) use sensors::SensorTree;
+pub(crate) use queries::Candidate;
+pub(crate) use selection::{Selection, ShapeSet, tags_of};
+pub(crate) use sensors::{RoundSensor, SensorIndex, SensorKind};
 pub(crate) use trees::{Isolation, ShapeTrees};
 
 use crate::storage::fieldwise_clone;
@@ -21,7 +24,9 @@ pub(crate) struct BroadPhase {
     /// The solid shapes of the bodies that are not discs.
     pub trees: ShapeTrees,
     pub discs: Discs,
-    pub sensors: SensorTree,
+    pub sensors: SensorIndex,
+    /// Every category that a shape in the index has ever had.
+    categories_in_use: u64,
 }
 
-fieldwise_clone!(BroadPhase: trees, discs, sensors);
+fieldwise_clone!(BroadPhase: trees, discs, sensors, categories_in_use);

@@ -3,27 +3,15 @@
 //! They give candidates, which the caller must test exactly. Their order follows the layout of the
 //! trees, so no result may depend on it.
 
+use std::ops::ControlFlow;
+
 use glam::Vec2;
 
-use super::{BroadPhase, Disc};
+use super::tagged_grid::TaggedGrid;
+use super::{BroadPhase, Disc, Selection, ShapeSet};
 use crate::id::ShapeId;
 use crate::math::Aabb;
-use crate::spatial::{AabbTree, BandedAabb, SearchRegion, SweptBounds};
-
-bitflags::bitflags! {
-    /// Which shapes a query searches.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub(crate) struct ShapeSet: u8 {
-        /// The solid shapes of static bodies.
-        const STATIC = 1 << 0;
-        /// The discs in the grid. Only [`BroadPhase::query`] can leave these out of `MOVING`.
-        const GRID = 1 << 3;
-        /// The solid shapes of dynamic and kinematic bodies, awake or not, discs included.
-        const MOVING = 1 << 1 | Self::GRID.bits();
-        const SENSORS = 1 << 2;
-        const SOLID = Self::STATIC.bits() | Self::MOVING.bits();
-    }
-}
+use crate::spatial::{AabbTree, BandedAabb, Member, SearchRegion, SweptBounds, Tags};
 
 /// A shape that the index has found.
 #[derive(Clone, Copy, Debug)]
@@ -40,36 +28,66 @@ impl Candidate {
     }
 
     #[inline]
-    fn of_disc(disc: Disc, center: Vec2, radius: f32) -> Self {
-        Self { shape: disc.shape, circle: Some((center, radius)) }
+    fn of_parked(member: &Member<Disc>) -> Self {
+        Self { shape: member.item.shape, circle: Some((member.center, member.radius)) }
     }
 }
 
 impl BroadPhase {
     /// The shapes that may overlap `region`.
     #[inline]
-    pub fn query(&self, set: ShapeSet, region: BandedAabb) -> impl Iterator<Item = Candidate> {
+    pub fn query<S: Into<Selection>>(
+        &self,
+        selection: S,
+        region: BandedAabb,
+    ) -> impl Iterator<Item = Candidate> {
+        let Selection { set, wanted } = selection.into();
         let within = |part| if set.contains(part) { region } else { Aabb::EMPTY.into() };
-        let (grid, moving) = (&self.discs.grid, within(ShapeSet::MOVING - ShapeSet::GRID));
-        let in_trees = self.trees.fixed.query_banded(within(ShapeSet::STATIC));
-        let in_trees = in_trees.chain(self.trees.moving.query_banded(moving));
+        let moving = within(ShapeSet::MOVING - ShapeSet::GRID);
+        let in_trees = self.trees.fixed.query_tagged(within(ShapeSet::STATIC), wanted);
+        let in_trees = in_trees.chain(self.trees.moving.query_tagged(moving, wanted));
         let in_trees = in_trees
             .filter(move |&it| self.trees.band(it).is_none_or(|band| band.overlaps(region.aabb)))
             .map(Candidate::of_shape);
-        let in_grid = grid.query(within(ShapeSet::GRID)).map(|index| {
-            Candidate::of_disc(grid.items()[index], grid.center(index), grid.radius(index))
-        });
-        let parked = self.discs.parked.query(moving);
-        let parked = parked.map(|it| Candidate::of_disc(it.item, it.center, it.radius));
-        let sensors =
-            self.sensors.tree.query_banded(within(ShapeSet::SENSORS)).map(Candidate::of_shape);
-        in_trees.chain(in_grid).chain(parked).chain(sensors)
+        let in_grid = self.grid(wanted).query(within(ShapeSet::GRID)).map(|it| self.in_grid(it));
+        let parked = self.discs.parked.query_tagged(moving, wanted).map(Candidate::of_parked);
+        let sensors = self.sensors.query(within(ShapeSet::SENSORS), wanted);
+        in_trees.chain(in_grid).chain(parked).chain(sensors.map(Candidate::of_shape))
     }
 
     /// Like [`Self::query`], for a caller that needs only the ids.
     #[inline]
-    pub fn shapes_near(&self, set: ShapeSet, region: BandedAabb) -> impl Iterator<Item = ShapeId> {
-        self.query(set, region).map(|candidate| candidate.shape)
+    pub fn shapes_near<S: Into<Selection>>(
+        &self,
+        selection: S,
+        region: BandedAabb,
+    ) -> impl Iterator<Item = ShapeId> {
+        self.query(selection, region).map(|candidate| candidate.shape)
+    }
+
+    /// Visits what [`Self::query`] finds, and faster. The order depends on the queries made before.
+    #[inline]
+    pub fn visit_unordered(
+        &self,
+        Selection { set, wanted }: Selection,
+        aabb: Aabb,
+        mut visit: impl FnMut(Candidate) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        if set.contains(ShapeSet::GRID) {
+            self.grid(wanted).visit_unordered(aabb, |index| visit(self.in_grid(index)))?;
+        }
+        self.query(Selection { set: set - ShapeSet::GRID, wanted }, aabb.into()).try_for_each(visit)
+    }
+
+    /// A box that holds the solid shapes which match `wanted`.
+    pub fn solid_bounds(&self, wanted: Tags) -> Aabb {
+        let discs = self.grid(wanted).bounds().union(self.discs.parked.bounds(wanted));
+        self.trees_of(ShapeSet::SOLID).fold(discs, |all, it| all.union(it.bounds_matching(wanted)))
+    }
+
+    /// Prepares for `count` searches, so that no worker has to wait while another does.
+    pub fn expect_searches(&self, count: usize) {
+        self.grid(Tags::ALL).expect_searches(count);
     }
 
     /// Visits the shapes that a moving box may meet, with the greatest fraction of its translation
@@ -77,22 +95,26 @@ impl BroadPhase {
     #[inline]
     pub fn cast(
         &self,
-        set: ShapeSet,
+        selection: impl Into<Selection>,
         swept: &SweptBounds,
         mut visit: impl FnMut(ShapeId, &mut f32),
     ) {
-        let mut limit = 1.0;
+        let (Selection { set, wanted }, limit) = (selection.into(), &mut 1.0);
         // Discs first: a crowd stops a cast within a few cells, which culls most of the trees.
         if set.contains(ShapeSet::MOVING) {
-            self.discs.grid.cast(swept, &mut limit, |disc, limit| visit(disc.shape, limit));
-            self.discs.parked.cast(swept, &mut limit, |disc, limit| visit(disc.shape, limit));
+            let discs = self.discs.grid.items();
+            self.grid(wanted).cast(swept, limit, |index, limit| visit(discs[index].shape, limit));
+            self.discs.parked.cast(swept, wanted, limit, |disc, limit| visit(disc.shape, limit));
         }
-        let SweptBounds { origin, translation, half_extent } = *swept;
         for tree in self.trees_of(set) {
-            tree.cast_with_limit(origin, translation, half_extent, limit, |shape, _, _| {
-                visit(shape, &mut limit);
-                limit
+            tree.cast_tagged(swept, wanted, limit, |shape, _, limit| {
+                if self.trees.band(shape).is_none_or(|band| band.meets(swept, *limit)) {
+                    visit(shape, limit);
+                }
             });
+        }
+        if set.contains(ShapeSet::SENSORS) {
+            self.sensors.cast(swept, wanted, limit, &mut visit);
         }
     }
 
@@ -100,41 +122,45 @@ impl BroadPhase {
     #[inline]
     pub fn search(
         &self,
-        set: ShapeSet,
-        region: &mut SearchRegion,
-        mut visit: impl FnMut(Candidate, &mut SearchRegion),
+        Selection { set, wanted }: Selection,
+        region: &mut SearchRegion<'_>,
+        mut visit: impl FnMut(Candidate, &mut SearchRegion<'_>),
     ) {
         if set.contains(ShapeSet::MOVING) {
-            let mut visit_disc = |disc, center, radius, region: &mut SearchRegion| {
-                visit(Candidate::of_disc(disc, center, radius), region);
-            };
-            self.discs.grid.search(region, &mut visit_disc);
-            self.discs.parked.search(region, &mut visit_disc);
+            self.grid(wanted).search(region, |index, region| visit(self.in_grid(index), region));
+            let parked = &self.discs.parked;
+            parked.search(wanted, region, |it, region| visit(Candidate::of_parked(it), region));
         }
         for tree in self.trees_of(set) {
-            tree.search(region, |shape, region| visit(Candidate::of_shape(shape), region));
+            tree.search(wanted, region, |shape, region| {
+                if self.trees.band(shape).is_none_or(|band| band.is_within(region)) {
+                    visit(Candidate::of_shape(shape), region);
+                }
+            });
+        }
+        if set.contains(ShapeSet::SENSORS) {
+            let mut visit = |shape, region: &mut SearchRegion<'_>| {
+                visit(Candidate::of_shape(shape), region);
+            };
+            self.sensors.search(wanted, region, &mut visit);
         }
     }
 
-    /// Visits every shape of `set`, with a box that holds it.
-    pub fn for_each(&self, set: ShapeSet, mut visit: impl FnMut(Aabb, ShapeId)) {
-        if set.contains(ShapeSet::MOVING) {
-            let grid = &self.discs.grid;
-            for (index, disc) in grid.items().iter().enumerate().filter(|it| grid.is_live(it.0)) {
-                visit(Aabb::around(grid.center(index), grid.radius(index)), disc.shape);
-            }
-            self.discs.parked.traverse(|_| true, |member| visit(member.aabb(), member.item.shape));
-        }
-        self.trees_of(set).for_each(|tree| tree.traverse(|_| true, &mut visit));
+    #[inline]
+    fn grid(&self, wanted: Tags) -> TaggedGrid<'_> {
+        TaggedGrid::new(&self.discs.grid, &self.discs.tags, wanted)
+    }
+
+    #[inline]
+    fn in_grid(&self, index: usize) -> Candidate {
+        let grid = &self.discs.grid;
+        let circle = Some((grid.center(index), grid.radius(index)));
+        Candidate { shape: grid.items()[index].shape, circle }
     }
 
     #[inline]
     fn trees_of(&self, set: ShapeSet) -> impl Iterator<Item = &AabbTree<ShapeId>> {
-        let trees = [
-            (ShapeSet::STATIC, &self.trees.fixed),
-            (ShapeSet::MOVING, &self.trees.moving),
-            (ShapeSet::SENSORS, &self.sensors.tree),
-        ];
+        let trees = [(ShapeSet::STATIC, &self.trees.fixed), (ShapeSet::MOVING, &self.trees.moving)];
         trees.into_iter().filter(move |it| set.contains(it.0)).map(|it| it.1)
     }
 }

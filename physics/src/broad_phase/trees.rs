@@ -1,9 +1,10 @@
 //! The trees that hold every solid shape but the discs'.
 
+use super::selection::tags_of;
 use crate::id::{BodyId, ShapeId};
 use crate::math::{Aabb, min};
 use crate::model::{BodyFlags, Model, Shapes};
-use crate::spatial::{AabbTree, Band, BandedAabb, ProxyId, TreePart};
+use crate::spatial::{AabbTree, Band, BandedAabb, ProxyId, Tags, TreePart};
 use crate::storage::{Column, Revisions, Scratch, fieldwise_clone};
 use crate::tasks::Workers;
 
@@ -81,7 +82,8 @@ impl ShapeTrees {
         let (bounds, reach) = (model.shape_bounds(shape), model.settings.speculative_distance());
         let (fat, band) = (bounds.aabb.expanded(reach + margin), bounds.expanded(reach).band);
         self.has_bands |= band.is_some();
-        let proxy = self.tree_mut(moves).insert(fat, shape);
+        let proxy =
+            self.tree_mut(moves).insert_tagged(fat, shape, tags_of(&model.shapes.info[shape]));
         self.fixed_insertions += u64::from(!moves);
         self.leaves.grow_to(shape, None);
         let isolation = Isolation::default();
@@ -101,6 +103,13 @@ impl ShapeTrees {
                 self.subset_mut(subset).remove(proxy);
             }
             self.leaves[shape] = None;
+        }
+    }
+
+    /// Changes a shape's tags, if it is in a tree.
+    pub fn set_tags(&mut self, shape: ShapeId, tags: Tags) {
+        if let Some(leaf) = self.leaf(shape) {
+            self.tree_mut(leaf.moves).set_tags(leaf.proxy, tags);
         }
     }
 

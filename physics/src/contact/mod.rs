@@ -48,7 +48,7 @@ pub(crate) fn ordered<K: slotmap::Key>(a: K, b: K) -> [K; 2] {
 
 /// A key that orders pairs of live shapes as their ids do, and is faster to compare.
 #[inline]
-fn sort_key(&[a, b]: &[ShapeId; 2]) -> u64 {
+pub(crate) fn sort_key(&[a, b]: &[ShapeId; 2]) -> u64 {
     u64::from(slot(a)) << 32 | u64::from(slot(b))
 }
 

@@ -101,6 +101,12 @@ impl<'a> Paths<'a> {
         Travel::new(translation, turn)
     }
 
+    /// The move of a body's centre, unless continuous collision has changed its path.
+    #[inline]
+    pub fn straight_translation(self, body: BodyId) -> Option<Vec2> {
+        self.changed_legs(body).is_empty().then(|| self.solver.travel(body, self.bodies).0)
+    }
+
     /// The length of the longest path of a point within `reach` of a body's centre.
     #[inline]
     pub fn length(self, body: BodyId, reach: f32) -> f32 {

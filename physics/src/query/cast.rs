@@ -4,12 +4,11 @@ use glam::Vec2;
 
 use super::Query;
 use super::seams::SeamlessRay;
-use crate::broad_phase::ShapeSet;
 use crate::collide;
 use crate::geometry::{CastControl, CastHit, Geometry};
 use crate::id::{BodyId, ShapeId};
-use crate::math::Transform;
-use crate::spatial::SweptBounds;
+use crate::math::{Aabb, Transform};
+use crate::spatial::{Band, BandedAabb, SweptBounds};
 
 /// Where a ray enters a shape.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -80,7 +79,8 @@ impl Query<'_> {
         mut on_hit: impl FnMut(RayHit) -> CastControl,
     ) {
         let mut ray = SeamlessRay::new(*self, origin, translation);
-        self.cast(SweptBounds { origin, translation, half_extent: Vec2::ZERO }, |shape, limit| {
+        let swept = SweptBounds { origin, translation, half_extent: Vec2::ZERO };
+        self.cast(swept, None, |shape, limit| {
             let hit = self.to_ray_hit(shape, ray.enter(shape)?);
             (hit.fraction <= limit).then(|| (hit.fraction, on_hit(hit)))
         });
@@ -96,7 +96,8 @@ impl Query<'_> {
         let (aabb, tolerance) = (moving.aabb(start), self.model.settings.tolerance);
         let swept =
             SweptBounds { origin: aabb.center(), translation, half_extent: 0.5 * aabb.size() };
-        self.cast(swept, |shape, limit| {
+        let band = Band::of(moving, start, aabb, self.model.settings.length_scale);
+        self.cast(swept, band, |shape, limit| {
             let (target, at) = self.placed(shape);
             let hit =
                 collide::cast_shape(moving, start, translation, target, at, limit, tolerance)?;
@@ -110,20 +111,37 @@ impl Query<'_> {
     }
 
     /// Gives `try_hit` the shapes that a moving box may meet, each with the greatest fraction that counts.
+    /// `band` is that of the shape in the box, if it is long and at a slant.
     fn cast(
         &self,
         mut swept: SweptBounds,
+        band: Option<Band>,
         mut try_hit: impl FnMut(ShapeId, f32) -> Option<(f32, CastControl)>,
     ) {
         // A shape cast counts a gap of up to one slop as touching.
-        swept.half_extent += self.model.settings.tolerance.slop();
-        self.broad_phase.cast(self.with_sensors(ShapeSet::SOLID), &swept, |shape, limit| {
+        let slop = self.model.settings.tolerance.slop();
+        swept.half_extent += slop;
+        let mut visit = |shape, limit: &mut f32| {
             if *limit >= 0.0
                 && self.accepts(shape)
                 && let Some((fraction, control)) = try_hit(shape, *limit)
             {
                 *limit = control.apply(fraction, *limit);
             }
-        });
+        };
+        // Over a short way, such a shape covers far less than its box does even at the start.
+        let SweptBounds { origin, translation, half_extent } = swept;
+        match band.filter(|_| translation.length() < half_extent.min_element()) {
+            Some(band) => {
+                let Aabb { min, max } = Aabb::new(origin, origin + translation);
+                let aabb = Aabb { min: min - half_extent, max: max + half_extent };
+                let region =
+                    BandedAabb { aabb, band: Some(band.swept(translation).expanded(slop)) };
+                let mut limit = 1.0;
+                let near = self.broad_phase.shapes_near(self.selection(), region);
+                near.for_each(|shape| visit(shape, &mut limit));
+            }
+            None => self.broad_phase.cast(self.selection(), &swept, visit),
+        }
     }
 }

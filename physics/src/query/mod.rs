@@ -7,23 +7,24 @@ mod cast;
 mod filter;
 mod mover;
 mod nearest;
-mod occupancy;
 mod open_place;
 mod overlap;
 mod seams;
+mod targets;
 
 pub use cast::{RayHit, ShapeHit};
 pub use filter::QueryFilter;
 pub use mover::MoverContact;
 pub use nearest::Neighbor;
-pub(crate) use occupancy::LazyOccupancy;
 pub(crate) use open_place::{Occupant, OpenPlaceSearch, Overlap};
+pub use targets::Seeker;
+pub(crate) use targets::TargetSearch;
 
-use crate::broad_phase::{BroadPhase, ShapeSet};
+use crate::broad_phase::{BroadPhase, Selection, ShapeSet};
 use crate::geometry::Geometry;
 use crate::id::ShapeId;
 use crate::math::Transform;
-use crate::model::Model;
+use crate::model::{Filter, Model};
 use crate::spatial::BandedAabb;
 
 /// The shapes of a world that pass a filter.
@@ -50,13 +51,15 @@ impl<'w> Query<'w> {
     /// The shapes that may overlap `region`.
     #[inline]
     fn near(self, region: BandedAabb) -> impl Iterator<Item = ShapeId> {
-        let near = self.broad_phase.shapes_near(self.with_sensors(ShapeSet::SOLID), region);
+        let near = self.broad_phase.shapes_near(self.selection(), region);
         near.filter(move |&shape| self.accepts(shape))
     }
 
-    /// Adds the sensors to `set`, if the filter asks for them.
+    /// The part of the index that can hold what the filter accepts.
     #[inline]
-    fn with_sensors(&self, set: ShapeSet) -> ShapeSet {
-        if self.filter.sensors { set | ShapeSet::SENSORS } else { set }
+    fn selection(&self) -> Selection {
+        let QueryFilter { category, mask, levels, sensors } = self.filter;
+        let set = if sensors { ShapeSet::SOLID | ShapeSet::SENSORS } else { ShapeSet::SOLID };
+        self.broad_phase.select(set, Filter { category, mask, group: 0 }, levels)
     }
 }

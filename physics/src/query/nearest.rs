@@ -1,9 +1,11 @@
 //! The shapes near a point.
 
+use std::cmp::Ordering;
+
 use glam::Vec2;
 
-use super::{LazyOccupancy, Query};
-use crate::broad_phase::{Candidate, ShapeSet};
+use super::Query;
+use crate::broad_phase::Candidate;
 use crate::geometry::{CollisionForm, Geometry, SurfaceOffset};
 use crate::id::{BodyId, ShapeId};
 use crate::math::max;
@@ -28,27 +30,32 @@ pub struct Neighbor {
 impl Neighbor {
     /// Orders by distance, then by id.
     #[inline]
-    fn is_before(&self, other: &Self) -> bool {
+    pub(super) fn is_before(&self, other: &Self) -> bool {
         (self.distance, self.shape) < (other.distance, other.shape)
+    }
+
+    fn order(&self, other: &Self) -> Ordering {
+        self.distance.total_cmp(&other.distance).then(self.shape.cmp(&other.shape))
     }
 }
 
 impl Query<'_> {
     pub fn within_radius(self, center: Vec2, radius: f32) -> impl Iterator<Item = Neighbor> {
-        let near = self.near(SearchRegion::new(center, radius).bounds.into());
-        near.map(move |shape| self.measure(shape, center)).filter(move |it| it.distance <= radius)
+        let region = SearchRegion::new(center, radius);
+        let near = self.broad_phase.query(self.selection(), region.bounds().into());
+        near.filter_map(move |candidate| self.neighbor_in(&region, candidate))
     }
 
+    #[inline]
     pub fn nearest(
         &self,
-        region: SearchRegion,
-        occupancy: &LazyOccupancy,
+        mut region: SearchRegion<'_>,
         mut accept: impl FnMut(&Neighbor) -> bool,
     ) -> Option<Neighbor> {
         let mut best = None;
-        self.search(region, occupancy, |found, reach| {
+        self.search(&mut region, |found, region| {
             if best.is_none_or(|best| found.is_before(&best)) && accept(&found) {
-                (best, *reach) = (Some(found), found.distance);
+                (best, region.reach) = (Some(found), found.distance);
             }
         });
         best
@@ -57,52 +64,65 @@ impl Query<'_> {
     /// Fills the empty list `best`, nearest first.
     pub fn k_nearest(
         &self,
-        region: SearchRegion,
+        mut region: SearchRegion<'_>,
         count: usize,
-        occupancy: &LazyOccupancy,
         mut accept: impl FnMut(&Neighbor) -> bool,
         best: &mut Vec<Neighbor>,
     ) {
-        let Some(last) = count.checked_sub(1) else { return };
-        self.search(region, occupancy, |found, reach| {
-            if best.get(last).is_none_or(|worst| found.is_before(worst)) && accept(&found) {
-                best.truncate(last);
-                best.insert(best.partition_point(|it| it.is_before(&found)), found);
-                *reach = best.get(last).map_or(*reach, |worst| worst.distance);
+        if count == 0 {
+            return;
+        }
+        // Once the list is full, it is a binary heap with the farthest on top.
+        self.search(&mut region, |found, region| {
+            let is_full = best.len() == count;
+            if is_full && !found.is_before(&best[0]) || !accept(&found) {
+                return;
+            }
+            if is_full {
+                replace_farthest(best, found);
+            } else {
+                best.push(found);
+                if best.len() < count {
+                    return;
+                }
+                best.sort_unstable_by(|a, b| b.order(a));
+            }
+            region.reach = best[0].distance;
+        });
+        best.sort_unstable_by(Neighbor::order);
+    }
+
+    /// Calls `offer` on the shapes in `region`, roughly nearest first. It may shrink the region.
+    #[inline]
+    pub(super) fn search(
+        &self,
+        region: &mut SearchRegion<'_>,
+        mut offer: impl FnMut(Neighbor, &mut SearchRegion<'_>),
+    ) {
+        self.broad_phase.search(self.selection(), region, |candidate, region| {
+            if let Some(found) = self.neighbor_in(region, candidate) {
+                offer(found, region);
             }
         });
     }
 
-    /// Calls `offer` on the shapes within reach, roughly nearest first. It may shorten the reach.
+    /// Measures a candidate, unless it is out of reach or the filter refuses it.
     #[inline]
-    fn search(
+    pub(super) fn neighbor_in(
         &self,
-        mut region: SearchRegion,
-        occupancy: &LazyOccupancy,
-        mut offer: impl FnMut(Neighbor, &mut f32),
-    ) {
-        let mut refused = 0;
-        let mut visit = |Candidate { shape, circle }, region: &mut SearchRegion| {
-            if !self.accepts(shape) {
-                refused += 1;
-                return;
-            }
-            let found = match circle {
-                Some((center, radius)) => self.measure_circle(shape, center, radius, region.center),
-                None => self.measure(shape, region.center),
-            };
-            if found.distance <= region.reach {
-                offer(found, &mut region.reach);
-            }
-        };
-
-        if let Some(bounds) = occupancy.narrow(&region, self.filter.mask) {
-            let mut moving = SearchRegion { bounds, ..region };
-            self.broad_phase.search(ShapeSet::MOVING, &mut moving, &mut visit);
-            region.reach = moving.reach;
+        region: &SearchRegion<'_>,
+        candidate: Candidate,
+    ) -> Option<Neighbor> {
+        let (Candidate { shape, circle }, from) = (candidate, region.center);
+        let may_reach = |(center, radius)| region.reaches(from.distance_squared(center), radius);
+        if !(circle.is_none_or(may_reach) && self.accepts(shape)) {
+            return None;
         }
-        self.broad_phase.search(self.with_sensors(ShapeSet::STATIC), &mut region, visit);
-        occupancy.count_rejected(refused, self.model, self.broad_phase);
+        let found = match circle {
+            Some((center, radius)) => self.measure_circle(shape, center, radius, from),
+            None => self.measure(shape, from),
+        };
+        (found.distance <= region.reach).then_some(found)
     }
 
     fn measure(&self, shape: ShapeId, from: Vec2) -> Neighbor {
@@ -133,5 +153,17 @@ impl Query<'_> {
         let (info, distance) = (&self.model.shapes.info[shape], max(gap, 0.0));
         let point = from - distance * normal;
         Neighbor { shape, body: info.body, user_data: info.user_data, point, distance }
+    }
+}
+
+/// Replaces the top of a binary heap that has its farthest neighbour there.
+fn replace_farthest(heap: &mut [Neighbor], new: Neighbor) {
+    let mut hole = 0;
+    loop {
+        let children = 2 * hole + 1..heap.len().min(2 * hole + 3);
+        match children.max_by(|&a, &b| heap[a].order(&heap[b])) {
+            Some(child) if new.is_before(&heap[child]) => (heap[hole], hole) = (heap[child], child),
+            _ => return heap[hole] = new,
+        }
     }
 }

@@ -177,7 +177,8 @@ impl<'w> SeamlessRay<'w> {
 
     fn walls_near(&self, point: Vec2) -> impl Iterator<Item = ShapeId> + use<'w> {
         let query = self.query;
-        let near = query.broad_phase.trees.fixed.query(Aabb::around(point, self.slop()));
+        let (region, wanted) = (Aabb::around(point, self.slop()), query.selection().wanted);
+        let near = query.broad_phase.trees.fixed.query_tagged(region.into(), wanted);
         near.filter(move |&it| query.accepts(it))
     }
 

@@ -1,13 +1,16 @@
 //! Finds the overlaps that a fast sensor or visitor began within a step, and left again by its end.
 
+use glam::Vec2;
+
+use super::Scene;
 use super::search::sees;
-use crate::broad_phase::Discs;
+use crate::broad_phase::{Discs, tags_of};
 use crate::collide::{self, Impact};
 use crate::continuous::{Leg, Paths, Travel, fast_distance, list_fast};
 use crate::id::{BodyId, ShapeId};
 use crate::math::{Aabb, max, min};
 use crate::model::{BodyFlags, Model, ShapeFlags};
-use crate::spatial::AabbTree;
+use crate::spatial::{AabbTree, Tags};
 use crate::tasks::Workers;
 
 /// The farthest that every sensor looks around itself for visitors that have left it, in metres.
@@ -21,7 +24,7 @@ const SENSORS_PER_INDEXED_PATH: usize = 16;
 #[derive(Debug, Default)]
 pub(super) struct FastVisitors {
     margin: f32,
-    paths: AabbTree<ShapeId>,
+    paths: AabbTree<(ShapeId, Aabb)>,
     bodies: Vec<(BodyId, f32)>,
 }
 
@@ -34,7 +37,10 @@ impl FastVisitors {
         sensor_count: usize,
     ) {
         let Model { settings, bodies, shapes, .. } = model;
-        list_fast(workers, paths, discs, &mut self.bodies);
+        self.bodies.clear();
+        if settings.enable_continuous {
+            list_fast(workers, paths, discs, &mut self.bodies);
+        }
         let are_many = SENSORS_PER_INDEXED_PATH * self.bodies.len() > sensor_count;
         let max_margin = if are_many { MAX_MARGIN * settings.length_scale } else { 0.0 };
         self.margin = 0.0;
@@ -45,18 +51,83 @@ impl FastVisitors {
                 if distance <= max_margin {
                     self.margin = max(distance, self.margin);
                 } else {
-                    self.paths.insert(paths.bounds(body, &shapes.geometry[shape]), shape);
+                    let path = paths.bounds(body, &shapes.geometry[shape]);
+                    self.paths.insert_tagged(path, (shape, path), tags_of(&shapes.info[shape]));
                 }
             }
         }
     }
+
+    /// The indexed shapes whose paths may overlap `aabb`, with the boxes of those paths.
+    pub fn indexed_near(&self, aabb: Aabb, wanted: Tags) -> impl Iterator<Item = (ShapeId, Aabb)> {
+        self.paths.query_tagged(aabb.into(), wanted)
+    }
 }
 
-/// One sensor's motion through the step.
+/// How a sensor moved in the step. The default stands for any move in which nothing can have crossed it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct SensorMotion {
+    /// The farthest that a point of it moved.
+    pub length: f32,
+    is_fast: bool,
+    /// The move of all its points, or NaN if they did not share one straight move.
+    pub translation: Vec2,
+}
+
+impl SensorMotion {
+    pub fn of(sensor: ShapeId, paths: Paths<'_>, model: &Model) -> Self {
+        let (body, geometry) = (model.shapes.info[sensor].body, &model.shapes.geometry[sensor]);
+        if !(model.settings.enable_continuous && model.bodies.motion[body].is(BodyFlags::AWAKE)) {
+            return Self::default();
+        }
+        let extent = geometry.extent(model.bodies.poses[body].local_center);
+        Self::measure(body, extent.min, extent.max - geometry.form().radius(), paths)
+    }
+
+    /// [`Self::of`], for a circle about its body's origin. In a walking crowd it reads only the body's
+    /// first cache line.
+    #[inline]
+    pub fn of_round(
+        body: BodyId,
+        radius: f32,
+        paths: Paths<'_>,
+        (model, discs): (&Model, &Discs),
+        visitors: &FastVisitors,
+    ) -> Self {
+        let motion = &model.bodies.motion[body];
+        // A sensor that is no thinner than its disc is fast only if the disc is.
+        let is_calm = visitors.bodies.is_empty()
+            && motion.is(BodyFlags::IN_GRID)
+            && radius >= discs.grid.radius(motion.index as usize);
+        if is_calm || !(model.settings.enable_continuous && motion.is(BodyFlags::AWAKE)) {
+            return Self::default();
+        }
+        Self::measure(body, radius, model.bodies.poses[body].local_center.length(), paths)
+    }
+
+    /// The sensor's inner radius is `thickness`, and its core lies within `arm` of the centre of mass.
+    fn measure(body: BodyId, thickness: f32, arm: f32, paths: Paths<'_>) -> Self {
+        let bodies = paths.bodies;
+        let straight = (arm == 0.0).then(|| paths.straight_translation(body)).flatten();
+        let length = straight.map_or_else(|| paths.length(body, arm), Vec2::length);
+        // A small sensor on a large body is fast before its body is.
+        let thickness = min(thickness, bodies.poses[body].min_extent);
+        let is_fast = length > bodies.min_safety_factor() * thickness
+            && length > bodies.info[body].safety_factor * thickness;
+        Self { length, is_fast, translation: straight.unwrap_or(Vec2::NAN) }
+    }
+
+    /// How far from the sensor a shape that crossed it may have ended, unless that shape is indexed. It
+    /// is zero if no other can have crossed.
+    #[inline]
+    pub fn reach(&self, visitors: &FastVisitors) -> f32 {
+        if self.is_fast || visitors.margin > 0.0 { self.length + visitors.margin } else { 0.0 }
+    }
+}
+
+/// One sensor's path through the step.
 pub(super) struct SensorPath<'a> {
     sensor: ShapeId,
-    /// The farthest that a point of it moved.
-    length: f32,
     is_fast: bool,
     paths: Paths<'a>,
     visitors: &'a FastVisitors,
@@ -64,57 +135,22 @@ pub(super) struct SensorPath<'a> {
 }
 
 impl<'a> SensorPath<'a> {
-    /// `None` if nothing can have crossed the sensor.
     #[inline]
-    pub fn new(
-        sensor: ShapeId,
-        paths: Paths<'a>,
-        visitors: &'a FastVisitors,
-        model: &'a Model,
-    ) -> Option<Self> {
-        let Model { bodies, shapes, .. } = model;
-        let (body, geometry) = (shapes.info[sensor].body, &shapes.geometry[sensor]);
-        let (mut length, mut is_fast) = (0.0, false);
-        if bodies.motion[body].is(BodyFlags::AWAKE) {
-            // A small sensor on a large body is fast before its body is.
-            let (pose, radius) = (&bodies.poses[body], geometry.form().radius());
-            let extent = geometry.extent(pose.local_center);
-            let thickness = min(extent.min, pose.min_extent);
-            length = paths.length(body, extent.max - radius);
-            is_fast = length > bodies.min_safety_factor() * thickness
-                && length > bodies.info[body].safety_factor * thickness;
-        }
-        (is_fast || visitors.margin > 0.0 || !visitors.paths.is_empty()).then_some(Self {
-            sensor,
-            length,
-            is_fast,
-            paths,
-            visitors,
-            model,
-        })
+    pub fn new(sensor: ShapeId, motion: SensorMotion, scene: Scene<'a>) -> Self {
+        let Scene { model, paths, fast_visitors: visitors, .. } = scene;
+        Self { sensor, is_fast: motion.is_fast, paths, visitors, model }
     }
 
-    /// Whether a shape that is not indexed may have crossed the sensor.
-    pub fn widens_search(&self) -> bool {
-        self.is_fast || self.visitors.margin > 0.0
-    }
-
-    /// How far from the sensor a shape that crossed it may have ended, unless it is
-    /// [indexed](Self::indexed_visitors).
-    pub fn reach(&self) -> f32 {
-        self.length + self.visitors.margin
-    }
-
-    /// A box that holds the shapes within [`Self::reach`] that may have crossed the sensor.
+    /// A box that holds the shapes within [reach](SensorMotion::reach) that may have crossed the sensor.
     pub fn search_bounds(&self) -> Aabb {
         self.bounds().expanded(self.visitors.margin)
     }
 
     /// The shapes that crossed the sensor and may have ended far from it.
-    pub fn indexed_visitors(&self) -> impl Iterator<Item = ShapeId> {
-        let near =
-            (!self.visitors.paths.is_empty()).then(|| self.visitors.paths.query(self.bounds()));
-        near.into_iter().flatten().filter(|&visitor| self.has_met(visitor, 0.0))
+    pub fn indexed_visitors(&self, wanted: Tags) -> impl Iterator<Item = ShapeId> {
+        let bounds = if self.visitors.paths.is_empty() { Aabb::EMPTY } else { self.bounds() };
+        let near = self.visitors.indexed_near(bounds, wanted).map(|it| it.0);
+        near.filter(|&visitor| self.has_met(visitor, 0.0))
     }
 
     /// Whether the sensor sees a shape, and touched it in the step after they began it apart. `gap` is

@@ -2,38 +2,61 @@
 //!
 //! After each step every sensor lists its visitors afresh, and the events are the difference from
 //! its last list. So every begin gets one end whatever edits came between, and sleeping changes
-//! nothing.
+//! nothing. Round sensors search the index in [groups](group), and the others [one by one](search).
 
 mod crossings;
+mod group;
+mod overlaps;
 mod search;
 
-use crate::contact::{ContactGraph, PairTracker};
+use std::ops::Range;
+
+use crate::broad_phase::BroadPhase;
+use crate::contact::{ContactGraph, sort_key};
 use crate::continuous::Paths;
 use crate::id::ShapeId;
 use crate::model::{EventBuffers, Model, SensorEvent};
-use crate::storage::{Scratch, fieldwise_clone, slot};
+use crate::storage::{Scratch, fieldwise_clone};
 use crate::tasks::Workers;
-use crossings::{FastVisitors, SensorPath};
+use crossings::{FastVisitors, SensorMotion};
+use group::GroupSearch;
+use overlaps::Findings;
+pub(crate) use overlaps::{Overlap, Overlaps};
+
+/// The fewest sensors that are worth passing to another thread.
+const MIN_SENSORS_PER_TASK: usize = 64;
 
 #[derive(Debug, Default)]
 pub(crate) struct Sensors {
-    /// Every sensor, and those destroyed since the last step.
-    pub all: Vec<ShapeId>,
-    /// Each sensor with each visitor that has had a begin event and no end, in order.
-    pub overlaps: PairTracker,
-    fast_visitors: Scratch<FastVisitors>,
+    pub overlaps: Overlaps,
+    buffers: Scratch<Buffers>,
 }
 
-fieldwise_clone!(Sensors: all, overlaps, fast_visitors);
+fieldwise_clone!(Sensors: overlaps, buffers);
+
+#[derive(Debug, Default)]
+struct Buffers {
+    fast_visitors: FastVisitors,
+    /// By round sensor.
+    motions: Vec<SensorMotion>,
+    /// One of each for every task.
+    searches: Vec<GroupSearch>,
+    findings: Vec<Findings>,
+    changes: Vec<Overlap>,
+}
+
+/// What the searches of a step read.
+#[derive(Clone, Copy)]
+struct Scene<'a> {
+    model: &'a Model,
+    broad_phase: &'a BroadPhase,
+    paths: Paths<'a>,
+    fast_visitors: &'a FastVisitors,
+    /// The overlaps of the last step.
+    last: &'a Overlaps,
+}
 
 impl Sensors {
-    /// A sensor's visitors as of the last step, in order.
-    pub fn visitors(&self, sensor: ShapeId) -> impl Iterator<Item = ShapeId> {
-        let overlaps = &self.overlaps.reported;
-        let from_sensor = &overlaps[overlaps.partition_point(|it| it[0] < sensor)..];
-        from_sensor.iter().take_while(move |it| it[0] == sensor).map(|it| it[1])
-    }
-
     /// Finds each sensor's visitors, and reports the changes.
     pub fn update(
         &mut self,
@@ -43,47 +66,63 @@ impl Sensors {
         paths: Paths<'_>,
         events: &mut EventBuffers,
     ) {
-        if self.is_idle() {
+        if broad_phase.sensors.len() == 0 && self.overlaps.is_empty() {
             return;
         }
-        let Self { all, overlaps, fast_visitors } = self;
-        all.retain(|&sensor| model.shapes.ids.contains_key(sensor));
-        all.sort_unstable_by_key(|&sensor| slot(sensor));
-        broad_phase.sensors.follow_bodies(all.iter().copied(), model);
-        let is_swept = model.settings.enable_continuous;
-        if is_swept {
-            fast_visitors.update(workers, paths, (model, &broad_phase.discs), all.len());
-        }
+        let Buffers { fast_visitors, motions, .. } = &mut *self.buffers;
+        let BroadPhase { sensors, discs, .. } = &mut *broad_phase;
+        fast_visitors.update(workers, paths, (model, discs), sensors.len());
+        sensors.update_leaves(model);
+        sensors.round.update(workers, &model.bodies, motions, |body, radius| {
+            SensorMotion::of_round(body, radius, paths, (model, discs), fast_visitors)
+        });
+        self.search(workers, model, broad_phase, paths);
 
-        let current = overlaps.start_listing();
-        let (broad_phase, fast_visitors) = (&*broad_phase, &**fast_visitors);
-        workers.collect(all.chunks(workers.part_len(all.len(), 32)), current, |sensors, found| {
-            for &sensor in sensors {
-                let start = found.len();
-                let path = || SensorPath::new(sensor, paths, fast_visitors, model);
-                search::find_visitors(
-                    sensor,
-                    is_swept.then(path).flatten(),
-                    model,
-                    broad_phase,
-                    |visitor| found.push([sensor, visitor]),
-                );
-                found[start..].sort_unstable_by_key(|it| slot(it[1]));
+        let Buffers { findings, changes, .. } = &mut *self.buffers;
+        self.overlaps.replace(findings);
+        let user_data = destroyed.user_data(&model.shapes);
+        let mut report = |events: &mut Vec<_>, list: fn(&mut Findings) -> &mut Vec<Overlap>| {
+            findings.iter_mut().for_each(|found| changes.append(list(found)));
+            changes.sort_unstable_by_key(sort_key);
+            events.extend(changes.drain(..).map(|[sensor, visitor]| SensorEvent {
+                sensor,
+                visitor,
+                sensor_user_data: user_data(sensor),
+                visitor_user_data: user_data(visitor),
+            }));
+        };
+        report(&mut events.sensor_begin, |found| &mut found.begins);
+        report(&mut events.sensor_end, |found| &mut found.ends);
+    }
+
+    /// Fills the findings. Each task takes a share of the round sensors and a share of the others.
+    fn search(&mut self, workers: &Workers, model: &Model, broad_phase: &BroadPhase, paths: Paths) {
+        let Buffers { fast_visitors, motions, searches, findings, .. } = &mut *self.buffers;
+        let scene = Scene { model, broad_phase, paths, fast_visitors, last: &self.overlaps };
+        let index = &broad_phase.sensors;
+        let task_count = workers.part_count().min(index.len().div_ceil(MIN_SENSORS_PER_TASK));
+        let kept_count = task_count.max(findings.len()).max(self.overlaps.part_count());
+        searches.resize_with(kept_count, GroupSearch::default);
+        findings.resize_with(kept_count, Findings::default);
+
+        let tasks = (0..task_count).zip(searches.iter_mut().zip(findings));
+        workers.each(tasks, |(task, (search, found))| {
+            search.run(scene, share(index.round.all().len(), task, task_count), motions, found);
+            for leaf in &index.leaves()[share(index.leaves().len(), task, task_count)] {
+                search::find_visitors(leaf.sensor, scene, &mut search.visitors);
+                found.add(leaf.sensor, &search.visitors, scene.last);
             }
         });
-        current.dedup();
-
-        let user_data = destroyed.user_data(&model.shapes);
-        let (begins, ends) = (&mut events.sensor_begin, &mut events.sensor_end);
-        overlaps.report_changes(begins, ends, |[sensor, visitor]| SensorEvent {
-            sensor,
-            visitor,
-            sensor_user_data: user_data(sensor),
-            visitor_user_data: user_data(visitor),
-        });
     }
+}
 
-    fn is_idle(&self) -> bool {
-        self.all.is_empty() && self.overlaps.reported.is_empty()
-    }
+/// One of `count` nearly equal parts of `0..len`.
+fn share(len: usize, part: usize, count: usize) -> Range<usize> {
+    let part_len = len.div_ceil(count);
+    len.min(part * part_len)..len.min((part + 1) * part_len)
+}
+
+fn sort_and_dedup(visitors: &mut Vec<ShapeId>) {
+    visitors.sort_unstable();
+    visitors.dedup();
 }

@@ -1,14 +1,15 @@
-//! Finds the shapes that overlap a sensor.
+//! Finds the shapes that overlap one sensor, of any form.
 
 use glam::Vec2;
 
-use super::crossings::SensorPath;
-use crate::broad_phase::{BroadPhase, Candidate, ShapeSet};
+use super::crossings::{SensorMotion, SensorPath};
+use super::{Scene, sort_and_dedup};
+use crate::broad_phase::Candidate;
 use crate::collide;
 use crate::geometry::Geometry;
 use crate::id::ShapeId;
 use crate::math::Transform;
-use crate::model::{BodyFlags, Model, ShapeFlags};
+use crate::model::{Model, ShapeFlags};
 
 /// Whether a sensor reports a solid shape when they overlap.
 #[inline]
@@ -19,54 +20,46 @@ pub(super) fn sees(sensor: ShapeId, visitor: ShapeId, model: &Model) -> bool {
         && model.passes_custom_filter(sensor, visitor)
 }
 
-/// Passes a sensor's visitors to `found`, in any order and perhaps twice. With a `path`, they
-/// include the shapes that crossed it within the step.
-pub(super) fn find_visitors(
-    sensor: ShapeId,
-    path: Option<SensorPath<'_>>,
-    model: &Model,
-    broad_phase: &BroadPhase,
-    mut found: impl FnMut(ShapeId),
-) {
-    let Model { bodies, shapes, .. } = model;
-    let (info, geometry) = (&shapes.info[sensor], &shapes.geometry[sensor]);
-    if !info.flags.contains(ShapeFlags::SENSOR_EVENTS)
-        || !bodies.motion[info.body].is(BodyFlags::ENABLED)
-    {
+/// Whether two shapes share a point.
+pub(super) fn overlaps(sensor: ShapeId, visitor: ShapeId, model: &Model) -> bool {
+    let [(geometry, at), (other, other_at)] = [sensor, visitor].map(|shape| {
+        (&model.shapes.geometry[shape], model.bodies.transform(model.shapes.info[shape].body))
+    });
+    let Geometry::Circle(circle) = other else {
+        return collide::overlap(geometry, at, other, other_at);
+    };
+    CircleGap::new(geometry, at, other_at.world_point(circle.center()), circle.radius())
+        .is_within(0.0)
+}
+
+/// Sets `found` to a sensor's visitors, in order. They include those that crossed it within the step.
+pub(super) fn find_visitors(sensor: ShapeId, scene: Scene<'_>, found: &mut Vec<ShapeId>) {
+    let Scene { model, broad_phase, paths, fast_visitors, .. } = scene;
+    let (info, geometry) = (&model.shapes.info[sensor], &model.shapes.geometry[sensor]);
+    found.clear();
+    if !info.flags.contains(ShapeFlags::SENSOR_EVENTS) {
         return;
     }
-    let at = bodies.transform(info.body);
-    let overlaps = |shape| {
-        let other_at = bodies.transform(shapes.info[shape].body);
-        match &shapes.geometry[shape] {
-            Geometry::Circle(circle) => {
-                let center = other_at.world_point(circle.center());
-                CircleGap::new(geometry, at, center, circle.radius()).is_within(0.0)
-            }
-            other => collide::overlap(geometry, at, other, other_at),
-        }
-    };
-    let searched = path.as_ref().filter(|path| path.widens_search());
-    let bounds =
-        searched.map_or_else(|| model.shape_bounds(sensor), |it| it.search_bounds().into());
-    broad_phase.query(ShapeSet::SOLID, bounds).for_each(|Candidate { shape, circle }| {
+    let (at, motion) = (model.bodies.transform(info.body), SensorMotion::of(sensor, paths, model));
+    let (path, reach) = (SensorPath::new(sensor, motion, scene), motion.reach(fast_visitors));
+    let bounds = if reach > 0.0 { path.search_bounds().into() } else { model.shape_bounds(sensor) };
+    let selection = broad_phase.select_visitors(info.filter, info.levels);
+    broad_phase.query(selection, bounds).for_each(|Candidate { shape, circle }| {
         // The cheaper test comes first. The shape of a disc that misses is then never read.
         let is_visitor = match circle.map(|it| CircleGap::new(geometry, at, it.0, it.1)) {
             Some(gap) if gap.is_within(0.0) => sees(sensor, shape, model),
-            Some(gap) => searched
-                .is_some_and(|it| gap.is_within(it.reach()) && it.has_met(shape, gap.width())),
+            Some(gap) => gap.is_within(reach) && path.has_met(shape, gap.width()),
             None => {
                 sees(sensor, shape, model)
-                    && (overlaps(shape) || searched.is_some_and(|it| it.has_met(shape, 0.0)))
+                    && (overlaps(sensor, shape, model) || reach > 0.0 && path.has_met(shape, 0.0))
             }
         };
         if is_visitor {
-            found(shape);
+            found.push(shape);
         }
     });
-    if let Some(path) = &path {
-        path.indexed_visitors().for_each(found);
-    }
+    found.extend(path.indexed_visitors(selection.wanted));
+    sort_and_dedup(found);
 }
 
 /// The gap between a sensor and a circle, in a form that compares without a square root.

@@ -5,6 +5,7 @@
 
 use glam::Vec2;
 
+use super::{SearchRegion, SweptBounds};
 use crate::geometry::{CollisionForm, Convex, Geometry};
 use crate::math::{Aabb, Transform, max, min};
 
@@ -81,6 +82,29 @@ impl Band {
         let rounding = ROUNDING * (a.abs() + b.abs()).element_sum();
         // An unbounded box may give NaN, which fails both comparisons.
         !(least - rounding > self.max || greatest + rounding < self.min)
+    }
+
+    /// The band that holds this one all along a `translation`.
+    #[inline]
+    pub fn swept(self, translation: Vec2) -> Self {
+        let shift = self.normal.dot(translation);
+        Self { min: self.min + min(shift, 0.0), max: self.max + max(shift, 0.0), ..self }
+            .expanded(ROUNDING * translation.abs().element_sum())
+    }
+
+    /// False only if a cast certainly misses the band up to the fraction `limit`.
+    #[inline]
+    pub fn meets(self, swept: &SweptBounds, limit: f32) -> bool {
+        let SweptBounds { origin, translation, half_extent } = *swept;
+        let start = Aabb { min: origin - half_extent, max: origin + half_extent };
+        self.swept(-limit * translation).overlaps(start)
+    }
+
+    /// False only if the band is certainly out of a search's reach.
+    #[inline]
+    pub fn is_within(self, region: &SearchRegion<'_>) -> bool {
+        let reach = region.reach * (1.0 + ROUNDING);
+        Self { min: self.min - reach, max: self.max + reach, ..self }.overlaps(region.padded_center)
     }
 
     /// The least and the greatest x of its points between two heights.

@@ -14,7 +14,7 @@ impl SweptBounds {
     /// A cheap test of whether the box may meet a circle by a given fraction of the translation.
     /// It may give a false positive, and is false for a circle with a NaN.
     #[inline]
-    pub(super) fn circle_test(&self) -> impl Fn(Vec2, f32, f32) -> bool + use<> {
+    pub fn circle_test(&self) -> impl Fn(Vec2, f32, f32) -> bool + use<> {
         // In double precision, so that a long ray stays thin.
         let (origin, travel) = (self.origin.as_dvec2(), self.translation.as_dvec2());
         let (along, length) = (travel.normalize_or(DVec2::X), travel.length());

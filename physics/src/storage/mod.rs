@@ -15,8 +15,7 @@ use crate::simd::prefetch;
 pub(crate) use crate::id::{id_of, slot, version};
 pub(crate) use ids::{Ids, VisitedSet};
 pub(crate) use paged::{PagedVec, Revisions, page_range};
-use reuse::clone_over;
-pub(crate) use reuse::{Lookup, fieldwise_clone};
+pub(crate) use reuse::{Lookup, clone_over, fieldwise_clone};
 pub(crate) use versioned::Versioned;
 
 /// Stands for no index.
@@ -56,6 +55,11 @@ impl<K: Key, T: Clone> Column<K, T> {
 
     pub fn revisions(&self) -> &Revisions {
         self.values.revisions()
+    }
+
+    /// The number of slots that it has room for.
+    pub fn len(&self) -> usize {
+        self.values.len()
     }
 
     pub fn is_empty(&self) -> bool {

@@ -23,7 +23,7 @@ pub(crate) use fieldwise_clone;
 
 /// Clones `source` over the start of `values`. Any further values are reset to the default, and keep
 /// their buffers.
-pub(super) fn clone_over<T: Clone + Default>(values: &mut Vec<T>, source: &[T]) {
+pub(crate) fn clone_over<T: Clone + Default>(values: &mut Vec<T>, source: &[T]) {
     values.resize_with(values.len().max(source.len()), T::default);
     let (copies, spares) = values.split_at_mut(source.len());
     copies.clone_from_slice(source);

@@ -65,7 +65,6 @@ impl World {
 
         let shape = shapes.insert(body, &mut bodies.poses[body].first_shape, def, geometry);
         if def.sensor {
-            self.sensors.all.push(shape);
             self.reindex_sensor(shape);
         } else {
             self.attach_shapes(body, &[shape]);
@@ -179,7 +178,6 @@ impl World {
 
     /// Enters a body in the indexes, awake if it can move.
     fn index(&mut self, body: BodyId) {
-        self.occupancy.expire();
         let motion = &mut self.model.bodies.motion[body];
         motion.flags.set(BodyFlags::AWAKE, motion.can_move());
         motion.request_heading_update();
@@ -187,7 +185,6 @@ impl World {
     }
 
     fn reindex(&mut self, shape: ShapeId) {
-        self.occupancy.expire();
         let body = self.model.shapes.info[shape].body;
         self.model.bodies.mark_edited(body);
         self.graph.broad_phase.trees.remove(shape);

@@ -43,7 +43,7 @@ use crate::continuous::Continuous;
 use crate::error::Result;
 use crate::id::{BodyId, ShapeId};
 use crate::model::{BodyMove, ContactEvents, EventBuffers, Model, Settings, WorldDef};
-use crate::query::LazyOccupancy;
+use crate::query::TargetSearch;
 use crate::sensor::Sensors;
 use crate::sleep::Islands;
 use crate::solver::Solver;
@@ -84,8 +84,8 @@ pub struct World {
     is_stepping: bool,
     profile: Profile,
     pool: Pool,
-    occupancy: LazyOccupancy,
     page_hashes: snapshot::PageHashes,
+    target_search: Scratch<TargetSearch>,
     solver: Scratch<Solver>,
     continuous: Scratch<Continuous>,
     new_targets: Scratch<Vec<(BodyId, glam::Vec2)>>,
@@ -116,8 +116,8 @@ impl World {
             is_stepping: false,
             profile: Profile::default(),
             pool: Pool::default(),
-            occupancy: LazyOccupancy::default(),
             page_hashes: snapshot::PageHashes::default(),
+            target_search: Scratch::default(),
             solver: Scratch::default(),
             continuous: Scratch::default(),
             new_targets: Scratch::default(),
@@ -218,7 +218,6 @@ impl Clone for World {
         self.avoidance.clone_from(&source.avoidance);
         self.events.clone_from(&source.events);
         self.pool.clone_from(&source.pool);
-        self.occupancy.clone_from(&source.occupancy);
         (self.last_step, self.last_sub_step) = (source.last_step, source.last_sub_step);
         self.last_contact_hertz = source.last_contact_hertz;
         self.is_stepping = source.is_stepping;

@@ -4,9 +4,12 @@ use glam::Vec2;
 
 use super::World;
 use crate::error::{Result, check};
-use crate::math::min;
-use crate::query::{Neighbor, QueryFilter};
+use crate::query::{Neighbor, QueryFilter, Seeker};
 use crate::spatial::SearchRegion;
+use crate::tasks::Workers;
+
+/// With fewer seekers than this, waking a second thread takes longer than it saves.
+const MIN_SEEKERS_FOR_THREADS: usize = 1024;
 
 /// Crowd queries. Like casts and overlaps, they are current, allocate nothing and share the world.
 ///
@@ -67,7 +70,7 @@ impl World {
         accept: impl FnMut(&Neighbor) -> bool,
     ) -> Result<Option<Neighbor>> {
         let region = check_vicinity(point.into(), "range", range)?;
-        Ok(self.query(filter).nearest(region, &self.occupancy, accept))
+        Ok(self.query(filter).nearest(region, accept))
     }
 
     /// Replaces the contents of `found` with the `count` nearest shapes within `range` that pass
@@ -83,14 +86,53 @@ impl World {
     ) -> Result<()> {
         let region = check_vicinity(point.into(), "range", range)?;
         found.clear();
-        self.query(filter).k_nearest(region, count, &self.occupancy, accept, found);
+        self.query(filter).k_nearest(region, count, accept, found);
         Ok(())
     }
 }
 
+impl World {
+    /// Replaces the contents of `targets` with the nearest shape that each seeker can find, in the
+    /// seekers' order.
+    ///
+    /// A seeker looks from its body's position, as [`Self::nearest`] would, and skips that body's own
+    /// shapes. The work is shared among the [workers](Self::workers), which is why the call takes
+    /// `&mut self`. It changes nothing that is simulated.
+    ///
+    /// ```
+    /// # use physics::*;
+    /// # let mut world = World::new(&WorldDef::default())?;
+    /// const RED: u64 = 2;
+    /// const WALL: u64 = 4;
+    /// let of = |category| ShapeDef::default().filter(Filter::default().category(category));
+    /// let circle = Circle::new([0.0, 0.0], 0.5)?;
+    /// let at = |x, category| (BodyDef::default().position([x, 0.0]), of(category), circle);
+    /// let bodies = world.create_bodies(&[at(0.0, 1), at(2.0, WALL), at(4.0, RED), at(-6.0, RED)])?;
+    ///
+    /// let mortar = Seeker::new(bodies[0], 10.0, QueryFilter::default().mask(RED));
+    /// let mut targets = Vec::new();
+    /// world.find_targets(&[mortar, mortar.blockers(WALL)], &mut targets)?;
+    /// assert!(targets.iter().flatten().map(|it| it.body).eq([bodies[2], bodies[3]]));
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// A seeker's body is stale, or its range is negative or NaN. `targets` is then left as it was.
+    pub fn find_targets(
+        &mut self,
+        seekers: &[Seeker],
+        targets: &mut Vec<Option<Neighbor>>,
+    ) -> Result<()> {
+        let workers = match seekers.len() {
+            ..MIN_SEEKERS_FOR_THREADS => Workers::default(),
+            _ => self.pool.start(self.model.settings.workers),
+        };
+        self.target_search.run(&workers, (&self.model, &self.graph.broad_phase), seekers, targets)
+    }
+}
+
 #[inline]
-fn check_vicinity(point: Vec2, name: &'static str, reach: f32) -> Result<SearchRegion> {
+fn check_vicinity(point: Vec2, name: &'static str, reach: f32) -> Result<SearchRegion<'static>> {
     let reach = check::range(name, reach, 0.0, f32::INFINITY)?;
-    // Longer than any distance between valid points, and still safe to square.
-    Ok(SearchRegion::new(check::vector("point", point)?, min(reach, 4.0 * check::HUGE)))
+    Ok(SearchRegion::new(check::vector("point", point)?, reach))
 }

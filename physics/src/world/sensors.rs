@@ -34,7 +34,8 @@ impl<'w> ShapeView<&'w World> {
     #[doc(alias = "b2Shape_GetSensorData", alias = "b2Shape_GetSensorCapacity")]
     pub fn sensor_overlaps(&self) -> impl Iterator<Item = ShapeId> + use<'w> {
         let World { sensors, model, .. } = self.world;
-        sensors.visitors(self.id).filter(|&visitor| model.shapes.ids.contains_key(visitor))
+        let visitors = sensors.overlaps.visitors(self.id).iter().copied();
+        visitors.filter(|&visitor| model.shapes.ids.contains_key(visitor))
     }
 }
 
@@ -43,5 +44,6 @@ impl ShapeView<&mut World> {
     #[doc(alias = "b2Shape_EnableSensorEvents")]
     pub fn enable_sensor_events(&mut self, enable: bool) {
         self.world.model.shapes.set_flag(self.id, ShapeFlags::SENSOR_EVENTS, enable);
+        self.world.graph.broad_phase.update_flags(self.id, &self.world.model);
     }
 }

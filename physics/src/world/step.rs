@@ -35,7 +35,6 @@ impl World {
         let params = StepParams::new(dt, sub_steps, last, &self.model.settings);
         self.last_contact_hertz = Some(params.contact_hertz);
         (self.last_step, self.last_sub_step, self.is_stepping) = (dt, params.h, true);
-        self.occupancy.expire();
         self.model.bodies.measure_reshaped(&self.model.shapes);
         let workers = self.start_workers();
         self.profile = self.run_phases(&workers, &params).summed();

@@ -72,7 +72,7 @@ impl World {
         model.shapes.ring(model.bodies.poses[body].first_shape).try_for_each(|shape| {
             let is_sensor = model.shapes.info[shape].is_sensor();
             let leaf = graph.broad_phase.trees.saved_leaf(shape).map(|leaf| leaf.0);
-            let fat = if is_sensor { graph.broad_phase.sensors.fat_aabb(shape) } else { leaf };
+            let fat = if is_sensor { graph.broad_phase.sensors.bounds_of(shape) } else { leaf };
             let is_indexed = motion.is(F::ENABLED) && (is_sensor || disc.is_none());
             ensure(fat.is_some() == is_indexed, "the trees hold the shapes of enabled bodies")?;
             let fits = |fat: Aabb| {
@@ -144,7 +144,7 @@ impl World {
         ensure(touches.iter().flatten().all(|&it| is_live(it)), "sleepers touch live shapes")?;
         touches.extend(&graph.touches.reported);
         touches.sort_unstable();
-        for pairs in [&touches, &sensors.overlaps.reported] {
+        for pairs in [&touches, &sensors.overlaps.pairs().collect()] {
             ensure(pairs.is_sorted_by(|a, b| a < b), "a pair is owed one end event")?;
             let is_known = |&shape| is_live(shape) || destroyed.binary_search(&shape).is_ok();
             ensure(pairs.iter().flatten().all(is_known), "an end event can name its shapes")?;

@@ -5,6 +5,8 @@ mod bulk;
 mod cases;
 mod contact_data;
 mod forces;
+mod masks;
 mod mover;
 mod random_world;
+mod targets;
 mod tiles;

@@ -4,24 +4,39 @@ use glam::DVec2;
 
 use super::cells::Cells;
 use super::{Grid, GridRow};
-use crate::spatial::SweptBounds;
+use crate::spatial::{SweptBounds, Tags};
 
 impl<T: Copy + Default> Grid<T> {
-    /// Visits the circles that a cast may meet by the fraction `limit`, roughly nearest first.
-    /// `visit` may lower the limit.
-    pub fn cast(&self, swept: &SweptBounds, limit: &mut f32, mut visit: impl FnMut(T, &mut f32)) {
+    /// Visits the circles that a cast may meet between the fractions `from` and `limit`, roughly nearest
+    /// first. `visit` may lower the limit.
+    pub fn cast(
+        &self,
+        swept: &SweptBounds,
+        from: f32,
+        limit: &mut f32,
+        mut visit: impl FnMut(usize, &mut f32),
+    ) {
         let may_meet = swept.circle_test();
-        self.indices_along(swept, limit, |index, limit| {
-            if may_meet(self.center(index), self.radius(index), *limit) {
-                visit(self.items()[index], limit);
+        let mut visit_if_met = |index: usize, is_outlier: bool, limit: &mut f32| {
+            if may_meet(self.center(index), self.radius(index), *limit)
+                && self.drift.is_outlier(index) == is_outlier
+            {
+                visit(index, limit);
             }
-        });
+        };
+        self.indices_along(swept, from, limit, |index, limit| visit_if_met(index, false, limit));
+        if !self.drift.outliers.is_empty() {
+            self.drift.outliers.cast(swept, Tags::ALL, limit, &mut |indices, _, limit| {
+                indices.iter().for_each(|&index| visit_if_met(index as usize, true, limit));
+            });
+        }
     }
 
     /// Visits the index of each circle whose cell is near the cast's path.
     fn indices_along(
         &self,
         swept: &SweptBounds,
+        from: f32,
         limit: &mut f32,
         mut visit: impl FnMut(usize, &mut f32),
     ) {
@@ -30,6 +45,7 @@ impl<T: Copy + Default> Grid<T> {
                 start: cells.locate(swept.origin) - 0.5,
                 travel: swept.translation.as_dvec2() * cells.per_length,
                 margin: swept.half_extent.as_dvec2() * cells.per_length + cells.overhang + 0.5,
+                from: from.into(),
                 cells,
             };
             traversal.run(limit, &mut visit);
@@ -46,12 +62,14 @@ struct CastTraversal<'a> {
     /// The greatest distance, on each axis, from the cast's centre to the centre of a cell whose
     /// circles it may hit.
     margin: DVec2,
+    /// The least fraction that counts.
+    from: f64,
 }
 
 impl CastTraversal<'_> {
     fn run(&self, limit: &mut f32, visit: &mut impl FnMut(usize, &mut f32)) {
         let (rows, sign) = (self.cells.rows, self.travel.y.signum());
-        let behind = self.start.y - sign * self.margin.y;
+        let behind = self.start.y + self.from * self.travel.y - sign * self.margin.y;
         let (below, above) =
             rows.split_at(rows.partition_point(|it| f64::from(it.number) < behind));
         let mut visit_row = |row| self.traverse_row(row, limit, visit);
@@ -72,7 +90,7 @@ impl CastTraversal<'_> {
         // The fractions at which the cast enters and leaves the row, margin included. A cast
         // exactly along the margin's edge gives 0/0, and `f64::max` and `f64::min` drop that NaN.
         let ahead = (f64::from(row.number) - self.start.y) * self.travel.y.signum();
-        let enter = ((ahead - self.margin.y) / self.travel.y.abs()).max(0.0);
+        let enter = ((ahead - self.margin.y) / self.travel.y.abs()).max(self.from);
         let leave = (ahead + self.margin.y) / self.travel.y.abs();
         if enter > f64::from(*limit) {
             return false;
@@ -127,7 +145,7 @@ mod tests {
             // At worst, a ray stays in a row for two cells, plus a cell on either side.
             for (fraction, most) in [(1.0, 5 * SIDE), (0.1, 5 * SIDE / 10)] {
                 let mut seen = 0;
-                grid.indices_along(&ray, &mut 1.0, |_, limit| {
+                grid.indices_along(&ray, 0.0, &mut 1.0, |_, limit| {
                     (seen, *limit) = (seen + 1, fraction)
                 });
                 assert!((most / 6..=most).contains(&seen), "{seen} circles along {direction}");

@@ -34,8 +34,8 @@ impl Cells<'_> {
 impl<T: Copy + Default> Grid<T> {
     #[inline]
     pub(super) fn cells(&self) -> impl Iterator<Item = Cells<'_>> {
-        let farthest = self.bounds.map_or(0.0, |it| it.min.abs().max(it.max.abs()).element_sum());
-        let max_displacement = self.drift + 8.0 * f32::EPSILON * (farthest + self.drift);
+        let margin = self.drift.margin;
+        let max_displacement = margin + 8.0 * f32::EPSILON * (self.farthest_coordinates() + margin);
         self.classes.iter().map(move |class| Cells {
             rows: &self.rows[class.rows.clone()],
             columns: &self.circles.columns,

@@ -8,6 +8,7 @@ mod cast;
 mod cells;
 mod circles;
 mod classes;
+mod drift;
 mod key;
 mod merge;
 mod nearest;
@@ -25,12 +26,14 @@ use std::ops::Range;
 
 use glam::Vec2;
 
+use super::{CircleSlices, Lattice};
 use crate::math::Aabb;
 use crate::simd::*;
 use crate::storage::{Scratch, fieldwise_clone};
 use circles::Circles;
 use classes::SizeClass;
 pub(super) use classes::octave;
+use drift::Drift;
 pub(crate) use pair_list::PairList;
 use start_table::StartTable;
 
@@ -55,8 +58,7 @@ pub(crate) struct Grid<T: Default> {
     origin: Vec2,
     /// Holds every circle as it lay at the last sort.
     bounds: Option<Aabb>,
-    /// How far along either axis any circle may have moved since the last sort.
-    drift: f32,
+    drift: Drift,
     removed: usize,
     /// After [`Self::keep_insertion_order`], the indices in the order that the next sort starts from.
     insertion_order: Vec<u32>,
@@ -147,20 +149,34 @@ impl<T: Copy + Default> Grid<T> {
         (items, parts.map(<[_; 2]>::from))
     }
 
-    /// Widens queries by `distance`, so that they stay right without a sort.
-    pub fn add_drift(&mut self, distance: f32) {
-        self.drift += distance;
+    /// The circles by index, for a tree over them.
+    #[inline]
+    pub fn circle_slices(&self) -> CircleSlices<'_> {
+        let (Circles { x, y, radius, .. }, len) = (&self.circles, self.len());
+        CircleSlices { x: &x[..len], y: &y[..len], radius: &radius[..len] }
     }
 
-    /// The sum of the distances reported since the last sort.
-    pub fn drift(&self) -> f32 {
-        self.drift
+    /// The cells by which such a tree should order them.
+    pub fn lattice(&self) -> Lattice {
+        Lattice::new(self.bounds.unwrap_or(Aabb::EMPTY), self.usual_cell_size())
     }
 
-    /// Moves one circle to `center`, which is `distance` from where it was at the last sort.
-    pub fn move_circle(&mut self, index: usize, center: Vec2, distance: f32) {
-        [self.circles.x[index], self.circles.y[index]] = center.into();
-        self.drift = crate::math::max(self.drift, distance);
+    /// A box that holds every circle.
+    pub fn bounds(&self) -> Aabb {
+        let margin = self.drift.distance + 4.0 * f32::EPSILON * self.farthest_coordinates();
+        self.bounds.map_or(Aabb::EMPTY, |bounds| bounds.expanded(margin))
+    }
+
+    /// The side of a cell of the size class that has the most circles.
+    fn usual_cell_size(&self) -> f32 {
+        let usual = self.classes.iter().max_by_key(|class| class.count);
+        usual.map_or(f32::INFINITY, |class| 1.0 / class.cells_per_length)
+    }
+
+    /// A bound on |x| + |y| at the last sort, which rounding errors are in proportion to.
+    #[inline]
+    fn farthest_coordinates(&self) -> f32 {
+        self.bounds.map_or(0.0, |it| it.min.abs().max(it.max.abs()).element_sum())
     }
 
     /// Removes a circle. The others keep their indices until the next sort.

@@ -1,28 +1,45 @@
 //! Nearest-first search of the grid, outward from a point.
 
-use glam::{DVec2, Vec2};
+use std::ops::ControlFlow;
+
+use glam::DVec2;
 
 use super::cells::Cells;
 use super::{Grid, GridRow};
-use crate::spatial::SearchRegion;
+use crate::spatial::{SearchRegion, Tags};
 
 impl<T: Copy + Default> Grid<T> {
-    /// Visits the item, centre and radius of the circles in `region`, roughly nearest first.
-    /// `visit` may shrink it.
+    /// Visits the circles in `region`, roughly nearest first. `visit` may shrink it, or end the search.
     #[inline]
     pub fn search(
         &self,
-        region: &mut SearchRegion,
-        mut visit: impl FnMut(T, Vec2, f32, &mut SearchRegion),
-    ) {
+        region: &mut SearchRegion<'_>,
+        mut visit: impl FnMut(usize, &mut SearchRegion<'_>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         for cells in self.cells() {
             NearestTraversal::new(cells, region).run(region, |index, region| {
                 let (center, radius) = (self.center(index), self.radius(index));
-                if region.reaches(center.distance_squared(region.center), radius) {
-                    visit(self.items()[index], center, radius, region);
+                let is_near = region.reaches(center.distance_squared(region.center), radius);
+                match is_near && !self.drift.is_outlier(index) {
+                    true => visit(index, region),
+                    false => ControlFlow::Continue(()),
                 }
-            });
+            })?;
         }
+        let mut flow = ControlFlow::Continue(());
+        if !self.drift.outliers.is_empty() {
+            self.drift.outliers.search(
+                self.circle_slices(),
+                Tags::ALL,
+                region,
+                &mut |it, region| {
+                    if flow.is_continue() {
+                        flow = visit(it, region);
+                    }
+                },
+            );
+        }
+        flow
     }
 }
 
@@ -38,9 +55,10 @@ struct NearestTraversal<'a> {
 
 impl<'a> NearestTraversal<'a> {
     #[inline]
-    fn new(cells: Cells<'a>, SearchRegion { center, bounds, .. }: &SearchRegion) -> Self {
+    fn new(cells: Cells<'a>, region: &SearchRegion<'_>) -> Self {
+        let bounds = region.bounds();
         Self {
-            center: cells.locate(*center) - 0.5,
+            center: cells.locate(region.center) - 0.5,
             low: cells.locate(bounds.min) - cells.overhang - 1.0,
             high: cells.locate(bounds.max) + cells.overhang,
             cells,
@@ -48,7 +66,12 @@ impl<'a> NearestTraversal<'a> {
     }
 
     #[inline]
-    fn run(&self, region: &mut SearchRegion, mut visit: impl FnMut(usize, &mut SearchRegion)) {
+    fn run(
+        &self,
+        region: &mut SearchRegion,
+        mut visit: impl FnMut(usize, &mut SearchRegion) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let mut flow = ControlFlow::Continue(());
         let start = self.center.max(self.low).min(self.high);
         let first = (start + 0.5).as_ivec2();
         let least_offset = (start.x - self.center.x).abs();
@@ -56,7 +79,8 @@ impl<'a> NearestTraversal<'a> {
         let mut search_row = |row: &GridRow| {
             let y = f64::from(row.number);
             let dy_squared = gap_squared(y - self.center.y);
-            if y < self.low.y - 1.0
+            if flow.is_break()
+                || y < self.low.y - 1.0
                 || y > self.high.y + 1.0
                 || !self.reaches(region, gap_squared(least_offset) + dy_squared)
             {
@@ -64,10 +88,11 @@ impl<'a> NearestTraversal<'a> {
             }
             let mut search_circle = |index: usize| {
                 let x = f64::from(self.cells.columns[index]);
-                let is_near = (self.low.x - 1.0..=self.high.x + 1.0).contains(&x)
+                let is_near = flow.is_continue()
+                    && (self.low.x - 1.0..=self.high.x + 1.0).contains(&x)
                     && self.reaches(region, gap_squared(x - self.center.x) + dy_squared);
                 if is_near {
-                    visit(index, region);
+                    flow = visit(index, region);
                 }
                 is_near
             };
@@ -87,6 +112,7 @@ impl<'a> NearestTraversal<'a> {
             goes_up = goes_up && above.next().is_some_and(&mut search_row);
             goes_down = goes_down && below.next().is_some_and(&mut search_row);
         }
+        flow
     }
 
     /// Whether a circle may be within reach, given the square of the distance to its cell.

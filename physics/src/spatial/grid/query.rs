@@ -7,7 +7,7 @@ use super::circles::Circles;
 use super::classes::SizeClass;
 use crate::math::{Aabb, max, min};
 use crate::simd::*;
-use crate::spatial::BandedAabb;
+use crate::spatial::{BandedAabb, Tags};
 
 impl<T: Copy + Default> Grid<T> {
     /// The indices of the circles whose bounding squares overlap `region`.
@@ -20,6 +20,8 @@ impl<T: Copy + Default> Grid<T> {
             .flat_map(move |(run, last)| {
                 run.take_while(move |&index| self.circles.columns[index] <= last)
             })
+            .filter(|&index| !self.drift.is_outlier(index))
+            .chain(self.drift.outliers.query(region.aabb, Tags::ALL))
             .filter(move |&index| {
                 region.overlaps(Aabb::around(self.center(index), self.radius(index)))
             })
@@ -36,11 +38,12 @@ impl<T: Copy + Default> Grid<T> {
                 }
             }
         }
-        false
+        let outliers = &self.drift.outliers;
+        !outliers.is_empty() && outliers.leaves(aabb, Tags::ALL).next().is_some()
     }
 
     /// Visits the circles that [`Self::query`] finds, and perhaps more that are in the region's
-    /// box. Returns how many rows it searched.
+    /// box. Returns how many rows it searched. No circle may have moved since the last sort.
     ///
     /// `visit` gets eight indices at a time, and how many of them are results. The others are
     /// padding, which is still in bounds for [`Self::gather_circles`].
@@ -52,6 +55,7 @@ impl<T: Copy + Default> Grid<T> {
         mut visit: impl FnMut(Indices, usize),
     ) -> usize {
         let ((classes, reach), Aabb { min, max }) = (self.search_area(region), region.aabb);
+        debug_assert!(self.drift.outliers.is_empty());
         let Circles { columns, .. } = &self.circles;
         let (mut found, mut count, mut row_count) = ([0; 2 * LANES], 0, 0);
         for class in classes {
@@ -88,8 +92,9 @@ impl<T: Copy + Default> Grid<T> {
     /// The size classes to search, and `region` widened by the circles' drift since the last sort.
     #[inline(always)]
     fn search_area(&self, region: BandedAabb) -> (&[SizeClass], BandedAabb) {
-        let mut reach = region.expanded(self.drift);
-        let Some(bounds) = self.bounds.filter(|bounds| bounds.overlaps(reach.aabb)) else {
+        let mut reach = region.expanded(self.drift.margin);
+        let is_near = |bounds: &Aabb| bounds.overlaps(region.aabb.expanded(self.drift.distance));
+        let Some(bounds) = self.bounds.filter(is_near) else {
             return (&[], reach);
         };
         if let Some(band) = &mut reach.band {

@@ -46,7 +46,8 @@ impl<T: Copy + Default + Send + Sync> Grid<T> {
         self.find_out_of_order(workers, level);
         self.merge(workers);
         self.list_rows();
-        (self.drift, self.removed) = (0.0, 0);
+        self.drift.clear();
+        self.removed = 0;
     }
 
     /// Makes the next sort break ties by the order in which the circles were added, as if the first

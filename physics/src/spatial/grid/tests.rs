@@ -91,6 +91,14 @@ fn queries_stay_right_as_circles_move_and_go() {
                 MARGIN,
                 newcomers.drain(newcomers.len() / 2..),
             );
+            for center in (0..grid.len()).take(30).map(|index| grid.center(index)) {
+                let aabb = Aabb::new(center + offset(rng, 4.0), center + offset(rng, 4.0));
+                let mut visited = Vec::new();
+                dispatch!(SimdLevel::detect(), simd => grid.visit_by_eights(simd, aabb.into(), |found, count| {
+                    visited.extend(found[..count].iter().map(|&index| index as usize));
+                }));
+                assert!(grid.query(aabb.into()).eq(visited));
+            }
             for (x, y) in grid.centers_mut(16).1.flat_map(|[x, y]| x.iter_mut().zip(y)) {
                 [*x, *y] = (Vec2::new(*x, *y) + offset(rng, 1.4)).into();
             }
@@ -107,11 +115,6 @@ fn queries_stay_right_as_circles_move_and_go() {
             grid.trim_rows();
             for circle in circles.iter().take(30) {
                 let aabb = Aabb::new(circle.0 + offset(rng, 4.0), circle.0 + offset(rng, 4.0));
-                let mut visited = Vec::new();
-                dispatch!(SimdLevel::detect(), simd => grid.visit_by_eights(simd, aabb.into(), |found, count| {
-                    visited.extend(found[..count].iter().map(|&index| index as usize));
-                }));
-                assert!(grid.query(aabb.into()).eq(visited));
                 let found = grid.query(aabb.into()).map(|index| grid.items()[index]);
                 assert_eq!(sorted(found), inside(&circles, aabb), "seed {seed}");
             }
@@ -171,7 +174,10 @@ fn bucket_queries_match_brute_force() {
         let rng = &mut Rng::with_seed(seed);
         let mut buckets = Buckets::default();
         let mut circles = crowd(rng);
-        let handles: Vec<_> = circles.iter().map(|c| buckets.insert(c.0, c.1, c.2)).collect();
+        let handles: Vec<_> = circles
+            .iter()
+            .map(|c| buckets.insert(c.0, c.1, c.2, crate::spatial::Tags::ALL))
+            .collect();
         circles.retain(|circle| rng.bool() || buckets.remove(handles[circle.2]).item != circle.2);
         assert_eq!(buckets.len(), circles.len());
         for circle in circles.iter().take(30) {

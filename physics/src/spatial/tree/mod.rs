@@ -15,6 +15,7 @@ use nodes::{Flags, MAX_HEIGHT, Node, Nodes, ROOT};
 pub(crate) use part::TreePart;
 use rebuild::Scope;
 
+use super::Tags;
 use crate::math::Aabb;
 use crate::storage::PagedVec;
 
@@ -66,15 +67,30 @@ impl<T: Copy> AabbTree<T> {
     /// Adds a leaf, marked as moved.
     #[doc(alias = "b2DynamicTree_CreateProxy")]
     pub fn insert(&mut self, aabb: Aabb, item: T) -> ProxyId {
+        self.insert_tagged(aabb, item, Tags::ALL)
+    }
+
+    /// Adds a leaf that only the searches which match `tags` find.
+    pub(crate) fn insert_tagged(&mut self, aabb: Aabb, item: T, tags: Tags) -> ProxyId {
         let proxy = self.free_proxies.pop().unwrap_or(ProxyId(self.items.len() as u32));
         match self.items.get_mut(proxy.0 as usize) {
             Some(old) => *old = item,
             None => self.items.push(item),
         }
         self.nodes.mark_detached(proxy.0);
-        self.nodes.attach(Node::leaf(proxy.0, Bounds::new(aabb)));
+        self.nodes.attach(Node::leaf(proxy.0, Bounds::new(aabb), tags));
         self.limit_height();
         proxy
+    }
+
+    /// Changes a leaf's tags, without marking it as moved.
+    pub(crate) fn set_tags(&mut self, proxy: ProxyId, tags: Tags) {
+        let Some(mut slot) = self.nodes.leaf_slot(proxy.0) else { return };
+        self.nodes[slot].tags = tags;
+        while let Some(parent) = self.nodes.parent(slot) {
+            let [a, b] = self.nodes[parent].children().map(|child| self.nodes[child].tags);
+            (self.nodes[parent].tags, slot) = (a | b, parent);
+        }
     }
 
     /// Removes a leaf and returns its item, or `None` if it was gone already.
@@ -90,8 +106,9 @@ impl<T: Copy> AabbTree<T> {
     #[doc(alias = "b2DynamicTree_MoveProxy")]
     pub fn relocate(&mut self, proxy: ProxyId, aabb: Aabb) {
         if let Some(slot) = self.nodes.leaf_slot(proxy.0) {
+            let leaf = Node::leaf(proxy.0, Bounds::new(aabb), self.nodes[slot].tags);
             self.nodes.detach(slot);
-            self.nodes.attach(Node::leaf(proxy.0, Bounds::new(aabb)));
+            self.nodes.attach(leaf);
             self.limit_height();
         }
     }
@@ -101,7 +118,7 @@ impl<T: Copy> AabbTree<T> {
     #[doc(alias = "b2DynamicTree_EnlargeProxy")]
     pub fn update(&mut self, proxy: ProxyId, aabb: Aabb) {
         let Some(slot) = self.nodes.leaf_slot(proxy.0) else { return };
-        let leaf = Node::leaf(proxy.0, Bounds::new(aabb));
+        let leaf = Node::leaf(proxy.0, Bounds::new(aabb), self.nodes[slot].tags);
         self.nodes[slot] = leaf;
         if let Some(parent) = self.nodes.parent(slot) {
             self.nodes.propagate_up(parent, leaf.bounds, leaf.flags);
@@ -165,6 +182,12 @@ impl<T: Copy> AabbTree<T> {
     #[doc(alias = "b2DynamicTree_GetHeight")]
     pub fn height(&self) -> usize {
         self.nodes.root().map_or(0, |root| root.height.into())
+    }
+
+    /// A box that holds the leaves which match `wanted`.
+    pub(crate) fn bounds_matching(&self, wanted: Tags) -> Aabb {
+        let root = self.nodes.root().filter(|root| root.tags.matches(wanted));
+        root.map_or(Aabb::EMPTY, |root| root.bounds.aabb())
     }
 
     pub(crate) fn is_stale(&self) -> bool {

@@ -3,6 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 use super::bounds::Bounds;
+use crate::spatial::Tags;
 use crate::storage::PagedVec;
 
 /// The greatest height of a tree between calls, so that a traversal fits a small fixed stack.
@@ -40,6 +41,8 @@ pub(super) struct Node {
     /// Zero for a leaf.
     pub height: u8,
     pub flags: Flags,
+    /// A leaf's own, or the union of those of the leaves below a branch.
+    pub tags: Tags,
     /// A branch's [`Nodes::cost_ratio`] when a rebuild made it. NaN if an edit has made or changed
     /// it since.
     pub built_cost_ratio: f32,
@@ -52,13 +55,14 @@ impl Node {
         link: u32::MAX,
         height: 0,
         flags: Flags::empty(),
+        tags: Tags::NONE,
         built_cost_ratio: f32::NAN,
     };
 
     /// A leaf that has just appeared or moved.
     #[inline]
-    pub fn leaf(number: u32, bounds: Bounds) -> Self {
-        Self { bounds, link: number, flags: Flags::all(), ..Self::VACANT }
+    pub fn leaf(number: u32, bounds: Bounds, tags: Tags) -> Self {
+        Self { bounds, tags, link: number, flags: Flags::all(), ..Self::VACANT }
     }
 
     #[inline]
@@ -170,6 +174,7 @@ impl Nodes {
             link: first,
             height: a.height.max(b.height) + 1,
             flags: a.flags | b.flags,
+            tags: a.tags | b.tags,
             built_cost_ratio: f32::NAN,
         }
     }

@@ -8,7 +8,7 @@ use super::stack::Stack;
 use super::{AabbTree, ProxyId, TreePart};
 use crate::geometry::CastControl;
 use crate::math::{Aabb, max, min};
-use crate::spatial::BandedAabb;
+use crate::spatial::{BandedAabb, SweptBounds, Tags};
 
 /// A walk holds one waiting sibling for each level, and the current node.
 pub(super) const STACK_SIZE: usize = MAX_HEIGHT as usize + 2;
@@ -28,11 +28,18 @@ impl<T: Copy> AabbTree<T> {
     /// The items whose boxes may share a point with `region`.
     #[inline]
     pub(crate) fn query_banded(&self, region: BandedAabb) -> impl Iterator<Item = T> {
+        self.query_tagged(region, Tags::ALL)
+    }
+
+    /// Those of [`Self::query_banded`] that match `wanted`.
+    #[inline]
+    pub(crate) fn query_tagged(&self, region: BandedAabb, wanted: Tags) -> impl Iterator<Item = T> {
         let bounds = Bounds::new(region.aabb);
         let is_in_band =
             move |node: &Node| region.band.is_none_or(|it| it.overlaps(node.bounds.aabb()));
         self.leaves_where(TreePart::WHOLE, move |node| {
-            bounds.overlaps(node.bounds) && is_in_band(node)
+            let is_wanted = (wanted == Tags::ALL) | node.tags.matches(wanted);
+            (bounds.overlaps(node.bounds) & is_wanted) && is_in_band(node)
         })
         .map(|leaf| self.item(leaf.link))
     }
@@ -73,42 +80,43 @@ impl<T: Copy> AabbTree<T> {
         max_fraction: f32,
         mut visit: impl FnMut(T, f32) -> CastControl,
     ) {
-        let (origin, translation) = (origin.into(), translation.into());
-        self.cast_with_limit(
-            origin,
-            translation,
-            half_extent.into(),
-            max_fraction,
-            |item, entry, limit| visit(item, entry).apply(entry, limit),
-        );
-    }
-
-    /// A cast whose `visit` also gets the greatest fraction that counts, and returns the new one.
-    pub(crate) fn cast_with_limit(
-        &self,
-        origin: Vec2,
-        translation: Vec2,
-        half_extent: Vec2,
-        max_fraction: f32,
-        mut visit: impl FnMut(T, f32, f32) -> f32,
-    ) {
-        let cast = BoxCast::new(origin, translation, half_extent);
-        let (Some(cast), Some(root)) = (cast, self.nodes.root()) else { return };
+        let swept = SweptBounds {
+            origin: origin.into(),
+            translation: translation.into(),
+            half_extent: half_extent.into(),
+        };
         // Finite, so that it is less than the entry fraction of a miss.
         let mut limit = min(f32::MAX, max_fraction);
+        self.cast_tagged(&swept, Tags::ALL, &mut limit, |item, entry, limit| {
+            *limit = min(*limit, visit(item, entry).apply(entry, *limit));
+        });
+    }
+
+    /// A cast that meets only the items which match `wanted`. `limit` is the greatest fraction that
+    /// counts, which must be finite, and which `visit` may lower.
+    pub(crate) fn cast_tagged(
+        &self,
+        swept: &SweptBounds,
+        wanted: Tags,
+        limit: &mut f32,
+        mut visit: impl FnMut(T, f32, &mut f32),
+    ) {
+        let Some(root) = self.nodes.root().filter(|root| root.tags.matches(wanted)) else { return };
+        let Some(cast) = BoxCast::new(swept) else { return };
         let mut stack = Stack::<(Slot, f32), STACK_SIZE>::new();
         stack.push_if(true, (ROOT, cast.entry(root)));
 
         while let Some((slot, entry)) = stack.pop() {
             let node = &self.nodes[slot];
-            match (entry <= limit, node.is_leaf()) {
+            match (entry <= *limit, node.is_leaf()) {
                 (false, _) => {}
-                (true, true) => limit = min(limit, visit(self.item(node.link), entry, limit)),
+                (true, true) => visit(self.item(node.link), entry, limit),
                 (true, false) => {
                     let [a, b] = node.children().map(|slot| (slot, cast.entry(&self.nodes[slot])));
-                    let (near, far) = if a.1 <= b.1 { (a, b) } else { (b, a) };
-                    stack.push_if(far.1 <= limit, far);
-                    stack.push_if(near.1 <= limit, near);
+                    for child in if a.1 <= b.1 { [b, a] } else { [a, b] } {
+                        let is_wanted = self.nodes[child.0].tags.matches(wanted);
+                        stack.push_if(is_wanted & (child.1 <= *limit), child);
+                    }
                 }
             }
         }
@@ -170,7 +178,7 @@ impl BoxCast {
     const SLACK: f32 = 1.0 - 4.0 * f32::EPSILON;
 
     #[inline]
-    fn new(origin: Vec2, translation: Vec2, half_extent: Vec2) -> Option<Self> {
+    fn new(&SweptBounds { origin, translation, half_extent }: &SweptBounds) -> Option<Self> {
         let inverse_translation = translation.recip();
         let is_forward = inverse_translation.cmpgt(Vec2::ZERO);
         let cast = Self { origin, inverse_translation, half_extent, is_forward };

@@ -5,15 +5,14 @@
 
 use super::wire::{Reader, Sink, Wire, invalid, records};
 use super::{World, avoidance};
-use crate::contact::{Contact, ContactGraph, ManifoldCache, SavedContacts};
+use crate::contact::{Contact, ManifoldCache, SavedContacts};
 use crate::error::{Result, check};
-use crate::id::ShapeId;
 use crate::math::Aabb;
 use crate::model::{BodyFlags, Mix};
 use crate::sleep::Sample;
 
 /// Names the release and the layout of its cache.
-pub(super) const ENGINE: &str = concat!(env!("CARGO_PKG_VERSION"), "/5");
+pub(super) const ENGINE: &str = concat!(env!("CARGO_PKG_VERSION"), "/6");
 
 const BODY_FLAGS: [BodyFlags; 3] =
     [BodyFlags::EDITED, BodyFlags::NEEDS_HEADING_UPDATE, BodyFlags::SLIPS];
@@ -32,18 +31,12 @@ pub(super) fn write(world: &World, out: &mut impl Sink) {
     }
     for shape in model.shapes.ids.keys() {
         graph.broad_phase.trees.saved_leaf(shape).into_iter().for_each(|leaf| out.put(leaf));
-        write_sensor(shape, graph, out);
     }
     write_common(world, out);
     write_contacts(world, &graph.contacts.manifolds.active, out);
     for island in islands.in_order(&model.bodies) {
         write_contacts(world, &island.contacts.manifolds, out);
     }
-}
-
-/// Writes nothing unless the shape is a sensor of an enabled body.
-pub(super) fn write_sensor(shape: ShapeId, graph: &ContactGraph, out: &mut impl Sink) {
-    graph.broad_phase.sensors.fat_aabb(shape).into_iter().for_each(|fat| out.put(fat));
 }
 
 /// What belongs to no one body, shape or contact.
@@ -87,9 +80,6 @@ pub(super) fn read(world: &mut World, awake: &SavedContacts, input: &mut Reader)
     for shape in model.shapes.ids.keys() {
         if graph.broad_phase.trees.saved_leaf(shape).is_some() {
             leaves.push((shape, input.get()?, input.get()?));
-        } else if graph.broad_phase.sensors.fat_aabb(shape).is_some() {
-            graph.broad_phase.sensors.remove(shape);
-            graph.broad_phase.sensors.insert_padded(shape, input.get()?);
         }
     }
     graph.broad_phase.trees.restore_leaves(&leaves);

@@ -11,6 +11,7 @@ use crate::contact::{ContactGraph, ContactKind, PerKind, SavedContacts, ShapePai
 use crate::error::Result;
 use crate::id::{BodyId, ShapeId};
 use crate::model::{BodyFlags, Model};
+use crate::sensor::Overlaps;
 use crate::sleep::{Island, Islands};
 use crate::storage::{Ids, VisitedSet, id_of, slot, version};
 
@@ -38,7 +39,7 @@ pub(super) fn write_awake(world: &World, destroyed: &[(ShapeId, u64)], out: &mut
         out.label(user_data);
     });
     let names = ShapeNames { ids: &model.shapes.ids, destroyed };
-    names.write_pairs(&sensors.overlaps.reported, out);
+    names.write_pairs(sensors.overlaps.pairs(), out);
 
     let discs = graph.broad_phase.discs.awake(&model.bodies).map(|disc| disc.body);
     out.list(model.bodies.awake.iter().copied().chain(discs), Sink::id);
@@ -51,7 +52,7 @@ pub(super) fn write_awake(world: &World, destroyed: &[(ShapeId, u64)], out: &mut
         disc_pairs: disc_pairs.save(context),
     };
     contacts::write(awake, manifolds, model, out);
-    names.write_pairs(&graph.touches.reported, out);
+    names.write_pairs(graph.touches.reported.iter().copied(), out);
 }
 
 pub(super) fn write_island(
@@ -68,7 +69,8 @@ pub(super) fn write_island(
         disc_pairs: island.contacts.disc_pairs.iter().copied(),
     };
     contacts::write(asleep, &graph.contacts.manifolds, model, out);
-    ShapeNames { ids: &model.shapes.ids, destroyed }.write_pairs(&island.touches, out);
+    ShapeNames { ids: &model.shapes.ids, destroyed }
+        .write_pairs(island.touches.iter().copied(), out);
 }
 
 /// Also enters every body in the indexes. Returns the awake contacts, which cannot be put back
@@ -81,8 +83,9 @@ pub(super) fn read(world: &mut World, input: &mut Reader) -> Result<SavedContact
         Ok((id_of(slot, version), input.get()?))
     })?;
     let names = ShapeNames { ids: &model.shapes.ids, destroyed: &destroyed };
-    sensors.overlaps.reported = names.read_pairs(input)?;
-    sensors.all.extend(model.shapes.ids.keys().filter(|&it| model.shapes.info[it].is_sensor()));
+    let slot_count = model.shapes.ids.parts()[0].len();
+    sensors.overlaps = Overlaps::from_pairs(&names.read_pairs(input)?, slot_count)
+        .ok_or_else(|| invalid("the sensors' overlaps are out of order"))?;
 
     let mut visited = VisitedSet::of(&model.bodies.ids);
     let mut read_group = |input: &mut Reader| {
@@ -133,7 +136,7 @@ struct ShapeNames<'a> {
 }
 
 impl ShapeNames<'_> {
-    fn write_pairs(&self, pairs: &[ShapePair], out: &mut impl Sink) {
+    fn write_pairs(&self, pairs: impl Iterator<Item = ShapePair>, out: &mut impl Sink) {
         let name = |shape| match self.ids.contains_key(shape) {
             true => 2 * u64::from(slot(shape)),
             false => 2 * self.destroyed.partition_point(|entry| entry.0 < shape) as u64 + 1,

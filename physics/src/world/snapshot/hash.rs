@@ -110,7 +110,7 @@ impl Pages {
         [motions, drives, poses, infos]
     }
 
-    fn hash_shapes(&mut self, World { model, graph, sensors, .. }: &World) -> [u64; 5] {
+    fn hash_shapes(&mut self, World { model, graph, .. }: &World) -> [u64; 4] {
         let (shapes, trees) = (&model.shapes, &graph.broad_phase.trees);
         let (ids, chains) = (shapes.ids.revisions(), &shapes.chains);
         let columns = [ids, shapes.info.revisions(), shapes.geometry.revisions()];
@@ -124,16 +124,11 @@ impl Pages {
         let leaves = self.leaves.sum([ids, trees.leaf_revisions()], |page| {
             hash_page(&shapes.ids, page, |out, shape| out.put(trees.fat_bounds(shape).aabb))
         });
-        let sensors = sensors.all.iter().copied().filter(|&it| shapes.ids.contains_key(it));
-        let sensors = hash_set(sensors, |out, sensor| {
-            out.id(sensor);
-            cache::write_sensor(sensor, graph, out);
-        });
         let columns = [chains.ids.revisions(), chains.records.revisions()];
         let chains = self.chains.sum(columns, |page| {
             hash_page(&chains.ids, page, |out, id| model::write_chain(&chains.records[id], out))
         });
-        [records, leaves, hash_set(trees.marked(), Sink::id), sensors, chains]
+        [records, leaves, hash_set(trees.marked(), Sink::id), chains]
     }
 
     fn hash_joints(&mut self, Model { joints, .. }: &Model) -> u64 {
