@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use clap::{Parser, ValueEnum};
 use physics::Error;
-use throng_costs::{Crowd, Feature};
+use throng_costs::{Battle, Crowd, Feature};
 
 const TIMED_TICKS: Range<u32> = 90..150;
 
@@ -25,6 +25,8 @@ struct Options {
     /// The workers of each world
     #[arg(long, default_value_t = 1)]
     workers: usize,
+    #[command(flatten)]
+    battle: Battle,
     /// Also print the mean time of each phase of the step, in µs
     #[arg(long)]
     phases: bool,
@@ -50,7 +52,7 @@ struct Trial {
 
 impl Trial {
     fn new(feature: Feature, options: &Options) -> Result<Self, Error> {
-        let mut crowd = Crowd::new(feature, options.units, options.workers)?;
+        let mut crowd = Crowd::in_battle(options.battle, feature, options.units, options.workers)?;
         (0..TIMED_TICKS.start).try_for_each(|_| crowd.tick())?;
         let samples = vec![Sample { time: Duration::MAX, phases: Vec::new() }; TIMED_TICKS.len()];
         Ok(Self { feature, start: crowd.clone(), crowd, samples })

@@ -15,6 +15,8 @@ const ACCELERATION: f32 = 10.0;
 const SIGHT: f32 = 4.0;
 /// How far a unit looks for its nearest enemy, in metres.
 const RANGE: f32 = 10.0;
+/// The category of walls.
+const WALL: u64 = 8;
 
 /// What is added to the bare crowd.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -33,6 +35,10 @@ pub enum Feature {
     Sight,
     /// Every unit calls `nearest` for an enemy.
     Nearest,
+    /// One call of `find_targets` finds every unit's nearest enemy.
+    Targets,
+    /// The same, of the enemies that no wall hides.
+    VisibleTargets,
     /// A call of `state_hash`.
     Hash,
     /// A call of `set_awake(false)` on one unit.
@@ -45,11 +51,26 @@ impl Feature {
     }
 }
 
+/// How the battle differs from two armies that meet on open ground. The bare crowd has these too.
+#[derive(Clone, Copy, Debug, Default, clap::Args)]
+pub struct Battle {
+    /// Put the teams in alternate stripes of this width in metres, or with 0 mix them at random
+    #[arg(long)]
+    pub stripes: Option<f32>,
+    /// Add walls and three sizes of unit, and leave the outer third of the units asleep
+    #[arg(long)]
+    pub rough: bool,
+    /// Ticks in a second [default: 60]
+    #[arg(long)]
+    pub hertz: Option<f32>,
+}
+
 /// A unit, and its team: 0 or 1.
 #[derive(Clone, Copy)]
 struct Unit {
     body: BodyId,
     team: u8,
+    is_idle: bool,
 }
 
 fn category(team: u8) -> u64 {
@@ -63,33 +84,74 @@ pub struct Crowd {
     pub world: World,
     units: Vec<Unit>,
     feature: Feature,
+    battle: Battle,
+    seekers: Vec<Seeker>,
+    targets: Vec<Option<Neighbor>>,
 }
 
 impl Crowd {
     /// Places `count` units, 1.2 m apart.
     pub fn new(feature: Feature, count: u32, workers: usize) -> Result<Self, Error> {
+        Self::in_battle(Battle::default(), feature, count, workers)
+    }
+
+    /// Like [`Self::new`], for another battle.
+    pub fn in_battle(
+        battle: Battle,
+        feature: Feature,
+        count: u32,
+        workers: usize,
+    ) -> Result<Self, Error> {
         let mut world = World::new(&WorldDef::default().gravity(Vec2::ZERO).workers(workers))?;
         if feature.is_army() {
             world.set_push_rules(PushRules::for_teams(2));
         }
-        let mut crowd = Self { world, units: Vec::new(), feature };
+        let mut crowd = Self {
+            world,
+            units: Vec::new(),
+            feature,
+            battle,
+            seekers: Vec::new(),
+            targets: Vec::new(),
+        };
         let (side, mut rng) = (count.isqrt().max(1), fastrand::Rng::with_seed(1));
         let mut cells: Vec<_> = (0..count).collect();
         rng.shuffle(&mut cells);
         for cell in cells {
             let place = Vec2::new((cell % side) as f32, (cell / side) as f32);
             let jitter = 0.1 * Vec2::new(rng.f32(), rng.f32()) - 0.05;
-            crowd.add_unit(1.2 * (place - 0.5 * (side - 1) as f32) + jitter)?;
+            let position = 1.2 * (place - 0.5 * (side - 1) as f32) + jitter;
+            let team = match battle.stripes {
+                None => position.x > 0.0,
+                Some(0.0) => rng.bool(),
+                Some(width) => position.x.rem_euclid(2.0 * width) < width,
+            };
+            let is_idle = battle.rough && position.abs().max_element() > 0.49 * side as f32;
+            crowd.add_unit(position, team.into(), is_idle)?;
+        }
+        if battle.rough {
+            crowd.add_walls(side as i32 / 20)?;
         }
         Ok(crowd)
     }
 
-    fn add_unit(&mut self, position: Vec2) -> Result<(), Error> {
-        let Self { world, units, feature } = self;
-        let team = u8::from(position.x > 0.0);
+    /// Adds a wall of 4 m every 12 m, `count` times each way from the middle.
+    fn add_walls(&mut self, count: i32) -> Result<(), Error> {
+        let shape = ShapeDef::default().friction(0.0).filter(Filter::default().category(WALL));
+        for (x, y) in (-count..=count).flat_map(|x| (-count..=count).map(move |y| (x, y))) {
+            let position = 12.0 * Vec2::new(x as f32, y as f32);
+            let body = self.world.create_body(&BodyDef::default().position(position))?;
+            self.world.create_shape(body, &shape, Polygon::make_box(0.05, 2.0)?)?;
+        }
+        Ok(())
+    }
+
+    fn add_unit(&mut self, position: Vec2, team: u8, is_idle: bool) -> Result<(), Error> {
+        let Self { world, units, feature, battle, seekers, .. } = self;
+        let has_sizes = feature.is_army() || battle.rough && !is_idle;
         let radius = match units.len() % 100 {
-            0 if feature.is_army() => 0.95,
-            1..=25 if feature.is_army() => 0.38,
+            0 if has_sizes => 0.95,
+            1..=25 if has_sizes => 0.38,
             _ => 0.5,
         };
         let mut body = BodyDef::new(BodyType::Dynamic).position(position).fixed_rotation(true);
@@ -112,7 +174,11 @@ impl Crowd {
             let eyes = shape.sensor(true).filter(Filter::default().mask(category(1 - team)));
             world.create_shape(body, &eyes, Circle::new(Vec2::ZERO, SIGHT)?)?;
         }
-        units.push(Unit { body, team });
+        if matches!(feature, Feature::Targets | Feature::VisibleTargets) {
+            let seeker = Seeker::new(body, RANGE, QueryFilter::default().mask(category(1 - team)));
+            seekers.push(seeker.blockers(if *feature == Feature::Targets { 0 } else { WALL }));
+        }
+        units.push(Unit { body, team, is_idle });
         Ok(())
     }
 
@@ -122,8 +188,12 @@ impl Crowd {
         if self.feature == Feature::PutToSleep {
             self.world.body_mut(self.units[0].body)?.set_awake(false);
         }
-        self.world.step(DT, 4)?;
+        self.world.step(self.dt(), 4)?;
         self.observe()
+    }
+
+    fn dt(&self) -> f32 {
+        self.battle.hertz.map_or(DT, f32::recip)
     }
 
     fn steer(&mut self) -> Result<(), Error> {
@@ -131,18 +201,19 @@ impl Crowd {
         if self.feature.is_army() {
             return self.world.steer(|unit| Some(wanted(unit.position())));
         }
-        for unit in &self.units {
+        let max_change = ACCELERATION * self.dt();
+        for unit in self.units.iter().filter(|unit| !unit.is_idle) {
             let mut body = self.world.body_mut(unit.body)?;
             let velocity = body.linear_velocity();
-            let change = (wanted(body.position()) - velocity).clamp_length_max(ACCELERATION * DT);
+            let change = (wanted(body.position()) - velocity).clamp_length_max(max_change);
             body.set_linear_velocity(velocity + change)?;
         }
         Ok(())
     }
 
     /// Reads what the feature gives the game.
-    fn observe(&self) -> Result<(), Error> {
-        let world = &self.world;
+    fn observe(&mut self) -> Result<(), Error> {
+        let world = &mut self.world;
         match self.feature {
             Feature::Bare | Feature::Army | Feature::Avoidance | Feature::PutToSleep => {}
             Feature::Events | Feature::OneListener => {
@@ -159,6 +230,9 @@ impl Crowd {
                     let position = world.body(unit.body)?.position();
                     black_box(world.nearest(position, RANGE, &enemies, |_| true)?);
                 }
+            }
+            Feature::Targets | Feature::VisibleTargets => {
+                world.find_targets(&self.seekers, &mut self.targets)?;
             }
             Feature::Hash => _ = black_box(world.state_hash()),
         }

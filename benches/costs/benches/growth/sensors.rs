@@ -1,0 +1,33 @@
+//! The cases that time steps with sensors.
+
+use physics::*;
+
+use crate::Trial;
+use crate::scenes::*;
+
+fn ticks(world: World, dt: f32) -> Trial {
+    Trial::new(world, move |world| (0..5).try_for_each(|_| world.step(dt, 4)))
+}
+
+/// At 15 Hz every unit counts as fast.
+pub fn fast_sensors(is_slow: bool) -> Result<Trial, Error> {
+    let dt = if is_slow { 1.0 / 15.0 } else { 0.05 };
+    Ok(ticks(march(4.0, dt, false)?, dt))
+}
+
+pub fn ticks_beside_a_fast_disc(has_fast_disc: bool) -> Result<Trial, Error> {
+    Ok(ticks(march(1.5, 0.05, has_fast_disc)?, 0.05))
+}
+
+/// A large sensor waits for an enemy, over an army that sleeps.
+pub fn trigger(is_large: bool) -> Result<Trial, Error> {
+    let mut world = empty_world()?;
+    for place in square(if is_large { 20_000 } else { 2_000 }) {
+        add_unit(&mut world, place, Vec2::ZERO, RED)?;
+    }
+    let zone = world.create_body(&BodyDef::default())?;
+    let sensor = shape_of(1).sensor(true).filter(Filter::default().mask(BLUE));
+    world.create_shape(zone, &sensor, Polygon::make_square(100.0)?)?;
+    run(&mut world, 60)?;
+    Ok(ticks(world, 1.0 / 60.0))
+}
