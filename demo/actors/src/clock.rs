@@ -1,0 +1,53 @@
+//! The tick rate, and the count of ticks.
+
+use crate::error::{Error, Result};
+
+/// The sub-steps a second that keep a crowd's contacts stiff.
+const SUB_STEP_RATE: f32 = 240.0;
+
+/// The longest delay, in seconds: some thirty years.
+const MAX_DELAY: f32 = 1e9;
+
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+pub(crate) struct Clock {
+    hertz: f32,
+    pub sub_steps: u32,
+    /// The number of the update that is running, or else of the next. Timers count in these.
+    pub update: u64,
+    /// The physics steps so far.
+    pub steps: u64,
+}
+
+impl Clock {
+    pub fn new(hertz: f32) -> Result<Self> {
+        if !(1.0..=10_000.0).contains(&hertz) {
+            let allowed = "from 1 to 10,000 Hz";
+            return Err(Error::OutOfRange { name: "tick_rate", value: hertz, allowed });
+        }
+        let sub_steps = (SUB_STEP_RATE / hertz).ceil() as u32;
+        Ok(Self { hertz, sub_steps, update: 0, steps: 0 })
+    }
+
+    pub fn set_sub_steps(&mut self, sub_steps: u32) -> Result {
+        if !(1..=1024).contains(&sub_steps) {
+            let (value, allowed) = (sub_steps as f32, "from 1 to 1,024");
+            return Err(Error::OutOfRange { name: "sub_steps", value, allowed });
+        }
+        self.sub_steps = sub_steps;
+        Ok(())
+    }
+
+    pub fn time_step(&self) -> f32 {
+        1.0 / self.hertz
+    }
+
+    /// The nearest whole number of ticks.
+    #[inline]
+    pub fn ticks_in(&self, seconds: f32) -> Result<u64> {
+        if !(0.0..=MAX_DELAY).contains(&seconds) {
+            let allowed = "from 0 to 10⁹";
+            return Err(Error::OutOfRange { name: "seconds", value: seconds, allowed });
+        }
+        Ok((f64::from(seconds) * f64::from(self.hertz) + 0.5) as i64 as u64)
+    }
+}

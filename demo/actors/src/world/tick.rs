@@ -1,0 +1,171 @@
+//! A tick: the actors' update, and the physics step.
+
+use std::mem;
+
+use hecs::Entity;
+use physics::{BodyId, ShapeId, World};
+
+use super::ActorWorld;
+use crate::actor::State;
+use crate::directory::Directory;
+use crate::error::Result;
+use crate::event::{Event, Hit, Touch};
+use crate::pool::Pool;
+use crate::pose::Pose;
+use crate::scene::run_parts;
+
+/// Once one body in this many is awake, poses are read in one parallel sweep over all of them. The
+/// engine's list of moved bodies is in no useful order, and costs several cache misses for each.
+const SWEEP_RATIO: usize = 4;
+
+const POSES_PER_PART: usize = 4096;
+
+/// Running.
+impl<S: State> ActorWorld<S> {
+    /// [`Self::update`], and then [`Self::step_physics`].
+    ///
+    /// # Errors
+    /// As for those. The tick is completed regardless.
+    pub fn tick(&mut self) -> Result {
+        let updated = self.update();
+        updated.and(self.step_physics())
+    }
+
+    /// Gives the actors their turns, applies their commands, and updates the navigator.
+    ///
+    /// Kinds run in the order in which each was first spawned. Within a kind come all events, then
+    /// all messages, then all updates, each in the order of the entities' ids. Commands are applied in
+    /// the order of those turns, and despawns last.
+    ///
+    /// # Errors
+    /// A turn or a command failed. All the others still take effect, and the first failure is
+    /// returned.
+    pub fn update(&mut self) -> Result {
+        let mut requests = mem::take(&mut self.requests);
+        requests.error.note(self.find_targets());
+        for pool in &mut self.pools {
+            pool.run(&mut self.physics, &mut self.scene, &mut requests);
+        }
+        self.scene.clock.update += 1;
+
+        requests.apply_commands(self);
+        requests.despawns.drain(..).for_each(|entity| _ = self.despawn(entity));
+        requests.error.note(self.navigate());
+        self.requests = requests;
+        self.requests.error.take()
+    }
+
+    /// Steps the physics world by one tick, brings the poses up to date, and queues the actors'
+    /// events.
+    ///
+    /// # Errors
+    /// The engine refused the step.
+    pub fn step_physics(&mut self) -> Result {
+        self.physics.step(self.scene.clock.time_step(), self.scene.clock.sub_steps)?;
+        self.scene.clock.steps += 1;
+        self.record_poses();
+        self.route_events();
+        Ok(())
+    }
+
+    fn find_targets(&mut self) -> Result {
+        let Self { physics, scene, pools, seekers, targets, .. } = self;
+        seekers.retain(|seeker| physics.body(seeker.body).is_ok());
+        if !seekers.is_empty() {
+            physics.find_targets(seekers, targets)?;
+        }
+        for (seeker, target) in seekers.drain(..).zip(targets.drain(..)) {
+            post(&scene.directory, pools, seeker.body, Event::Target(target));
+        }
+        Ok(())
+    }
+
+    fn navigate(&mut self) -> Result {
+        let Some(navigator) = &mut self.scene.navigator else { return Ok(()) };
+        navigator.update(&mut self.physics)?;
+        for &stop in navigator.events() {
+            post(&self.scene.directory, &mut self.pools, stop.body, Event::Stopped(stop));
+        }
+        Ok(())
+    }
+
+    fn record_poses(&mut self) {
+        let (step, scene) = (self.scene.clock.steps, &mut self.scene);
+        let counters = self.physics.counters();
+        if SWEEP_RATIO * counters.awake_bodies < counters.bodies {
+            let mut poses = scene.entities.view_mut::<&mut Pose>();
+            for moved in self.physics.moved_bodies() {
+                if let Some(pose) =
+                    scene.directory.owner(moved.body).and_then(|it| poses.get_mut(it))
+                {
+                    pose.advance(moved.transform, step);
+                }
+            }
+            return;
+        }
+        for mut poses in scene.entities.archetypes().filter_map(|it| it.get::<&mut Pose>()) {
+            let is_large = poses.len() > POSES_PER_PART;
+            run_parts(
+                &mut self.physics,
+                poses.chunks_mut(POSES_PER_PART),
+                is_large,
+                |physics, poses| {
+                    for pose in poses {
+                        if let Ok(body) = physics.body(pose.body()) {
+                            pose.advance(body.transform(), step);
+                        }
+                    }
+                },
+            );
+        }
+    }
+
+    /// Puts an actor's pose where its body is, with no motion to interpolate.
+    pub(crate) fn reset_pose(&mut self, entity: Entity) {
+        if let Ok(pose) = self.scene.entities.query_one_mut::<&mut Pose>(entity)
+            && let Ok(body) = self.physics.body(pose.body())
+        {
+            *pose = Pose::new(body.id(), body.transform());
+        }
+    }
+
+    /// Queues each contact and hit for both actors, and each sensor event for the sensor's.
+    fn route_events(&mut self) {
+        let Self { physics, scene, pools, .. } = self;
+        let mut route = |shape, other_shape, event: &dyn Fn(Touch) -> Event| {
+            let touch = Touch { shape, other_shape, other_body: body_of(physics, other_shape) };
+            post(&scene.directory, pools, body_of(physics, shape), event(touch));
+        };
+        // Ends go first: an edit can end a contact that begins again in the same step.
+        let (contacts, sensors) = (physics.contact_events(), physics.sensor_events());
+        for contact in contacts.end() {
+            route(contact.shape_a, contact.shape_b, &Event::ContactEnd);
+            route(contact.shape_b, contact.shape_a, &Event::ContactEnd);
+        }
+        sensors.end().iter().for_each(|it| route(it.sensor, it.visitor, &Event::SensorEnd));
+        for contact in contacts.begin() {
+            route(contact.shape_a, contact.shape_b, &Event::ContactBegin);
+            route(contact.shape_b, contact.shape_a, &Event::ContactBegin);
+        }
+        sensors.begin().iter().for_each(|it| route(it.sensor, it.visitor, &Event::SensorBegin));
+        for hit in contacts.hit() {
+            let (point, approach_speed) = (hit.point, hit.approach_speed);
+            let event =
+                |normal| move |touch| Event::Hit(Hit { touch, point, normal, approach_speed });
+            route(hit.shape_a, hit.shape_b, &event(hit.normal));
+            route(hit.shape_b, hit.shape_a, &event(-hit.normal));
+        }
+    }
+}
+
+fn body_of(physics: &World, shape: ShapeId) -> BodyId {
+    physics.shape(shape).map_or(BodyId::default(), |shape| shape.body())
+}
+
+/// Queues an event for the actor that has `body`, if there is one.
+#[inline]
+fn post<S>(directory: &Directory, pools: &mut [Pool<S>], body: BodyId, event: Event) {
+    if let Some(record) = directory.get(body) {
+        pools[usize::from(record.kind)].events.post(record.entity, event);
+    }
+}

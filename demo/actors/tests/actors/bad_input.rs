@@ -1,0 +1,89 @@
+//! Errors.
+
+use physics::{BodyId, JointDef, MotorJoint, QueryFilter, ShapeDef, World, WorldDef};
+use serde::{Serialize, Serializer};
+use throng_actors::{ActorWorld, Context, Error, Result};
+
+use crate::support::Message::Number;
+use crate::support::*;
+
+#[test]
+fn a_failed_turn_or_command_is_reported_with_its_actor_and_stops_no_other() {
+    type Script = fn(&mut Context<Probe>) -> Result;
+    let nowhere = BodyId::default;
+    let cases: [(bool, Script, &str); 9] = [
+        (false, |cx| cx.set_target_velocity([1.0, 0.0]), "has no body"),
+        (true, |cx| cx.set_target_velocity([f32::NAN, 0.0]), "velocity"),
+        (true, |cx| cx.wake_after(-1.0), "seconds is -1"),
+        (true, |cx| cx.wake_within(f32::NAN), "seconds is NaN"),
+        (true, |cx| cx.send_after(f32::INFINITY, cx.me(), Number(0)), "seconds is inf"),
+        (true, |cx| cx.find_target(f32::NAN, QueryFilter::default(), 0), "range is NaN"),
+        (true, |cx| cx.move_to([1.0, 1.0], 1.0), "no navigator"),
+        (
+            true,
+            |cx| {
+                cx.join(JointDef::new(BodyId::default(), BodyId::default(), MotorJoint::default()))
+            },
+            "only its own",
+        ),
+        (true, |_| Err(Error::Game("out of arrows".into())), "out of arrows"),
+    ];
+    for (has_body, script, cause) in cases {
+        let mut world = world();
+        let culprit = if has_body { probe().body(unit_at([0.0; 2])) } else { probe() };
+        let (culprit, other) = (world.spawn(culprit).unwrap(), world.spawn(probe()).unwrap());
+        run(&mut world, culprit, script);
+        run(&mut world, other, move |cx| {
+            cx.send(other, Number(1));
+            Ok(())
+        });
+        let error = world.tick().unwrap_err();
+        assert!(matches!(error, Error::Actor { entity, .. } if entity == culprit.entity()));
+        assert!(
+            error.to_string().contains("Probe") && error.to_string().contains(cause),
+            "{error}"
+        );
+        play(&mut world, 1);
+        assert_eq!((notes(&world, other).numbers, world.body_of(nowhere())), (vec![(1, 1)], None));
+    }
+}
+
+#[test]
+fn a_refused_spawn_leaves_nothing_behind() {
+    let mut world = world();
+    let (good, bad) = (ShapeDef::default(), ShapeDef::default().density(-1.0));
+    let body = || probe().body(unit_at([0.0; 2]));
+    assert!(matches!(world.spawn(probe().shape(good.clone(), circle())), Err(Error::NoBody)));
+    assert!(matches!(world.spawn(probe().body(unit_at([f32::NAN; 2]))), Err(Error::Physics(_))));
+    let two_shapes = body().shape(good, circle()).shape(bad, circle());
+    assert!(matches!(world.spawn(two_shapes), Err(Error::Physics(_))));
+    assert!(matches!(world.spawn(body().with(Probe::default())), Err(Error::MixedRoles(_))));
+    assert_eq!((world.entities().len(), world.physics().bodies().count()), (0, 0));
+    play(&mut world.clone(), 1);
+}
+
+#[test]
+fn bad_settings_and_dead_actors_are_refused() {
+    for rate in [0.0, -60.0, f32::NAN, 1e9] {
+        let refused = ActorWorld::new(World::new(&WorldDef::default()).unwrap(), (), rate);
+        assert!(matches!(refused, Err(Error::OutOfRange { name: "tick_rate", .. })));
+    }
+    let mut world = world();
+    assert!(world.set_sub_steps(0).is_err() && world.set_sub_steps(8).is_ok());
+    let dead = world.spawn(probe()).unwrap();
+    world.despawn(dead);
+    assert!(matches!(world.insert(dead, 1u8), Err(Error::NoSuchActor)));
+}
+
+#[test]
+fn a_value_that_cannot_be_serialized_gives_no_hash() {
+    #[derive(Clone)]
+    struct Opaque;
+    impl Serialize for Opaque {
+        fn serialize<S: Serializer>(&self, _: S) -> Result<S::Ok, S::Error> {
+            Err(serde::ser::Error::custom("no"))
+        }
+    }
+    let error = world_at(60.0, Opaque).state_hash().unwrap_err();
+    assert!(error.to_string().contains("Opaque"), "{error}");
+}

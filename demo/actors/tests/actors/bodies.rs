@@ -1,0 +1,190 @@
+//! Bodies, joints, events, targets and navigation.
+
+use physics::{
+    BodyDef, BodyId, BodyType, Circle, DistanceJoint, ExplosionDef, Filter, JointDef, Levels,
+    Polygon, QueryFilter, ShapeDef, Vec2,
+};
+use throng_actors::{ActorWorld, Address, Event, Pose};
+use throng_nav::{Navigator, Outcome, Terrain};
+
+use crate::support::*;
+
+fn unit(world: &mut ActorWorld, at: [f32; 2], shape: ShapeDef) -> (Address<Probe>, BodyId) {
+    let unit = world.spawn(probe().body(unit_at(at)).shape(shape, circle())).unwrap();
+    (unit, world.body_of(unit).unwrap())
+}
+
+fn pose(world: &ActorWorld, actor: Address<Probe>) -> Pose {
+    *world.entities().get::<&Pose>(actor.entity()).unwrap()
+}
+
+#[test]
+fn both_actors_hear_of_a_collision_from_their_own_side() {
+    let mut world = world();
+    let shape = ShapeDef::default().contact_events(true).hit_events(true);
+    let (left, left_body) = unit(&mut world, [0.0, 0.0], shape.clone());
+    let (right, right_body) = unit(&mut world, [4.0, 0.0], shape);
+    run(&mut world, left, |cx| cx.set_target_velocity([4.0, 0.0]));
+    play(&mut world, 90);
+    for (actor, other, side) in [(left, right_body, 1.0), (right, left_body, -1.0)] {
+        let events = notes(&world, actor).events;
+        let hit =
+            events.iter().find_map(|it| if let Event::Hit(hit) = it { Some(hit) } else { None });
+        let hit = hit.unwrap();
+        assert!(events.contains(&Event::ContactBegin(hit.touch)), "{events:?}");
+        assert_eq!((hit.touch.other_body, hit.normal), (other, side * Vec2::X));
+        assert!((hit.approach_speed - 4.0).abs() < 0.1, "{hit:?}");
+    }
+
+    world.despawn(right);
+    play(&mut world, 2);
+    let Some(&Event::ContactEnd(touch)) = notes(&world, left).events.last() else { panic!() };
+    assert!(world.physics().body(touch.other_body).is_err());
+}
+
+#[test]
+fn each_of_several_sensors_reports_to_their_one_actor() {
+    let mut world = world();
+    let sensor = |x: f32| {
+        let shape = ShapeDef::default().sensor(true).sensor_events(true).user_data(x as u64);
+        (shape, Circle::new([x, 0.0], 0.5).unwrap())
+    };
+    let gate =
+        world.spawn(probe().body(BodyDef::default()).shapes([3.0, 6.0].map(sensor))).unwrap();
+    let (walker, body) = unit(&mut world, [0.0, 0.0], ShapeDef::default().sensor_events(true));
+    run(&mut world, walker, |cx| cx.set_target_velocity([4.0, 0.0]));
+    play(&mut world, 150);
+    let seen = notes(&world, gate).events.into_iter().map(|event| {
+        let (Event::SensorBegin(touch) | Event::SensorEnd(touch)) = event else { panic!() };
+        assert_eq!(touch.other_body, body);
+        (
+            world.physics().shape(touch.shape).unwrap().user_data(),
+            event == Event::SensorBegin(touch),
+        )
+    });
+    assert_eq!(seen.collect::<Vec<_>>(), [(3, true), (3, false), (6, true), (6, false)]);
+    assert_eq!(notes(&world, walker).events, []);
+
+    run(&mut world, gate, |cx| {
+        cx.edit_shapes(|shape| {
+            shape.set_levels(Levels::UPPER);
+            Ok(())
+        })
+    });
+    play(&mut world, 1);
+    assert_eq!(world.physics().shapes().filter(|it| it.levels() == Levels::UPPER).count(), 2);
+}
+
+#[test]
+fn poses_follow_bodies_whether_few_or_most_are_awake() {
+    for bystanders in [0, 50] {
+        let mut world = world();
+        for place in 0..bystanders {
+            unit(&mut world, [2.0 * place as f32, 10.0], ShapeDef::default());
+        }
+        let post = world.spawn(probe().body(BodyDef::default())).unwrap();
+        let (walker, body) = unit(&mut world, [0.0, 0.0], ShapeDef::default());
+        run(&mut world, walker, |cx| cx.set_target_velocity([3.0, 0.0]));
+        play(&mut world, 120);
+        run(&mut world, post, |cx| cx.edit_body(|body| body.set_transform([5.0, 5.0], 0.0)));
+        play(&mut world, 1);
+
+        let (before, after) = pose(&world, walker).across(world.ticks());
+        assert_eq!(after, world.physics().body(body).unwrap().transform());
+        assert!((after.position.x - before.position.x - 3.0 / 60.0).abs() < 1e-4);
+        let (before, after) = pose(&world, post).across(world.ticks());
+        assert_eq!([before.position, after.position], [Vec2::splat(5.0); 2]);
+    }
+}
+
+#[test]
+fn an_actor_joins_tows_and_lets_go() {
+    let mut world = world();
+    let (tug, tug_body) = unit(&mut world, [0.0, 0.0], ShapeDef::default());
+    let barge = BodyDef::new(BodyType::Dynamic).position([-2.0, 0.0]);
+    let barge = world.spawn(probe().body(barge).shape(ShapeDef::default(), circle())).unwrap();
+    let barge_body = world.body_of(barge).unwrap();
+    let tow = move |cx: &mut throng_actors::Context<Probe>| {
+        cx.join(JointDef::new(barge_body, tug_body, DistanceJoint::default().length(2.0)))?;
+        cx.set_target_velocity([2.0, 0.0])
+    };
+    run(&mut world, tug, tow);
+    play(&mut world, 120);
+    let [front, back] = [tug, barge].map(|it| pose(&world, it).current().position.x);
+    assert!(front > 3.0 && (front - back - 2.0).abs() < 0.01, "{front} and {back}");
+
+    run(&mut world, tug, move |cx| cx.unjoin(barge_body));
+    play(&mut world, 1);
+    assert_eq!(world.physics().joints().count(), 0);
+
+    // The barge dies in the tick of the first request, and is dead for the second.
+    run(&mut world, barge, |cx| {
+        cx.despawn();
+        Ok(())
+    });
+    for _ in 0..2 {
+        run(&mut world, tug, tow);
+        play(&mut world, 1);
+        assert_eq!(world.physics().joints().count(), 0);
+    }
+}
+
+#[test]
+fn a_blast_throws_the_bodies_round_an_actor_that_has_none() {
+    let mut world = world();
+    let (bomb, (_, victim)) =
+        (world.spawn(probe()).unwrap(), unit(&mut world, [1.0, 0.0], ShapeDef::default()));
+    run(&mut world, bomb, |cx| {
+        cx.explode(ExplosionDef::default().radius(2.0).impulse_per_length(5.0));
+        Ok(())
+    });
+    world.update().unwrap();
+    // An impulse of 5 N·s on a mass of π/4 kg.
+    let speed = world.physics().body(victim).unwrap().linear_velocity().x;
+    assert!((speed - 20.0 / std::f32::consts::PI).abs() < 1e-3, "{speed}");
+}
+
+#[test]
+fn a_search_finds_the_nearest_target_in_sight() {
+    let mut world = world();
+    let of = |category| ShapeDef::default().filter(Filter::default().category(category));
+    let (seeker, _) = unit(&mut world, [0.0, 0.0], of(2));
+    let [(_, hidden), (_, seen)] = [4.0, -6.0].map(|x| unit(&mut world, [x, 0.0], of(2)));
+    let wall = (BodyDef::default().position([2.0, 0.0]), of(4), Polygon::make_square(0.5).unwrap());
+    world.physics_mut().create_bodies(&[wall]).unwrap();
+    run(&mut world, seeker, |cx| {
+        let mut searches = [(10.0, 0), (10.0, 4), (5.0, 4)].into_iter();
+        searches.try_for_each(|(range, walls)| {
+            cx.find_target(range, QueryFilter::default().mask(2), walls)
+        })
+    });
+    play(&mut world, 2);
+    let found = notes(&world, seeker).events.into_iter().map(|event| match event {
+        Event::Target(target) => target.map(|it| (it.body, it.distance)),
+        _ => panic!("{event:?}"),
+    });
+    assert_eq!(found.collect::<Vec<_>>(), [Some((hidden, 3.5)), Some((seen, 5.5)), None]);
+}
+
+#[test]
+fn an_actor_walks_round_a_wall_while_idle_and_is_told_when_it_arrives() {
+    for hertz in [60.0, 15.0] {
+        let mut world = world_at(hertz, ());
+        let terrain = Terrain::from_tiles(40, 40, 1.0, |x, y| x == 20 && y < 30).unwrap();
+        world.set_navigator(Navigator::new(terrain));
+        let [(walker, _), (quitter, _)] =
+            [5.0, 10.0].map(|y| unit(&mut world, [5.0, y], ShapeDef::default()));
+        run(&mut world, walker, |cx| cx.move_to([35.0, 5.0], 4.0));
+        run(&mut world, quitter, |cx| cx.move_to([5.0, 35.0], 4.0));
+        play(&mut world, hertz as u32);
+        run(&mut world, quitter, |cx| cx.stop());
+        play(&mut world, 20 * hertz as u32);
+
+        let Probe { events, updates, .. } = notes(&world, walker);
+        assert!(matches!(events[..], [Event::Stopped(it)] if it.outcome == Outcome::Arrived));
+        assert_eq!(updates, [0]);
+        assert!(pose(&world, walker).current().position.distance([35.0, 5.0].into()) < 0.2);
+        assert!(notes(&world, quitter).events.is_empty());
+        assert!(pose(&world, quitter).current().position.y < 15.0);
+    }
+}
