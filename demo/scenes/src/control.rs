@@ -85,6 +85,11 @@ impl Mover {
 
     /// Where it should be at the end of `tick`, which counts from zero.
     pub(crate) fn target(&self, tick: u32) -> Vec2 {
-        self.amplitude * libm::sinf(self.angular_frequency * (tick + 1) as f32 * TIME_STEP)
+        self.position_after((tick + 1) as f32)
+    }
+
+    /// Where it should be after a number of ticks, which need not be whole.
+    pub(crate) fn position_after(&self, ticks: f32) -> Vec2 {
+        self.amplitude * libm::sinf(self.angular_frequency * ticks * TIME_STEP)
     }
 }

@@ -8,7 +8,8 @@ pub const SAMPLE: Sample = Sample {
     name: "body_types",
     summary: "Static, kinematic and dynamic bodies",
     view: [[-9.0, -1.0], [9.0, 8.0]],
-    build,
+    parameters: &[],
+    build: Build::Fixed(build),
 };
 
 fn build(world: &mut World) -> Result<Script, Error> {
@@ -23,6 +24,6 @@ fn build(world: &mut World) -> Result<Script, Error> {
     Ok(Box::new(move |world, context| {
         let share = 0.5 - 0.5 * libm::cosf(context.seconds());
         let target = Vec2::new(-1.0, 1.0).lerp(Vec2::new(5.0, 5.0), share);
-        world.body_mut(lift)?.set_target_transform(target, 0.0, TIME_STEP)
+        world.body_mut(lift)?.set_target_transform(target, 0.0, context.dt)
     }))
 }

@@ -8,10 +8,11 @@ pub const SAMPLE: Sample = Sample {
     name: "bullets",
     summary: "At 200 m/s, only a bullet hits a thin moving plank",
     view: [[-9.0, -5.0], [9.0, 5.0]],
-    build,
+    parameters: &[SPEED],
+    build: Build::Fixed(build),
 };
 
-const RELOAD_TICKS: u32 = 120;
+const SPEED: Parameter = Parameter::new("Speed, m/s", 200.0, [10.0, 400.0], 10.0);
 
 fn build(world: &mut World) -> Result<Script, Error> {
     let room = add_room(world, Vec2::new(8.0, 4.0))?;
@@ -28,11 +29,12 @@ fn build(world: &mut World) -> Result<Script, Error> {
 
     let mut shots = Vec::new();
     Ok(Box::new(move |world, context| {
-        if context.tick % RELOAD_TICKS == 0 {
+        if context.every(2.0) {
             shots.drain(..).try_for_each(|(shot, _)| world.destroy_body(shot))?;
             for (_, is_bullet, y) in lanes {
                 let muzzle = Vec2::new(-7.5, y);
-                let shot = dynamic(muzzle).bullet(is_bullet).linear_velocity([200.0, 0.0]);
+                let shot = dynamic(muzzle).bullet(is_bullet);
+                let shot = shot.linear_velocity(context.value(SPEED) * Vec2::X);
                 shots.push((add(world, shot.gravity_scale(0.0), circle(0.12)?)?, muzzle));
             }
         }

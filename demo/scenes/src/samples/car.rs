@@ -10,10 +10,11 @@ pub const SAMPLE: Sample = Sample {
     name: "car",
     summary: "Arrows drive a car over hills",
     view: [[-17.0, -3.0], [17.0, 8.0]],
-    build,
+    parameters: &[SPEED],
+    build: Build::Fixed(build),
 };
 
-const SPEED: f32 = 5.0;
+const SPEED: Parameter = Parameter::new("Speed, m/s", 5.0, [1.0, 12.0], 0.5);
 const WHEEL_RADIUS: f32 = 0.45;
 
 fn build(world: &mut World) -> Result<Script, Error> {
@@ -45,7 +46,8 @@ fn build(world: &mut World) -> Result<Script, Error> {
     Ok(Box::new(move |world, context| {
         let autopilot = patrol_heading(&mut heading, world.body(chassis)?.position().x, 11.0);
         // A wheel that rolls to the right turns clockwise.
-        let spin = -context.input.steer.map_or(autopilot, |steer| steer.x) * SPEED / WHEEL_RADIUS;
+        let throttle = context.input.steer.map_or(autopilot, |steer| steer.x);
+        let spin = -throttle * context.value(SPEED) / WHEEL_RADIUS;
         axles.iter().try_for_each(|&axle| world.joint_mut(axle)?.wheel()?.set_motor_speed(spin))
     }))
 }

@@ -1,9 +1,13 @@
 //! Shorthands for creating the bodies and shapes of the samples.
 
+use std::f32::consts::{PI, TAU};
+
 use physics::*;
 
-pub(super) use super::{Mark, Sample, Script};
-pub(super) use crate::control::TIME_STEP;
+pub(super) use super::{Build, Mark, Parameter, Sample, Script};
+
+/// The user data of a shape whose body no script needs, so that the user may erase it.
+pub const ERASABLE: u64 = u64::MAX;
 
 /// The script of a sample that only needs stepping.
 pub fn no_script() -> Result<Script, Error> {
@@ -49,8 +53,12 @@ pub fn add(
 }
 
 /// A body with no shape, which the gallery shows as its name.
-pub fn add_label(world: &mut World, position: impl Into<Vec2>, text: &str) -> Result<(), Error> {
-    world.create_body(&fixed(position).name(text)).map(drop)
+pub fn add_label(
+    world: &mut World,
+    position: impl Into<Vec2>,
+    text: &str,
+) -> Result<BodyId, Error> {
+    world.create_body(&fixed(position).name(text))
 }
 
 /// A floor whose top is at y = 0, with a kerb at each end. Its origin is the world's.
@@ -75,6 +83,43 @@ pub fn add_room(world: &mut World, half_size: Vec2) -> Result<BodyId, Error> {
         world.create_shape(walls, &ShapeDef::default(), level)?;
     }
     Ok(walls)
+}
+
+/// A wall 0.5 m thick, with round ends.
+pub fn add_wall(
+    world: &mut World,
+    from: impl Into<Vec2>,
+    to: impl Into<Vec2>,
+    shape: &ShapeDef,
+) -> Result<BodyId, Error> {
+    let (from, to) = (from.into(), to.into());
+    let geometry: Geometry = match from.distance(to) < 0.05 {
+        true => circle(0.25)?.into(),
+        false => Capsule::new(Vec2::ZERO, to - from, 0.25)?.into(),
+    };
+    add_with(world, fixed(from), shape, geometry)
+}
+
+/// A wall on every level, which the user may erase.
+pub fn add_erasable_wall(world: &mut World, from: Vec2, to: Vec2) -> Result<BodyId, Error> {
+    add_wall(world, from, to, &ShapeDef::default().levels(Levels::ALL).user_data(ERASABLE))
+}
+
+/// 10 N, a turn a second, and avoidance.
+pub fn unit_drive() -> Drive {
+    Drive::new(10.0).turn_rate(TAU).avoidance(Avoidance::default())
+}
+
+/// A frictionless circle of 1 kg that is 1 m wide, with a [`unit_drive`].
+pub fn add_unit(
+    world: &mut World,
+    position: impl Into<Vec2>,
+    team: u8,
+    stance: Stance,
+) -> Result<BodyId, Error> {
+    let body = dynamic(position).fixed_rotation(true).drive(unit_drive());
+    let body = body.push_class(PushClass::of_team(team, stance));
+    add_with(world, body, &ShapeDef::default().density(4.0 / PI).friction(0.0), circle(0.5)?)
 }
 
 /// The direction, 1 or −1, of a patrol between `-limit` and `limit`. Reverses `heading` once `x` has

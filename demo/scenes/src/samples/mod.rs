@@ -5,20 +5,25 @@
 mod body_types;
 mod bullets;
 mod car;
-mod helpers;
+mod crowds;
+pub(crate) mod helpers;
 mod joints;
 mod platformer;
 mod player;
 mod pyramid;
 mod queries;
 mod ragdoll;
+mod script;
 mod sensors;
 mod shape_pairs;
 mod stasis;
 
-use physics::{Aabb, Error, Vec2, World};
+use physics::{Aabb, Error, World};
 
-use crate::control::TIME_STEP;
+pub(crate) use crowds::CROWD_SAMPLES;
+pub(crate) use joints::JOINT_SAMPLES;
+pub use script::{Input, Mark, Parameter};
+pub(crate) use script::{STANDARD_TICK_RATE, Script, ScriptContext};
 
 /// In the order of the menu.
 pub(crate) const SAMPLES: &[Sample] = &[
@@ -34,7 +39,6 @@ pub(crate) const SAMPLES: &[Sample] = &[
     platformer::SAMPLE,
     stasis::SAMPLE,
 ];
-pub(crate) use joints::JOINT_SAMPLES;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sample {
@@ -42,64 +46,21 @@ pub(crate) struct Sample {
     pub summary: &'static str,
     /// The lower and upper corners of the initial view.
     view: [[f32; 2]; 2],
-    /// Fills an empty world, which has the default gravity, and returns the script.
-    pub build: fn(&mut World) -> Result<Script, Error>,
+    pub parameters: &'static [Parameter],
+    pub build: Build,
+}
+
+/// Fills an empty world, and returns the script.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Build {
+    /// The world has the default gravity.
+    Fixed(fn(&mut World) -> Result<Script, Error>),
+    /// The world is seen from above, and gets from 1 to `max_units` units; by default `units`.
+    Crowd { build: fn(&mut World, usize) -> Result<Script, Error>, units: usize, max_units: usize },
 }
 
 impl Sample {
     pub fn view(&self) -> Aabb {
         Aabb::new(self.view[0], self.view[1])
-    }
-}
-
-pub(crate) type Script = Box<dyn FnMut(&mut World, &mut ScriptContext) -> Result<(), Error>>;
-
-/// The player's input. With the default, a sample controls its own character.
-#[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct Input {
-    /// The arrow keys, from −1 to 1 on each axis, once the player has pressed one.
-    pub steer: Option<Vec2>,
-    /// Where the pointer is in the world, in metres, once it has moved.
-    pub pointer: Option<Vec2>,
-}
-
-impl Input {
-    /// Sets the field `steer`.
-    pub fn steer(self, steer: impl Into<Vec2>) -> Self {
-        Self { steer: Some(steer.into()), ..self }
-    }
-
-    /// Sets the field `pointer`.
-    pub fn pointer(self, pointer: impl Into<Vec2>) -> Self {
-        Self { pointer: Some(pointer.into()), ..self }
-    }
-}
-
-/// An annotation that a sample draws over its world. Coordinates are in metres.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Mark {
-    /// From one point to another.
-    Line(Vec2, Vec2),
-    /// A centre and a radius.
-    Ring(Vec2, f32),
-    /// A point.
-    Dot(Vec2),
-}
-
-/// A script's input for one tick, and the marks that it adds.
-#[derive(Debug, Default)]
-pub(crate) struct ScriptContext {
-    /// The index of the tick, from zero.
-    pub tick: u32,
-    pub input: Input,
-    pub marks: Vec<Mark>,
-}
-
-impl ScriptContext {
-    /// The time at the end of the coming step.
-    fn seconds(&self) -> f32 {
-        (self.tick + 1) as f32 * TIME_STEP
     }
 }

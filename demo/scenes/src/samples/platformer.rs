@@ -8,11 +8,12 @@ pub const SAMPLE: Sample = Sample {
     name: "platformer",
     summary: "Arrows run, jump and drop through the ledge, with the character controller",
     view: [[-13.0, -2.0], [13.0, 8.0]],
-    build,
+    parameters: &[RUN_SPEED, JUMP_SPEED],
+    build: Build::Fixed(build),
 };
 
-const RUN_SPEED: f32 = 5.0;
-const JUMP_SPEED: f32 = 7.0;
+const RUN_SPEED: Parameter = Parameter::new("Run, m/s", 5.0, [1.0, 15.0], 0.5);
+const JUMP_SPEED: Parameter = Parameter::new("Jump, m/s", 7.0, [2.0, 10.0], 0.5);
 /// The category of the platforms that can be jumped through.
 const ONE_WAY: u64 = 2;
 
@@ -49,12 +50,12 @@ fn build(world: &mut World) -> Result<Script, Error> {
         let autopilot =
             Vec2::new(patrol_heading(&mut heading, x, 11.0), f32::from((2.5..6.0).contains(&x)));
         let steer = context.input.steer.unwrap_or(autopilot);
-        hero.velocity.x = RUN_SPEED * steer.x;
+        hero.velocity.x = context.value(RUN_SPEED) * steer.x;
         if hero.is_on_ground() && steer.y > 0.0 {
-            hero.velocity.y = JUMP_SPEED;
+            hero.velocity.y = context.value(JUMP_SPEED);
         }
-        hero.velocity += TIME_STEP * world.gravity();
+        hero.velocity += context.dt * world.gravity();
         let solid = QueryFilter::default().mask(if steer.y < 0.0 { !ONE_WAY } else { u64::MAX });
-        world.move_character(&mut hero, &def.filter(solid), TIME_STEP)
+        world.move_character(&mut hero, &def.filter(solid), context.dt)
     }))
 }

@@ -10,10 +10,12 @@ pub const SAMPLE: Sample = Sample {
     name: "player",
     summary: "Arrows push boxes with 100 N, seen from above",
     view: [[-9.0, -5.5], [9.0, 5.5]],
-    build,
+    parameters: &[STRENGTH],
+    build: Build::Fixed(build),
 };
 
 const SPEED: f32 = 4.0;
+const STRENGTH: Parameter = Parameter::new("Strength, N", 100.0, [10.0, 300.0], 5.0);
 
 fn build(world: &mut World) -> Result<Script, Error> {
     world.set_gravity(Vec2::ZERO)?;
@@ -26,13 +28,15 @@ fn build(world: &mut World) -> Result<Script, Error> {
         add_with(world, cargo, &ShapeDef::default().density(4.0), rectangle(side, side)?)?;
     }
 
-    let drive = Drive::new(100.0).turn_rate(2.0 * TAU);
+    let drive = Drive::new(STRENGTH.default).turn_rate(2.0 * TAU);
     let player = dynamic([-6.5, 0.0]).fixed_rotation(true).drive(drive).name("player");
     let player = add_with(world, player, &ShapeDef::default().density(6.0), circle(0.6)?)?;
 
     Ok(Box::new(move |world, context| {
         context.marks.push(Mark::Dot(world.body(player)?.world_point([0.6, 0.0])));
         let heading = context.input.steer.unwrap_or(Vec2::X).normalize_or_zero();
-        world.body_mut(player)?.set_target_velocity(SPEED * heading)
+        let mut player = world.body_mut(player)?;
+        player.set_drive(player.drive().map(|it| it.max_force(context.value(STRENGTH))))?;
+        player.set_target_velocity(SPEED * heading)
     }))
 }

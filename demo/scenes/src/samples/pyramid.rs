@@ -8,7 +8,8 @@ pub const SAMPLE: Sample = Sample {
     name: "pyramid",
     summary: "Twenty rows of boxes stand and fall asleep",
     view: [[-17.0, -1.0], [17.0, 22.0]],
-    build,
+    parameters: &[],
+    build: Build::Fixed(build),
 };
 
 const ROWS: u8 = 20;

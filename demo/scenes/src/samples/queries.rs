@@ -10,10 +10,11 @@ pub const SAMPLE: Sample = Sample {
     name: "queries",
     summary: "Rays, a cast circle and neighbours, from the pointer",
     view: [[-11.0, -7.0], [11.0, 7.0]],
-    build,
+    parameters: &[RAYS],
+    build: Build::Fixed(build),
 };
 
-const RAYS: u8 = 24;
+const RAYS: Parameter = Parameter::new("Rays", 24.0, [0.0, 360.0], 1.0);
 const RANGE: f32 = 30.0;
 
 fn build(world: &mut World) -> Result<Script, Error> {
@@ -36,8 +37,9 @@ fn build(world: &mut World) -> Result<Script, Error> {
     Ok(Box::new(move |world, context| {
         let direction = Rot::from_angle(0.5 * context.seconds()).x_axis();
         let eye = context.input.pointer.unwrap_or(direction.perp() * Vec2::new(3.0, 1.5));
-        for ray in 0..RAYS {
-            let along = Rot::from_angle(TAU * f32::from(ray) / f32::from(RAYS)).x_axis();
+        let rays = context.value(RAYS);
+        for ray in 0..rays as u16 {
+            let along = Rot::from_angle(TAU * f32::from(ray) / rays).x_axis();
             if let Some(hit) = world.cast_ray_closest(eye, RANGE * along, &anything)? {
                 context.marks.extend([Mark::Line(eye, hit.point), Mark::Dot(hit.point)]);
             }

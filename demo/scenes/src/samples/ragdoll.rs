@@ -8,7 +8,8 @@ pub const SAMPLE: Sample = Sample {
     name: "ragdoll",
     summary: "A ragdoll tumbles down the stairs",
     view: [[-5.5, -0.7], [5.5, 6.0]],
-    build,
+    parameters: &[],
+    build: Build::Fixed(build),
 };
 
 /// A parent's index, the heights of the joint and of the bone's other end, a radius and the limits.

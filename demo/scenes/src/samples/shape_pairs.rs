@@ -8,7 +8,8 @@ pub const SAMPLE: Sample = Sample {
     name: "shape_pairs",
     summary: "Each kind of shape lands on each other kind",
     view: [[-10.0, -1.0], [10.0, 13.0]],
-    build,
+    parameters: &[],
+    build: Build::Fixed(build),
 };
 
 fn build(world: &mut World) -> Result<Script, Error> {

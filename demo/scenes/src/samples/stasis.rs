@@ -10,10 +10,11 @@ pub const SAMPLE: Sample = Sample {
     name: "stasis",
     summary: "A block is frozen, struck, then launched by all the blows",
     view: [[-11.0, -1.0], [11.0, 10.0]],
-    build,
+    parameters: &[],
+    build: Build::Fixed(build),
 };
 
-// In ticks.
+// In ticks of 1/60 s.
 const FREEZE: u32 = 40;
 const SHOTS: [u32; 4] = [60, 85, 110, 135];
 const THAW: u32 = 190;
@@ -31,11 +32,12 @@ fn build(world: &mut World) -> Result<Script, Error> {
     let mut stored = Vec2::ZERO;
     Ok(Box::new(move |world, context| {
         let center = world.body(boulder)?.position();
-        if SHOTS.contains(&context.tick) {
+        let ticks = context.standard_ticks();
+        if SHOTS.iter().any(|shot| ticks.contains(shot)) {
             let shot = dynamic(center - 0.2 * SHOT_VELOCITY).linear_velocity(SHOT_VELOCITY);
             add_with(world, shot, &lead, circle(0.2)?)?;
         }
-        if (FREEZE..THAW).contains(&context.tick) {
+        if (FREEZE..THAW).contains(&ticks.start) {
             for hit in world.contact_events().hit() {
                 let inward = if hit.shape_b == shape { hit.normal } else { -hit.normal };
                 stored += SHOT_MASS * hit.approach_speed * inward;
@@ -45,13 +47,13 @@ fn build(world: &mut World) -> Result<Script, Error> {
                 .extend([Mark::Ring(center, 1.7), Mark::Line(center, center + 0.2 * stored)]);
         }
         let mut boulder = world.body_mut(boulder)?;
-        match context.tick {
-            FREEZE => boulder.set_type(BodyType::Static),
-            THAW => {
-                boulder.set_type(BodyType::Dynamic)?;
-                boulder.apply_linear_impulse_to_center(stored)
-            }
-            _ => Ok(()),
+        if ticks.contains(&FREEZE) {
+            boulder.set_type(BodyType::Static)?;
         }
+        if ticks.contains(&THAW) {
+            boulder.set_type(BodyType::Dynamic)?;
+            boulder.apply_linear_impulse_to_center(stored)?;
+        }
+        Ok(())
     }))
 }

@@ -8,7 +8,8 @@ pub const SAMPLE: Sample = Sample {
     name: "distance_joint",
     summary: "A rod, a spring and a rope",
     view: [[-9.0, 0.0], [9.0, 8.0]],
-    build,
+    parameters: &[],
+    build: Build::Fixed(build),
 };
 
 fn build(world: &mut World) -> Result<Script, Error> {

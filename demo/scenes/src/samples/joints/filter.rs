@@ -8,7 +8,8 @@ pub const SAMPLE: Sample = Sample {
     name: "filter_joint",
     summary: "A joined pair does not collide",
     view: [[-6.0, -1.0], [6.0, 6.0]],
-    build,
+    parameters: &[],
+    build: Build::Fixed(build),
 };
 
 fn build(world: &mut World) -> Result<Script, Error> {

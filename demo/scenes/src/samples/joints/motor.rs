@@ -8,7 +8,8 @@ pub const SAMPLE: Sample = Sample {
     name: "motor_joint",
     summary: "A tray follows a path with bounded force",
     view: [[-8.0, -1.0], [8.0, 8.0]],
-    build,
+    parameters: &[],
+    build: Build::Fixed(build),
 };
 
 fn build(world: &mut World) -> Result<Script, Error> {

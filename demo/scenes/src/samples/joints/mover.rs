@@ -8,10 +8,11 @@ pub const SAMPLE: Sample = Sample {
     name: "mover_joint",
     summary: "Arrows walk a body that shoves with 30 N",
     view: [[-9.0, -1.0], [9.0, 6.0]],
-    build,
+    parameters: &[SPEED],
+    build: Build::Fixed(build),
 };
 
-const SPEED: f32 = 3.0;
+const SPEED: Parameter = Parameter::new("Speed, m/s", 3.0, [0.5, 8.0], 0.5);
 
 fn build(world: &mut World) -> Result<Script, Error> {
     let floor = add_floor(world, 8.0)?;
@@ -27,6 +28,6 @@ fn build(world: &mut World) -> Result<Script, Error> {
 
     Ok(Box::new(move |world, context| {
         let heading = context.input.steer.map_or(1.0, |steer| steer.x);
-        world.joint_mut(legs)?.mover()?.set_linear_velocity([SPEED * heading, 0.0])
+        world.joint_mut(legs)?.mover()?.set_linear_velocity([context.value(SPEED) * heading, 0.0])
     }))
 }

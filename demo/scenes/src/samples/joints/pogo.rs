@@ -8,10 +8,11 @@ pub const SAMPLE: Sample = Sample {
     name: "pogo_joint",
     summary: "Arrows float a body up and down stairs",
     view: [[-9.0, -1.0], [9.0, 6.0]],
-    build,
+    parameters: &[SPEED],
+    build: Build::Fixed(build),
 };
 
-const SPEED: f32 = 2.5;
+const SPEED: Parameter = Parameter::new("Speed, m/s", 2.5, [0.5, 8.0], 0.5);
 /// The height of the character's centre above the ground.
 const HEIGHT: f32 = 1.4;
 
@@ -43,6 +44,6 @@ fn build(world: &mut World) -> Result<Script, Error> {
             .input
             .steer
             .map_or(patrol_heading(&mut heading, center.x, 7.0), |steer| steer.x);
-        world.joint_mut(legs)?.mover()?.set_linear_velocity([SPEED * heading, 0.0])
+        world.joint_mut(legs)?.mover()?.set_linear_velocity([context.value(SPEED) * heading, 0.0])
     }))
 }

@@ -8,7 +8,8 @@ pub const SAMPLE: Sample = Sample {
     name: "prismatic_joint",
     summary: "A lift with a motor, and a sprung buffer",
     view: [[-8.0, -1.0], [8.0, 8.0]],
-    build,
+    parameters: &[],
+    build: Build::Fixed(build),
 };
 
 const SPEED: f32 = 1.5;

@@ -8,7 +8,8 @@ pub const SAMPLE: Sample = Sample {
     name: "revolute_joint",
     summary: "A bridge, a see-saw with limits and a mill",
     view: [[-11.0, -1.0], [11.0, 9.0]],
-    build,
+    parameters: &[],
+    build: Build::Fixed(build),
 };
 
 fn build(world: &mut World) -> Result<Script, Error> {

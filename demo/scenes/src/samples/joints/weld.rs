@@ -8,7 +8,8 @@ pub const SAMPLE: Sample = Sample {
     name: "weld_joint",
     summary: "A rigid beam, a soft one and one that breaks",
     view: [[-9.0, -1.0], [9.0, 9.0]],
-    build,
+    parameters: &[],
+    build: Build::Fixed(build),
 };
 
 fn build(world: &mut World) -> Result<Script, Error> {

@@ -8,7 +8,8 @@ pub const SAMPLE: Sample = Sample {
     name: "wheel_joint",
     summary: "Driven wheels on a soft and a stiff suspension",
     view: [[-6.0, -1.0], [6.0, 6.0]],
-    build,
+    parameters: &[],
+    build: Build::Fixed(build),
 };
 
 fn build(world: &mut World) -> Result<Script, Error> {
