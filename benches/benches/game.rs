@@ -8,13 +8,14 @@ use physics::{Aabb, Vec2};
 use throng_demo::{Commander, Game, Setup, Team};
 
 use program::draw::picture::{Picture, View};
-use program::{camera, controls};
+use program::{camera, controls, screen};
 
 /// The part of the demo's program that prepares a frame. It needs no window.
 #[path = "../../demo/src/bin/throng-demo"]
 #[expect(dead_code, reason = "the rest of these files serves the window")]
 mod program {
     pub mod camera;
+    pub mod screen;
     pub mod controls {
         mod selection;
         pub use selection::Selection;

@@ -6,16 +6,16 @@ use std::rc::Rc;
 use clap::{Parser, value_parser};
 use throng_demo::map::Map;
 use throng_demo::{Replay, Setup};
-use throng_scenes::{Exhibit, Show};
+use throng_scenes::{Exhibit, Settings};
 
-use crate::Result;
 use crate::session::{Scenario, Source};
+use crate::{Result, platform};
 
 /// Two armies fight over boxes, on the Throng physics engine. Press F1 in the window for the keys.
 #[derive(Clone, Debug, Parser)]
 #[command(version, allow_negative_numbers = true)]
 pub struct Args {
-    /// The units of both teams together [default: 10000], or the size of a benchmark scene
+    /// The units of both teams together [default: 10000], or those of a scene
     #[arg(long, value_name = "N")]
     #[arg(value_parser = value_parser!(u32).range(1..=i64::from(Setup::MAX_UNITS)))]
     units: Option<u32>,
@@ -86,7 +86,7 @@ impl Args {
             None => Source::Match(self.setup()?),
         };
         self.check_input_is_not_overwritten()?;
-        self.record.as_deref().map(Replay::check_destination).transpose()?;
+        self.record.as_deref().map(platform::check_replay_destination).transpose()?;
         Ok(Scenario { source, workers: self.workers.into(), record: self.record.clone() })
     }
 
@@ -110,11 +110,12 @@ impl Args {
         })
     }
 
-    /// Builds a scene of the gallery, with the size and seed that were asked for.
-    pub fn start(&self, exhibit: Exhibit) -> Result<Show> {
-        let mut show = exhibit.start(self.units.map(|units| units as usize), self.seed)?;
-        show.world_mut().set_workers(self.workers.into())?;
-        Ok(show)
+    /// The size, seed and workers that were asked for, for a scene of the gallery.
+    pub fn settings(&self) -> Settings {
+        let mut settings = Settings::default();
+        settings.units = self.units.map(|units| units as usize);
+        (settings.seed, settings.workers) = (self.seed, self.workers.into());
+        settings
     }
 
     /// The number of ticks to play in a run that ends by itself.

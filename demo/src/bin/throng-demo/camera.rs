@@ -1,19 +1,13 @@
 //! Maps the world's metres to the window's pixels. In both, y points down.
 
-use macroquad::window::{screen_height, screen_width};
 use physics::{Aabb, Vec2};
 
 /// The closest zoom, in pixels per metre.
 const MAX_ZOOM: f32 = 120.0;
 
-/// The longer side of the minimap, and its distance from the window's edges, in pixels.
+/// The longer side of the minimap where there is room, and its distance from the window's edges, in pixels.
 const MINIMAP_SIDE: f32 = 230.0;
 const MINIMAP_MARGIN: f32 = 18.0;
-
-/// The whole window, in pixels.
-pub fn screen() -> Aabb {
-    Aabb::new(Vec2::ZERO, Vec2::new(screen_width(), screen_height()).max(Vec2::ONE))
-}
 
 /// A view of the game's map, in the window or in the minimap.
 #[derive(Clone, Copy)]
@@ -36,7 +30,8 @@ impl Camera {
 
     /// Shows the whole map in the lower left corner of this camera's viewport.
     pub fn minimap(&self) -> Self {
-        let size = self.map_size * (MINIMAP_SIDE / self.map_size.max_element());
+        let side = MINIMAP_SIDE.min(0.29 * self.viewport.size().min_element());
+        let size = self.map_size * (side / self.map_size.max_element());
         let corner = Vec2::new(MINIMAP_MARGIN, self.viewport.max.y - MINIMAP_MARGIN - size.y);
         Self::overview(self.map_size, Aabb::new(corner, corner + size))
     }

@@ -8,14 +8,14 @@ mod controls;
 mod draw;
 mod gallery;
 mod headless;
+mod platform;
 mod report;
+mod screen;
 mod screenshot;
 mod session;
 mod window;
 
 use std::process::ExitCode;
-
-use clap::Parser;
 
 use args::Args;
 
@@ -23,10 +23,10 @@ use args::Args;
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 fn main() -> ExitCode {
-    match run(Args::parse()) {
+    match platform::arguments().and_then(run) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error}");
+            platform::show_error(&error.to_string());
             ExitCode::FAILURE
         }
     }

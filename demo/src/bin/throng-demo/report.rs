@@ -1,12 +1,12 @@
 //! Measures a run, and sums it up at the end.
 
-use std::io::{Write, stdout};
-use std::time::Instant;
+use std::fmt::Write;
 
 use throng_demo::actors::{Cargo, Pose};
 use throng_demo::{Game, Outcome, Team};
 
 use crate::Result;
+use crate::platform::{self, Instant};
 
 /// A box counts as moved beyond this distance, in metres.
 const MOVED: f32 = 0.5;
@@ -59,7 +59,7 @@ pub fn print(game: &Game, timings: &Timings) -> Result {
     let mean = boxes.iter().fold(0.0, |sum, distance| sum + distance) / boxes.len().max(1) as f32;
     let farthest = boxes.iter().copied().fold(0.0, f32::max);
 
-    let mut out = stdout().lock();
+    let mut out = String::new();
     writeln!(out, "units: {}", game.layout().units.len())?;
     writeln!(out, "ticks: {}", game.ticks())?;
     writeln!(out, "simd: {}", world.simd_level())?;
@@ -76,7 +76,7 @@ pub fn print(game: &Game, timings: &Timings) -> Result {
     writeln!(out, "survivors: blue {blue}, red {red}")?;
     writeln!(out, "outcome: {}", game.outcome().map_or("undecided", outcome_text))?;
     writeln!(out, "hash: {:016x}", game.state_hash())?;
-    Ok(())
+    platform::print(&out)
 }
 
 pub fn outcome_text(outcome: Outcome) -> &'static str {

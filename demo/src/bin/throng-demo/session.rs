@@ -1,13 +1,13 @@
 //! A game and those who give its orders: the player, the computer, or a replay.
 
-use std::io::Write;
 use std::path::PathBuf;
 use std::rc::Rc;
 
+use throng_demo::map::Map;
 use throng_demo::{Commander, Divergence, Game, Order, Replay, Setup, Team, UnitId};
 
-use crate::Result;
 use crate::report::{self, Timings};
+use crate::{Result, platform};
 
 /// All that is needed to start the same game again.
 #[derive(Clone)]
@@ -47,11 +47,34 @@ impl Scenario {
         })
     }
 
+    /// The same game on another map. A replay becomes a match.
+    pub fn on_map(&self, map: Map) -> Self {
+        let moved = |setup: &Setup| Setup::on_map(map, setup.units, setup.seed);
+        let source = match &self.source {
+            Source::Match(setup) => Source::Match(moved(setup)),
+            Source::Sandbox(setup) => Source::Sandbox(moved(setup)),
+            Source::Replay(replay) => Source::Match(moved(replay.setup())),
+        };
+        Self { source, workers: self.workers, record: self.record.clone() }
+    }
+
     /// The length of the replay, if it is one.
     pub fn ticks(&self) -> Option<u64> {
         let Source::Replay(replay) = &self.source else { return None };
         Some(replay.ticks())
     }
+}
+
+/// Who gives blue's orders.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    Autopilot,
+    Player,
+    /// The player gives red's too.
+    Sandbox,
+    Replay {
+        diverged_at: Option<u64>,
+    },
 }
 
 /// A running game, with its computer players, timings and recording.
@@ -66,11 +89,6 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn restart(&mut self) -> Result {
-        *self = self.scenario.start()?;
-        Ok(())
-    }
-
     /// The teams whose units the player may select, the preferred one first.
     pub fn player_teams(&self) -> &'static [Team] {
         match self.scenario.source {
@@ -79,29 +97,32 @@ impl Session {
         }
     }
 
-    /// A short label for the HUD: who gives the orders, or where a replay diverged.
-    pub fn mode(&self) -> String {
-        match (&self.scenario.source, &self.divergence) {
-            (_, Some(divergence)) => format!("differs from tick {}", divergence.tick),
-            (Source::Replay(_), _) => "replay".into(),
-            (Source::Sandbox(_), _) => "sandbox".into(),
-            _ if self.commanders.len() == Team::ALL.len() => "autopilot".into(),
-            _ => "you play blue".into(),
+    /// Who gives blue's orders.
+    pub fn mode(&self) -> Mode {
+        match self.scenario.source {
+            Source::Replay(_) => {
+                Mode::Replay { diverged_at: self.divergence.as_ref().map(|it| it.tick) }
+            }
+            Source::Sandbox(_) => Mode::Sandbox,
+            Source::Match(_) if self.commanders.len() == Team::ALL.len() => Mode::Autopilot,
+            Source::Match(_) => Mode::Player,
         }
     }
 
-    /// Gives the player's order, which also turns off blue's computer player. Does nothing while a
-    /// replay is playing.
-    pub fn order(&mut self, units: &[UnitId], order: Order, is_queued: bool) {
+    /// Gives the player's order, which also turns off blue's computer player. Returns whether it was
+    /// taken, which none is while a replay is playing.
+    pub fn order(&mut self, units: &[UnitId], order: Order, is_queued: bool) -> bool {
         if units.is_empty() || matches!(self.scenario.source, Source::Replay(_)) {
-            return;
+            return false;
         }
         let give = if is_queued { Game::queue } else { Game::order };
-        match give(&mut self.game, units, order) {
-            Ok(()) => self.commanders.retain(|commander| commander.team() != Team::Blue),
+        if let Err(error) = give(&mut self.game, units, order) {
             // A click that gives an invalid goal should not end the game.
-            Err(error) => eprintln!("The order was refused: {error}"),
+            platform::show_error(&format!("the order was refused: {error}"));
+            return false;
         }
+        self.commanders.retain(|commander| commander.team() != Team::Blue);
+        true
     }
 
     /// The game's tick.
@@ -131,9 +152,9 @@ impl Session {
     }
 
     /// Saves the recording even if `run` failed, and prints the report if it did not.
-    pub fn finish(self, run: Result) -> Result {
+    pub fn finish(&self, run: Result) -> Result {
         if let (Some(recording), Some(path)) = (&self.recording, &self.scenario.record) {
-            recording.save(path)?;
+            platform::save_replay(recording, path)?;
         }
         // Report a divergence too, as it may be why the replay's later order failed.
         run.map_err(|error| match &self.divergence {
@@ -141,11 +162,11 @@ impl Session {
             None => error,
         })?;
         report::print(&self.game, &self.timings)?;
-        if let Some(divergence) = self.divergence {
-            return Err(divergence.into());
+        if let Some(divergence) = &self.divergence {
+            return Err(divergence.to_string().into());
         }
         if let Source::Replay(_) = self.scenario.source {
-            writeln!(std::io::stdout(), "replay: every tick played matches the record")?;
+            platform::print("replay: every tick played matches the record\n")?;
         }
         Ok(())
     }

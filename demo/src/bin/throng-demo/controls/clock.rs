@@ -1,5 +1,6 @@
 //! Turns real time into ticks.
 
+use macroquad::input::KeyCode;
 use physics::{Error, FixedTimestep};
 use throng_demo::TIME_STEP;
 
@@ -24,6 +25,13 @@ impl Clock {
         Ok(Self { timestep, speed: 1.0, paused, single_steps: 0 })
     }
 
+    /// Sets the ticks per second of game time.
+    pub fn set_tick_rate(&mut self, hertz: f32) -> Result<(), Error> {
+        self.timestep =
+            FixedTimestep::new(hertz)?.with_max_steps((16.0 * hertz * TIME_STEP).ceil() as u32)?;
+        Ok(())
+    }
+
     /// The ticks that are due after `seconds` more of real time.
     pub fn advance(&mut self, seconds: f32) -> Result<u32, Error> {
         if self.paused {
@@ -44,6 +52,17 @@ impl Clock {
 
     pub fn scale_speed(&mut self, factor: f32) {
         self.speed = (self.speed * factor).clamp(MIN_SPEED, MAX_SPEED);
+    }
+
+    /// Acts on a key, if it is one of the clock's.
+    pub fn handle_key(&mut self, key: KeyCode) {
+        match key {
+            KeyCode::Space => self.paused ^= true,
+            KeyCode::Period => self.single_step(),
+            KeyCode::Equal | KeyCode::KpAdd => self.scale_speed(2.0),
+            KeyCode::Minus | KeyCode::KpSubtract => self.scale_speed(0.5),
+            _ => {}
+        }
     }
 
     /// Pauses, and lets one tick through.

@@ -1,42 +1,69 @@
 //! The window's input as a list of events. Polling would lose a drag that fits in one slow frame.
 
-use std::sync::LazyLock;
-
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
 use macroquad::input::{KeyCode, MouseButton};
-use macroquad::miniquad::window::dpi_scale;
 use macroquad::miniquad::{EventHandler, KeyMods};
 use physics::Vec2;
 
+use super::keyboard::Keyboard;
+use crate::screen::scale;
+
+/// What a notch of the wheel reports. A trackpad reports fractions of it, except under X11.
+const NOTCH: f32 = if cfg!(target_os = "linux") {
+    1.0
+} else if cfg!(target_os = "macos") {
+    40.0
+} else {
+    120.0
+};
+
+/// Whether the system reports a key's character before the key, or else after it.
+const CHARACTER_COMES_FIRST: bool = cfg!(target_os = "linux");
+
+#[derive(Clone, Copy, Debug)]
 pub enum Event {
     /// The pointer is now at this pixel.
     Pointer(Vec2),
     Press(MouseButton),
+    /// The button is `Unknown` if it was released outside the window.
     Release(MouseButton),
-    /// One notch of the wheel: 1 away from the player, or −1.
+    /// Notches of the wheel, from 1 (away from the player) to −1.
     Wheel(f32),
+    /// The code is that of the symbol on the key, as [`Keyboard`] finds it.
     KeyDown(KeyCode, KeyMods),
     KeyUp(KeyCode),
+    Character(char),
+    /// No release will come for the keys and buttons that are held.
+    FocusLost,
 }
 
-/// A handle to the window's queue of input events.
+/// The window's queue of input events.
 pub struct Events {
     subscriber: usize,
+    keyboard: Keyboard,
 }
 
 impl Events {
-    /// All handles share one queue. With a queue each, the game would also receive the input that
-    /// the gallery had already handled.
     pub fn subscribe() -> Self {
-        static SUBSCRIBER: LazyLock<usize> = LazyLock::new(register_input_subscriber);
-        Self { subscriber: *SUBSCRIBER }
+        Self { subscriber: register_input_subscriber(), keyboard: Keyboard::default() }
     }
 
     /// The events since the last call, in order.
-    pub fn take(&self) -> Vec<Event> {
+    pub fn take(&mut self) -> Vec<Event> {
         let mut recorder = Recorder(Vec::new());
         repeat_all_miniquad_input(&mut recorder, self.subscriber);
-        recorder.0
+        let mut events = recorder.0;
+        for index in 0..events.len() {
+            let beside = if CHARACTER_COMES_FIRST { index.wrapping_sub(1) } else { index + 1 };
+            let typed = match events.get(beside) {
+                Some(&Event::Character(character)) => Some(character),
+                _ => None,
+            };
+            if let Event::KeyDown(key, modifiers) = &mut events[index] {
+                *key = self.keyboard.symbol(*key, typed, modifiers.shift);
+            }
+        }
+        events
     }
 }
 
@@ -49,12 +76,11 @@ impl EventHandler for Recorder {
     fn draw(&mut self) {}
 
     fn mouse_motion_event(&mut self, x: f32, y: f32) {
-        self.0.push(Event::Pointer(Vec2::new(x, y) / dpi_scale()));
+        self.0.push(Event::Pointer(Vec2::new(x, y) / scale()));
     }
 
     fn mouse_wheel_event(&mut self, _: f32, y: f32) {
-        // Platforms disagree on the size of a notch.
-        self.0.push(Event::Wheel(y.clamp(-1.0, 1.0)));
+        self.0.push(Event::Wheel((y / NOTCH).clamp(-1.0, 1.0)));
     }
 
     fn mouse_button_down_event(&mut self, button: MouseButton, x: f32, y: f32) {
@@ -75,5 +101,16 @@ impl EventHandler for Recorder {
 
     fn key_up_event(&mut self, key: KeyCode, _: KeyMods) {
         self.0.push(Event::KeyUp(key));
+    }
+
+    fn char_event(&mut self, character: char, _: KeyMods, is_repeat: bool) {
+        if !is_repeat {
+            self.0.push(Event::Character(character));
+        }
+    }
+
+    /// Miniquad reports a loss of focus under this name.
+    fn window_minimized_event(&mut self) {
+        self.0.push(Event::FocusLost);
     }
 }

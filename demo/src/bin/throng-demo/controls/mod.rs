@@ -1,24 +1,34 @@
 //! What the mouse and the keys do.
 
 pub mod clock;
+mod edge_scroll;
 pub mod events;
+mod framing;
+mod itinerary;
+pub mod keyboard;
 mod selection;
 
-use macroquad::input::{KeyCode, MouseButton, is_key_down, is_quit_requested};
-use macroquad::time::get_frame_time;
+use macroquad::input::{KeyCode, MouseButton, is_key_down};
+use macroquad::time::{get_frame_time, get_time};
 use physics::{Aabb, Error, Vec2};
-use throng_demo::{Game, Order, Team};
+use throng_demo::{Game, Order, Team, UnitId};
 
-use crate::camera::{Camera, screen};
-use crate::session::Session;
+use crate::camera::Camera;
+use crate::screen::screen;
+use crate::session::{Mode, Session};
 use clock::Clock;
-use events::{Event, Events};
+use edge_scroll::EdgeScroll;
+use events::Event;
+use itinerary::Itineraries;
+pub use itinerary::Route;
+use keyboard::DIGITS;
 pub use selection::Selection;
-use selection::{cargo_at, unit_at, units_in};
+use selection::{cargo_at, unit_at, units_in, units_like};
 
 /// The bindings, as the help shows them.
-pub const HELP: [(&str, &str); 18] = [
+pub const HELP: [(&str, &str); 20] = [
     ("Click or drag", "Select; with Shift, add"),
+    ("Double-click", "Select all of that kind in view"),
     ("Ctrl + A", "Select the blue army"),
     ("Right click", "Move, or carry a box home"),
     ("A, then click", "Attack-move"),
@@ -26,7 +36,8 @@ pub const HELP: [(&str, &str); 18] = [
     ("Shift + order", "Queue it"),
     ("Ctrl + 0 to 9", "Make a control group"),
     ("0 to 9", "Select a control group"),
-    ("Arrows, middle drag", "Pan"),
+    ("Arrows, edges", "Pan; so does a middle drag"),
+    ("Home", "Show the whole battle"),
     ("Wheel", "Zoom"),
     ("Minimap", "Click to look, right click to move"),
     ("Space", "Pause"),
@@ -35,25 +46,23 @@ pub const HELP: [(&str, &str); 18] = [
     ("C", "Colliders and contacts"),
     ("R", "Restart"),
     ("Tab", "Gallery"),
-    ("Esc", "Quit"),
+    ("Esc", "Clear the selection, then quit"),
 ];
 
-const DIGITS: [KeyCode; 10] = {
-    use KeyCode::{Key0, Key1, Key2, Key3, Key4, Key5, Key6, Key7, Key8, Key9};
-    [Key0, Key1, Key2, Key3, Key4, Key5, Key6, Key7, Key8, Key9]
-};
-
 /// A shorter drag is a click, and a click may miss by as much. In pixels.
-const CLICK_SLOP: f32 = 5.0;
+pub const CLICK_SLOP: f32 = 5.0;
 /// In pixels per second.
 const PAN_SPEED: f32 = 900.0;
-const ZOOM_PER_NOTCH: f32 = 1.18;
+pub const ZOOM_PER_NOTCH: f32 = 1.18;
+/// In seconds.
+const DOUBLE_CLICK_TIME: f64 = 0.4;
 
 /// What the controls ask of the main loop.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Request {
     Restart,
     Gallery,
+    Game,
     Quit,
 }
 
@@ -66,6 +75,13 @@ enum Drag {
     Pan,
 }
 
+/// A click on a unit.
+struct Click {
+    unit: UnitId,
+    pixel: Vec2,
+    time: f64,
+}
+
 /// The state of the user interface: the camera, the selection and the game speed.
 pub struct Controls {
     pub camera: Camera,
@@ -75,23 +91,23 @@ pub struct Controls {
     pub show_help: bool,
     /// Whether the next click is the goal of an attack-move.
     pub is_targeting: bool,
+    /// When the player's first order ended the autopilot, in seconds.
+    pub took_over_at: Option<f64>,
     groups: [Selection; DIGITS.len()],
-    events: Events,
+    itineraries: Itineraries,
+    edge_scroll: EdgeScroll,
+    last_click: Option<Click>,
     pointer: Vec2,
     drag: Option<Drag>,
     shift: bool,
 }
 
 impl Controls {
-    /// Starts with both armies and their homes in view.
-    pub fn new(game: &Game, paused: bool) -> Result<Self, Error> {
-        let units = Team::ALL.into_iter().flat_map(|team| game.army(team));
-        let [blue, red] = game.layout().homes;
-        let homes = Aabb::new(blue, red).expanded(game.layout().home_radius + 4.0);
-        let battle = units.fold(homes, |bounds, (_, at)| bounds.union(Aabb::around(at, 6.0)));
-        let mut camera = Camera::overview(game.map().size().as_vec2(), screen());
-        camera.zoom = Camera::overview(battle.size(), screen()).zoom;
-        camera.look_at(battle.center());
+    pub fn new(session: &Session, paused: bool) -> Result<Self, Error> {
+        // In a sandbox nothing moves until it is ordered to, so the armies matter more than the boxes.
+        let is_sandbox = session.mode() == Mode::Sandbox;
+        let camera =
+            if is_sandbox { framing::whole_battle } else { framing::opening }(&session.game);
         Ok(Self {
             camera,
             clock: Clock::new(paused)?,
@@ -100,7 +116,10 @@ impl Controls {
             show_help: false,
             is_targeting: false,
             groups: Default::default(),
-            events: Events::subscribe(),
+            took_over_at: None,
+            itineraries: Itineraries::default(),
+            edge_scroll: EdgeScroll::default(),
+            last_click: None,
             pointer: screen().center(),
             drag: None,
             shift: false,
@@ -118,16 +137,25 @@ impl Controls {
         Some(Aabb::new(self.camera.pixel_of(start), self.pointer))
     }
 
+    /// Where the selected units are going.
+    pub fn routes(&self, game: &Game) -> Vec<Route> {
+        self.itineraries.routes(game, &self.selection)
+    }
+
     /// Acts on this frame's input.
-    pub fn read_input(&mut self, session: &mut Session) -> Option<Request> {
+    pub fn read_input(&mut self, events: &[Event], session: &mut Session) -> Option<Request> {
         self.camera.viewport = screen();
         let held = |key| f32::from(is_key_down(key));
         let forward = Vec2::new(held(KeyCode::Right), held(KeyCode::Down));
         let back = Vec2::new(held(KeyCode::Left), held(KeyCode::Up));
-        self.camera.pan((forward - back) * PAN_SPEED * get_frame_time());
+        let mut direction = forward - back;
+        if matches!(self.drag, None | Some(Drag::Select(_))) {
+            direction += self.edge_scroll.advance(get_frame_time());
+        }
+        self.camera.pan(direction * PAN_SPEED * get_frame_time().min(0.1));
 
-        let mut request = is_quit_requested().then_some(Request::Quit);
-        for event in self.events.take() {
+        let mut request = None;
+        for &event in events {
             match event {
                 Event::Pointer(pixel) => self.move_pointer(pixel),
                 Event::Press(button) => self.press(button, session),
@@ -139,12 +167,29 @@ impl Controls {
                 Event::KeyDown(KeyCode::LeftShift | KeyCode::RightShift, _) => self.shift = true,
                 Event::KeyUp(KeyCode::LeftShift | KeyCode::RightShift) => self.shift = false,
                 Event::KeyDown(key, held) => {
-                    request = self.key(key, held.ctrl, session).or(request)
+                    self.shift = held.shift;
+                    request = self.key(key, held.ctrl || held.logo, session).or(request);
                 }
-                Event::KeyUp(_) => {}
+                Event::FocusLost => self.release_all(),
+                Event::KeyUp(_) | Event::Character(_) => {}
             }
         }
         request
+    }
+
+    /// Forgets the keys and buttons that are held, for when their releases will go elsewhere.
+    fn release_all(&mut self) {
+        (self.shift, self.drag, self.edge_scroll) = Default::default();
+    }
+
+    fn order(&mut self, session: &mut Session, order: Order) {
+        let (is_queued, mode) = (self.shift && order != Order::Stop, session.mode());
+        if session.order(self.selection.units(), order, is_queued) {
+            self.itineraries.record(&self.selection, order, is_queued, session.game.ticks());
+        }
+        if session.mode() != mode {
+            self.took_over_at = Some(get_time());
+        }
     }
 
     fn key(&mut self, key: KeyCode, ctrl: bool, session: &mut Session) -> Option<Request> {
@@ -155,31 +200,35 @@ impl Controls {
                 self.selection.extend(army.into_iter().map(|(unit, _)| unit));
             }
             KeyCode::A => self.is_targeting = !self.selection.units().is_empty(),
-            KeyCode::S => session.order(self.selection.units(), Order::Stop, false),
-            KeyCode::H => session.order(self.selection.units(), Order::Hold, self.shift),
-            KeyCode::Space => self.clock.paused ^= true,
-            KeyCode::Period => self.clock.single_step(),
-            KeyCode::Equal | KeyCode::KpAdd => self.clock.scale_speed(2.0),
-            KeyCode::Minus | KeyCode::KpSubtract => self.clock.scale_speed(0.5),
+            KeyCode::S => self.order(session, Order::Stop),
+            KeyCode::H => self.order(session, Order::Hold),
+            KeyCode::Home => self.camera = framing::whole_battle(&session.game),
             KeyCode::C => self.show_colliders ^= true,
             KeyCode::F1 | KeyCode::Slash => self.show_help ^= true,
             KeyCode::R => {
-                (self.selection, self.groups) = Default::default();
+                (
+                    self.selection,
+                    self.groups,
+                    self.itineraries,
+                    self.took_over_at,
+                    self.last_click,
+                ) = Default::default();
                 return Some(Request::Restart);
             }
             KeyCode::Tab => {
-                // The gallery will consume the release events of any key or button that is held
-                // now.
-                (self.shift, self.drag) = (false, None);
+                self.release_all();
                 return Some(Request::Gallery);
             }
             KeyCode::Escape if self.is_targeting => self.is_targeting = false,
             KeyCode::Escape if self.show_help => self.show_help = false,
+            KeyCode::Escape if !self.selection.units().is_empty() => {
+                self.selection = Selection::default()
+            }
             KeyCode::Escape => return Some(Request::Quit),
             _ => match DIGITS.iter().position(|&digit| digit == key) {
                 Some(group) if ctrl => self.groups[group].clone_from(&self.selection),
                 Some(group) => self.selection.clone_from(&self.groups[group]),
-                None => {}
+                None => self.clock.handle_key(key),
             },
         }
         None
@@ -189,12 +238,9 @@ impl Controls {
         let minimap = self.camera.minimap();
         let on_minimap = minimap.viewport.contains_point(self.pointer);
         let point = if on_minimap { minimap } else { self.camera }.point_at(self.pointer);
-        let (units, was_targeting) =
-            (self.selection.units(), std::mem::take(&mut self.is_targeting));
+        let was_targeting = std::mem::take(&mut self.is_targeting);
         match button {
-            MouseButton::Left if was_targeting => {
-                session.order(units, Order::AttackMove(point), self.shift);
-            }
+            MouseButton::Left if was_targeting => self.order(session, Order::AttackMove(point)),
             MouseButton::Right if was_targeting => {}
             MouseButton::Left if on_minimap => {
                 self.drag = Some(Drag::Minimap);
@@ -204,7 +250,7 @@ impl Controls {
             MouseButton::Middle => self.drag = Some(Drag::Pan),
             MouseButton::Right => {
                 let cargo = cargo_at(&session.game, point).filter(|_| !on_minimap);
-                session.order(units, cargo.map_or(Order::Move(point), Order::Carry), self.shift);
+                self.order(session, cargo.map_or(Order::Move(point), Order::Carry));
             }
             MouseButton::Unknown => {}
         }
@@ -216,6 +262,7 @@ impl Controls {
             Some(Drag::Pan) => self.camera.pan(self.pointer - pixel),
             Some(Drag::Select(_)) | None => {}
         }
+        self.edge_scroll.move_pointer(self.pointer, pixel, screen());
         self.pointer = pixel;
     }
 
@@ -226,10 +273,19 @@ impl Controls {
         }
         let (end, slop) = (self.camera.point_at(self.pointer), CLICK_SLOP / self.camera.zoom);
         let (game, teams) = (&session.game, session.player_teams());
-        if start.distance(end) < slop {
-            self.selection.extend(unit_at(game, teams, end, slop));
-        } else {
-            self.selection.extend(units_in(game, teams, Aabb::new(start, end)));
+        if start.distance(end) >= slop {
+            return self.selection.extend(units_in(game, teams, Aabb::new(start, end)));
         }
+        let clicked = unit_at(game, teams, end, slop);
+        // The first click's unit counts, as it may have walked away from under the second.
+        let first = self.last_click.take().filter(|click| {
+            get_time() - click.time < DOUBLE_CLICK_TIME
+                && click.pixel.distance(self.pointer) < CLICK_SLOP
+        });
+        if let Some(first) = first {
+            return self.selection.extend(units_like(game, first.unit, self.camera.visible()));
+        }
+        self.last_click = clicked.map(|unit| Click { unit, pixel: self.pointer, time: get_time() });
+        self.selection.extend(clicked);
     }
 }

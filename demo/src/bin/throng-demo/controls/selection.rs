@@ -51,6 +51,16 @@ pub fn unit_at(game: &Game, teams: &[Team], point: Vec2, reach: f32) -> Option<U
     gaps.filter(|&(_, gap)| gap <= reach).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(id, _)| id)
 }
 
+/// The units in `area` that have the team and the kind of `example`.
+pub fn units_like(game: &Game, example: UnitId, area: Aabb) -> Vec<UnitId> {
+    let mut units = game.entities().query::<(&Unit, &Pose)>();
+    let units: Vec<_> = units.iter().collect();
+    let sort = |unit: &Unit| (unit.team(), unit.kind());
+    let wanted = units.iter().find(|(unit, _)| unit.id() == example).map(|(unit, _)| sort(unit));
+    let in_area = units.iter().filter(|(_, pose)| area.contains_point(pose.current().position));
+    in_area.filter(|(unit, _)| Some(sort(unit)) == wanted).map(|(unit, _)| unit.id()).collect()
+}
+
 pub fn cargo_at(game: &Game, point: Vec2) -> Option<CargoId> {
     let mut boxes = game.entities().query::<(&Cargo, &Pose)>();
     let found = boxes.iter().find(|(cargo, pose)| {

@@ -1,39 +1,48 @@
 //! The panels of text.
 
-use macroquad::text::{Font, TextParams, draw_text_ex, load_ttf_font_from_bytes, measure_text};
+use macroquad::time::get_time;
 use physics::{Aabb, Vec2};
 use throng_demo::actors::Cargo;
 use throng_demo::{MATCH_TICKS, TIME_STEP, Team};
 
-use super::palette::{self, Rgba};
+use super::palette;
 use super::picture::{Label, Picture};
 use super::sprites::{Sprite, SpritePainter};
+use super::text::{FONT_SIZE, TextPainter, size_of};
 use crate::Result;
 use crate::controls::{Controls, HELP};
 use crate::report::{Stopwatch, outcome_text};
-use crate::session::Session;
+use crate::session::{Mode, Session};
 
 // In pixels.
-const FONT_SIZE: u16 = 13;
-const LINE_HEIGHT: f32 = 19.0;
-const PADDING: Vec2 = Vec2::new(13.0, 9.0);
-const COLUMN_GAP: f32 = 20.0;
 const MARGIN: f32 = 13.0;
-const SCORE_BAR: Vec2 = Vec2::new(300.0, 10.0);
-const BANNER_FONT_SIZE: u16 = 40;
+const BANNER_FONT_SIZE: f32 = 40.0;
+/// A narrower window has no room for the statistics, or for the hints beside a caption.
+const WIDE_WINDOW: f32 = 1020.0;
 
 /// The sizes of the labels on boxes. Each size in use takes room in the font's atlas.
-const LABEL_FONT_SIZES: [u16; 6] = [48, 32, 22, 16, 13, 10];
-/// The width of a character, as a fraction of the font's size.
-const CHARACTER_WIDTH: f32 = 0.6;
+const LABEL_FONT_SIZES: [f32; 5] = [48.0, 32.0, 22.0, 16.0, FONT_SIZE];
+
+/// How long the opening caption stays.
+const CAPTION_TICKS: u64 = 900;
+/// How long the notice that the autopilot is off stays.
+const NOTICE_SECONDS: f64 = 6.0;
+
+const HINTS: [(&str, &str); 5] = [
+    ("Drag", "select"),
+    ("Right click", "move or carry"),
+    ("A, click", "attack"),
+    ("Tab", "gallery"),
+    ("F1", "all keys"),
+];
 
 pub struct Hud {
-    font: Font,
+    text: TextPainter,
 }
 
 impl Hud {
     pub fn new() -> Result<Self> {
-        Ok(Self { font: load_ttf_font_from_bytes(epaint_default_fonts::HACK_REGULAR)? })
+        Ok(Self { text: TextPainter::new()? })
     }
 
     pub fn paint(
@@ -44,43 +53,66 @@ impl Hud {
         picture: &Picture,
     ) {
         let area = controls.camera.viewport.expanded(-MARGIN);
-        self.panel(painter, area, Vec2::ZERO, &statistics(session, picture));
-        self.panel(painter, area, Vec2::X, &status(session, controls, picture));
-        self.scoreboard(painter, area, session);
+        let is_wide = controls.camera.viewport.size().x >= WIDE_WINDOW;
+        if is_wide {
+            self.text.panel(painter, area, Vec2::ZERO, &statistics(session, picture));
+        }
+        self.text.panel(painter, area, Vec2::X, &status(session, controls, picture));
+        self.scoreboard(painter, area, is_wide, session);
         if controls.show_help {
-            self.panel(painter, area, Vec2::splat(0.5), &HELP);
-        } else {
-            let hints = [
-                ("Drag", "select"),
-                ("Right click", "move or carry"),
-                ("A, click", "attack"),
-                ("Tab", "gallery"),
-                ("F1", "all keys"),
-            ];
-            self.panel(painter, area, Vec2::ONE, &hints);
+            return self.text.panel(painter, area, Vec2::splat(0.5), &HELP);
+        }
+        let caption: Vec<_> = caption(session, controls).into_iter().map(|it| ("", it)).collect();
+        if !caption.is_empty() {
+            self.text.panel(
+                painter,
+                area,
+                Vec2::new(if is_wide { 0.5 } else { 1.0 }, 1.0),
+                &caption,
+            );
+        }
+        if is_wide || caption.is_empty() {
+            self.text.panel(painter, area, Vec2::ONE, &HINTS);
         }
     }
 
-    /// Draws each label in the largest font size that fits its width, or not at all if none does.
-    pub fn paint_labels(&self, labels: &[Label]) {
-        for Label { text, at, max_width, color } in labels {
-            let ems = CHARACTER_WIDTH * (text.len() as f32 + 0.4).max(1.8);
-            if let Some(&size) =
-                LABEL_FONT_SIZES.iter().find(|&&it| f32::from(it) * ems < 1.1 * max_width)
-            {
-                // Drawing the text twice with a small offset makes it bold.
-                for shift in [-0.025, 0.025] {
-                    self.centered(text, *at + Vec2::X * shift * f32::from(size), size, *color);
+    /// Draws each label in the largest font size that fits its box. If none does, the label gets a
+    /// badge of the box's colour, unless that would cover another.
+    pub fn paint_labels(&self, painter: &SpritePainter, labels: &[Label]) {
+        let (mut badges, mut shown) = (Vec::<Aabb>::new(), Vec::new());
+        for label in labels {
+            let width = |size| size_of(&label.text, size).x.max(1.5 * size);
+            let fitting =
+                LABEL_FONT_SIZES.into_iter().find(|&size| width(size) < 0.95 * label.max_width);
+            if fitting.is_none() {
+                let half_size = 0.5 * size_of(&label.text, FONT_SIZE) + 3.5;
+                let badge = Aabb::new(label.at - half_size, label.at + half_size);
+                if badges.iter().any(|other| other.overlaps(badge)) {
+                    continue;
                 }
+                badges.push(badge);
+            }
+            shown.push((label, fitting.unwrap_or(FONT_SIZE)));
+        }
+        let sprite = |&badge| {
+            Sprite::rectangle(badge, palette::CARGO).rounded(3.0).rim(1.0, palette::CARGO_RIM)
+        };
+        painter.paint(&badges.iter().map(sprite).collect::<Vec<_>>());
+        for (Label { text, at, color, .. }, size) in shown {
+            // Drawing the text twice with a small offset makes it bold.
+            for shift in [-0.025, 0.025] {
+                self.text.centered(text, *at + Vec2::X * shift * size, size, *color);
             }
         }
     }
 
     /// A bar that each team fills from its end. The first past the middle wins.
-    fn scoreboard(&self, painter: &SpritePainter, area: Aabb, Session { game, .. }: &Session) {
-        let half_panel = Vec2::new(0.5 * SCORE_BAR.x + 56.0, 27.0);
-        let top = Vec2::new(area.center().x, area.min.y).round();
-        let (middle, half) = (top + Vec2::Y * 37.0, 0.5 * SCORE_BAR);
+    fn scoreboard(&self, painter: &SpritePainter, area: Aabb, is_wide: bool, session: &Session) {
+        let (game, half) = (&session.game, Vec2::new(if is_wide { 150.0 } else { 100.0 }, 5.0));
+        let half_panel = Vec2::new(half.x + 56.0, 27.0);
+        let x = if is_wide { area.center().x } else { area.min.x + half_panel.x };
+        let top = Vec2::new(x, area.min.y).round();
+        let middle = top + Vec2::Y * 37.0;
         let mut sprites = vec![
             Sprite::new(top + half_panel.with_x(0.0), half_panel, palette::PANEL).rounded(7.0),
             Sprite::new(middle, half, palette::with_opacity(palette::TEXT, 40)),
@@ -95,13 +127,13 @@ impl Hud {
                 .push(Sprite::new(badge, Vec2::new(21.0, 19.0), palette::team(team)).rounded(5.0));
         }
         sprites.push(Sprite::new(middle, Vec2::new(1.0, half.y + 3.0), palette::TEXT));
-        let banner = top + Vec2::Y * 110.0;
+        let banner = Vec2::new(area.center().x, area.min.y + 170.0).round();
         if game.outcome().is_some() {
             sprites.push(Sprite::new(banner, Vec2::new(150.0, 38.0), palette::PANEL).rounded(7.0));
         }
         painter.paint(&sprites);
 
-        self.centered(
+        self.text.centered(
             "Bring more cargo home",
             top + Vec2::Y * 17.0,
             FONT_SIZE,
@@ -109,57 +141,34 @@ impl Hud {
         );
         for ((_, side), score) in sides() {
             let badge = top + Vec2::new(side * (half.x + 28.0), half_panel.y);
-            self.centered(&score.to_string(), badge, 16, palette::TEXT);
+            self.text.centered(&score.to_string(), badge, 16.0, palette::TEXT);
         }
         if let Some(outcome) = game.outcome() {
-            self.centered(outcome_text(outcome), banner, BANNER_FONT_SIZE, palette::TEXT);
+            self.text.centered(outcome_text(outcome), banner, BANNER_FONT_SIZE, palette::TEXT);
         }
     }
+}
 
-    /// Draws a panel of labels and values. `anchor` places it in `area`, from (0, 0) at the upper
-    /// left to (1, 1) at the lower right.
-    pub fn panel(
-        &self,
-        painter: &SpritePainter,
-        area: Aabb,
-        anchor: Vec2,
-        rows: &[(&str, impl AsRef<str>)],
-    ) {
-        let labels = rows.iter().map(|(label, _)| self.width(label)).fold(0.0, f32::max);
-        let values = rows.iter().map(|(_, value)| self.width(value.as_ref())).fold(0.0, f32::max);
-        let content = Vec2::new(labels + COLUMN_GAP + values, rows.len() as f32 * LINE_HEIGHT);
-        let size = content + 2.0 * PADDING;
-        let corner = (area.min + anchor * (area.size() - size)).round();
-        let backing = Sprite::rectangle(Aabb::new(corner, corner + size), palette::PANEL);
-        painter.paint(&[backing.rounded(7.0)]);
-
-        let mut baseline = corner + PADDING + Vec2::new(0.0, FONT_SIZE.into());
-        for (label, value) in rows {
-            self.text(label, baseline, palette::FAINT_TEXT);
-            self.text(value.as_ref(), baseline + Vec2::X * (labels + COLUMN_GAP), palette::TEXT);
-            baseline.y += LINE_HEIGHT;
+/// Who the player is and what the numbers mean, at the start; and then that the autopilot is off.
+/// A line has at most 56 characters, to fit beside the minimap.
+fn caption(session: &Session, controls: &Controls) -> Vec<&'static str> {
+    if controls.took_over_at.is_some_and(|time| get_time() - time < NOTICE_SECONDS) {
+        return vec!["The autopilot is off. Blue now takes only your orders."];
+    }
+    let [role, advice] = match session.mode() {
+        _ if session.game.ticks() >= CAPTION_TICKS => return Vec::new(),
+        Mode::Autopilot => [
+            "You are blue. Bring more cargo home than red.",
+            "The computer plays for you until your first order.",
+        ],
+        Mode::Sandbox => {
+            ["You command both armies.", "Select units, and right-click a box to carry it home."]
         }
-    }
-
-    pub fn width(&self, text: &str) -> f32 {
-        measure_text(text, Some(&self.font), FONT_SIZE, 1.0).width.ceil()
-    }
-
-    fn centered(&self, text: &str, middle: Vec2, size: u16, color: Rgba) {
-        // Digits and capitals are 0.72 of the font's size high.
-        let to_baseline = Vec2::new(-0.5 * CHARACTER_WIDTH * text.len() as f32, 0.36);
-        self.sized_text(text, middle + to_baseline * f32::from(size), size, color);
-    }
-
-    pub fn text(&self, text: &str, at: Vec2, color: Rgba) {
-        self.sized_text(text, at, FONT_SIZE, color);
-    }
-
-    fn sized_text(&self, text: &str, at: Vec2, font_size: u16, color: Rgba) {
-        let (font, color) = (Some(&self.font), color.into());
-        let params = TextParams { font, font_size, color, ..Default::default() };
-        draw_text_ex(text, at.x, at.y, params);
-    }
+        Mode::Replay { .. } => ["This is a replay.", "The side that brings more cargo home wins."],
+        Mode::Player => return Vec::new(),
+    };
+    let numbers = "A box's number is the soldiers it needs, and its score.";
+    vec![role, numbers, "8/6 means that its carriers are as strong as 8.", advice]
 }
 
 fn statistics(session: &Session, picture: &Picture) -> [(&'static str, String); 10] {
@@ -191,8 +200,15 @@ fn status(
     let (clock, [blue, red]) = (&controls.clock, picture.armies);
     let seconds =
         (MATCH_TICKS.saturating_sub(session.game.ticks()) as f32 * TIME_STEP).round() as u32;
+    let mode = match session.mode() {
+        Mode::Autopilot => "autopilot".into(),
+        Mode::Player => "you play blue".into(),
+        Mode::Sandbox => "sandbox".into(),
+        Mode::Replay { diverged_at: None } => "replay".into(),
+        Mode::Replay { diverged_at: Some(tick) } => format!("differs from tick {tick}"),
+    };
     [
-        ("Mode", session.mode()),
+        ("Mode", mode),
         ("Time left", format!("{}:{:02}", seconds / 60, seconds % 60)),
         ("Speed", if clock.paused { "paused".into() } else { format!("{}×", clock.speed()) }),
         ("Armies", format!("{blue} : {red}")),

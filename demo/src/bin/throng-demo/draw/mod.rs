@@ -2,12 +2,14 @@
 
 mod bridges;
 mod colliders;
-pub mod hud;
+mod hud;
+mod markers;
 mod minimap;
 pub mod palette;
 mod picture;
 pub mod sprites;
 mod terrain;
+mod text;
 
 use macroquad::window::clear_background;
 use throng_demo::Game;
@@ -25,8 +27,8 @@ pub struct Renderer {
     painter: SpritePainter,
     hud: Hud,
     picture: Picture,
-    /// What is drawn over the game: the colliders, and the selection box or the attack-move
-    /// reticle.
+    /// What is drawn over the game: the colliders, the orders' markers, and the selection box or the
+    /// attack-move reticle.
     overlay: Vec<Sprite>,
 }
 
@@ -50,6 +52,7 @@ impl Renderer {
         if controls.show_colliders {
             colliders::colliders(&mut self.overlay, game.physics(), camera);
         }
+        markers::markers(&mut self.overlay, &controls.routes(game), game, camera);
         if let Some(bounds) = controls.selection_box() {
             let fill = palette::with_opacity(palette::ORDER, 40);
             self.overlay.push(Sprite::rectangle(bounds, fill).rim(1.5, palette::ORDER));
@@ -68,7 +71,7 @@ impl Renderer {
         terrain.paint(&controls.camera);
         painter.paint(&picture.ground.bodies);
         painter.paint(&picture.ground.foreground);
-        hud.paint_labels(&picture.labels);
+        hud.paint_labels(painter, &picture.labels);
         painter.paint(&picture.upper.bodies);
         painter.paint(&picture.upper.foreground);
         painter.paint(overlay);

@@ -16,6 +16,8 @@ const CULL_MARGIN: f32 = 3.0;
 
 /// Health bars and weapons are drawn from this zoom on, in pixels per metre.
 const DETAIL_ZOOM: f32 = 11.0;
+/// Below this zoom, a selected unit's rim is white.
+const SMALL_UNIT_ZOOM: f32 = 16.0;
 
 /// The camera, the interpolation factor and the selection for one frame.
 pub struct View<'a> {
@@ -79,7 +81,6 @@ impl Picture {
         builder.units();
         builder.gates();
         builder.projectiles();
-        builder.goals();
         minimap::minimap(&mut self.minimap, game, view.camera);
     }
 }
@@ -121,7 +122,9 @@ impl PictureBuilder<'_> {
             // A unit turns so little in a tick that the interpolated vector needs no normalising.
             let facing = from.rotation.x_axis().lerp(to.rotation.x_axis(), alpha);
             let (rim_width, rim) = match is_selected {
-                true => ((0.13 * zoom).max(1.0), palette::SELECTED),
+                // On a small unit, green would blend with the team's colour and hide it.
+                true if zoom < SMALL_UNIT_ZOOM => (0.3 * radius, palette::SPARK),
+                true => (0.1 * zoom, palette::SELECTED),
                 false => (0.07 * zoom, palette::team_rim(unit.team())),
             };
             let body = Sprite::circle(center, radius, palette::unit(unit.team(), unit.kind()));
@@ -219,17 +222,6 @@ impl PictureBuilder<'_> {
                 }
                 _ => continue,
             });
-        }
-    }
-
-    /// A marker at each goal of the selected units.
-    fn goals(&mut self) {
-        for goal in self.game.goals(self.view.selection.units()) {
-            let (pixel, halo) = (self.view.camera.pixel_of(goal), with_opacity(palette::TEXT, 200));
-            self.picture.upper.foreground.extend([
-                Sprite::circle(pixel, 11.0, halo).rim(2.5, palette::ORDER),
-                Sprite::circle(pixel, 3.5, palette::ORDER),
-            ]);
         }
     }
 }

@@ -11,10 +11,12 @@ use physics::{Aabb, Vec2};
 
 use super::palette::{CLEAR, Rgba};
 use crate::Result;
-use crate::camera::screen;
+use crate::screen::screen;
 
 /// The sprites in one draw call.
 const BATCH_SIZE: usize = 1 << 17;
+/// The sprites in a draw call without instancing: as many as 16-bit indices reach.
+const MAX_QUADS: usize = (1 << 14) - 1;
 
 /// The markings that the shader gives a sprite. All but the plain one cast a shadow.
 #[derive(Clone, Copy)]
@@ -93,13 +95,19 @@ impl Sprite {
 pub struct SpritePainter {
     pipeline: Pipeline,
     bindings: Bindings,
+    /// Without instancing, as in OpenGL 2, each sprite is sent once for each of its corners.
+    has_instancing: bool,
 }
 
 impl SpritePainter {
     pub fn new() -> Result<Self> {
         with_backend(|gl| {
-            let corners: [[f32; 2]; 4] = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
-            let indices: [u16; 6] = [0, 1, 2, 0, 2, 3];
+            let has_instancing = gl.info().features.instancing;
+            let quads = if has_instancing { 1 } else { MAX_QUADS };
+            let corners = [[-1.0_f32, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].repeat(quads);
+            let indices =
+                (0..quads as u16).flat_map(|quad| [0, 1, 2, 0, 2, 3].map(|it| 4 * quad + it));
+            let indices: Vec<u16> = indices.collect();
             let (vertex, index) = (BufferType::VertexBuffer, BufferType::IndexBuffer);
             let vertex_buffers = vec![
                 gl.new_buffer(vertex, BufferUsage::Immutable, BufferSource::slice(&corners)),
@@ -112,7 +120,8 @@ impl SpritePainter {
             let index_buffer =
                 gl.new_buffer(index, BufferUsage::Immutable, BufferSource::slice(&indices));
             let bindings = Bindings { vertex_buffers, index_buffer, images: Vec::new() };
-            Ok(Self { pipeline: new_pipeline(gl)?, bindings })
+            let step = if has_instancing { VertexStep::PerInstance } else { VertexStep::PerVertex };
+            Ok(Self { pipeline: new_pipeline(gl, step)?, bindings, has_instancing })
         })
     }
 
@@ -123,23 +132,31 @@ impl SpritePainter {
             gl.begin_default_pass(PassAction::Nothing);
             gl.apply_pipeline(&self.pipeline);
             gl.apply_uniforms(UniformsSource::table(&screen_size));
-            for batch in sprites.chunks(BATCH_SIZE) {
-                gl.buffer_update(self.bindings.vertex_buffers[1], BufferSource::slice(batch));
+            let mut draw = |records: &[Sprite], quads: usize, instances: usize| {
+                gl.buffer_update(self.bindings.vertex_buffers[1], BufferSource::slice(records));
                 gl.apply_bindings(&self.bindings);
-                gl.draw(0, 6, batch.len() as i32);
+                gl.draw(0, 6 * quads as i32, instances as i32);
+            };
+            if self.has_instancing {
+                sprites.chunks(BATCH_SIZE).for_each(|batch| draw(batch, 1, batch.len()));
+            } else {
+                for batch in sprites.chunks(MAX_QUADS) {
+                    let corners: Vec<_> = batch.iter().flat_map(|&sprite| [sprite; 4]).collect();
+                    draw(&corners, batch.len(), 1);
+                }
             }
             gl.end_render_pass();
         });
     }
 }
 
-fn new_pipeline(gl: &mut dyn RenderingBackend) -> Result<Pipeline> {
+fn new_pipeline(gl: &mut dyn RenderingBackend, step_func: VertexStep) -> Result<Pipeline> {
     let (vertex, fragment) = (include_str!("sprite.vert"), include_str!("sprite.frag"));
     let uniforms = vec![UniformDesc::new("screen", UniformType::Float2)];
     let meta = ShaderMeta { images: Vec::new(), uniforms: UniformBlockLayout { uniforms } };
     let shader = gl.new_shader(ShaderSource::Glsl { vertex, fragment }, meta)?;
 
-    let per_instance = BufferLayout { step_func: VertexStep::PerInstance, ..Default::default() };
+    let sprites = BufferLayout { step_func, ..Default::default() };
     let attributes = [
         VertexAttribute::with_buffer("corner", VertexFormat::Float2, 0),
         VertexAttribute::with_buffer("pose", VertexFormat::Float4, 1),
@@ -151,7 +168,7 @@ fn new_pipeline(gl: &mut dyn RenderingBackend) -> Result<Pipeline> {
     let behind = BlendFactor::OneMinusValue(BlendValue::SourceAlpha);
     let color_blend = Some(BlendState::new(Equation::Add, BlendFactor::One, behind));
     let params = PipelineParams { color_blend, ..Default::default() };
-    Ok(gl.new_pipeline(&[BufferLayout::default(), per_instance], &attributes, shader, params))
+    Ok(gl.new_pipeline(&[BufferLayout::default(), sprites], &attributes, shader, params))
 }
 
 /// Calls `work` with the miniquad backend, since macroquad has no instancing of its own.

@@ -1,21 +1,11 @@
-//! The list of scenes: a column for each group, and the way back to the game.
+//! The list of scenes, by group, and the way back to the game.
 
-use macroquad::input::{KeyCode, MouseButton};
-use physics::{Aabb, Vec2};
+use egui::{Context, Ui};
 use throng_scenes::Exhibit;
 
-use crate::camera::screen;
-use crate::controls::events::Event;
-use crate::draw::hud::Hud;
-use crate::draw::palette;
-use crate::draw::sprites::{Sprite, SpritePainter};
-
 /// In pixels.
-const CELL: Vec2 = Vec2::new(180.0, 25.0);
-const TEXT_INSET: Vec2 = Vec2::new(12.0, 17.0);
-const PADDING: f32 = 16.0;
-/// A longer group goes on in the next column.
-const MAX_ROWS: usize = 14;
+const CELL: egui::Vec2 = egui::vec2(136.0, 20.0);
+const MAX_COLUMNS: f32 = 6.0;
 
 /// What the user picked in the menu.
 #[derive(Clone, Copy)]
@@ -26,118 +16,77 @@ pub enum Choice {
     Exhibit(Exhibit),
 }
 
-struct Item {
-    /// None for the game.
-    exhibit: Option<Exhibit>,
-    column: usize,
-    /// Row 0 holds the headings.
-    row: usize,
-}
-
-impl Item {
-    fn group(&self) -> &'static str {
-        self.exhibit.map_or("Game", |exhibit| exhibit.group)
-    }
-
-    fn choice(&self) -> Choice {
-        self.exhibit.map_or(Choice::Game, Choice::Exhibit)
-    }
-}
-
+#[derive(Default)]
 pub struct Menu {
-    items: Vec<Item>,
-    selected: usize,
-    /// Whether the pointer is on the selected item.
-    is_pointed_at: bool,
+    /// About the scene that is pointed at, or why the chosen one did not start.
+    note: String,
+    focused: Option<egui::Id>,
 }
 
 impl Menu {
-    /// Opens the menu with `current` selected, or the game for `None`.
-    pub fn new(current: Option<Exhibit>) -> Self {
-        let mut items = vec![Item { exhibit: None, column: 0, row: 1 }];
-        for exhibit in Exhibit::all() {
-            let last = &items[items.len() - 1];
-            let fits = last.group() == exhibit.group && last.row < MAX_ROWS;
-            let (column, row) =
-                if fits { (last.column, last.row + 1) } else { (last.column + 1, 1) };
-            items.push(Item { exhibit: Some(exhibit), column, row });
-        }
-        let name = |exhibit: Option<Exhibit>| exhibit.map(|it| it.name);
-        let selected = items.iter().position(|item| name(item.exhibit) == name(current));
-        Self { items, selected: selected.unwrap_or(0), is_pointed_at: false }
+    /// Says why the chosen scene did not start.
+    pub fn show_error(&mut self, error: String) {
+        self.note = error;
     }
 
-    pub fn handle(&mut self, event: &Event) -> Option<Choice> {
-        let (count, item) = (self.items.len(), &self.items[self.selected]);
-        match *event {
-            Event::Pointer(pixel) => {
-                let is_under = |it: &Item| self.cell(it.column, it.row).contains_point(pixel);
-                let found = self.items.iter().position(is_under);
-                (self.selected, self.is_pointed_at) =
-                    (found.unwrap_or(self.selected), found.is_some());
-            }
-            Event::Press(MouseButton::Left) if self.is_pointed_at => return Some(item.choice()),
-            Event::KeyDown(key, _) => match key {
-                KeyCode::Enter | KeyCode::KpEnter => return Some(item.choice()),
-                KeyCode::Tab | KeyCode::Escape => return Some(Choice::Close),
-                KeyCode::Down => self.selected = (self.selected + 1) % count,
-                KeyCode::Up => self.selected = (self.selected + count - 1) % count,
-                KeyCode::Right => self.select_near(item.column + 1, item.row),
-                KeyCode::Left => self.select_near(item.column.saturating_sub(1), item.row),
-                _ => {}
-            },
-            _ => {}
-        }
-        None
+    pub fn show(&mut self, context: &Context, current: Option<Exhibit>) -> Option<Choice> {
+        let window = context.content_rect().size();
+        let columns = ((window.x - 60.0) / (CELL.x + 8.0)).floor().clamp(1.0, MAX_COLUMNS);
+        let modal = egui::Modal::new("menu".into()).show(context, |ui| {
+            ui.set_width(columns * (CELL.x + 8.0) + 10.0);
+            let height = window.y - 80.0;
+            let list = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+            let choice = list.show(ui, |ui| self.list(ui, columns as usize, current)).inner;
+            ui.separator();
+            ui.add(egui::Label::new(&self.note).truncate());
+            ui.weak("Click, or use the arrows and Enter. Tab closes.");
+            choice
+        });
+        modal.inner.or(modal.backdrop_response.clicked().then_some(Choice::Close))
     }
 
-    pub fn paint(&self, painter: &SpritePainter, hud: &Hud) {
-        let selected = &self.items[self.selected];
-        let highlight = palette::with_opacity(palette::SELECTED, 50);
-        painter.paint(&[
-            Sprite::rectangle(screen(), palette::with_opacity(palette::BACKDROP, 200)),
-            Sprite::rectangle(self.bounds().expanded(PADDING), palette::PANEL).rounded(9.0),
-            Sprite::rectangle(self.cell(selected.column, selected.row), highlight).rounded(5.0),
-        ]);
-        let write = |text: &str, column, row, color| {
-            hud.text(text, self.cell(column, row).min + TEXT_INSET, color);
-        };
-        for item in &self.items {
-            write(
-                item.exhibit.map_or("battle", |it| it.name),
-                item.column,
-                item.row,
-                palette::TEXT,
-            );
-            if item.row == 1 {
-                write(item.group(), item.column, 0, palette::SELECTED);
+    fn list(&mut self, ui: &mut Ui, columns: usize, current: Option<Exhibit>) -> Option<Choice> {
+        let mut choice = self.item(ui, "Back to the game", Choice::Game, current.is_none());
+        let exhibits: Vec<_> = Exhibit::all().collect();
+        for group in exhibits.chunk_by(|a, b| a.group == b.group) {
+            ui.add_space(2.0);
+            ui.weak(group[0].group);
+            for row in group.chunks(columns) {
+                ui.horizontal(|ui| {
+                    for &exhibit in row {
+                        let is_current = current.is_some_and(|it| it.name == exhibit.name);
+                        choice = self
+                            .item(ui, exhibit.name, Choice::Exhibit(exhibit), is_current)
+                            .or(choice);
+                    }
+                });
             }
         }
-        let summary = selected.exhibit.map_or("Back to the game".into(), |it| it.summary());
-        write(&summary, 0, MAX_ROWS + 1, palette::TEXT);
-        write(
-            "Click, or use the arrows and Enter. Tab closes.",
-            0,
-            MAX_ROWS + 2,
-            palette::FAINT_TEXT,
-        );
+        choice
     }
 
-    fn select_near(&mut self, column: usize, row: usize) {
-        let found = self.items.iter().rposition(|item| item.column == column && item.row <= row);
-        self.selected = found.unwrap_or(self.selected);
-    }
-
-    /// The grid, with its headings and two lines of notes, in the middle of the window.
-    fn bounds(&self) -> Aabb {
-        let columns = self.items[self.items.len() - 1].column + 1;
-        let size = CELL * Vec2::new(columns as f32, (MAX_ROWS + 3) as f32);
-        let corner = (screen().center() - 0.5 * size).round().max(Vec2::ZERO);
-        Aabb::new(corner, corner + size)
-    }
-
-    fn cell(&self, column: usize, row: usize) -> Aabb {
-        let corner = self.bounds().min + CELL * Vec2::new(column as f32, row as f32);
-        Aabb::new(corner, corner + CELL)
+    fn item(
+        &mut self,
+        ui: &mut Ui,
+        text: &str,
+        choice: Choice,
+        is_current: bool,
+    ) -> Option<Choice> {
+        let button = ui.add(egui::Button::new(text).min_size(CELL).selected(is_current));
+        let is_pointed_at =
+            button.hovered() && ui.input(|input| input.pointer.delta() != egui::Vec2::ZERO);
+        if is_pointed_at || (is_current && ui.memory(|memory| memory.focused().is_none())) {
+            button.request_focus();
+        }
+        if button.has_focus() && self.focused.replace(button.id) != Some(button.id) {
+            if !is_pointed_at {
+                button.scroll_to_me(None);
+            }
+            self.note = match choice {
+                Choice::Exhibit(exhibit) => exhibit.summary(),
+                _ => "Two armies fight over boxes".into(),
+            };
+        }
+        button.clicked().then_some(choice)
     }
 }

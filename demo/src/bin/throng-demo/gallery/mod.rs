@@ -1,98 +1,148 @@
-//! The gallery: samples and benchmark scenes, to watch and to interact with.
+//! The gallery: samples and benchmark scenes, with live settings, tools and a graph of the step.
 
 mod canvas;
 mod command;
+mod graph;
+mod gui;
 mod menu;
-mod panels;
+mod overlay;
+mod panel;
 mod player;
+mod settings;
+mod tools;
 mod view;
 
-use macroquad::input::{KeyCode, is_quit_requested};
-use macroquad::window::{clear_background, next_frame};
-use throng_scenes::Exhibit;
+use macroquad::input::KeyCode;
+use macroquad::window::clear_background;
+use throng_scenes::{Exhibit, Settings};
 
+use crate::Result;
 use crate::args::Args;
-use crate::controls::events::{Event, Events};
-use crate::draw::hud::Hud;
+use crate::controls::Request;
+use crate::controls::events::Event;
 use crate::draw::palette;
 use crate::draw::sprites::SpritePainter;
-use crate::{Result, screenshot};
 pub use command::{list, play_headless};
+use gui::Gui;
 use menu::{Choice, Menu};
+use panel::Panel;
 use player::ScenePlayer;
-
-/// Where the program goes when the gallery closes.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Exit {
-    ToGame,
-    Quit,
-}
 
 pub struct Gallery {
     painter: SpritePainter,
-    hud: Hud,
-    events: Events,
+    gui: Gui,
+    args: Args,
+    player: Option<ScenePlayer>,
+    panel: Panel,
+    /// It is open whenever there is no player.
+    menu: Option<Menu>,
 }
 
 impl Gallery {
-    /// The window must be open.
-    pub fn new() -> Result<Self> {
-        Ok(Self { painter: SpritePainter::new()?, hud: Hud::new()?, events: Events::subscribe() })
+    /// Opens on the scene of `args`, or else on the menu. The window must be open.
+    pub fn new(args: &Args) -> Result<Self> {
+        let start = |exhibit| ScenePlayer::new(exhibit, args.settings(), args.paused);
+        let player = args.scene.map(start).transpose()?;
+        let menu = player.is_none().then(Menu::default);
+        let (painter, gui, panel) = (SpritePainter::new()?, Gui::new()?, Panel::default());
+        Ok(Self { painter, gui, args: args.clone(), player, panel, menu })
     }
 
-    /// Takes over the window. It opens on `first`, or else on the menu.
-    pub async fn run(&self, first: Option<Exhibit>, args: &Args) -> Result<Exit> {
-        let mut player = first.map(|exhibit| ScenePlayer::new(exhibit, args)).transpose()?;
-        let mut menu = first.is_none().then(|| Menu::new(None));
-        // `--ticks` applies only if the program opened on a scene. Otherwise it is the limit of the
-        // game or its replay.
-        let last_tick = first.and(args.last_tick()).unwrap_or(u64::MAX);
-
-        loop {
-            let mut is_over = is_quit_requested();
-            for event in self.events.take() {
-                match (&mut menu, &mut player, event) {
-                    (Some(open), _, event) => match open.handle(&event) {
-                        Some(Choice::Close) if player.is_some() => menu = None,
-                        Some(Choice::Close | Choice::Game) => return Ok(Exit::ToGame),
-                        Some(Choice::Exhibit(exhibit)) => {
-                            (player, menu) = (Some(ScenePlayer::new(exhibit, args)?), None);
-                        }
-                        None => {}
-                    },
-                    (None, Some(player), Event::KeyDown(KeyCode::Tab, _)) => {
-                        player.end_drag()?;
-                        menu = Some(Menu::new(Some(player.exhibit)));
-                    }
-                    (None, Some(player), Event::KeyDown(KeyCode::Escape, _)) => {
-                        is_over |= !std::mem::take(&mut player.shows_help);
-                    }
-                    (None, Some(player), event) => player.handle(event, args)?,
-                    (None, None, _) => {}
-                }
-            }
-
-            clear_background(palette::BACKDROP.into());
-            if let Some(player) = &mut player {
-                if menu.is_none() {
-                    player.advance(last_tick)?;
-                }
-                is_over |= u64::from(player.show.ticks()) == last_tick;
-                canvas::paint(&self.painter, player);
-                panels::paint(&self.painter, &self.hud, player);
-            }
-            if let Some(menu) = &menu {
-                menu.paint(&self.painter, &self.hud);
-            }
-
-            if is_over {
-                if let Some(ScenePlayer { exhibit, show, stopwatch, .. }) = &player {
-                    command::report(*exhibit, show, stopwatch)?;
-                }
-                args.screenshot.as_deref().map_or(Ok(()), screenshot::save)?;
-                return Ok(Exit::Quit);
-            }
-            next_frame().await;
+    /// Reads the input, plays the ticks that are due, and draws.
+    pub fn frame(&mut self, events: &[Event]) -> Result<Option<Request>> {
+        let mut request = None;
+        for &event in events {
+            request = self.handle(event).or(request);
         }
+        let last_tick = self.last_tick();
+        if let (Some(player), None) = (&mut self.player, &self.menu) {
+            player.advance(last_tick)?;
+        }
+
+        let mut choice = None;
+        let Self { gui, player, panel, menu, .. } = self;
+        gui.run(|context| {
+            if let Some(player) = player {
+                if panel.show(context, player) {
+                    *menu = Some(Menu::default());
+                }
+                overlay::show(context, player);
+            }
+            let current = player.as_ref().map(|it| it.show.exhibit());
+            choice = menu.as_mut().and_then(|menu| menu.show(context, current)).or(choice);
+        });
+        clear_background(palette::BACKDROP.into());
+        if let Some(player) = &self.player {
+            canvas::paint(&self.painter, player);
+        }
+        self.gui.paint();
+        Ok(choice.and_then(|choice| self.choose(choice)).or(request))
+    }
+
+    /// Whether the scene has played its last tick.
+    pub fn is_over(&self) -> bool {
+        self.player.as_ref().is_some_and(|it| Some(it.show.ticks().into()) == self.last_tick())
+    }
+
+    pub fn report(&self) -> Result {
+        self.player.as_ref().map_or(Ok(()), |it| command::report(&it.show, &it.stopwatch))
+    }
+
+    /// `--ticks` applies only if the program opened on a scene. Otherwise it is the limit of the
+    /// game or its replay.
+    fn last_tick(&self) -> Option<u64> {
+        self.args.scene.and(self.args.last_tick())
+    }
+
+    fn handle(&mut self, event: Event) -> Option<Request> {
+        if self.menu.is_some() {
+            if let Event::KeyDown(KeyCode::Tab | KeyCode::Escape, _) = event {
+                return self.choose(Choice::Close);
+            }
+            self.gui.push(event);
+            return None;
+        }
+        let player = self.player.as_mut()?;
+        let is_key = matches!(event, Event::KeyDown(..) | Event::Character(_));
+        if !is_key || self.gui.has_keyboard() {
+            self.gui.push(event);
+        }
+        match event {
+            _ if is_key && self.gui.has_keyboard() => {}
+            Event::Press(_) | Event::Wheel(_) if self.gui.covers_pointer() => {}
+            Event::KeyDown(KeyCode::Tab, _) => {
+                player.handle(Event::FocusLost);
+                self.menu = Some(Menu::default());
+            }
+            Event::KeyDown(KeyCode::P, _) => self.panel.is_hidden ^= true,
+            Event::KeyDown(KeyCode::Escape, _) if !player.shows_help => return Some(Request::Quit),
+            _ => player.handle(event),
+        }
+        None
+    }
+
+    fn choose(&mut self, choice: Choice) -> Option<Request> {
+        match choice {
+            Choice::Close if self.player.is_some() => self.menu = None,
+            Choice::Close | Choice::Game => {
+                (self.player, self.menu) = (None, Some(Menu::default()));
+                return Some(Request::Game);
+            }
+            Choice::Exhibit(exhibit) => {
+                match ScenePlayer::new(exhibit, self.settings_for(exhibit), self.args.paused) {
+                    Ok(player) => (self.player, self.menu) = (Some(player), None),
+                    Err(error) => self.menu.get_or_insert_default().show_error(error.to_string()),
+                }
+            }
+        }
+        None
+    }
+
+    /// The size of a game or of another scene would not suit a sample.
+    fn settings_for(&self, exhibit: Exhibit) -> Settings {
+        let mut settings = self.args.settings();
+        let is_named = self.args.scene.is_some_and(|it| it.name == exhibit.name);
+        settings.units = settings.units.filter(|_| is_named || exhibit.max_units().is_none());
+        settings
     }
 }

@@ -2,7 +2,7 @@
 
 use physics::{Aabb, Vec2};
 
-use crate::camera::screen;
+use crate::screen::screen;
 
 /// The minimum zoom, relative to the zoom that frames the scene.
 const MIN_MAGNIFICATION: f32 = 0.25;
@@ -13,31 +13,42 @@ const FLIP: Vec2 = Vec2::new(1.0, -1.0);
 /// The gallery's camera: a pan and a zoom that do not depend on the window's size.
 #[derive(Clone, Copy)]
 pub struct View {
+    /// The part of the window that it fills.
+    pub viewport: Aabb,
     scene_bounds: Aabb,
     magnification: f32,
-    /// The point of the world in the middle of the window.
-    target: Vec2,
+    /// From the middle of the scene to the middle of the view, in metres.
+    offset: Vec2,
 }
 
 impl View {
     /// Frames `scene_bounds`, whatever the window's size.
     pub fn new(scene_bounds: Aabb) -> Self {
-        Self { scene_bounds, magnification: 1.0, target: scene_bounds.center() }
+        Self { viewport: screen(), scene_bounds, magnification: 1.0, offset: Vec2::ZERO }
+    }
+
+    /// Keeps the pan and the zoom, relative to a scene that has moved or grown.
+    pub fn follow(&mut self, scene_bounds: Aabb) {
+        self.scene_bounds = scene_bounds;
+    }
+
+    /// Undoes the pan and the zoom.
+    pub fn reset(&mut self) {
+        (self.magnification, self.offset) = (1.0, Vec2::ZERO);
     }
 
     /// The mapping for the window as it is now.
     pub fn projection(&self) -> Projection {
-        let screen = screen();
-        // The margin keeps the panels off most of the scene.
-        let zoom =
-            0.9 * self.magnification * (screen.size() / self.scene_bounds.size()).min_element();
-        Projection { screen, zoom, target: self.target }
+        let fit = (self.viewport.size().max(Vec2::ONE) / self.scene_bounds.size()).min_element();
+        let (zoom, target) =
+            (0.96 * self.magnification * fit, self.scene_bounds.center() + self.offset);
+        Projection { viewport: self.viewport, zoom, target }
     }
 
     /// Pans the view. Its centre stays within the scene's bounds, expanded by their longer side.
     pub fn pan(&mut self, pixels: Vec2) {
-        let Aabb { min, max } = self.scene_bounds.expanded(self.scene_bounds.size().max_element());
-        self.target = (self.target - FLIP * pixels / self.projection().zoom).clamp(min, max);
+        let limit = 0.5 * self.scene_bounds.size() + self.scene_bounds.size().max_element();
+        self.offset = (self.offset - FLIP * pixels / self.projection().zoom).clamp(-limit, limit);
     }
 
     /// Zooms by `factor`, keeping what is under `pixel` in place.
@@ -52,7 +63,7 @@ impl View {
 /// The mapping between metres and pixels for one [`View`] and one window size.
 #[derive(Clone, Copy)]
 pub struct Projection {
-    screen: Aabb,
+    viewport: Aabb,
     /// Pixels per metre.
     pub zoom: f32,
     target: Vec2,
@@ -61,15 +72,15 @@ pub struct Projection {
 impl Projection {
     #[inline]
     pub fn pixel_of(&self, point: Vec2) -> Vec2 {
-        self.screen.center() + FLIP * (point - self.target) * self.zoom
+        self.viewport.center() + FLIP * (point - self.target) * self.zoom
     }
 
     pub fn point_at(&self, pixel: Vec2) -> Vec2 {
-        self.target + FLIP * (pixel - self.screen.center()) / self.zoom
+        self.target + FLIP * (pixel - self.viewport.center()) / self.zoom
     }
 
     /// The part of the world in view.
     pub fn visible(&self) -> Aabb {
-        Aabb::new(self.point_at(self.screen.min), self.point_at(self.screen.max))
+        Aabb::new(self.point_at(self.viewport.min), self.point_at(self.viewport.max))
     }
 }
