@@ -1,4 +1,4 @@
-//! A step on one worker reuses its memory.
+//! A step reuses its memory.
 
 use physics::*;
 use throng_scenes::{Recipe, Simulation, Stage};
@@ -46,6 +46,20 @@ fn a_scene_with_every_feature_does_not_allocate_in_a_step() -> Outcome {
     melee.play(&mut world, 0..60)?;
     assert_no_allocation("melee", &mut world, |world, tick| {
         melee.edit(world, 60 + tick).unwrap();
+        counted_step(world)
+    });
+    Ok(())
+}
+
+/// Only the calling thread's allocations are counted. It takes its share of every stage.
+#[test]
+fn a_step_on_several_workers_does_not_allocate() -> Outcome {
+    let melee = Melee::new(2_500);
+    let mut world = melee.build(WorldDef::default().workers(4))?;
+    melee.play(&mut world, 0..10)?;
+    assert!(next_step_uses_threads(&world));
+    assert_no_allocation("melee", &mut world, |world, tick| {
+        melee.edit(world, 10 + tick).unwrap();
         counted_step(world)
     });
     Ok(())

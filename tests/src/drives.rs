@@ -202,6 +202,29 @@ fn a_drive_works_against_the_bodys_own_ground_friction() -> Outcome {
 }
 
 #[test]
+fn steering_a_moving_squad_is_all_or_nothing_and_equals_single_orders() -> Outcome {
+    let mut world = World::new(&weightless())?;
+    let turning = |x| soldier([x, 0.0]).drive(Drive::new(10.0).turn_rate(6.0));
+    let squad: Vec<_> =
+        (0..5).map(|i| world.add_soldier(turning(3.0 * i as f32), [0.0, 1.0])).collect();
+    world.run(60);
+
+    let (before, mut single) = (world.snapshot(), world.clone());
+    assert!(world.steer(|body| Some(Vec2::X / (12.0 - body.position().x))).is_err());
+    assert_eq!(world.snapshot(), before);
+
+    // A new target, the old one with a negative zero, one over the speed limit, a halt, and none.
+    let targets = [Vec2::X, Vec2::new(-0.0, 1.0), 1e9 * Vec2::X, Vec2::ZERO];
+    let mut left = targets.into_iter();
+    world.steer(|_| left.next())?;
+    for (&body, target) in squad.iter().zip(targets) {
+        single.body_mut(body)?.set_target_velocity(target)?;
+    }
+    assert_eq!(world.snapshot(), single.snapshot());
+    Ok(())
+}
+
+#[test]
 fn targets_are_set_in_bulk_all_or_nothing() -> Outcome {
     let mut world = World::new(&weightless())?;
     let squad: Vec<_> =

@@ -27,6 +27,7 @@ mod landing;
 mod layers;
 mod levels;
 mod limits;
+mod locality;
 mod manual;
 mod mechanics;
 mod melee;

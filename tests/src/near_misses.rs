@@ -102,3 +102,20 @@ fn a_ball_that_comes_down_just_past_a_ledge_misses_it() -> Outcome {
     }
     Ok(())
 }
+
+#[test]
+fn units_under_push_rules_pass_each_other_without_a_touch() {
+    for team in [0, 1] {
+        let obstacle = |world: &mut World| {
+            world.set_push_rules(PushRules::for_teams(2));
+            let class = PushClass::of_team(team, Stance::Holding);
+            world.add(&unit([0.0, -0.2]).push_class(class), &smooth(), circle(0.2));
+        };
+        let runner = unit([0.0, 0.0]).push_class(PushClass::of_team(0, Stance::Moving));
+        for velocity in
+            velocities_after((circle(0.1).into(), &runner), obstacle, [0.108, 10.0, 0.0])
+        {
+            assert_near(velocity, [10.0, 0.0], 0.01);
+        }
+    }
+}

@@ -350,11 +350,8 @@ fn resists(mover: BodyId, other: BodyId, model: &Model) -> bool {
     } else {
         0.0
     };
-    let friction = if motion.is(BodyFlags::HAS_GROUND_FRICTION) {
-        drives.frictions[other].max_force
-    } else {
-        0.0
-    };
+    let friction =
+        if motion.is(BodyFlags::HAS_GROUND_FRICTION) { drives.frictions[other].force } else { 0.0 };
     let is_massive = motion.inverse_mass * MASSIVE
         <= model.bodies.motion[mover].inverse_mass * rule.weight.recip();
     is_massive && !motion.is(BodyFlags::AVOIDS)

@@ -5,7 +5,7 @@
 use super::tagged_grid::DiscTags;
 use crate::geometry::Geometry;
 use crate::id::{BodyId, ShapeId};
-use crate::model::{Bodies, BodyFlags, Model, Motion, ShapeFlags};
+use crate::model::{Bodies, BodyFlags, BodyState, Model, Motion, ShapeFlags};
 use crate::simd::LANES;
 use crate::spatial::{Buckets, Grid, Member, Tags};
 use crate::storage::{Scratch, Versioned, fieldwise_clone};
@@ -73,14 +73,6 @@ unsafe impl Slotted for Disc {
     }
 }
 
-/// What the solver needs of every disc. It is copied while the sort has the body in the cache.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct DiscState {
-    pub velocity: glam::Vec2,
-    pub inverse_mass: f32,
-    pub flags: BodyFlags,
-}
-
 #[derive(Debug, Default)]
 pub(crate) struct Discs {
     pub grid: Grid<Disc>,
@@ -91,15 +83,22 @@ pub(crate) struct Discs {
     pub entering: Vec<BodyId>,
     /// The union of the flags of the discs in the grid, as of the last sort.
     pub features: BodyFlags,
-    /// One per disc in the grid, as of the last sort.
-    pub states: Scratch<Vec<DiscState>>,
+    /// The same for each [strip](Self::PER_STRIP), so that a feature costs only near the discs that
+    /// have it.
+    pub strip_features: Scratch<Vec<BodyFlags>>,
+    /// One per disc in the grid, padded to a multiple of eight. They are copied while the sort has the
+    /// bodies in the cache.
+    pub states: Scratch<Vec<BodyState>>,
     /// The least radius that a disc has ever had.
     pub min_radius: Option<f32>,
 }
 
-fieldwise_clone!(Discs: grid, parked, tags, entering, features, states, min_radius);
+fieldwise_clone!(Discs: grid, parked, tags, entering, features, strip_features, states, min_radius);
 
 impl Discs {
+    /// The grid's discs are divided into *strips* of this many consecutive indices.
+    pub const PER_STRIP: usize = 512;
+
     pub fn len(&self) -> usize {
         self.grid.live_count() + self.parked.len()
     }
@@ -159,6 +158,11 @@ impl Discs {
         self.grid.live_items().chain(self.entering(bodies).map(|member| member.item))
     }
 
+    #[inline(always)]
+    pub fn state_chunks(&self) -> &[[BodyState; LANES]] {
+        self.states.as_chunks().0
+    }
+
     /// The disc whose data to prefetch, for a loop over the grid that is now at `index`.
     #[inline(always)]
     pub fn upcoming(&self, index: usize) -> Option<Disc> {
@@ -194,44 +198,52 @@ impl Discs {
             (self.parked, self.entering) = Default::default();
         }
 
-        self.features = BodyFlags::empty();
-        self.states.resize(self.grid.len(), DiscState::default());
-        let len = workers.part_len(self.grid.len(), 1024);
-        let motions =
-            DisjointMut::split_column(workers, &mut bodies.motion, self.grid.items(), len);
-        let parts = (0..).step_by(len).zip(motions.zip(self.states.chunks_mut(len)));
-        workers.map(
-            parts,
-            |(start, (motions, states))| assign_indices(start, motions, states),
-            |features| self.features |= features,
+        self.states.truncate(self.grid.len());
+        self.states.resize(self.grid.len().next_multiple_of(LANES), BodyState::default());
+        self.strip_features.clear();
+        self.strip_features.resize(self.grid.len().div_ceil(Self::PER_STRIP), BodyFlags::empty());
+        let len = workers.part_len(self.grid.len(), 1024).next_multiple_of(Self::PER_STRIP);
+        let motions = DisjointMut::split_column(workers, &mut bodies.motion, self.grid.keys(), len);
+        let outputs =
+            self.states.chunks_mut(len).zip(self.strip_features.chunks_mut(len / Self::PER_STRIP));
+        workers.each(
+            (0..).step_by(len).zip(motions.zip(outputs)),
+            |(start, (motions, outputs))| {
+                assign_indices(start, motions, outputs);
+            },
         );
+        self.features = self.strip_features.iter().copied().collect();
     }
 }
 
-/// Stores the grid indices of the discs from `start` on, and copies their states. Returns the union of
-/// their flags.
+/// Stores the grid indices of the discs from `start` on, copies their states, and finds the union of
+/// the flags in each strip.
 fn assign_indices(
     start: u32,
     mut motions: DisjointMut<'_, Disc, Motion>,
-    states: &mut [DiscState],
-) -> BodyFlags {
-    let mut features = BodyFlags::empty();
-    let mut assign = |index: usize, motion: &mut Motion| {
-        motion.index = start + index as u32;
-        let mut flags = motion.flags;
-        flags.set(BodyFlags::FORCED, motion.is_forced());
-        features |= flags;
-        DiscState { velocity: motion.velocity, inverse_mass: motion.inverse_mass, flags }
-    };
-    let (chunks, rest) = states.as_chunks_mut::<LANES>();
-    for (first, states) in (0..).step_by(LANES).zip(&mut *chunks) {
-        motions.prefetch_eight(first + 3 * LANES);
-        motions.change_eight(first, |lane, motion| states[lane] = assign(first + lane, motion));
+    (states, strip_features): (&mut [BodyState], &mut [BodyFlags]),
+) {
+    let strips = states[..motions.keys().len()].chunks_mut(Discs::PER_STRIP);
+    for (strip, (states, strip_features)) in
+        (0..).step_by(Discs::PER_STRIP).zip(strips.zip(strip_features))
+    {
+        let mut features = BodyFlags::empty();
+        let mut assign = |index: usize, motion: &mut Motion| {
+            motion.index = start + index as u32;
+            let state = BodyState::of(motion);
+            features |= state.flags;
+            state
+        };
+        let (chunks, rest) = states.as_chunks_mut::<LANES>();
+        for (first, states) in (strip..).step_by(LANES).zip(&mut *chunks) {
+            motions.prefetch_eight(first + 3 * LANES);
+            motions.change_eight(first, |lane, motion| states[lane] = assign(first + lane, motion));
+        }
+        for (index, state) in (strip + chunks.len() * LANES..).zip(rest) {
+            *state = assign(index, &mut motions[index]);
+        }
+        *strip_features = features;
     }
-    for (index, state) in (chunks.len() * LANES..).zip(rest) {
-        *state = assign(index, &mut motions[index]);
-    }
-    features
 }
 
 fn is_awake_disc(motion: &Motion) -> bool {

@@ -98,12 +98,12 @@ impl ContactGraph {
     ///
     /// The tracker holds shape ids, and nothing of how a pair was found. So there is no event when
     /// a body enters or leaves the disc path.
-    pub fn report_touches(&mut self, model: &Model, events: &mut EventBuffers) {
+    pub fn report_touches(&mut self, workers: &Workers, model: &Model, events: &mut EventBuffers) {
         let context = Context { model, broad_phase: &self.broad_phase };
         let current = self.touches.start_listing();
-        for_each_kind!(kind in &self.contacts => if kind.may_have_events(context) {
-            kind.for_each_touching(context, |it| current.extend(it.has_events.then_some(it.shapes)));
-        });
+        if model.shapes.flags_in_use.contains(ShapeFlags::CONTACT_EVENTS) {
+            for_each_kind!(kind in &self.contacts => kind.list_with_events(workers, context, current));
+        }
         let swept = events.swept_contacts.iter();
         let swept = swept.filter(|it| it.asks_for(ShapeFlags::CONTACT_EVENTS, model));
         current.extend(swept.map(|it| it.shapes));

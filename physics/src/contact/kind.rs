@@ -8,6 +8,7 @@ use crate::error::Result;
 use crate::id::BodyId;
 use crate::model::{BodyFlags, Model};
 use crate::storage::NONE;
+use crate::tasks::Workers;
 
 /// A store for the contacts of one class of pairs of shapes.
 ///
@@ -23,8 +24,9 @@ pub(crate) trait ContactKind {
     /// How many contacts have an awake body.
     fn awake_count(&self) -> usize;
 
-    /// False if no awake contact has a shape that asks for begin and end events.
-    fn may_have_events(&self, context: Context<'_>) -> bool;
+    /// Appends the awake contacts that touch and have a shape that asks for begin and end events. It is
+    /// called only within a step, after the update.
+    fn list_with_events(&self, workers: &Workers, context: Context<'_>, found: &mut Vec<ShapePair>);
 
     /// Visits the awake contacts that touch. It is called only within a step, after the update.
     fn for_each_touching(&self, context: Context<'_>, visit: impl FnMut(Touching));
@@ -118,8 +120,6 @@ pub(crate) struct Touching {
     pub shapes: ShapePair,
     /// Each body's [`awake_index`], in any order.
     pub awake_indices: [u32; 2],
-    /// Whether either shape asks for begin and end events.
-    pub has_events: bool,
 }
 
 /// Numbers the awake bodies within a step: the discs in the grid's order, then the others. A body that

@@ -16,6 +16,8 @@ mod placed_pair;
 mod seams;
 mod tracker;
 
+use std::hint::select_unpredictable;
+
 use glam::Vec2;
 
 pub(crate) use clearance::Approach;
@@ -43,7 +45,8 @@ const PRESSED_DEPTH: f32 = 0.25;
 /// Puts two ids in order.
 #[inline]
 pub(crate) fn ordered<K: slotmap::Key>(a: K, b: K) -> [K; 2] {
-    if slot(a) < slot(b) { [a, b] } else { [b, a] }
+    let is_ordered = slot(a) < slot(b);
+    [select_unpredictable(is_ordered, a, b), select_unpredictable(is_ordered, b, a)]
 }
 
 /// A key that orders pairs of live shapes as their ids do, and is faster to compare.

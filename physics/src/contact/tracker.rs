@@ -5,16 +5,17 @@
 use super::sort_key;
 use crate::id::ShapeId;
 use crate::model::Shapes;
-use crate::storage::{Scratch, fieldwise_clone};
+use crate::storage::{RadixSorter, Scratch, fieldwise_clone, slot};
 
 #[derive(Debug, Default)]
 pub(crate) struct PairTracker {
     /// The pairs that have had a begin event and no end.
     pub reported: Vec<[ShapeId; 2]>,
     current: Scratch<Vec<[ShapeId; 2]>>,
+    sorter: Scratch<RadixSorter<[ShapeId; 2]>>,
 }
 
-fieldwise_clone!(PairTracker: reported, current);
+fieldwise_clone!(PairTracker: reported, current, sorter);
 
 impl PairTracker {
     /// An empty list, for this step's pairs.
@@ -25,9 +26,13 @@ impl PairTracker {
 
     /// For a caller whose pairs do not come in order, or come twice.
     pub fn sort(&mut self) {
-        self.current.sort_unstable_by_key(sort_key);
+        for pairs in [&mut *self.current, &mut self.reported] {
+            if !pairs.is_sorted_by_key(sort_key) {
+                self.sorter.sort_by(pairs, |pair| slot(pair[1]));
+                self.sorter.sort_by(pairs, |pair| slot(pair[0]));
+            }
+        }
         self.current.dedup();
-        self.reported.sort_unstable_by_key(sort_key);
     }
 
     /// Ends the pairs that are no longer listed, and begins the new ones. Both lists must be sorted.

@@ -42,6 +42,12 @@ impl Drive {
         Self::default().max_force(max_force)
     }
 
+    /// The greatest torque with which it turns a body that is free to rotate.
+    #[inline]
+    pub(crate) fn usable_torque(&self) -> f32 {
+        self.turn_rate.map_or(0.0, |_| self.max_torque.unwrap_or(check::HUGE))
+    }
+
     pub(crate) fn validate(&self) -> Result<()> {
         check::non_negative("max_force", self.max_force)?;
         check::range("turn_rate", self.turn_rate.unwrap_or(0.0), 0.0, 1e6)?;
@@ -76,33 +82,42 @@ impl GroundFriction {
     }
 }
 
-/// The settings and warm start impulses of one body's drive or ground friction.
+/// What a step reads of a body's drive. Two share a cache line.
 #[derive(Clone, Copy, Debug, Default)]
-#[repr(align(32))]
+#[repr(C, align(32))]
 pub(crate) struct Motor {
     /// The target velocity.
     pub target: Vec2,
     pub max_force: f32,
-    pub max_torque: f32,
-    /// The linear and angular impulses of the last sub-step, divided by mass and by inertia:
-    /// changes of velocity and of spin.
-    pub impulse: Vec2,
-    pub spin_impulse: f32,
     /// With avoidance, the speed up to which contacts may carry the body without a closer look.
     /// Zero stands for no limit.
     pub speed_limit: f32,
-}
-
-/// The part of a drive that a step seldom reads: what turns the body, or stops it while it faces the
-/// wrong way.
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(align(64))]
-pub(crate) struct HeadingControl {
-    pub drive: Drive,
-    /// The direction to face instead of that of the target velocity, as a unit vector.
-    pub facing: Option<Vec2>,
+    /// The direction to face instead of that of the target velocity, as a unit vector. Zero for none.
+    pub facing: Vec2,
+    /// Zero if the drive does not turn the body.
+    pub turn_rate: f32,
     /// The cosine of the drive's `move_angle`.
     pub min_alignment: f32,
+}
+
+impl Motor {
+    pub fn facing(&self) -> Option<Vec2> {
+        (self.facing != Vec2::ZERO).then_some(self.facing)
+    }
+}
+
+/// The impulses of a drive or ground friction in the last sub-step, divided by mass and by inertia:
+/// changes of velocity and of spin.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct MotorImpulse {
+    pub linear: Vec2,
+    pub spin: f32,
+}
+
+/// The part of a drive that a step seldom reads.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct DriveInfo {
+    pub drive: Drive,
     /// It may have been destroyed.
     pub target_body: Option<BodyId>,
 }
@@ -111,25 +126,30 @@ pub(crate) struct HeadingControl {
 /// has used it.
 #[derive(Debug, Default)]
 pub(crate) struct Drives {
-    /// For the bodies that have the flag `DRIVEN`.
+    /// For the bodies that have the flag `DRIVEN`. The impulses have a column to themselves, as a step
+    /// writes them in scattered order, and that small column stays in the cache.
     pub motors: Column<BodyId, Motor>,
-    pub heading_controls: Column<BodyId, HeadingControl>,
+    pub impulses: Column<BodyId, MotorImpulse>,
+    pub info: Column<BodyId, DriveInfo>,
     /// For the bodies that have the flag `AVOIDS`.
     pub steering: Column<BodyId, Steering>,
     /// How many bodies have that flag.
     pub avoider_count: usize,
-    /// For the bodies that have the flag `HAS_GROUND_FRICTION`. Their targets are zero.
-    pub frictions: Column<BodyId, Motor>,
+    /// For the bodies that have the flag `HAS_GROUND_FRICTION`.
+    pub frictions: Column<BodyId, GroundFriction>,
+    pub friction_impulses: Column<BodyId, MotorImpulse>,
 }
 
-fieldwise_clone!(Drives: motors, heading_controls, steering, avoider_count, frictions);
+fieldwise_clone!(
+    Drives: motors, impulses, info, steering, avoider_count, frictions, friction_impulses
+);
 
 impl Model {
     /// A new drive starts with no target velocity, facing or target body.
     pub fn set_drive(&mut self, body: BodyId, drive: Option<Drive>) {
         use BodyFlags as F;
         let wanted = self.bodies.motion[body].is(F::DRIVEN).then(|| self.wanted_velocity(body));
-        let (Drives { motors, heading_controls, steering, avoider_count, .. }, motion) =
+        let (Drives { motors, impulses, info, steering, avoider_count, .. }, motion) =
             (&mut self.drives, &mut self.bodies.motion[body]);
         let avoided = motion.is(F::AVOIDS);
         *avoider_count -= usize::from(avoided);
@@ -142,7 +162,8 @@ impl Model {
         let Some(drive) = drive else { return };
         if wanted.is_none() {
             motors.set(body, Motor::default());
-            heading_controls.set(body, HeadingControl::default());
+            impulses.set(body, MotorImpulse::default());
+            info.set(body, DriveInfo::default());
         }
         motion.flags.insert(F::DRIVEN);
         motion
@@ -150,14 +171,12 @@ impl Model {
             .set(BodyFlags::HAS_HEADING_CONTROL, drive.turn_rate.or(drive.move_angle).is_some());
         motion.request_heading_update();
 
-        let (motor, heading_control) = (&mut motors[body], &mut heading_controls[body]);
-        motor.max_force = drive.max_force;
-        motor.max_torque = drive.turn_rate.map_or(0.0, |_| drive.max_torque.unwrap_or(check::HUGE));
-        heading_control.drive = drive;
+        let (motor, info) = (&mut motors[body], &mut info[body]);
+        info.drive = drive;
+        (motor.max_force, motor.turn_rate) = (drive.max_force, drive.turn_rate.unwrap_or(0.0));
         // The margin allows for rounding, so that a body that faces exactly along its target
         // velocity passes a `move_angle` of zero.
-        heading_control.min_alignment =
-            drive.move_angle.map_or(-1.0, |it| Rot::from_angle(it).cos) - 1e-6;
+        motor.min_alignment = drive.move_angle.map_or(-1.0, |it| Rot::from_angle(it).cos) - 1e-6;
 
         let wanted = wanted.unwrap_or_default();
         let Some(settings) = drive.avoidance else {
@@ -167,7 +186,7 @@ impl Model {
         motion.flags.insert(F::AVOIDS);
         *avoider_count += 1;
         let old = if avoided { steering[body] } else { Steering::default() };
-        let has_target_body = heading_control.target_body.is_some();
+        let has_target_body = info.target_body.is_some();
         steering.set(
             body,
             Steering { settings, max_force: drive.max_force, wanted, has_target_body, ..old },
@@ -181,8 +200,8 @@ impl Model {
         let is_grounded = friction != GroundFriction::default();
         self.bodies.motion[body].flags.set(BodyFlags::HAS_GROUND_FRICTION, is_grounded);
         if is_grounded {
-            let GroundFriction { force: max_force, torque: max_torque } = friction;
-            self.drives.frictions.set(body, Motor { max_force, max_torque, ..Motor::default() });
+            self.drives.frictions.set(body, friction);
+            self.drives.friction_impulses.set(body, MotorImpulse::default());
         }
     }
 }

@@ -21,13 +21,13 @@ mod steering;
 mod swept_contact;
 mod world_def;
 
-pub(crate) use body::{Bodies, BodyFlags, BodyInfo, Motion, PoseData};
+pub(crate) use body::{Bodies, BodyFlags, BodyInfo, BodyState, Motion, PoseData, StateLanes};
 pub use body_def::{BodyDef, BodyType, MotionLocks};
 pub use chain::ChainDef;
 pub(crate) use chain::{Chain, Chains};
 pub(crate) use definition::definition;
 pub use drive::{Drive, GroundFriction};
-pub(crate) use drive::{Drives, HeadingControl, Motor};
+pub(crate) use drive::{Drives, Motor, MotorImpulse};
 pub(crate) use events::EventBuffers;
 pub use events::{BodyMove, ContactEvent, ContactEvents, HitEvent, StopCause, StoppedBody};
 pub use filter::Filter;

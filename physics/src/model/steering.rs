@@ -52,7 +52,7 @@ pub(crate) struct Steering {
     pub wanted: Vec2,
     /// How far a mover has to go before it stops, if the user has said so.
     pub remaining_distance: Option<f32>,
-    /// False if the drive names no body. It saves an update a read of the `HeadingControl`.
+    /// False if the drive names no body. It saves an update a read of the `DriveInfo`.
     pub has_target_body: bool,
     /// It is `Standing` if and only if `wanted` is zero.
     pub activity: Activity,
@@ -164,12 +164,12 @@ impl Model {
     #[inline]
     pub fn target_body(&self, body: BodyId) -> Option<BodyId> {
         let is_driven = self.bodies.motion[body].is(BodyFlags::DRIVEN);
-        let target = is_driven.then(|| self.drives.heading_controls[body].target_body)?;
+        let target = is_driven.then(|| self.drives.info[body].target_body)?;
         target.filter(|&it| self.bodies.ids.contains_key(it))
     }
 
     pub fn set_target_body(&mut self, body: BodyId, target: Option<BodyId>) {
-        self.drives.heading_controls[body].target_body = target;
+        self.drives.info[body].target_body = target;
         if self.bodies.motion[body].is(BodyFlags::AVOIDS) {
             self.drives.steering[body].has_target_body = target.is_some();
         }

@@ -171,6 +171,11 @@ impl<S: Simd> Vec2x8<S> {
         self.x * other.y - self.y * other.x
     }
 
+    #[inline(always)]
+    pub fn is_nonzero(self) -> mask32x8<S> {
+        self.x.simd_ne(0.0) | self.y.simd_ne(0.0)
+    }
+
     /// Rotated 90° clockwise.
     #[inline(always)]
     pub fn right(self) -> Self {

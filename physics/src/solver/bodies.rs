@@ -43,6 +43,8 @@ pub(super) struct SolverBodies {
     linear_forcing: Vec<LinearForcing>,
     /// One per eight bodies from `first_turning` on.
     angular_forcing: Vec<AngularForcing>,
+    /// One per eight bodies.
+    pub drive_states: Vec<DriveStates>,
     /// False if only constraints can change a velocity.
     pub are_forced: bool,
     /// The ground's index.
@@ -53,6 +55,16 @@ pub(super) struct SolverBodies {
     pub first_turning: usize,
     /// This many angular states are still [`NO_ROTATION`] from the last step, and need no clearing.
     clean_angular_count: usize,
+}
+
+/// What the drives of eight bodies have found, with a bit for each body. It is written to the bodies
+/// when they are moved, which saves a pass over their records.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct DriveStates {
+    /// It has a target velocity or is still turning, and so stays awake even if it is stuck.
+    pub is_active: u8,
+    /// It needs no more [heading updates](BodyFlags::NEEDS_HEADING_UPDATE).
+    pub is_aimed: u8,
 }
 
 /// A range of consecutive bodies, for one worker. Its length is a multiple of eight.
@@ -82,6 +94,8 @@ impl SolverBodies {
         self.linear.resize(len, Quad::default());
         self.angular.resize(len, NO_ROTATION);
         self.unconstrained.resize(len / LANES, Default::default());
+        self.drive_states.clear();
+        self.drive_states.resize(len / LANES, DriveStates::default());
         self.linear_forcing.resize((len - self.first_forced) / LANES, LinearForcing::default());
         self.angular_forcing.resize((len - self.first_turning) / LANES, AngularForcing::default());
 

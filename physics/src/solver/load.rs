@@ -9,7 +9,7 @@ use super::bodies::{BodyRange, NO_ROTATION};
 use super::masses::Mass;
 use crate::broad_phase::Discs;
 use crate::id::BodyId;
-use crate::model::{Bodies, BodyFlags, Model};
+use crate::model::{Bodies, BodyFlags, Model, StateLanes};
 use crate::simd::*;
 
 impl BodyRange<'_> {
@@ -39,10 +39,9 @@ impl BodyRange<'_> {
             self.linear.as_chunks_mut::<LANES>().0.iter_mut().zip(circles.as_chunks_mut().0);
         dispatch!(params.level, simd => {
             for (start, (linear, circles)) in indices.step_by(LANES).zip(chunks) {
-                let [vx, vy, inverse_mass, zero] = columns(simd, #[inline(always)] |lane| {
-                    let state = discs.states.get(start + lane).copied().unwrap_or_default();
-                    Quad([state.velocity.x, state.velocity.y, state.inverse_mass, 0.0])
-                });
+                let StateLanes { velocity: Vec2x8 { x: vx, y: vy }, inverse_mass, .. } =
+                    StateLanes::load(simd, &discs.state_chunks()[start / LANES]);
+                let zero = f32x8::splat(simd, 0.0);
                 let [x, y, radius] = discs.grid.eight_circles(simd, start);
                 store_quads([vx, vy, zero, zero], linear);
                 store_quads([x, y, radius, inverse_mass], circles);

@@ -72,8 +72,8 @@ impl Solver {
     ) {
         self.bodies.load(workers, params, model, &graph.broad_phase.discs);
         self.joints.prepare(workers, params, model, &mut self.bodies);
+        self.motors.prepare(workers, params, model, &graph.broad_phase.discs, &mut self.bodies);
         self.prepare_contacts(workers, params, model, graph);
-        self.motors.prepare(workers, params, model, &graph.broad_phase.discs, &self.bodies);
         if !self.has_two_body_contacts() {
             self.bodies.note_no_contacts();
         }
@@ -90,7 +90,13 @@ impl Solver {
         let index_of = |body| bodies.index_of(body, &model.bodies);
         let immovable = &mut self.immovable.contacts;
         immovable.clear();
-        self.pairs.prepare(workers, params, (model, graph), bodies, immovable);
+        self.pairs.prepare(
+            workers,
+            params,
+            (model, graph),
+            (bodies, &self.motors.targets),
+            immovable,
+        );
 
         let contacts = &graph.contacts.disc_shapes.contacts[..];
         self.walls.prepare(workers, params, (context, contacts), bodies);

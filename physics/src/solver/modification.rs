@@ -1,12 +1,10 @@
 //! Contact modification: what a push rule does to a contact, in lanes. Every kind of contact uses it.
 
-use glam::Vec2;
-
 use super::StepParams;
 use super::schedule::used_lanes;
 use crate::id::BodyId;
 use crate::math;
-use crate::model::{BodyFlags, Model};
+use crate::model::{BodyFlags, Model, StateLanes};
 use crate::simd::*;
 
 /// A body that feels less than its share of a contact makes energy, and one that feels nothing
@@ -45,24 +43,26 @@ const AVOIDANCE_SLOW: f32 = 0.05;
 /// The limit of a contact that both bodies feel alike.
 pub(super) const NO_LIMIT: f32 = f32::MAX;
 
-/// A body as the rules see it: the velocity that it wants, its size, and its class's index.
+/// Eight bodies as the rules see them: the velocity that each wants, its size, and its class's index.
+/// `target` is read only for the bodies that have a drive.
 ///
 /// The size is its `radius` if it has the flag `SLIPS`, and otherwise the least positive number. It is
 /// negated unless the body is moving.
 #[inline(always)]
-pub(super) fn modification_input(
-    body: BodyId,
-    (velocity, flags): (Vec2, BodyFlags),
-    radius: impl FnOnce() -> f32,
+pub(super) fn modification_input<S: Simd>(
+    bodies: [BodyId; LANES],
+    states: StateLanes<S>,
+    (target, radius): (Vec2x8<S>, f32x8<S>),
     model: &Model,
-) -> Quad {
-    let Model { settings, bodies, drives, push_rules, .. } = model;
-    let Vec2 { x, y } =
-        if flags.contains(BodyFlags::DRIVEN) { drives.motors[body].target } else { velocity };
-    let size = if flags.contains(BodyFlags::SLIPS) { radius() } else { f32::MIN_POSITIVE };
-    let moving = MOVING_SPEED * settings.length_scale;
-    let size = if velocity.length_squared() > moving * moving { size } else { -size };
-    Quad([x, y, size, push_rules.class_index(bodies.classes[body]) as f32])
+) -> [f32x8<S>; 4] {
+    let (simd, velocity) = (radius.simd, states.velocity);
+    let Vec2x8 { x, y } = Vec2x8::select(states.are(BodyFlags::DRIVEN), target, velocity);
+    let size = states.are(BodyFlags::SLIPS).select(radius, f32x8::splat(simd, f32::MIN_POSITIVE));
+    let moving = MOVING_SPEED * model.settings.length_scale;
+    let size = velocity.dot(velocity).simd_gt(moving * moving).select(size, -size);
+    let classes =
+        map_lanes(bodies, |body| model.push_rules.class_index(model.bodies.classes[body]));
+    [x, y, size, u32x8::simd_from(simd, classes).cast_signed().to_float()]
 }
 
 /// Eight contacts before their rules are applied.

@@ -36,6 +36,9 @@ impl<S: Simd> Passing<S> {
     #[inline(always)]
     pub fn of_circles(self, params: &StepParams) -> f32x8<S> {
         let misses = self.may_miss(params);
+        if !misses.any_true() {
+            return self.separation;
+        }
         let clearance = self.moment() / self.velocity.dot(self.velocity).sqrt() - self.radii;
         misses.select(clearance + self.closing(params), self.separation)
     }

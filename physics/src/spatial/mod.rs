@@ -14,7 +14,7 @@ mod tree;
 pub(crate) use banded_aabb::{Band, BandedAabb};
 pub(crate) use buckets::{Buckets, Member};
 pub(crate) use curve_order::{CurveSorter, Lattice};
-pub(crate) use grid::{Grid, PairList};
+pub(crate) use grid::{Grid, Heaps, PairFilter, PairList};
 pub(crate) use packed_tree::{CircleSlices, PackedTree};
 pub(crate) use search_region::SearchRegion;
 pub(crate) use shadows::Shadows;

@@ -60,7 +60,14 @@ impl<K: Key> Ids<K> {
         self.versions.get(slot(id) as usize) == Some(&version(id))
     }
 
+    /// The number of slots, in use or vacant.
+    #[inline]
+    pub fn slot_count(&self) -> u32 {
+        self.versions.len() as u32
+    }
+
     /// The live id in `slot`, if there is one.
+    #[inline]
     pub fn at(&self, slot: u32) -> Option<K> {
         let version = *self.versions.get(slot as usize)?;
         (version & 1 == 1).then(|| id_of(slot, version))

@@ -2,6 +2,7 @@
 
 mod ids;
 mod paged;
+mod radix;
 mod reuse;
 mod versioned;
 
@@ -15,6 +16,7 @@ use crate::simd::prefetch;
 pub(crate) use crate::id::{id_of, slot, version};
 pub(crate) use ids::{Ids, VisitedSet};
 pub(crate) use paged::{PagedVec, Revisions, page_range};
+pub(crate) use radix::RadixSorter;
 pub(crate) use reuse::{Lookup, clone_over, fieldwise_clone};
 pub(crate) use versioned::Versioned;
 

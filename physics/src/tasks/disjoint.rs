@@ -6,12 +6,10 @@ use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
 use super::Workers;
+use super::keys::KeyList;
 use crate::id::{BodyId, JointId};
 use crate::simd::{LANES, map_lanes, prefetch, window};
 use crate::storage::{Column, slot};
-
-/// Checking fewer keys than this is not worth passing to another thread.
-pub(super) const MIN_KEYS_PER_PART: usize = 4096;
 
 /// A key that selects a value by its slot, which is its index in a slice.
 ///
@@ -59,33 +57,36 @@ impl<'a, K: Slotted, T> DisjointMut<'a, K, T> {
     ///
     /// # Panics
     /// There are several views, and two keys select the same value.
-    pub fn split(
+    pub fn split<L: Into<KeyList<'a, K>>>(
         workers: &Workers,
         values: &'a mut [T],
-        keys: &'a [K],
+        keys: L,
         part_len: usize,
-    ) -> impl Iterator<Item = Self> + use<'a, K, T> {
+    ) -> impl Iterator<Item = Self> + use<'a, K, T, L> {
+        let keys = keys.into();
         // SOUNDNESS: this keeps the views disjoint, so it must run in release builds too. A single
         // view may repeat a key, as it lends only one `&mut` at a time.
         assert!(
-            keys.len() <= part_len || are_distinct(workers, keys, values.len()),
+            keys.as_slice().len() <= part_len || keys.are_distinct(workers, values.len()),
             "two keys name one value"
         );
         let values = &raw mut *values;
-        keys.chunks(part_len).map(move |keys| Self { keys, values, borrow: PhantomData })
+        keys.as_slice().chunks(part_len).map(move |keys| Self { keys, values, borrow: PhantomData })
     }
 
     /// [`Self::split`] for a column, which is told what may change.
-    pub fn split_column<I: slotmap::Key>(
+    pub fn split_column<I: slotmap::Key, L: Into<KeyList<'a, K>>>(
         workers: &Workers,
         column: &'a mut Column<I, T>,
-        keys: &'a [K],
+        keys: L,
         part_len: usize,
-    ) -> impl Iterator<Item = Self> + use<'a, I, K, T>
+    ) -> impl Iterator<Item = Self> + use<'a, I, K, T, L>
     where
         T: Clone,
     {
-        Self::split(workers, column.slice_for(keys.iter().map(|key| key.slot())), keys, part_len)
+        let keys = keys.into();
+        let values = column.slice_for(keys.as_slice().iter().map(|key| key.slot()));
+        Self::split(workers, values, keys, part_len)
     }
 
     #[inline(always)]
@@ -152,51 +153,4 @@ impl<K: Slotted, T> IndexMut<usize> for DisjointMut<'_, K, T> {
         // SAFETY: as above, and the view lends one value at a time.
         unsafe { &mut *self.pointer(self.keys[index]) }
     }
-}
-
-/// Whether no slot below `len` occurs twice in `keys`. Each key marks its slot, so the keys are
-/// distinct exactly if there are as many marked slots as keys.
-// SOUNDNESS: a wrong `true` gives two workers a `&mut` to the same value.
-pub(super) fn are_distinct(workers: &Workers, keys: &[impl Slotted], len: usize) -> bool {
-    if keys.is_sorted_by(|a, b| a.slot() < b.slot()) {
-        return true;
-    }
-    // Each part fills its own array of marks. Beyond four, merging those costs more than it saves.
-    let part_len = keys.len().div_ceil(workers.count().min(4)).max(MIN_KEYS_PER_PART);
-    let (mut merged, mut in_bounds) = (Vec::new(), 0);
-    workers.map(
-        keys.chunks(part_len),
-        |keys| mark(keys, len),
-        |(marks, count)| {
-            in_bounds += count;
-            if merged.is_empty() {
-                merged = marks;
-            } else {
-                merged.iter_mut().zip(marks).for_each(|(merged, mark)| *merged |= mark);
-            }
-        },
-    );
-    // Summing bytes vectorises well, and a chunk of 128 cannot overflow one.
-    let count = |marks: &[u8]| usize::from(marks.iter().sum::<u8>());
-    merged[..len].chunks(128).map(count).sum::<usize>() == in_bounds
-}
-
-/// Returns an array with a 1 at each slot below `len` that occurs in `keys`, and the number of keys
-/// whose slot is below `len`.
-fn mark(keys: &[impl Slotted], len: usize) -> (Vec<u8>, usize) {
-    // Keys that are out of bounds mark an extra entry at the end, which avoids a branch.
-    let (mut marks, mut in_bounds) = (vec![0; len + 1], 0);
-    let mut mark = |slot: usize| {
-        marks[slot.min(len)] = 1;
-        in_bounds += usize::from(slot < len);
-    };
-    // Eight loads and then eight stores, so that no load stalls on an earlier store's address.
-    let (chunks, rest) = keys.as_chunks::<LANES>();
-    for &chunk in chunks {
-        for slot in map_lanes(chunk, Slotted::slot) {
-            mark(slot);
-        }
-    }
-    rest.iter().for_each(|key| mark(key.slot()));
-    (marks, in_bounds)
 }

@@ -9,7 +9,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::PoisonError;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 
-use super::sync::{AtomicBool, AtomicPtr, AtomicUsize, Mutex, fence, spin_loop, yield_now};
+use super::sync::{AtomicPtr, AtomicUsize, Mutex, fence, spin_loop, yield_now};
 
 /// Its argument is the index of the worker that runs it.
 type Job<'a> = &'a (dyn Fn(usize) + Sync);
@@ -22,6 +22,10 @@ const MAX_SPINS: u32 = if cfg!(all(test, loom)) { 0 } else { 200 };
 /// helper's task, and would then wait for the next stage while it holds up the current one.
 const MAX_YIELDS: u32 = if cfg!(all(test, loom)) { 2 } else { 200_000 };
 
+/// Tells one step's use of a [`JobSlot`] from the next's.
+#[derive(Clone, Copy)]
+pub(super) struct StepNumber(usize);
+
 /// Holds the job of the current stage, where the helper threads poll for it.
 #[derive(Default)]
 pub(super) struct JobSlot {
@@ -31,16 +35,25 @@ pub(super) struct JobSlot {
     generation: AtomicUsize,
     /// The number of helpers that may have read `job`, and have not finished with it.
     active_helpers: AtomicUsize,
-    is_closed: AtomicBool,
+    /// Odd while a step is using the slot. It is raised when the step starts and when it ends.
+    step: AtomicUsize,
     /// The payload of a helper's panic, until `broadcast` rethrows it.
     panic: Mutex<Option<Box<dyn Any + Send>>>,
 }
 
 impl JobSlot {
+    /// Takes the slot for a step, unless another step has it.
+    pub fn open(&self) -> Option<StepNumber> {
+        // SOUNDNESS: only one caller finds the number even, so only one thread calls `broadcast`.
+        // `Acquire` pairs with `close`, as the last step may have run on another thread.
+        let before = self.step.fetch_or(1, Acquire);
+        before.is_multiple_of(2).then_some(StepNumber(before | 1))
+    }
+
     /// Runs `job` on this thread as worker 0, and on each helper that arrives before that call
     /// returns. It then waits for those helpers, and rethrows a panic of theirs.
     ///
-    /// Only one thread may call this at a time, and never from inside a job.
+    /// Only the thread that has opened the slot may call this, and never from inside a job.
     pub fn broadcast(&self, job: Job<'_>) {
         // SOUNDNESS: the job borrows from the caller, so no helper may still hold it when this
         // function returns or unwinds. Hence a guard, which also runs if `job(0)` panics.
@@ -70,13 +83,13 @@ impl JobSlot {
         }
     }
 
-    /// A helper thread's loop. It runs each job that is published, until the slot is closed or the
-    /// wait for the next job times out.
-    pub fn run_helper(&self, worker: usize) {
-        let mut seen = 0;
+    /// A helper thread's loop. It runs each job that is published, until `step` ends or the wait
+    /// for the next job times out.
+    pub fn run_helper(&self, worker: usize, step: StepNumber) {
+        let (mut seen, has_ended) = (0, || self.step.load(Relaxed) != step.0);
         loop {
-            let has_changed = || self.generation.load(Relaxed) != seen || self.is_closed();
-            if !wait_until(has_changed) || self.is_closed() {
+            let has_changed = || self.generation.load(Relaxed) != seen || has_ended();
+            if !wait_until(has_changed) || has_ended() {
                 return;
             }
             seen = self.generation.load(Acquire);
@@ -98,13 +111,9 @@ impl JobSlot {
         }
     }
 
-    /// Tells the helpers to return. It does not wait for them.
+    /// Undoes [`Self::open`], and tells the helpers to return. It does not wait for them.
     pub fn close(&self) {
-        self.is_closed.store(true, Relaxed);
-    }
-
-    fn is_closed(&self) -> bool {
-        self.is_closed.load(Relaxed)
+        self.step.fetch_add(1, Release);
     }
 }
 

@@ -7,8 +7,9 @@
 #![expect(unsafe_code)]
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::Arc;
 
-use super::{DisjointMut, Workers};
+use super::{DisjointMut, Helper, Shared, Workers};
 
 /// A number with no synchronisation of its own, like a body's state in the solver.
 #[derive(Default)]
@@ -27,7 +28,15 @@ impl Counter {
 fn model(helpers: usize, preemptions: usize, test: impl Fn(&Workers) + Send + Sync + 'static) {
     let mut builder = loom::model::Builder::new();
     builder.preemption_bound.get_or_insert(preemptions);
-    builder.check(move || test(&Workers::new(helpers, |help| drop(loom::thread::spawn(help)))));
+    builder.check(move || test(&Workers::start(&Arc::new(Shared::new(helpers + 1)), spawn)));
+}
+
+fn spawn(helper: Helper) {
+    loom::thread::spawn(|| helper.run());
+}
+
+fn shared(workers: &Workers) -> &Shared {
+    workers.shared.as_ref().unwrap()
 }
 
 /// Runs stages that increment each counter, and checks the counters after each. It calls `run`
@@ -35,7 +44,7 @@ fn model(helpers: usize, preemptions: usize, test: impl Fn(&Workers) + Send + Sy
 fn count_in_stages<const PARTS: usize>(workers: &Workers, stages: u32) {
     let counters: [Counter; PARTS] = std::array::from_fn(|_| Counter::default());
     for stage in 1..=stages {
-        workers.run(workers.job_slot.as_ref().unwrap(), PARTS, &|part| counters[part].increment());
+        shared(workers).run(PARTS, &|part| counters[part].increment());
         assert!(counters.iter().all(|counter| counter.0.get() == stage));
     }
 }
@@ -47,7 +56,7 @@ fn a_job_runs_only_during_its_broadcast() {
         let job = |worker: usize| counters[worker].increment();
         for _ in 0..2 {
             counters.iter().for_each(Counter::increment);
-            workers.job_slot.as_ref().unwrap().broadcast(&job);
+            shared(workers).job_slot.broadcast(&job);
         }
         counters.iter().for_each(Counter::increment);
     });
@@ -59,7 +68,7 @@ fn a_broadcast_that_unwinds_waits_for_its_helper() {
         let counter = Counter::default();
         let job =
             |worker| if worker == 0 { resume_unwind(Box::new(())) } else { counter.increment() };
-        let broadcast = AssertUnwindSafe(|| workers.job_slot.as_ref().unwrap().broadcast(&job));
+        let broadcast = AssertUnwindSafe(|| shared(workers).job_slot.broadcast(&job));
         assert!(catch_unwind(broadcast).is_err());
         counter.increment();
     });
@@ -75,7 +84,7 @@ fn the_panic_of_a_helper_is_never_lost() {
                 resume_unwind(Box::new(()));
             }
         };
-        let broadcast = AssertUnwindSafe(|| workers.job_slot.as_ref().unwrap().broadcast(&job));
+        let broadcast = AssertUnwindSafe(|| shared(workers).job_slot.broadcast(&job));
         assert_eq!(catch_unwind(broadcast).is_err(), panics.0.get() > 0);
     });
 }
@@ -88,6 +97,16 @@ fn two_workers_claim_each_part_once_in_each_stage() {
 #[test]
 fn three_workers_claim_each_part_once() {
     model(2, 2, |workers| count_in_stages::<3>(workers, 1));
+}
+
+#[test]
+fn a_helper_that_outlives_its_step_does_not_race_with_the_next() {
+    let mut builder = loom::model::Builder::new();
+    builder.preemption_bound.get_or_insert(2);
+    builder.check(|| {
+        let shared = Arc::new(Shared::new(2));
+        (0..2).for_each(|_| count_in_stages::<2>(&Workers::start(&shared, spawn), 1));
+    });
 }
 
 #[test]
@@ -112,11 +131,11 @@ fn disjoint_views_never_race() {
 #[test]
 fn workers_find_a_key_that_is_repeated_in_another_part() {
     // Enough keys that the check is split in two, and unsorted so that it is not skipped.
-    const LEN: u32 = super::disjoint::MIN_KEYS_PER_PART as u32 + 1;
+    const LEN: u32 = super::keys::MIN_KEYS_PER_PART as u32 + 1;
     for (last, are_distinct) in [(0, true), (LEN - 1, false)] {
         let keys: Vec<u32> = (1..LEN).rev().chain([last]).collect();
         model(1, 2, move |workers| {
-            assert_eq!(super::disjoint::are_distinct(workers, &keys, LEN as usize), are_distinct);
+            assert_eq!(super::keys::are_distinct(workers, &keys, LEN as usize), are_distinct);
         });
     }
 }

@@ -4,8 +4,8 @@
 //! loop, and a *part* is the piece of it that one worker takes at a time.
 //!
 //! A step has hundreds of stages that last microseconds, too short for a fork and a join each. So
-//! helpers are started once per step, and poll a [`JobSlot`] for stages until the step ends. They
-//! then return to their pool, and sleep.
+//! helpers are started once per step, and poll a [`JobSlot`](job_slot::JobSlot) for stages until the step ends. They
+//! then return to their [`Pool`], and sleep.
 //!
 //! Results must not depend on how a stage is split into parts, or on which worker takes which.
 //!
@@ -14,60 +14,70 @@
 
 mod disjoint;
 mod job_slot;
+mod keys;
 mod pool;
+mod shared;
 mod sync;
 
+use std::cell::{Cell, RefCell};
 use std::ops::Range;
-use std::sync::atomic::Ordering;
 use std::sync::{Arc, PoisonError};
+use std::time::{Duration, Instant};
+
+use arrayvec::ArrayVec;
 
 pub(crate) use disjoint::{DisjointMut, Slotted};
-use job_slot::JobSlot;
+pub(crate) use keys::{KeyList, Keys};
 pub(crate) use pool::Pool;
-use sync::{AtomicUsize, Mutex};
+use shared::{Helper, Shared};
+use sync::Mutex;
 
 use crate::simd::LANES;
 
 /// More parts than workers, so that the others can take over the work of one that is delayed.
 const PARTS_PER_WORKER: usize = 4;
 
-/// The next unclaimed part in one worker's range of parts. It is aligned to avoid false sharing.
-#[derive(Default)]
-#[repr(align(128))]
-struct Cursor(AtomicUsize);
+/// A stage's parts wait on the stack, so a stage with more than this runs in several rounds.
+const MAX_PARTS_PER_ROUND: usize = if cfg!(all(test, loom)) { 4 } else { 256 };
 
-/// The calling thread and its helpers, for one step. The default has no helpers, and never allocates.
+/// The calling thread and its helpers, for one step. The default has no helpers.
 #[derive(Default)]
 pub(crate) struct Workers {
-    job_slot: Option<Arc<JobSlot>>,
-    cursors: Vec<Cursor>,
-    // SOUNDNESS: this makes `Workers` not `Sync`, so neither a job nor a second thread can start a
+    shared: Option<Arc<Shared>>,
+    // SOUNDNESS: the cell makes `Workers` not `Sync`, so neither a job nor a second thread can start a
     // stage while one is running. The job slot and the cursors serve one stage at a time.
-    _one_stage_at_a_time: std::marker::PhantomData<std::cell::Cell<()>>,
+    parallel_time: Cell<Duration>,
 }
 
 impl Workers {
-    /// `spawn` should run its argument on another thread. No stage waits for a helper to start, so
-    /// that may happen late, or after the step.
+    /// `spawn` should run a helper on another thread. No stage waits for one to start, so that may
+    /// happen late, after the step, or never. There are no helpers if another step is using `shared`.
     #[cfg_attr(not(feature = "threads"), expect(dead_code))]
-    fn new(helpers: usize, spawn: impl Fn(Box<dyn FnOnce() + Send>)) -> Self {
-        let mut workers = Self::default();
-        let job_slot = workers.job_slot.insert(Arc::default());
-        workers.cursors.resize_with(helpers + 1, Cursor::default);
-        for worker in 1..=helpers {
-            let job_slot = Arc::clone(job_slot);
-            spawn(Box::new(move || job_slot.run_helper(worker)));
+    fn start(shared: &Arc<Shared>, spawn: impl Fn(Helper)) -> Self {
+        let Some(step) = shared.job_slot.open() else { return Self::default() };
+        let workers = Self { shared: Some(Arc::clone(shared)), parallel_time: Cell::default() };
+        for worker in 1..shared.worker_count() {
+            spawn(Helper { shared: Arc::clone(shared), worker, step });
         }
         workers
     }
 
     fn count(&self) -> usize {
-        self.cursors.len().max(1)
+        self.shared.as_ref().map_or(1, |it| it.worker_count())
+    }
+
+    /// The time spent so far in stages that had a part for more than one worker.
+    pub fn parallel_time(&self) -> Duration {
+        self.parallel_time.get()
     }
 
     /// The most parts to split a stage into. A power of two.
     pub fn part_count(&self) -> usize {
-        (PARTS_PER_WORKER * self.cursors.len()).next_power_of_two()
+        if self.shared.is_some() {
+            (PARTS_PER_WORKER * self.count()).next_power_of_two()
+        } else {
+            1
+        }
     }
 
     /// The number of items per part, for a stage of `len` items. `min_len` is the fewest that are
@@ -95,35 +105,99 @@ impl Workers {
         work: impl Fn(T) -> R + Sync,
         merge: impl FnMut(R),
     ) {
-        let Some(job_slot) = &self.job_slot else {
-            return parts.into_iter().map(work).for_each(merge);
-        };
+        match &self.shared {
+            None => parts.into_iter().map(work).for_each(merge),
+            Some(shared) => self.map_in_rounds(shared, parts.into_iter(), work, merge),
+        }
+    }
+
+    // Not inlined, so that a caller with no helpers does not pay for the large stack frame.
+    #[inline(never)]
+    fn map_in_rounds<T: Send, R: Send>(
+        &self,
+        shared: &Shared,
+        parts: impl Iterator<Item = T>,
+        work: impl Fn(T) -> R + Sync,
+        mut merge: impl FnMut(R),
+    ) {
         // SOUNDNESS: a part is moved out of its cell, so it is worked on at most once. The solver
         // relies on that when a part is a range of batches.
-        let cells: Vec<_> = parts.into_iter().map(|part| Mutex::new((Some(part), None))).collect();
-        self.run(job_slot, cells.len(), &|index| {
-            let (part, result) = &mut *cells[index].lock().unwrap_or_else(PoisonError::into_inner);
-            *result = part.take().map(&work);
-        });
-        cells.into_iter().filter_map(|cell| cell.into_inner().ok()?.1).for_each(merge);
+        let mut waiting = parts.map(|part| Mutex::new((Some(part), None)));
+        let mut cells = ArrayVec::<_, MAX_PARTS_PER_ROUND>::new();
+        loop {
+            cells.extend(waiting.by_ref().take(MAX_PARTS_PER_ROUND));
+            let is_last_round = !cells.is_full();
+            self.run(shared, cells.len(), &|index| {
+                let (part, result) =
+                    &mut *cells[index].lock().unwrap_or_else(PoisonError::into_inner);
+                *result = part.take().map(&work);
+            });
+            cells.drain(..).filter_map(|cell| cell.into_inner().ok()?.1).for_each(&mut merge);
+            if is_last_round {
+                return;
+            }
+        }
+    }
+
+    fn run(&self, shared: &Shared, count: usize, work: &(dyn Fn(usize) + Sync)) {
+        if count <= 1 {
+            return (0..count).for_each(work);
+        }
+        let start = (!cfg!(target_family = "wasm")).then(Instant::now);
+        shared.run(count, work);
+        self.parallel_time.update(|time| time + start.map_or(Duration::ZERO, |it| it.elapsed()));
     }
 
     /// Appends to `found` what `search` finds in each part, in the order of the parts.
-    pub fn collect<T: Send, R: Send>(
+    pub fn collect<T: Send, R: Send + 'static>(
         &self,
         parts: impl IntoIterator<Item = T>,
         found: &mut Vec<R>,
         search: impl Fn(T, &mut Vec<R>) + Sync,
     ) {
-        if self.job_slot.is_none() {
+        let Some(shared) = &self.shared else {
             return parts.into_iter().for_each(|part| search(part, found));
-        }
-        let search_into_new_list = |part| {
-            let mut found = Vec::new();
-            search(part, &mut found);
-            found
         };
-        self.map(parts, search_into_new_list, |mut more| found.append(&mut more));
+        // Each part gets the list that the part of its number had before, which is about the right size.
+        shared.with_spare_lists(|lists| {
+            let lists = RefCell::new(lists);
+            let take_list = |number: usize| {
+                let mut lists = lists.borrow_mut();
+                if number == lists.len() {
+                    lists.push(Vec::new());
+                }
+                std::mem::take(&mut lists[number])
+            };
+            self.map(
+                (0..).zip(parts).map(|(number, part)| (number, part, take_list(number))),
+                |(number, part, mut list)| {
+                    search(part, &mut list);
+                    (number, list)
+                },
+                |(number, mut list)| {
+                    found.append(&mut list);
+                    lists.borrow_mut()[number] = list;
+                },
+            );
+        });
+    }
+
+    /// Lends `user` empty lists, as working memory. It must not call [`Self::collect`].
+    fn with_spare_lists<T: Send + 'static, R>(
+        &self,
+        count: usize,
+        user: impl FnOnce(&mut [Vec<T>]) -> R,
+    ) -> R {
+        let lend = |lists: &mut Vec<Vec<T>>| {
+            lists.resize_with(count.max(lists.len()), Vec::new);
+            let result = user(&mut lists[..count]);
+            lists.iter_mut().for_each(Vec::clear);
+            result
+        };
+        match &self.shared {
+            Some(shared) => shared.with_spare_lists(lend),
+            None => lend(&mut Vec::new()),
+        }
     }
 
     /// Resizes `values` to `len`, and sets each to `make(index)`.
@@ -142,38 +216,12 @@ impl Workers {
             }
         });
     }
-
-    /// Calls `work` once with each index below `count`. Each worker starts on its own range of the
-    /// indices, whose data is likely to be in its cache from the last stage, and then steals from
-    /// the other workers' ranges.
-    fn run(&self, job_slot: &JobSlot, count: usize, work: &(dyn Fn(usize) + Sync)) {
-        if count <= 1 {
-            return (0..count).for_each(work);
-        }
-        let cursors = &self.cursors[..];
-        let start = |worker: usize| (count * worker).div_ceil(cursors.len());
-        // `Relaxed` is enough for the cursors: `broadcast` orders these stores after the last stage
-        // and before this one, and `fetch_add` never returns one index twice.
-        for (worker, cursor) in cursors.iter().enumerate() {
-            cursor.0.store(start(worker), Ordering::Relaxed);
-        }
-        // SOUNDNESS: `broadcast` returns only when every worker has left the job, so consecutive
-        // stages never overlap. That is what keeps one colour or wave of the solver from the next.
-        job_slot.broadcast(&|worker| {
-            for owner in (worker..cursors.len()).chain(0..worker) {
-                let claims =
-                    std::iter::repeat_with(|| cursors[owner].0.fetch_add(1, Ordering::Relaxed));
-                let end = start(owner + 1);
-                claims.take_while(|&index| index < end).for_each(work);
-            }
-        });
-    }
 }
 
 impl Drop for Workers {
     fn drop(&mut self) {
-        if let Some(job_slot) = &self.job_slot {
-            job_slot.close();
+        if let Some(shared) = &self.shared {
+            shared.job_slot.close();
         }
     }
 }

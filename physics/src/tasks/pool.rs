@@ -20,28 +20,45 @@ impl Pool {
 #[cfg(feature = "threads")]
 mod threaded {
     use std::sync::Arc;
+    use std::sync::mpsc::{SyncSender, sync_channel};
+    use std::{fmt, thread};
 
-    use rayon_core::{ThreadPool, ThreadPoolBuilder};
+    use rayon_core::ThreadPool;
 
+    use super::super::{Helper, Shared};
     use super::Workers;
 
+    /// How many steps may wait for one of the world's own threads. Clones that step at once share
+    /// those, and a thread may wake so late that its step has ended.
+    const QUEUE_LEN: usize = 8;
+
+    /// A queue for each thread. A thread ends when its queue is dropped.
+    type Threads = Arc<[SyncSender<Helper>]>;
+
     /// A clone uses the same threads.
-    #[derive(Debug, Default)]
+    #[derive(Default)]
     pub(crate) struct Pool {
         /// The user's pool, which takes precedence.
         pub given: Option<Arc<ThreadPool>>,
-        /// The worker count that the world last started its own pool for, and that pool. The pool is
-        /// `None` if no helper was needed, or if the threads could not be started.
-        own: Option<(usize, Option<Arc<ThreadPool>>)>,
+        /// The worker count that the world last started its own threads for, and those threads. They
+        /// are not a `rayon` pool, which allocates for each task.
+        own: Option<(usize, Threads)>,
+        shared: Option<Arc<Shared>>,
+    }
+
+    impl fmt::Debug for Pool {
+        fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.debug_struct("Pool").field("given", &self.given).finish_non_exhaustive()
+        }
     }
 
     impl Clone for Pool {
         fn clone(&self) -> Self {
-            Self { given: self.given.clone(), own: self.own.clone() }
+            Self { given: self.given.clone(), own: self.own.clone(), shared: None }
         }
 
-        /// Keeps this world's own pool, so that a rollback to a copy from before the pool was
-        /// started does not stop its threads.
+        /// Keeps this world's own threads, so that a rollback to a copy from before they were
+        /// started does not stop them.
         fn clone_from(&mut self, source: &Self) {
             self.given.clone_from(&source.given);
             self.own = self.own.take().or_else(|| source.own.clone());
@@ -51,28 +68,40 @@ mod threaded {
     impl Pool {
         /// The calling thread, and up to `count − 1` helpers.
         pub fn start(&mut self, count: usize) -> Workers {
-            if self.given.is_some() || self.own.as_ref().is_some_and(|own| own.0 != count) {
-                self.own = None;
+            let Self { given, own, shared } = self;
+            own.take_if(|own| given.is_some() || own.0 != count);
+            if let Some(pool) = given {
+                let helper_count = pool.current_num_threads().min(count - 1);
+                return start_on(shared, helper_count, |helper| pool.spawn(|| helper.run()));
             }
-            let threads = self.given.as_ref().or_else(|| {
-                self.own.get_or_insert_with(|| (count, start_threads(count))).1.as_ref()
-            });
-            match threads.filter(|_| count > 1) {
-                Some(threads) => {
-                    let helpers = threads.current_num_threads().min(count - 1);
-                    Workers::new(helpers, |help| threads.spawn(help))
-                }
-                None => Workers::default(),
-            }
+            let (_, threads) = own.get_or_insert_with(|| (count, start_threads(count)));
+            start_on(shared, threads.len(), |helper| {
+                _ = threads[helper.worker - 1].try_send(helper)
+            })
         }
     }
 
-    /// Starts a pool for `count` workers, but for no more than there are cores: idle helpers spin,
-    /// and would take time from those that have work.
-    fn start_threads(count: usize) -> Option<Arc<ThreadPool>> {
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        let helpers = (count > 1).then(|| count.min(cores()) - 1).filter(|&count| count > 0)?;
-        let builder = ThreadPoolBuilder::new().num_threads(helpers);
-        builder.thread_name(|index| format!("throng-{index}")).build().ok().map(Arc::new)
+    fn start_on(
+        shared: &mut Option<Arc<Shared>>,
+        helper_count: usize,
+        spawn: impl Fn(Helper),
+    ) -> Workers {
+        shared.take_if(|it| it.worker_count() != helper_count + 1);
+        if helper_count == 0 {
+            return Workers::default();
+        }
+        Workers::start(shared.get_or_insert_with(|| Arc::new(Shared::new(helper_count + 1))), spawn)
+    }
+
+    /// Starts the threads for `count` workers, but for no more than there are cores: idle helpers spin,
+    /// and would take time from those that have work. There are fewer if the system refuses one.
+    fn start_threads(count: usize) -> Threads {
+        let cores = || thread::available_parallelism().map_or(1, usize::from);
+        let start = |worker| {
+            let (queue, helpers) = sync_channel(QUEUE_LEN);
+            let builder = thread::Builder::new().name(format!("throng-{worker}"));
+            builder.spawn(|| helpers.into_iter().for_each(Helper::run)).ok().map(|_| queue)
+        };
+        (1..if count > 1 { count.min(cores()) } else { 1 }).map_while(start).collect()
     }
 }

@@ -8,5 +8,5 @@ use std as source;
 
 pub(super) use source::hint::spin_loop;
 pub(super) use source::sync::Mutex;
-pub(super) use source::sync::atomic::{AtomicBool, AtomicPtr, AtomicUsize, fence};
+pub(super) use source::sync::atomic::{AtomicPtr, AtomicUsize, fence};
 pub(super) use source::thread::yield_now;

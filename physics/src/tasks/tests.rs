@@ -7,13 +7,15 @@ use super::*;
 
 /// The calling thread, and `count − 1` new helper threads.
 pub(crate) fn spawn_workers(count: usize) -> Workers {
-    Workers::new(count - 1, |help| drop(std::thread::spawn(help)))
+    Workers::start(&Arc::new(Shared::new(count)), |helper| {
+        drop(std::thread::spawn(|| helper.run()))
+    })
 }
 
 #[test]
 fn every_part_is_done_once_and_results_keep_their_order() {
     for workers in [Workers::default(), spawn_workers(2), spawn_workers(7)] {
-        for len in 0..200 {
+        for len in (0..40).chain([255, 256, 257, 600]) {
             let (mut counts, mut order) = (vec![0; len], Vec::new());
             let count = |(index, count): (usize, &mut u32)| {
                 *count += 1;
@@ -44,16 +46,46 @@ fn a_panic_on_either_thread_reaches_the_caller() {
 #[test]
 fn a_helper_that_starts_inside_a_stage_does_not_hang_it() {
     let queue = Mutex::new(Vec::new());
-    let workers = Workers::new(1, |help| queue.lock().unwrap().push(help));
+    let workers = Workers::start(&Arc::new(Shared::new(2)), |it| queue.lock().unwrap().push(it));
     let mut done = [false; 2];
     workers.each(&mut done, |done| {
         let waiting = queue.lock().unwrap().pop();
-        if let Some(help) = waiting {
-            help();
+        if let Some(helper) = waiting {
+            helper.run();
         }
         *done = true;
     });
     assert_eq!(done, [true; 2]);
+}
+
+#[test]
+fn one_step_at_a_time_has_the_helpers() {
+    let (shared, queue) = (Arc::new(Shared::new(2)), Mutex::new(Vec::new()));
+    let start = || Workers::start(&shared, |helper| queue.lock().unwrap().push(helper));
+    let first = start();
+    assert_eq!((first.count(), start().count()), (2, 1));
+    drop(first);
+    assert_eq!(start().count(), 2);
+}
+
+#[test]
+fn collected_lists_keep_their_order_and_nothing_of_the_last_stage() {
+    let workers = spawn_workers(3);
+    for len in [300, 7, 0, 40] {
+        let mut found = Vec::new();
+        workers.collect(0..len, &mut found, |part, found| found.extend([2 * part, 2 * part + 1]));
+        assert!(found.into_iter().eq(0..2 * len));
+    }
+}
+
+#[test]
+fn keys_are_checked_again_after_a_change_and_for_more_values() {
+    let (workers, mut keys) = (spawn_workers(2), Keys::default());
+    keys.extend([3_u32, 1, 9, 9]);
+    assert!(keys.list().are_distinct(&workers, 5));
+    assert!(!keys.list().are_distinct(&workers, 10));
+    keys[0] = 1;
+    assert!(!keys.list().are_distinct(&workers, 5));
 }
 
 #[test]

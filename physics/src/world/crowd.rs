@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use glam::Vec2;
 
-use super::{BodyRef, BodyView, World};
+use super::{BodyView, World};
 use crate::error::{Error, Result, check};
 use crate::id::BodyId;
 use crate::model::{BodyFlags, Drive, GroundFriction, PushClass, PushRules};
@@ -12,7 +12,7 @@ use crate::model::{BodyFlags, Drive, GroundFriction, PushClass, PushRules};
 impl<W: Deref<Target = World>> BodyView<W> {
     /// The body's drive, if it has one.
     pub fn drive(&self) -> Option<Drive> {
-        self.is_driven().then(|| self.world.model.drives.heading_controls[self.id].drive)
+        self.is_driven().then(|| self.world.model.drives.info[self.id].drive)
     }
 
     /// The velocity that the drive strives for, before any avoidance; zero if there is no drive.
@@ -23,7 +23,7 @@ impl<W: Deref<Target = World>> BodyView<W> {
 
     /// The direction that the drive turns the body to in place of its course, as a unit vector.
     pub fn target_facing(&self) -> Option<Vec2> {
-        self.is_driven().then(|| self.world.model.drives.heading_controls[self.id].facing)?
+        self.is_driven().then(|| self.world.model.drives.motors[self.id].facing())?
     }
 
     /// The body that the drive is making for, unless that has been destroyed.
@@ -42,8 +42,7 @@ impl<W: Deref<Target = World>> BodyView<W> {
         if !self.motion().is(BodyFlags::HAS_GROUND_FRICTION) {
             return GroundFriction::default();
         }
-        let motor = &self.world.model.drives.frictions[self.id];
-        GroundFriction::new(motor.max_force, motor.max_torque)
+        self.world.model.drives.frictions[self.id]
     }
 
     /// The body's class in the world's [`PushRules`].
@@ -58,7 +57,7 @@ impl<W: Deref<Target = World>> BodyView<W> {
     }
 
     #[inline]
-    fn check_driven(&self) -> Result<()> {
+    pub(super) fn check_driven(&self) -> Result<()> {
         if self.is_driven() { Ok(()) } else { Err(Error::NoDrive(self.id)) }
     }
 }
@@ -141,7 +140,7 @@ impl BodyView<&mut World> {
     pub fn set_target_facing(&mut self, direction: impl Into<Vec2>) -> Result<()> {
         let direction = check::vector("direction", direction)?;
         let too_short = || Error::invalid("direction", direction, "of some length");
-        self.face(Some(direction.try_normalize().ok_or_else(too_short)?))
+        self.face(direction.try_normalize().ok_or_else(too_short)?)
     }
 
     /// Has the drive turn the body toward its course again.
@@ -149,7 +148,7 @@ impl BodyView<&mut World> {
     /// # Errors
     /// The body has no drive.
     pub fn clear_target_facing(&mut self) -> Result<()> {
-        self.face(None)
+        self.face(Vec2::ZERO)
     }
 
     /// Sets what the body resists before it slides. The default is nothing.
@@ -177,10 +176,10 @@ impl BodyView<&mut World> {
         }
     }
 
-    fn face(&mut self, facing: Option<Vec2>) -> Result<()> {
+    /// `facing` is a unit vector, or zero for none.
+    fn face(&mut self, facing: Vec2) -> Result<()> {
         self.check_driven()?;
-        if std::mem::replace(&mut self.world.model.drives.heading_controls[self.id].facing, facing)
-            != facing
+        if std::mem::replace(&mut self.world.model.drives.motors[self.id].facing, facing) != facing
         {
             self.motion_mut().request_heading_update();
             self.wake_if(true);
@@ -204,48 +203,6 @@ impl World {
         }
     }
 
-    /// Offers each body that has a drive to `choose`, in the order of their ids, and sets the
-    /// target velocities that it returns. No id is looked up.
-    ///
-    /// # Errors
-    /// A velocity is not finite. Then no target is changed.
-    pub fn steer(&mut self, mut choose: impl FnMut(BodyRef<'_>) -> Option<Vec2>) -> Result<()> {
-        // Choosing, checking and storing are separate loops, so that no branch waits for the
-        // arithmetic in `choose`.
-        let mut targets = std::mem::take(&mut *self.new_targets);
-        let driven = self.bodies().filter(BodyView::is_driven);
-        driven.for_each(|body| targets.extend(choose(body).map(|it| (body.id, it))));
-        let checked = targets.iter().try_for_each(|&(body, velocity)| check_target(body, velocity));
-        for (body, velocity) in targets.drain(..).filter(|_| checked.is_ok()) {
-            self.retarget(body, velocity);
-        }
-        *self.new_targets = targets;
-        checked
-    }
-
-    /// Sets the target velocities of many bodies.
-    ///
-    /// # Errors
-    /// An id is stale, a body has no drive, or a velocity is not finite. Then no target is changed.
-    pub fn set_target_velocities(&mut self, targets: &[(BodyId, Vec2)]) -> Result<()> {
-        for &(body, velocity) in targets {
-            self.body(body)?.check_driven()?;
-            check_target(body, velocity)?;
-        }
-        targets.iter().for_each(|&(body, velocity)| self.retarget(body, velocity));
-        Ok(())
-    }
-
-    #[inline]
-    fn retarget(&mut self, body: BodyId, velocity: Vec2) {
-        let velocity = self.model.settings.limit_speed(velocity);
-        if velocity != self.model.wanted_velocity(body) {
-            self.model.set_wanted_velocity(body, velocity);
-            self.model.bodies.motion[body].request_heading_update();
-            self.wake(body);
-        }
-    }
-
     /// Has the next step check which contacts a body may have.
     fn review_contacts(&mut self, body: BodyId) {
         self.model.bodies.mark_edited(body);
@@ -254,12 +211,4 @@ impl World {
             .trees
             .mark(&self.model.shapes, self.model.bodies.poses[body].first_shape);
     }
-}
-
-/// Accepts one of many target velocities.
-#[inline]
-fn check_target(body: BodyId, velocity: Vec2) -> Result<()> {
-    check::vector("velocity", velocity)
-        .map(drop)
-        .map_err(|error| error.located(format_args!("for {body:?}")))
 }

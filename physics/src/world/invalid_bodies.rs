@@ -42,9 +42,9 @@ impl World {
                 let joint = model.joints.of_body(body)[index];
                 model.joints.records[joint].clear_impulses();
             }
-            for motors in [&mut model.drives.motors, &mut model.drives.frictions] {
-                if let Some(motor) = motors.get_mut(body) {
-                    (motor.impulse, motor.spin_impulse) = (glam::Vec2::ZERO, 0.0);
+            for impulses in [&mut model.drives.impulses, &mut model.drives.friction_impulses] {
+                if let Some(impulse) = impulses.get_mut(body) {
+                    *impulse = Default::default();
                 }
             }
         }

@@ -22,6 +22,7 @@ mod settings;
 mod shape_view;
 mod snapshot;
 mod stats;
+mod steer;
 mod step;
 mod validate;
 mod wind;
@@ -88,7 +89,7 @@ pub struct World {
     target_search: Scratch<TargetSearch>,
     solver: Scratch<Solver>,
     continuous: Scratch<Continuous>,
-    new_targets: Scratch<Vec<(BodyId, glam::Vec2)>>,
+    steering_log: Scratch<steer::SteeringLog>,
 }
 
 impl World {
@@ -120,7 +121,7 @@ impl World {
             target_search: Scratch::default(),
             solver: Scratch::default(),
             continuous: Scratch::default(),
-            new_targets: Scratch::default(),
+            steering_log: Scratch::default(),
         }
     }
 

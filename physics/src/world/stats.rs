@@ -18,6 +18,9 @@ macro_rules! profile {
         pub struct Profile {
             /// The whole step: the sum of [`Self::phases`].
             pub step: Duration,
+            /// The part of the step in which only the calling thread had work, and which more
+            /// workers would therefore not shorten. With one worker it is the whole step.
+            pub serial: Duration,
             $($(#[$doc])* $visibility $phase: Duration,)*
         }
 
@@ -61,8 +64,9 @@ profile! {
 }
 
 impl Profile {
-    pub(super) fn summed(self) -> Self {
-        Self { step: self.phases().map(|(_, time)| time).sum(), ..self }
+    pub(super) fn summed(self, parallel_time: Duration) -> Self {
+        let step = self.phases().map(|(_, time)| time).sum();
+        Self { step, serial: Duration::saturating_sub(step, parallel_time), ..self }
     }
 }
 

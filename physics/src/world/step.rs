@@ -37,7 +37,7 @@ impl World {
         (self.last_step, self.last_sub_step, self.is_stepping) = (dt, params.h, true);
         self.model.bodies.measure_reshaped(&self.model.shapes);
         let workers = self.start_workers();
-        self.profile = self.run_phases(&workers, &params).summed();
+        self.profile = self.run_phases(&workers, &params).summed(workers.parallel_time());
         if std::mem::take(self.model.bodies.has_invalid.get_mut()) {
             self.quarantine_invalid_bodies();
         }
@@ -88,7 +88,7 @@ impl World {
                 continuous.run(Solved { workers, params, solver }, model, graph, events);
                 model.bodies.clear_edited();
             }),
-            events: timed(|| graph.report_touches(model, events)),
+            events: timed(|| graph.report_touches(workers, model, events)),
             sensors: timed(|| {
                 let paths = Paths { solver, bodies: &model.bodies, changed: &continuous.changed };
                 sensors.update(workers, model, graph, paths, events);

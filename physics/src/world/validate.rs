@@ -184,11 +184,11 @@ fn validate_body(id: BodyId, Model { bodies, drives, .. }: &Model) -> Result<()>
     let is_allowed = motion.velocity == velocity && frame.angular_velocity.abs() <= spin_limit;
     ensure(is_allowed, "a body moves only as its type and locks allow")?;
 
-    for (flag, motors) in [(F::DRIVEN, &drives.motors), (F::HAS_GROUND_FRICTION, &drives.frictions)]
+    for (flag, impulses) in
+        [(F::DRIVEN, &drives.impulses), (F::HAS_GROUND_FRICTION, &drives.friction_impulses)]
     {
-        let motor = motors.get(id).filter(|_| motion.is(flag));
-        let is_finite =
-            motor.is_none_or(|it| it.impulse.is_finite() && it.spin_impulse.is_finite());
+        let impulse = impulses.get(id).filter(|_| motion.is(flag));
+        let is_finite = impulse.is_none_or(|it| it.linear.is_finite() && it.spin.is_finite());
         ensure(is_finite, "impulses are finite")?;
     }
     ensure(motion.is(F::AVOIDS) || !motion.is(F::SLIPS), "only avoidance makes a body slip")?;

@@ -35,7 +35,8 @@ impl World {
     /// threads of the world's own. [`Self::workers`] still says how many.
     ///
     /// A step holds the pool's threads until it ends, and never waits for one that is busy. It may
-    /// be called from inside the pool. Clones use the same pool.
+    /// be called from inside the pool. Clones use the same pool. `rayon` allocates once for each of
+    /// its threads that a step asks for.
     #[cfg(feature = "threads")]
     pub fn set_thread_pool(&mut self, pool: Option<Arc<rayon_core::ThreadPool>>) {
         self.pool.given = pool;

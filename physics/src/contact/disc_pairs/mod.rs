@@ -1,11 +1,13 @@
 //! The pairs of touching discs. Each step finds them afresh, and looks each one up among the last
 //! step's to inherit its impulse. There is no record per pair, and the look-up uses no hash map.
 
+mod filter;
 mod search;
 mod strip;
 
 use glam::Vec2;
 
+use filter::DiscFilters;
 pub(crate) use strip::{PairId, PairImpulse, PairStrip};
 
 use super::{
@@ -14,8 +16,9 @@ use super::{
 use crate::error::Result;
 use crate::id::BodyId;
 use crate::model::invariants::{are_finite, ensure};
-use crate::model::{BodyFlags, FilterKey, Model};
+use crate::model::{BodyFlags, Model};
 use crate::storage::{Lookup, NONE, Scratch, fieldwise_clone};
+use crate::tasks::Workers;
 
 /// Two discs' bodies, and what they last exerted.
 pub(crate) type SavedPair = ([BodyId; 2], PairImpulse);
@@ -70,8 +73,7 @@ pub(crate) struct DiscPairs {
     woken: Lookup<[BodyId; 2], PairImpulse>,
     /// After a restore, the pairs of `current` in the order in which the original had them.
     restored: Vec<([u32; 2], PairImpulse)>,
-    /// One per disc in the grid, unless every pair is allowed.
-    filters: Scratch<Vec<FilterKey>>,
+    filters: Scratch<DiscFilters>,
 }
 
 fieldwise_clone!(DiscPairs: current, previous, woken, restored, filters);
@@ -122,22 +124,34 @@ impl ContactKind for DiscPairs {
         self.strips().iter().map(|strip| strip.impulses().len()).sum()
     }
 
-    fn may_have_events(&self, context: Context<'_>) -> bool {
-        context.broad_phase.discs.features.contains(BodyFlags::CONTACT_EVENTS)
+    fn list_with_events(
+        &self,
+        workers: &Workers,
+        context: Context<'_>,
+        found: &mut Vec<ShapePair>,
+    ) {
+        let discs = &context.broad_phase.discs;
+        let (items, states) = (discs.grid.items(), &discs.states[..discs.grid.len()]);
+        let strips =
+            self.strips().iter().filter(|it| it.features.contains(BodyFlags::CONTACT_EVENTS));
+        workers.collect(strips, found, |strip, found| {
+            let pairs = strip.list().iter().map(|[a, b]| [a as usize, b as usize]);
+            let pairs = pairs.filter(|&[a, b]| {
+                (states[a].flags | states[b].flags).contains(BodyFlags::CONTACT_EVENTS)
+            });
+            found.extend(pairs.map(|[a, b]| ordered(items[a].shape, items[b].shape)));
+        });
     }
 
     #[inline(always)]
     fn for_each_touching(&self, context: Context<'_>, mut visit: impl FnMut(Touching)) {
-        let discs = &context.broad_phase.discs;
-        let (items, states) = (discs.grid.items(), &discs.states[..discs.grid.len()]);
+        let items = context.broad_phase.discs.grid.items();
         for strip in self.strips() {
             for indices in strip.list().iter() {
                 let [a, b] = [indices[0] as usize, indices[1] as usize];
                 visit(Touching {
                     shapes: ordered(items[a].shape, items[b].shape),
                     awake_indices: indices,
-                    has_events: (states[a].flags | states[b].flags)
-                        .contains(BodyFlags::CONTACT_EVENTS),
                 });
             }
         }

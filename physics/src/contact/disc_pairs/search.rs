@@ -38,25 +38,19 @@ impl DiscPairs {
     pub fn update(&mut self, workers: &Workers, context: Context<'_>) {
         let (model, discs) = (context.model, &context.broad_phase.discs);
         std::mem::swap(&mut self.current, &mut self.previous);
-        let (grid, rules) = (&discs.grid, &model.push_rules);
+        let (grid, filter) = (&discs.grid, self.filters.update(workers, context));
         let (level, margin) = (model.settings.simd_level, model.settings.speculative_distance());
-
-        let is_filtered = discs.features.contains(BodyFlags::FILTERED) || rules.any_pass_through();
-        let filter_count = if is_filtered { grid.len() } else { 0 };
-        workers.fill(&mut self.filters, filter_count, |index| {
-            model.shapes.info.prefetch(discs.upcoming(index).map(|it| it.shape));
-            model.filter_key(grid.items()[index].shape)
-        });
-        let filters = &self.filters[..];
-        let allows = |a: u32, b: u32| filters[a as usize].allows(&filters[b as usize], rules);
 
         self.current.first_class_end = grid.smallest_class_len() as u32;
         let previous = PreviousPairs { pairs: &self.previous, woken: &self.woken, grid };
         workers.each(self.current.resize(grid.len()), |strip| {
             strip.relist(grid.len(), |discs, list| {
-                grid.find_pairs(level, discs, margin, is_filtered.then_some(allows), list);
+                grid.find_pairs(level, discs, margin, filter, list);
             });
-            dispatch!(level, simd => previous.pass_impulses_to(simd, strip));
+            dispatch!(level, simd => {
+                strip.find_features(discs);
+                previous.pass_impulses_to(simd, strip);
+            });
         });
         self.woken.clear();
         self.restored.clear();

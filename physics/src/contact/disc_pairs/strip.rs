@@ -6,6 +6,8 @@
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
+use crate::broad_phase::Discs;
+use crate::model::BodyFlags;
 use crate::simd::*;
 use crate::spatial::PairList;
 use crate::storage::fieldwise_clone;
@@ -54,16 +56,24 @@ pub(crate) struct PairStrip {
     impulses: Vec<PairImpulse>,
     /// For each disc, the index of the first pair that has it as first disc, or zero if none has.
     starts: [u32; Self::DISCS],
+    /// Within a step, at least the [features](BodyFlags::DISC_FEATURES) of every disc in its pairs.
+    pub features: BodyFlags,
 }
 
-fieldwise_clone!(PairStrip: number, list, impulses, starts);
+fieldwise_clone!(PairStrip: number, list, impulses, starts, features);
 
 impl PairStrip {
     /// Few enough that its batches fit the first-level cache, and enough for strided batching.
-    pub const DISCS: usize = 512;
+    pub const DISCS: usize = Discs::PER_STRIP;
 
     pub(super) fn new(number: usize) -> Self {
-        Self { number, list: PairList::default(), impulses: Vec::new(), starts: [0; Self::DISCS] }
+        Self {
+            number,
+            list: PairList::default(),
+            impulses: Vec::new(),
+            starts: [0; Self::DISCS],
+            features: BodyFlags::empty(),
+        }
     }
 
     /// Pairs of indices in the grid.
@@ -120,6 +130,19 @@ impl PairStrip {
             .for_each(|(at, &first)| note(chunks.len() * LANES + at, first));
         for (chunk, &firsts) in chunks.iter().enumerate().rev() {
             (0..LANES).rev().for_each(|lane| note(chunk * LANES + lane, firsts[lane]));
+        }
+    }
+
+    /// Sets `features` to those of its own discs, and of the strips from its first partner's to its last's.
+    #[inline(always)]
+    pub(super) fn find_features(&mut self, discs: &Discs) {
+        self.features = discs.strip_features[self.number];
+        if !self.features.contains(discs.features & BodyFlags::DISC_FEATURES) {
+            let partners = self.list.columns()[1].iter().copied();
+            let first = partners.clone().fold(u32::MAX, u32::min) as usize / Self::DISCS;
+            let last = partners.fold(0, u32::max) as usize / Self::DISCS;
+            self.features
+                .extend(discs.strip_features.get(first..=last).into_iter().flatten().copied());
         }
     }
 

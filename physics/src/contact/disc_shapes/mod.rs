@@ -19,8 +19,9 @@ use super::{
 use crate::error::Result;
 use crate::id::{BodyId, ShapeId};
 use crate::model::invariants::{are_finite, ensure};
-use crate::model::{BodyFlags, Model, ShapeFlags};
+use crate::model::{BodyFlags, Model};
 use crate::storage::{Lookup, NONE, Scratch, fieldwise_clone};
+use crate::tasks::Workers;
 
 #[derive(Debug, Default)]
 pub(crate) struct DiscShapes {
@@ -66,17 +67,18 @@ impl ContactKind for DiscShapes {
         self.contacts.len() + self.carried.len()
     }
 
-    fn may_have_events(&self, context: Context<'_>) -> bool {
-        context.model.shapes.flags_in_use.contains(ShapeFlags::CONTACT_EVENTS)
+    fn list_with_events(&self, _: &Workers, _: Context<'_>, found: &mut Vec<ShapePair>) {
+        let contacts =
+            self.contacts.iter().filter(|it| it.flags.contains(DiscContactFlags::EVENTS));
+        found.extend(contacts.map(|it| ordered(it.shapes[0], it.shapes[1])));
     }
 
     #[inline(always)]
     fn for_each_touching(&self, context: Context<'_>, mut visit: impl FnMut(Touching)) {
-        for &DiscContact { shapes: [a, b], body, disc, flags, .. } in &self.contacts {
+        for &DiscContact { shapes: [a, b], body, disc, .. } in &self.contacts {
             visit(Touching {
                 shapes: ordered(a, b),
                 awake_indices: [awake_index(body, context.model, &context.broad_phase.discs), disc],
-                has_events: flags.contains(DiscContactFlags::EVENTS),
             });
         }
     }

@@ -16,6 +16,7 @@ use crate::error::Result;
 use crate::id::BodyId;
 use crate::model::{BodyFlags, Model, ShapeFlags};
 use crate::storage::{Lookup, Scratch, Slab, fieldwise_clone};
+use crate::tasks::Workers;
 
 #[derive(Debug, Default)]
 pub(crate) struct Manifolds {
@@ -71,19 +72,16 @@ impl ContactKind for Manifolds {
         self.active.len()
     }
 
-    fn may_have_events(&self, context: Context<'_>) -> bool {
-        context.model.shapes.flags_in_use.contains(ShapeFlags::CONTACT_EVENTS)
+    fn list_with_events(&self, _: &Workers, _: Context<'_>, found: &mut Vec<ShapePair>) {
+        let contacts = self.touching().filter(|it| it.flags.contains(ShapeFlags::CONTACT_EVENTS));
+        found.extend(contacts.map(|it| it.shapes));
     }
 
     #[inline(always)]
     fn for_each_touching(&self, context: Context<'_>, mut visit: impl FnMut(Touching)) {
         let awake_index = |body| awake_index(body, context.model, &context.broad_phase.discs);
-        for Contact { shapes, bodies: [a, b], flags, .. } in self.touching() {
-            visit(Touching {
-                shapes: *shapes,
-                awake_indices: [awake_index(*a), awake_index(*b)],
-                has_events: flags.contains(ShapeFlags::CONTACT_EVENTS),
-            });
+        for Contact { shapes, bodies: [a, b], .. } in self.touching() {
+            visit(Touching { shapes: *shapes, awake_indices: [awake_index(*a), awake_index(*b)] });
         }
     }
 

@@ -3,6 +3,8 @@
 use super::batch::ContactBatch;
 use super::record::ContactRecord;
 use crate::contact::Context;
+use crate::id::BodyId;
+use crate::model::{BodyFlags, BodyState, Model, StateLanes};
 use crate::simd::*;
 use crate::solver::StepParams;
 use crate::solver::immovable::ImmovableContact;
@@ -27,12 +29,8 @@ impl ContactBatch {
         immovable: &mut Vec<ImmovableContact>,
     ) {
         let (model, bodies) = (context.model, map_lanes(*records, |it| it.bodies(context)));
-        let input = |lane: usize, side: usize| {
-            let motion = &model.bodies.motion[bodies[lane][side]];
-            let radius = || model.bodies.poses[bodies[lane][side]].min_extent;
-            modification_input(bodies[lane][side], (motion.velocity, motion.flags), radius, model)
-        };
-        let (a, b) = (columns(simd, |lane| input(lane, 0)), columns(simd, |lane| input(lane, 1)));
+        let a = rule_input(simd, map_lanes(bodies, |[a, _]| a), model);
+        let b = rule_input(simd, map_lanes(bodies, |[_, b]| b), model);
         let separations = f32x8::simd_from(simd, map_lanes(*records, R::separation));
         let inverse_mass = |side: usize| {
             let Vec2x8 { x, y } = self.sides[side].inverse_mass.load(simd);
@@ -57,4 +55,18 @@ impl ContactBatch {
             contact
         }));
     }
+}
+
+#[inline(always)]
+fn rule_input<S: Simd>(simd: S, ids: [BodyId; LANES], model: &Model) -> [f32x8<S>; 4] {
+    let Model { bodies, drives, .. } = model;
+    let states = map_lanes(ids, |body| BodyState::of(&bodies.motion[body]));
+    let [x, y, radius, _] = columns(simd, |lane| {
+        let (body, has) = (ids[lane], |flag| states[lane].flags.contains(flag));
+        let target =
+            if has(BodyFlags::DRIVEN) { drives.motors[body].target } else { Default::default() };
+        let radius = if has(BodyFlags::SLIPS) { bodies.poses[body].min_extent } else { 0.0 };
+        Quad([target.x, target.y, radius, 0.0])
+    });
+    modification_input(ids, StateLanes::load(simd, &states), (Vec2x8 { x, y }, radius), model)
 }

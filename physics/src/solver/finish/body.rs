@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::{Finish, Maxima, POSITION_SPEED_WEIGHT};
 use crate::math::{Rot, clamp, max};
 use crate::model::{BodyFlags, Motion, PoseData};
-use crate::simd::Quad;
+use crate::simd::{LANES, Quad};
 
 impl Finish<'_> {
     /// A disc that cannot turn needs no `pose`.
@@ -22,6 +22,10 @@ impl Finish<'_> {
         let (Quad([vx, vy, dx, dy]), Quad([spin, cos, sin, mark])) =
             (solved.linear[index], solved.angular[index]);
         let translation = Vec2::new(dx, dy);
+        let (drive, lane_bit) = (solved.drive_states[index / LANES], 1 << (index % LANES));
+        if drive.is_aimed & lane_bit != 0 {
+            motion.flags.remove(BodyFlags::NEEDS_HEADING_UPDATE);
+        }
         // Such a body stays where it is, for the world to stop and report.
         if motion.halt_if_invalid(translation, (vx + vy) + (spin + sin) + mark, settings.bound()) {
             has_invalid.store(true, Ordering::Relaxed);
@@ -57,7 +61,7 @@ impl Finish<'_> {
                 (translation.length() + sin.abs() * reach) * (POSITION_SPEED_WEIGHT / dt);
             max(speed, position_speed) <= motion.sleep_threshold
         };
-        let rests = is_slow & motion.is(BodyFlags::CAN_SLEEP);
+        let rests = is_slow & motion.is(BodyFlags::CAN_SLEEP) & (drive.is_active & lane_bit == 0);
         motion.rest_time = if rests { motion.rest_time + dt } else { 0.0 };
         Maxima { rest_time: motion.rest_time, translation_squared: translation.length_squared() }
     }

@@ -34,10 +34,6 @@ impl<S: Simd> MaximaLanes<S> {
     ) -> bool {
         let simd = self.rest_time.simd;
         let bodies = motions.eight(first);
-        let flags = bodies.iter().fold(BodyFlags::empty(), |all, it| all | it.flags);
-        if flags.intersects(BodyFlags::SPINS | BodyFlags::SLEEP_CANDIDATE) {
-            return false;
-        }
         let [x, y, remainder_x, remainder_y] = columns(
             simd,
             #[inline(always)]
@@ -46,15 +42,24 @@ impl<S: Simd> MaximaLanes<S> {
                 Quad([center.x, center.y, remainder.x, remainder.y])
             },
         );
-        let [threshold, rest_time, ..] = columns(
+        let [threshold, rest_time, flags, _] = columns(
             simd,
             #[inline(always)]
             |lane| {
-                let it = bodies[lane];
-                let threshold = if it.is(BodyFlags::CAN_SLEEP) { it.sleep_threshold } else { -1.0 };
-                Quad([threshold, it.rest_time, 0.0, 0.0])
+                // Four neighbouring fields, which load as one vector.
+                let Motion { sleep_threshold, rest_time, flags, index, .. } = *bodies[lane];
+                Quad([
+                    sleep_threshold,
+                    rest_time,
+                    f32::from_bits(flags.bits()),
+                    f32::from_bits(index),
+                ])
             },
         );
+        let flags: u32x8<S> = flags.bitcast();
+        if (flags & (BodyFlags::SPINS | BodyFlags::SLEEP_CANDIDATE).bits()).simd_ne(0).any_true() {
+            return false;
+        }
         if has_contacts && solved.any_overflowed(index..index + LANES) {
             return false;
         }
@@ -75,13 +80,18 @@ impl<S: Simd> MaximaLanes<S> {
         let remainder = wanted - (center - old);
         let sleep_speed =
             max(speed_squared.sqrt(), translation_squared.sqrt() * (POSITION_SPEED_WEIGHT / dt));
-        let rest_time =
-            sleep_speed.simd_le(threshold).select(rest_time + dt, f32x8::splat(simd, 0.0));
+        let drives = solved.drive_states[index / LANES];
+        let may_rest = (flags & BodyFlags::CAN_SLEEP.bits()).simd_ne(0)
+            & !mask32x8::from_bitmask(simd, drives.is_active.into());
+        let rest_time = (sleep_speed.simd_le(threshold) & may_rest)
+            .select(rest_time + dt, f32x8::splat(simd, 0.0));
         self.rest_time = max(rest_time, self.rest_time);
         self.translation_squared = max(translation_squared, self.translation_squared);
 
         (*xs, *ys) = (center.x.into(), center.y.into());
-        let rest_times: [f32; LANES] = rest_time.into();
+        let is_aimed = mask32x8::from_bitmask(simd, drives.is_aimed.into());
+        let flags = is_aimed.select(flags & !BodyFlags::NEEDS_HEADING_UPDATE.bits(), flags);
+        let (rest_times, flags): ([f32; LANES], [u32; LANES]) = (rest_time.into(), flags.into());
         let mut positions = [Quad::default(); LANES];
         store_quads([center.x, center.y, remainder.x, remainder.y], &mut positions);
         motions.change_eight(
@@ -93,7 +103,8 @@ impl<S: Simd> MaximaLanes<S> {
                 (motion.center, motion.remainder) =
                     (Vec2::new(x, y), Vec2::new(remainder_x, remainder_y));
                 (motion.velocity, motion.force) = (Vec2::new(vx, vy), Vec2::ZERO);
-                motion.rest_time = rest_times[lane];
+                (motion.rest_time, motion.flags) =
+                    (rest_times[lane], BodyFlags::from_bits_retain(flags[lane]));
             },
         );
         true

@@ -59,7 +59,7 @@ pub(super) fn move_bodies(
 
     let len = workers.part_len(grid.len(), MIN_BODIES_PER_TASK);
     let (discs, centers) = grid.centers_mut(len);
-    let spinning = if features.contains(BodyFlags::SPINS) { discs } else { &[] };
+    let spinning = if features.contains(BodyFlags::SPINS) { discs } else { (&[]).into() };
     let mut poses = DisjointMut::split_column(workers, &mut bodies.poses, spinning, len);
     let motions = DisjointMut::split_column(workers, &mut bodies.motion, discs, len);
     workers.map(

@@ -1,31 +1,38 @@
 //! Motor constraints in batches of eight, with their warm start and solve.
 
-use super::heading::MotorTarget;
+use glam::Vec2;
+
 use crate::id::BodyId;
 use crate::math;
-use crate::model::{BodyFlags, Motion, Motor, PoseData, Settings};
+use crate::model::{MotorImpulse, Settings, StateLanes};
 use crate::simd::*;
 use crate::solver::bodies::BodyRange;
 use crate::solver::{StepParams, rows};
 use crate::tasks::DisjointMut;
 
+/// The linear motors of eight consecutive solver bodies, as the bodies hold them.
+pub(super) struct LinearMotors<'a, S: Simd> {
+    /// The lanes that have a motor. The values of the others are ignored.
+    pub is_used: mask32x8<S>,
+    pub target: Vec2x8<S>,
+    pub max_force: f32x8<S>,
+    pub impulses: [&'a MotorImpulse; LANES],
+}
+
 /// The linear motors of eight consecutive solver bodies. Impulses are stored divided by mass, as
 /// changes of velocity, so the effective mass is 1.
 #[derive(Clone, Copy, Debug, Default)]
 struct LinearBatch {
-    /// Which chunk of eight bodies this is, within its [`BodyRange`].
-    chunk: usize,
     target: Vec2Lanes,
     /// The greatest impulse per sub-step. Zero in a lane with no motor.
     limit: Lanes,
     impulse: Vec2Lanes,
-    /// [`Motor::speed_limit`], or zero for none.
-    speed_limit: Lanes,
 }
 
 /// Like [`LinearBatch`], for angular velocity.
 #[derive(Clone, Copy, Debug, Default)]
 struct AngularBatch {
+    /// Which chunk of eight bodies this is, within its [`BodyRange`].
     chunk: usize,
     target: Lanes,
     limit: Lanes,
@@ -36,12 +43,19 @@ struct AngularBatch {
 #[derive(Debug, Default)]
 pub(super) struct MotorBatches {
     linear: Vec<LinearBatch>,
+    /// For each linear batch, which chunk of eight bodies it acts on.
+    chunks: Vec<u32>,
+    /// For each linear batch, each [`speed_limit`](crate::model::Motor::speed_limit). It is empty if no
+    /// body has avoidance.
+    speed_limits: Vec<Lanes>,
     angular: Vec<AngularBatch>,
 }
 
 impl MotorBatches {
     pub fn clear(&mut self) {
         self.linear.clear();
+        self.chunks.clear();
+        self.speed_limits.clear();
         self.angular.clear();
     }
 
@@ -49,89 +63,70 @@ impl MotorBatches {
         self.linear.is_empty()
     }
 
-    /// Adds the motor of the body at `index` in the range. Calls must come in order of `index`.
     #[inline(always)]
-    pub fn load(
+    pub fn add_linear<S: Simd>(
+        &mut self,
+        chunk: usize,
+        motors: &LinearMotors<'_, S>,
+        bodies: &StateLanes<S>,
+        params: &StepParams,
+    ) {
+        let simd = bodies.inverse_mass.simd;
+        let zero = Vec2x8::splat(simd, Vec2::ZERO);
+        let limit = min(motors.max_force * bodies.inverse_mass * params.h, Settings::MAX_SPEED);
+        let limit = motors.is_used.select(limit, zero.x);
+        let [x, y, ..] = columns(
+            simd,
+            #[inline(always)]
+            |lane| Quad([motors.impulses[lane].linear.x, motors.impulses[lane].linear.y, 0.0, 0.0]),
+        );
+        // `store` skips lanes whose limit is zero, so their saved impulse is stale and must not be
+        // used to warm start.
+        let impulse = Vec2x8 { x, y } * f32x8::splat(simd, params.warm_start_scale);
+        let impulse = Vec2x8::select(limit.simd_gt(0.0), impulse, zero);
+
+        let mut batch = LinearBatch::default();
+        batch.target.store(bodies.unlocked(Vec2x8::select(motors.is_used, motors.target, zero)));
+        batch.limit.store(limit);
+        batch.impulse.store(bodies.unlocked(impulse));
+        self.linear.push(batch);
+        self.chunks.push(chunk as u32);
+    }
+
+    /// For the last linear batch.
+    #[inline(always)]
+    pub fn add_speed_limits<S: Simd>(&mut self, limits: f32x8<S>) {
+        self.speed_limits.push(Lanes(limits.into()));
+    }
+
+    /// Adds the motor that turns the body at `index` in the range, with at most `acceleration` in
+    /// rad/s². Calls must come in order of `index`.
+    #[inline]
+    pub fn add_angular(
         &mut self,
         index: usize,
-        (motion, pose): (&Motion, &PoseData),
-        motor: &Motor,
-        target: MotorTarget,
+        target: f32,
+        acceleration: f32,
+        impulse: &MotorImpulse,
         params: &StepParams,
     ) {
         let (chunk, lane) = (index / LANES, index % LANES);
-        let limit = |strength: f32| math::min(params.h * strength, Settings::MAX_SPEED);
-        // `store` skips lanes whose limit is zero, so their saved impulse is stale and must not be
-        // used to warm start.
-        let warm_start_scale = |limit: f32| if limit > 0.0 { params.warm_start_scale } else { 0.0 };
-
-        if self.linear.last().is_none_or(|batch| batch.chunk != chunk) {
-            self.linear.push(LinearBatch { chunk, ..LinearBatch::default() });
+        if acceleration == 0.0 {
+            return;
         }
-        let batch = self.linear.last_mut().expect("there is a batch for this chunk");
-        batch.target.set(lane, motion.unlocked(target.velocity));
-        batch.limit.0[lane] = limit(motor.max_force * motion.inverse_mass);
-        batch.speed_limit.0[lane] = motor.speed_limit;
-        batch
-            .impulse
-            .set(lane, motion.unlocked(motor.impulse) * warm_start_scale(batch.limit.0[lane]));
-
-        if !motion.is(BodyFlags::LOCK_ANGLE) && motor.max_torque > 0.0 {
-            if self.angular.last().is_none_or(|batch| batch.chunk != chunk) {
-                self.angular.push(AngularBatch { chunk, ..AngularBatch::default() });
-            }
-            let batch = self.angular.last_mut().expect("there is a batch for this chunk");
-            batch.target.0[lane] = target.spin;
-            batch.limit.0[lane] = limit(motor.max_torque * pose.inverse_inertia);
-            batch.impulse.0[lane] = motor.spin_impulse * warm_start_scale(batch.limit.0[lane]);
+        if self.angular.last().is_none_or(|batch| batch.chunk != chunk) {
+            self.angular.push(AngularBatch { chunk, ..AngularBatch::default() });
         }
-    }
-
-    /// Like [`Self::load`], for a whole chunk of bodies with fixed rotation and no linear lock.
-    /// Returns a bit mask of the lanes whose target velocity is not zero.
-    #[inline(always)]
-    pub fn load_chunk<S: Simd>(
-        &mut self,
-        chunk: usize,
-        motors: [&Motor; LANES],
-        inverse_mass: f32x8<S>,
-        params: &StepParams,
-    ) -> u64 {
-        let simd = inverse_mass.simd;
-        let [x, y, max_force, _] = columns(
-            simd,
-            #[inline(always)]
-            |lane| {
-                let Motor { target, max_force, max_torque, .. } = *motors[lane];
-                Quad([target.x, target.y, max_force, max_torque])
-            },
-        );
-        let [impulse_x, impulse_y, _, speed_limit] = columns(
-            simd,
-            #[inline(always)]
-            |lane| {
-                let Motor { impulse, spin_impulse, speed_limit, .. } = *motors[lane];
-                Quad([impulse.x, impulse.y, spin_impulse, speed_limit])
-            },
-        );
-        let limit = min(max_force * inverse_mass * params.h, Settings::MAX_SPEED);
-        let warm_start_scale = limit
-            .simd_gt(0.0)
-            .select(f32x8::splat(simd, params.warm_start_scale), f32x8::splat(simd, 0.0));
-
-        let mut batch = LinearBatch { chunk, ..LinearBatch::default() };
-        batch.target.store(Vec2x8 { x, y });
-        batch.limit.store(limit);
-        batch.speed_limit.store(speed_limit);
-        batch.impulse.store(Vec2x8 { x: impulse_x, y: impulse_y } * warm_start_scale);
-        self.linear.push(batch);
-        (x.simd_ne(0.0) | y.simd_ne(0.0)).to_bitmask()
+        let batch = self.angular.last_mut().expect("there is a batch for this chunk");
+        batch.target.0[lane] = target;
+        batch.limit.0[lane] = math::min(params.h * acceleration, Settings::MAX_SPEED);
+        batch.impulse.0[lane] = impulse.spin * params.warm_start_scale;
     }
 
     #[inline(always)]
     pub fn warm_start<S: Simd>(&self, simd: S, bodies: &mut BodyRange<'_>) {
-        for batch in &self.linear {
-            let quads = &mut bodies.linear.as_chunks_mut().0[batch.chunk];
+        for (batch, &chunk) in self.linear.iter().zip(&self.chunks) {
+            let quads = &mut bodies.linear.as_chunks_mut().0[chunk as usize];
             let ([x, y, dx, dy], impulse) = (load_quads(simd, quads), batch.impulse.load(simd));
             store_quads([x + impulse.x, y + impulse.y, dx, dy], quads);
         }
@@ -144,8 +139,9 @@ impl MotorBatches {
 
     #[inline(always)]
     pub fn solve<S: Simd>(&mut self, simd: S, bodies: &mut BodyRange<'_>) {
-        for batch in &mut self.linear {
-            let quads = &mut bodies.linear.as_chunks_mut::<LANES>().0[batch.chunk];
+        for (batch, &chunk) in self.linear.iter_mut().zip(&self.chunks) {
+            prefetch_next_page(batch);
+            let quads = &mut bodies.linear.as_chunks_mut::<LANES>().0[chunk as usize];
             let (loaded, old) =
                 (QuadLanes::from_fn(simd, |lane| quads[lane]), batch.impulse.load(simd));
             let [x, y, ..] = loaded.columns();
@@ -177,30 +173,35 @@ impl MotorBatches {
 
     /// Slows each body that is over its motor's speed limit to `limit(index)`.
     pub fn limit_speeds(&self, bodies: &mut [Quad], limit: impl Fn(usize) -> f32) {
-        for batch in &self.linear {
-            let states = &mut bodies.as_chunks_mut::<LANES>().0[batch.chunk];
+        for (speed_limits, &chunk) in self.speed_limits.iter().zip(&self.chunks) {
+            let states = &mut bodies.as_chunks_mut::<LANES>().0[chunk as usize];
             let too_fast = (0..LANES).fold(0, |mask, lane| {
-                let (Quad([x, y, ..]), limit) = (states[lane], batch.speed_limit.0[lane]);
+                let (Quad([x, y, ..]), limit) = (states[lane], speed_limits.0[lane]);
                 mask | u64::from((limit > 0.0) & (x * x + y * y > limit * limit)) << lane
             });
             for lane in set_lanes(too_fast) {
                 let Quad([x, y, ..]) = &mut states[lane];
-                let limit = limit(batch.chunk * LANES + lane);
-                [*x, *y] = glam::Vec2::new(*x, *y).clamp_length_max(limit).into();
+                let limit = limit(chunk as usize * LANES + lane);
+                [*x, *y] = Vec2::new(*x, *y).clamp_length_max(limit).into();
             }
         }
     }
 
-    pub fn store(&self, mut motors: DisjointMut<'_, BodyId, Motor>) {
-        for batch in &self.linear {
-            (2 * LANES..3 * LANES).for_each(|ahead| motors.prefetch(batch.chunk * LANES + ahead));
+    pub fn store(&self, mut impulses: DisjointMut<'_, BodyId, MotorImpulse>) {
+        for (batch, &chunk) in self.linear.iter().zip(&self.chunks) {
+            let first = chunk as usize * LANES;
+            impulses.prefetch_eight(first + 3 * LANES);
+            if batch.limit.0.iter().fold(true, |all, &limit| all & (limit > 0.0)) {
+                impulses.change_eight(first, |lane, it| it.linear = batch.impulse.get(lane));
+                continue;
+            }
             for lane in (0..LANES).filter(|&lane| batch.limit.0[lane] > 0.0) {
-                motors[batch.chunk * LANES + lane].impulse = batch.impulse.get(lane);
+                impulses[first + lane].linear = batch.impulse.get(lane);
             }
         }
         for batch in &self.angular {
             for lane in (0..LANES).filter(|&lane| batch.limit.0[lane] > 0.0) {
-                motors[batch.chunk * LANES + lane].spin_impulse = batch.impulse.0[lane];
+                impulses[batch.chunk * LANES + lane].spin = batch.impulse.0[lane];
             }
         }
     }

@@ -89,6 +89,24 @@ impl PairBatch {
         access.store(Part::Linear, 1, states[1] + to_b);
     }
 
+    /// Like [`Self::apply`] with no impulse across, and faster if the two shares `are_even`.
+    #[inline(always)]
+    pub fn apply_normal<S: Simd>(
+        &self,
+        discs: LoadedDiscs<'_, S>,
+        along: f32x8<S>,
+        are_even: bool,
+    ) {
+        if !are_even {
+            return self.apply(discs, along, None);
+        }
+        let LoadedDiscs { access, states, normal, .. } = discs;
+        let Vec2x8 { x, y } = normal * self.shares[0].load(along.simd) * along;
+        let change = QuadLanes::from_two_columns(x, y);
+        access.store(Part::Linear, 0, states[0] - change);
+        access.store(Part::Linear, 1, states[1] + change);
+    }
+
     /// Adds `wanted` to the accumulated impulse, as far as `limit` allows. Returns what it added.
     #[inline(always)]
     pub fn accumulate<S: Simd>(&mut self, wanted: f32x8<S>, limit: Option<&Lanes>) -> f32x8<S> {

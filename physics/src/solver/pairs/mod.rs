@@ -5,7 +5,7 @@ mod passes;
 mod prepare;
 mod walls;
 
-use super::bodies::SolverBodies;
+use super::bodies::{MIN_BODIES_PER_TASK, SolverBodies};
 use super::bounce::{BouncePoint, Bouncy, Place, Selection};
 use super::hits::hit_event;
 use super::immovable::ImmovableContact;
@@ -14,11 +14,11 @@ use super::schedule::{Strips, used_lanes};
 use super::{Pass, Stage, StepParams};
 use crate::broad_phase::Discs;
 use crate::contact::{ContactGraph, ContactKind, DiscPairs, PairStrip};
-use crate::model::{BodyFlags, HitEvent, Model};
+use crate::model::{BodyFlags, HitEvent, Model, StateLanes};
 use crate::simd::*;
 use crate::tasks::Workers;
 use passes::PairBatches;
-use prepare::{Inputs, material};
+use prepare::{Inputs, SURFACE, material};
 pub(super) use walls::WallSolver;
 
 /// The pairs of one strip of discs.
@@ -41,55 +41,88 @@ impl PairSolver {
         self.strips.iter().map(|(batches, _)| batches.len()).sum()
     }
 
-    /// The pairs in which neither disc may move the other go to `immovable`, and do nothing here.
+    /// `targets` are those of the discs' drives. The pairs in which neither disc may move the other go to
+    /// `immovable`, and do nothing here.
     pub fn prepare(
         &mut self,
         workers: &Workers,
         params: &StepParams,
         (model, graph): (&Model, &ContactGraph),
-        bodies: &SolverBodies,
+        (bodies, targets): (&SolverBodies, &[Vec2Lanes]),
         immovable: &mut Vec<ImmovableContact>,
     ) {
         let (discs, level) = (&graph.broad_phase.discs, params.level);
-        let (grid, features, pairs) = (&discs.grid, discs.features, &graph.contacts.disc_pairs);
-        let len_if =
-            |is_needed: bool| if is_needed && pairs.awake_count() > 0 { grid.len() } else { 0 };
-        let has_rules = model.modifies_contacts();
-        workers.fill(&mut self.rule_inputs, len_if(has_rules), |index| {
-            model.drives.motors.prefetch(discs.upcoming(index).map(|it| it.body));
-            let state = &discs.states[index];
-            modification_input(
-                grid.items()[index].body,
-                (state.velocity, state.flags),
-                || grid.radius(index),
-                model,
-            )
-        });
-        let has_surfaces =
-            features.intersects(BodyFlags::HAS_FRICTION | BodyFlags::HAS_RESTITUTION);
-        workers.fill(&mut self.materials, len_if(has_surfaces), |index| {
-            material(index, discs, &model.bodies)
-        });
+        let (pairs, has_rules) = (&graph.contacts.disc_pairs, model.modifies_contacts());
+        if pairs.awake_count() > 0 {
+            if has_rules {
+                self.load_rule_inputs(workers, level, (model, discs), targets);
+            }
+            if discs.features.intersects(SURFACE) {
+                self.load_materials(workers, model, discs);
+            }
+        }
 
         let (rule_inputs, materials) = (&self.rule_inputs[..], &self.materials[..]);
         let inputs = &Inputs { params, model, discs, bodies, rule_inputs, materials };
         self.strips.prepare(workers, pairs.strips(), |pairs, strip, solver| {
             let batches = dispatch!(level, simd => strip.build(simd, pairs.list().columns()));
             solver.immovable.clear();
-            solver.batches.resize(batches.len(), features, !rule_inputs.is_empty());
+            solver.batches.resize(batches.len(), pairs.features, has_rules);
             let (mut slices, immovable) = (solver.batches.slices(), &mut solver.immovable);
             dispatch!(level, simd => slices.fill(simd, batches, pairs, inputs));
             if has_rules {
                 dispatch!(level, simd => slices.apply_rules(simd, batches, pairs, inputs, immovable));
             }
-            if has_surfaces || features.contains(BodyFlags::HIT_EVENTS) {
+            if pairs.features.intersects(SURFACE | BodyFlags::HIT_EVENTS) {
                 dispatch!(level, simd => slices.fill_surfaces(simd, batches, pairs, inputs));
             }
             if let Some(ratio) = params.sub_step_ratio {
                 dispatch!(level, simd => slices.retime(simd, &params.spring, ratio));
             }
+            dispatch!(level, simd => solver.batches.compare_shares(simd));
         });
         self.strips.iter().for_each(|(_, solver)| immovable.extend_from_slice(&solver.immovable));
+    }
+
+    fn load_rule_inputs(
+        &mut self,
+        workers: &Workers,
+        level: SimdLevel,
+        (model, discs): (&Model, &Discs),
+        targets: &[Vec2Lanes],
+    ) {
+        let (states, items) = (discs.state_chunks(), discs.grid.items());
+        self.rule_inputs.resize(states.len() * LANES, Quad::default());
+        let len = workers.part_len(states.len(), MIN_BODIES_PER_TASK / LANES);
+        let parts = (0..).step_by(len).zip(self.rule_inputs.as_chunks_mut().0.chunks_mut(len));
+        workers.each(parts, |(first, inputs)| {
+            dispatch!(level, simd => for (chunk, inputs) in (first..).zip(inputs) {
+                let start = chunk * LANES;
+                let ids = map_lanes(LANE_INDICES, |lane| items[(start + lane).min(items.len() - 1)].body);
+                let target = targets.get(chunk).copied().unwrap_or_default().load(simd);
+                let [.., radius] = discs.grid.eight_circles(simd, start);
+                let states = StateLanes::load(simd, &states[chunk]);
+                store_quads(modification_input(ids, states, (target, radius), model), inputs);
+            });
+        });
+    }
+
+    /// A strip in which no disc has friction or restitution gets zeros. Its discs' other numbers only
+    /// serve friction, which takes two that have it.
+    fn load_materials(&mut self, workers: &Workers, model: &Model, discs: &Discs) {
+        self.materials.resize(discs.grid.len(), Quad::default());
+        let strips = self.materials.chunks_mut(PairStrip::DISCS).zip(&*discs.strip_features);
+        workers.each(
+            (0..).step_by(PairStrip::DISCS).zip(strips),
+            |(start, (materials, features))| {
+                if !features.intersects(SURFACE) {
+                    return materials.fill(Quad::default());
+                }
+                for (own, index) in materials.iter_mut().zip(start..) {
+                    *own = material(index, discs, &model.bodies);
+                }
+            },
+        );
     }
 
     pub fn store(&self, workers: &Workers, disc_pairs: &mut DiscPairs) {
@@ -116,7 +149,8 @@ impl PairSolver {
         if !discs.features.contains(BodyFlags::HIT_EVENTS) {
             return;
         }
-        workers.collect(self.strips.iter(), hits, |(batches, solver), hits| {
+        let strips = self.strips.iter().filter(|(_, solver)| !solver.batches.impacts().is_empty());
+        workers.collect(strips, hits, |(batches, solver), hits| {
             let sources = batches.indices().iter().zip(batches.lanes());
             for ((batch, impact), (indices, lanes)) in
                 solver.batches.batches().iter().zip(solver.batches.impacts()).zip(sources)

@@ -19,6 +19,8 @@ pub(super) struct PairBatches {
     rolling: Vec<Rolling>,
     impacts: Vec<Impact>,
     restitutions: Vec<Lanes>,
+    /// Whether each pair's discs take equal shares of its impulse, as those of one mass do.
+    are_even: bool,
 }
 
 /// A mutable range of [`PairBatches`], for one worker.
@@ -30,6 +32,7 @@ pub(super) struct PairSlices<'a> {
     pub rolling: &'a mut [Rolling],
     pub impacts: &'a mut [Impact],
     pub restitutions: &'a mut [Lanes],
+    are_even: bool,
 }
 
 impl PairBatches {
@@ -37,6 +40,7 @@ impl PairBatches {
     pub fn resize(&mut self, len: usize, features: BodyFlags, has_limits: bool) {
         use BodyFlags as F;
         let len_if = |is_needed: bool| if is_needed { len } else { 0 };
+        self.are_even = false;
         self.batches.resize(len, PairBatch::default());
         self.limits.resize(len_if(has_limits), Lanes::default());
         self.frictions.resize(len_if(features.contains(F::HAS_FRICTION)), Friction::default());
@@ -47,6 +51,16 @@ impl PairBatches {
             Impact::default(),
         );
         self.restitutions.resize(len_if(features.contains(F::HAS_RESTITUTION)), Lanes::default());
+    }
+
+    /// Call this once the batches are filled, to let the passes save work if the shares are equal.
+    #[inline(always)]
+    pub fn compare_shares<S: Simd>(&mut self, simd: S) {
+        let mut shares = self.batches.iter().map(|batch| &batch.shares);
+        self.are_even = shares.all(
+            #[inline(always)]
+            |[a, b]| a.load(simd).simd_eq(b.load(simd)).all_true(),
+        );
     }
 
     pub fn batches(&self) -> &[PairBatch] {
@@ -104,8 +118,16 @@ impl PairBatches {
 
     #[inline]
     pub fn slices(&mut self) -> PairSlices<'_> {
-        let Self { batches, limits, frictions, rolling, impacts, restitutions } = self;
-        PairSlices { batches, limits, frictions, rolling, impacts, restitutions }
+        let Self { batches, limits, frictions, rolling, impacts, restitutions, are_even } = self;
+        PairSlices {
+            batches,
+            limits,
+            frictions,
+            rolling,
+            impacts,
+            restitutions,
+            are_even: *are_even,
+        }
     }
 }
 
@@ -119,6 +141,7 @@ impl PairSlices<'_> {
             rolling: self.rolling.split_off_mut(..len).unwrap_or_default(),
             impacts: self.impacts.split_off_mut(..len).unwrap_or_default(),
             restitutions: self.restitutions.split_off_mut(..len).unwrap_or_default(),
+            are_even: self.are_even,
         }
     }
 
@@ -152,7 +175,7 @@ impl PairSlices<'_> {
         for (index, (batch, access)) in self.batches.iter().zip(run).enumerate() {
             let discs = batch.load(simd, access);
             let Some(friction) = self.frictions.get(index) else {
-                batch.apply(discs, batch.impulse.load(simd), None);
+                batch.apply_normal(discs, batch.impulse.load(simd), self.are_even);
                 continue;
             };
             let friction_impulse = friction.impulse.load(simd);
@@ -165,19 +188,19 @@ impl PairSlices<'_> {
 
     #[inline(always)]
     fn biased<S: Simd>(&mut self, simd: S, run: Run<'_>, spring: Spring) {
-        let limits = &self.limits[..];
+        let (limits, are_even) = (&self.limits[..], self.are_even);
         for (index, (batch, access)) in self.batches.iter_mut().zip(run).enumerate() {
             let (discs, accumulated) = (batch.load(simd, access), batch.impulse.load(simd));
             let wanted =
                 spring.biased(accumulated, unit_mass(simd), discs.normal_speed(), discs.separation);
             let change = batch.accumulate(wanted, limits.get(index));
-            batch.apply(discs, change, None);
+            batch.apply_normal(discs, change, are_even);
         }
     }
 
     #[inline(always)]
     fn relax<S: Simd>(&mut self, simd: S, run: Run<'_>, inverse_h: f32) {
-        let (limits, rolling) = (&self.limits[..], &self.rolling[..]);
+        let (limits, rolling, are_even) = (&self.limits[..], &self.rolling[..], self.are_even);
         let (frictions, impacts) = (&mut self.frictions[..], &mut self.impacts[..]);
         for (index, (batch, access)) in self.batches.iter_mut().zip(run).enumerate() {
             let (discs, accumulated) = (batch.load(simd, access), batch.impulse.load(simd));
@@ -197,7 +220,7 @@ impl PairSlices<'_> {
                     friction.friction_impulse(&discs, accumulated + change, rolling.get(index));
                 batch.apply(discs, change, Some(friction_impulse));
             } else {
-                batch.apply(discs, change, None);
+                batch.apply_normal(discs, change, are_even);
             }
         }
     }

@@ -18,6 +18,9 @@ use crate::spatial::Grid;
 /// Centres closer than this have no direction between them: the square of their offset underflows.
 const COINCIDENT: f32 = 1e-15;
 
+/// The flags of a disc that has a [`material`].
+pub(super) const SURFACE: BodyFlags = BodyFlags::HAS_FRICTION.union(BodyFlags::HAS_RESTITUTION);
+
 /// What every strip is filled from.
 pub(super) struct Inputs<'a> {
     pub params: &'a StepParams,
@@ -26,7 +29,7 @@ pub(super) struct Inputs<'a> {
     pub bodies: &'a SolverBodies,
     /// Each disc as the push rules see it, if there are rules.
     pub rule_inputs: &'a [Quad],
-    /// Each disc's [`material`], or empty if none has friction or restitution.
+    /// Each disc's [`material`], if any has friction or restitution.
     pub materials: &'a [Quad],
 }
 
@@ -39,29 +42,35 @@ impl PairSlices<'_> {
         pairs: &PairStrip,
         inputs: &Inputs<'_>,
     ) {
-        let (circles, impulses) = (&inputs.bodies.discs[..], pairs.impulses());
-        let sources = batches.indices().iter().zip(batches.lanes());
-        for (batch, (indices, lanes)) in self.batches.iter_mut().zip(sources) {
-            let [xa, ya, radius_a, inverse_mass_a] = gather(simd, circles, &indices.bodies(0));
-            let [xb, yb, radius_b, inverse_mass_b] = gather(simd, circles, &indices.bodies(1));
+        let Inputs { params, bodies, .. } = *inputs;
+        let (circles, states) = (batches.gatherer(&bodies.discs), batches.gatherer(&bodies.linear));
+        let impulses = pairs.impulses();
+        for (index, (batch, lanes)) in self.batches.iter_mut().zip(batches.lanes()).enumerate() {
+            let [xa, ya, radius_a, inverse_mass_a] = circles.load(simd, index, 0).columns();
+            let [xb, yb, radius_b, inverse_mass_b] = circles.load(simd, index, 1).columns();
             let offset = Vec2x8 { x: xb - xa, y: yb - ya };
             let distance = offset.dot(offset).sqrt();
             let accumulated = pick(simd, lanes, |pair| impulses[pair].normal);
             let (normal, radii) = (offset * reciprocal_or_zero(distance), radius_a + radius_b);
             let mut separation = distance - radii;
             let is_apart = are_apart(separation, accumulated);
-            // Rules may slant the normal, to which the wider gap of a near miss does not belong.
-            if inputs.rule_inputs.is_empty() && is_apart.any_true() {
-                let velocity = inputs.bodies.relative_velocities(simd, indices);
-                separation = Passing { normal, separation, is_apart, radii, velocity }
-                    .of_circles(inputs.params);
+            if is_apart.any_true() {
+                let [x, y, ..] =
+                    (states.load(simd, index, 1) - states.load(simd, index, 0)).columns();
+                let velocity = Vec2x8 { x, y };
+                separation =
+                    Passing { normal, separation, is_apart, radii, velocity }.of_circles(params);
             }
             batch.normal.store(normal);
             batch.separation.store(separation);
             batch.set_shares(inverse_mass_a, inverse_mass_b);
-            batch.impulse.store(accumulated.abs() * inputs.params.contact_warm_start);
+            batch.impulse.store(accumulated.abs() * params.contact_warm_start);
             if distance.simd_lt(COINCIDENT).any_true() {
-                batch.set_coincident_normals(indices, distance.into(), &inputs.discs.grid);
+                batch.set_coincident_normals(
+                    &batches.indices()[index],
+                    distance.into(),
+                    &inputs.discs.grid,
+                );
             }
         }
     }
@@ -77,12 +86,13 @@ impl PairSlices<'_> {
     ) {
         let Inputs { params, model, discs, rule_inputs, .. } = *inputs;
         let sources = batches.indices().iter().zip(batches.lanes());
-        for ((batch, limit), (indices, lanes)) in
-            self.batches.iter_mut().zip(&mut *self.limits).zip(sources)
+        let rule_inputs = batches.gatherer(rule_inputs);
+        for (index, ((batch, limit), (indices, lanes))) in
+            self.batches.iter_mut().zip(&mut *self.limits).zip(sources).enumerate()
         {
             let (a, b) = (
-                gather(simd, rule_inputs, &indices.bodies(0)),
-                gather(simd, rule_inputs, &indices.bodies(1)),
+                rule_inputs.load(simd, index, 0).columns(),
+                rule_inputs.load(simd, index, 1).columns(),
             );
             let contacts = Unmodified {
                 normal: batch.normal.load(simd),
@@ -120,12 +130,12 @@ impl PairSlices<'_> {
         let Inputs { params, bodies, materials, .. } = *inputs;
         let sources = batches.indices().iter().zip(batches.lanes());
         for (index, (batch, (indices, lanes))) in self.batches.iter().zip(sources).enumerate() {
-            let discs = [indices.bodies(0), indices.bodies(1)];
-            if !materials.is_empty() {
+            if !(self.frictions.is_empty() && self.restitutions.is_empty()) {
+                let materials = batches.gatherer(materials);
                 let [friction_a, restitution_a, radius_a, spin_gain_a] =
-                    gather(simd, materials, &discs[0]);
+                    materials.load(simd, index, 0).columns();
                 let [friction_b, restitution_b, radius_b, spin_gain_b] =
-                    gather(simd, materials, &discs[1]);
+                    materials.load(simd, index, 1).columns();
                 if let Some(friction) = self.frictions.get_mut(index) {
                     let accumulated = pick(simd, lanes, |pair| pairs.impulses()[pair].friction());
                     friction.coefficient.store((friction_a * friction_b).sqrt());
@@ -152,7 +162,7 @@ impl PairSlices<'_> {
 #[inline(always)]
 pub(super) fn material(index: usize, discs: &Discs, bodies: &Bodies) -> Quad {
     let (body, state) = (discs.grid.items()[index].body, discs.states[index]);
-    let has_surface = state.flags.intersects(BodyFlags::HAS_FRICTION | BodyFlags::HAS_RESTITUTION);
+    let has_surface = state.flags.intersects(SURFACE);
     let [friction, restitution] = if has_surface { bodies.surfaces[body] } else { [0.0; 2] };
     let mut spin_gain = 0.0;
     if state.flags.contains(BodyFlags::SPINS) && state.inverse_mass > 0.0 {

@@ -87,6 +87,40 @@ impl<'a> SharedStates<'a> {
     }
 }
 
+/// An array with a quad for each body, which batches gather from.
+#[derive(Clone, Copy)]
+pub(crate) struct Gatherer<'a> {
+    indices: &'a [BatchIndices],
+    quads: &'a [Quad],
+}
+
+impl<'a> Gatherer<'a> {
+    /// # Safety
+    /// Every body in `indices` must be below `body_count`.
+    #[inline(always)]
+    pub(super) unsafe fn new(
+        indices: &'a [BatchIndices],
+        body_count: usize,
+        quads: &'a [Quad],
+    ) -> Self {
+        // SOUNDNESS: this one check stands for the bounds checks of every load.
+        assert!(indices.is_empty() || body_count <= quads.len());
+        Self { indices, quads }
+    }
+
+    /// The quads of the bodies on one side of a batch.
+    #[inline(always)]
+    pub fn load<S: Simd>(self, simd: S, batch: usize, side: usize) -> QuadLanes<S> {
+        let offsets = &self.indices[batch].offsets[side];
+        // SAFETY: by the contract of `new`, and its check, the body is in bounds.
+        QuadLanes::from_fn(
+            simd,
+            #[inline(always)]
+            |lane| unsafe { *self.quads.as_ptr().byte_add(offsets[lane] as usize) },
+        )
+    }
+}
+
 /// A sequence of batches that one worker solves in order.
 pub(crate) struct Run<'a> {
     indices: std::slice::Iter<'a, BatchIndices>,

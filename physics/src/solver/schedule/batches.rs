@@ -4,10 +4,10 @@
 
 use std::ops::Range;
 
-use super::access::{BatchIndices, Run, SharedStates};
+use super::access::{BatchIndices, Gatherer, Run, SharedStates};
 use super::coloring::Coloring;
 use super::strided::batch_strided;
-use crate::simd::{Indices, LANES, Simd};
+use crate::simd::{Indices, LANES, Quad, Simd};
 
 #[derive(Debug, Default)]
 pub(crate) struct Batches {
@@ -129,6 +129,14 @@ impl Batches {
     #[inline]
     pub fn indices(&self) -> &[BatchIndices] {
         &self.indices
+    }
+
+    /// # Panics
+    /// `quads` has none for some body of the batches.
+    #[inline(always)]
+    pub fn gatherer<'a>(&'a self, quads: &'a [Quad]) -> Gatherer<'a> {
+        // SAFETY: `reset` made `body_count` exceed every body.
+        unsafe { Gatherer::new(&self.indices, self.body_count, quads) }
     }
 
     /// After [`Self::color`], the batches of each colour. They share only fixed bodies.

@@ -5,6 +5,7 @@ use glam::Vec2;
 use super::key::Key;
 use crate::simd::LANES;
 use crate::storage::fieldwise_clone;
+use crate::tasks::Keys;
 
 /// Extra entries at the end of each array, so that SIMD loads may run past the last circle.
 const PADDING: usize = 2 * LANES;
@@ -20,7 +21,7 @@ pub(super) struct Circles<T> {
     /// The two halves of each circle's [`Key`] at the last sort. The keys are always in order.
     pub class_rows: Vec<i32>,
     pub columns: Vec<i32>,
-    pub items: Vec<T>,
+    pub items: Keys<T>,
 }
 
 fieldwise_clone!(Circles<T>: x, y, radius, class_rows, columns, items);
@@ -51,9 +52,10 @@ impl<T: Copy + Default> Circles<T> {
             array.truncate(len);
             array.resize(len + PADDING, f32::NAN);
         }
-        for half in [&mut self.class_rows, &mut self.columns] {
+        let Key { class_row, column } = Key::LAST;
+        for (half, last) in [(&mut self.class_rows, class_row), (&mut self.columns, column)] {
             half.truncate(len);
-            half.resize(len + PADDING, i32::MAX);
+            half.resize(len + PADDING, last);
         }
         self.items.resize(len, T::default());
     }

@@ -9,6 +9,7 @@ mod cells;
 mod circles;
 mod classes;
 mod drift;
+mod heaps;
 mod key;
 mod merge;
 mod nearest;
@@ -16,7 +17,6 @@ mod out_of_order;
 mod pair_list;
 mod pairs;
 mod query;
-mod radix;
 mod sort;
 mod start_table;
 #[cfg(test)]
@@ -30,11 +30,14 @@ use super::{CircleSlices, Lattice};
 use crate::math::Aabb;
 use crate::simd::*;
 use crate::storage::{Scratch, fieldwise_clone};
+use crate::tasks::KeyList;
 use circles::Circles;
 use classes::SizeClass;
 pub(super) use classes::octave;
 use drift::Drift;
+pub(crate) use heaps::Heaps;
 pub(crate) use pair_list::PairList;
+pub(crate) use pairs::PairFilter;
 use start_table::StartTable;
 
 /// An occupied row of cells.
@@ -91,6 +94,11 @@ impl<T: Copy + Default> Grid<T> {
         &self.circles.items
     }
 
+    /// [`Self::items`], to split other arrays by.
+    pub fn keys(&self) -> KeyList<'_, T> {
+        self.circles.items.list()
+    }
+
     pub fn live_items(&self) -> impl Iterator<Item = T> {
         self.live_indices().map(|index| self.items()[index])
     }
@@ -142,11 +150,11 @@ impl<T: Copy + Default> Grid<T> {
     pub fn centers_mut(
         &mut self,
         part_len: usize,
-    ) -> (&[T], impl Iterator<Item = [&mut [f32]; 2]>) {
+    ) -> (KeyList<'_, T>, impl Iterator<Item = [&mut [f32]; 2]>) {
         let Circles { x, y, items, .. } = &mut self.circles;
         let parts =
             x[..items.len()].chunks_mut(part_len).zip(y[..items.len()].chunks_mut(part_len));
-        (items, parts.map(<[_; 2]>::from))
+        (items.list(), parts.map(<[_; 2]>::from))
     }
 
     /// The circles by index, for a tree over them.

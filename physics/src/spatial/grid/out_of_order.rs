@@ -23,6 +23,16 @@ pub(super) struct SortEntry {
     pub index: u32,
 }
 
+impl SortEntry {
+    /// A number that orders entries as they do, and is compared with no branch.
+    #[inline(always)]
+    pub fn rank(self) -> u128 {
+        // Neither half of a key is negative.
+        let key = u64::from(self.key.class_row as u32) << 32 | u64::from(self.key.column as u32);
+        u128::from(key) << 64 | u128::from(self.index)
+    }
+}
+
 /// The out-of-order circles in one task's part of the arrays.
 #[derive(Debug, Default)]
 #[repr(align(128))] // Avoids false sharing between workers.
@@ -95,6 +105,7 @@ impl<T: Copy + Default + Send + Sync> Grid<T> {
 }
 
 /// The data from which the circles' keys are computed.
+#[derive(Clone, Copy)]
 struct KeyInputs<'a> {
     origin: Vec2,
     classes: &'a [SizeClass],
@@ -108,20 +119,25 @@ impl KeyInputs<'_> {
     /// multiple of eight.
     #[inline(always)]
     fn update_keys<S: Simd>(
-        &self,
+        self,
         simd: S,
         [class_rows, columns]: [&mut [i32]; 2],
         part: &mut OutOfOrder,
     ) {
         let Range { start, end } = part.indices;
-        for first in (0..end - start).step_by(LANES) {
-            let x = f32x8::simd_from(simd, window(self.x, start + first));
+        // Give the slices one length, so that one bounds check covers them all.
+        let len = class_rows.len();
+        let (columns, circles) = (&mut columns[..len], start..start + len);
+        let [xs, ys, radii] =
+            [&self.x[circles.clone()], &self.y[circles.clone()], &self.radius[circles]];
+        for first in (0..len / LANES).map(|chunk| chunk * LANES) {
+            let x = f32x8::simd_from(simd, window(xs, first));
             let is_removed = x.is_nan();
             if is_removed.all_true() {
                 part.add_gap(start + first..end.min(start + first + LANES));
                 continue;
             }
-            let (class_row, column) = self.keys(x, start + first);
+            let (class_row, column) = self.keys(x, [window(ys, first), window(radii, first)]);
             let differs = class_row.simd_ne(window(class_rows, first))
                 | column.simd_ne(window(columns, first))
                 | is_removed;
@@ -130,7 +146,7 @@ impl KeyInputs<'_> {
                 let key = Key { class_row: class_row[lane], column: column[lane] };
                 let old =
                     |at| Some(Key { class_row: *class_rows.get(at)?, column: *columns.get(at)? });
-                if !self.x[index].is_nan() {
+                if !xs[at].is_nan() {
                     // A neighbour in another part belongs to another task and cannot be read, so a
                     // changed key next to a boundary between parts counts as out of order.
                     if old(at.wrapping_sub(1)).is_some_and(|before| before <= key)
@@ -148,19 +164,20 @@ impl KeyInputs<'_> {
         }
     }
 
-    /// The two halves of the keys of the eight circles from `start` on.
+    /// The two halves of the keys of eight circles.
     #[inline(always)]
-    fn keys<S: Simd>(&self, x: f32x8<S>, start: usize) -> (i32x8<S>, i32x8<S>) {
+    fn keys<S: Simd>(self, x: f32x8<S>, [y, radius]: [[f32; LANES]; 2]) -> (i32x8<S>, i32x8<S>) {
         let simd = x.simd;
         let mut class_row = i32x8::splat(simd, 0);
         let mut scale = f32x8::splat(simd, self.classes[0].cells_per_length);
-        for (smaller, class) in self.classes.iter().zip(&self.classes[1..]) {
-            let radius = f32x8::simd_from(simd, window(self.radius, start));
-            let is_larger = radius.simd_gt(smaller.max_radius);
+        let mut smaller = &self.classes[0];
+        for class in &self.classes[1..] {
+            let is_larger = f32x8::simd_from(simd, radius).simd_gt(smaller.max_radius);
+            smaller = class;
             class_row += is_larger.to_vector() & (1 << ROW_BITS);
             scale = is_larger.select(f32x8::splat(simd, class.cells_per_length), scale);
         }
-        let y = f32x8::simd_from(simd, window(self.y, start));
+        let y = f32x8::simd_from(simd, y);
         let row = ((y - self.origin.y) * scale).to_int::<i32x8<S>>();
         (class_row | row, ((x - self.origin.x) * scale).to_int())
     }

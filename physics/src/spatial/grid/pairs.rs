@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::circles::Circles;
 use super::classes::SizeClass;
-use super::{Grid, GridRow, PairList};
+use super::heaps::Heap;
+use super::{Grid, GridRow, Heaps, PairList};
 use crate::math::{self, Aabb};
 use crate::simd::*;
 use crate::storage::NONE;
@@ -15,6 +16,14 @@ const MAX_PARTNERS: usize = 16;
 
 const LANE_NUMBERS: [i32; LANES] = [0, 1, 2, 3, 4, 5, 6, 7];
 
+/// Which pairs a search keeps.
+#[derive(Clone, Copy)]
+pub(crate) struct PairFilter<'a, F> {
+    /// It is given two indices.
+    pub allows: F,
+    pub heaps: &'a Heaps,
+}
+
 impl<T: Copy + Default> Grid<T> {
     /// Lists the pairs that are within `margin` of touching and pass `filter`, and whose first
     /// circle is in `indices`. The grid must be freshly sorted for that margin.
@@ -23,7 +32,7 @@ impl<T: Copy + Default> Grid<T> {
         level: SimdLevel,
         indices: Range<usize>,
         margin: f32,
-        filter: Option<impl Fn(u32, u32) -> bool>,
+        filter: Option<PairFilter<'_, impl Fn(u32, u32) -> bool>>,
         pairs: &mut PairList,
     ) {
         pairs.len = 0;
@@ -36,9 +45,29 @@ impl<T: Copy + Default> Grid<T> {
                 .run(indices)
         });
         if let Some(filter) = filter {
-            pairs.retain_from(0, filter);
+            pairs.retain_from(0, &filter.allows);
         }
         pairs.push([NONE; LANES], [NONE; LANES], 0);
+    }
+
+    /// Appends up to `max_partners` pairs of `circle` with the circles of `heap` from `start` on.
+    #[cold]
+    fn scan_heap(
+        &self,
+        circle: usize,
+        (heap, start): (&Heap, usize),
+        (margin, filter): (f32, &PairFilter<'_, impl Fn(u32, u32) -> bool>),
+        max_partners: usize,
+        pairs: &mut PairList,
+    ) {
+        let is_near = |&other: &u32| {
+            let reach = self.radius(other as usize) + (self.radius(circle) + margin);
+            self.center(other as usize).distance_squared(self.center(circle)) <= reach * reach
+        };
+        let allows = |other| (filter.allows)(circle as u32, other);
+        for other in filter.heaps.allowed(heap, start, allows).filter(is_near).take(max_partners) {
+            pairs.push([circle as u32; LANES], [other; LANES], 1);
+        }
     }
 }
 
@@ -51,7 +80,7 @@ struct PairSearch<'a, S, T: Default, F> {
     radius: &'a [f32],
     columns: &'a [i32],
     margin: f32,
-    filter: Option<&'a F>,
+    filter: Option<&'a PairFilter<'a, F>>,
     pairs: &'a mut PairList,
 }
 
@@ -280,11 +309,19 @@ impl<S: Simd, T: Copy + Default, F: Fn(u32, u32) -> bool> PairSearch<'_, S, T, F
             self.pairs.push([circle as u32; LANES], partners, count);
 
             next += LANES;
-            if next >= run.end
-                || self.columns[next] > last_column
-                || self.has_enough(first_found, max_partners)
-            {
-                break;
+            loop {
+                if next >= run.end
+                    || self.columns[next] > last_column
+                    || self.has_enough(first_found, max_partners)
+                {
+                    return;
+                }
+                let Some(filter) = self.filter else { break };
+                let Some(heap) = filter.heaps.holding(next) else { break };
+                let wanted = first_found + max_partners - self.pairs.len;
+                let others = (heap, next);
+                self.grid.scan_heap(circle, others, (self.margin, filter), wanted, self.pairs);
+                next = heap.circles.end;
             }
         }
     }
@@ -294,7 +331,7 @@ impl<S: Simd, T: Copy + Default, F: Fn(u32, u32) -> bool> PairSearch<'_, S, T, F
     #[inline(always)]
     fn has_enough(&mut self, first_found: usize, max_partners: usize) -> bool {
         if let Some(filter) = self.filter {
-            self.pairs.retain_from(first_found, filter);
+            self.pairs.retain_from(first_found, &filter.allows);
         }
         self.pairs.len - first_found >= max_partners
     }

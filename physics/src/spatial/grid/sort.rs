@@ -9,11 +9,11 @@ use glam::Vec2;
 
 use super::circles::Circles;
 use super::classes::{SizeClass, classify};
-use super::out_of_order::{MIN_CIRCLES_PER_TASK, OutOfOrder};
-use super::radix::RadixSorter;
+use super::out_of_order::{MIN_CIRCLES_PER_TASK, OutOfOrder, SortEntry};
 use super::{Grid, GridRow};
 use crate::math::{self, Aabb};
 use crate::simd::*;
+use crate::storage::RadixSorter;
 use crate::tasks::Workers;
 
 /// The buffers of a sort.
@@ -22,7 +22,9 @@ pub(super) struct Sorter<T> {
     pub spare: Circles<T>,
     /// The out-of-order circles that each task found.
     pub parts: Vec<OutOfOrder>,
-    pub radix: RadixSorter,
+    /// Those of all parts, sorted.
+    pub entries: Vec<SortEntry>,
+    pub radix: RadixSorter<SortEntry>,
     /// The old index of each circle, in the new order.
     pub order: Vec<u32>,
 }
@@ -44,7 +46,7 @@ impl<T: Copy + Default + Send + Sync> Grid<T> {
         }
         self.choose_cells(workers, level, margin);
         self.find_out_of_order(workers, level);
-        self.merge(workers);
+        self.merge(workers, level);
         self.list_rows();
         self.drift.clear();
         self.removed = 0;

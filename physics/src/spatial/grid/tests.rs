@@ -60,7 +60,8 @@ fn pairs_match_brute_force() {
             let (mut grid, mut pairs) = (Grid::default(), PairList::default());
             grid.sort(&Workers::default(), level, MARGIN, circles.iter().copied());
             let item = |index: u32| grid.items()[index as usize];
-            let filter = (seed % 2 == 1).then_some(|a, b| allowed(item(a), item(b)));
+            let (allows, heaps) = (|a, b| allowed(item(a), item(b)), &Heaps::default());
+            let filter = (seed % 2 == 1).then_some(PairFilter { allows, heaps });
             let found = (0..grid.len()).step_by(70).flat_map(|start| {
                 grid.find_pairs(
                     level,
@@ -164,7 +165,13 @@ fn a_heap_on_one_point_has_pairs_in_proportion() {
         MARGIN,
         (0..5_000).map(|item| (Vec2::ONE, 0.5, item)),
     );
-    grid.find_pairs(SimdLevel::detect(), 0..5_000, MARGIN, None::<fn(_, _) -> _>, &mut pairs);
+    grid.find_pairs(
+        SimdLevel::detect(),
+        0..5_000,
+        MARGIN,
+        None::<PairFilter<fn(_, _) -> _>>,
+        &mut pairs,
+    );
     assert!((5_000..5_000 * 24).contains(&pairs.len()));
 }
 

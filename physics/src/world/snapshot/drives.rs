@@ -12,10 +12,9 @@ pub(super) fn write(id: BodyId, model: &Model, out: &mut impl Sink) {
     let (motion, drives) = (&model.bodies.motion[id], &model.drives);
     out.put(motion.is(BodyFlags::DRIVEN));
     if motion.is(BodyFlags::DRIVEN) {
-        let (motor, heading_control) = (&drives.motors[id], &drives.heading_controls[id]);
-        out.put(heading_control.drive);
-        out.put((model.wanted_velocity(id), heading_control.facing));
-        out.put((motor.impulse, motor.spin_impulse));
+        out.put(drives.info[id].drive);
+        out.put((model.wanted_velocity(id), drives.motors[id].facing()));
+        out.put((drives.impulses[id].linear, drives.impulses[id].spin));
         out.put(model.target_body(id).map(slot));
     }
     if motion.is(BodyFlags::AVOIDS) {
@@ -26,9 +25,9 @@ pub(super) fn write(id: BodyId, model: &Model, out: &mut impl Sink) {
     }
     out.put(motion.is(BodyFlags::HAS_GROUND_FRICTION));
     if motion.is(BodyFlags::HAS_GROUND_FRICTION) {
-        let motor = &drives.frictions[id];
-        out.put([motor.max_force, motor.max_torque]);
-        out.put((motor.impulse, motor.spin_impulse));
+        let (friction, impulse) = (drives.frictions[id], drives.friction_impulses[id]);
+        out.put([friction.force, friction.torque]);
+        out.put((impulse.linear, impulse.spin));
     }
 }
 
@@ -40,8 +39,8 @@ pub(super) fn read(input: &mut Reader, id: BodyId, model: &mut Model) -> Result<
         let (friction, impulses) = (GroundFriction::new(force, torque), input.get()?);
         friction.validate()?;
         model.set_ground_friction(id, friction);
-        if let Some(motor) = model.drives.frictions.get_mut(id) {
-            (motor.impulse, motor.spin_impulse) = impulses;
+        if let Some(impulse) = model.drives.friction_impulses.get_mut(id) {
+            (impulse.linear, impulse.spin) = impulses;
         }
     }
     Ok(())
@@ -54,9 +53,9 @@ fn read_drive(input: &mut Reader, id: BodyId, drive: Drive, model: &mut Model) -
     check::vector_within("target_velocity", wanted, 2.0 * Settings::MAX_SPEED)?;
     facing.map(|it| limits::direction("facing", it)).transpose()?;
     model.set_wanted_velocity(id, wanted);
-    model.drives.heading_controls[id].facing = facing;
-    let motor = &mut model.drives.motors[id];
-    (motor.impulse, motor.spin_impulse) = input.get()?;
+    model.drives.motors[id].facing = facing.unwrap_or_default();
+    let impulse = &mut model.drives.impulses[id];
+    (impulse.linear, impulse.spin) = input.get()?;
 
     if let Some(slot) = input.since::<Option<u32>>(2)? {
         let target = model.bodies.ids.at(slot).filter(|&it| it != id);
