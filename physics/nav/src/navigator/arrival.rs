@@ -134,10 +134,17 @@ impl Navigator {
         seen: Observation<'_>,
         world: &World,
     ) -> Result<bool> {
+        let (patience, start_time) = (self.orders[order].def.patience, unit.mover.start_time);
+        // A blocked group gives up together, but not a unit that has only just joined it.
+        let is_gathering = unit.state == State::Gathering;
+        let own_time = if is_gathering { unit.progress.waited } else { unit.progress.age };
+        let may_give_up = own_time > patience + start_time;
+        if may_give_up && self.orders[order].group.is_giving_up() {
+            return Ok(true);
+        }
         if !unit.is_held_up() {
             return Ok(false);
         }
-        let (patience, start_time) = (self.orders[order].def.patience, unit.mover.start_time);
         let (waited, range) = (unit.progress.waited - start_time, QUEUE_RADIUS * unit.mover.radius);
         let is_advancing =
             |other: &Unit| other.state != State::Stopped && other.progress.waited < 0.5 * patience;
@@ -154,11 +161,9 @@ impl Navigator {
             self.orders[order].group.since_queueing = 0.0;
         }
 
-        // A blocked group gives up together, but not a unit that has only just joined it.
-        let group = &self.orders[order].group;
-        let is_gathering = unit.state == State::Gathering;
-        let own_time = if is_gathering { unit.progress.waited } else { unit.progress.age };
-        if min(min(group.waited, group.since_queueing), own_time) > patience + start_time {
+        let group = &mut self.orders[order].group;
+        if may_give_up && min(group.waited, group.since_queueing) > patience + start_time {
+            group.give_up();
             return Ok(true);
         }
 

@@ -33,7 +33,7 @@ const SETTLING_TIME: f32 = 0.5;
 /// A group has closed up when its gathering units together approach the goal more slowly than some
 /// units would walk: this many, plus these shares of those that are gathering and that have stopped.
 const APPROACH_LIMIT: f32 = 0.3;
-const SHARE_OF_GATHERING: f32 = 0.01;
+const SHARE_OF_GATHERING: f32 = 0.025;
 const SHARE_OF_STOPPED: f32 = 0.05;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -63,6 +63,9 @@ pub(crate) struct Group {
     pub since_queueing: f32,
     /// If it has closed up, the seconds until the gathering units stop.
     settling: Option<f32>,
+    /// If it has run out of patience, the seconds for which its units still give up. They are steered in
+    /// turn, and the first to go would otherwise make room for the rest to gain ground, and wait again.
+    giving_up: Option<f32>,
     /// Whether the gathering units stop in this update.
     #[serde(skip)]
     pub is_stopping: bool,
@@ -94,6 +97,16 @@ impl Group {
     #[inline]
     pub fn is_settling(&self) -> bool {
         self.settling.is_some()
+    }
+
+    /// Whether it has just run out of patience.
+    #[inline]
+    pub fn is_giving_up(&self) -> bool {
+        self.giving_up.is_some()
+    }
+
+    pub fn give_up(&mut self) {
+        self.giving_up.get_or_insert(PERIOD);
     }
 
     /// Whether it is in the first part of settling, in which its units step back from the goal.
@@ -173,6 +186,7 @@ impl Group {
         self.waited += dt;
         self.since_queueing += dt;
         self.elapsed += dt;
+        self.giving_up = self.giving_up.filter(|&left| left > 0.0).map(|left| left - dt);
         self.settling = self.settling.map(|left| left - dt);
         self.is_stopping = self.settling.take_if(|left| *left <= 0.0).is_some();
         let is_due = self.elapsed >= PERIOD;

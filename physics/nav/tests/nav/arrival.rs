@@ -255,9 +255,9 @@ fn units_give_up_at_a_line_of_enemies_unless_they_are_fighting() {
 
 #[test]
 fn an_army_that_churns_against_a_line_of_enemies_gives_up() {
-    // The walk takes under 10 s and the wait 11 s. Those that gain ground as the rest give up wait once
-    // more. Two groups take ground from each other, and each waits while the other gains.
-    for (hertz, orders, limit) in [(60, 1, 32.0), (15, 1, 32.0), (30, 2, 120.0)] {
+    // The walk takes under 10 s and the wait 11 s. Two groups take ground from each other, and each
+    // waits while the other gains.
+    for (hertz, orders, limit) in [(60, 1, 21.0), (15, 1, 21.0), (30, 2, 120.0)] {
         let mut battle = Battle::new(Settings { hertz, ..Settings::USUAL }, [60, 20], |_, _| false);
         for y in 0..20 {
             let enemy = battle.unit([40.0, 0.5 + y as f32], 0.5);
