@@ -367,7 +367,9 @@ fn slip_does_not_shoot_a_unit_out_from_between_those_that_block_it() -> Outcome 
 /// times that where two enemies press together.
 #[test]
 fn enemies_that_are_spawned_on_one_point_come_apart() {
-    for (count, path) in [(50, false), (50, true), (200, true)] {
+    for (count, path) in
+        [(50, false), (120, false), (50, true), (199, true), (200, true), (201, true)]
+    {
         let mut world = with_teams(path);
         let heap: Vec<_> = (0..count)
             .map(|index| {

@@ -36,6 +36,14 @@ pub(super) struct ImmovableContact {
     pub impulses: [f32; 2],
 }
 
+impl ImmovableContact {
+    /// Whether it bears more than the deepest crowd's load, and neither body has been able to make room.
+    fn is_jammed(&self, max_load: f32) -> bool {
+        let [a, b] = self.impulses;
+        a + b > max_load && math::min(a, b) > 0.25 * max_load
+    }
+}
+
 /// One body's constraint.
 #[derive(Clone, Copy, Debug, Default)]
 struct OneSided {
@@ -56,6 +64,8 @@ pub(super) struct ImmovableSolver {
     /// Filled by the solver of each kind of contact, as it applies the push rules.
     pub contacts: Vec<ImmovableContact>,
     body_indices: Vec<[u32; 2]>,
+    /// The bodies of the [jammed](ImmovableContact::is_jammed) contacts, sorted.
+    trapped: Vec<u32>,
     schedule: Schedule,
     batches: Vec<ImmovableBatch>,
 }
@@ -68,11 +78,21 @@ impl ImmovableSolver {
         model: &Model,
         bodies: &SolverBodies,
     ) {
-        let Self { contacts, body_indices, schedule, batches } = self;
+        let Self { contacts, body_indices, trapped, schedule, batches } = self;
         let index_of = |shape| bodies.index_of(model.shapes.info[shape].body, &model.bodies);
         workers.fill(body_indices, contacts.len(), |at| contacts[at].site.shapes.map(index_of));
         schedule.build(body_indices, bodies.linear.len(), bodies.masses());
         let max_load = STAND_ACCELERATION * model.settings.length_scale * params.h;
+        let warm_start_scale = params.warm_start_scale;
+        let jammed = contacts
+            .iter()
+            .zip(&*body_indices)
+            .filter(|it| it.0.is_jammed(max_load / warm_start_scale));
+        trapped.clear();
+        trapped.extend(jammed.flat_map(|it| it.1));
+        trapped.sort_unstable();
+        // All of a trapped body's neighbours make room, or the outer units of a heap would wall in the rest.
+        let max_load = |body| if trapped.binary_search(&body).is_ok() { 0.0 } else { max_load };
         workers.fill(batches, schedule.len(), |index| {
             let mut batch = ImmovableBatch::default();
             for (lane, at) in schedule.lanes()[index].map(|at| at as usize).into_iter().enumerate()
@@ -82,7 +102,7 @@ impl ImmovableSolver {
                     &contacts[at],
                     body_indices[at],
                     bodies,
-                    (params.warm_start_scale, max_load),
+                    (warm_start_scale, body_indices[at].map(max_load)),
                 );
             }
             batch
@@ -142,7 +162,7 @@ impl ImmovableBatch {
         contact: &ImmovableContact,
         body_indices: [u32; 2],
         bodies: &SolverBodies,
-        (warm_start_scale, max_load): (f32, f32),
+        (warm_start_scale, max_loads): (f32, [f32; 2]),
     ) {
         let away = [-contact.site.normal, contact.site.normal];
         let speeds = [0, 1].map(|own| {
@@ -151,10 +171,10 @@ impl ImmovableBatch {
         });
         let impulses = contact.impulses.map(|impulse| math::max(impulse, 0.0) * warm_start_scale);
         // A spring's depth is proportional to its load, so the loads tell how much of the overlap
-        // each body caused. A load above that of the deepest crowd means that the body is trapped in
-        // a heap, and the excess is charged to the other, which then makes room.
+        // each body caused. The part of a load that is above the body's limit is charged to the other,
+        // which then makes room.
         let pressing = [0, 1].map(|own| {
-            let excess = math::max(impulses[1 - own] - max_load, 0.0);
+            let excess = math::max(impulses[1 - own] - max_loads[1 - own], 0.0);
             impulses[own] + math::max(-speeds[own], 0.0) + excess
         });
         let total = pressing[0] + pressing[1];
