@@ -136,7 +136,7 @@ fn groups_see_the_crossings_that_single_sensors_do() -> Outcome {
     // A sensor that is off centre by any amount is searched by itself.
     let [grouped, single] = [0.0, 1e-20].map(|x| Battle::new(weightless(), 500, Vec2::new(x, 0.0)));
     let (mut grouped, mut single, mut crossings) = (grouped?, single?, 0);
-    for _ in 0..40 {
+    for _ in 0..80 {
         grouped.edit_and_step(1.0 / 15.0)?;
         single.edit_and_step(1.0 / 15.0)?;
         assert_eq!(grouped.events(), single.events());

@@ -22,8 +22,8 @@ pub enum Job {
 pub enum Build<'a> {
     /// The one that is running.
     Same,
-    /// One with Rapier for x86-64-v3, which Cargo makes when it is first needed.
-    RapierV3,
+    /// One with Rapier for x86-64-v3 in one codegen unit, which Cargo makes when it is first needed.
+    RapierV3 { has_threads: bool },
     /// The executable at this path.
     Other(&'a Path),
 }
@@ -42,11 +42,15 @@ impl Build<'_> {
         let mut command = match self {
             Self::Same => Command::new(std::env::current_exe()?),
             Self::Other(program) => Command::new(program),
-            Self::RapierV3 => {
+            Self::RapierV3 { has_threads } => {
+                let feature = if has_threads { "rapier" } else { "rapier-serial" };
                 let profile = if cfg!(debug_assertions) { "dev" } else { "bench" };
                 let mut cargo = Command::new(env!("CARGO"));
                 cargo.current_dir(repository()).env("RUSTFLAGS", "-C target-cpu=x86-64-v3");
-                cargo.args(["bench", "-p", "throng-benches", "--features", "rapier"]);
+                cargo.args(["bench", "-p", "throng-benches", "--features", feature]);
+                cargo.args(["--config", "profile.bench.codegen-units=1"]);
+                // This copy runs only Rapier, so optimising Throng would waste minutes.
+                cargo.args(["--config", "profile.bench.package.throng-physics.opt-level=0"]);
                 cargo.args(["--bench", "compare", "--target-dir", "target/x86-64-v3"]);
                 // The first job is `Describe`, which triggers the build, so it shows Cargo's progress.
                 cargo.args(matches!(job, Job::Play { .. }).then_some("--quiet"));

@@ -101,7 +101,11 @@ impl Comparison {
 
 /// The build in which an engine is run.
 pub fn build_for(engine: Engine, options: &Options) -> Build<'static> {
-    if engine == Engine::Rapier && options.rapier_v3 { Build::RapierV3 } else { Build::Same }
+    if engine == Engine::Rapier && options.rapier_v3 {
+        Build::RapierV3 { has_threads: options.workers > 1 }
+    } else {
+        Build::Same
+    }
 }
 
 fn progress_bar(template: &str, message: String, ticks: u32) -> Result<ProgressBar> {

@@ -2,7 +2,7 @@
 
 #[cfg(feature = "box2d")]
 mod box2d;
-#[cfg(feature = "rapier")]
+#[cfg(feature = "rapier-serial")]
 mod rapier;
 
 use std::time::Duration;
@@ -28,7 +28,7 @@ impl Contender for Stage {
 #[cfg(feature = "box2d")]
 impl Contender for box2d::Box2d {}
 
-#[cfg(feature = "rapier")]
+#[cfg(feature = "rapier-serial")]
 impl Contender for rapier::Rapier {}
 
 /// An engine that the benchmarks know, whether or not it is [in this build](Self::is_linked).
@@ -77,7 +77,7 @@ impl Engine {
     pub fn is_linked(self) -> bool {
         !self.is_peer()
             || (cfg!(feature = "box2d") && self == Self::Box2d)
-            || (cfg!(feature = "rapier") && self == Self::Rapier)
+            || (cfg!(feature = "rapier-serial") && self == Self::Rapier)
     }
 
     /// Whether it supports every feature that `scene` uses.
@@ -111,11 +111,12 @@ impl Engine {
                 let flags = option_env!("CFLAGS").unwrap_or_default();
                 format!("{}, `simd-avx2`, `{flags}`", box2d::Box2d::version())
             }
-            #[cfg(feature = "rapier")]
+            #[cfg(feature = "rapier-serial")]
             Self::Rapier => {
-                format!("{}, `simd8`, {profile} build {target}", rapier::Rapier::version())
+                let pool = if cfg!(feature = "rapier") { "`parallel`" } else { "no thread pool" };
+                format!("{}, `simd8`, {pool}, {profile} build {target}", rapier::Rapier::version())
             }
-            #[cfg(not(all(feature = "box2d", feature = "rapier")))]
+            #[cfg(not(all(feature = "box2d", feature = "rapier-serial")))]
             _ => "not in this build".into(),
         })
     }
@@ -133,9 +134,9 @@ impl Engine {
             Self::ThrongGeneral => Box::new(Stage::new(scene, settings.enable_disc_path(false))?),
             #[cfg(feature = "box2d")]
             Self::Box2d => Box::new(box2d::Box2d::new(scene, workers)?),
-            #[cfg(feature = "rapier")]
+            #[cfg(feature = "rapier-serial")]
             Self::Rapier => Box::new(rapier::Rapier::new(scene, workers)?),
-            #[cfg(not(all(feature = "box2d", feature = "rapier")))]
+            #[cfg(not(all(feature = "box2d", feature = "rapier-serial")))]
             _ => panic!("{} is not in this build", self.title()),
         })
     }

@@ -42,7 +42,9 @@ impl Rapier {
         world.gravity = to_rapier(scene.gravity);
         world.integration_parameters.dt = TIME_STEP;
         world.integration_parameters.num_solver_iterations = SUB_STEPS as usize;
+        #[cfg(feature = "rapier")]
         world.configure_thread_pool(workers).expect("Rapier's workers start");
+        assert!(cfg!(feature = "rapier") || workers == 1, "workers need the feature `rapier`");
 
         let mut this = Self {
             world,
@@ -116,7 +118,8 @@ impl Simulation for Rapier {
     fn steer(&mut self, unit: &Unit) -> Result<(), Error> {
         let body = &mut self.world.bodies[self.bodies[unit.body]];
         let velocity = unit.steered(from_rapier(body.linvel()), || from_rapier(body.translation()));
-        body.set_linvel(to_rapier(velocity), true);
+        // In the other engines, a velocity of zero wakes no body.
+        body.set_linvel(to_rapier(velocity), velocity != Vec2::ZERO);
         Ok(())
     }
 

@@ -6,8 +6,10 @@
 mod discs;
 mod membership;
 mod queries;
+mod searched;
 mod selection;
 mod sensors;
+mod slack;
 mod tagged_grid;
 mod trees;
 

@@ -109,7 +109,7 @@ impl DiscTags {
         let circles = grid.circle_slices();
         let live = (0..).zip(circles.x.iter().zip(&*tags)).filter(|it| !it.1.0.is_nan());
         let members = live.map(|(index, (_, tags))| (index, tags.layer(LAYER_COUNT)));
-        tree.build((circles, tags), grid.lattice(), (members, LAYER_COUNT), sorter);
+        tree.build((circles, tags), grid.lattice(), members, sorter);
         built
     }
 }

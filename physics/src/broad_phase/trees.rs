@@ -1,12 +1,18 @@
 //! The trees that hold every solid shape but the discs'.
 
+use super::searched::SearchedBoxes;
 use super::selection::tags_of;
+use super::slack::Slack;
 use crate::id::{BodyId, ShapeId};
 use crate::math::{Aabb, min};
 use crate::model::{BodyFlags, Model, Shapes};
+use crate::simd::set_lanes;
 use crate::spatial::{AabbTree, Band, BandedAabb, ProxyId, Tags, TreePart};
 use crate::storage::{Column, Revisions, Scratch, fieldwise_clone};
 use crate::tasks::Workers;
+
+/// How many bodies have a bit each in one mask.
+const BLOCK: usize = u64::BITS as usize;
 
 /// A cached answer to whether a static shape has no static neighbour, and so no seam. It only saves
 /// work, and changes no result.
@@ -63,11 +69,14 @@ pub(crate) struct ShapeTrees {
     fixed_insertions: u64,
     /// Whether a leaf has ever had a band. Until then, no query needs to read the leaves.
     has_bands: bool,
+    searched: SearchedBoxes,
+    /// By index in the list of awake bodies, as the last step had it.
+    slacks: Vec<Slack>,
     /// Shapes that have left their padding, with their new padded bounds.
     escaped: Scratch<Vec<(ShapeId, BandedAabb)>>,
 }
 
-fieldwise_clone!(ShapeTrees: fixed_insertions, has_bands, fixed, moving, kinematic, bullets, leaves, escaped);
+fieldwise_clone!(ShapeTrees: fixed_insertions, has_bands, fixed, moving, kinematic, bullets, leaves, searched, slacks, escaped);
 
 impl ShapeTrees {
     pub fn insert(&mut self, shape: ShapeId, model: &Model) {
@@ -82,9 +91,13 @@ impl ShapeTrees {
         let (bounds, reach) = (model.shape_bounds(shape), model.settings.speculative_distance());
         let (fat, band) = (bounds.aabb.expanded(reach + margin), bounds.expanded(reach).band);
         self.has_bands |= band.is_some();
+        self.searched.forget(shape, BandedAabb { aabb: fat, band });
         let proxy =
             self.tree_mut(moves).insert_tagged(fat, shape, tags_of(&model.shapes.info[shape]));
         self.fixed_insertions += u64::from(!moves);
+        if moves {
+            self.slacks.clear();
+        }
         self.leaves.grow_to(shape, None);
         let isolation = Isolation::default();
         let flags = model.bodies.motion[body].flags;
@@ -119,6 +132,11 @@ impl ShapeTrees {
         self.leaf(shape).map_or(Aabb::EMPTY.into(), |it| BandedAabb { aabb: it.fat, band: it.band })
     }
 
+    #[inline(always)]
+    pub fn prefetch_leaf(&self, shape: ShapeId) {
+        self.leaves.prefetch(Some(shape));
+    }
+
     /// The band of [`Self::fat_bounds`].
     #[inline]
     pub fn band(&self, shape: ShapeId) -> Option<Band> {
@@ -146,6 +164,7 @@ impl ShapeTrees {
         for &(shape, fat, _) in saved {
             let Some(leaf) = self.leaf(shape) else { continue };
             self.leaves[shape] = Some(Leaf { fat, ..leaf });
+            self.searched.forget(shape, self.fat_bounds(shape));
             self.tree_mut(leaf.moves).update(leaf.proxy, fat);
             if let Some((subset, proxy)) = leaf.subset {
                 self.subset_mut(subset).update(proxy, fat);
@@ -167,6 +186,7 @@ impl ShapeTrees {
         for shape in shapes.ring(first) {
             if let Some(leaf) = self.leaf(shape) {
                 self.tree_mut(leaf.moves).mark(leaf.proxy);
+                self.searched.forget(shape, self.fat_bounds(shape));
             }
         }
     }
@@ -174,39 +194,38 @@ impl ShapeTrees {
     /// Updates the leaves of the awake bodies' shapes that have left their padding.
     pub fn follow_bodies(&mut self, workers: &Workers, model: &Model) {
         let (awake, leaves) = (&model.bodies.awake, &self.leaves);
-        workers.collect(
-            awake.chunks(workers.part_len(awake.len(), 256)),
-            &mut self.escaped,
-            |bodies, escaped| {
-                for (index, &body) in bodies.iter().enumerate() {
-                    // Among a crowd's shapes, these lie too far apart for hardware prefetching.
-                    let upcoming =
-                        bodies.get(index + 4).and_then(|&it| model.bodies.poses[it].first_shape);
-                    model.shapes.geometry.prefetch(upcoming);
-                    model.shapes.info.prefetch(upcoming);
-                    leaves.prefetch(upcoming);
-                    find_escaped(body, leaves, model, escaped);
-                }
-            },
-        );
-        self.move_escaped();
+        let len = workers.part_len(awake.len(), 256);
+        self.slacks.resize(awake.len(), Slack::none());
+        let parts = awake.chunks(len).zip(self.slacks.chunks_mut(len));
+        workers.collect(parts, &mut self.escaped, |(bodies, slacks), escaped| {
+            for (bodies, slacks) in bodies.chunks(BLOCK).zip(slacks.chunks_mut(BLOCK)) {
+                follow_block(bodies, slacks, leaves, model, escaped);
+            }
+        });
+        self.move_escaped(AabbTree::update_unfitted);
+        self.moving.rebuild();
         for tree in [&mut self.kinematic, &mut self.bullets] {
             tree.rebuild();
             tree.clear_moved();
         }
     }
 
+    /// Likewise for one awake body, which has been moved again since [`Self::follow_bodies`].
     pub fn follow_body(&mut self, body: BodyId, model: &Model) {
-        find_escaped(body, &self.leaves, model, &mut self.escaped);
-        self.move_escaped();
+        let slack = find_escaped(body, &self.leaves, model, &mut self.escaped);
+        if let Some(old) = self.slacks.get_mut(model.bodies.motion[body].index as usize) {
+            *old = slack;
+        }
+        self.move_escaped(AabbTree::update);
     }
 
-    fn move_escaped(&mut self) {
+    fn move_escaped(&mut self, update: impl Fn(&mut AabbTree<ShapeId>, ProxyId, Aabb)) {
         for (shape, BandedAabb { aabb: fat, band }) in self.escaped.drain(..) {
             if let Some(leaf) = &mut self.leaves[shape] {
                 (leaf.fat, leaf.band) = (fat, band);
                 self.has_bands |= band.is_some();
-                self.moving.update(leaf.proxy, fat);
+                self.searched.note_move(shape, BandedAabb { aabb: fat, band });
+                update(&mut self.moving, leaf.proxy, fat);
                 match leaf.subset {
                     Some((Subset::Kinematic, proxy)) => self.kinematic.update(proxy, fat),
                     Some((Subset::Bullets, proxy)) => self.bullets.update(proxy, fat),
@@ -217,10 +236,12 @@ impl ShapeTrees {
     }
 
     /// Calls `wanted` on each pair of overlapping leaves of which one has moved since the last
-    /// call, and adds the pairs that it returns to `found`.
+    /// call, and adds the pairs that it returns to `found`. Unless it `repeats`, it may leave out a pair
+    /// that overlapped then too, if neither has since been inserted or [marked](Self::mark).
     pub fn take_new_pairs(
         &mut self,
         workers: &Workers,
+        repeats: bool,
         found: &mut Vec<[ShapeId; 2]>,
         wanted: impl Fn(ShapeId, ShapeId) -> Option<[ShapeId; 2]> + Sync,
     ) {
@@ -235,13 +256,18 @@ impl ShapeTrees {
             TreePart::all(if has_moved_leaves { workers.part_count() } else { 0 }),
             found,
             |part, found| {
-                let mut visit = |a, b| found.extend(are_near(a, b).then(|| wanted(a, b)).flatten());
+                let mut visit = |a, b| {
+                    if (repeats | !self.searched.overlapped(a, b)) && are_near(a, b) {
+                        found.extend(wanted(a, b));
+                    }
+                };
                 moving.moved_pairs_in(part, &mut visit);
                 self.moved_pairs_with_static(part, &mut visit);
             },
         );
         self.moving.clear_moved();
         self.fixed.clear_moved();
+        self.searched.finish_search();
     }
 
     /// Visits the pairs of a leaf in a part of `moving` and a static one that may overlap, of which one
@@ -291,22 +317,56 @@ impl ShapeTrees {
     }
 }
 
-#[inline]
+/// Checks those of up to [`BLOCK`] bodies that have used up their slack.
+fn follow_block(
+    bodies: &[BodyId],
+    slacks: &mut [Slack],
+    leaves: &Column<ShapeId, Option<Leaf>>,
+    model: &Model,
+    escaped: &mut Vec<(ShapeId, BandedAabb)>,
+) {
+    let poses = &model.bodies.poses;
+    let moved =
+        bodies.iter().zip(&*slacks).enumerate().fold(0, |moved, (index, (&body, slack))| {
+            moved | u64::from(!slack.allows(body, &poses[body])) << index
+        });
+    // Among a crowd's shapes, these lie too far apart for hardware prefetching.
+    let mut prefetches = set_lanes(moved).map(|index| {
+        let shape = poses[bodies[index]].first_shape;
+        model.shapes.geometry.prefetch(shape);
+        model.shapes.info.prefetch(shape);
+        leaves.prefetch(shape);
+    });
+    prefetches.nth(2);
+    for index in set_lanes(moved) {
+        prefetches.next();
+        slacks[index] = find_escaped(bodies[index], leaves, model, escaped);
+    }
+}
+
+/// Lists a body's shapes that have left their padding. Returns its slack once their leaves are updated.
+#[inline(always)]
 fn find_escaped(
     body: BodyId,
     leaves: &Column<ShapeId, Option<Leaf>>,
     model: &Model,
     escaped: &mut Vec<(ShapeId, BandedAabb)>,
-) {
+) -> Slack {
     let (pose, reach) = (&model.bodies.poses[body], model.settings.speculative_distance());
+    let (scale, mut least_gap) = (model.settings.length_scale, model.settings.max_aabb_margin());
     for shape in model.shapes.ring(pose.first_shape) {
         let Some(Some(leaf)) = leaves.get(shape) else { continue };
-        let (geometry, scale) = (&model.shapes.geometry[shape], model.settings.length_scale);
+        let geometry = &model.shapes.geometry[shape];
         let aabb = geometry.aabb(pose.transform);
         let band = Band::of(geometry, pose.transform, aabb, scale).map(|it| it.expanded(reach));
         let aabb = aabb.expanded(reach);
-        if !leaf.fat.contains(aabb) || band != leaf.band {
+        let gaps = (aabb.min - leaf.fat.min).min(leaf.fat.max - aabb.max);
+        let mut gap = min(gaps.x, gaps.y);
+        if gap < 0.0 || band != leaf.band {
             escaped.push((shape, BandedAabb { aabb: aabb.expanded(leaf.margin), band }));
+            gap = leaf.margin;
         }
+        least_gap = min(gap, least_gap);
     }
+    Slack::new(body, pose, least_gap, scale)
 }

@@ -1,9 +1,9 @@
 //! The representation that all bounded shapes share: a convex core with a radius.
 
-use glam::Vec2;
+use glam::{Vec2, Vec4, Vec4Swizzles};
 
 use super::mass::{AreaMoments, MassData};
-use crate::math::{Aabb, Transform, max};
+use crate::math::{Aabb, Rot, Transform, max};
 
 /// A convex *core*, which is a point, a segment or a polygon, grown by a radius.
 ///
@@ -134,9 +134,15 @@ impl Convex<'_> {
 
     #[inline]
     pub fn aabb(self, transform: Transform) -> Aabb {
-        let turned = self.vertices.iter().map(|&vertex| transform.rotation * vertex);
-        let core = turned.fold(Aabb::EMPTY, |aabb, v| aabb.union(Aabb { min: v, max: v }));
-        let Aabb { min, max } = core.expanded(self.radius);
+        // As (x, y, −x, −y), so that one minimum gives all four sides.
+        let Rot { cos, sin } = transform.rotation;
+        let (x_axis, y_axis) = (Vec4::new(cos, sin, -cos, -sin), Vec4::new(-sin, cos, sin, -cos));
+        let core = self.vertices.iter().fold(Vec4::INFINITY, |least, vertex| {
+            let turned = x_axis * vertex.x + y_axis * vertex.y;
+            Vec4::select(turned.cmplt(least), turned, least)
+        });
+        let sides = core - self.radius;
+        let (min, max) = (sides.xy(), -sides.zw());
         Aabb { min: min + transform.position, max: max + transform.position }
     }
 

@@ -159,12 +159,13 @@ impl Model {
         motion
             .flags
             .remove(F::DRIVEN | F::HAS_HEADING_CONTROL | F::NEEDS_HEADING_UPDATE | F::AVOIDS);
-        let Some(drive) = drive else { return };
-        if wanted.is_none() {
+        // A removal writes `info` too, as the state's hash learns of a change from that column alone.
+        if wanted.is_some() != drive.is_some() {
             motors.set(body, Motor::default());
             impulses.set(body, MotorImpulse::default());
             info.set(body, DriveInfo::default());
         }
+        let Some(drive) = drive else { return };
         motion.flags.insert(F::DRIVEN);
         motion
             .flags

@@ -17,6 +17,6 @@ pub use level::SimdLevel;
 pub(crate) use level::{HAS_SCALAR, dispatch, outlined};
 pub(crate) use prefetch::{prefetch, prefetch_next_page};
 pub(crate) use quads::{
-    Indices, Quad, QuadLanes, columns, gather, load_quad_pairs, load_quads, packed_xy,
+    Indices, Quad, QuadLanes, ZippedLanes, columns, gather, load_quad_pairs, load_quads, packed_xy,
     packed_xy_lanes, pick, store_quad_pairs, store_quads, with_packed_xy,
 };

@@ -5,7 +5,7 @@ use std::ops::{Add, Range, Sub};
 
 use fearless_simd::{Simd, f32x4, f32x8, mask32x8, prelude::*};
 
-use super::{LANES, map_lanes};
+use super::{LANES, Lanes, map_lanes};
 
 /// Four numbers of one body, which load as one vector.
 #[derive(Clone, Copy, Debug, Default)]
@@ -188,6 +188,24 @@ fn transpose<S: Simd>([a, b, c, d]: [f32x8<S>; 4]) -> [f32x8<S>; 4] {
     let (first, second) = zip_halves(ac_low, bd_low);
     let (third, fourth) = zip_halves(ac_high, bd_high);
     [first, second, third, fourth]
+}
+
+/// Two numbers for each lane, side by side in memory.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct ZippedLanes([Lanes; 2]);
+
+impl ZippedLanes {
+    #[inline(always)]
+    pub fn store<S: Simd>(&mut self, first: f32x8<S>, second: f32x8<S>) {
+        let (low, high) = zip_halves(first, second);
+        self.0[0].store(low);
+        self.0[1].store(high);
+    }
+
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> [f32; 2] {
+        self.0[lane / 2 % 2].0.as_chunks().0[lane / 4 * 2 + lane % 2]
+    }
 }
 
 /// Interleaves `a` and `b` within each half.

@@ -80,21 +80,26 @@ impl<'a, S: Simd> Body<'a, S> {
         Self::new(&sides[side], linear, angular)
     }
 
-    /// `is_marked` says that the overflow marks may have changed.
     #[inline(always)]
-    fn store(self, access: Access<'_>, side: usize, is_marked: bool) {
+    fn store(self, access: Access<'_>, side: usize) {
         let Self { velocity, translation, spin, turn, overflow_mark, .. } = self;
-        access.store(
-            Part::Linear,
+        let linear = [velocity.x, velocity.y, translation.x, translation.y];
+        access.store(Part::Linear, side, QuadLanes::from_columns(linear));
+        if !self.side.is_unturning {
+            let angular = [spin, turn.x, turn.y, overflow_mark];
+            access.store(Part::Angular, side, QuadLanes::from_columns(angular));
+        }
+    }
+
+    #[inline(always)]
+    fn resume(simd: S, side: &'a Side, lanes: &BodyLanes) -> Self {
+        Self {
             side,
-            QuadLanes::from_columns([velocity.x, velocity.y, translation.x, translation.y]),
-        );
-        if is_marked || !self.side.is_unturning {
-            access.store(
-                Part::Angular,
-                side,
-                QuadLanes::from_columns([spin, turn.x, turn.y, overflow_mark]),
-            );
+            velocity: lanes.velocity.load(simd),
+            translation: lanes.translation.load(simd),
+            spin: lanes.spin.load(simd),
+            turn: lanes.turn.load(simd),
+            overflow_mark: f32x8::splat(simd, 0.0),
         }
     }
 
@@ -140,13 +145,55 @@ pub(super) struct Axis<S: Simd> {
 impl<S: Simd> Axis<S> {
     /// The effective mass: the impulse that changes the row's speed by 1 m/s.
     #[inline(always)]
-    pub fn mass(self, [a, b]: &[Side; 2]) -> f32x8<S> {
+    pub fn mass(self, sides: &[Side; 2]) -> f32x8<S> {
+        reciprocal_or_zero(self.coupling(self, sides))
+    }
+
+    /// The change of speed that a unit impulse makes in `other`, which has the same direction.
+    #[inline(always)]
+    pub fn coupling(self, other: Self, [a, b]: &[Side; 2]) -> f32x8<S> {
         let (Self { direction, lever_a, lever_b }, simd) = (self, self.lever_a.simd);
         let linear =
             (direction * direction).dot(a.inverse_mass.load(simd) + b.inverse_mass.load(simd));
-        let angular = lever_a * lever_a * a.inverse_inertia.load(simd)
-            + lever_b * lever_b * b.inverse_inertia.load(simd);
-        reciprocal_or_zero(linear + angular)
+        let angular = lever_a * other.lever_a * a.inverse_inertia.load(simd)
+            + lever_b * other.lever_b * b.inverse_inertia.load(simd);
+        linear + angular
+    }
+}
+
+/// A [`Body`] in memory.
+#[derive(Clone, Copy, Default)]
+struct BodyLanes {
+    velocity: Vec2Lanes,
+    spin: Lanes,
+    translation: Vec2Lanes,
+    turn: Vec2Lanes,
+}
+
+/// A [`Pair`] in memory, between two stages of a pass.
+#[derive(Clone, Copy, Default)]
+pub(super) struct PairLanes([BodyLanes; 2]);
+
+/// The new velocities of each side, which are all that a constraint changes.
+#[derive(Clone, Copy, Default)]
+pub(super) struct SolvedPair {
+    velocities: [ZippedLanes; 2],
+    spins: [Lanes; 2],
+}
+
+impl SolvedPair {
+    #[inline(always)]
+    pub fn store(&self, sides: &[Side; 2], access: Access<'_>) {
+        self.store_side(0, sides, access);
+        self.store_side(1, sides, access);
+    }
+
+    #[inline(always)]
+    fn store_side(&self, side: usize, sides: &[Side; 2], access: Access<'_>) {
+        access.store_first(Part::Linear, side, |lane| self.velocities[side].get(lane));
+        if !sides[side].is_unturning {
+            access.store_first(Part::Angular, side, |lane| [self.spins[side].0[lane]]);
+        }
     }
 }
 
@@ -180,33 +227,70 @@ impl<'a, S: Simd> Pair<'a, S> {
         }
     }
 
+    /// Takes up the bodies where an earlier stage has left them.
     #[inline(always)]
-    pub fn store(mut self, access: Access<'_>) {
-        let is_in_range =
-            (self.a.speed_squared() + self.b.speed_squared()).simd_lt(OVERFLOW * OVERFLOW);
-        let has_overflowed = !is_in_range.all_true();
-        if has_overflowed {
-            self.undo_overflow(is_in_range, access);
-        }
-        self.a.store(access, 0, has_overflowed);
-        self.b.store(access, 1, has_overflowed);
+    pub fn resume(simd: S, sides: &'a [Side; 2], PairLanes([a, b]): &PairLanes) -> Self {
+        Self { sides, a: Body::resume(simd, &sides[0], a), b: Body::resume(simd, &sides[1], b) }
     }
 
-    /// Reverts the velocities in the lanes that are not `is_in_range`, so that the overflow does
+    /// Leaves the velocities for the next stage.
+    #[inline(always)]
+    pub fn save(&self, PairLanes(lanes): &mut PairLanes) {
+        for (body, lanes) in [&self.a, &self.b].into_iter().zip(lanes) {
+            lanes.velocity.store(body.velocity);
+            lanes.spin.store(body.spin);
+        }
+    }
+
+    #[inline(always)]
+    pub fn save_poses(&self, PairLanes(lanes): &mut PairLanes) {
+        for (body, lanes) in [&self.a, &self.b].into_iter().zip(lanes) {
+            lanes.translation.store(body.translation);
+            lanes.turn.store(body.turn);
+        }
+    }
+
+    /// Checks the new velocities, and stores them. The pair must come from [`Self::load`].
+    #[inline(always)]
+    pub fn store(mut self, access: Access<'_>) {
+        self.undo_overflow(access);
+        self.a.store(access, 0);
+        self.b.store(access, 1);
+    }
+
+    /// Checks the new velocities, and lays them out for a later stage to store.
+    #[inline(always)]
+    pub fn finish(mut self, access: Access<'_>, solved: &mut SolvedPair) {
+        self.undo_overflow(access);
+        for (side, Body { velocity, spin, .. }) in [self.a, self.b].into_iter().enumerate() {
+            solved.velocities[side].store(velocity.x, velocity.y);
+            solved.spins[side].store(spin);
+        }
+    }
+
+    /// Reverts the velocities in the lanes that have overflowed, so that the overflow does
     /// not spread, and marks their bodies, which the end of the step then stops. A body that was in
     /// range is not marked if its partner had already overflowed.
     #[inline(always)]
-    fn undo_overflow(&mut self, is_in_range: mask32x8<S>, access: Access<'_>) {
+    fn undo_overflow(&mut self, access: Access<'_>) {
+        let is_in_range =
+            (self.a.speed_squared() + self.b.speed_squared()).simd_lt(OVERFLOW * OVERFLOW);
+        if is_in_range.all_true() {
+            return;
+        }
         let simd = self.a.spin.simd;
         let Self { mut a, mut b, .. } = Self::load(simd, self.sides, access);
         // The marks of discs that cannot turn have not been loaded.
         a.overflow_mark = access.load(simd, Part::Angular, 0).columns()[3];
         b.overflow_mark = access.load(simd, Part::Angular, 1).columns()[3];
-        for (body, old, partner) in [(&mut self.a, &a, &b), (&mut self.b, &b, &a)] {
+        for (side, body, old, partner) in [(0, &mut self.a, &a, &b), (1, &mut self.b, &b, &a)] {
             body.revert(is_in_range, old);
             let keeps_mark =
                 is_in_range | (old.is_far_from_overflow() & !partner.is_far_from_overflow());
             body.overflow_mark = keeps_mark.select(old.overflow_mark, f32x8::splat(simd, f32::NAN));
+            let marked =
+                QuadLanes::from_columns([old.spin, old.turn.x, old.turn.y, body.overflow_mark]);
+            access.store(Part::Angular, side, marked);
         }
     }
 
@@ -229,6 +313,18 @@ impl<'a, S: Simd> Pair<'a, S> {
         b.velocity = b.velocity + axis.direction * b.inverse_mass() * impulse;
         a.spin -= axis.lever_a * a.inverse_inertia() * impulse;
         b.spin += axis.lever_b * b.inverse_inertia() * impulse;
+    }
+
+    /// Like [`Self::apply`] for two rows that have the same direction.
+    #[inline(always)]
+    pub fn apply_both(&mut self, [first, second]: [Axis<S>; 2], impulses: [f32x8<S>; 2]) {
+        let (Self { a, b, .. }, sum) = (self, impulses[0] + impulses[1]);
+        a.velocity = a.velocity - first.direction * a.inverse_mass() * sum;
+        b.velocity = b.velocity + first.direction * b.inverse_mass() * sum;
+        a.spin -=
+            (first.lever_a * impulses[0] + second.lever_a * impulses[1]) * a.inverse_inertia();
+        b.spin +=
+            (first.lever_b * impulses[0] + second.lever_b * impulses[1]) * b.inverse_inertia();
     }
 
     #[inline(always)]

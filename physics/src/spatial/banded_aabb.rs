@@ -38,6 +38,12 @@ impl Band {
         if max_width > 0.0 { Self::narrower_than(max_width, geometry, pose) } else { None }
     }
 
+    /// False if no shape of this diameter gets a band.
+    #[inline]
+    pub fn is_possible(diameter: f32, length_scale: f32) -> bool {
+        diameter >= MIN_EXTRA_WIDTH * length_scale
+    }
+
     fn narrower_than(max_width: f32, geometry: &Geometry, pose: Transform) -> Option<Self> {
         let (local, extent) = match geometry.form() {
             CollisionForm::Bounded(convex) => {

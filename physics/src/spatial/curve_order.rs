@@ -5,13 +5,10 @@ use glam::Vec2;
 
 use crate::math::{self, Aabb};
 use crate::simd::*;
+use crate::storage::RadixSorter;
 
 /// The most bits of a cell's column or row. With a layer's eight, a key then has 32.
 const MAX_AXIS_BITS: u32 = 12;
-
-/// The most bits that one pass of the radix sort takes, so that its counters stay in the L1 cache.
-const MAX_DIGIT_BITS: u32 = 11;
-const MAX_PASSES: usize = 3;
 
 /// The cells that the curve runs through. Points in one cell keep their order.
 #[derive(Clone, Copy, Debug)]
@@ -57,24 +54,23 @@ pub(crate) struct CurveSorter {
     /// By point: its layer, above its distance along the curve.
     keys: Vec<u32>,
     curve_bits: u32,
-    spare: Vec<u32>,
+    sorter: RadixSorter<u32>,
 }
 
 impl CurveSorter {
     pub fn reserve(&mut self, len: usize) {
-        for buffer in [&mut self.keys, &mut self.spare] {
-            buffer.reserve(len.saturating_sub(buffer.len()));
-        }
+        self.keys.reserve(len.saturating_sub(self.keys.len()));
+        self.sorter.reserve(len);
     }
 
     /// Sets `order` to the indices in `members`, sorted. Each comes with its layer, which must be less
-    /// than `layer_count`, and that at most 256.
+    /// than 256.
     #[inline]
     pub fn sort(
         &mut self,
         coordinates: [&[f32]; 2],
         lattice: Lattice,
-        (members, layer_count): (impl Iterator<Item = (u32, u32)>, u32),
+        members: impl Iterator<Item = (u32, u32)>,
         order: &mut Vec<u32>,
     ) {
         self.find_distances(coordinates, lattice);
@@ -84,7 +80,7 @@ impl CurveSorter {
             keys[index as usize] |= layer << curve_bits;
             index
         }));
-        self.sort_by_keys(order, curve_bits + layer_count.next_power_of_two().ilog2());
+        self.sorter.sort_by(order, |&index| keys[index as usize]);
     }
 
     /// How many indices each layer has in the `order` of the last sort, if any.
@@ -109,32 +105,6 @@ impl CurveSorter {
             }
         });
     }
-
-    /// A radix sort from the lowest digit up, which is stable.
-    fn sort_by_keys(&mut self, order: &mut Vec<u32>, key_bits: u32) {
-        let (keys, spare) = (&self.keys[..], &mut self.spare);
-        let pass_count = key_bits.div_ceil(MAX_DIGIT_BITS);
-        let digit_bits = key_bits.div_ceil(pass_count);
-        let digit_mask = ((1 << digit_bits) - 1) & ((1 << MAX_DIGIT_BITS) - 1);
-        let digit = |key: u32, pass: u32| (key >> (pass * digit_bits)) as usize & digit_mask;
-
-        let mut counts = [[0_u32; 1 << MAX_DIGIT_BITS]; MAX_PASSES];
-        for key in order.iter().map(|&index| keys[index as usize]) {
-            (0..).zip(&mut counts).for_each(|(pass, counts)| counts[digit(key, pass)] += 1);
-        }
-        spare.resize(order.len(), 0);
-        for (pass, starts) in (0..pass_count).zip(&mut counts) {
-            let used = starts[..=digit_mask].iter_mut();
-            used.fold(0, |before, count| before + std::mem::replace(count, before));
-            let sorted = &mut spare[..];
-            for &index in &*order {
-                let place = &mut starts[digit(keys[index as usize], pass)];
-                *place += 1;
-                sorted[*place as usize - 1] = index;
-            }
-            std::mem::swap(order, spare);
-        }
-    }
 }
 
 /// One to eight values as eight, with the last repeated.
@@ -157,7 +127,7 @@ mod tests {
         let lattice = Lattice::new(Aabb::new(Vec2::ZERO, Vec2::splat(SIDE as f32 - 1.0)), 1.0);
         let (mut sorter, mut order) = (CurveSorter::default(), Vec::new());
         let members = indices.map(|index| (index, 200 - index / (SIDE * SIDE)));
-        sorter.sort([&x, &y], lattice, (members, 256), &mut order);
+        sorter.sort([&x, &y], lattice, members, &mut order);
 
         assert!(sorter.layer_lens(&order).eq([(SIDE * SIDE) as usize; 3]));
         assert!(order.is_sorted_by_key(|index| 3 - index / (SIDE * SIDE)));

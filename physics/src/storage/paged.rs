@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::versioned::{CHANGED, new_revision};
 
-/// How many values share a revision.
+/// How many values share a revision. It is even, so that a pair lies in one page.
 const PAGE_LEN: usize = 128;
 
 /// The indices of one page, in a vector of `len` values.
@@ -74,6 +74,13 @@ impl<T> PagedVec<T> {
     pub fn get_mut(&mut self, index: usize) -> Option<&mut T> {
         self.revisions.mark(index);
         self.values.get_mut(index)
+    }
+
+    /// The values at `2 * index` and the next.
+    #[inline(always)]
+    pub fn pair_mut(&mut self, index: usize) -> &mut [T; 2] {
+        self.revisions.mark(2 * index);
+        &mut self.values.as_chunks_mut().0[index]
     }
 
     /// All the values, for a caller that changes only those at `indices`.

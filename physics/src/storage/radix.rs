@@ -14,16 +14,28 @@ impl<T> Default for RadixSorter<T> {
     }
 }
 
+/// The most bits of a digit, for a sort of `len` entries. The table of counts stays in proportion to them,
+/// and within the second-level cache.
+fn max_digit_bits(len: usize) -> u32 {
+    len.clamp(1 << 5, 1 << 15).ilog2() + 1
+}
+
 impl<T: Copy> RadixSorter<T> {
-    /// Sorts by `key`, with one counting sort per digit. The digit's width grows with the number of
-    /// entries, so that the table of counts stays in proportion. To sort by several keys, start with the
-    /// least significant.
+    /// Makes room to sort `len` entries.
+    pub fn reserve(&mut self, len: usize) {
+        self.spare.reserve(len.saturating_sub(self.spare.len()));
+        self.starts.clear();
+        self.starts.reserve(1 << max_digit_bits(len));
+    }
+
+    /// Sorts by `key`, with one counting sort per digit. To sort by several keys, start with the least
+    /// significant.
     pub fn sort_by(&mut self, entries: &mut Vec<T>, key: impl Fn(&T) -> u32) {
         let Some(&first) = entries.first() else { return };
         let used_bits = entries.iter().fold(0, |bits, entry| bits | key(entry));
         let key_bits = u32::BITS - used_bits.leading_zeros();
-        let max_digit_bits = entries.len().ilog2().clamp(5, 13) + 1;
-        let digit_bits = key_bits.div_ceil(key_bits.div_ceil(max_digit_bits).max(1)).max(1);
+        let digit_bits =
+            key_bits.div_ceil(key_bits.div_ceil(max_digit_bits(entries.len())).max(1)).max(1);
         let mask = (1 << digit_bits) - 1;
         self.spare.resize(entries.len(), first);
         for shift in (0..key_bits).step_by(digit_bits as usize) {

@@ -94,14 +94,6 @@ impl<'a, K: Slotted, T> DisjointMut<'a, K, T> {
         self.keys
     }
 
-    /// Prefetches the value at `index`, if there is one.
-    #[inline(always)]
-    pub fn prefetch(&self, index: usize) {
-        if let Some(key) = self.keys.get(index) {
-            prefetch(self.values.cast::<T>().wrapping_add(key.slot()));
-        }
-    }
-
     /// Prefetches the eight values from `index` on, unless fewer remain.
     #[inline(always)]
     pub fn prefetch_eight(&self, index: usize) {

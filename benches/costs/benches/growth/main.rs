@@ -1,10 +1,10 @@
-//! Times queries and sensors in pairs of scenes, to show that their cost is local.
+//! Times queries and steps in pairs of scenes, to show that their cost is local.
 //!
 //! The second scene of a pair is ten times the size, or has something more that should not matter.
 
 mod queries;
 mod scenes;
-mod sensors;
+mod steps;
 
 use std::time::{Duration, Instant};
 
@@ -48,9 +48,11 @@ impl Trial {
 type Case = (&'static str, &'static str, fn(bool) -> Result<Trial, Error>);
 
 const CASES: &[Case] = &[
-    ("fast-sensors", "15 Hz for 20", sensors::fast_sensors),
-    ("one-fast-disc, ticks", "A disc at 400 m/s, 5 km off", sensors::ticks_beside_a_fast_disc),
-    ("trigger", "Ten times the units that it masks out", sensors::trigger),
+    ("fast-sensors", "15 Hz for 20", steps::fast_sensors),
+    ("one-fast-disc, ticks", "A disc at 400 m/s, 5 km off", steps::ticks_beside_a_fast_disc),
+    ("trigger", "Ten times the units that it masks out", steps::trigger),
+    ("fliers, masked", "Ten times the size", |large| steps::fliers(large, false)),
+    ("fliers, passing through", "Ten times the size", |large| steps::fliers(large, true)),
     ("one-fast-disc, rays", "A disc at 400 m/s, 5 km off", queries::rays_beside_a_fast_disc),
     ("aim-and-shoot", "Shots are made at once", queries::aim_and_shoot),
     ("aim-and-convert", "Units change sides at once", queries::aim_and_convert),

@@ -175,7 +175,7 @@ impl RoundSensors {
         let live_count = (sensors.len() - *removed_count).max(1) as u64;
         let lattice = Lattice::new(bounds, 0.5 * f32::from_bits((bits_sum / live_count) as u32));
         let members = live().map(|index| (index as u32, sensors[index].kind % LAYER_COUNT));
-        sorter.sort([&self.x, &self.y], lattice, (members, LAYER_COUNT), order);
+        sorter.sort([&self.x, &self.y], lattice, members, order);
 
         layer_lens.clear();
         layer_lens.extend(sorter.layer_lens(order).chain([0]));

@@ -3,6 +3,7 @@
 
 mod narrow_phase;
 mod record;
+mod recycle;
 mod search;
 mod validate;
 

@@ -1,11 +1,16 @@
 //! Updates the manifolds of the active contacts.
 
+use super::recycle::{Poses, Recycled, Status};
 use super::{Contact, Manifolds};
 use crate::broad_phase::ShapeTrees;
 use crate::id::{BodyId, ShapeId};
 use crate::math::both;
-use crate::model::{BodyFlags, Model};
+use crate::model::{Bodies, BodyFlags, Model};
+use crate::simd::*;
 use crate::tasks::{DisjointMut, Workers};
+
+/// How many contacts a [`Block`] has. Their records fit the first-level cache.
+const BLOCK: usize = u64::BITS as usize;
 
 /// The results of this step's updates, by task.
 #[derive(Debug, Default)]
@@ -105,33 +110,93 @@ impl PartResults {
     ) {
         self.touching.clear();
         self.near_misses.clear();
-        for (position, &index) in records.keys().iter().enumerate() {
-            records.prefetch(position + 6);
-            // A contact that will be recycled reads only its bodies, which are in the cache.
-            if position + 2 < records.keys().len() && records[position + 2].cached.allowance == 0.0
-            {
-                records[position + 2].prefetch_shapes(model);
+        let keys = records.keys();
+        for first in (0..keys.len()).step_by(BLOCK) {
+            let Block { outdated, mut touching, awake } = dispatch!(model.settings.simd_level, simd => {
+                Block::recycle(simd, first, &mut records, &model.bodies)
+            });
+            let positions = |mask| set_lanes(mask).map(|bit| first + bit);
+            positions(outdated).for_each(|at| records[at].prefetch_shapes(model, trees));
+            let mut ended = 0;
+            for bit in set_lanes(outdated) {
+                let contact = &mut records[first + bit];
+                let is_kept = refresh(contact, model, trees);
+                ended |= u64::from(!is_kept) << bit;
+                touching =
+                    touching & !(1 << bit) | u64::from(is_kept & contact.is_touching()) << bit;
             }
-            let contact = &mut records[position];
-            if !refresh(contact, model, trees) {
-                self.ended.push(start + position);
-            } else if contact.is_touching() {
-                let motion = |body| &model.bodies.motion[body];
-                self.touching.push((index, contact.bodies));
-                if !contact.bodies.iter().all(|&body| motion(body).is(BodyFlags::AWAKE)) {
-                    self.sleepers.extend(contact.bodies.iter().find(|&&it| motion(it).is_asleep()));
-                    self.pressed.extend(contact.pressed_body(&model.bodies));
-                }
-            } else if let Some(wall) =
-                contact.bodies.iter().position(|&it| !model.bodies.motion[it].can_move())
-            {
-                self.near_misses.push([contact.shapes[1 - wall], contact.shapes[wall]]);
-            }
+            self.ended.extend(positions(ended).map(|at| start + at));
+            let mut listed = positions(touching);
+            // Of a known length, which makes the loop tight.
+            self.touching.extend((0..touching.count_ones()).map(|_| {
+                let at = listed.next().unwrap_or(first);
+                (keys[at], records[at].bodies)
+            }));
+            positions(!(awake | ended)).for_each(|at| self.note_resting_body(&records[at], model));
+        }
+    }
+
+    /// For a contact in which one body is static or asleep.
+    #[inline]
+    fn note_resting_body(&mut self, contact: &Contact, Model { bodies, .. }: &Model) {
+        if contact.is_touching() {
+            self.sleepers.extend(contact.bodies.iter().find(|&&it| bodies.motion[it].is_asleep()));
+            self.pressed.extend(contact.pressed_body(bodies));
+        } else if let Some(wall) =
+            contact.bodies.iter().position(|&it| !bodies.motion[it].can_move())
+        {
+            self.near_misses.push([contact.shapes[1 - wall], contact.shapes[wall]]);
         }
     }
 }
 
-/// Brings a contact up to date, and returns whether to keep it.
+/// A bit for each of [`BLOCK`] consecutive contacts. Whether a contact is recycled or
+/// touches is unpredictable, so each kind of work is done in a loop of its own.
+struct Block {
+    outdated: u64,
+    touching: u64,
+    /// Also set past the last contact.
+    awake: u64,
+}
+
+impl Block {
+    /// Recycles those that it can of the contacts from `first` on.
+    #[inline(always)]
+    fn recycle<S: Simd>(
+        simd: S,
+        first: usize,
+        records: &mut DisjointMut<'_, u32, Contact>,
+        bodies: &Bodies,
+    ) -> Self {
+        let (mut block, len) =
+            (Self { outdated: 0, touching: 0, awake: u64::MAX }, records.keys().len());
+        for start in (first..len.min(first + BLOCK)).step_by(LANES) {
+            let eight = |start: usize| {
+                map_lanes(LANE_INDICES, |lane| &records[usize::min(start + lane, len - 1)])
+            };
+            let (contacts, upcoming) = (eight(start), eight(start + 2 * LANES));
+            // A line of each at a time, as the processor stalls on more requests than that.
+            map_lanes(upcoming, |it| it.prefetch_line(1));
+            let status = Status::new(simd, contacts, bodies);
+            map_lanes(upcoming, |it| it.prefetch_line(2));
+            let poses = Poses::new(simd, contacts, bodies);
+            map_lanes(upcoming, |it| it.prefetch_line(0));
+            let recycled = Recycled::new(simd, contacts, &status, poses);
+
+            let (used, touching) =
+                ((1 << LANES.min(len - start)) - 1, status.has_point[0].to_bitmask());
+            for lane in set_lanes(used & recycled.valid & touching) {
+                recycled.store(lane, &mut records[start + lane]);
+            }
+            block.outdated |= (used & !recycled.valid) << (start - first);
+            block.touching |= (used & touching) << (start - first);
+            block.awake ^= (used & !status.is_awake.to_bitmask()) << (start - first);
+        }
+        block
+    }
+}
+
+/// Computes a contact's manifold again, and returns whether to keep the contact.
 #[inline]
 fn refresh(contact: &mut Contact, model: &Model, trees: &ShapeTrees) -> bool {
     let [a, b] = both(contact.bodies, |body| model.bodies.motion[body].flags);
@@ -140,9 +205,6 @@ fn refresh(contact: &mut Contact, model: &Model, trees: &ShapeTrees) -> bool {
             return false;
         }
         contact.read_shapes(model);
-    }
-    if contact.recycle(&model.bodies) {
-        return true;
     }
     let [bounds_a, bounds_b] = both(contact.shapes, |shape| trees.fat_bounds(shape));
     let is_near = bounds_a.overlaps(bounds_b);

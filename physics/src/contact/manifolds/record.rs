@@ -6,23 +6,9 @@ use crate::broad_phase::{Isolation, ShapeTrees};
 use crate::contact::{Impulses, PRESSED_DEPTH, PlacedPair, PointImpulse, ShapePair};
 use crate::geometry::Geometry;
 use crate::id::BodyId;
-use crate::math::{Transform, both, clamp, max, min};
+use crate::math::{Transform, both, max, min};
 use crate::model::{Bodies, BodyFlags, Mix, Model, ShapeFlags};
 use crate::simd::prefetch;
-
-/// The sine of the greatest relative turn for which a manifold is recycled: about four degrees.
-const MAX_RECYCLED_TURN: f32 = 0.07;
-
-/// A manifold with a gap is computed again as that closes, if its bodies have slid by more than this
-/// share of their allowance.
-const MAX_SLIDE_TO_TOUCH: f32 = 0.25;
-
-/// The least and the greatest angle, in radians, by which [anchors may lag](Contact::anchors_may_lag)
-/// behind their bodies.
-const ANCHOR_LAG: [f32; 2] = [0.01, 0.2];
-
-/// Between those bounds, anchors may lag by this many times the overlap.
-const ANCHOR_LAG_PER_OVERLAP: f32 = 30.0;
 
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
@@ -42,6 +28,7 @@ pub(crate) struct ContactPoint {
 /// While the bodies hardly move relative to each other, the manifold is carried along with them and
 /// not computed again. This is Erin Catto's contact recycling, from Box2D. It also stops jitter.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
 pub(crate) struct ManifoldCache {
     /// The second body's centre and rotation, as seen from the first's.
     pub pose: Transform,
@@ -55,7 +42,7 @@ pub(crate) struct ManifoldCache {
 }
 
 /// A contact between two shapes that are not discs. What the solver needs comes first, in two cache
-/// lines.
+/// lines, and what else recycling needs in a third.
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(64))]
 pub(crate) struct Contact {
@@ -72,12 +59,14 @@ pub(crate) struct Contact {
     /// The radius of each shape that is a circle, and zero for any other.
     pub radii: [f32; 2],
     pub bodies: [BodyId; 2],
-    pub shapes: ShapePair,
     pub cached: ManifoldCache,
+    pub shapes: ShapePair,
     pub isolation: Isolation,
     /// While neither body may move the other, the change of velocity that each got in a sub-step.
     pub immovable_impulses: [f32; 2],
 }
+
+const _: () = assert!(std::mem::offset_of!(Contact, shapes) == 3 * 64);
 
 impl Contact {
     pub fn new(shapes: ShapePair, model: &Model) -> Self {
@@ -118,13 +107,18 @@ impl Contact {
         self.shapes.iter().all(|&shape| model.shapes.ids.contains_key(shape))
     }
 
-    /// Starts to load what an update will read.
+    /// Starts to load one of the record's cache lines.
     #[inline(always)]
-    pub fn prefetch_shapes(&self, Model { bodies, shapes, .. }: &Model) {
-        for (body, shape) in self.bodies.into_iter().zip(self.shapes) {
-            prefetch(&raw const bodies.motion[body]);
-            prefetch(&raw const bodies.poses[body]);
-            prefetch(&raw const shapes.geometry[shape]);
+    pub fn prefetch_line(&self, line: usize) {
+        prefetch(std::ptr::from_ref(self).cast::<[u8; 64]>().wrapping_add(line));
+    }
+
+    /// Starts to load what a full update reads.
+    #[inline(always)]
+    pub fn prefetch_shapes(&self, model: &Model, trees: &ShapeTrees) {
+        for shape in self.shapes {
+            model.shapes.geometry.prefetch(Some(shape));
+            trees.prefetch_leaf(shape);
         }
     }
 
@@ -161,6 +155,9 @@ impl Contact {
         self.flags = a.flags | b.flags;
         self.radii = both(self.shapes, |shape| model.shapes.geometry[shape].circle_radius());
         self.mix = model.hooks.mix(&a.material, &b.material, max(radius_a, radius_b));
+        if self.mix.rolling_arm == 0.0 {
+            self.rolling_impulse = 0.0;
+        }
         self.cached.allowance = 0.0;
         self.needs_check = false;
     }
@@ -252,75 +249,6 @@ impl Contact {
             }),
             separations: both(self.points, |point| point.separation),
         };
-    }
-
-    /// Carries the last manifold along with the bodies. False if they have moved too far for that.
-    #[inline]
-    pub fn recycle(&mut self, bodies: &Bodies) -> bool {
-        let cached = &self.cached;
-        if cached.allowance == 0.0 {
-            return false;
-        }
-        let [a, b] = self.centers(bodies);
-        let pose = a.local_transform(b);
-        let turn = cached.pose.rotation.inverse() * pose.rotation;
-        let left = cached.allowance - cached.reach * turn.sin.abs();
-        if turn.cos < 0.0
-            || turn.sin.abs() > MAX_RECYCLED_TURN
-            || left < 0.0
-            || pose.position.distance_squared(cached.pose.position) > left * left
-        {
-            return false;
-        }
-        self.normal = a.rotation * cached.normal;
-        let normal_in_b = pose.rotation.inverse() * cached.normal;
-        let separations = both([0, 1], |index| {
-            let [on_a, on_b] = cached.anchors[index];
-            cached.separations[index]
-                + ((pose.position - on_a).dot(cached.normal) + on_b.dot(normal_in_b))
-        });
-        let deepest = self.deepest(separations);
-        // A manifold's plane is endless. Shapes that have slid along it may have passed each other.
-        let slide = || (pose.position - cached.pose.position).perp_dot(cached.normal).abs();
-        if self.deepest(cached.separations) > 0.0
-            && deepest <= 0.0
-            && slide() > MAX_SLIDE_TO_TOUCH * cached.allowance
-        {
-            return false;
-        }
-        [self.points[0].separation, self.points[1].separation] = separations;
-        if !self.anchors_may_lag(a.rotation * cached.pose.position, -deepest, bodies) {
-            for (point, [on_a, on_b]) in self.points.iter_mut().zip(cached.anchors) {
-                point.anchors = [a.rotation * on_a, b.rotation * on_b];
-            }
-        }
-        true
-    }
-
-    /// Whether a recycled contact keeps its anchors. `between` is the line from one centre to the other,
-    /// as it was cached, and turned with the first body.
-    ///
-    /// Contacts are springs, so a tower of boxes is an elastic column. If the lever arms followed its
-    /// lean, it would buckle under its own weight from 15 boxes on, as a rigid tower does not. The
-    /// lean that the springs allow grows with their compression, and so does the lag that ignores it.
-    /// A contact with a light load, or with a body that has no such lean, keeps its true lever arms.
-    #[inline]
-    fn anchors_may_lag(&self, between: Vec2, overlap: f32, bodies: &Bodies) -> bool {
-        let [a, b] = both(self.bodies, |body| bodies.motion[body].flags);
-        let ([on_a, on_b], by_load) =
-            (self.points[0].anchors, ANCHOR_LAG_PER_OVERLAP * max(overlap, 0.0));
-        let [least, most] = both(ANCHOR_LAG, |angle| angle * angle * between.length_squared());
-        (a & b).contains(BodyFlags::DYNAMIC)
-            & (between.distance_squared(on_a - on_b) < clamp(by_load * by_load, least, most))
-    }
-
-    /// The least of the `separations` of the points that exist. It is infinite if there is none.
-    #[inline]
-    fn deepest(&self, [first, second]: [f32; 2]) -> f32 {
-        let of = |index: u8, separation| {
-            if index < self.point_count { separation } else { f32::INFINITY }
-        };
-        min(of(0, first), of(1, second))
     }
 
     /// Each body's centre of mass and rotation.

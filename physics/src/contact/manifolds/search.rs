@@ -15,7 +15,9 @@ impl Manifolds {
         trees: &mut ShapeTrees,
     ) -> std::ops::Range<usize> {
         let (mut pairs, start) = (std::mem::take(&mut *self.new_pairs), self.active.len());
-        trees.take_new_pairs(workers, &mut pairs, |a, b| {
+        // A filter hook may have changed its answer to a pair that it refused.
+        let repeats = model.hooks.see_shapes();
+        trees.take_new_pairs(workers, repeats, &mut pairs, |a, b| {
             Some(ordered(a, b))
                 .filter(|&pair| !self.contains(&pair) && Contact::is_allowed(pair, model))
         });

@@ -6,6 +6,7 @@ use super::{ANGLE, JointDef, JointKind, JointLayout, RowFlags, winding};
 use crate::id::BodyId;
 use crate::math::{Rot, Transform};
 use crate::model::{Bodies, BodyFlags};
+use crate::simd::prefetch;
 use crate::storage::NONE;
 
 /// The accumulated impulses of one degree of freedom's spring, motor, lower limit and upper limit.
@@ -14,7 +15,7 @@ pub(crate) type DriveImpulses = [f32; 4];
 /// A joint's record. The fields that a step reads for every joint come first, to touch fewer cache
 /// lines.
 #[derive(Clone, Debug)]
-#[repr(C)]
+#[repr(C, align(64))]
 pub(crate) struct Joint {
     pub bodies: [BodyId; 2],
     pub layout: JointLayout,
@@ -43,6 +44,14 @@ pub(crate) struct Joint {
 }
 
 impl Joint {
+    /// Starts to load what the solver needs of a joint without drives.
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        prefetch(
+            std::ptr::from_ref(self).cast::<[u8; std::mem::offset_of!(Joint, drive_impulses)]>(),
+        );
+    }
+
     pub fn new(def: &JointDef, frames: [Transform; 2]) -> Self {
         let joint_type = def.kind.joint_type();
         let mut joint = Self {

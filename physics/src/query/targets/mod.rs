@@ -7,6 +7,8 @@ mod group;
 mod seeker;
 mod sight;
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use glam::Vec2;
 pub use seeker::Seeker;
 
@@ -55,17 +57,22 @@ impl TargetSearch {
         seekers: &[Seeker],
         targets: &mut Vec<Option<Neighbor>>,
     ) -> Result<()> {
-        for (index, seeker) in seekers.iter().enumerate() {
+        broad_phase.expect_searches(seekers.len());
+        self.active.clear();
+        let (parts, first_invalid) =
+            (workers.ranges(seekers.len(), 8 * MIN_SEEKERS_PER_TASK), AtomicUsize::new(usize::MAX));
+        workers.collect(parts, &mut self.active, |indices, active| {
+            let seekers = indices.clone().zip(&seekers[indices]);
+            if let Err(index) = list_active(seekers, model, broad_phase, active) {
+                first_invalid.fetch_min(index, Ordering::Relaxed);
+            }
+        });
+        let index = first_invalid.into_inner();
+        if let Some(seeker) = seekers.get(index) {
             model.bodies.check(seeker.body)?;
             check::range("range", seeker.range, 0.0, f32::INFINITY)
                 .map_err(|error| error.located(format_args!("in seeker {index}")))?;
         }
-        broad_phase.expect_searches(seekers.len());
-        self.active.clear();
-        let parts = workers.ranges(seekers.len(), 8 * MIN_SEEKERS_PER_TASK);
-        workers.collect(parts, &mut self.active, |indices, active| {
-            list_active(indices.clone().zip(&seekers[indices]), model, broad_phase, active);
-        });
         self.sort(model.settings.length_scale);
 
         let Self { active, order, groups, .. } = self;
@@ -92,19 +99,23 @@ impl TargetSearch {
         let points = active.iter().map(|it| Aabb::around(it.position, 0.0));
         let lattice = Lattice::new(points.fold(Aabb::EMPTY, Aabb::union), 2.0 * cell_size);
         let members = (0..).zip(active.iter().map(|it| it.layer));
-        sorter.sort([&coordinates[0], &coordinates[1]], lattice, (members, LAYER_COUNT), order);
+        sorter.sort([&coordinates[0], &coordinates[1]], lattice, members, order);
     }
 }
 
+/// Stops at the first seeker that is invalid, and returns its index.
 fn list_active<'a>(
     seekers: impl Iterator<Item = (usize, &'a Seeker)>,
     model: &Model,
     broad_phase: &BroadPhase,
     active: &mut Vec<Active>,
-) {
+) -> std::result::Result<(), usize> {
     // By layer, the last tags that were wanted, and a box around the solid shapes that match them.
     let mut known_bounds = [(Tags::NONE, Aabb::EMPTY); LAYER_COUNT as usize];
     for (index, seeker) in seekers {
+        if !(model.bodies.ids.contains_key(seeker.body) && seeker.range >= 0.0) {
+            return Err(index);
+        }
         let wanted = Query { model, broad_phase, filter: seeker.filter }.selection().wanted;
         let layer = wanted.layer(LAYER_COUNT);
         let known = &mut known_bounds[layer as usize];
@@ -118,4 +129,5 @@ fn list_active<'a>(
             active.push(Active { position, index: index as u32, layer });
         }
     }
+    Ok(())
 }

@@ -2,25 +2,36 @@
 
 use crate::model::Mix;
 use crate::simd::*;
-use crate::solver::modification::NO_LIMIT;
 use crate::solver::rows::Impact;
 use crate::solver::sides::Side;
 
+/// A point of eight contacts as their records give it, before the batch is prepared.
 #[derive(Clone, Copy, Debug, Default)]
-#[repr(C)]
 pub(in crate::solver) struct PointLanes {
+    /// 1 in the lanes that have this point, and 0 in the others.
+    pub exists: Lanes,
     pub anchors: [Vec2Lanes; 2],
-    /// The separation, less the part that the anchors account for.
-    pub base_separation: Lanes,
-    /// Zero in a lane that lacks this point, which then does nothing.
-    pub normal_mass: Lanes,
-    pub normal_impulse: Lanes,
-    pub tangent_impulse: Lanes,
-    pub tangent_mass: Lanes,
+    pub separation: Lanes,
+    /// Along the normal, and along the tangent.
+    pub impulses: [Lanes; 2],
 }
 
+/// The rows of a batch's points along one direction: the normal, or the tangent.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C)]
+pub(in crate::solver) struct Rows {
+    pub impulses: [Lanes; 2],
+    /// Zero in a lane that lacks the point, which then does nothing.
+    pub masses: [Lanes; 2],
+    /// For each point, its lever arm on each body.
+    pub levers: [[Lanes; 2]; 2],
+    /// How much a unit impulse at one point changes the speed at the other.
+    pub coupling: Lanes,
+}
+
+/// The fields are in the order of how many passes read them.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(64))]
 pub(in crate::solver) struct ContactBatch {
     /// The greatest number of points in any lane.
     pub point_count: usize,
@@ -29,15 +40,22 @@ pub(in crate::solver) struct ContactBatch {
     pub is_bouncy: bool,
     /// Whether any of `radii` is above zero.
     pub has_circles: bool,
+    /// Whether `limit` applies.
+    pub is_limited: bool,
     /// Whether [`BatchImpacts`] are recorded, for a bounce or a hit event.
     pub records_impacts: bool,
+    pub normal_rows: Rows,
+    pub normal: Vec2Lanes,
+    /// As of the last relax pass. The bodies do not move between that and the next biased solve.
+    pub separations: [Lanes; 2],
+    pub sides: [Side; 2],
+    pub tangent_rows: Rows,
+    pub friction: Lanes,
+    /// Each point's separation, less the part that the anchors account for.
+    pub base_separations: [Lanes; 2],
+    pub tangent_speed: Lanes,
     /// The greatest change of relative velocity that a point may make in a sub-step.
     pub limit: Lanes,
-    pub sides: [Side; 2],
-    pub normal: Vec2Lanes,
-    pub friction: Lanes,
-    pub tangent_speed: Lanes,
-    pub points: [PointLanes; 2],
     /// On each side, the distance from a circle's centre to the contact. Zero for other shapes.
     pub radii: [Lanes; 2],
     pub rolling_impulse: Lanes,
@@ -63,9 +81,19 @@ pub(in crate::solver) struct Sliding {
 }
 
 impl ContactBatch {
+    /// The normal and the tangent impulse of a point.
     #[inline(always)]
-    pub fn points(&self) -> &[PointLanes] {
-        &self.points[..self.point_count]
+    pub fn impulses(&self, point: usize, lane: usize) -> [f32; 2] {
+        [self.normal_rows.impulses[point].0[lane], self.tangent_rows.impulses[point].0[lane]]
+    }
+
+    /// Starts to load what [`Self::impulses`] and [`Self::rolling_impulse`] usually read.
+    #[inline(always)]
+    pub fn prefetch_impulses(&self) {
+        prefetch(&raw const self.point_count);
+        for rows in [&self.normal_rows, &self.tangent_rows] {
+            prefetch(&raw const rows.impulses[1]);
+        }
     }
 
     #[inline(always)]
@@ -101,7 +129,7 @@ impl ContactBatch {
                 Quad([mix.friction, mix.restitution, mix.rolling_arm, mix.tangent_speed])
             },
         );
-        self.limit = Lanes([NO_LIMIT; LANES]);
+        self.is_limited = false;
         self.normal.store(normal);
         self.has_friction = friction.simd_gt(0.0).any_true();
         self.friction.store(friction);
@@ -121,8 +149,6 @@ impl ContactBatch {
 }
 
 impl PointLanes {
-    /// `exists` is 1 in the lanes that have this point, and 0 in the others. It is kept in
-    /// `normal_mass` until [`ContactBatch::prepare`].
     #[inline(always)]
     pub fn fill<S: Simd>(
         &mut self,
@@ -131,11 +157,11 @@ impl PointLanes {
         separation: f32x8<S>,
         [normal_impulse, tangent_impulse]: [f32x8<S>; 2],
     ) {
+        self.exists.store(exists);
         self.anchors[0].store(anchors[0]);
         self.anchors[1].store(anchors[1]);
-        self.base_separation.store(separation);
-        self.normal_mass.store(exists);
-        self.normal_impulse.store(normal_impulse);
-        self.tangent_impulse.store(tangent_impulse);
+        self.separation.store(separation);
+        self.impulses[0].store(normal_impulse);
+        self.impulses[1].store(tangent_impulse);
     }
 }

@@ -1,6 +1,6 @@
 //! Describes the two-body contacts to the solver of bounces.
 
-use super::batch::{BatchImpacts, ContactBatch, PointLanes};
+use super::batch::{BatchImpacts, ContactBatch, Rows};
 use super::group::Group;
 use crate::simd::set_lanes;
 use crate::solver::bodies::SolverBodies;
@@ -33,7 +33,7 @@ impl Bouncy for Group {
 
     fn forget_impact(&mut self, Place { batch, lane, point, .. }: Place) {
         let (batch, point) = (batch as usize, usize::from(point));
-        let impulses = &mut self.batches[batch].points[point].normal_impulse;
+        let impulses = &mut self.batches[batch].normal_rows.impulses[point];
         self.impacts[batch].normal[point].forget(lane.into(), impulses);
     }
 }
@@ -44,21 +44,26 @@ impl ContactBatch {
     fn has_touched(&self, impacts: &BatchImpacts, point: usize, lane: usize, slop: f32) -> bool {
         let carried = |point: usize| impacts.normal[point].peak_impulse.0[lane] > 0.0;
         let gap = |point: usize| {
-            let PointLanes { anchors: [a, b], base_separation, .. } = &self.points[point];
-            base_separation.0[lane] + (b.get(lane) - a.get(lane)).dot(self.normal.get(lane))
+            let [a, b] = &self.tangent_rows.levers[point];
+            self.base_separations[point].0[lane] + (a.0[lane] - b.0[lane])
         };
-        let has_two = self.point_count == 2 && self.points[1].normal_mass.0[lane] > 0.0;
+        let has_two = self.point_count == 2 && self.normal_rows.masses[1].0[lane] > 0.0;
         carried(point) || has_two && carried(1 - point) && (gap(0) - gap(1)).abs() < slop
     }
 
     fn bounce_point(&self, impacts: &BatchImpacts, place: Place, bodies: [u32; 2]) -> BouncePoint {
         let (lane, point) = (usize::from(place.lane), usize::from(place.point));
         let (impact, sliding) = (&impacts.normal[point], &impacts.sliding[point]);
+        let normal = self.normal.get(lane);
+        let anchor = |side: usize| {
+            let lever = |rows: &Rows| rows.levers[point][side].0[lane];
+            -(lever(&self.tangent_rows) * normal + lever(&self.normal_rows) * normal.perp())
+        };
         BouncePoint {
             place,
             bodies,
-            normal: self.normal.get(lane),
-            anchors: self.points[point].anchors.each_ref().map(|anchor| anchor.get(lane)),
+            normal,
+            anchors: [anchor(0), anchor(1)],
             inverse_masses: self.sides.each_ref().map(|side| side.inverse_mass.get(lane)),
             inverse_inertias: self.sides.each_ref().map(|side| side.inverse_inertia.0[lane]),
             restitution: self.restitution.0[lane],

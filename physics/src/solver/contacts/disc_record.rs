@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::batch::ContactBatch;
+use super::batch::{ContactBatch, PointLanes};
 use super::record::ContactRecord;
 use crate::contact::{Context, DiscContact, DiscContactFlags};
 use crate::id::BodyId;
@@ -14,8 +14,10 @@ use crate::solver::immovable::{ImmovableContact, Source};
 
 impl ContactRecord for DiscContact {
     #[inline(always)]
-    fn prefetch(&self) {
-        prefetch(self);
+    fn prefetch(&self, line: usize) {
+        if line == 0 {
+            prefetch(self);
+        }
     }
 
     #[inline(always)]
@@ -24,6 +26,7 @@ impl ContactRecord for DiscContact {
         records: &[&Self; LANES],
         context: Context<'_>,
         batch: &mut ContactBatch,
+        points: &mut [PointLanes; 2],
     ) {
         let [x, y, separation, normal_impulse] = columns(
             simd,
@@ -66,13 +69,12 @@ impl ContactRecord for DiscContact {
         batch.set_radii([shape_radii.simd_into(simd), radius], separation);
         batch.point_count = 1;
         let impulses = [normal_impulse, tangent_impulse];
-        batch.points[0].fill(f32x8::splat(simd, 1.0), [on_shape, on_disc], separation, impulses);
+        points[0].fill(f32x8::splat(simd, 1.0), [on_shape, on_disc], separation, impulses);
     }
 
     #[inline(always)]
     fn store(&mut self, batch: &ContactBatch, lane: usize) {
-        self.impulses.normal = batch.points[0].normal_impulse.0[lane];
-        self.impulses.tangent = batch.points[0].tangent_impulse.0[lane];
+        [self.impulses.normal, self.impulses.tangent] = batch.impulses(0, lane);
         self.impulses.rolling = batch.rolling_impulse(lane);
     }
 

@@ -1,7 +1,8 @@
 //! Contacts that are coloured together, and the copying from their records to batches and back.
 
-use super::batch::{BatchImpacts, ContactBatch};
-use super::kernels::PointOrder;
+use super::batch::{BatchImpacts, ContactBatch, PointLanes};
+use super::interleave::{Interleaver, MAX_INTERLEAVED};
+use super::kernels::{self, PointOrder};
 use super::record::ContactRecord;
 use crate::contact::Context;
 use crate::model::{HitEvent, ShapeFlags};
@@ -99,12 +100,15 @@ impl Group {
             let parts = parts.map(|part| (left.take(part.len()), part));
             workers.collect(parts, immovable, |(GroupPart { batches, impacts }, part), immovable| {
                 let (indices, lanes) = (&schedule.indices()[part.clone()], &schedule.lanes()[part]);
+                let mut points = Default::default();
                 let records = |batch: usize| map_lanes(lanes[batch], |at| contacts[at as usize]);
                 dispatch!(inputs.params.level, simd => for (at, batch) in batches.iter_mut().enumerate() {
-                    if at + 2 < lanes.len() {
-                        map_lanes(records(at + 2), |index| inputs.records[index as usize].prefetch());
-                    }
-                    batch.load(simd, &records(at), &indices[at], inputs, immovable);
+                    // A line of each at a time, as the processor stalls on more requests than that.
+                    let upcoming = records(usize::min(at + 3, lanes.len() - 1));
+                    map_lanes(upcoming, |index| inputs.records[index as usize].prefetch(0));
+                    Side::fill_both(simd, &mut batch.sides, &indices[at], inputs.bodies);
+                    map_lanes(upcoming, |index| inputs.records[index as usize].prefetch(1));
+                    batch.load(simd, &mut points, &records(at), &indices[at], inputs, immovable);
                     if batch.records_impacts {
                         batch.start_impacts(simd, &mut impacts[at], &indices[at], inputs.bodies);
                     }
@@ -122,8 +126,9 @@ impl Group {
             parts.zip(self.schedule.constraint_lanes().chunks(len)),
             |(mut records, places)| {
                 for (at, &place) in places.iter().enumerate() {
-                    if at + LANES < places.len() {
-                        records[at + LANES].prefetch();
+                    if let Some(&upcoming) = places.get(at + 2 * LANES) {
+                        records[at + 2 * LANES].prefetch(0);
+                        self.batches[upcoming as usize / LANES].prefetch_impulses();
                     }
                     records[at]
                         .store(&self.batches[place as usize / LANES], place as usize % LANES);
@@ -175,17 +180,25 @@ impl Stage for Group {
         self.sub_step += usize::from(pass == Pass::Relax);
         let mut left = GroupPart { batches: &mut self.batches, impacts: &mut self.impacts };
         let take = |len| left.take(len);
-        self.schedule.solve(workers, bodies.states(), take, |GroupPart { batches, impacts }, run| {
-            let batches = batches.iter_mut().zip(run);
+        self.schedule.solve_ranges(workers, bodies.states(), take, |mut part, range, mut run| {
+            let mut interleaver = Interleaver::default();
+            let groups = self.schedule.independent_groups(range, MAX_INTERLEAVED);
+            let groups = groups.map(|len| part.take(len));
             match pass {
-                Pass::WarmStart => dispatch!(level, simd => for (batch, access) in batches {
-                    batch.warm_start(simd, access);
+                Pass::WarmStart => dispatch!(level, simd => for GroupPart { batches, .. } in groups {
+                    interleaver.solve(simd, batches, &mut run, false, #[inline(always)] |batches, pairs| {
+                        kernels::warm_start(simd, batches, pairs);
+                    });
                 }),
-                Pass::Biased => dispatch!(level, simd => for (batch, access) in batches {
-                    batch.biased(simd, access, &spring, order);
+                Pass::Biased => dispatch!(level, simd => for GroupPart { batches, .. } in groups {
+                    interleaver.solve(simd, batches, &mut run, false, #[inline(always)] |batches, pairs| {
+                        kernels::biased(simd, batches, pairs, &spring, order);
+                    });
                 }),
-                Pass::Relax => dispatch!(level, simd => for ((batch, access), impacts) in batches.zip(impacts) {
-                    batch.relax(simd, access, inverse_h, impacts, order);
+                Pass::Relax => dispatch!(level, simd => for GroupPart { batches, impacts } in groups {
+                    interleaver.solve(simd, batches, &mut run, true, #[inline(always)] |batches, pairs| {
+                        kernels::relax(simd, (batches, impacts), pairs, inverse_h, order);
+                    });
                 }),
             }
         });
@@ -193,11 +206,13 @@ impl Stage for Group {
 }
 
 impl ContactBatch {
-    /// `lanes` holds the indices of the eight records, and `indices` those of their bodies.
+    /// Fills all but the sides. `lanes` holds the indices of the eight records, and `indices` those of their bodies. `points` is
+    /// working memory.
     #[inline(always)]
     fn load<S: Simd, R: ContactRecord>(
         &mut self,
         simd: S,
+        points: &mut [PointLanes; 2],
         lanes: &Indices,
         indices: &BatchIndices,
         inputs: &Inputs<'_, R>,
@@ -206,10 +221,11 @@ impl ContactBatch {
         let Inputs { params, context, bodies, has_fixed_bodies, .. } = *inputs;
         let model = context.model;
         let records = map_lanes(*lanes, |index| &inputs.records[index as usize]);
-        Side::fill_both(simd, &mut self.sides, indices, bodies);
-        R::fill(simd, &records, context, self);
+        R::fill(simd, &records, context, self, points);
+        let points = &mut points[..self.point_count];
         self.let_pass(
             simd,
+            points,
             (indices, bodies),
             #[inline(always)]
             |point, passing| {
@@ -217,9 +233,9 @@ impl ContactBatch {
             },
         );
         if !has_fixed_bodies && model.modifies_contacts() {
-            self.apply_rules(simd, params, context, (lanes, &records), immovable);
+            self.apply_rules(simd, points, params, context, (lanes, &records), immovable);
         }
-        self.prepare(simd, params);
+        self.prepare(simd, points, params);
         if let Some(ratio) = params.sub_step_ratio {
             let spring = if has_fixed_bodies { &params.fixed_spring } else { &params.spring };
             self.retime(simd, spring, ratio);

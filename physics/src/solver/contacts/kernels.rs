@@ -1,16 +1,13 @@
-//! The passes over one batch of contacts.
+//! The passes over some independent batches of contacts, in [stages](super::interleave).
 //!
 //! The normal and anchors stay as they were at the start of the step; only the separation follows
 //! the bodies.
 
-use super::batch::{BatchImpacts, ContactBatch, PointLanes};
+use super::batch::{BatchImpacts, ContactBatch, Rows};
 use crate::simd::*;
 use crate::solver::StepParams;
-use crate::solver::bodies::SolverBodies;
-use crate::solver::near_miss::{Passing, are_apart};
 use crate::solver::rows::{self, Spring};
-use crate::solver::schedule::{Access, BatchIndices};
-use crate::solver::sides::{Axis, Pair};
+use crate::solver::sides::{Axis, Body, Pair, PairLanes};
 
 /// Which of a contact's two points is pushed on first.
 ///
@@ -24,242 +21,250 @@ pub(in crate::solver) struct PointOrder {
 }
 
 impl PointOrder {
+    const FIXED: Self = Self { first: 0 };
+
     pub fn new(sub_step: usize, has_fixed_body: bool, params: &StepParams) -> Self {
         let turn = if has_fixed_body { sub_step / 2 } else { sub_step.div_ceil(2) };
         Self { first: if params.alternates_points { turn % 2 } else { 0 } }
     }
 
+    /// The two points' indices in order, or `None` if there is only one point.
     #[inline(always)]
-    fn indices(self, count: usize) -> impl Iterator<Item = usize> {
-        let first = if count == 2 { self.first } else { 0 };
-        (0..count).map(move |index| (first + index) % 2)
+    fn of(self, point_count: usize) -> Option<[usize; 2]> {
+        (point_count == 2).then_some([self.first % 2, 1 - self.first % 2])
     }
 }
 
-impl PointLanes {
+impl Rows {
     #[inline(always)]
-    fn axis<S: Simd>(&self, direction: Vec2x8<S>) -> Axis<S> {
-        let simd = direction.x.simd;
-        let lever_a = self.anchors[0].load(simd).cross(direction);
-        Axis { direction, lever_a, lever_b: self.anchors[1].load(simd).cross(direction) }
+    pub(super) fn axis<S: Simd>(&self, point: usize, direction: Vec2x8<S>) -> Axis<S> {
+        let ([a, b], simd) = (&self.levers[point], direction.x.simd);
+        Axis { direction, lever_a: a.load(simd), lever_b: b.load(simd) }
     }
 
+    /// Applies the accumulated impulses.
     #[inline(always)]
-    fn separation<S: Simd>(&self, Pair { a, b, .. }: &Pair<'_, S>, normal: Vec2x8<S>) -> f32x8<S> {
-        let simd = normal.x.simd;
-        let anchor_a = self.anchors[0].load(simd).rotated(a.turn);
-        let anchor_b = self.anchors[1].load(simd).rotated(b.turn);
-        self.base_separation.load(simd)
-            + ((b.translation - a.translation) + (anchor_b - anchor_a)).dot(normal)
+    fn warm_start<S: Simd>(&self, pair: &mut Pair<'_, S>, direction: Vec2x8<S>, count: usize) {
+        let (first, [a, b], simd) = (self.axis(0, direction), &self.impulses, direction.x.simd);
+        if count == 1 {
+            pair.apply(first, a.load(simd));
+        } else {
+            pair.apply_both([first, self.axis(1, direction)], [a.load(simd), b.load(simd)]);
+        }
+    }
+
+    /// Solves the rows in the [order](PointOrder::of) of their points. `change` is given a point's
+    /// index, and its accumulated impulse, mass and speed. It returns the impulse to add.
+    ///
+    /// The second point learns of the first one's impulse through their coupling, which is sooner than
+    /// through the bodies' velocities.
+    #[inline(always)]
+    fn solve<S: Simd>(
+        &mut self,
+        pair: &mut Pair<'_, S>,
+        direction: Vec2x8<S>,
+        order: Option<[usize; 2]>,
+        mut change: impl FnMut(usize, [f32x8<S>; 3]) -> f32x8<S>,
+    ) {
+        let (point, simd) = (order.map_or(0, |it| it[0]), direction.x.simd);
+        let (first, old) = (self.axis(point, direction), self.impulses[point].load(simd));
+        let on_first = change(point, [old, self.masses[point].load(simd), pair.speed(first)]);
+        self.impulses[point].store(old + on_first);
+
+        let Some([_, point]) = order else { return pair.apply(first, on_first) };
+        let (second, old) = (self.axis(point, direction), self.impulses[point].load(simd));
+        let speed = pair.speed(second) + self.coupling.load(simd) * on_first;
+        let on_second = change(point, [old, self.masses[point].load(simd), speed]);
+        self.impulses[point].store(old + on_second);
+        pair.apply_both([first, second], [on_first, on_second]);
+    }
+}
+
+#[inline(always)]
+pub(super) fn warm_start<S: Simd>(simd: S, batches: &[ContactBatch], pairs: &mut [PairLanes]) {
+    for (batch, lanes) in batches.iter().zip(pairs) {
+        let (mut pair, normal) = (Pair::resume(simd, &batch.sides, lanes), batch.normal.load(simd));
+        batch.normal_rows.warm_start(&mut pair, normal, batch.point_count);
+        if batch.has_friction {
+            batch.tangent_rows.warm_start(&mut pair, normal.right(), batch.point_count);
+        }
+        if batch.resists_rolling {
+            pair.apply_angular(batch.rolling_impulse.load(simd));
+        }
+        pair.save(lanes);
+    }
+}
+
+/// Friction waits for the relax pass: while overlap is being pushed out, it topples stacks.
+#[inline(always)]
+pub(super) fn biased<S: Simd>(
+    simd: S,
+    batches: &mut [ContactBatch],
+    pairs: &mut [PairLanes],
+    spring: &Spring,
+    order: PointOrder,
+) {
+    for (batch, lanes) in batches.iter_mut().zip(pairs) {
+        let (mut pair, normal) = (Pair::resume(simd, &batch.sides, lanes), batch.normal.load(simd));
+        let (separations, limit) = (&batch.separations, batch.is_limited.then_some(&batch.limit));
+        batch.normal_rows.solve(
+            &mut pair,
+            normal,
+            order.of(batch.point_count),
+            #[inline(always)]
+            |point, [old, mass, speed]| {
+                let wanted = spring.biased(old, mass, speed, separations[point].load(simd));
+                limited(wanted, old, mass, limit)
+            },
+        );
+        pair.save(lanes);
+    }
+}
+
+#[inline(always)]
+pub(super) fn relax<S: Simd>(
+    simd: S,
+    (batches, impacts): (&mut [ContactBatch], &mut [BatchImpacts]),
+    pairs: &mut [PairLanes],
+    inverse_h: f32,
+    order: PointOrder,
+) {
+    for (batch, lanes) in batches.iter_mut().zip(&*pairs) {
+        batch.update_separations(simd, lanes);
+    }
+    for ((batch, lanes), impacts) in batches.iter_mut().zip(&mut *pairs).zip(&mut *impacts) {
+        batch.relax_normals(simd, lanes, inverse_h, impacts, order);
+    }
+    for ((batch, lanes), impacts) in batches.iter_mut().zip(pairs).zip(impacts) {
+        if batch.has_friction {
+            batch.resist_sliding(simd, lanes, impacts);
+        }
+        if batch.resists_rolling {
+            batch.resist_rolling(simd, lanes);
+        }
     }
 }
 
 impl ContactBatch {
-    /// What to add to the separation for circles. It follows anchors that turn with the bodies, but a
-    /// circle's nearest point does not travel round its rim. A fast wheel would otherwise sink.
     #[inline(always)]
-    fn rim_correction<S: Simd>(&self, Pair { a, b, .. }: &Pair<'_, S>) -> f32x8<S> {
-        let simd = a.spin.simd;
-        if !self.has_circles {
-            return f32x8::splat(simd, 0.0);
-        }
-        self.radii[0].load(simd) * (a.turn.x - 1.0) + self.radii[1].load(simd) * (b.turn.x - 1.0)
-    }
-
-    /// Widens the gaps of the [near misses](crate::solver::near_miss) in a batch that has been filled.
-    /// `separations` is given a point's index, and returns its new gaps.
-    #[inline(always)]
-    pub fn let_pass<S: Simd>(
+    fn relax_normals<S: Simd>(
         &mut self,
         simd: S,
-        (indices, bodies): (&BatchIndices, &SolverBodies),
-        separations: impl Fn(usize, Passing<S>) -> f32x8<S>,
-    ) {
-        let mut is_apart = mask32x8::splat(simd, true);
-        for point in self.points() {
-            is_apart &=
-                are_apart(point.base_separation.load(simd), point.normal_impulse.load(simd))
-                    | point.normal_mass.load(simd).simd_eq(0.0);
-        }
-        if !is_apart.any_true() {
-            return;
-        }
-        let Pair { a, b, .. } = Pair::read(simd, &self.sides, indices, bodies);
-        let normal = self.normal.load(simd);
-        for (index, point) in self.points[..self.point_count].iter_mut().enumerate() {
-            let (mut on_a, mut on_b) = (point.anchors[0].load(simd), point.anchors[1].load(simd));
-            let (separation, mut radii) =
-                (point.base_separation.load(simd), f32x8::splat(simd, 0.0));
-            if self.has_circles {
-                radii = max(self.radii[0].load(simd) + self.radii[1].load(simd) - separation, 0.0);
-                on_a = on_a - normal * self.radii[0].load(simd);
-                on_b = on_b + normal * self.radii[1].load(simd);
-            }
-            let velocity =
-                (b.velocity - on_b.right() * b.spin) - (a.velocity - on_a.right() * a.spin);
-            let is_apart = is_apart & point.normal_mass.load(simd).simd_gt(0.0);
-            point.base_separation.store(separations(
-                index,
-                Passing { normal, separation, is_apart, radii, velocity },
-            ));
-        }
-    }
-
-    /// Derives the masses of a batch that has been filled.
-    #[inline(always)]
-    pub fn prepare<S: Simd>(&mut self, simd: S, params: &StepParams) {
-        let StepParams { contact_warm_start, warm_start_scale, .. } = *params;
-        let normal = self.normal.load(simd);
-        for point in &mut self.points[..self.point_count] {
-            let exists = point.normal_mass.load(simd);
-            let between = point.anchors[1].load(simd) - point.anchors[0].load(simd);
-            point.base_separation.store(point.base_separation.load(simd) - between.dot(normal));
-            point.normal_mass.store(point.axis(normal).mass(&self.sides) * exists);
-            point
-                .normal_impulse
-                .store(point.normal_impulse.load(simd) * (exists * contact_warm_start));
-            if self.has_friction {
-                let impulse = point.tangent_impulse.load(simd) * (exists * contact_warm_start);
-                point.tangent_mass.store(point.axis(normal.right()).mass(&self.sides) * exists);
-                point.tangent_impulse.store(impulse);
-            } else {
-                point.tangent_impulse = Lanes::default();
-            }
-        }
-        if self.resists_rolling {
-            self.rolling_impulse.store(self.rolling_impulse.load(simd) * warm_start_scale);
-        }
-    }
-
-    /// Scales the impulses of a prepared batch for a sub-step that has become `ratio` times as long.
-    #[inline(always)]
-    pub fn retime<S: Simd>(&mut self, simd: S, spring: &Spring, ratio: f32) {
-        let normal = self.normal.load(simd);
-        for point in &mut self.points[..self.point_count] {
-            let between = point.anchors[1].load(simd) - point.anchors[0].load(simd);
-            let separation = point.base_separation.load(simd) + between.dot(normal);
-            let impulses = [point.normal_impulse.load(simd), point.tangent_impulse.load(simd)];
-            let impulses =
-                spring.retimed(impulses, point.normal_mass.load(simd), separation, ratio);
-            point.normal_impulse.store(impulses[0]);
-            point.tangent_impulse.store(impulses[1]);
-        }
-    }
-
-    #[inline(always)]
-    pub fn start_impacts<S: Simd>(
-        &self,
-        simd: S,
-        impacts: &mut BatchImpacts,
-        indices: &BatchIndices,
-        bodies: &SolverBodies,
-    ) {
-        let (pair, normal) =
-            (Pair::read(simd, &self.sides, indices, bodies), self.normal.load(simd));
-        for (point, impact) in self.points[..self.point_count].iter().zip(&mut impacts.normal) {
-            impact.start(pair.speed(point.axis(normal)), &point.normal_impulse);
-        }
-        if self.is_bouncy {
-            for (point, sliding) in self.points[..self.point_count].iter().zip(&mut impacts.sliding)
-            {
-                sliding.initial_speed.store(pair.speed(point.axis(normal.right())));
-                sliding.total_impulse = Lanes::default();
-            }
-        }
-    }
-
-    #[inline(always)]
-    pub fn warm_start<S: Simd>(&self, simd: S, access: Access<'_>) {
-        let (mut pair, normal) = (Pair::load(simd, &self.sides, access), self.normal.load(simd));
-        for point in self.points() {
-            pair.apply(point.axis(normal), point.normal_impulse.load(simd));
-            if self.has_friction {
-                pair.apply(point.axis(normal.right()), point.tangent_impulse.load(simd));
-            }
-        }
-        if self.resists_rolling {
-            pair.apply_angular(self.rolling_impulse.load(simd));
-        }
-        pair.store(access);
-    }
-
-    /// Friction waits for the relax pass: while overlap is being pushed out, it topples stacks.
-    #[inline(always)]
-    pub fn biased<S: Simd>(
-        &mut self,
-        simd: S,
-        access: Access<'_>,
-        spring: &Spring,
-        order: PointOrder,
-    ) {
-        let (mut pair, normal) = (Pair::load(simd, &self.sides, access), self.normal.load(simd));
-        let rim_correction = self.rim_correction(&pair);
-        for index in order.indices(self.point_count) {
-            let point = &mut self.points[index];
-            let (axis, old) = (point.axis(normal), point.normal_impulse.load(simd));
-            let mass = point.normal_mass.load(simd);
-            let wanted = spring.biased(
-                old,
-                mass,
-                pair.speed(axis),
-                point.separation(&pair, normal) + rim_correction,
-            );
-            let change = min(wanted, self.limit.load(simd) * mass - old);
-            point.normal_impulse.store(old + change);
-            pair.apply(axis, change);
-        }
-        pair.store(access);
-    }
-
-    #[inline(always)]
-    pub fn relax<S: Simd>(
-        &mut self,
-        simd: S,
-        access: Access<'_>,
+        lanes: &mut PairLanes,
         inverse_h: f32,
         impacts: &mut BatchImpacts,
         order: PointOrder,
     ) {
-        let (mut pair, normal) = (Pair::load(simd, &self.sides, access), self.normal.load(simd));
-        let (mut load, rim_correction) = (f32x8::splat(simd, 0.0), self.rim_correction(&pair));
-        for index in order.indices(self.point_count) {
-            let (point, impact) = (&mut self.points[index], &mut impacts.normal[index]);
-            let (axis, old) = (point.axis(normal), point.normal_impulse.load(simd));
-            let (mass, separation) =
-                (point.normal_mass.load(simd), point.separation(&pair, normal) + rim_correction);
-            let wanted = rows::relax(old, mass, pair.speed(axis), separation, inverse_h);
-            let change = min(wanted, self.limit.load(simd) * mass - old);
-            let new = old + change;
-            point.normal_impulse.store(new);
-            if self.records_impacts {
-                impact.note(old, new);
-            }
-            pair.apply(axis, change);
-            load += new;
+        let (mut pair, normal) = (Pair::resume(simd, &self.sides, lanes), self.normal.load(simd));
+        let (separations, limit) = (&self.separations, self.is_limited.then_some(&self.limit));
+        self.normal_rows.solve(
+            &mut pair,
+            normal,
+            order.of(self.point_count),
+            #[inline(always)]
+            |point, [old, mass, speed]| {
+                let wanted =
+                    rows::relax(old, mass, speed, separations[point].load(simd), inverse_h);
+                let change = limited(wanted, old, mass, limit);
+                if self.records_impacts {
+                    impacts.normal[point].note(old, old + change);
+                }
+                change
+            },
+        );
+        pair.save(lanes);
+    }
+
+    #[inline(always)]
+    fn resist_sliding<S: Simd>(
+        &mut self,
+        simd: S,
+        lanes: &mut PairLanes,
+        impacts: &mut BatchImpacts,
+    ) {
+        let (mut pair, normal) = (Pair::resume(simd, &self.sides, lanes), self.normal.load(simd));
+        let order = PointOrder::FIXED.of(self.point_count);
+        self.tangent_rows.solve(
+            &mut pair,
+            normal.right(),
+            order,
+            #[inline(always)]
+            |point, [old, mass, speed]| {
+                let limit = self.friction.load(simd) * self.normal_rows.impulses[point].load(simd);
+                let new =
+                    rows::friction_impulse(old, mass, speed - self.tangent_speed.load(simd), limit);
+                if self.is_bouncy {
+                    let total = &mut impacts.sliding[point].total_impulse;
+                    total.store(total.load(simd) + new);
+                }
+                new - old
+            },
+        );
+        pair.save(lanes);
+    }
+
+    #[inline(always)]
+    fn resist_rolling<S: Simd>(&mut self, simd: S, lanes: &mut PairLanes) {
+        let (mut pair, [first, second]) =
+            (Pair::resume(simd, &self.sides, lanes), &self.normal_rows.impulses);
+        let mass = reciprocal_or_zero(pair.a.inverse_inertia() + pair.b.inverse_inertia());
+        let limit = self.rolling_arm.load(simd) * (first.load(simd) + second.load(simd));
+        let old = self.rolling_impulse.load(simd);
+        let new = rows::friction_impulse(old, mass, pair.b.spin - pair.a.spin, limit);
+        self.rolling_impulse.store(new);
+        pair.apply_angular(new - old);
+        pair.save(lanes);
+    }
+
+    #[inline(always)]
+    fn update_separations<S: Simd>(&mut self, simd: S, lanes: &PairLanes) {
+        let pair = Pair::resume(simd, &self.sides, lanes);
+        let shift = self.shift(&pair, self.normal.load(simd));
+        self.separations[0].store(self.separation(0, &pair, shift));
+        if self.point_count == 2 {
+            self.separations[1].store(self.separation(1, &pair, shift));
         }
-        for point in &mut self.points[..if self.has_friction { self.point_count } else { 0 }] {
-            let (axis, old) = (point.axis(normal.right()), point.tangent_impulse.load(simd));
-            let slip = pair.speed(axis) - self.tangent_speed.load(simd);
-            let limit = self.friction.load(simd) * point.normal_impulse.load(simd);
-            let new = rows::friction_impulse(old, point.tangent_mass.load(simd), slip, limit);
-            point.tangent_impulse.store(new);
-            pair.apply(axis, new - old);
+    }
+
+    /// The change of separation that all the points share.
+    #[inline(always)]
+    fn shift<S: Simd>(&self, Pair { a, b, .. }: &Pair<'_, S>, normal: Vec2x8<S>) -> f32x8<S> {
+        let (shift, simd) = ((b.translation - a.translation).dot(normal), normal.x.simd);
+        if !self.has_circles {
+            return shift;
         }
-        if self.is_bouncy {
-            for (point, sliding) in self.points[..self.point_count].iter().zip(&mut impacts.sliding)
-            {
-                let total = &mut sliding.total_impulse;
-                total.store(total.load(simd) + point.tangent_impulse.load(simd));
-            }
-        }
-        if self.resists_rolling {
-            let mass = reciprocal_or_zero(pair.a.inverse_inertia() + pair.b.inverse_inertia());
-            let (old, limit) =
-                (self.rolling_impulse.load(simd), self.rolling_arm.load(simd) * load);
-            let new = rows::friction_impulse(old, mass, pair.b.spin - pair.a.spin, limit);
-            self.rolling_impulse.store(new);
-            pair.apply_angular(new - old);
-        }
-        pair.store(access);
+        // The separation follows anchors that turn with the bodies, but a circle's nearest point does
+        // not travel round its rim. A fast wheel would otherwise sink.
+        let [radius_a, radius_b] = &self.radii;
+        shift + (radius_a.load(simd) * (a.turn.x - 1.0) + radius_b.load(simd) * (b.turn.x - 1.0))
+    }
+
+    #[inline(always)]
+    fn separation<S: Simd>(&self, point: usize, pair: &Pair<'_, S>, shift: f32x8<S>) -> f32x8<S> {
+        let between = self.height(point, 1, &pair.b) - self.height(point, 0, &pair.a);
+        self.base_separations[point].load(shift.simd) + (shift + between)
+    }
+
+    /// How far along the normal `n` an anchor `r` lies, now that its body has turned. That is
+    /// `cos · r·n + sin · r×n`, where `r·n` is minus the lever arm of the tangent.
+    #[inline(always)]
+    fn height<S: Simd>(&self, point: usize, side: usize, body: &Body<'_, S>) -> f32x8<S> {
+        let (Vec2x8 { x: cos, y: sin }, simd) = (body.turn, body.spin.simd);
+        sin * self.normal_rows.levers[point][side].load(simd)
+            - cos * self.tangent_rows.levers[point][side].load(simd)
+    }
+}
+
+/// The change of a normal impulse, held to what a push rule allows.
+#[inline(always)]
+fn limited<S: Simd>(
+    change: f32x8<S>,
+    old: f32x8<S>,
+    mass: f32x8<S>,
+    limit: Option<&Lanes>,
+) -> f32x8<S> {
+    match limit {
+        Some(limit) => min(change, limit.load(change.simd) * mass - old),
+        None => change,
     }
 }

@@ -6,7 +6,9 @@ mod batch;
 mod bounce;
 mod disc_record;
 mod group;
+mod interleave;
 mod kernels;
+mod prepare;
 mod record;
 mod rules;
 
@@ -46,9 +48,13 @@ impl ContactSolver {
         let masses = bodies.masses();
         self.parts.resize_with(touching.len().max(self.parts.len()), Default::default);
         let parts = &mut self.parts[..touching.len()];
-        workers.each(touching.zip(&mut *parts), |(touching, members)| {
+        workers.each(touching.zip(&mut *parts), |(touching, [dynamic, fixed])| {
             for (contact, [a, b]) in touching {
-                members[usize::from(masses.is_fixed(a) | masses.is_fixed(b))].push(contact, [a, b]);
+                if masses.is_fixed(a) | masses.is_fixed(b) {
+                    fixed.push(contact, [a, b]);
+                } else {
+                    dynamic.push(contact, [a, b]);
+                }
             }
         });
         let groups = [(&mut self.dynamic, Masses::default()), (&mut self.fixed, masses)];

@@ -1,6 +1,6 @@
 //! What the two-body solver reads from a contact, and writes back.
 
-use super::batch::ContactBatch;
+use super::batch::{ContactBatch, PointLanes};
 use crate::contact::{Contact, Context};
 use crate::id::BodyId;
 use crate::simd::*;
@@ -9,15 +9,17 @@ use crate::solver::immovable::{ImmovableContact, Source};
 
 /// A touching contact, as its store keeps it.
 pub(in crate::solver) trait ContactRecord: Send + Sync + Sized {
-    /// Starts to load what [`Self::fill`] and [`Self::store`] touch.
-    fn prefetch(&self);
+    /// Starts to load a cache line that [`Self::fill`] reads: 0 or 1. [`Self::store`] mostly touches
+    /// only the first.
+    fn prefetch(&self, line: usize);
 
-    /// Copies eight contacts into a batch.
+    /// Copies eight contacts into a batch, and their points into `points`.
     fn fill<S: Simd>(
         simd: S,
         records: &[&Self; LANES],
         context: Context<'_>,
         batch: &mut ContactBatch,
+        points: &mut [PointLanes; 2],
     );
 
     /// Keeps the impulses of one lane of a batch.
@@ -38,13 +40,18 @@ pub(in crate::solver) trait ContactRecord: Send + Sync + Sized {
 
 impl ContactRecord for Contact {
     #[inline(always)]
-    fn prefetch(&self) {
-        prefetch(&raw const self.points);
-        prefetch(&raw const self.mix);
+    fn prefetch(&self, line: usize) {
+        self.prefetch_line(line);
     }
 
     #[inline(always)]
-    fn fill<S: Simd>(simd: S, records: &[&Self; LANES], _: Context<'_>, batch: &mut ContactBatch) {
+    fn fill<S: Simd>(
+        simd: S,
+        records: &[&Self; LANES],
+        _: Context<'_>,
+        batch: &mut ContactBatch,
+        points: &mut [PointLanes; 2],
+    ) {
         let [x, y, rolling_impulse, point_count] = columns(
             simd,
             #[inline(always)]
@@ -62,7 +69,7 @@ impl ContactRecord for Contact {
 
         let zero = f32x8::splat(simd, 0.0);
         batch.point_count = 1 + usize::from(point_count.simd_gt(1.0).any_true());
-        for (index, lanes) in batch.points[..batch.point_count].iter_mut().enumerate() {
+        for (index, lanes) in points.iter_mut().enumerate().take(batch.point_count) {
             let [ax, ay, bx, by] = columns(
                 simd,
                 #[inline(always)]
@@ -94,15 +101,16 @@ impl ContactRecord for Contact {
             #[inline(always)]
             |lane| Quad([records[lane].radii[0], records[lane].radii[1], 0.0, 0.0]),
         );
-        batch.set_radii([radius_a, radius_b], batch.points[0].base_separation.load(simd));
+        batch.set_radii([radius_a, radius_b], points[0].separation.load(simd));
     }
 
     #[inline(always)]
     fn store(&mut self, batch: &ContactBatch, lane: usize) {
-        self.rolling_impulse = batch.rolling_impulse(lane);
-        for (point, solved) in self.points.iter_mut().zip(batch.points()) {
-            point.normal_impulse = solved.normal_impulse.0[lane];
-            point.tangent_impulse = solved.tangent_impulse.0[lane];
+        if batch.resists_rolling {
+            self.rolling_impulse = batch.rolling_impulse(lane);
+        }
+        for (index, point) in self.points.iter_mut().enumerate() {
+            [point.normal_impulse, point.tangent_impulse] = batch.impulses(index, lane);
         }
     }
 

@@ -1,6 +1,6 @@
 //! Applies the push rules to a batch of contacts between dynamic bodies.
 
-use super::batch::ContactBatch;
+use super::batch::{ContactBatch, PointLanes};
 use super::record::ContactRecord;
 use crate::contact::Context;
 use crate::id::BodyId;
@@ -11,18 +11,13 @@ use crate::solver::immovable::ImmovableContact;
 use crate::solver::modification::{Modification, Unmodified, modification_input};
 
 impl ContactBatch {
-    /// For a batch that is not yet prepared.
-    fn least_separation(&self, lane: usize) -> f32 {
-        let points = self.points().iter().filter(|point| point.normal_mass.0[lane] > 0.0);
-        points.map(|point| point.base_separation.0[lane]).fold(f32::MAX, crate::math::min)
-    }
-
     /// For a batch that is filled and not yet prepared. A lane in which neither body may move the
     /// other goes to `immovable`, and does nothing here. `indices` are those of the `records`.
     #[inline(always)]
     pub fn apply_rules<S: Simd, R: ContactRecord>(
         &mut self,
         simd: S,
+        points: &[PointLanes],
         params: &StepParams,
         context: Context<'_>,
         (indices, records): (&Indices, &[&R; LANES]),
@@ -46,12 +41,15 @@ impl ContactBatch {
         }
         self.normal.store(modification.normal);
         self.limit.store(modification.limit);
+        self.is_limited = true;
 
         immovable.extend(modification.immovable_lanes(indices).map(|lane| {
             let mut contact = records[lane].to_immovable(indices[lane], context);
             contact.site.normal = self.normal.get(lane);
             // The batch has the wider gap of a near miss.
-            contact.separation = self.least_separation(lane);
+            let points = points.iter().filter(|point| point.exists.0[lane] > 0.0);
+            contact.separation =
+                points.map(|it| it.separation.0[lane]).fold(f32::MAX, crate::math::min);
             contact
         }));
     }

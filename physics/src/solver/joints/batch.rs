@@ -183,6 +183,13 @@ impl JointBatch {
         }
     }
 
+    /// Starts to load what [`Self::store`] reads.
+    #[inline(always)]
+    pub fn prefetch_impulses(&self) {
+        prefetch(&raw const self.applied.linear);
+        prefetch(&raw const self.locks);
+    }
+
     #[inline]
     pub fn store(&self, lane: usize, joint: &mut Joint) {
         joint.lock_impulses = self.locks.each_ref().map(|lock| lock.0[lane]);

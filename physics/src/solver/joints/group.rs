@@ -114,9 +114,13 @@ impl Group {
         let mut remaining = GroupPart { batches, drives };
         for parts in schedule.stages(workers) {
             workers.each(parts.map(|range| (remaining.take(range.len()), range)), |(part, range)| {
-                let sources = schedule.indices()[range.clone()].iter().zip(&schedule.lanes()[range]);
+                let all_lanes = &schedule.lanes()[range.clone()];
+                let sources = schedule.indices()[range].iter().zip(all_lanes);
                 let batches = part.batches.iter_mut().zip(sources).enumerate();
                 dispatch!(params.level, simd => for (index, (batch, (indices, lanes))) in batches {
+                    if let Some(&upcoming) = all_lanes.get(index + 2) {
+                        map_lanes(upcoming, |at| model.joints.records[joints[at as usize]].prefetch());
+                    }
                     let records = map_lanes(*lanes, |at| &model.joints.records[joints[at as usize]]);
                     Side::fill_both(simd, &mut batch.geometry.sides, indices, bodies);
                     batch.fill(simd, &records, &model.bodies, params);
@@ -165,6 +169,10 @@ impl Group {
             events,
             |(mut records, places), events| {
                 for (at, (&id, &place)) in records.keys().iter().zip(places).enumerate() {
+                    if let Some(&upcoming) = places.get(at + 2 * LANES) {
+                        records[at + 2 * LANES].prefetch();
+                        self.batches[upcoming as usize / LANES].prefetch_impulses();
+                    }
                     let (index, lane) = (place as usize / LANES, place as usize % LANES);
                     let (batch, joint) = (&self.batches[index], &mut records[at]);
                     joint.inverse_h = inverse_h;

@@ -17,6 +17,7 @@ mod taut;
 use super::bodies::SolverBodies;
 use super::{Pass, Stage, StepParams};
 use crate::model::{JointEvent, JointLayout, JointType, Joints, Model};
+use crate::simd::prefetch;
 use crate::tasks::Workers;
 use group::Group;
 use taut::{TautChains, TautJoint};
@@ -49,6 +50,9 @@ impl JointSolver {
         self.inverse_h = params.inverse_h;
         let awake = model.joints.awake();
         workers.fill(&mut self.entries, awake.len(), |index| {
+            if let Some(&upcoming) = awake.get(index + 16) {
+                prefetch(&raw const model.joints.records[upcoming].bodies);
+            }
             let joint = &model.joints.records[awake[index]];
             let layout = Some(joint.layout).filter(|it| it.joint_type != JointType::Filter);
             (layout, joint.bodies.map(|body| bodies.index_of(body, &model.bodies)), false)

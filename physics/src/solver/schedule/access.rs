@@ -122,9 +122,20 @@ impl<'a> Gatherer<'a> {
 }
 
 /// A sequence of batches that one worker solves in order.
+#[derive(Clone)]
 pub(crate) struct Run<'a> {
     indices: std::slice::Iter<'a, BatchIndices>,
     states: SharedStates<'a>,
+}
+
+impl Run<'_> {
+    /// Takes off the next `len` batches.
+    #[inline(always)]
+    pub fn split_off(&mut self, len: usize) -> Self {
+        let (taken, rest) = self.indices.as_slice().split_at(len);
+        self.indices = rest.iter();
+        Self { indices: taken.iter(), states: self.states }
+    }
 }
 
 impl<'a> Iterator for Run<'a> {
@@ -185,6 +196,27 @@ impl Access<'_> {
                     }
                 },
             );
+        }
+    }
+
+    /// Like [`Self::store`] for the first `N` numbers of each state, which takes fewer shuffles.
+    #[inline(always)]
+    pub fn store_first<const N: usize>(
+        self,
+        part: Part,
+        side: usize,
+        values: impl Fn(usize) -> [f32; N],
+    ) {
+        const { assert!(N <= 4) };
+        let fixed = self.indices.fixed[side];
+        let targets = map_lanes(LANE_INDICES, |lane| self.pointer(part, side, lane));
+        // SAFETY: as for `store`, and the numbers lie within the state.
+        let write = |lane: usize| unsafe { targets[lane].cast::<[f32; N]>().write(values(lane)) };
+        if fixed == 0 {
+            map_lanes(LANE_INDICES, write);
+        } else if fixed != u8::MAX {
+            // SOUNDNESS: fixed lanes must be skipped, as in `store`.
+            map_lanes(LANE_INDICES, |lane| (fixed >> lane & 1 == 0).then(|| write(lane)));
         }
     }
 

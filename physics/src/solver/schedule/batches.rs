@@ -2,6 +2,7 @@
 
 #![expect(unsafe_code)]
 
+use std::cell::RefCell;
 use std::ops::Range;
 
 use super::access::{BatchIndices, Gatherer, Run, SharedStates};
@@ -159,11 +160,17 @@ impl Batches {
 
 /// Whether no body is written by two of the groups. Debug builds check each parallel stage with it.
 pub(super) fn are_disjoint<'a>(groups: impl Iterator<Item = &'a [BatchIndices]>) -> bool {
-    let mut owners = Vec::new();
-    groups.enumerate().all(|(group, indices)| {
-        indices.iter().flat_map(BatchIndices::written_bodies).all(|body| {
-            owners.resize(owners.len().max(body as usize + 1), None);
-            *owners[body as usize].get_or_insert(group) == group
+    thread_local! {
+        /// Kept, so that a debug build's step allocates no more than a release build's.
+        static OWNERS: RefCell<Vec<Option<usize>>> = const { RefCell::new(Vec::new()) };
+    }
+    OWNERS.with_borrow_mut(|owners| {
+        owners.clear();
+        groups.enumerate().all(|(group, indices)| {
+            indices.iter().flat_map(BatchIndices::written_bodies).all(|body| {
+                owners.resize(owners.len().max(body as usize + 1), None);
+                *owners[body as usize].get_or_insert(group) == group
+            })
         })
     })
 }

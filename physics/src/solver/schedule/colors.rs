@@ -106,6 +106,41 @@ impl Schedule {
         })
     }
 
+    /// Cuts a range of the batches into groups of at most `max_len` that share no body but fixed ones.
+    /// Gives the length of each.
+    #[inline]
+    pub fn independent_groups(
+        &self,
+        range: Range<usize>,
+        max_len: usize,
+    ) -> impl Iterator<Item = usize> {
+        let (mut start, mut colors, mut color_end) = (range.start, self.colors(), 0);
+        std::iter::from_fn(move || {
+            if color_end <= start {
+                color_end = colors.find(|color| color.end > start).map_or(start + 1, |it| it.end);
+            }
+            let len = max_len.min(color_end.min(range.end) - start);
+            start += len;
+            (len > 0).then_some(len)
+        })
+    }
+
+    /// Like [`Self::solve`], and also gives `solve` the range of its run.
+    pub fn solve_ranges<D: Send>(
+        &self,
+        workers: &Workers,
+        states: [&mut [Quad]; 2],
+        mut take: impl FnMut(usize) -> D,
+        solve: impl Fn(D, Range<usize>, Run<'_>) + Sync,
+    ) {
+        let mut end = 0;
+        let take = |len| {
+            end += len;
+            (take(len), end - len..end)
+        };
+        self.solve(workers, states, take, |(data, range), run| solve(data, range, run));
+    }
+
     /// Calls `solve` on runs that cover every batch once. The result is that of solving the batches
     /// in order. `take(n)` returns the caller's data for the next `n` batches.
     pub fn solve<D: Send>(

@@ -107,7 +107,7 @@ impl<T: Copy + Default> Grid<T> {
             .zip(&drift.outlier_bits)
             .flat_map(|(first, &word)| set_lanes(word).map(move |bit| (first + bit as u32, 0)));
         let (circles, lattice) = (self.circle_slices(), self.lattice());
-        drift.outliers.build((circles, &[]), lattice, (members, 1), &mut drift.sorter);
+        drift.outliers.build((circles, &[]), lattice, members, &mut drift.sorter);
         drift.margin = margin + 16.0 * f32::EPSILON * (self.farthest_coordinates() + margin);
         self.drift = drift;
     }

@@ -164,9 +164,10 @@ impl<T: Copy + Default> Grid<T> {
         CircleSlices { x: &x[..len], y: &y[..len], radius: &radius[..len] }
     }
 
-    /// The cells by which such a tree should order them.
+    /// The cells by which such a tree should order them. Each holds about two leaves' worth, in the grid's
+    /// own order, and finer ones would only take a second pass to sort by.
     pub fn lattice(&self) -> Lattice {
-        Lattice::new(self.bounds.unwrap_or(Aabb::EMPTY), self.usual_cell_size())
+        Lattice::new(self.bounds.unwrap_or(Aabb::EMPTY), 4.0 * self.usual_cell_size())
     }
 
     /// A box that holds every circle.

@@ -26,7 +26,7 @@ impl PackedTree {
         &mut self,
         (circles, tags): (CircleSlices<'_>, &[Tags]),
         lattice: Lattice,
-        members: (impl Iterator<Item = (u32, u32)>, u32),
+        members: impl Iterator<Item = (u32, u32)>,
         sorter: &mut CurveSorter,
     ) {
         sorter.sort([circles.x, circles.y], lattice, members, &mut self.order);

@@ -5,6 +5,8 @@
 
 use super::bounds::Bounds;
 use super::nodes::{Flags, Node, Nodes, ROOT, Slot};
+use super::query::STACK_SIZE;
+use super::stack::Stack;
 
 /// A branch with a child at least this tall is rotated to reduce its height instead of its cost.
 /// Only contrived input gets there.
@@ -52,15 +54,26 @@ impl Nodes {
         }
     }
 
-    /// Clears the moved flag from the subtree in `slot`.
-    pub fn clear_moved(&mut self, slot: Slot) {
-        let node = self[slot];
-        if !node.is_moved() {
-            return;
+    /// [`Self::propagate_up`] for flags alone.
+    #[inline]
+    pub fn flag_up(&mut self, slot: Slot, flags: Flags) {
+        let mut next = Some(slot);
+        while let Some(slot) = next.filter(|&slot| !self[slot].flags.contains(flags)) {
+            self[slot].flags |= flags;
+            next = self.parent(slot);
         }
-        self[slot].flags.remove(Flags::MOVED);
-        if !node.is_leaf() {
-            node.children().into_iter().for_each(|child| self.clear_moved(child));
+    }
+
+    /// Clears the moved flag from the whole tree.
+    pub fn clear_moved(&mut self) {
+        let mut stack = Stack::<Slot, STACK_SIZE>::new();
+        stack.push_if(!self[ROOT].is_leaf(), self[ROOT].link);
+        self[ROOT].flags.remove(Flags::MOVED);
+        while let Some(first) = stack.pop() {
+            for child in self.siblings_mut(first) {
+                stack.push_if(child.is_moved() & !child.is_leaf(), child.link);
+                child.flags.remove(Flags::MOVED);
+            }
         }
     }
 

@@ -125,17 +125,27 @@ impl<T: Copy> AabbTree<T> {
         }
     }
 
+    /// Like [`update`](Self::update), but leaves the branches' boxes to [`rebuild`](Self::rebuild),
+    /// which must come before any query. That is cheaper when many leaves move.
+    #[inline]
+    pub(crate) fn update_unfitted(&mut self, proxy: ProxyId, aabb: Aabb) {
+        if let Some(slot) = self.nodes.leaf_slot(proxy.0) {
+            self.nodes[slot].bounds = Bounds::new(aabb);
+            self.nodes.flag_up(slot, Flags::all());
+        }
+    }
+
     /// Marks a leaf as moved, so that its pairs are reported again.
     pub fn mark(&mut self, proxy: ProxyId) {
         if let Some(slot) = self.nodes.leaf_slot(proxy.0) {
-            self.nodes.propagate_up(slot, Bounds::EMPTY, Flags::MOVED);
+            self.nodes.flag_up(slot, Flags::MOVED);
         }
     }
 
     /// Unmarks every leaf, in time proportional to the number marked.
     pub fn clear_moved(&mut self) {
         if self.has_moved() {
-            self.nodes.clear_moved(ROOT);
+            self.nodes.clear_moved();
         }
     }
 

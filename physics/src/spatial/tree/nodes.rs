@@ -138,6 +138,12 @@ impl Nodes {
         self.set_node(ROOT, leaf);
     }
 
+    /// The pair of siblings at `first`.
+    #[inline]
+    pub fn siblings_mut(&mut self, first: Slot) -> &mut [Node; 2] {
+        self.nodes.pair_mut(first as usize / 2)
+    }
+
     /// Returns the first of two unused sibling slots.
     #[inline]
     pub fn allocate_pair(&mut self) -> Slot {

@@ -5,6 +5,7 @@
 //! several pairs at a time so that the processor can overlap their loads.
 
 use super::nodes::{EMPTY_SLOT, MAX_HEIGHT, Node, Nodes, ROOT, Slot};
+use super::query::STACK_SIZE;
 use super::stack::Stack;
 use super::{AabbTree, TreePart};
 use crate::math::Aabb;
@@ -90,11 +91,13 @@ impl<'a, F: FnMut(u32, u32)> Walk<'a, F> {
     }
 
     /// Two leaves of one tree meet below exactly one pair of siblings.
-    fn start_below(&mut self, branch: &Node) {
-        self.start_at(branch.children());
-        for child in branch.children().map(|slot| &self.ours[slot]) {
-            if child.is_moved() & !child.is_leaf() {
-                self.start_below(child);
+    fn start_below(&mut self, top: &Node) {
+        let mut stack = Stack::<Slot, STACK_SIZE>::new();
+        stack.push_if(true, top.link);
+        while let Some(first) = stack.pop() {
+            self.start_at([first, first + 1]);
+            for child in [&self.ours[first + 1], &self.ours[first]] {
+                stack.push_if(child.is_moved() & !child.is_leaf(), child.link);
             }
         }
     }

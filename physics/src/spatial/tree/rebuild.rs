@@ -31,10 +31,20 @@ impl Nodes {
     /// too much. Bodies mostly move with their neighbours, so most splits stay good for many steps.
     pub fn refit_or_rebuild(&mut self, slot: Slot, pieces: &mut Vec<Node>) {
         let node = self[slot];
-        if node.is_leaf() || !node.is_stale() {
+        if node.is_leaf() {
             self[slot].flags.remove(Flags::STALE);
         } else if (self.cost_ratio(&node) - node.built_cost_ratio).abs() <= MAX_COST_RATIO_CHANGE {
-            node.children().into_iter().for_each(|child| self.refit_or_rebuild(child, pieces));
+            let [a, b] = self.siblings_mut(node.link).each_mut().map(|child| {
+                let is_stale_branch = child.is_stale() & !child.is_leaf();
+                child.flags.set(Flags::STALE, is_stale_branch);
+                is_stale_branch
+            });
+            if a {
+                self.refit_or_rebuild(node.link, pieces);
+            }
+            if b {
+                self.refit_or_rebuild(node.link + 1, pieces);
+            }
             self[slot] =
                 Node { built_cost_ratio: node.built_cost_ratio, ..self.branch_over(node.link) };
         } else {

@@ -4,6 +4,8 @@
 //! two points, each an id and two impulses. The ids mean nothing to the format, and a reader that does
 //! not know one loses only a warm start.
 
+use glam::Vec2;
+
 use super::wire::{Reader, Sink, Wire, invalid};
 use crate::contact::{
     Contact, DiscContact, DiscImpulses, Manifolds, PairImpulse, PerKind, SavedContacts, SavedPair,
@@ -67,11 +69,13 @@ impl From<DiscContact> for Entry {
 }
 
 impl Entry {
-    #[inline]
+    #[inline(always)]
     fn write(&self, out: &mut impl Sink) {
         out.two_words(self.shapes.map(slot));
         out.put(self.rolling_impulse);
-        out.list(self.points[..self.point_count].iter().copied(), Sink::put);
+        out.list(&self.points[..self.point_count], |out, &(id, impulses)| {
+            out.put((id, Vec2::from(impulses)));
+        });
     }
 
     fn read(input: &mut Reader, model: &Model) -> Result<Self> {

@@ -7,12 +7,21 @@ use crate::id::BodyId;
 use crate::model::{Activity, BodyFlags, Drive, GroundFriction, Model, Settings};
 use crate::storage::slot;
 
-#[inline(always)]
 pub(super) fn write(id: BodyId, model: &Model, out: &mut impl Sink) {
+    write_definition(id, model, out);
+    write_state(id, model, out);
+}
+
+/// The part that no step changes.
+#[inline(always)]
+pub(super) fn write_definition(id: BodyId, model: &Model, out: &mut impl Sink) {
+    out.put(model.bodies.motion[id].is(BodyFlags::DRIVEN).then(|| model.drives.info[id].drive));
+}
+
+#[inline(always)]
+pub(super) fn write_state(id: BodyId, model: &Model, out: &mut impl Sink) {
     let (motion, drives) = (&model.bodies.motion[id], &model.drives);
-    out.put(motion.is(BodyFlags::DRIVEN));
     if motion.is(BodyFlags::DRIVEN) {
-        out.put(drives.info[id].drive);
         out.put((model.wanted_velocity(id), drives.motors[id].facing()));
         out.put((drives.impulses[id].linear, drives.impulses[id].spin));
         out.put(model.target_body(id).map(slot));

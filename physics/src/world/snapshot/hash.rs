@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use glam::Vec2;
 use slotmap::Key;
 
-use super::hasher::{Hasher, PageCache, RecordHasher, hash_set};
+use super::hasher::{Hasher, PageCache, hash_set};
 use super::wire::Sink;
 use super::{World, avoidance, cache, drives, groups, hooks_set, model};
 use crate::id::BodyId;
@@ -35,7 +35,7 @@ struct Pages {
     /// With the union of the page's flags.
     motions: PageCache<2, (u64, BodyFlags)>,
     poses: PageCache<2>,
-    body_infos: PageCache<3>,
+    body_infos: PageCache<4>,
     /// Without and with their user data.
     shapes: [PageCache<3>; 2],
     leaves: PageCache<2>,
@@ -57,7 +57,7 @@ impl World {
     #[must_use]
     pub fn state_hash(&self) -> u64 {
         let mut pages = self.page_hashes.0.lock().unwrap_or_else(PoisonError::into_inner);
-        Hasher::<4>::of(|out| {
+        Hasher::of(|out| {
             out.put(hooks_set(self.hooks()));
             model::write_settings(&self.model, out);
             out.put(pages.hash_ids(&self.model));
@@ -91,7 +91,7 @@ impl Pages {
         let pages = self.motions.values(columns, |page| hash_motions(page, model));
         for (page, (hash, flags)) in pages.enumerate() {
             motions = motions.wrapping_add(hash);
-            // A drive's record depends on its target body too, so it is not cached.
+            // A drive's state depends on its target body too, so it is not cached.
             if flags.intersects(MOTOR_FLAGS) {
                 drives = drives.wrapping_add(hash_drives(page, model));
             }
@@ -99,12 +99,14 @@ impl Pages {
         let poses = self.poses.sum([ids, bodies.poses.revisions()], |page| {
             hash_page(&bodies.ids, page, |out, body| write_pose(&bodies.poses[body], out))
         });
-        let columns = [ids, bodies.info.revisions(), bodies.classes.revisions()];
+        let drive_infos = model.drives.info.revisions();
+        let columns = [ids, bodies.info.revisions(), bodies.classes.revisions(), drive_infos];
         let infos = self.body_infos.sum(columns, |page| {
             hash_page(&bodies.ids, page, |out, body| {
                 let info = &bodies.info[body];
                 out.put([info.mass, info.rotational_inertia, info.safety_factor]);
                 out.put(bodies.classes[body]);
+                drives::write_definition(body, model, out);
             })
         });
         [motions, drives, poses, infos]
@@ -143,11 +145,7 @@ impl Pages {
 
 /// The hash of the records of a page's live ids.
 #[inline(always)]
-fn hash_page<K: Key>(
-    ids: &Ids<K>,
-    page: usize,
-    mut write: impl FnMut(&mut RecordHasher, K),
-) -> u64 {
+fn hash_page<K: Key>(ids: &Ids<K>, page: usize, mut write: impl FnMut(&mut Hasher, K)) -> u64 {
     hash_set(
         ids.in_page(page),
         #[inline(always)]
@@ -174,7 +172,7 @@ fn hash_drives(page: usize, model: &Model) -> u64 {
     let bodies = model.bodies.ids.in_page(page);
     hash_set(bodies.filter(|&it| model.bodies.motion[it].is(MOTOR_FLAGS)), |out, body| {
         out.id(body);
-        drives::write(body, model, out);
+        drives::write_state(body, model, out);
         avoidance::write_body(body, model, out);
     })
 }
@@ -225,7 +223,7 @@ fn write_pose(pose: &PoseData, out: &mut impl Sink) {
 /// The awake group, and the set of sleeping islands.
 fn hash_groups(world: &World) -> [u64; 2] {
     let destroyed = groups::destroyed_shapes(world);
-    let awake = Hasher::<4>::of(|out| {
+    let awake = Hasher::of(|out| {
         groups::write_awake(world, &destroyed, out);
         cache::write_contacts(world, &world.graph.contacts.manifolds.active, out);
     });

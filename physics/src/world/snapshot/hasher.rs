@@ -13,25 +13,26 @@ fn mix(state: u64, word: u64) -> u64 {
     (state ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)
 }
 
-/// `N` hash states that take the words in turn, so that the processor can overlap their
+/// Two hash states that take the words in turn, so that the processor can overlap their
 /// multiplications.
-#[derive(Clone, Copy)]
-pub(super) struct Hasher<const N: usize>([u64; N]);
+pub(super) struct Hasher(u64, u64);
 
-/// For the few words of one record. The processor overlaps it with the next records.
-pub(super) type RecordHasher = Hasher<2>;
-
-impl<const N: usize> Hasher<N> {
+impl Hasher {
     /// The hash of what `write` writes.
     #[inline(always)]
     pub fn of(write: impl FnOnce(&mut Self)) -> u64 {
-        // Not zero, which a word of zero would leave as it is.
-        let mut hasher = Self([0x243f_6a88_85a3_08d3; N]);
-        write(&mut hasher);
         // Hashes are added up, so a given change of a word must not always add the same amount.
-        let state = hasher.0.into_iter().fold(0, mix);
+        let state = mix(0, Self::unfinished(write));
         let state = mix(state, state >> 32);
         state ^ state >> 32
+    }
+
+    #[inline(always)]
+    fn unfinished(write: impl FnOnce(&mut Self)) -> u64 {
+        // Digits of π: any two that differ, and are not zero, which a word of zero would leave as it is.
+        let mut hasher = Self(0x243f_6a88_85a3_08d3, 0x1319_8a2e_0370_7344);
+        write(&mut hasher);
+        hasher.0.wrapping_add(hasher.1.rotate_left(16))
     }
 }
 
@@ -40,11 +41,11 @@ impl<const N: usize> Hasher<N> {
 #[inline(always)]
 pub(super) fn hash_set<T>(
     items: impl IntoIterator<Item = T>,
-    mut write: impl FnMut(&mut RecordHasher, T),
+    mut write: impl FnMut(&mut Hasher, T),
 ) -> u64 {
     let mut sum = 0_u64;
     for item in items {
-        sum = sum.wrapping_add(RecordHasher::of(
+        sum = sum.wrapping_add(Hasher::of(
             #[inline(always)]
             |out| write(out, item),
         ));
@@ -52,14 +53,10 @@ pub(super) fn hash_set<T>(
     sum
 }
 
-impl<const N: usize> Sink for Hasher<N> {
+impl Sink for Hasher {
     #[inline(always)]
     fn word(&mut self, word: u64) {
-        let mixed = mix(self.0[0], word);
-        for index in 1..N {
-            self.0[index - 1] = self.0[index];
-        }
-        self.0[N - 1] = mixed;
+        *self = Self(self.1, mix(self.0, word));
     }
 
     #[inline(always)]
@@ -85,17 +82,21 @@ impl<const N: usize> Sink for Hasher<N> {
 
     #[inline(always)]
     fn list<T>(&mut self, items: impl IntoIterator<Item = T>, mut write: impl FnMut(&mut Self, T)) {
-        // Passed by value, so that the states stay in registers.
-        let count;
-        (*self, count) = items.into_iter().fold(
-            (*self, 0),
+        // Each item is hashed by itself, so that the processor can overlap several.
+        let hash = items.into_iter().fold(
+            1,
             #[inline(always)]
-            |(mut hasher, count), item| {
-                write(&mut hasher, item);
-                (hasher, count + 1)
+            |hash, item| {
+                mix(
+                    hash,
+                    Self::unfinished(
+                        #[inline(always)]
+                        |out| write(out, item),
+                    ),
+                )
             },
         );
-        self.word(count);
+        self.word(hash);
     }
 
     fn label(&mut self, _: u64) {}

@@ -1,4 +1,4 @@
-//! The cases that time steps with sensors.
+//! The cases that time steps.
 
 use physics::*;
 
@@ -29,5 +29,24 @@ pub fn trigger(is_large: bool) -> Result<Trial, Error> {
     let sensor = shape_of(1).sensor(true).filter(Filter::default().mask(BLUE));
     world.create_shape(zone, &sensor, Polygon::make_square(100.0)?)?;
     run(&mut world, 60)?;
+    Ok(ticks(world, 1.0 / 60.0))
+}
+
+/// Units within 0.5 m of a point, which ignore each other by their masks or by a push rule.
+pub fn fliers(is_large: bool, has_rule: bool) -> Result<Trial, Error> {
+    let (mut world, mut rng) = (empty_world()?, fastrand::Rng::with_seed(1));
+    let (class, mut rules) = (PushClass::new(1), PushRules::default());
+    rules.set(class, class, Push::PassThrough)?;
+    world.set_push_rules(rules);
+    for _ in 0..if is_large { 10_000 } else { 1_000 } {
+        let body = BodyDef::new(BodyType::Dynamic).position([0.7 * rng.f32(), 0.7 * rng.f32()]);
+        let (body, shape) = match has_rule {
+            true => (body.push_class(class), shape_of(RED)),
+            false => (body, shape_of(RED).filter(Filter::default().category(RED).mask(WALL))),
+        };
+        let body = world.create_body(&body)?;
+        world.create_shape(body, &shape, Circle::new(Vec2::ZERO, 0.5)?)?;
+    }
+    run(&mut world, 1)?;
     Ok(ticks(world, 1.0 / 60.0))
 }
