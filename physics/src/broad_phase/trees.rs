@@ -72,11 +72,13 @@ pub(crate) struct ShapeTrees {
     searched: SearchedBoxes,
     /// By index in the list of awake bodies, as the last step had it.
     slacks: Vec<Slack>,
+    /// The bodies that have had a leaf inserted since then, and whose slack is therefore void.
+    inserted: Vec<BodyId>,
     /// Shapes that have left their padding, with their new padded bounds.
     escaped: Scratch<Vec<(ShapeId, BandedAabb)>>,
 }
 
-fieldwise_clone!(ShapeTrees: fixed_insertions, has_bands, fixed, moving, kinematic, bullets, leaves, searched, slacks, escaped);
+fieldwise_clone!(ShapeTrees: fixed_insertions, has_bands, fixed, moving, kinematic, bullets, leaves, searched, slacks, inserted, escaped);
 
 impl ShapeTrees {
     pub fn insert(&mut self, shape: ShapeId, model: &Model) {
@@ -95,9 +97,7 @@ impl ShapeTrees {
         let proxy =
             self.tree_mut(moves).insert_tagged(fat, shape, tags_of(&model.shapes.info[shape]));
         self.fixed_insertions += u64::from(!moves);
-        if moves {
-            self.slacks.clear();
-        }
+        self.inserted.extend(moves.then_some(body));
         self.leaves.grow_to(shape, None);
         let isolation = Isolation::default();
         let flags = model.bodies.motion[body].flags;
@@ -196,6 +196,12 @@ impl ShapeTrees {
         let (awake, leaves) = (&model.bodies.awake, &self.leaves);
         let len = workers.part_len(awake.len(), 256);
         self.slacks.resize(awake.len(), Slack::none());
+        for body in self.inserted.drain(..).filter(|&it| model.bodies.ids.contains_key(it)) {
+            // For a body that is not in the list, this only makes another be checked.
+            if let Some(slack) = self.slacks.get_mut(model.bodies.motion[body].index as usize) {
+                *slack = Slack::none();
+            }
+        }
         let parts = awake.chunks(len).zip(self.slacks.chunks_mut(len));
         workers.collect(parts, &mut self.escaped, |(bodies, slacks), escaped| {
             for (bodies, slacks) in bodies.chunks(BLOCK).zip(slacks.chunks_mut(BLOCK)) {
@@ -210,7 +216,14 @@ impl ShapeTrees {
         }
     }
 
-    /// Likewise for one awake body, which has been moved again since [`Self::follow_bodies`].
+    /// Has a shape's leaf in `kinematic` hold `extra`, in place of what an earlier call gave it.
+    pub fn widen_kinematic(&mut self, shape: ShapeId, extra: Aabb) {
+        if let Some(Leaf { fat, subset: Some((Subset::Kinematic, proxy)), .. }) = self.leaf(shape) {
+            self.kinematic.update(proxy, fat.union(extra));
+        }
+    }
+
+    /// Like [`Self::follow_bodies`] for one awake body, which has been moved again since.
     pub fn follow_body(&mut self, body: BodyId, model: &Model) {
         let slack = find_escaped(body, &self.leaves, model, &mut self.escaped);
         if let Some(old) = self.slacks.get_mut(model.bodies.motion[body].index as usize) {

@@ -16,6 +16,10 @@ use crate::model::{Bodies, BodyFlags, Model};
 use crate::spatial::TreePart;
 use crate::tasks::Workers;
 
+/// Every search for kinematic shapes is widened by their travel, up to this many metres. One that moves
+/// farther is indexed by its path, so that it costs only the bodies near it.
+const LONG_PATH: f32 = 0.5;
+
 /// How far a body moved in a step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Pace {
@@ -195,9 +199,14 @@ impl Scene<'_> {
         face_separation(moving, at.local_transform(pose), wall) < -self.harmless_depth()
     }
 
-    /// Lists the dynamic bodies, asleep or not, that a kinematic body may have moved into. Returns the
-    /// farthest that a point of a kinematic body moved.
-    pub fn list_struck(&self, found: &mut Vec<BodyId>) -> f32 {
+    /// Lists the dynamic bodies, asleep or not, that a kinematic body may have moved into. Also lists the
+    /// long paths of kinematic shapes, and returns the farthest that a point of any other moved.
+    pub fn list_struck(
+        &self,
+        found: &mut Vec<BodyId>,
+        long_paths: &mut Vec<(ShapeId, Aabb)>,
+    ) -> f32 {
+        long_paths.clear();
         let Self { model, broad_phase, paths, .. } = *self;
         let (bodies, shapes) = (&model.bodies, &model.shapes);
         let mut farthest = 0.0;
@@ -206,10 +215,12 @@ impl Scene<'_> {
         }
         for &body in bodies.awake.iter().filter(|&&it| bodies.motion[it].is(BodyFlags::KINEMATIC)) {
             let distance = paths.solved_travel(body).distance(bodies.poses[body].max_extent);
+            let is_long = distance > LONG_PATH * model.settings.length_scale;
             for shape in shapes.solids(bodies.poses[body].first_shape) {
-                farthest = max(distance, farthest);
+                farthest = if is_long { farthest } else { max(distance, farthest) };
                 if distance > 2.0 * model.settings.tolerance.slop() {
                     let path = paths.bounds(body, &shapes.geometry[shape]);
+                    long_paths.extend(is_long.then_some((shape, path)));
                     let near = broad_phase.shapes_near(ShapeSet::MOVING, path.into());
                     let near = near.map(|other| shapes.info[other].body);
                     found.extend(near.filter(|&it| bodies.motion[it].is(BodyFlags::DYNAMIC)));

@@ -26,7 +26,7 @@ pub(crate) use response::Velocity;
 use crate::broad_phase::BroadPhase;
 use crate::contact::ContactGraph;
 use crate::id::{BodyId, ShapeId};
-use crate::math::{Aabb, Transform};
+use crate::math::{Aabb, Transform, max};
 use crate::model::{BodyFlags, EventBuffers, Model, Motion};
 use crate::solver::{Solver, StepParams};
 use crate::spatial::AabbTree;
@@ -47,8 +47,10 @@ pub(crate) struct Continuous {
     pub to_wake: Vec<BodyId>,
     /// The bodies to sweep, besides the awake ones that are fast and not discs.
     listed: Vec<BodyId>,
-    /// The farthest that a point of a kinematic body moved.
+    /// The farthest that a point of a kinematic body moved, apart from those in `long_paths`.
     kinematic_travel: f32,
+    /// The kinematic shapes that moved far. While bodies are swept, their leaves hold their whole paths.
+    long_paths: Vec<(ShapeId, Aabb)>,
     fast: Vec<(BodyId, f32)>,
     bullet_targets: AabbTree<ShapeId>,
     results: Vec<(BodyId, SweepResult)>,
@@ -191,8 +193,11 @@ impl Continuous {
         graph.for_each_pressed(model, |body| self.guarded.push(body));
         let scene = Scene::new(solved, (model, &graph.broad_phase), &[], 0.0);
         self.listed.clear();
-        self.kinematic_travel = scene.list_struck(&mut self.listed);
-        let scene = Scene { kinematic_travel: self.kinematic_travel, ..scene };
+        self.kinematic_travel = scene.list_struck(&mut self.listed, &mut self.long_paths);
+        for &(shape, path) in &self.long_paths {
+            graph.broad_phase.trees.widen_kinematic(shape, path);
+        }
+        let scene = Scene::new(solved, (model, &graph.broad_phase), &[], self.kinematic_travel);
         scene.list_discs(solved.workers, &graph.contacts.disc_shapes, &mut self.listed);
 
         if scene.has_walls() {
@@ -201,6 +206,9 @@ impl Continuous {
         if !graph.broad_phase.trees.bullets.is_empty() {
             self.index_bullet_targets(solved, model, &graph.broad_phase);
             self.sweep_group(solved, true, model, graph, events);
+        }
+        for (shape, _) in self.long_paths.drain(..) {
+            graph.broad_phase.trees.widen_kinematic(shape, Aabb::EMPTY);
         }
         self.guard(solved, model, &mut graph.broad_phase, events);
         events.report_swept_hits(model);
@@ -283,7 +291,7 @@ impl Continuous {
         self.merge_new_legs();
     }
 
-    /// Indexes the paths of the fast dynamic shapes that are not bullets, and lists the bullets on them.
+    /// Indexes the paths of the fast dynamic shapes near a bullet, and lists the bullets on them.
     fn index_bullet_targets(
         &mut self,
         solved: Solved<'_>,
@@ -294,8 +302,17 @@ impl Continuous {
         let paths = Paths { solver: solved.solver, bodies, changed: &self.changed };
         list_fast(solved.workers, paths, &broad_phase.discs, &mut self.fast);
         self.bullet_targets.clone_from(&AabbTree::default());
-        for &(body, _) in &self.fast {
-            if !bodies.motion[body].is(BodyFlags::KINEMATIC | BodyFlags::BULLET) {
+        let bullets = bodies.awake.iter().filter(|&&body| is_bullet(&bodies.motion[body]));
+        let bullet_travel =
+            bullets.map(|&body| paths.length(body, bodies.poses[body].max_extent)).fold(0.0, max);
+        for &(body, travel) in &self.fast {
+            let (motion, extent) = (&bodies.motion[body], bodies.poses[body].max_extent);
+            // A bullet's path is within twice its length of its end, even if it bounces. One that a body
+            // hits can gain twice that body's speed.
+            let reach = Aabb::around(motion.center, extent + 3.0 * travel + 2.0 * bullet_travel);
+            if !motion.is(BodyFlags::KINEMATIC | BodyFlags::BULLET)
+                && broad_phase.trees.bullets.query(reach).next().is_some()
+            {
                 for shape in shapes.solids(bodies.poses[body].first_shape) {
                     let path = paths.bounds(body, &shapes.geometry[shape]);
                     self.bullet_targets.insert(path, shape);

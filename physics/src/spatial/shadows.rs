@@ -2,8 +2,11 @@
 //!
 //! The directions from the *eye* are cut into sectors. Each keeps one interval of directions, and a
 //! depth beyond which all of that interval is hidden. Intervals that meet are joined, so a wall of many
-//! pieces casts one shadow. The map may fail to hide a box, but never hides one that is in sight.
+//! pieces casts one shadow. A sector has one depth, which is too coarse for what stands close behind a
+//! long wall, so a few walls are also kept exactly, as *wedges*. The map may fail to hide a box, but never
+//! hides one that is in sight.
 
+use arrayvec::ArrayVec;
 use glam::Vec2;
 
 use crate::math::{Aabb, max, min};
@@ -41,15 +44,31 @@ impl Sector {
     }
 }
 
+/// The points `p`, measured from the eye, with `normal · p > offset` for each of three sides.
+type Wedge = [(Vec2, f32); 3];
+
 #[derive(Debug)]
 pub(crate) struct Shadows {
     eye: Vec2,
-    sectors: [Sector; SECTOR_COUNT],
+    wedges: ArrayVec<Wedge, { Self::MAX_WEDGES }>,
+    /// `None` until a shadow is added.
+    sectors: Option<[Sector; SECTOR_COUNT]>,
 }
 
 impl Shadows {
+    pub const MAX_WEDGES: usize = 4;
+
+    #[inline]
     pub fn new(eye: Vec2) -> Self {
-        Self { eye, sectors: [Sector::OPEN; SECTOR_COUNT] }
+        Self { eye, wedges: ArrayVec::new(), sectors: None }
+    }
+
+    /// Hides what lies between the directions to a wall's ends, and more than `clearance` behind it. The
+    /// ends are given from the eye with the right one first, and `normal` points to the eye's side.
+    #[inline]
+    pub fn add_wedge(&mut self, [right, left]: [Vec2; 2], normal: Vec2, clearance: f32) {
+        let behind = (-normal, clearance - normal.dot(right));
+        self.wedges.push([behind, (right.perp(), 0.0), (-left.perp(), 0.0)]);
     }
 
     /// Hides what lies more than `clearance` behind a segment, whose ends are given from the eye with
@@ -74,10 +93,11 @@ impl Shadows {
             };
             max(a.length_squared(), b.length_squared()).sqrt() + clearance + error
         };
+        let sectors = self.sectors.get_or_insert([Sector::OPEN; SECTOR_COUNT]);
         let mut depth = depth_at(from);
         for (index, span) in parts(from, to) {
             let last_depth = std::mem::replace(&mut depth, depth_at(index as f32 + span[1]));
-            self.sectors[index % SECTOR_COUNT].add(Sector { span, depth: max(last_depth, depth) });
+            sectors[index % SECTOR_COUNT].add(Sector { span, depth: max(last_depth, depth) });
         }
     }
 
@@ -85,6 +105,13 @@ impl Shadows {
     pub fn hide(&self, aabb: Aabb) -> bool {
         let rounding = 4.0 * f32::EPSILON * aabb.min.abs().max(aabb.max.abs());
         let (low, high) = (aabb.min - self.eye - rounding, aabb.max - self.eye + rounding);
+        let is_inside = |&(normal, offset): &(Vec2, f32)| {
+            normal.dot(Vec2::select(normal.cmpgt(Vec2::ZERO), low, high)) > offset
+        };
+        if self.wedges.iter().any(|wedge| wedge.iter().all(is_inside)) {
+            return true;
+        }
+        let Some(sectors) = &self.sectors else { return false };
         let distance_squared = low.max(-high).max(Vec2::ZERO).length_squared();
         if distance_squared == 0.0 || !(low.abs() + high.abs()).element_sum().is_finite() {
             return false;
@@ -98,7 +125,7 @@ impl Shadows {
         let left = Vec2::new(pick(north, south, 0, east), pick(west, east, 1, north));
         let from = angle(right);
         parts(from, from + (angle(left) - from).rem_euclid(TURN)).all(|(index, span)| {
-            let sector = &self.sectors[index % SECTOR_COUNT];
+            let sector = &sectors[index % SECTOR_COUNT];
             sector.covers(span) && distance_squared > sector.depth * sector.depth
         })
     }

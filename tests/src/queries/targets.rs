@@ -184,3 +184,42 @@ fn one_bad_seeker_leaves_the_targets_as_they_were() -> Outcome {
     assert_eq!(targets, before);
     Ok(())
 }
+
+#[test]
+fn armies_see_across_a_straight_wall_only_through_its_door_and_round_its_ends() -> Outcome {
+    let mut rng = fastrand::Rng::with_seed(5);
+    for (kind, angle) in (0..5).flat_map(|kind| [(kind, 0.0), (kind, 0.7)]) {
+        let (mut world, turn) = (World::new(&weightless())?, Rot::from_angle(angle));
+        let ground = world.create_body(&BodyDef::default().angle(angle))?;
+        for (from, to) in [(-12, -1), (0, 9)] {
+            let point = |y: i32| Vec2::new(0.0, y as f32);
+            for [a, b] in (from..to).map(|y| [point(y), point(y + 1)]) {
+                let tile = Transform::from_position(a.midpoint(b));
+                let geometry: Geometry = match kind {
+                    0 => Polygon::make_square(0.5)?.transformed(tile)?.into(),
+                    1 => Segment::new(a, b)?.into(),
+                    2 => Capsule::new(a, b, 0.3)?.into(),
+                    // Gaps of 4 cm, through which some can see.
+                    3 => Polygon::make_square(0.48)?.transformed(tile)?.into(),
+                    // It blocks from one side only.
+                    _ => ChainSegment::new(2.0 * a - b, a, b, 2.0 * b - a)?.into(),
+                };
+                world.create_shape(ground, &of(WALL), geometry)?;
+            }
+        }
+        let mut seekers = vec![Seeker::new(ground, 9.0, QueryFilter::default().mask(8))];
+        for (side, own, enemy) in [(-1.0, ENEMY, 8), (1.0, 8, ENEMY)] {
+            for index in 0..150 {
+                let place = Vec2::new((1 + index % 6) as f32 * side, (index / 6 - 13) as f32);
+                let place = turn * (1.2 * place + 0.1 * Vec2::new(rng.f32(), rng.f32()));
+                let body = world.add(&unit(place), &of(own), circle(0.5));
+                let range = if index % 7 == 0 { f32::INFINITY } else { 9.0 };
+                seekers.push(Seeker::new(body, range, QueryFilter::default().mask(enemy)));
+            }
+        }
+        seekers.iter_mut().for_each(|seeker| seeker.blockers = WALL);
+        world.run(1);
+        assert!(assert_nearest_in_sight(&mut world, &seekers) > 60, "of kind {kind}");
+    }
+    Ok(())
+}

@@ -50,6 +50,8 @@ type Case = (&'static str, &'static str, fn(bool) -> Result<Trial, Error>);
 const CASES: &[Case] = &[
     ("fast-sensors", "15 Hz for 20", steps::fast_sensors),
     ("one-fast-disc, ticks", "A disc at 400 m/s, 5 km off", steps::ticks_beside_a_fast_disc),
+    ("one-bullet", "A bullet, 5 km off", steps::ticks_beside_a_bullet),
+    ("one-fast-door", "A large rotor, 5 km off", steps::ticks_beside_a_rotor),
     ("trigger", "Ten times the units that it masks out", steps::trigger),
     ("fliers, masked", "Ten times the size", |large| steps::fliers(large, false)),
     ("fliers, passing through", "Ten times the size", |large| steps::fliers(large, true)),
@@ -67,6 +69,10 @@ const CASES: &[Case] = &[
     ("diagonal-walls, nearest", "Turned by 45°", queries::nearest_between_walls),
     ("diagonal-cast", "Turned by 45°", queries::long_cast),
     ("tower", "Ten times the hidden enemies", queries::tower),
+    ("siege", "A wall of tiles blocks their sight", |it| queries::siege(10_000, 10.0, it)),
+    ("siege, any range", "Ten times the size", |large| {
+        queries::siege(if large { 10_000 } else { 1_000 }, f32::INFINITY, true)
+    }),
 ];
 
 fn main() -> Result<(), Error> {

@@ -179,3 +179,20 @@ pub fn tower(is_large: bool) -> Result<Trial, Error> {
     let seekers = [Seeker::new(tower, f32::INFINITY, seeing(RED)).blockers(WALL)];
     Ok(Trial::new(world, move |world| world.find_targets(&seekers, &mut Vec::new())))
 }
+
+/// Two armies stand on either side of a wall of tiles, and every unit looks for an enemy.
+pub fn siege(count: u32, range: f32, is_blocked: bool) -> Result<Trial, Error> {
+    let (mut world, mut seekers) = (empty_world()?, Vec::new());
+    for place in square(count) {
+        let (shift, own, enemy) = if place.x > 0.0 { (1.0, RED, BLUE) } else { (-1.0, BLUE, RED) };
+        let unit = add_unit(&mut world, place + shift * Vec2::X, Vec2::ZERO, own)?;
+        let seeker = Seeker::new(unit, range, seeing(enemy));
+        seekers.push(seeker.blockers(if is_blocked { WALL } else { 0 }));
+    }
+    for y in -70..70 {
+        let tile = world.create_body(&BodyDef::default().position([0.0, y as f32]))?;
+        world.create_shape(tile, &shape_of(WALL), Polygon::make_square(0.5)?)?;
+    }
+    run(&mut world, 1)?;
+    Ok(Trial::new(world, move |world| world.find_targets(&seekers, &mut Vec::new())))
+}

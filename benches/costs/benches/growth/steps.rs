@@ -50,3 +50,31 @@ pub fn fliers(is_large: bool, has_rule: bool) -> Result<Trial, Error> {
     run(&mut world, 1)?;
     Ok(ticks(world, 1.0 / 60.0))
 }
+
+/// 10,000 units that are all fast at 15 Hz, among 100 kinematic doors, and perhaps a body far away.
+fn slow_ticks(far: Option<(BodyDef, Polygon)>) -> Result<Trial, Error> {
+    let mut world = empty_world()?;
+    for place in square(10_000) {
+        add_unit(&mut world, place, 4.0 * Vec2::X, RED)?;
+    }
+    let door = |place: Vec2| BodyDef::new(BodyType::Kinematic).position(place + 80.0 * Vec2::Y);
+    let leaf = Polygon::make_square(0.5)?;
+    for (body, polygon) in square(100).map(|place| (door(place), leaf)).chain(far) {
+        let body = world.create_body(&body)?;
+        world.create_shape(body, &shape_of(WALL), polygon)?;
+    }
+    world.step(1.0 / 15.0, 4)?;
+    Ok(ticks(world, 1.0 / 15.0))
+}
+
+pub fn ticks_beside_a_bullet(has_bullet: bool) -> Result<Trial, Error> {
+    let bullet = BodyDef::new(BodyType::Dynamic).position([5e3, 0.0]).bullet(true);
+    slow_ticks(
+        has_bullet.then_some((bullet.linear_velocity([0.0, 100.0]), Polygon::make_square(0.1)?)),
+    )
+}
+
+pub fn ticks_beside_a_rotor(has_rotor: bool) -> Result<Trial, Error> {
+    let rotor = BodyDef::new(BodyType::Kinematic).position([5e3, 0.0]).angular_velocity(10.0);
+    slow_ticks(has_rotor.then_some((rotor, Polygon::make_box(200.0, 1.0)?)))
+}

@@ -8,6 +8,7 @@ use std::ops::ControlFlow;
 
 use glam::Vec2;
 
+use super::occluders::Occluders;
 use super::{Active, Seeker};
 use crate::broad_phase::{BroadPhase, Candidate};
 use crate::math::{self, Aabb};
@@ -29,16 +30,17 @@ const MAX_CANDIDATES_PER_SEEKER: usize = 24;
 
 /// One task's working memory, and its results.
 #[derive(Debug, Default)]
-pub(super) struct GroupSearch {
+pub(super) struct SeekerGroup {
     /// The seekers that have a target, by their indices.
     pub found: Vec<(u32, Neighbor)>,
     members: Vec<(Active, Seeker)>,
     discs: Vec<Candidate>,
     /// The other candidates, with their boxes.
     others: Vec<(Candidate, Aabb)>,
+    occluders: Occluders,
 }
 
-impl GroupSearch {
+impl SeekerGroup {
     pub fn run(
         &mut self,
         sorted: impl Iterator<Item = Active>,
@@ -46,6 +48,7 @@ impl GroupSearch {
         model: &Model,
         broad_phase: &BroadPhase,
     ) {
+        self.occluders.clear();
         let mut sorted = sorted.map(|it| (it, seekers[it.index as usize])).peekable();
         while let Some(&(first, Seeker { filter, .. })) = sorted.peek() {
             let mut bounds = Aabb::around(first.position, 0.0);
@@ -75,6 +78,9 @@ impl GroupSearch {
             };
             let around = SearchRegion::new(middle, padded(longest + radius));
             let Some(nearest) = query.nearest(around, |_| true) else { return };
+            if self.search_past_occluder(query, middle, &nearest) {
+                return;
+            }
             // With the whole radius, every member would find a target. Most do with less.
             let wanted = math::min(longest, nearest.distance + 0.8 * radius);
             let region = bounds.expanded(padded(wanted));
@@ -96,12 +102,27 @@ impl GroupSearch {
                     if is_clear(&nearest) {
                         Some(nearest)
                     } else {
-                        seeker.nearest_in_sight(query, nearest)
+                        seeker.nearest_in_sight(query, nearest, &mut self.occluders)
                     }
                 });
                 self.found.extend(target.map(|target| (active.index, target)));
             }
         }
+    }
+
+    /// If a known occluder hides the group's `nearest` enemy from its `middle`, it probably hides most of the
+    /// candidates too. Each member then searches by itself, and skips them. Returns whether they have.
+    fn search_past_occluder(&mut self, query: Query<'_>, middle: Vec2, nearest: &Neighbor) -> bool {
+        let Self { found, members, occluders, .. } = self;
+        let blockers = Query { filter: members[0].1.blocker_filter(), ..query };
+        let is_hidden = members.iter().all(|it| it.1.blockers == blockers.filter.mask)
+            && occluders
+                .shadows(blockers, middle, f32::INFINITY)
+                .hide(Aabb::around(nearest.point, 0.0));
+        for (active, seeker) in members.iter().filter(|_| is_hidden) {
+            found.extend(seeker.search_in_sight(query, occluders).map(|it| (active.index, it)));
+        }
+        is_hidden
     }
 
     /// Lists the candidates in `region`. Returns false if there are too many.

@@ -4,6 +4,7 @@
 //! sorted by filter and place, and search in [groups](group) of neighbours.
 
 mod group;
+mod occluders;
 mod seeker;
 mod sight;
 
@@ -19,7 +20,7 @@ use crate::math::Aabb;
 use crate::model::Model;
 use crate::spatial::{CurveSorter, Lattice, SearchRegion, Tags};
 use crate::tasks::Workers;
-use group::GroupSearch;
+use group::SeekerGroup;
 
 /// Seekers are put in layers by the tags that they want, modulo this.
 const LAYER_COUNT: u32 = 29;
@@ -45,7 +46,7 @@ pub(crate) struct TargetSearch {
     /// Indices in `active`, sorted.
     order: Vec<u32>,
     /// One for each task.
-    groups: Vec<GroupSearch>,
+    groups: Vec<SeekerGroup>,
 }
 
 impl TargetSearch {
@@ -77,7 +78,7 @@ impl TargetSearch {
 
         let Self { active, order, groups, .. } = self;
         let parts = order.chunks(workers.part_len(order.len(), MIN_SEEKERS_PER_TASK));
-        groups.resize_with(groups.len().max(parts.len()), GroupSearch::default);
+        groups.resize_with(groups.len().max(parts.len()), SeekerGroup::default);
         workers.each(parts.zip(&mut *groups), |(part, group)| {
             group.run(part.iter().map(|&it| active[it as usize]), seekers, model, broad_phase);
         });

@@ -1,5 +1,6 @@
 //! One unit's search for its nearest enemy, or for the nearest that it can see.
 
+use super::occluders::Occluders;
 use super::sight::Sight;
 use crate::id::BodyId;
 use crate::math::Aabb;
@@ -45,15 +46,31 @@ impl Seeker {
     }
 
     /// Its nearest target in sight. That is usually the `nearest` of all, which then costs one ray.
-    pub(super) fn nearest_in_sight(&self, query: Query<'_>, nearest: Neighbor) -> Option<Neighbor> {
-        let blockers = Query { filter: self.blocker_filter(), ..query };
-        let sight =
-            Sight { blockers, body: self.body, eye: query.model.bodies.position(self.body) };
-        let Some(first_blocker) = sight.blocker_of(&nearest) else { return Some(nearest) };
+    pub(super) fn nearest_in_sight(
+        &self,
+        query: Query<'_>,
+        nearest: Neighbor,
+        occluders: &mut Occluders,
+    ) -> Option<Neighbor> {
+        let sight = self.sight(query);
+        let Some(blocker) = sight.blocker_of(&nearest) else { return Some(nearest) };
+        occluders.add(sight.blockers, blocker, sight.eye, self.range);
+        self.search_in_sight(query, occluders)
+    }
 
+    /// The same, for a seeker whose nearest target is likely to be hidden.
+    pub(super) fn search_in_sight(
+        &self,
+        query: Query<'_>,
+        occluders: &Occluders,
+    ) -> Option<Neighbor> {
+        let (sight, mut best) = (self.sight(query), None);
+        // An occluder may be made of the seeker's own shapes, which do not block it.
+        let mut shadows = match sight.has_own_blocker() {
+            true => Shadows::new(sight.eye),
+            false => occluders.shadows(sight.blockers, sight.eye, self.range),
+        };
         // Each blocker that a ray finds casts a shadow, and the search skips all that lies in it.
-        let (mut shadows, mut best) = (Shadows::new(sight.eye), None);
-        sight.cast_shadow(first_blocker, &mut shadows);
         let mut region = SearchRegion::new(sight.eye, self.range);
         region.shadows = Some(&mut shadows);
         query.search(&mut region, |found, region| {
@@ -70,6 +87,11 @@ impl Seeker {
             }
         });
         best
+    }
+
+    fn sight<'w>(&self, query: Query<'w>) -> Sight<'w> {
+        let blockers = Query { filter: self.blocker_filter(), ..query };
+        Sight { blockers, body: self.body, eye: query.model.bodies.position(self.body) }
     }
 
     pub(super) fn blocker_filter(&self) -> QueryFilter {

@@ -8,6 +8,7 @@ use glam::Vec2;
 use crate::geometry::{CollisionForm, Geometry};
 use crate::id::{BodyId, ShapeId};
 use crate::math::max;
+use crate::model::Model;
 use crate::query::{Neighbor, Query};
 use crate::spatial::{Shadows, SweptBounds};
 
@@ -40,6 +41,12 @@ impl Sight<'_> {
             }
         });
         found
+    }
+
+    /// Whether the body that looks has a shape which would block others.
+    pub fn has_own_blocker(&self) -> bool {
+        let Model { bodies, shapes, .. } = self.blockers.model;
+        shapes.solids(bodies.poses[self.body].first_shape).any(|it| self.blockers.accepts(it))
     }
 
     /// Whether a shape blocks the line that runs `length` along the unit vector `way`.
