@@ -31,8 +31,8 @@ fn every_page_with_an_example_is_listed() -> std::io::Result<()> {
         if path.extension().is_some_and(|extension| extension == "md")
             && std::fs::read_to_string(&path)?.contains("```rust")
         {
-            // `throng-nav` tests its own page.
-            let mut pages = PAGES.iter().chain(&["docs/navigation.md"]);
+            // `throng-nav` and `throng-actors` test their own pages.
+            let mut pages = PAGES.iter().chain(&["docs/navigation.md", "docs/actors.md"]);
             let is_listed = pages.any(|page| root.join(page) == path);
             assert!(is_listed, "add {} to the pages in {}", path.display(), file!());
         }
