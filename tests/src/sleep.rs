@@ -271,3 +271,34 @@ fn a_body_put_to_sleep_wakes_if_resting_bodies_link_it_to_a_restless_one() -> Ou
     }
     Ok(())
 }
+
+#[test]
+fn sleepers_can_be_kept_asleep_through_edits() -> Outcome {
+    let edits: [fn(&mut World, [BodyId; 3]) -> Outcome; 4] = [
+        |world, _| world.set_gravity([5.0, 0.0]),
+        |world, [slab, ..]| world.body_mut(slab)?.set_transform([20.0, -0.5], 0.0),
+        |world, [_, low, _]| world.shape_mut(world.shape_of(low))?.set_friction(0.1),
+        |world, [_, low, high]| {
+            world.create_joint(&JointDef::new(low, high, JointKind::Filter)).map(drop)
+        },
+    ];
+    for (edit, settling_steps) in edits.iter().flat_map(|edit| [(edit, 0), (edit, 60)]) {
+        let mut world = World::new(&WorldDef::default())?;
+        let slab = world.add(&fixed([0.0, -0.5]), &smooth(), block(4.0, 1.0));
+        let low = world.add(&dynamic([0.0, 0.5]).awake(false), &smooth(), block(1.0, 1.0));
+        let high = world.add(&unit([0.0, 1.5]).awake(false), &smooth(), circle(0.5));
+        let falling = world.add(&dynamic([50.0, 0.0]), &smooth(), circle(0.5));
+        world.run(settling_steps);
+
+        world.keep_asleep(|world| edit(world, [slab, low, high]))?;
+        world.validate()?;
+        assert!(!world.awake(low) && !world.awake(high) && world.awake(falling));
+        world.run(30);
+        assert!(!world.awake(low) && !world.awake(high) && world.awake(falling));
+        assert_near(world.at(high), [0.0, 1.5], 0.01);
+
+        world.set_gravity([0.0, -1.0])?;
+        assert!(world.awake(low) && world.awake(high), "later edits wake as usual");
+    }
+    Ok(())
+}

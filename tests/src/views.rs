@@ -2,6 +2,8 @@
 
 use physics::*;
 
+use crate::support::*;
+
 fn two_units() -> Result<(World, Vec<BodyId>), Error> {
     let mut world = World::new(&WorldDef::default())?;
     let body = BodyDef::new(BodyType::Dynamic).drive(Drive::new(1.0)).name("unit");
@@ -96,5 +98,22 @@ fn a_contact_can_be_seen_from_either_shape() -> Result<(), Error> {
         assert_eq!(it.normal, normal);
     }
     assert_eq!((begin.seen_from(|_| false), hit.seen_from(|_| false)), (None, None));
+    Ok(())
+}
+
+#[test]
+fn a_pose_reads_back_bit_for_bit() -> Outcome {
+    let mut world = World::new(&WorldDef::default())?;
+    let body = world.add(&dynamic([0.0, 0.0]), &smooth(), block(1.0, 1.0));
+    for turn in 0..1000 {
+        let axis = Rot::from_angle(0.01 * turn as f32).x_axis();
+        let rotation = Rot::from_x_axis(axis).unwrap();
+        world.body_mut(body)?.set_pose(Transform { position: Vec2::ONE, rotation })?;
+        assert_eq!(world.body(body)?.rotation().x_axis(), axis);
+    }
+    assert_eq!(Rot::from_x_axis([0.0, 2.0]).map(Rot::x_axis), Some(Vec2::Y));
+    assert_eq!(Rot::from_x_axis([f32::NAN, 0.0]), None);
+    assert!(world.body_mut(body)?.set_pose(Transform::new([0.0, 0.0], f32::NAN)).is_err());
+    assert!(world.body_mut(body)?.set_pose(Transform::new([2e6, 0.0], 0.0)).is_err());
     Ok(())
 }

@@ -30,6 +30,16 @@ impl Rot {
         direction.into().try_normalize().map(|unit| Self { cos: unit.x, sin: unit.y })
     }
 
+    /// The inverse of [`Self::x_axis`]. A vector that is a unit to within rounding keeps its bits,
+    /// so a rotation survives being stored as its cosine and sine. Any other is taken as a
+    /// [direction](Self::from_direction).
+    #[inline]
+    pub fn from_x_axis(axis: impl Into<Vec2>) -> Option<Self> {
+        let axis = axis.into();
+        let is_unit = (axis.length_squared() - 1.0).abs() <= 8.0 * f32::EPSILON;
+        if is_unit { Some(Self { cos: axis.x, sin: axis.y }) } else { Self::from_direction(axis) }
+    }
+
     /// The angle in radians, from −π to π.
     #[doc(alias = "b2Rot_GetAngle")]
     pub fn angle(self) -> f32 {

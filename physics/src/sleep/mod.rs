@@ -39,6 +39,8 @@ pub(crate) struct Islands {
     /// The bodies that have been told to sleep since the last step, in any order. Some may be listed
     /// twice, or have since been woken or destroyed.
     candidates: Vec<BodyId>,
+    /// While this is set, it collects the sleepers that are woken.
+    pub woken: Option<Vec<BodyId>>,
     /// Seconds until islands may be looked for again.
     pub wait: f32,
     pub creep: CreepWatch,
@@ -54,8 +56,16 @@ impl Clone for Islands {
     }
 
     fn clone_from(&mut self, source: &Self) {
-        let Self { sleeping, sleeper_count, candidates, wait, creep, search: _, sleepers: _ } =
-            source;
+        let Self {
+            sleeping,
+            sleeper_count,
+            candidates,
+            wait,
+            creep,
+            woken: _,
+            search: _,
+            sleepers: _,
+        } = source;
         self.sleepers.reset();
         self.candidates.clone_from(candidates);
         self.creep.clone_from(creep);
@@ -69,10 +79,9 @@ impl Islands {
     #[inline]
     pub fn wake(&mut self, body: BodyId, model: &mut Model, graph: &mut ContactGraph) {
         let motion = &mut model.bodies.motion[body];
-        if motion.is(BodyFlags::AWAKE) {
-            motion.flags.remove(BodyFlags::SLEEP_CANDIDATE);
+        if motion.is_awake_to_user() {
             motion.rest_time = 0.0;
-        } else if motion.can_move() {
+        } else if motion.is(BodyFlags::AWAKE) || motion.can_move() {
             self.wake_island(body, model, graph);
         }
     }
@@ -171,7 +180,19 @@ impl Islands {
 
     #[cold]
     fn wake_island(&mut self, body: BodyId, model: &mut Model, graph: &mut ContactGraph) {
-        let index = model.bodies.motion[body].island;
+        let motion = &mut model.bodies.motion[body];
+        let index = motion.island;
+        if let Some(woken) = &mut self.woken {
+            match index {
+                NONE => woken.push(body),
+                _ => woken.extend(&self.sleeping[index].bodies),
+            }
+        }
+        if motion.is(BodyFlags::SLEEP_CANDIDATE) {
+            motion.flags.remove(BodyFlags::SLEEP_CANDIDATE);
+            motion.rest_time = 0.0;
+            return;
+        }
         if index == NONE {
             self.sleeper_count -= 1;
             return wake_body(body, model, graph);

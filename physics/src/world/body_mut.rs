@@ -165,8 +165,21 @@ impl BodyView<&mut World> {
     /// The angle is not finite, or the position is outside the world's bounds.
     #[doc(alias = "b2Body_SetTransform")]
     pub fn set_transform(&mut self, position: impl Into<Vec2>, angle: f32) -> Result<()> {
-        let (id, transform) = (self.id, self.checked_transform(position.into(), angle)?);
-        self.world.edit_body(id, |model| model.bodies.set_transform(id, transform));
+        self.set_pose(self.checked_transform(position.into(), angle)?)
+    }
+
+    /// Like [`Self::set_transform`], but with no angle to round: the rotation reads back bit for bit.
+    ///
+    /// # Errors
+    /// The rotation is not finite, or the position is outside the world's bounds.
+    pub fn set_pose(&mut self, pose: Transform) -> Result<()> {
+        let (id, position) = (self.id, pose.position);
+        let axis = check::vector("rotation", pose.rotation.x_axis())?;
+        // Products of rotations drift in length.
+        let rotation = Rot::from_x_axis(axis).unwrap_or_default();
+        self.world.model.settings.check_position("position", position)?;
+        let pose = Transform { position, rotation };
+        self.world.edit_body(id, |model| model.bodies.set_transform(id, pose));
         Ok(())
     }
 

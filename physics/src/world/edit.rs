@@ -120,6 +120,28 @@ impl World {
         self.graph.broad_phase.review_path(body, &mut self.model);
     }
 
+    /// Runs edits, and then [puts back to sleep](super::BodyView::set_awake) the bodies that they woke,
+    /// even those that are left with no support. Those bodies lose any velocity that they were given.
+    ///
+    /// ```
+    /// # use physics::{BodyDef, BodyType, World, WorldDef};
+    /// # let mut world = World::new(&WorldDef::default())?;
+    /// let sleeper = world.create_body(&BodyDef::new(BodyType::Dynamic).awake(false))?;
+    /// world.keep_asleep(|world| world.set_gravity([0.0, -5.0]))?;
+    /// assert!(!world.body(sleeper)?.is_awake());
+    /// # Ok::<(), physics::Error>(())
+    /// ```
+    pub fn keep_asleep<T>(&mut self, edits: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.islands.woken.replace(Vec::new());
+        let output = edits(self);
+        for body in std::mem::replace(&mut self.islands.woken, outer).into_iter().flatten() {
+            if self.model.bodies.ids.contains_key(body) {
+                self.islands.request_sleep(body, &mut self.model);
+            }
+        }
+        output
+    }
+
     #[inline]
     pub(super) fn wake(&mut self, body: BodyId) {
         self.islands.wake(body, &mut self.model, &mut self.graph);
