@@ -1,0 +1,181 @@
+//! Shapes' settings, contacts and overlaps.
+
+use physics::{Aabb, ShapeRef};
+
+use crate::error::Result;
+use crate::pointers::{Opaque, Out, to_int};
+use crate::state::{World, mass};
+use crate::types::*;
+
+/// Box2D's box for a shape, which reaches as far as the shape has contacts.
+pub(super) fn padded_aabb(world: &World, shape: ShapeRef) -> Aabb {
+    shape.aabb().expanded(world.engine.tolerance().speculative_distance())
+}
+
+fn material(world: &World, shape: ShapeRef) -> b2SurfaceMaterial {
+    b2SurfaceMaterial {
+        customColor: world.records.shapes[shape.id()].color,
+        ..shape.material().into()
+    }
+}
+
+fn set_material(id: b2ShapeId, change: impl FnOnce(&mut b2SurfaceMaterial)) -> Result {
+    let mut material = id.read(|world, shape| Ok(material(world, shape)))?;
+    change(&mut material);
+    id.set(|mut shape| shape.set_material(material.into()))?;
+    id.write(|world, key| {
+        if world.records.shapes[key].color != material.customColor {
+            world.records.shapes[key].color = material.customColor;
+        }
+        Ok(())
+    })
+}
+
+properties!(shapeId: b2ShapeId;
+    "whether the shape is a sensor", value: bool, b2Shape_IsSensor = is_sensor;
+    "the mass per area", value: f32, b2Shape_GetDensity = density;
+    "the shape's friction", friction: f32,
+        b2Shape_GetFriction = friction, b2Shape_SetFriction = set_friction;
+    "the shape's restitution", restitution: f32,
+        b2Shape_GetRestitution = restitution, b2Shape_SetRestitution = set_restitution;
+    "which shapes this one collides with", value: b2Filter, b2Shape_GetFilter = filter;
+    "whether the shape takes part in sensor events, as sensor or as visitor", flag: bool,
+        b2Shape_AreSensorEventsEnabled = are_sensor_events_enabled,
+        b2Shape_EnableSensorEvents = enable_sensor_events;
+    "whether the shape reports when it begins and ends touching", flag: bool,
+        b2Shape_AreContactEventsEnabled = are_contact_events_enabled,
+        b2Shape_EnableContactEvents = enable_contact_events;
+    "whether the shape's contacts are passed to the pre-solve callback", flag: bool,
+        b2Shape_ArePreSolveEventsEnabled = is_pre_solve_enabled,
+        b2Shape_EnablePreSolveEvents = enable_pre_solve;
+    "whether the shape reports its hits", flag: bool,
+        b2Shape_AreHitEventsEnabled = are_hit_events_enabled,
+        b2Shape_EnableHitEvents = enable_hit_events;
+);
+
+functions!(
+    /// Returns whether the shape exists. Any id may be given.
+    fn b2Shape_IsValid(id: b2ShapeId) -> bool {
+        Ok(id.is_valid())
+    }
+
+    /// Returns the body that the shape is attached to.
+    fn b2Shape_GetBody(shapeId: b2ShapeId) -> b2BodyId {
+        shapeId.read(|world, shape| Ok(world.body_id(shape.body())))
+    }
+
+    /// Returns the world that the shape is in.
+    fn b2Shape_GetWorld(shapeId: b2ShapeId) -> b2WorldId {
+        shapeId.world()
+    }
+
+    /// Returns the chain that the shape is a segment of, or the null id.
+    fn b2Shape_GetParentChain(shapeId: b2ShapeId) -> b2ChainId {
+        shapeId.read(|world, shape| {
+            Ok(shape.parent_chain().map(|it| world.chain_id(it)).unwrap_or_default())
+        })
+    }
+
+    /// Sets the shape's user data.
+    fn b2Shape_SetUserData(shapeId: b2ShapeId, userData: Opaque) {
+        shapeId.write(|world, key| {
+            world.records.shapes[key].user_data = userData.into();
+            Ok(())
+        })
+    }
+
+    /// Returns the shape's user data.
+    fn b2Shape_GetUserData(shapeId: b2ShapeId) -> Opaque {
+        shapeId.read(|world, shape| Ok(world.records.shapes[shape.id()].user_data.into()))
+    }
+
+    /// Sets the mass per area. The body's mass follows only if `updateBodyMass` is set.
+    fn b2Shape_SetDensity(shapeId: b2ShapeId, density: f32, updateBodyMass: bool) {
+        shapeId.edit(|World { engine, records, .. }, key| {
+            let shape = engine.shape(key)?;
+            if shape.density() == density {
+                return Ok(());
+            }
+            let body = shape.body();
+            engine.keep_asleep(|engine| {
+                mass::edit_shapes((engine, records), body, updateBodyMass, |engine, _| {
+                    Ok(engine.shape_mut(key)?.set_density(density)?)
+                })
+            })
+        })
+    }
+
+    /// Sets the number that the friction and restitution callbacks get for this shape.
+    fn b2Shape_SetMaterial(shapeId: b2ShapeId, material: i32) {
+        set_material(shapeId, |it| it.userMaterialId = material)
+    }
+
+    /// Returns the number that the friction and restitution callbacks get for this shape.
+    fn b2Shape_GetMaterial(shapeId: b2ShapeId) -> i32 {
+        shapeId.read(|world, shape| Ok(material(world, shape).userMaterialId))
+    }
+
+    /// Sets the shape's surface. It applies to existing contacts too.
+    fn b2Shape_SetSurfaceMaterial(shapeId: b2ShapeId, surfaceMaterial: b2SurfaceMaterial) {
+        set_material(shapeId, |it| *it = surfaceMaterial)
+    }
+
+    /// Returns the shape's surface.
+    fn b2Shape_GetSurfaceMaterial(shapeId: b2ShapeId) -> b2SurfaceMaterial {
+        shapeId.read(|world, shape| Ok(material(world, shape)))
+    }
+
+    /// Sets which shapes this one collides with. A change wakes what it touches.
+    fn b2Shape_SetFilter(shapeId: b2ShapeId, filter: b2Filter) {
+        shapeId.edit(|world, key| {
+            world.engine.shape_mut(key)?.set_filter(filter.into());
+            Ok(())
+        })
+    }
+
+    /// Returns the capacity that `b2Shape_GetContactData` needs.
+    fn b2Shape_GetContactCapacity(shapeId: b2ShapeId) -> i32 {
+        shapeId.get(|shape| to_int(shape.contacts().count()))
+    }
+
+    /// Fills an array with the shape's contacts, in which it may be A or B. Returns how many it
+    /// stored.
+    fn b2Shape_GetContactData(
+        shapeId: b2ShapeId,
+        contactData: Out<b2ContactData>,
+        capacity: i32,
+    ) -> i32 {
+        let room = contactData.with_capacity("contactData", capacity)?;
+        shapeId.read(|world, shape| Ok(room.fill(world.contacts(shape))))
+    }
+
+    /// Returns the capacity that `b2Shape_GetSensorOverlaps` needs.
+    fn b2Shape_GetSensorCapacity(shapeId: b2ShapeId) -> i32 {
+        shapeId.get(|shape| to_int(shape.sensor_overlaps().count()))
+    }
+
+    /// Fills an array with a sensor's visitors as of the last step, less those destroyed since.
+    /// Returns how many it stored.
+    fn b2Shape_GetSensorOverlaps(
+        shapeId: b2ShapeId,
+        overlaps: Out<b2ShapeId>,
+        capacity: i32,
+    ) -> i32 {
+        let room = overlaps.with_capacity("overlaps", capacity)?;
+        shapeId.read(|world, shape| {
+            Ok(room.fill(shape.sensor_overlaps().map(|it| world.shape_id(it))))
+        })
+    }
+
+    /// Returns the box around the shape, in the world, with 2 cm to spare on each side.
+    fn b2Shape_GetAABB(shapeId: b2ShapeId) -> b2AABB {
+        shapeId.read(|world, shape| Ok(padded_aabb(world, shape).into()))
+    }
+
+    /// Returns what the shape adds to a dynamic body's mass.
+    fn b2Shape_GetMassData(shapeId: b2ShapeId) -> b2MassData {
+        shapeId.read(|world, shape| {
+            mass::about_origin(&world.records.shapes[shape.id()].form, shape.density())
+        })
+    }
+);

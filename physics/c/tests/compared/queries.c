@@ -1,0 +1,88 @@
+// Overlaps, casts and movers. Results come in no promised order, so they are kept by shape.
+#include "report.h"
+
+typedef struct { b2CastOutput by_shape[10]; float answer; int count, last; } Results;
+
+static bool on_overlap(b2ShapeId shape, void* context) {
+    Results* it = context;
+    it->by_shape[shape.index1].hit = true, it->count++;
+    return it->answer != 0;
+}
+
+// An answer of 2 stands for the hit's own fraction.
+static float on_hit(b2ShapeId shape, b2Vec2 point, b2Vec2 normal, float fraction, void* context) {
+    Results* it = context;
+    // Any point that is in both will do for a shape that the cast starts in.
+    it->by_shape[shape.index1] = (b2CastOutput){normal, fraction > 0 ? point : V(0, 0), fraction, 0, true};
+    it->count++, it->last = shape.index1;
+    return it->answer == 2 ? fraction : it->answer;
+}
+
+static bool on_plane(b2ShapeId shape, const b2PlaneResult* found, void* context) {
+    Results* it = context;
+    it->by_shape[shape.index1] = (b2CastOutput){found->plane.normal, found->point, found->plane.offset, 0, found->hit};
+    return true;
+}
+
+static bool shove(b2ShapeId shape, void* context) {
+    b2Body_ApplyLinearImpulseToCenter(b2Shape_GetBody(shape), V(0, 1), true);
+    return true;
+}
+
+#define ALL(tolerance, call) \
+    do { \
+        Results found = {.answer = 1}; \
+        call; \
+        for (int i = 1; i < COUNT(found.by_shape); i++) NEAR(tolerance, found.by_shape[i]); \
+    } while (0)
+
+void queries(void) {
+    b2WorldId world = make_world(0);
+    add_ground(world);
+    b2BodyId ball = add_ball(world, V(0, 2));
+    add_crate(world, V(3, 2));
+    b2Shape_SetFilter(shape_of(add_ball(world, V(6, 2))), (b2Filter){2, UINT64_MAX, 0});
+    b2ShapeDef def = b2DefaultShapeDef();
+    b2BodyId post = add_body(world, b2_staticBody, V(9, 2));
+    b2CreateCapsuleShape(post, &def, &(b2Capsule){{0, -1}, {0, 1}, 0.3f});
+    def.isSensor = true;
+    b2CreateCircleShape(post, &def, &(b2Circle){{3, 0}, 1});
+
+    b2QueryFilter all = b2DefaultQueryFilter(), first_category = {1, 1};
+    b2ShapeProxy disc = b2MakeProxy(&V(-3, 2.1f), 1, 0.25f), dot = b2MakeProxy(&V(3.2f, 2), 1, 0);
+    b2ShapeProxy bar = b2MakeProxy((b2Vec2[]){{0, 2.1f}, {2.6f, 2.1f}}, 2, 0.1f);
+    b2AABB region = {{2, 1}, {13, 3}}, everywhere = {{-FLT_MAX, -FLT_MAX}, {FLT_MAX, FLT_MAX}};
+    ALL(0, b2World_OverlapAABB(world, region, all, on_overlap, &found));
+    ALL(0, b2World_OverlapAABB(world, everywhere, first_category, on_overlap, &found));
+    ALL(0, b2World_OverlapShape(world, &bar, all, on_overlap, &found));
+    ALL(0, b2World_OverlapShape(world, &dot, all, on_overlap, &found));
+    ALL(1e-4, b2World_CastRay(world, V(-3, 2.1f), V(20, 0), all, on_hit, &found));
+    ALL(1e-4, b2World_CastRay(world, V(0, 2.1f), V(20, 0), first_category, on_hit, &found));
+    ALL(3e-3, b2World_CastShape(world, &disc, V(20, 0), all, on_hit, &found));
+    ALL(3e-3, b2World_CastShape(world, &bar, V(20, 0), all, on_hit, &found));
+
+    Results one = {.answer = 0}, nearest = {.answer = 2}, skipped = {.answer = -1};
+    // Box2D stops only within one type of body, so these two meet only dynamic ones.
+    b2World_OverlapAABB(world, (b2AABB){{-1, 1}, {7, 3}}, all, on_overlap, &one), SAME(one.count);
+    b2World_CastRay(world, V(7.5f, 2), V(-30, 0), all, on_hit, &one), SAME(one.count);
+    b2World_CastRay(world, V(7.5f, 2), V(-30, 0), all, on_hit, &nearest), SAME(nearest.last);
+    b2World_CastRay(world, V(20, 2), V(-30, 0), all, on_hit, &skipped), SAME(skipped.count);
+    for (float x = -3; x < 15; x += 3) {
+        b2RayResult it = b2World_CastRayClosest(world, V(x, 2.1f), V(5, 0), all);
+        SAME(it.hit), SAME(it.shapeId), SAME(it.point), NEAR(1e-4, it.normal), SAME(it.fraction);
+    }
+
+    b2Capsule standing = {{9.7f, 0.4f}, {9.7f, 1.4f}, 0.5f}, above = {{-5, 1.5f}, {-5, 2.5f}, 0.5f};
+    b2Capsule in_sensor = {{13.2f, 2}, {13.2f, 3}, 0.5f};
+    ALL(1e-4, b2World_CollideMover(world, &above, all, on_plane, &found));
+    ALL(1e-4, b2World_CollideMover(world, &in_sensor, all, on_plane, &found));
+    Results planes = {0};
+    b2World_CollideMover(world, &standing, all, on_plane, &planes);
+    SAME(planes.by_shape[1]), SAME(planes.by_shape[5].normal), SAME(planes.by_shape[5].fraction);
+    NEAR(1e-3, b2World_CastMover(world, &above, V(0, -3), all));
+    NEAR(1e-3, b2World_CastMover(world, &above, V(9, 0), all));
+    NEAR(1e-3, b2World_CastMover(world, &above, V(-9, 0), all));
+
+    b2World_OverlapAABB(world, everywhere, all, shove, NULL), SAME(b2Body_GetLinearVelocity(ball));
+    b2DestroyWorld(world);
+}
