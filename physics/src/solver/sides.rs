@@ -47,6 +47,7 @@ impl Side {
 }
 
 /// The first or the second bodies of a batch, in registers.
+#[derive(Clone, Copy)]
 pub(super) struct Body<'a, S: Simd> {
     side: &'a Side,
     pub velocity: Vec2x8<S>,
@@ -82,12 +83,25 @@ impl<'a, S: Simd> Body<'a, S> {
 
     #[inline(always)]
     fn store(self, access: Access<'_>, side: usize) {
-        let Self { velocity, translation, spin, turn, overflow_mark, .. } = self;
+        let Self { velocity, translation, .. } = self;
         let linear = [velocity.x, velocity.y, translation.x, translation.y];
         access.store(Part::Linear, side, QuadLanes::from_columns(linear));
         if !self.side.is_unturning {
-            let angular = [spin, turn.x, turn.y, overflow_mark];
-            access.store(Part::Angular, side, QuadLanes::from_columns(angular));
+            self.store_angular(access, side);
+        }
+    }
+
+    #[inline(always)]
+    fn store_angular(self, access: Access<'_>, side: usize) {
+        let angular = [self.spin, self.turn.x, self.turn.y, self.overflow_mark];
+        access.store(Part::Angular, side, QuadLanes::from_columns(angular));
+    }
+
+    #[inline(always)]
+    fn with_mark(self, access: Access<'_>, side: usize) -> Self {
+        Self {
+            overflow_mark: access.load(self.spin.simd, Part::Angular, side).columns()[3],
+            ..self
         }
     }
 
@@ -109,12 +123,18 @@ impl<'a, S: Simd> Body<'a, S> {
         self.velocity.dot(self.velocity) + self.spin * self.spin
     }
 
-    /// Takes back the velocities in the lanes that are not `kept`.
+    /// Takes back the velocities in the lanes that are not `kept`, and marks those lanes. A body that was
+    /// in range is not marked if its partner had already overflowed.
     #[inline(always)]
-    fn revert(&mut self, kept: mask32x8<S>, old: &Self) {
-        self.velocity.x = kept.select(self.velocity.x, old.velocity.x);
-        self.velocity.y = kept.select(self.velocity.y, old.velocity.y);
-        self.spin = kept.select(self.spin, old.spin);
+    fn reverted(self, kept: mask32x8<S>, old: Self, partner: Self) -> Self {
+        let keeps_mark = kept | (old.is_far_from_overflow() & !partner.is_far_from_overflow());
+        Self {
+            velocity: Vec2x8::select(kept, self.velocity, old.velocity),
+            spin: kept.select(self.spin, old.spin),
+            overflow_mark: keeps_mark
+                .select(old.overflow_mark, f32x8::splat(old.spin.simd, f32::NAN)),
+            ..old
+        }
     }
 
     /// Whether it has neither overflowed nor come near to it.
@@ -252,46 +272,43 @@ impl<'a, S: Simd> Pair<'a, S> {
 
     /// Checks the new velocities, and stores them. The pair must come from [`Self::load`].
     #[inline(always)]
-    pub fn store(mut self, access: Access<'_>) {
-        self.undo_overflow(access);
-        self.a.store(access, 0);
-        self.b.store(access, 1);
+    pub fn store(self, access: Access<'_>) {
+        let Self { a, b, .. } = self.without_overflow(access);
+        a.store(access, 0);
+        b.store(access, 1);
     }
 
     /// Checks the new velocities, and lays them out for a later stage to store.
     #[inline(always)]
-    pub fn finish(mut self, access: Access<'_>, solved: &mut SolvedPair) {
-        self.undo_overflow(access);
-        for (side, Body { velocity, spin, .. }) in [self.a, self.b].into_iter().enumerate() {
-            solved.velocities[side].store(velocity.x, velocity.y);
-            solved.spins[side].store(spin);
-        }
+    pub fn finish(self, access: Access<'_>, solved: &mut SolvedPair) {
+        let Self { a, b, .. } = self.without_overflow(access);
+        solved.velocities[0].store(a.velocity.x, a.velocity.y);
+        solved.velocities[1].store(b.velocity.x, b.velocity.y);
+        solved.spins[0].store(a.spin);
+        solved.spins[1].store(b.spin);
     }
 
-    /// Reverts the velocities in the lanes that have overflowed, so that the overflow does
-    /// not spread, and marks their bodies, which the end of the step then stops. A body that was in
-    /// range is not marked if its partner had already overflowed.
+    /// Reverts the velocities in the lanes that have overflowed, so that the overflow does not spread, and
+    /// marks their bodies, which the end of the step then stops. The bodies pass by value: a reference to
+    /// them would keep them out of registers in every pass.
     #[inline(always)]
-    fn undo_overflow(&mut self, access: Access<'_>) {
+    fn without_overflow(self, access: Access<'_>) -> Self {
         let is_in_range =
             (self.a.speed_squared() + self.b.speed_squared()).simd_lt(OVERFLOW * OVERFLOW);
         if is_in_range.all_true() {
-            return;
+            return self;
         }
-        let simd = self.a.spin.simd;
-        let Self { mut a, mut b, .. } = Self::load(simd, self.sides, access);
+        let Self { a, b, sides } = Self::load(self.a.spin.simd, self.sides, access);
         // The marks of discs that cannot turn have not been loaded.
-        a.overflow_mark = access.load(simd, Part::Angular, 0).columns()[3];
-        b.overflow_mark = access.load(simd, Part::Angular, 1).columns()[3];
-        for (side, body, old, partner) in [(0, &mut self.a, &a, &b), (1, &mut self.b, &b, &a)] {
-            body.revert(is_in_range, old);
-            let keeps_mark =
-                is_in_range | (old.is_far_from_overflow() & !partner.is_far_from_overflow());
-            body.overflow_mark = keeps_mark.select(old.overflow_mark, f32x8::splat(simd, f32::NAN));
-            let marked =
-                QuadLanes::from_columns([old.spin, old.turn.x, old.turn.y, body.overflow_mark]);
-            access.store(Part::Angular, side, marked);
-        }
+        let (a, b) = (a.with_mark(access, 0), b.with_mark(access, 1));
+        let reverted = Self {
+            sides,
+            a: self.a.reverted(is_in_range, a, b),
+            b: self.b.reverted(is_in_range, b, a),
+        };
+        reverted.a.store_angular(access, 0);
+        reverted.b.store_angular(access, 1);
+        reverted
     }
 
     #[inline(always)]
