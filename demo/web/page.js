@@ -89,6 +89,10 @@ function listen() {
     element("error").hidden = true;
   });
   canvas.addEventListener("mouseleave", () => wasm_exports.mouse_move(-1, -1));
+  // A panic has sent its own message by now. Running out of memory sends none.
+  window.addEventListener("error", (event) => {
+    if (element("error").hidden) show("error", `Error: the demo has stopped (${event.message})`);
+  });
   canvas.addEventListener("webglcontextlost", () => {
     show("error", "Error: the browser took the graphics away. Reload the page.");
   });

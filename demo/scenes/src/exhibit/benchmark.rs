@@ -22,6 +22,10 @@ pub(super) struct Benchmark {
 impl Benchmark {
     pub fn new(scene: Scene) -> Result<Self, Error> {
         let mut stage = Stage::new(&scene, WorldDef::default())?;
+        // Units that are never steered belong to the first team.
+        for (body, &id) in scene.bodies.iter().zip(&stage.bodies) {
+            stage.world.body_mut(id)?.set_user_data(u64::from(body.fixed_rotation));
+        }
         for unit in &scene.units {
             let is_second_team = matches!(unit.goal, Goal::Velocity(it) if it.x < 0.0);
             let mut body = stage.world.body_mut(stage.bodies[unit.body])?;
@@ -71,7 +75,9 @@ impl Benchmark {
         let reach = if scene.gravity == Vec2::ZERO { 0.12 } else { 0.6 };
         let (near, all) =
             (moving.expanded(reach * moving.size().max_element()), stage.world.bounds());
-        let all = all.union(moving);
+        // A drum that turns and a net that sags leave the bounds that they start in.
+        let swing = if scene.joints.is_empty() { 0.0 } else { 0.2 * moving.size().min_element() };
+        let all = all.union(moving.expanded(swing));
         let view = Aabb::new(all.min.max(near.min), all.max.min(near.max));
         view.expanded(1.0 + 0.04 * view.size().min_element())
     }

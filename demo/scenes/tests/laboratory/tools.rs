@@ -47,6 +47,7 @@ fn every_scene_plays_on_after_every_tool() {
         {
             show.spawn(piece, view.min.lerp(view.max, 0.2 * (step + 1) as f32), 2.5).unwrap();
         }
+        show.spawn(Piece::Unit(0), view.min - 20.0, 0.5).unwrap();
         show.build_wall(view.min, view.max).unwrap();
         show.build_wall(view.center(), view.center()).unwrap();
         show.blast(view.center(), view.size().x, 50.0).unwrap();

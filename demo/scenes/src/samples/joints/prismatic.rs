@@ -8,11 +8,11 @@ pub const SAMPLE: Sample = Sample {
     name: "prismatic_joint",
     summary: "A lift with a motor, and a sprung buffer",
     view: [[-8.0, -1.0], [8.0, 8.0]],
-    parameters: &[],
+    parameters: &[SPEED],
     build: Build::Fixed(build),
 };
 
-const SPEED: f32 = 1.5;
+const SPEED: Parameter = Parameter::new("Lift's speed, m/s", 1.5, [0.5, 5.0], 0.5);
 
 fn build(world: &mut World) -> Result<Script, Error> {
     let floor = add_floor(world, 7.0)?;
@@ -23,12 +23,14 @@ fn build(world: &mut World) -> Result<Script, Error> {
             .create_joint(&JointDef::new(floor, deck, kind).world_anchor(place).world_axis(Vec2::Y))
     };
     let slider = PrismaticJoint::default().limits(-2.5, 2.5);
-    let lift = add_slider("lift", slider.motor(SPEED, 50.0), [-3.0, 3.2], 0.0)?;
+    let lift = add_slider("lift", slider.motor(SPEED.default, 50.0), [-3.0, 3.2], 0.0)?;
     add_slider("buffer", slider.spring(1.0, 0.1), [3.0, 3.2], 3.0)?;
 
     let mut heading = 1.0;
-    Ok(Box::new(move |world, _| {
+    Ok(Box::new(move |world, context| {
         let mut lift = world.joint_mut(lift)?.prismatic()?;
-        lift.set_motor_speed(SPEED * patrol_heading(&mut heading, lift.translation(), 2.49))
+        lift.set_motor_speed(
+            context.value(SPEED) * patrol_heading(&mut heading, lift.translation(), 2.49),
+        )
     }))
 }

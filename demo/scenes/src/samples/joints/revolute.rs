@@ -8,9 +8,11 @@ pub const SAMPLE: Sample = Sample {
     name: "revolute_joint",
     summary: "A bridge, a see-saw with limits and a mill",
     view: [[-11.0, -1.0], [11.0, 9.0]],
-    parameters: &[],
+    parameters: &[SPEED],
     build: Build::Fixed(build),
 };
+
+const SPEED: Parameter = Parameter::new("Mill's speed, rad/s", 1.0, [-6.0, 6.0], 0.5);
 
 fn build(world: &mut World) -> Result<Script, Error> {
     let floor = add_floor(world, 10.0)?;
@@ -27,13 +29,16 @@ fn build(world: &mut World) -> Result<Script, Error> {
     world.create_joint(&JointDef::new(last, floor, hinge).world_anchor(end))?;
     add(world, dynamic([-6.5, 6.0]), rectangle(1.0, 1.0)?)?;
 
+    let mut pivots = Vec::new();
     for (name, pivot, kind) in [
         ("see-saw", [1.5, 1.5], hinge.limits(-0.3, 0.3)),
-        ("mill", [7.0, 4.0], hinge.motor(1.0, 100.0)),
+        ("mill", [7.0, 4.0], hinge.motor(SPEED.default, 100.0)),
     ] {
         let beam = add(world, dynamic(pivot).name(name), rectangle(4.5, 0.3)?)?;
-        world.create_joint(&JointDef::new(floor, beam, kind).world_anchor(pivot))?;
+        pivots.push(world.create_joint(&JointDef::new(floor, beam, kind).world_anchor(pivot))?);
     }
     add(world, dynamic([0.0, 3.0]), rectangle(0.8, 0.8)?)?;
-    no_script()
+    Ok(Box::new(move |world, context| {
+        world.joint_mut(pivots[1])?.revolute()?.set_motor_speed(context.value(SPEED))
+    }))
 }

@@ -34,6 +34,14 @@ impl SettingsForm {
                 new.units = Some(units);
             }
         }
+        if exhibit.group == "Benchmarks" {
+            ui.horizontal(|ui| {
+                ui.label(format!("Seed {}", new.seed));
+                if ui.button("Next").clicked() {
+                    new.seed = new.seed.wrapping_add(1);
+                }
+            });
+        }
         for &Parameter { name, default, range: [min, max], step, .. } in exhibit.parameters() {
             let decimals = (-step.log10()).ceil() as usize;
             let mut value = new.parameters.get(name).copied().unwrap_or(default);
