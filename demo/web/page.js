@@ -9,6 +9,7 @@ const SWITCHES = ["idle", "paused"];
 // As for `--map`.
 const MAX_MAP_BYTES = 64 * 2 ** 20;
 
+const query = new URLSearchParams(location.search);
 const element = (id) => document.getElementById(id);
 const encode = (text) => new TextEncoder().encode(text);
 const decode = (bytes) => new TextDecoder().decode(bytes);
@@ -22,7 +23,7 @@ function hideNotices() {
   for (const notice of element("notices").children) notice.hidden = true;
 }
 
-function flagsOf(query) {
+function flags() {
   const isOn = (key) => query.has(key) && !["0", "false"].includes(query.get(key));
   return [
     "throng-demo",
@@ -33,9 +34,7 @@ function flagsOf(query) {
 }
 
 // The messages that wait for the program, by topic.
-const outbox = new Map([
-  ["arguments", encode(flagsOf(new URLSearchParams(location.search)).join("\0"))],
-]);
+const outbox = new Map([["arguments", encode(flags().join("\0"))]]);
 
 const receivers = {
   error: (bytes) => show("error", `Error: ${decode(bytes)}`),
@@ -77,6 +76,7 @@ async function openMap(file) {
 }
 
 function listen() {
+  element("hint").hidden = query.has("scene");
   // This replaces gl.js's handler, which reads a file of any size and garbles some names.
   window.ondrop = (event) => {
     event.preventDefault();
