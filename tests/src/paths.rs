@@ -167,3 +167,19 @@ fn pairs_within(world: &World, gap: f32) -> BTreeSet<(ShapeId, ShapeId)> {
         .map(|(a, b)| (a.id(), b.id()))
         .collect()
 }
+
+#[test]
+fn the_disc_path_can_be_switched_in_play() -> Outcome {
+    let mut world = World::new(&WorldDef::default())?;
+    world.add_ground(&smooth());
+    let stack = [0.5, 1.5].map(|y| world.add(&unit([0.0, y]), &smooth(), circle(0.5)));
+    for enable in [false, true, true, false] {
+        world.run(60);
+        world.enable_disc_path(enable);
+        assert_eq!(world.counters().discs, if enable { 2 } else { 0 });
+        world.validate()?;
+        world.run(1);
+        assert_near(world.at(stack[1]), [0.0, 1.5], 0.01);
+    }
+    Ok(())
+}

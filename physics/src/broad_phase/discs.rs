@@ -37,7 +37,7 @@ impl Disc {
         }
         let mut shapes = model.shapes.solids(pose.first_shape);
         let (Some(shape), None) = (shapes.next(), shapes.next()) else { return None };
-        if model.hooks.bar_disc_path(model.shapes.info[shape].flags) {
+        if model.shapes.info[shape].flags.contains(ShapeFlags::PRE_SOLVE) {
             return None;
         }
         let Geometry::Circle(circle) = &model.shapes.geometry[shape] else { return None };
@@ -51,9 +51,12 @@ impl Disc {
     pub fn update_features(self, model: &mut Model) {
         let (shape, flags) =
             (&model.shapes.info[self.shape], &mut model.bodies.motion[self.body].flags);
-        flags.set(BodyFlags::FILTERED, shape.filter_key().is_selective());
-        flags.set(BodyFlags::HAS_FRICTION, shape.material.friction > 0.0);
-        flags.set(BodyFlags::HAS_RESTITUTION, shape.material.restitution > 0.0);
+        let is_hooked = model.hooks.filter_applies_to(shape.flags);
+        let [mixes_friction, mixes_restitution] = model.hooks.mixers();
+        flags.set(BodyFlags::FILTERED, is_hooked || shape.filter_key().is_selective());
+        flags.set(BodyFlags::HAS_FRICTION, mixes_friction || shape.material.friction > 0.0);
+        flags
+            .set(BodyFlags::HAS_RESTITUTION, mixes_restitution || shape.material.restitution > 0.0);
         flags.set(BodyFlags::SPINS, !flags.contains(BodyFlags::LOCK_ANGLE));
         flags.set(BodyFlags::CONTACT_EVENTS, shape.flags.contains(ShapeFlags::CONTACT_EVENTS));
         flags.set(BodyFlags::HIT_EVENTS, shape.flags.contains(ShapeFlags::HIT_EVENTS));

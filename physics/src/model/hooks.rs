@@ -97,7 +97,7 @@ impl Hooks {
     }
 
     /// Gives a contact's friction, in place of the geometric mean. The answer is held to the range
-    /// of a material's, and NaN counts as 0. This hook keeps every body off the disc path.
+    /// of a material's, and NaN counts as 0.
     #[must_use]
     #[doc(alias = "b2World_SetFrictionCallback")]
     pub fn friction(
@@ -119,14 +119,20 @@ impl Hooks {
         self
     }
 
-    /// Whether hooks keep a shape with these flags off the disc path, which calls none for a pair.
-    pub(crate) fn bar_disc_path(&self, flags: ShapeFlags) -> bool {
-        flags.intersects(ShapeFlags::CUSTOM_FILTER | ShapeFlags::PRE_SOLVE)
-            || self.friction.is_some()
-            || self.restitution.is_some()
+    /// Whether the custom filter is asked about the pairs of a shape with these flags.
+    #[inline]
+    pub(crate) fn filter_applies_to(&self, flags: ShapeFlags) -> bool {
+        self.custom_filter.is_some() && flags.contains(ShapeFlags::CUSTOM_FILTER)
+    }
+
+    /// Whether a hook gives contacts their friction, and whether one gives their restitution.
+    #[inline]
+    pub(crate) fn mixers(&self) -> [bool; 2] {
+        [self.friction.is_some(), self.restitution.is_some()]
     }
 
     /// The surface of a contact. `radius` is the greater of the shapes' radii.
+    #[inline]
     pub(crate) fn mix(&self, a: &SurfaceMaterial, b: &SurfaceMaterial, radius: f32) -> Mix {
         let mut mix = Mix::new(a, b, radius);
         if let Some(friction) = &self.friction {

@@ -160,6 +160,17 @@ impl World {
         self.review_joints_of(body);
     }
 
+    /// Has each body that can move choose between the disc path and the general path again, and find
+    /// the pairs that it has refused so far.
+    pub(super) fn reinsert_movable_bodies(&mut self) {
+        let bodies = &self.model.bodies;
+        let movable: Vec<_> =
+            bodies.ids.keys().filter(|&id| bodies.motion[id].can_move()).collect();
+        for body in movable {
+            self.edit_body(body, |_| ());
+        }
+    }
+
     /// Runs a change to a body's mass. Its shapes stay where they are, and so in their trees.
     pub(super) fn edit_mass(&mut self, body: BodyId, change: impl FnOnce(&mut Model)) {
         self.wake(body);

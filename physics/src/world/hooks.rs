@@ -25,13 +25,6 @@ impl World {
     pub fn set_hooks(&mut self, hooks: Hooks) {
         self.islands.wake_all(&mut self.model, &mut self.graph);
         self.model.hooks = hooks;
-        let bodies = &self.model.bodies;
-        let movable: Vec<_> =
-            bodies.ids.keys().filter(|&id| bodies.motion[id].can_move()).collect();
-        // An empty edit reinserts the body. It then chooses between the disc path and the general
-        // path again, and finds the pairs that the old hooks rejected.
-        for body in movable {
-            self.edit_body(body, |_| ());
-        }
+        self.reinsert_movable_bodies();
     }
 }

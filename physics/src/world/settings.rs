@@ -41,6 +41,16 @@ impl World {
         }
     }
 
+    /// Turns the [disc path](crate::WorldDef::enable_disc_path) on or off. If that changes it, every
+    /// body wakes.
+    pub fn enable_disc_path(&mut self, enable: bool) {
+        if enable != self.model.settings.enable_disc_path {
+            self.islands.wake_all(&mut self.model, &mut self.graph);
+            self.model.settings.enable_disc_path = enable;
+            self.reinsert_movable_bodies();
+        }
+    }
+
     /// Whether each step starts from the last one's impulses.
     #[doc(alias = "b2World_IsWarmStartingEnabled")]
     pub fn is_warm_starting_enabled(&self) -> bool {

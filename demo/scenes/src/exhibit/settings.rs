@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use physics::{Avoidance, Drive, Error, FixedTimestep, Hooks, Vec2, World};
+use physics::{Avoidance, Drive, Error, FixedTimestep, Vec2, World};
 
 use crate::control::SUB_STEPS;
 use crate::samples::STANDARD_TICK_RATE;
@@ -79,11 +79,7 @@ impl Settings {
             world.enable_sleep(sleep);
         }
         if self.disc_path != old.disc_path {
-            // `WorldDef::enable_disc_path` is fixed when a world is made, but a mixing hook turns
-            // the path off at any time. This one mixes as the engine does.
-            let (none, mixing) = (Hooks::default(), Hooks::default());
-            let mixing = mixing.restitution(|a, b| libm::fmaxf(a.restitution, b.restitution));
-            world.set_hooks(if self.disc_path { none } else { mixing });
+            world.enable_disc_path(self.disc_path);
         }
         if let Some(avoids) = self.avoidance.filter(|_| self.avoidance != old.avoidance) {
             let driven = world.bodies().filter_map(|body| Some((body.id(), body.drive()?)));

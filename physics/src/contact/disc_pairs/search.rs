@@ -38,11 +38,12 @@ impl DiscPairs {
     pub fn update(&mut self, workers: &Workers, context: Context<'_>) {
         let (model, discs) = (context.model, &context.broad_phase.discs);
         std::mem::swap(&mut self.current, &mut self.previous);
-        let (grid, filter) = (&discs.grid, self.filters.update(workers, context));
+        let grid = &discs.grid;
+        let previous = PreviousPairs { pairs: &self.previous, woken: &self.woken, grid };
+        let filter = self.filters.update(workers, context, |pair| previous.find(pair).is_some());
         let (level, margin) = (model.settings.simd_level, model.settings.speculative_distance());
 
         self.current.first_class_end = grid.smallest_class_len() as u32;
-        let previous = PreviousPairs { pairs: &self.previous, woken: &self.woken, grid };
         workers.each(self.current.resize(grid.len()), |strip| {
             strip.relist(grid.len(), |discs, list| {
                 grid.find_pairs(level, discs, margin, filter, list);

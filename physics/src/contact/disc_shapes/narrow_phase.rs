@@ -232,7 +232,9 @@ impl Candidates {
                     && previous.contains([self.shape, disc.shape])
             };
             key.allows(&model.filter_key(disc.shape), &model.push_rules)
-                && (!info.flags.contains(ShapeFlags::CUSTOM_FILTER)
+                && (!model
+                    .hooks
+                    .filter_applies_to(info.flags | model.shapes.info[disc.shape].flags)
                     || was_allowed()
                     || model.passes_custom_filter(self.shape, disc.shape))
         });

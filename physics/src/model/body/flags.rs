@@ -31,13 +31,13 @@ bitflags::bitflags! {
 
         // The features that a disc's pairs need besides the normal constraint. A step skips the
         // work for any that no awake disc has.
-        /// Its filter or levels may reject another disc.
+        /// Its filter, its levels or the custom filter may reject another disc.
         const FILTERED = 1 << 16;
-        /// Has friction.
+        /// Has friction, or a hook may give it some.
         const HAS_FRICTION = 1 << 17;
         const CONTACT_EVENTS = 1 << 18;
         const HIT_EVENTS = 1 << 19;
-        /// Has restitution.
+        /// Has restitution, or a hook may give it some.
         const HAS_RESTITUTION = 1 << 21;
         /// Its rotation is not locked.
         const SPINS = 1 << 22;

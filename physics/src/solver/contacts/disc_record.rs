@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::batch::{ContactBatch, PointLanes};
 use super::record::ContactRecord;
-use crate::contact::{Context, DiscContact, DiscContactFlags};
+use crate::contact::{Context, DiscContact, DiscContactFlags, ordered};
 use crate::id::BodyId;
 use crate::math::max;
 use crate::model::{BodyFlags, Mix, SurfaceMaterial};
@@ -104,8 +104,7 @@ impl ContactRecord for DiscContact {
     }
 }
 
-/// The contact's mixed material. No friction or restitution hook is called, as there are no discs
-/// while either is set.
+/// The contact's mixed material.
 #[inline]
 fn mix(contact: &DiscContact, Context { model, broad_phase }: Context<'_>) -> Mix {
     let ([shape, disc], index) = (contact.shapes, contact.disc as usize);
@@ -117,6 +116,10 @@ fn mix(contact: &DiscContact, Context { model, broad_phase }: Context<'_>) -> Mi
     let mut radius = discs.grid.radius(index);
     if material(shape).rolling_resistance > 0.0 {
         radius = max(model.shapes.geometry[shape].form().radius(), radius);
+    }
+    if model.hooks.mixers() != [false; 2] {
+        let [a, b] = ordered(shape, disc).map(material);
+        return model.hooks.mix(a, b, radius);
     }
     let smooth = SurfaceMaterial::default().friction(0.0);
     Mix::new(material(shape), if has_surface { material(disc) } else { &smooth }, radius)

@@ -1,6 +1,7 @@
 //! Solves the pairs of discs: one point, with a normal row, and a tangent row if any has friction.
 
 mod batch;
+mod hooked;
 mod passes;
 mod prepare;
 mod walls;
@@ -75,6 +76,10 @@ impl PairSolver {
             }
             if pairs.features.intersects(SURFACE | BodyFlags::HIT_EVENTS) {
                 dispatch!(level, simd => slices.fill_surfaces(simd, batches, pairs, inputs));
+                slices.mix_by_hooks(model, |batch, lane| {
+                    let disc = |side| batches.indices()[batch].bodies(side)[lane] as usize;
+                    [0, 1].map(|side| discs.grid.items()[disc(side)].shape)
+                });
             }
             if let Some(ratio) = params.sub_step_ratio {
                 dispatch!(level, simd => slices.retime(simd, &params.spring, ratio));

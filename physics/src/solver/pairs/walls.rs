@@ -73,10 +73,15 @@ impl WallSolver {
         let (mut left, inputs) = (batches.slices(), Inputs { params, context, bodies });
         let parts = workers.ranges(schedule.len(), MIN_BATCHES_PER_TASK);
         workers.each(parts.map(|part| (left.take(part.len()), part)), |(mut slices, part)| {
-            let sources = schedule.lanes()[part.clone()].iter().zip(&schedule.indices()[part]);
+            let sources =
+                schedule.lanes()[part.clone()].iter().zip(&schedule.indices()[part.clone()]);
             dispatch!(params.level, simd => for (batch, (lanes, indices)) in sources.enumerate() {
                 let contacts = map_lanes(*lanes, |at| &contacts[members[at as usize] as usize]);
                 slices.fill_wall(simd, batch, &contacts, indices, inputs);
+            });
+            slices.mix_by_hooks(context.model, |batch, lane| {
+                let member = schedule.lanes()[part.start + batch][lane];
+                contacts[members[member as usize] as usize].shapes
             });
             if let Some(ratio) = params.sub_step_ratio {
                 dispatch!(params.level, simd => slices.retime(simd, &params.fixed_spring, ratio));
