@@ -262,3 +262,32 @@ fn sensors_follow_a_visitor_through_its_bounce() -> Outcome {
     }
     Ok(())
 }
+
+#[test]
+fn a_sensor_sees_other_sensors_only_if_it_asks() -> Outcome {
+    let forms: [Geometry; 2] = [circle(1.0).into(), block(2.0, 2.0).into()];
+    for (own, other) in forms.into_iter().flat_map(|own| forms.map(|other| (own, other))) {
+        let mut world = World::new(&weightless())?;
+        let sensor = ShapeDef::default().sensor(true).sensor_events(true);
+        let tower = world.add(&fixed([0.0, 0.0]), &sensor.clone().sees_sensors(true), own);
+        world.create_shape(tower, &sensor, circle(0.5))?;
+        world.add(&fixed([0.0, 1.0]), &sensor.clone().sensor_events(false), other);
+        let scout =
+            BodyDef::new(BodyType::Kinematic).position([-2.52, 0.0]).linear_velocity([3.0, 0.0]);
+        let scout = world.add(&scout, &sensor, other);
+        let pair = (world.shape_of(tower), world.shape_of(scout));
+
+        let mut events = Vec::new();
+        for step in 1..=100 {
+            world = World::from_snapshot(&world.snapshot())?;
+            world.run(1);
+            let found = world.sensor_events();
+            events.extend(
+                found.begin().iter().chain(found.end()).map(|it| (step, (it.sensor, it.visitor))),
+            );
+        }
+        // They overlap from x = -2 to 2, at 5 cm a step.
+        assert_eq!(events, [(11, pair), (91, pair)]);
+    }
+    Ok(())
+}

@@ -10,7 +10,7 @@ use crate::id::ShapeId;
 pub struct SensorEvent {
     /// The sensor.
     pub sensor: ShapeId,
-    /// The solid shape that came or went.
+    /// The shape that came or went.
     pub visitor: ShapeId,
     /// The sensor's user data.
     pub sensor_user_data: u64,

@@ -17,6 +17,7 @@ bitflags::bitflags! {
         const SENSOR_EVENTS = 1 << 3;
         const CUSTOM_FILTER = 1 << 4;
         const PRE_SOLVE = 1 << 5;
+        const SEES_SENSORS = 1 << 6;
     }
 }
 
@@ -89,6 +90,7 @@ impl Shapes {
         flags.set(ShapeFlags::SENSOR_EVENTS, def.sensor_events);
         flags.set(ShapeFlags::CUSTOM_FILTER, def.custom_filter);
         flags.set(ShapeFlags::PRE_SOLVE, def.pre_solve);
+        flags.set(ShapeFlags::SEES_SENSORS, def.sees_sensors);
         self.flags_in_use |= flags;
         let (next, previous) = first.map_or((id, id), |first| (first, self.info[first].previous));
         let ShapeDef { filter, levels, material, density, user_data, .. } = *def;

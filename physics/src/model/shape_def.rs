@@ -22,8 +22,10 @@ definition! {
         sensor: bool = false,
         /// Lets this shape take part in sensor events, as sensor or as visitor. Off by default.
         sensor_events: bool = false,
-        /// Passes this shape's pairs to the [custom filter](super::Hooks::custom_filter). A solid
-        /// shape then keeps its body off the disc path.
+        /// Has a sensor report other sensors too, where they overlap it at the end of a step. Off by
+        /// default.
+        sees_sensors: bool = false,
+        /// Passes this shape's pairs to the [custom filter](super::Hooks::custom_filter).
         custom_filter: bool = false,
         /// Passes this shape's contacts to the [pre-solve hook](super::Hooks::pre_solve), and keeps
         /// its body off the disc path.

@@ -13,7 +13,7 @@ use glam::Vec2;
 
 use super::crossings::{SensorMotion, SensorPath};
 use super::overlaps::Findings;
-use super::search::{overlaps, sees};
+use super::search::{add_sensors, overlaps, sees};
 use super::{Scene, sort_and_dedup};
 use crate::broad_phase::{Candidate, RoundSensor, SensorKind};
 use crate::geometry::Geometry;
@@ -108,7 +108,7 @@ impl GroupSearch {
         {
             indices.start = group.end;
             let kind = scene.broad_phase.sensors.round.kind(kind);
-            if !kind.has_events || !self.gather(scene, kind, bounds) {
+            if !kind.has_events || !(self.gather(scene, kind, bounds) || any_sees_sensors(scene)) {
                 continue;
             }
             if members(group.clone(), scene, motions).any(|it| it.1.reach > 0.0) {
@@ -219,6 +219,9 @@ impl GroupSearch {
         if !(self.others.is_empty() && self.passing.is_empty()) {
             self.add_other_shapes(scene, member);
         }
+        if any_sees_sensors(scene) {
+            add_sensors(sensor, scene, &mut self.visitors);
+        }
         if self.visitors.len() > in_order {
             sort_and_dedup(&mut self.visitors);
         }
@@ -289,6 +292,11 @@ fn next_group(
         (last, bounds) = (index, joined);
     }
     Some((start..last + 1, first.sensor.kind, bounds))
+}
+
+#[inline(always)]
+fn any_sees_sensors(scene: Scene<'_>) -> bool {
+    scene.model.shapes.flags_in_use.contains(ShapeFlags::SEES_SENSORS)
 }
 
 /// The part of [`sees`] that is the same for every sensor of a kind.

@@ -4,14 +4,14 @@ use glam::Vec2;
 
 use super::crossings::{SensorMotion, SensorPath};
 use super::{Scene, sort_and_dedup};
-use crate::broad_phase::Candidate;
+use crate::broad_phase::{Candidate, ShapeSet};
 use crate::collide;
 use crate::geometry::Geometry;
 use crate::id::ShapeId;
 use crate::math::Transform;
 use crate::model::{Model, ShapeFlags};
 
-/// Whether a sensor reports a solid shape when they overlap.
+/// Whether a sensor reports a shape when they overlap.
 #[inline]
 pub(super) fn sees(sensor: ShapeId, visitor: ShapeId, model: &Model) -> bool {
     let (a, b) = (&model.shapes.info[sensor], &model.shapes.info[visitor]);
@@ -59,7 +59,17 @@ pub(super) fn find_visitors(sensor: ShapeId, scene: Scene<'_>, found: &mut Vec<S
         }
     });
     found.extend(path.indexed_visitors(selection.wanted));
+    add_sensors(sensor, scene, found);
     sort_and_dedup(found);
+}
+
+/// Adds the sensors that overlap a sensor, if it asks for them.
+pub(super) fn add_sensors(sensor: ShapeId, scene: Scene<'_>, found: &mut Vec<ShapeId>) {
+    let Scene { model, broad_phase, .. } = scene;
+    if model.shapes.info[sensor].flags.contains(ShapeFlags::SEES_SENSORS) {
+        let near = broad_phase.shapes_near(ShapeSet::SENSORS, model.shape_bounds(sensor));
+        found.extend(near.filter(|&it| sees(sensor, it, model) && overlaps(sensor, it, model)));
+    }
 }
 
 /// The gap between a sensor and a circle, in a form that compares without a square root.

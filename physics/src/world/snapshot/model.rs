@@ -26,13 +26,14 @@ const BODY_FLAGS: [BodyFlags; 9] = [
     BodyFlags::SLEEP_CANDIDATE,
 ];
 
-const SHAPE_FLAGS: [ShapeFlags; 6] = [
+const SHAPE_FLAGS: [ShapeFlags; 7] = [
     ShapeFlags::SENSOR,
     ShapeFlags::CONTACT_EVENTS,
     ShapeFlags::HIT_EVENTS,
     ShapeFlags::SENSOR_EVENTS,
     ShapeFlags::CUSTOM_FILTER,
     ShapeFlags::PRE_SOLVE,
+    ShapeFlags::SEES_SENSORS,
 ];
 
 pub(super) fn write(model: &Model, out: &mut impl Sink) {
