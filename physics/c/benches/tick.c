@@ -58,7 +58,8 @@ static void large_pyramid(b2WorldId world) {
     for (int row = 0; row < SIDE; row++) {
         for (int column = 0; column < SIDE - row; column++) {
             b2Vec2 position = {column - 0.5f * (SIDE - row) + 0.5f, row + 0.5f};
-            add_box(bodies[body_count++] = add_body(world, b2_dynamicBody, position, false), 0.5f, 0.5f);
+            add_box(bodies[body_count++] = add_body(world, b2_dynamicBody, position, false), 0.5f,
+                    0.5f);
         }
     }
 }
@@ -68,7 +69,8 @@ static void steer(void) {
     for (int i = 0; i < unit_count; i++) {
         b2Vec2 velocity = b2Body_GetLinearVelocity(bodies[i]), change = b2Sub(goals[i], velocity);
         float size = b2Length(change), most = 10 * DT;
-        b2Body_SetLinearVelocity(bodies[i], b2MulAdd(velocity, size > most ? most / size : 1, change));
+        b2Body_SetLinearVelocity(bodies[i],
+                                 b2MulAdd(velocity, size > most ? most / size : 1, change));
     }
 }
 
@@ -88,7 +90,8 @@ int main(int count, char** arguments) {
     }
     b2WorldDef def = b2DefaultWorldDef();
     b2WorldId world = b2CreateWorld(&def);
-    if (count > 2 && !strcmp(arguments[2], "filter")) b2World_SetCustomFilterCallback(world, allow_all, NULL);
+    if (count > 2 && !strcmp(arguments[2], "filter"))
+        b2World_SetCustomFilterCallback(world, allow_all, NULL);
     if (count > 2 && !strcmp(arguments[2], "friction")) b2World_SetFrictionCallback(world, least);
     (is_crowd ? crowd_clash : large_pyramid)(world);
 

@@ -27,7 +27,7 @@ fn engine_def(def: &b2ChainDef) -> Result<(ChainDef, Vec<(Vec2, u32)>)> {
     let each: Vec<SurfaceMaterial> = starts.clone().map(|it| material(it).into()).collect();
     let chain =
         chain.materials(each).filter(def.filter.into()).sensor_events(def.enableSensorEvents);
-    let chain = chain.user_data(Form::ChainSegment(b2ChainSegment::default()).rank());
+    let chain = chain.user_data(Form::ChainSegment(b2ChainSegment::default()).rank(false));
     Ok((chain, starts.map(|it| (points[it].into(), material(it).customColor)).collect()))
 }
 

@@ -12,11 +12,12 @@ use crate::types::*;
 
 pub(crate) fn engine_def(def: &b2ShapeDef, form: &Form, world: &World) -> ShapeDef {
     ShapeDef::default()
-        .user_data(form.rank())
+        .user_data(form.rank(def.isSensor))
         .material(def.material.into())
         .density(def.density)
         .filter(def.filter.into())
         .sensor(def.isSensor)
+        .sees_sensors(def.isSensor)
         .sensor_events(def.enableSensorEvents)
         .contact_events(def.enableContactEvents)
         .hit_events(def.enableHitEvents)
@@ -65,7 +66,7 @@ fn replace(id: b2ShapeId, form: Form) -> Result {
         mass::edit_shapes((engine, records), body, false, |engine, records| {
             let mut shape = engine.shape_mut(key)?;
             shape.set_geometry(geometry)?;
-            shape.set_user_data(form.rank());
+            shape.set_user_data(form.rank(shape.is_sensor()));
             note_weight(records, body, &form, shape.is_sensor());
             records.shapes[key].form = form;
             Ok(())

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use physics::{Hooks, ShapeId};
 
-use super::{World, registry};
+use super::{Form, World, registry};
 use crate::error::Result;
 use crate::pointers::Opaque;
 use crate::types::*;
@@ -81,7 +81,11 @@ impl Callbacks {
         let mut hooks = Hooks::default();
         if let (Some(allows), context) = self.filter {
             hooks = hooks.custom_filter(move |a, b| {
-                ask(index, |world| Ok(allows(world.shape_id(a.id), world.shape_id(b.id), context)))
+                // Box2D does not ask about sensors.
+                [a, b].iter().any(|it| it.user_data == Form::SENSOR_RANK)
+                    || ask(index, |world| {
+                        Ok(allows(world.shape_id(a.id), world.shape_id(b.id), context))
+                    })
             });
         }
         if let (Some(acts), context) = self.pre_solve {

@@ -96,6 +96,9 @@ impl Default for Form {
 }
 
 impl Form {
+    /// Sensors touch nothing, so their rank only tells them apart.
+    pub const SENSOR_RANK: u64 = 5;
+
     pub fn shape_type(&self) -> b2ShapeType {
         match self {
             Self::Circle(_) => b2_circleShape,
@@ -117,8 +120,9 @@ impl Form {
     }
 
     /// Of two shapes that touch, Box2D calls that of the higher rank A.
-    pub fn rank(&self) -> u64 {
+    pub fn rank(&self, is_sensor: bool) -> u64 {
         match self {
+            _ if is_sensor => Self::SENSOR_RANK,
             Self::Circle(_) => 0,
             Self::Capsule(_) => 1,
             Self::Polygon(_) => 2,

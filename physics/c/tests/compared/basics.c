@@ -13,8 +13,8 @@ static void* allocate(unsigned size, int alignment) {
 static void release(void* block) { live_blocks--, free(block); }
 
 static int on_assert(const char* condition, const char* file, int line) {
-    // Throng gives no line. Box2D's own asserts, such as that on a hinge's limits of ±π, are let pass,
-    // as its usual builds have none.
+    // Throng gives no line. Box2D's own asserts, such as that on a hinge's limits of ±π, are let
+    // pass, as its usual builds have none.
     if (line == 0) fprintf(stderr, "%s was refused: %s\n", file, condition), exit(1);
     asserted_line = line;
     return 0;
@@ -93,7 +93,8 @@ static void inline_arithmetic(void) {
     uint64_t bits = 0x0000001200340056;
     SAME(b2LoadBodyId(bits).world0), SAME(b2LoadBodyId(bits).generation), SAME(b2LoadBodyId(bits));
     SAME(b2StoreBodyId(b2LoadBodyId(bits)) == bits && b2StoreShapeId(b2LoadShapeId(bits)) == bits);
-    SAME(b2StoreChainId(b2LoadChainId(bits)) == bits && b2StoreJointId(b2LoadJointId(bits)) == bits);
+    SAME(b2StoreChainId(b2LoadChainId(bits)) == bits &&
+         b2StoreJointId(b2LoadJointId(bits)) == bits);
     SAME(b2LoadWorldId(0x20003).index1), SAME(b2StoreWorldId(b2LoadWorldId(0x20003)));
     bool are_null = B2_IS_NULL(b2_nullBodyId) && B2_ID_EQUALS(b2_nullShapeId, b2_nullShapeId);
     SAME(are_null);

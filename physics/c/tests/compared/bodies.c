@@ -23,7 +23,8 @@ static void motion(void) {
     SAME(b2Body_GetWorld(body).index1), SAME(b2Body_ComputeAABB(body));
     SAME(b2Body_GetLocalPoint(body, V(4, 5))), SAME(b2Body_GetWorldPoint(body, V(4, 5)));
     SAME(b2Body_GetLocalVector(body, V(4, 5))), SAME(b2Body_GetWorldVector(body, V(4, 5)));
-    SAME(b2Body_GetLocalPointVelocity(body, V(4, 5))), SAME(b2Body_GetWorldPointVelocity(body, V(4, 5)));
+    SAME(b2Body_GetLocalPointVelocity(body, V(4, 5))),
+        SAME(b2Body_GetWorldPointVelocity(body, V(4, 5)));
     SAME(b2Body_GetLocalCenterOfMass(body)), SAME(b2Body_GetWorldCenterOfMass(body));
     run(world, 30), NEAR(1e-3, b2Body_GetTransform(body));
 
@@ -34,9 +35,11 @@ static void motion(void) {
     b2Body_SetTransform(body, V(0, 0), b2MakeRot(-2)), NEAR(0, b2Body_GetRotation(body));
     b2Body_SetLinearVelocity(body, V(1, 0)), b2Body_SetAngularVelocity(body, -1);
     b2Body_ApplyLinearImpulse(body, V(0, 2), V(1, 1), true);
-    b2Body_ApplyLinearImpulseToCenter(body, V(1, 1), true), b2Body_ApplyAngularImpulse(body, 1, true);
+    b2Body_ApplyLinearImpulseToCenter(body, V(1, 1), true),
+        b2Body_ApplyAngularImpulse(body, 1, true);
     SAME(b2Body_GetLinearVelocity(body)), SAME(b2Body_GetAngularVelocity(body));
-    b2Body_ApplyForce(body, V(30, 0), V(0, 1), true), b2Body_ApplyForceToCenter(body, V(0, 9), true);
+    b2Body_ApplyForce(body, V(30, 0), V(0, 1), true),
+        b2Body_ApplyForceToCenter(body, V(0, 9), true);
     b2Body_ApplyTorque(body, 5, true), run(world, 2);
     NEAR(1e-4, b2Body_GetLinearVelocity(body)), NEAR(1e-4, b2Body_GetAngularVelocity(body));
 
@@ -97,8 +100,10 @@ static void sleep(void) {
     b2WorldId world = make_world(-10);
     b2BodyId ground = add_ground(world), low = add_crate(world, V(0, 0.5f));
     b2BodyId high = add_ball(world, V(0, 1.5f)), apart = add_crate(world, V(5, 0.5f));
-#define WHO_IS_AWAKE() SAME(100 * b2Body_IsAwake(low) + 10 * b2Body_IsAwake(high) + b2Body_IsAwake(apart))
-    run(world, 5), b2Body_SetAwake(high, false), WHO_IS_AWAKE(), SAME(b2World_GetAwakeBodyCount(world));
+#define WHO_IS_AWAKE() \
+    SAME(100 * b2Body_IsAwake(low) + 10 * b2Body_IsAwake(high) + b2Body_IsAwake(apart))
+    run(world, 5), b2Body_SetAwake(high, false), WHO_IS_AWAKE(),
+        SAME(b2World_GetAwakeBodyCount(world));
     run(world, 5), WHO_IS_AWAKE();
     run(world, 60), WHO_IS_AWAKE(), SAME(b2Body_IsAwake(ground));
 

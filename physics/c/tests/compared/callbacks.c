@@ -1,7 +1,9 @@
 // Callbacks, which read the world in the middle of its step.
 #include "report.h"
 
-static size_t team_of(b2ShapeId shape) { return (size_t)b2Body_GetUserData(b2Shape_GetBody(shape)); }
+static size_t team_of(b2ShapeId shape) {
+    return (size_t)b2Body_GetUserData(b2Shape_GetBody(shape));
+}
 
 static bool allies_pass(b2ShapeId a, b2ShapeId b, void* calls) {
     ++*(int*)calls;
@@ -19,17 +21,23 @@ static void filter(void) {
         b2BodyId target = add_target(world, V(2, 3 * i));
         if (i & 4) b2Body_SetType(target, b2_staticBody);
         movers[i] = add_ball(world, V(0, 3 * i));
-        b2Body_SetUserData(movers[i], (void*)1), b2Body_SetUserData(target, (void*)(size_t)(i & 2 ? 1 : 2));
+        b2Body_SetUserData(movers[i], (void*)1),
+            b2Body_SetUserData(target, (void*)(size_t)(i & 2 ? 1 : 2));
         b2Body_SetLinearVelocity(movers[i], V(3, 0));
     }
     run(world, 90), SAME(calls > 0);
     for (int i = 0; i < COUNT(movers); i++) NEAR(0.02, b2Body_GetPosition(movers[i]));
     b2World_SetCustomFilterCallback(world, NULL, NULL);
-    b2Body_SetLinearVelocity(movers[6], V(-3, 0)), run(world, 90), NEAR(0.02, b2Body_GetPosition(movers[6]));
+    b2Body_SetLinearVelocity(movers[6], V(-3, 0)), run(world, 90),
+        NEAR(0.02, b2Body_GetPosition(movers[6]));
     b2DestroyWorld(world);
 }
 
-typedef struct { b2ShapeId ledge; b2Manifold last; bool ledge_was_a; } Platform;
+typedef struct {
+    b2ShapeId ledge;
+    b2Manifold last;
+    bool ledge_was_a;
+} Platform;
 
 static bool one_way(b2ShapeId a, b2ShapeId b, b2Manifold* manifold, void* context) {
     Platform* it = context;
@@ -77,7 +85,8 @@ static void mixing(void) {
     run(world, 40);
     for (int i = 0; i < COUNT(sliders); i++) NEAR(0.01, b2Body_GetPosition(sliders[i]));
     for (int i = 0; i < COUNT(struck); i++) {
-        NEAR(0.05, b2Body_GetLinearVelocity(struck[i])), NEAR(0.05, b2Body_GetAngularVelocity(struck[i]));
+        NEAR(0.05, b2Body_GetLinearVelocity(struck[i])),
+            NEAR(0.05, b2Body_GetAngularVelocity(struck[i]));
     }
     b2World_SetFrictionCallback(world, NULL);
     b2BodyId plain = add_crate(world, V(30, 0.5f));

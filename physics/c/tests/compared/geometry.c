@@ -47,7 +47,7 @@ static void polygons(void) {
 static void casts(void) {
     b2Polygon box = b2MakeBox(1, 0.5f), pillow = b2MakeRoundedBox(1, 0.5f, 0.1f);
     b2RayCastInput rays[] = {
-        {{-0.5f, 3}, {1, -6}, 1},   {{0.5f, -3}, {-0.4f, 6}, 1}, {{0.1f, 0.2f}, {5, 0}, 1},
+        {{-0.5f, 3}, {1, -6}, 1},    {{0.5f, -3}, {-0.4f, 6}, 1}, {{0.1f, 0.2f}, {5, 0}, 1},
         {{-0.5f, 3}, {1, -6}, 0.1f}, {{-3, 3}, {6, 0}, 1},
     };
     for (int i = 0; i < COUNT(rays); i++) {

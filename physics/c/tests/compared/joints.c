@@ -12,19 +12,23 @@ static void start(void) {
     b2Body_SetTransform(post, V(0, 0), b2MakeRot(0.3f));
 }
 
-#define DEF(Kind) \
+#define DEF(Kind)                                                    \
     b2##Kind##JointDef def = (start(), b2Default##Kind##JointDef()); \
     def.bodyIdA = post, def.bodyIdB = crate, def.userData = (void*)11
 
 // Sets a property, and reads it back.
-#define TRY(Kind, Name, value) (b2##Kind##Joint_Set##Name(joint, value), SAME(b2##Kind##Joint_Get##Name(joint)))
-#define ENABLE(Kind, Name, on) (b2##Kind##Joint_Enable##Name(joint, on), SAME(b2##Kind##Joint_Is##Name##Enabled(joint)))
-#define SPRING(Kind) (ENABLE(Kind, Spring, true), TRY(Kind, SpringHertz, 2), TRY(Kind, SpringDampingRatio, 0.6f))
-#define LIMITS(Kind, lower, upper) \
+#define TRY(Kind, Name, value) \
+    (b2##Kind##Joint_Set##Name(joint, value), SAME(b2##Kind##Joint_Get##Name(joint)))
+#define ENABLE(Kind, Name, on) \
+    (b2##Kind##Joint_Enable##Name(joint, on), SAME(b2##Kind##Joint_Is##Name##Enabled(joint)))
+#define SPRING(Kind) \
+    (ENABLE(Kind, Spring, true), TRY(Kind, SpringHertz, 2), TRY(Kind, SpringDampingRatio, 0.6f))
+#define LIMITS(Kind, lower, upper)                                              \
     (ENABLE(Kind, Limit, true), b2##Kind##Joint_SetLimits(joint, lower, upper), \
      SAME(b2##Kind##Joint_GetLowerLimit(joint)), SAME(b2##Kind##Joint_GetUpperLimit(joint)))
 #define PLAY(steps) (run(world, steps), NEAR(0.01, b2Body_GetTransform(crate)))
-#define LOAD() (NEAR(0.2, b2Joint_GetConstraintForce(joint)), NEAR(0.2, b2Joint_GetConstraintTorque(joint)))
+#define LOAD() \
+    (NEAR(0.2, b2Joint_GetConstraintForce(joint)), NEAR(0.2, b2Joint_GetConstraintTorque(joint)))
 
 static void describe(b2JointId joint) {
     SAME(b2Joint_GetType(joint)), SAME(b2Joint_GetBodyA(joint)), SAME(b2Joint_GetBodyB(joint));
@@ -56,7 +60,8 @@ static void revolute(void) {
     LIMITS(Revolute, -0.8f, 0.5f), PLAY(60), LOAD(), NEAR(5e-3, b2RevoluteJoint_GetAngle(joint));
     NEAR(2e-3, b2Joint_GetLinearSeparation(joint)), NEAR(2e-3, b2Joint_GetAngularSeparation(joint));
     SPRING(Revolute), TRY(Revolute, TargetAngle, 0.4f), PLAY(30);
-    ENABLE(Revolute, Motor, true), TRY(Revolute, MotorSpeed, 0.5f), TRY(Revolute, MaxMotorTorque, 90);
+    ENABLE(Revolute, Motor, true), TRY(Revolute, MotorSpeed, 0.5f),
+        TRY(Revolute, MaxMotorTorque, 90);
     PLAY(30), NEAR(0.3, b2RevoluteJoint_GetMotorTorque(joint));
 }
 
@@ -66,12 +71,16 @@ static void prismatic(void) {
     def.localAnchorA = b2Body_GetLocalPoint(post, V(2, 0));
     b2JointId joint = b2CreatePrismaticJoint(world, &def);
     describe(joint), PLAY(20), LOAD();
-    NEAR(2e-3, b2PrismaticJoint_GetTranslation(joint)), NEAR(5e-3, b2PrismaticJoint_GetSpeed(joint));
+    NEAR(2e-3, b2PrismaticJoint_GetTranslation(joint)),
+        NEAR(5e-3, b2PrismaticJoint_GetSpeed(joint));
     LIMITS(Prismatic, -1, 0.5f), PLAY(40);
-    ENABLE(Prismatic, Motor, true), TRY(Prismatic, MotorSpeed, -1), TRY(Prismatic, MaxMotorForce, 50);
+    ENABLE(Prismatic, Motor, true), TRY(Prismatic, MotorSpeed, -1),
+        TRY(Prismatic, MaxMotorForce, 50);
     PLAY(30), NEAR(0.05, b2PrismaticJoint_GetMotorForce(joint));
-    ENABLE(Prismatic, Motor, false), SPRING(Prismatic), TRY(Prismatic, TargetTranslation, -0.5f), PLAY(60);
-    b2Joint_SetLocalAxisA(joint, V(1, 0)), b2Joint_SetReferenceAngle(joint, -0.2f), describe(joint), PLAY(90);
+    ENABLE(Prismatic, Motor, false), SPRING(Prismatic), TRY(Prismatic, TargetTranslation, -0.5f),
+        PLAY(60);
+    b2Joint_SetLocalAxisA(joint, V(1, 0)), b2Joint_SetReferenceAngle(joint, -0.2f), describe(joint),
+        PLAY(90);
 }
 
 static void wheel(void) {
@@ -80,7 +89,8 @@ static void wheel(void) {
     b2JointId joint = b2CreateWheelJoint(world, &def);
     describe(joint), PLAY(30), SPRING(Wheel), LIMITS(Wheel, -0.03f, 0.1f);
     ENABLE(Wheel, Motor, true), TRY(Wheel, MotorSpeed, 5), TRY(Wheel, MaxMotorTorque, 0.5f);
-    PLAY(60), NEAR(0.01, b2WheelJoint_GetMotorTorque(joint)), NEAR(0.2, b2Joint_GetConstraintTorque(joint));
+    PLAY(60), NEAR(0.01, b2WheelJoint_GetMotorTorque(joint)),
+        NEAR(0.2, b2Joint_GetConstraintTorque(joint));
 }
 
 static void weld(void) {
@@ -123,7 +133,8 @@ static void common(void) {
     def.bodyIdA = add_box(world, b2_staticBody, V(2, -1.5f), V(1, 1));
     b2JointId joint = b2CreateFilterJoint(world, &def), listed[2];
     describe(joint), PLAY(10);
-    SAME(b2Body_GetJointCount(crate)), SAME(b2Body_GetJoints(crate, listed, 2)), SAME(listed[0].index1);
+    SAME(b2Body_GetJointCount(crate)), SAME(b2Body_GetJoints(crate, listed, 2)),
+        SAME(listed[0].index1);
     b2Joint_SetUserData(joint, (void*)12), SAME(b2Joint_GetUserData(joint));
     b2Joint_SetCollideConnected(joint, true), SAME(b2Joint_GetCollideConnected(joint)), PLAY(60);
     float hertz, ratio;

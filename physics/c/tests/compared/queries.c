@@ -1,7 +1,11 @@
 // Overlaps, casts and movers. Results come in no promised order, so they are kept by shape.
 #include "report.h"
 
-typedef struct { b2CastOutput by_shape[10]; float answer; int count, last; } Results;
+typedef struct {
+    b2CastOutput by_shape[10];
+    float answer;
+    int count, last;
+} Results;
 
 static bool on_overlap(b2ShapeId shape, void* context) {
     Results* it = context;
@@ -13,14 +17,16 @@ static bool on_overlap(b2ShapeId shape, void* context) {
 static float on_hit(b2ShapeId shape, b2Vec2 point, b2Vec2 normal, float fraction, void* context) {
     Results* it = context;
     // Any point that is in both will do for a shape that the cast starts in.
-    it->by_shape[shape.index1] = (b2CastOutput){normal, fraction > 0 ? point : V(0, 0), fraction, 0, true};
+    it->by_shape[shape.index1] =
+        (b2CastOutput){normal, fraction > 0 ? point : V(0, 0), fraction, 0, true};
     it->count++, it->last = shape.index1;
     return it->answer == 2 ? fraction : it->answer;
 }
 
 static bool on_plane(b2ShapeId shape, const b2PlaneResult* found, void* context) {
     Results* it = context;
-    it->by_shape[shape.index1] = (b2CastOutput){found->plane.normal, found->point, found->plane.offset, 0, found->hit};
+    it->by_shape[shape.index1] =
+        (b2CastOutput){found->plane.normal, found->point, found->plane.offset, 0, found->hit};
     return true;
 }
 
@@ -29,10 +35,10 @@ static bool shove(b2ShapeId shape, void* context) {
     return true;
 }
 
-#define ALL(tolerance, call) \
-    do { \
-        Results found = {.answer = 1}; \
-        call; \
+#define ALL(tolerance, call)                                                                \
+    do {                                                                                    \
+        Results found = {.answer = 1};                                                      \
+        call;                                                                               \
         for (int i = 1; i < COUNT(found.by_shape); i++) NEAR(tolerance, found.by_shape[i]); \
     } while (0)
 

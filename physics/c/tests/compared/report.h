@@ -9,12 +9,21 @@
 // For values that differ only by rounding.
 #define EXACT 2e-5
 
-#define NEAR(tolerance, ...)                                                                      \
-    (printf("%s:%d: %s\t%g\t", __FILE_NAME__, __LINE__, #__VA_ARGS__, (double)(tolerance)),       \
-     _Generic((__VA_ARGS__), b2Vec2: put_vec2, b2Rot: put_rot, b2Transform: put_transform,        \
-              b2AABB: put_aabb, b2MassData: put_mass, b2CastOutput: put_cast,                     \
-              b2Manifold: put_manifold, b2Polygon: put_polygon, b2BodyId: put_body,               \
-              b2ShapeId: put_shape, void*: put_pointer, default: put_number)(__VA_ARGS__),        \
+#define NEAR(tolerance, ...)                                                                \
+    (printf("%s:%d: %s\t%g\t", __FILE_NAME__, __LINE__, #__VA_ARGS__, (double)(tolerance)), \
+     _Generic((__VA_ARGS__),                                                                \
+         b2Vec2: put_vec2,                                                                  \
+         b2Rot: put_rot,                                                                    \
+         b2Transform: put_transform,                                                        \
+         b2AABB: put_aabb,                                                                  \
+         b2MassData: put_mass,                                                              \
+         b2CastOutput: put_cast,                                                            \
+         b2Manifold: put_manifold,                                                          \
+         b2Polygon: put_polygon,                                                            \
+         b2BodyId: put_body,                                                                \
+         b2ShapeId: put_shape,                                                              \
+         void*: put_pointer,                                                                \
+         default: put_number)(__VA_ARGS__),                                                 \
      putchar('\n'))
 #define SAME(...) NEAR(EXACT, __VA_ARGS__)
 

@@ -19,11 +19,13 @@ static void settings(void) {
     SAME(b2Body_GetShapeCount(body)), SAME(b2Body_GetShapes(body, all, 2));
     for (int i = 0, count = b2Body_GetShapes(body, all, COUNT(all)); i < count; i++) {
         SAME(all[i]), SAME(b2Shape_GetType(all[i])), SAME(b2Shape_GetAABB(all[i]));
-        SAME(b2Shape_TestPoint(all[i], V(1.1f, 2.2f))), SAME(b2Shape_GetClosestPoint(all[i], V(0, 5)));
+        SAME(b2Shape_TestPoint(all[i], V(1.1f, 2.2f))),
+            SAME(b2Shape_GetClosestPoint(all[i], V(0, 5)));
         SAME(b2Shape_RayCast(all[i], &(b2RayCastInput){{1.1f, 6}, {0, -9}, 1}));
     }
     NEAR(0, b2Shape_GetPolygon(shape).vertices[2]);
-    SAME(b2Shape_GetBody(shape)), SAME(b2Shape_GetWorld(shape).index1), SAME(b2Shape_IsSensor(shape));
+    SAME(b2Shape_GetBody(shape)), SAME(b2Shape_GetWorld(shape).index1),
+        SAME(b2Shape_IsSensor(shape));
     SAME(b2Shape_GetParentChain(shape).index1), SAME(b2Shape_GetDensity(shape));
     SAME(b2Shape_GetUserData(shape)), SAME(b2Shape_GetFilter(shape).groupIndex);
     b2Shape_SetUserData(shape, (void*)6), SAME(b2Shape_GetUserData(shape));
@@ -64,7 +66,8 @@ static void surfaces(void) {
     b2BodyId unseen = add_ball(world, V(-5, 0.5f));
     b2Body_SetLinearVelocity(slider, V(5, 0)), b2Body_SetLinearVelocity(roller, V(2, 0));
     b2Shape_SetRestitution(shape_of(bouncer), 0.5f);
-    b2Shape_SetSurfaceMaterial(shape_of(roller), (b2SurfaceMaterial){0.6f, .rollingResistance = 0.1f});
+    b2Shape_SetSurfaceMaterial(shape_of(roller),
+                               (b2SurfaceMaterial){0.6f, .rollingResistance = 0.1f});
     b2Shape_SetSurfaceMaterial(shape_of(belt), (b2SurfaceMaterial){0.6f, .tangentSpeed = 2});
     b2Shape_SetFilter(shape_of(unseen), (b2Filter){1, 2, 0});
     run(world, 63);
@@ -77,11 +80,13 @@ static void surfaces(void) {
 static void chains(void) {
     b2Vec2 points[] = {{20, 0}, {10, 0}, {2, 0}, {-10, 0.5f}, {-20, -5}};
     b2SurfaceMaterial materials[COUNT(points)];
-    for (int i = 0; i < COUNT(points); i++) materials[i] = (b2SurfaceMaterial){0.1f * i, .customColor = i};
+    for (int i = 0; i < COUNT(points); i++)
+        materials[i] = (b2SurfaceMaterial){0.1f * i, .customColor = i};
     for (int closed = 0; closed < 2; closed++) {
         b2WorldId world = make_world(-10);
         b2ChainDef def = b2DefaultChainDef();
-        def.points = points, def.count = COUNT(points), def.isLoop = closed, def.userData = (void*)3;
+        def.points = points, def.count = COUNT(points), def.isLoop = closed,
+        def.userData = (void*)3;
         def.materials = materials, def.materialCount = COUNT(points);
         b2ChainId chain = b2CreateChain(add_body(world, b2_staticBody, V(0, 0)), &def);
         b2ShapeId links[8];
@@ -89,12 +94,14 @@ static void chains(void) {
         for (int i = 0, count = b2Chain_GetSegments(chain, links, COUNT(links)); i < count; i++) {
             b2ChainSegment link = b2Shape_GetChainSegment(links[i]);
             SAME(link.ghost1), SAME(link.segment.point1), SAME(link.ghost2), SAME(link.chainId);
-            SAME(b2Shape_GetFriction(links[i])), SAME(b2Shape_GetSurfaceMaterial(links[i]).customColor);
+            SAME(b2Shape_GetFriction(links[i])),
+                SAME(b2Shape_GetSurfaceMaterial(links[i]).customColor);
             SAME(b2Shape_GetType(links[i])), SAME(b2Shape_GetUserData(links[i]));
             SAME(b2Shape_GetParentChain(links[i]).index1);
         }
         b2BodyId above = add_ball(world, V(5, 1)), beyond = add_ball(world, V(15, 1));
-        run(world, 60), NEAR(5e-3, b2Body_GetPosition(above)), NEAR(5e-3, b2Body_GetPosition(beyond));
+        run(world, 60), NEAR(5e-3, b2Body_GetPosition(above)),
+            NEAR(5e-3, b2Body_GetPosition(beyond));
 
         SAME(b2Chain_GetFriction(chain));
         b2Chain_SetFriction(chain, 0.9f), SAME(b2Chain_GetFriction(chain));

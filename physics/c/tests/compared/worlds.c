@@ -31,7 +31,8 @@ static void settings(void) {
 
     b2Counters counters = b2World_GetCounters(world);
     SAME(counters.bodyCount), SAME(counters.shapeCount), SAME(counters.contactCount);
-    SAME(counters.jointCount), SAME(counters.byteCount > 0), SAME(b2World_GetProfile(world).step > 0);
+    SAME(counters.jointCount), SAME(counters.byteCount > 0),
+        SAME(b2World_GetProfile(world).step > 0);
     b2World_DumpMemoryStats(world), SAME(remove("box2d_memory.txt"));
     b2DestroyWorld(world);
 }
@@ -64,28 +65,42 @@ static void pyramid(void) {
 }
 
 // What was drawn, as sums, since the order is not promised.
-typedef struct { b2Vec2 places; double sizes, colors; int outlines, lines, dots, frames, names; } Picture;
+typedef struct {
+    b2Vec2 places;
+    double sizes, colors;
+    int outlines, lines, dots, frames, names;
+} Picture;
 
 static void add(Picture* it, b2Vec2 at, float size, b2HexColor color) {
     it->places = b2Add(it->places, at), it->sizes += size, it->colors += color;
 }
 
-static void solid_polygon(b2Transform pose, const b2Vec2* corners, int count, float radius, b2HexColor color, void* it) {
+static void solid_polygon(b2Transform pose, const b2Vec2* corners, int count, float radius,
+                          b2HexColor color, void* it) {
     add(it, b2TransformPoint(pose, corners[count - 1]), radius, color);
 }
 
-static void solid_circle(b2Transform pose, float radius, b2HexColor color, void* it) { add(it, pose.p, radius, color); }
-static void solid_capsule(b2Vec2 a, b2Vec2 b, float radius, b2HexColor color, void* it) { add(it, b2Add(a, b), radius, color); }
-static void outline(const b2Vec2* corners, int count, b2HexColor color, void* it) { ((Picture*)it)->outlines++; }
+static void solid_circle(b2Transform pose, float radius, b2HexColor color, void* it) {
+    add(it, pose.p, radius, color);
+}
+static void solid_capsule(b2Vec2 a, b2Vec2 b, float radius, b2HexColor color, void* it) {
+    add(it, b2Add(a, b), radius, color);
+}
+static void outline(const b2Vec2* corners, int count, b2HexColor color, void* it) {
+    ((Picture*)it)->outlines++;
+}
 static void line(b2Vec2 a, b2Vec2 b, b2HexColor color, void* it) { ((Picture*)it)->lines++; }
 static void dot(b2Vec2 at, float size, b2HexColor color, void* it) { ((Picture*)it)->dots++; }
 static void frame(b2Transform pose, void* it) { ((Picture*)it)->frames++; }
-static void text(b2Vec2 at, const char* s, b2HexColor color, void* it) { ((Picture*)it)->names += !strcmp(s, "crate"); }
+static void text(b2Vec2 at, const char* s, b2HexColor color, void* it) {
+    ((Picture*)it)->names += !strcmp(s, "crate");
+}
 
 static Picture picture(b2WorldId world, b2DebugDraw draw) {
     Picture it = {0};
     draw.DrawSolidPolygonFcn = solid_polygon, draw.DrawSolidCircleFcn = solid_circle;
-    draw.DrawSolidCapsuleFcn = solid_capsule, draw.DrawPolygonFcn = outline, draw.DrawPointFcn = dot;
+    draw.DrawSolidCapsuleFcn = solid_capsule, draw.DrawPolygonFcn = outline,
+    draw.DrawPointFcn = dot;
     draw.DrawSegmentFcn = line, draw.DrawTransformFcn = frame, draw.DrawStringFcn = text;
     draw.context = &it;
     b2World_Draw(world, &draw);

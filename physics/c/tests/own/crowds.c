@@ -20,7 +20,8 @@ b2WorldId make_battle(b2BodyId* units, int count, int workers) {
     b2WorldDef world_def = b2DefaultWorldDef();
     world_def.gravity = V(0, 0), world_def.workerCount = workers;
     b2WorldId world = b2CreateWorld(&world_def);
-    b2Vec2 *positions = malloc(count * sizeof *positions), *targets = malloc(count * sizeof *targets);
+    b2Vec2 *positions = malloc(count * sizeof *positions),
+           *targets = malloc(count * sizeof *targets);
     for (int i = 0; i < count; i++) {
         float side = i % 2 ? 1 : -1;
         positions[i] = V(side * (0.6f + 1.01f * (i / 80)), 1.01f * (i / 2 % 40) + 0.2f * side);
@@ -30,7 +31,8 @@ b2WorldId make_battle(b2BodyId* units, int count, int workers) {
     body.type = b2_dynamicBody;
     b2ShapeDef shape = b2DefaultShapeDef();
     thDrive drive = drive_of(10);
-    thWorld_CreateCircles(world, &body, &shape, &(b2Circle){.radius = 0.5f}, positions, units, count);
+    thWorld_CreateCircles(world, &body, &shape, &(b2Circle){.radius = 0.5f}, positions, units,
+                          count);
     for (int i = 0; i < count; i++) thBody_SetDrive(units[i], &drive);
     thWorld_SetTargetVelocities(world, units, targets, count);
     free(positions), free(targets);
@@ -54,9 +56,11 @@ static void drives(void) {
 
     // A crate of 1 kg at 4 m/s slides v² m / 2F.
     b2BodyId crate = add_crate(world, V(20, 0));
-    thBody_SetGroundFriction(crate, (thGroundFriction){8, 3}), b2Body_SetLinearVelocity(crate, V(4, 0));
+    thBody_SetGroundFriction(crate, (thGroundFriction){8, 3}),
+        b2Body_SetLinearVelocity(crate, V(4, 0));
     run(world, 60);
-    CHECK(near(b2Body_GetPosition(crate).x, 21, 0.02f) && thBody_GetGroundFriction(crate).torque == 3);
+    CHECK(near(b2Body_GetPosition(crate).x, 21, 0.02f) &&
+          thBody_GetGroundFriction(crate).torque == 3);
     b2DestroyWorld(world);
 }
 
@@ -90,7 +94,8 @@ static void push_rules_and_levels(void) {
     thPushClass classes[] = {thMakeTeamPushClass(1, th_idle), ghost, {0}, {0}};
     b2BodyId movers[4], met[4];
     for (int i = 0; i < 4; i++) {
-        movers[i] = add_unit(world, V(0, 5 * i), drive_of(10), V(3, 0)), met[i] = add_ball(world, V(2, 5 * i));
+        movers[i] = add_unit(world, V(0, 5 * i), drive_of(10), V(3, 0)),
+        met[i] = add_ball(world, V(2, 5 * i));
         thBody_SetPushClass(movers[i], mover), thBody_SetPushClass(met[i], classes[i]);
         CHECK(thBody_GetPushClass(met[i]).code == classes[i].code);
     }
@@ -120,15 +125,18 @@ static void bulk(void) {
     thPose poses[80];
     b2WorldId world = make_battle(units, 80, 1);
     CHECK(thWorld_GetDiscCount(world) == 80 && thWorld_GetBodies(world, listed, 80) == 80);
-    CHECK(!memcmp(units, listed, sizeof units) && b2Shape_GetCircle(shape_of(units[7])).radius == 0.5f);
+    CHECK(!memcmp(units, listed, sizeof units) &&
+          b2Shape_GetCircle(shape_of(units[7])).radius == 0.5f);
 
-    thSeeker seekers[] = {{units[0], 9, thDefaultQueryFilter()}, {units[0], 0.1f, thDefaultQueryFilter()}};
+    thSeeker seekers[] = {{units[0], 9, thDefaultQueryFilter()},
+                          {units[0], 0.1f, thDefaultQueryFilter()}};
     thNeighbor targets[2];
     thWorld_FindTargets(world, seekers, targets, 2);
     CHECK(B2_ID_EQUALS(targets[0].bodyId, units[2]) && B2_IS_NULL(targets[1].shapeId));
 
     run(world, 1), thWorld_GetPoses(world, units, poses, 80);
-    CHECK(poses[9].transform.p.x == b2Body_GetPosition(units[9]).x && poses[9].linearVelocity.x < 0);
+    CHECK(poses[9].transform.p.x == b2Body_GetPosition(units[9]).x &&
+          poses[9].linearVelocity.x < 0);
 
     b2DestroyBody(units[1]);
     uint64_t hash = thWorld_GetStateHash(world);
@@ -136,9 +144,27 @@ static void bulk(void) {
     b2BodyDef body = b2DefaultBodyDef();
     b2ShapeDef shape = b2DefaultShapeDef();
     b2Vec2 positions[] = {{0, 0}, {NAN, 0}};
-    REFUSED("item 1", thWorld_CreateCircles(world, &body, &shape, &(b2Circle){.radius = 1}, positions, listed, 2));
+    REFUSED("item 1", thWorld_CreateCircles(world, &body, &shape, &(b2Circle){.radius = 1},
+                                            positions, listed, 2));
     CHECK(thWorld_GetStateHash(world) == hash);
     b2DestroyWorld(world);
 }
 
-void crowds(void) { drives(), avoidance(), push_rules_and_levels(), bulk(); }
+static bool always(b2ShapeId a, b2ShapeId b, void* context) { return true; }
+static float least(float a, int id_a, float b, int id_b) { return b2MinFloat(a, b); }
+
+static void callbacks_keep_the_fast_path(void) {
+    b2BodyId units[80];
+    b2WorldId world = make_battle(units, 80, 1);
+    b2World_SetCustomFilterCallback(world, always, NULL);
+    b2World_SetFrictionCallback(world, least), b2World_SetRestitutionCallback(world, least);
+    b2ShapeDef sight = eventful();
+    sight.isSensor = true;
+    b2CreateCircleShape(units[0], &sight, &(b2Circle){.radius = 3});
+    run(world, 5), CHECK(thWorld_GetDiscCount(world) == 80);
+    b2DestroyWorld(world);
+}
+
+void crowds(void) {
+    drives(), avoidance(), push_rules_and_levels(), bulk(), callbacks_keep_the_fast_path();
+}

@@ -22,7 +22,8 @@ bool was_refused(const char* words) {
 
 void check(bool holds, const char* text, const char* file, int number) {
     if (holds && asserts == 0) return;
-    printf("%s:%d: %s: failed, after %d refusals. The last was: %s\n", file, number, text, asserts, line);
+    printf("%s:%d: %s: failed, after %d refusals. The last was: %s\n", file, number, text, asserts,
+           line);
     failures++, asserts = logs = 0;
 }
 

@@ -78,7 +78,8 @@ static void pointers_and_definitions(void) {
     memset(&garbage, 0xcd, sizeof garbage);
     REFUSED("b2DefaultBodyDef", b2CreateBody(world, &garbage));
     REFUSED("b2DefaultWorldDef", b2CreateWorld(&(b2WorldDef){0}));
-    REFUSED("b2DefaultShapeDef", b2CreateCircleShape(ball, &(b2ShapeDef){0}, &(b2Circle){.radius = 1}));
+    REFUSED("b2DefaultShapeDef",
+            b2CreateCircleShape(ball, &(b2ShapeDef){0}, &(b2Circle){.radius = 1}));
     REFUSED("b2DefaultChainDef", b2CreateChain(ground, &(b2ChainDef){0}));
     REFUSED("b2DefaultWheelJointDef", b2CreateWheelJoint(world, &(b2WheelJointDef){0}));
     REFUSED("thDefaultDrive", thBody_SetDrive(ball, &(thDrive){0}));
@@ -151,9 +152,13 @@ static bool editing_filter(b2ShapeId a, b2ShapeId b, void* context) {
     return try_edits(), true;
 }
 
-static bool editing_pre_solve(b2ShapeId a, b2ShapeId b, b2Manifold* manifold, void* context) { return try_edits(), true; }
+static bool editing_pre_solve(b2ShapeId a, b2ShapeId b, b2Manifold* manifold, void* context) {
+    return try_edits(), true;
+}
 static float editing_friction(float a, int id_a, float b, int id_b) { return try_edits(), a; }
-static void editing_pen(b2Transform pose, float radius, b2HexColor color, void* context) { try_edits(); }
+static void editing_pen(b2Transform pose, float radius, b2HexColor color, void* context) {
+    try_edits();
+}
 
 static bool editing_tree(int proxy, uint64_t data, void* tree) {
     REFUSED("locked", b2DynamicTree_DestroyProxy(tree, proxy));
@@ -174,7 +179,8 @@ static void edits_in_callbacks(void) {
     b2World_SetCustomFilterCallback(world, NULL, NULL);
     b2Shape_EnablePreSolveEvents(shape_of(ball), true);
     CALLS_BACK(b2World_SetPreSolveCallback(world, editing_pre_solve, NULL), run(world, 2));
-    CALLS_BACK(b2World_Draw(world, &(b2DebugDraw){.DrawSolidCircleFcn = editing_pen, .drawShapes = true}));
+    CALLS_BACK(
+        b2World_Draw(world, &(b2DebugDraw){.DrawSolidCircleFcn = editing_pen, .drawShapes = true}));
     CHECK(b2Body_IsValid(ball) && b2Body_GetLinearVelocity(ball).x < 1);
 
     b2DynamicTree tree = b2DynamicTree_Create();
@@ -188,13 +194,15 @@ static void edits_in_callbacks(void) {
 
     // A query's callback may destroy what the query has yet to report.
     b2BodyId pair[] = {add_ball(world, V(0, 50)), add_ball(world, V(1, 50))};
-    CALLS_BACK(b2World_OverlapAABB(world, (b2AABB){{-1, 49}, {2, 51}}, b2DefaultQueryFilter(), destroy_both, pair));
+    CALLS_BACK(b2World_OverlapAABB(world, (b2AABB){{-1, 49}, {2, 51}}, b2DefaultQueryFilter(),
+                                   destroy_both, pair));
     CHECK(callback_count == 1);
 }
 
 void refusals(void) {
     world = make_world(-10);
-    ground = add_ground(world), ball = add_ball(world, V(0, 0.5f)), sleeper = add_crate(world, V(5, 0.5f));
+    ground = add_ground(world), ball = add_ball(world, V(0, 0.5f)),
+    sleeper = add_crate(world, V(5, 0.5f));
     b2Body_EnableSleep(ball, false);
     b2RevoluteJointDef def = b2DefaultRevoluteJointDef();
     def.bodyIdA = ground, def.bodyIdB = add_crate(world, V(-5, 5)), def.localAnchorA = V(-5, 6);

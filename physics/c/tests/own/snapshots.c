@@ -5,7 +5,9 @@ static b2BodyId units[160], crate;
 static b2JointId motor;
 static b2ChainId fence;
 
-static bool by_user_data(b2ShapeId a, b2ShapeId b, void* context) { return !b2Shape_GetUserData(a) && !b2Shape_GetUserData(b); }
+static bool by_user_data(b2ShapeId a, b2ShapeId b, void* context) {
+    return !b2Shape_GetUserData(a) && !b2Shape_GetUserData(b);
+}
 
 // A world with each thing that the library keeps beside its engine.
 static b2WorldId make_scene(int unit_count) {
@@ -48,7 +50,8 @@ static void rollback(void) {
     CHECK(thWorld_GetStateHash(world) == start && b2Body_IsValid(units[2]));
     CHECK(!strcmp(b2Body_GetName(crate), "crate") && b2World_GetBodyEvents(world).moveCount == 0);
     CHECK(play(world) == end);
-    thWorld_SaveCheckpoint(world, checkpoint), run(world, 3), thWorld_RestoreCheckpoint(world, checkpoint);
+    thWorld_SaveCheckpoint(world, checkpoint), run(world, 3),
+        thWorld_RestoreCheckpoint(world, checkpoint);
     CHECK(thWorld_GetStateHash(world) == end);
     REFUSED("another world", thWorld_RestoreCheckpoint(twin, checkpoint));
 
@@ -60,7 +63,8 @@ static void rollback(void) {
     }
 
     for (int size = 0; size < snapshot.size; size += size < 20 ? 1 : 4001) {
-        REFUSED(size < 9 ? "not from" : "cut short", thWorld_RestoreSnapshot(world, snapshot.data, size));
+        REFUSED(size < 9 ? "not from" : "cut short",
+                thWorld_RestoreSnapshot(world, snapshot.data, size));
     }
     snapshot.data[snapshot.size / 2] ^= 1;
     REFUSED("damaged", thWorld_RestoreSnapshot(world, snapshot.data, snapshot.size));

@@ -7,7 +7,10 @@
 
 enum { UNITS = 6000 };
 
-typedef struct { int workers, threads_seen; uint64_t hash; } Game;
+typedef struct {
+    int workers, threads_seen;
+    uint64_t hash;
+} Game;
 
 static bool most_pairs(b2ShapeId a, b2ShapeId b, void* context) {
     return (b2Shape_GetBody(a).index1 + b2Shape_GetBody(b).index1) % 7 != 0;
