@@ -23,6 +23,7 @@ fn main() -> Result<(), Error> {
 
     let (mut hero, def) = (Character::new([0.0, 0.0]), CharacterDef::default());
     for tick in 1..=300 {
+        world.step(DT, 4)?;
         hero.velocity.x = RUN_SPEED;
         if hero.is_on_ground() && !sees_ground_ahead(&hero, &world)? {
             hero.velocity.y = JUMP_SPEED;

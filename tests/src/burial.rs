@@ -74,6 +74,26 @@ fn a_body_under_new_tiles_gets_out_by_the_nearest_side() -> Outcome {
 }
 
 #[test]
+fn a_long_body_that_is_partly_built_over_does_not_stay_in_a_seam() -> Outcome {
+    let forms: [Geometry; 3] = [
+        block(3.0, 0.3).into(),
+        block(2.0, 1.0).into(),
+        Capsule::new([-1.0, 0.0], [1.0, 0.0], 0.2)?.into(),
+    ];
+    let mut random = fastrand::Rng::with_seed(1);
+    for form in forms.into_iter().flat_map(|it| [it; 400]) {
+        let mut world = World::new(&weightless())?;
+        let start = 7.0 * Vec2::new(random.f32(), random.f32()) - 1.0;
+        let body = world.add(&dynamic(start).angle(3.0 * random.f32()), &ShapeDef::default(), form);
+        world.run(50);
+        build_tiles(&mut world, [5, 5]);
+        world.run(180);
+        assert!(depth(&world, body) < 0.021, "{form:?} from {start}");
+    }
+    Ok(())
+}
+
+#[test]
 fn a_body_under_a_box_beside_a_wall_stays_on_its_own_side() -> Outcome {
     for (kind, gap) in (0..3).flat_map(|kind| [(kind, 0.0), (kind, 0.5)]) {
         let build = |world: &mut World| {

@@ -62,6 +62,37 @@ fn a_soft_spring_reaches_its_target_before_it_sleeps() -> Outcome {
 }
 
 #[test]
+fn a_damped_spring_of_any_softness_closes_to_within_a_millimetre_and_then_sleeps() -> Outcome {
+    for (hertz, ratio) in [(0.1, 1.0), (0.1, 3.0), (0.5, 10.0), (0.05, 1.0), (0.1, 0.2)] {
+        let springs: [JointKind; 2] = [
+            RevoluteJoint::default().spring(hertz, ratio).target_angle(0.3).into(),
+            PrismaticJoint::default().spring(hertz, ratio).target_translation(0.3).into(),
+        ];
+        for spring in springs {
+            let (mut world, bar) = joined_bar(&weightless(), spring)?;
+            world.run(4000);
+            assert_near(world.at(bar).x + world.body(bar)?.angle(), 0.3, 0.003);
+            assert!(!world.awake(bar), "{spring:?}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_spring_that_bears_a_load_or_is_held_back_sleeps() -> Outcome {
+    let springs: [JointKind; 2] = [
+        PrismaticJoint::default().spring(2.0, 0.7).into(),
+        RevoluteJoint::default().spring(2.0, 0.7).target_angle(1.0).limits(-0.1, 0.1).into(),
+    ];
+    for spring in springs {
+        let (mut world, bar) = joined_bar(&WorldDef::default().gravity([10.0, 0.0]), spring)?;
+        world.run(90);
+        assert!(!world.awake(bar), "{spring:?}");
+    }
+    Ok(())
+}
+
+#[test]
 fn a_slow_conveyor_keeps_its_load_moving_up_to_a_wall() -> Outcome {
     let loads = [
         (true, circle(0.5).into()),

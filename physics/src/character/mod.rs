@@ -7,10 +7,14 @@
 
 mod def;
 mod movement;
+mod obstacle;
 mod overlap;
 mod probe;
 mod state;
+mod vertical;
+mod walk;
 
 pub use def::CharacterDef;
-pub(crate) use movement::{Push, advance};
+pub(crate) use movement::advance;
+pub(crate) use obstacle::Thrust;
 pub use state::{Character, Ground};

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use super::Ground;
 use super::def::Abilities;
 use super::probe::Probe;
 use crate::geometry::Geometry;
@@ -14,24 +15,33 @@ use crate::query::{MoverContact, Occupant, OpenPlaceSearch, Overlap};
 const MAX_PLANES: usize = 16;
 
 impl Probe<'_> {
-    /// The move that takes the character out of what has moved into it in the last `dt` seconds, or
-    /// `None` if nothing has. It goes at `velocity` through the world.
-    pub fn way_out(&self, position: Vec2, velocity: Vec2, dt: f32) -> Option<Vec2> {
-        let pushes = |contact: &MoverContact| {
-            let (normal, depth) = (contact.plane.normal(), -contact.plane.separation());
+    /// How the character overlaps what has moved into it in the last `dt` seconds, if anything has. It
+    /// goes at `velocity` through the world, and began on the ground `ridden`.
+    pub fn intrusion(
+        &self,
+        position: Vec2,
+        velocity: Vec2,
+        ridden: Option<Ground>,
+        dt: f32,
+    ) -> Option<Overlap> {
+        let pushes = |&MoverContact { shape, body, point, plane, .. }: &MoverContact| {
+            let (normal, depth) = (plane.normal(), -plane.separation());
             let is_ground = self.abilities.can_stand_on(normal);
-            if self.is_one_way(contact.shape) {
-                // It bears the character only if it was below the feet before it rose.
-                let rise = normal.dot(self.point_velocity(contact.body, contact.point));
+            let rise = normal.dot(self.point_velocity(body, point));
+            let was_below = depth <= max(rise, 0.0) * dt + 2.0 * self.slop();
+            if self.is_one_way(shape) {
+                is_ground && was_below && rise >= velocity.dot(normal)
+            } else if self.is_dynamic(body) {
+                // It gives way itself, unless it bears the character or comes from under its feet.
+                let is_passing = |it: Ground| self.moves_sideways(body, normal, it.velocity);
                 is_ground
-                    && rise >= velocity.dot(normal)
-                    && depth <= max(rise, 0.0) * dt + 2.0 * self.slop()
+                    && (ridden.is_some_and(|it| it.body == body)
+                        || was_below && !ridden.is_some_and(is_passing))
             } else {
-                // A dynamic body gives way itself, unless it is underfoot.
-                is_ground || !self.is_dynamic(contact.body)
+                true
             }
         };
-        self.overlap_with(position, 0.25 * self.slop(), pushes).map(|it| it.way_out)
+        self.overlap_with(position, 0.25 * self.slop(), pushes)
     }
 
     /// How the character overlaps the shapes that `pushes` accepts, if by more than `allowed`.

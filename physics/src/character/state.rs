@@ -17,10 +17,23 @@ pub struct Character {
     /// `inherited_velocity`. Set it to walk or jump, and add gravity to it. A move takes out what was
     /// blocked.
     pub velocity: Vec2,
-    /// In the air, the velocity across `up` of the ground that it left, so that a jump on a train lands
-    /// where it began. It ends on landing or at a wall. Set it to zero to end it sooner.
+    /// In the air, the velocity across `up` that it has from the ground that it left, so that a jump on a
+    /// train lands where it began, or from sliding down a steep slope. It ends on landing, and a wall
+    /// slows it to its own speed. Set it to zero to end it sooner.
     pub inherited_velocity: Vec2,
     pub(super) ground: Option<Ground>,
+    pub(super) pushing: Option<Pushed>,
+    pub(super) is_crushed: bool,
+}
+
+/// The body that a character pushed in its last move.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Pushed {
+    pub body: BodyId,
+    /// That of the pushed point across `up`, before the push.
+    pub velocity: Vec2,
+    /// What the push would add to it in a step, if nothing resisted.
+    pub free_change: Vec2,
 }
 
 /// What a [`Character`] stands on, as of its last move.
@@ -46,6 +59,9 @@ pub struct Ground {
 /// The first byte of a saved character.
 const FORMAT: u8 = 1;
 
+/// How many words of 8 bytes a saved [`Ground`] has.
+const GROUND_WORDS: usize = 7;
+
 impl Character {
     /// A character at rest, which finds its ground in its first move.
     pub fn new(position: impl Into<Vec2>) -> Self {
@@ -62,6 +78,12 @@ impl Character {
         self.ground.is_some()
     }
 
+    /// Whether its last move left it over 2 cm deep in something, for lack of room: between a lift and a
+    /// ceiling, say. What crushes it goes on through it, so end its life or stop the lift.
+    pub fn is_crushed(&self) -> bool {
+        self.is_crushed
+    }
+
     /// All of its state, the same on every platform.
     pub fn to_bytes(&self) -> Vec<u8> {
         let bits = |Vec2 { x, y }| u64::from(x.to_bits()) | u64::from(y.to_bits()) << 32;
@@ -70,8 +92,15 @@ impl Character {
             [it.shape.to_bits(), it.body.to_bits(), it.user_data].into_iter().chain(vectors)
         });
         let words = [self.position, self.velocity, self.inherited_velocity].map(bits);
-        let words = words.into_iter().chain(ground);
-        std::iter::once(FORMAT).chain(words.flat_map(u64::to_le_bytes)).collect()
+        let pushing = self
+            .pushing
+            .iter()
+            .flat_map(|it| [it.body.to_bits(), bits(it.velocity), bits(it.free_change)]);
+        let words = words.into_iter().chain(ground).chain(pushing);
+        [FORMAT, self.is_crushed.into()]
+            .into_iter()
+            .chain(words.flat_map(u64::to_le_bytes))
+            .collect()
     }
 
     /// The character that [`Self::to_bytes`] gave `bytes` for.
@@ -80,8 +109,8 @@ impl Character {
     /// They have another form, or hold a number that is not finite.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let malformed = || Error::invalid("bytes", "of another form", "from `Character::to_bytes`");
-        let Some((&FORMAT, rest)) = bytes.split_first() else { return Err(malformed()) };
-        let ([position, velocity, inherited, ground @ ..], []) = rest.as_chunks::<8>() else {
+        let &[FORMAT, crushed @ (0 | 1), ref rest @ ..] = bytes else { return Err(malformed()) };
+        let ([position, velocity, inherited, rest @ ..], []) = rest.as_chunks::<8>() else {
             return Err(malformed());
         };
         let word = |bytes: &[u8; 8]| u64::from_le_bytes(*bytes);
@@ -90,6 +119,16 @@ impl Character {
                 "bytes",
                 [0, 32].map(|shift| f32::from_bits((word(bytes) >> shift) as u32)),
             )
+        };
+        let (ground, pushing) = rest.split_at_checked(GROUND_WORDS).unwrap_or((&[], rest));
+        let pushing = match pushing {
+            [] => None,
+            [body, velocity, free_change] => Some(Pushed {
+                body: BodyId::from_bits(word(body)).ok_or_else(malformed)?,
+                velocity: vector(velocity)?,
+                free_change: vector(free_change)?,
+            }),
+            _ => return Err(malformed()),
         };
         let ground = match ground {
             [] => None,
@@ -109,6 +148,8 @@ impl Character {
             velocity: vector(velocity)?,
             inherited_velocity: vector(inherited)?,
             ground,
+            pushing,
+            is_crushed: crushed == 1,
         })
     }
 }

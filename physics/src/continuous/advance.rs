@@ -14,7 +14,7 @@ use super::response::{InverseMass, Target, Velocity, WallContacts};
 use crate::collide::Sweep;
 use crate::id::{BodyId, ShapeId};
 use crate::math::{Rot, Transform, clamp, max, min};
-use crate::model::{BodyDef, BodyFlags, Model, PoseData, SweptContact};
+use crate::model::{BodyDef, BodyFlags, Model, SweptContact};
 
 /// A body that needs more legs than this in one step stops where it is.
 const MAX_LEGS: usize = 24;
@@ -217,14 +217,9 @@ impl Advance {
     }
 }
 
-/// A circle about its centre of mass covers the same space however it turns.
-fn is_round(pose: &PoseData) -> bool {
-    pose.is_round()
-}
-
 /// The limit that the solver holds a body's spin to.
 fn max_spin(body: BodyId, Scene { model, params, .. }: &Scene<'_>) -> f32 {
-    let is_free = is_round(&model.bodies.poses[body])
+    let is_free = model.bodies.poses[body].is_round()
         || model.bodies.motion[body].is(BodyFlags::FAST_ROTATION);
     min(if is_free { f32::MAX } else { FRAC_PI_4 / params.dt }, BodyDef::MAX_SPIN)
 }
@@ -241,7 +236,7 @@ impl Flight {
             mass: InverseMass::of(body, &model.bodies),
             acceleration,
             target: None,
-            is_round: is_round(pose),
+            is_round: pose.is_round(),
             velocity: Velocity { linear, angular: pose.angular_velocity },
         }
     }

@@ -58,14 +58,18 @@ impl Burial {
     ) -> Escape {
         let (Model { bodies, shapes, .. }, pose) = (model, start_pose(body));
         let shape = shapes.solids(bodies.poses[body].first_shape).next();
-        let Some(shape) = shape.filter(|_| may_be_buried(body, pose, model, trees)) else {
+        let is_built_over = is_built_over(body, pose, model, trees);
+        // A circle has no end that could turn into a seam.
+        let Some(shape) = shape.filter(|_| is_built_over || !bodies.poses[body].is_round()) else {
             return Escape::NotNeeded;
         };
         self.members.clear();
         self.members.push((body, pose));
         let start = pose.world_point(shapes.geometry[shape].centroid());
         let mut assembly = Assembly { body, shape, start, model, trees, memory: self };
-        if assembly.contacts_suffice() || !assembly.add_joined(start_pose) {
+        let is_stuck =
+            if is_built_over { !assembly.contacts_suffice() } else { assembly.is_in_seam() };
+        if !(is_stuck && assembly.add_joined(start_pose)) {
             return Escape::NotNeeded;
         }
         let Some(place) = assembly.search().nearest(start, Vec2::Y) else {
@@ -78,7 +82,7 @@ impl Burial {
 
 /// Whether a wall holds the middle of one of a body's shapes, which no load can bring about, or has
 /// just been built beside it.
-fn may_be_buried(body: BodyId, pose: Transform, model: &Model, trees: &ShapeTrees) -> bool {
+fn is_built_over(body: BodyId, pose: Transform, model: &Model, trees: &ShapeTrees) -> bool {
     let Model { bodies, shapes, .. } = model;
     shapes.solids(bodies.poses[body].first_shape).any(|shape| {
         let geometry = &shapes.geometry[shape];
@@ -134,10 +138,24 @@ impl Assembly<'_> {
     fn contacts_suffice(&mut self) -> bool {
         let start = self.start;
         self.find_planes(start);
-        let planes = &self.memory.planes;
-        let overlapped = || planes.iter().filter(|it| it.separation() < 0.0).map(|it| it.normal());
-        let are_opposed = overlapped().any(|a| overlapped().any(|b| a.dot(b) < -0.5));
-        !are_opposed && self.search().pushed_clear(start).is_some()
+        !self.is_squeezed_by(0.0) && self.search().pushed_clear(start).is_some()
+    }
+
+    /// Whether a part of the body is between two walls that leave it less than half of its thickness.
+    /// Each pushes it into the other, so it would stay there.
+    fn is_in_seam(&mut self) -> bool {
+        self.find_planes(self.start);
+        self.is_squeezed_by(self.inner_radius())
+    }
+
+    /// Whether it overlaps two of the planes that face each other, by more than `depth` together.
+    fn is_squeezed_by(&self, depth: f32) -> bool {
+        let overlapped = || self.memory.planes.iter().filter(|it| it.separation() < 0.0);
+        overlapped().any(|a| {
+            overlapped().any(|b| {
+                a.normal().dot(b.normal()) < -0.5 && a.separation() + b.separation() < -depth
+            })
+        })
     }
 
     /// The surfaces that the members touch at a place. Returns how deep they are in the deepest.

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::limits::MIN_LENGTH;
-use crate::math::max;
+use crate::math::{max, min};
 
 /// The anticlockwise corners of the hull of finite points, whatever their order. Fewer than three
 /// come back if the points lie in a line.
@@ -36,6 +36,13 @@ fn half_hull<'a>(points: impl Iterator<Item = &'a Vec2>) -> Vec<Vec2> {
     }
     chain.pop();
     chain
+}
+
+/// The distance within which two `points` in a row are one corner. An edge that short has a normal made
+/// of rounding errors. A line that is finely divided throughout keeps its points.
+pub(crate) fn weld_distance(points: &[Vec2], slop: f32) -> f32 {
+    let longest = points.windows(2).fold(0.0, |most, it| max(it[0].distance(it[1]), most));
+    max(min(0.25 * slop, 0.01 * longest), MIN_LENGTH)
 }
 
 /// Removes the vertices that are collinear with their neighbours to within the rounding of the

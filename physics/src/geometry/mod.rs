@@ -27,4 +27,4 @@ pub use segment::Segment;
 
 pub(crate) use any::CollisionForm;
 pub(crate) use convex::{Convex, Extent, SurfaceOffset, greatest};
-pub(crate) use hull::{drop_flat_corners, orient2d};
+pub(crate) use hull::{drop_flat_corners, orient2d, weld_distance};

@@ -8,9 +8,8 @@ use super::definition::definition;
 use super::{Filter, Levels, ShapeDef, SurfaceMaterial};
 use crate::collide::Tolerance;
 use crate::error::{Error, Result};
-use crate::geometry::{ChainSegment, limits};
+use crate::geometry::{ChainSegment, limits, weld_distance};
 use crate::id::{BodyId, ChainId, ShapeId};
-use crate::math::{max, min};
 use crate::storage::{Column, Ids, fieldwise_clone};
 
 definition! {
@@ -81,7 +80,7 @@ impl ChainDef {
             limits::point("points", point)
                 .map_err(|it| it.located(format_args!("at index {index}")))?;
         }
-        let weld_distance = self.weld_distance(tolerance);
+        let weld_distance = weld_distance(&self.points, tolerance.slop());
         let is_repeat = |a: Vec2, b: Vec2| a.distance(b) <= weld_distance;
         let corners = self.corners(is_repeat);
         let (count, least) = (corners.len(), 2 + usize::from(self.looped));
@@ -112,14 +111,6 @@ impl ChainDef {
         };
         let segments = line.windows(4).zip(&corners).map(segment);
         segments.zip(materials).map(|(segment, material)| Ok((segment?, material))).collect()
-    }
-
-    /// The distance within which two points in a row are one corner. A segment that short has a
-    /// normal made of rounding errors, on which shapes would catch. A chain that is finely divided
-    /// throughout keeps its points.
-    fn weld_distance(&self, tolerance: Tolerance) -> f32 {
-        let longest = self.points.windows(2).fold(0.0, |most, it| max(it[0].distance(it[1]), most));
-        max(min(0.25 * tolerance.slop(), 0.01 * longest), limits::MIN_LENGTH)
     }
 
     /// The points without their repeats.

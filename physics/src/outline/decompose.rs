@@ -4,15 +4,17 @@
 use glam::Vec2;
 
 use super::ears::Ears;
+use crate::collide::Tolerance;
 use crate::error::{Error, Result};
-use crate::geometry::{Polygon, drop_flat_corners, limits, orient2d};
+use crate::geometry::{Polygon, drop_flat_corners, limits, orient2d, weld_distance};
 use crate::math::Aabb;
 
 /// Convex polygons that together fill a closed outline without overlapping, ready to become the
 /// shapes of one body.
 ///
-/// The outline may run either way round, and may repeat its first point at the end. The pieces are
-/// few, though not always the fewest. The time is quadratic in the number of points.
+/// The outline may run either way round, and may repeat its first point at the end. Points in a row
+/// that nearly coincide are welded, as those of a chain in metres are. The pieces are few, though not
+/// always the fewest. The time is quadratic in the number of points.
 ///
 /// ```
 /// use physics::{Vec2, outline};
@@ -56,6 +58,12 @@ pub fn decompose(outline: &[Vec2]) -> Result<Vec<Polygon>> {
 fn simple_ring(outline: &[Vec2]) -> Result<Vec<Vec2>> {
     let checked = outline.iter().map(|&point| limits::point("outline", point));
     let mut ring = checked.collect::<Result<Vec<_>>>()?;
+    let weld_distance = weld_distance(&ring, Tolerance::DEFAULT.slop());
+    let is_repeat = |a: Vec2, b: Vec2| a.distance(b) <= weld_distance;
+    ring.dedup_by(|a, b| is_repeat(*a, *b));
+    while matches!(ring[..], [first, .., last] if is_repeat(first, last)) {
+        ring.pop();
+    }
     drop_flat_corners(&mut ring);
     let count = ring.len();
     if count < 3 {

@@ -5,13 +5,15 @@
 //! body can creep, as a force or a drive's target restarts its rest timer, and a plain joint only passes
 //! motion from one body to another. So a crowd costs nothing here.
 
+use std::f32::consts::TAU;
+
 use glam::{Vec2, Vec3};
 
 use super::TIME_TO_SLEEP;
 use crate::contact::ContactGraph;
 use crate::id::BodyId;
-use crate::math::min;
-use crate::model::{ANGLE, Bodies, BodyFlags, Joint, JointType, Model, RowFlags, X, Y};
+use crate::math::{max, min};
+use crate::model::{ANGLE, Bodies, BodyFlags, Dof, Joint, JointType, Model, RowFlags, X, Y};
 use crate::storage::{Column, NONE, Scratch, fieldwise_clone};
 
 /// Seconds between two samples.
@@ -27,8 +29,11 @@ const STEADY_SHARE: f32 = 0.75;
 /// Nor may it turn by more than the angle with this cosine, as that of a rattling body does.
 const STEADY_COSINE: f32 = 0.95;
 
-/// A motor or conveyor is stalled if what it drives has less than this share of its speed.
+/// A motor, spring or conveyor is stalled if what it drives has less than this share of its speed.
 const STALLED_SHARE: f32 = 0.1;
+
+/// A spring is at its target within this many slops.
+const SPRING_TOLERANCE: f32 = 0.2;
 
 /// The motion of a slow body. Each vector is along x, along y, and of the turn at the body's farthest
 /// point.
@@ -66,12 +71,13 @@ impl CreepWatch {
         if self.elapsed < SAMPLE_INTERVAL {
             return;
         }
-        if self.take_samples(model, graph) {
+        self.take_samples(model, graph);
+        self.list_accelerating(&model.bodies);
+        if self.any_cruises() {
             list_conveyed(model, graph, &mut self.creeping);
         }
         let joints = model.joints.awake().iter().map(|&joint| &model.joints.records[joint]);
-        self.creeping
-            .extend(joints.filter(|it| is_driving(it, &model.bodies)).flat_map(|it| it.bodies));
+        self.creeping.extend(joints.filter(|it| is_driving(it, model)).flat_map(|it| it.bodies));
         for body in self.creeping.drain(..) {
             let rest_time = &mut model.bodies.motion[body].rest_time;
             *rest_time = min(*rest_time, TIME_TO_SLEEP - 2.0 * SAMPLE_INTERVAL);
@@ -79,12 +85,12 @@ impl CreepWatch {
         self.elapsed = 0.0;
     }
 
-    /// Lists the bodies that accelerate. Returns whether any other moves at a steady velocity.
+    /// Samples the slow bodies that a force may act on, and keeps the last samples as `earlier`.
     fn take_samples(
         &mut self,
         Model { bodies, joints, settings, .. }: &Model,
         graph: &ContactGraph,
-    ) -> bool {
+    ) {
         std::mem::swap(&mut self.samples, &mut self.earlier);
         self.samples.clear();
         for (index, sample) in (0..).zip(&*self.earlier) {
@@ -93,7 +99,6 @@ impl CreepWatch {
         }
         let has_gravity = settings.gravity != Vec2::ZERO;
         let discs = if has_gravity { graph.broad_phase.discs.grid.items() } else { &[] };
-        let mut any_cruises = false;
         for body in discs.iter().map(|disc| disc.body).chain(bodies.awake.iter().copied()) {
             let (motion, pose) = (&bodies.motion[body], &bodies.poses[body]);
             let is_forced = || {
@@ -105,26 +110,39 @@ impl CreepWatch {
                 continue;
             }
             let velocity = motion.velocity.extend(pose.angular_velocity * pose.max_extent);
-            let earlier = self.indices.get(body).and_then(|&at| self.earlier.get(at as usize));
-            let Some(earlier) = earlier.filter(|it| it.body == body) else {
-                self.samples.push(Sample { body, velocity, acceleration: None });
-                self.creeping.extend((velocity != Vec3::ZERO).then_some(body));
-                continue;
-            };
-            let change = velocity - earlier.velocity;
-            let damping = Vec2::splat(motion.linear_damping).extend(pose.angular_damping);
-            let acceleration =
-                change / self.elapsed + damping * 0.5 * (velocity + earlier.velocity);
-            let acceleration = if acceleration.is_finite() { acceleration } else { Vec3::ZERO };
-            self.samples.push(Sample { body, velocity, acceleration: Some(acceleration) });
-            if acceleration.length() * LONGEST_RUN_UP > motion.sleep_threshold
-                && earlier.acceleration.is_none_or(|earlier| is_steady(earlier, acceleration))
-            {
-                self.creeping.push(body);
-            }
-            any_cruises |= change.length() < (1.0 - STEADY_SHARE) * velocity.length();
+            let acceleration = self.earlier_of(body).map(|earlier| {
+                let damping = Vec2::splat(motion.linear_damping).extend(pose.angular_damping);
+                let mean = (velocity - earlier.velocity) / self.elapsed
+                    + damping * 0.5 * (velocity + earlier.velocity);
+                if mean.is_finite() { mean } else { Vec3::ZERO }
+            });
+            self.samples.push(Sample { body, velocity, acceleration });
         }
-        any_cruises
+    }
+
+    fn earlier_of(&self, body: BodyId) -> Option<&Sample> {
+        self.earlier.get(*self.indices.get(body)? as usize).filter(|it| it.body == body)
+    }
+
+    /// Lists the sampled bodies that accelerate steadily, or have too few samples to tell.
+    fn list_accelerating(&mut self, bodies: &Bodies) {
+        for &Sample { body, velocity, acceleration } in &self.samples {
+            let accelerates = acceleration.map_or(velocity != Vec3::ZERO, |later| {
+                let earlier = self.earlier_of(body).and_then(|it| it.acceleration);
+                later.length() * LONGEST_RUN_UP > bodies.motion[body].sleep_threshold
+                    && earlier.is_none_or(|earlier| is_steady(earlier, later))
+            });
+            self.creeping.extend(accelerates.then_some(body));
+        }
+    }
+
+    /// Whether any sampled body moves at a steady velocity.
+    fn any_cruises(&self) -> bool {
+        self.samples.iter().any(|&Sample { body, velocity, .. }| {
+            self.earlier_of(body).is_some_and(|earlier| {
+                velocity.distance(earlier.velocity) < (1.0 - STEADY_SHARE) * velocity.length()
+            })
+        })
     }
 }
 
@@ -155,15 +173,44 @@ fn list_conveyed(model: &Model, graph: &ContactGraph, conveyed: &mut Vec<BodyId>
     });
 }
 
-/// Whether a joint has a motor that is set to move, and is not stalled.
-fn is_driving(joint: &Joint, bodies: &Bodies) -> bool {
-    if !joint.layout.rows.iter().any(|rows| rows.contains(RowFlags::MOTOR)) {
+/// Whether a joint has a motor or a spring that is set to move a slow body, and is not stalled.
+fn is_driving(joint: &Joint, model: &Model) -> bool {
+    let bodies = &model.bodies;
+    if !does_work(joint) || joint.bodies.iter().all(|&it| bodies.motion[it].rest_time == 0.0) {
         return false;
     }
-    let speeds = joint
-        .kind
-        .freedoms()
-        .map(|it| if it.rows.contains(RowFlags::MOTOR) { it.speed } else { 0.0 });
+    let freedoms = joint.kind.freedoms();
+    let motors = freedoms.map(|it| if it.rows.contains(RowFlags::MOTOR) { it.speed } else { 0.0 });
+    runs_at(joint, motors, bodies) || runs_at(joint, spring_speeds(joint, &freedoms, model), bodies)
+}
+
+/// For each degree of freedom, the speed at which its spring would move it if nothing else acted.
+///
+/// At a distance x from its target, a spring with much damping moves at ω·x / 2ζ, and one with little at
+/// up to ω·x. One that bears a load is off its target too, but is far slower than that.
+fn spring_speeds(joint: &Joint, freedoms: &[Dof; 3], model: &Model) -> [f32; 3] {
+    let Model { bodies, settings, .. } = model;
+    if !freedoms.iter().any(|it| it.rows.contains(RowFlags::SPRING)) {
+        return [0.0; 3];
+    }
+    let coordinates = joint.coordinates(bodies);
+    let mut errors = [X, Y, ANGLE].map(|it| coordinates[it] - freedoms[it].target);
+    if !joint.layout.has_angle_limit() {
+        errors[ANGLE] = libm::remainderf(errors[ANGLE], TAU);
+    }
+    let moving = joint.bodies.iter().filter(|&&it| bodies.motion[it].is(BodyFlags::DYNAMIC));
+    let reach = moving.fold(0.0, |most, &it| max(bodies.poses[it].max_extent, most));
+    [(X, 1.0), (Y, 1.0), (ANGLE, reach)].map(|(index, lever)| {
+        let (Dof { rows, hertz, damping_ratio, .. }, error) =
+            (freedoms[index], errors[index].abs());
+        let pulls = rows.contains(RowFlags::SPRING)
+            && error * lever > SPRING_TOLERANCE * settings.tolerance.slop();
+        if pulls { TAU * hertz * error / max(2.0 * damping_ratio, 1.0) } else { 0.0 }
+    })
+}
+
+/// Whether a joint turns or slides at a fair share of `speeds`, which are for each degree of freedom.
+fn runs_at(joint: &Joint, speeds: [f32; 3], bodies: &Bodies) -> bool {
     let runs =
         |target: f32, speed: f32| target != 0.0 && speed.abs() > STALLED_SHARE * target.abs();
     let spins = joint.bodies.map(|body| bodies.poses[body].angular_velocity);

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::World;
-use crate::character::{self, Character, CharacterDef, Push};
+use crate::character::{self, Character, CharacterDef, Thrust};
 use crate::error::{Error, Result, check};
 use crate::geometry::Capsule;
 use crate::model::BodyType;
@@ -49,9 +49,11 @@ impl World {
         {
             return Err(Error::invalid("body", format_args!("{body:?}"), "a kinematic body"));
         }
-        let (moved, push) = character::advance(self.query(&def.filter), def, character, dt)?;
-        if let Some(Push { body, impulse, point }) = push {
-            self.body_mut(body)?.apply_linear_impulse(impulse, point)?;
+        let (moved, thrust) = character::advance(self.query(&def.filter), def, character, dt)?;
+        if let Some(Thrust { body, point, impulse, force }) = thrust {
+            let mut body = self.body_mut(body)?;
+            body.apply_force(force, point)?;
+            body.apply_linear_impulse(impulse, point)?;
         }
         if let Some(body) = def.body.filter(|_| dt > 0.0) {
             let teleport_distance = TELEPORT_DISTANCE * self.model.settings.length_scale;

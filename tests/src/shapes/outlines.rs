@@ -155,3 +155,17 @@ fn outlines_that_cross_themselves_or_have_no_area_are_refused() {
         assert!(message.contains(cause), "{message}");
     }
 }
+
+#[test]
+fn points_that_nearly_repeat_are_welded_on_whichever_side_they_fall() {
+    let notched = [[0.0, 0.0], [2.0, 0.0], [2.0, 2.0], [1.0, 1.0], [0.0, 2.0]].map(Vec2::from);
+    for (turn, miss) in (0..16).flat_map(|turn| [1.4e-6, 1e-4, 1e-3].map(|miss| (turn, miss))) {
+        let miss = miss * Rot::from_angle(TAU * turn as f32 / 16.0).x_axis();
+        for (index, repeated) in [(5, 0), (3, 2), (4, 3)] {
+            let mut ring = notched.to_vec();
+            ring.insert(index, notched[repeated] + miss);
+            let pieces = outline::decompose(&ring).unwrap();
+            assert_eq!(pieces.iter().map(|it| area(it.vertices())).sum::<f32>(), 3.0);
+        }
+    }
+}
