@@ -190,6 +190,24 @@ fn elastic_bodies_in_a_pen_keep_their_energy() -> Outcome {
 }
 
 #[test]
+fn a_bounce_keeps_its_energy_where_the_spin_is_limited() -> Outcome {
+    for (speed, dt, seed) in [(8.0, 2.0 * DT), (20.0, DT)]
+        .into_iter()
+        .flat_map(|(speed, dt)| (0..3).map(move |it| (speed, dt, it)))
+    {
+        let def = weightless().restitution_threshold(0.0);
+        let mut world = pen(World::new(&def)?, &elastic(), block(0.6, 0.6).into(), seed);
+        for body in world.bodies().map(|it| it.id()).collect::<Vec<_>>() {
+            let velocity = speed / 5.0 * world.velocity(body);
+            world.body_mut(body)?.set_linear_velocity(velocity)?;
+        }
+        let left = run_without_gain(&mut world, (10.0 / dt) as u32, dt);
+        assert!(left > 0.9, "{speed} m/s: {left}");
+    }
+    Ok(())
+}
+
+#[test]
 fn friction_adds_no_energy_to_a_bounce() {
     let shapes = [block(1.0, 1.0).into(), block(1.8, 0.2).into(), circle(0.7).into()];
     for (geometry, seed) in shapes.into_iter().flat_map(|it| (0..6).map(move |seed| (it, seed))) {

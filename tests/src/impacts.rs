@@ -275,3 +275,24 @@ fn a_fast_kinematic_plate_takes_a_unit_with_it() -> Outcome {
     }
     Ok(())
 }
+
+#[test]
+fn a_bullet_that_glances_under_a_push_rule_loses_no_time() -> Outcome {
+    let [own, other] = [1, 2].map(PushClass::new);
+    // With the speeds along the normal of the bullet and the slab, after an elastic hit at 50 m/s.
+    for (push, speeds) in [(Push::Yield, [50.0, 0.0]), (Push::Shove, [-50.0, -100.0])] {
+        for phase in 0..20 {
+            let (mut world, mut rules) = (World::new(&weightless())?, PushRules::default());
+            rules.set(own, other, push)?;
+            world.set_push_rules(rules);
+            let slab =
+                world.add(&unit([0.0, 0.0]).push_class(other), &elastic(), block(200.0, 0.2));
+            let def = dynamic([0.0, 2.0 + 0.04 * phase as f32]).bullet(true).push_class(own);
+            let bullet = world.add(&def.linear_velocity([30.0, -50.0]), &elastic(), circle(0.1));
+            world.run(30);
+            assert_near(world.at(bullet).x, 15.0, 0.001);
+            assert_near(Vec2::new(world.velocity(bullet).y, world.velocity(slab).y), speeds, 0.01);
+        }
+    }
+    Ok(())
+}

@@ -135,6 +135,27 @@ fn a_box_that_lands_flat_across_tiles_stops_without_turning() -> Outcome {
 }
 
 #[test]
+fn a_post_or_a_slab_that_lands_flat_does_not_tilt_wherever_a_step_ends() -> Outcome {
+    for [width, height] in [[0.5, 2.0], [2.0, 0.3], [2.0, 1.0]] {
+        for (speed, phase) in
+            [5.0, 13.0, 30.0].into_iter().flat_map(|it| (0..100).map(move |k| (it, k)))
+        {
+            let mut world = World::new(&WorldDef::default())?;
+            world.add_ground(&ShapeDef::default());
+            let def = dynamic([0.0, 0.5 * height + 0.5 + speed * DT * 0.01 * phase as f32]);
+            let def = def.linear_velocity([0.0, -speed]);
+            let body = world.add(&def, &ShapeDef::default(), block(width, height));
+            for _ in 0..40 {
+                world.run(1);
+                let tilt = world.body(body)?.angle().to_degrees();
+                assert!(tilt.abs() < 0.5, "{width} by {height} at {speed}, {phase}: {tilt}");
+            }
+        }
+    }
+    Ok(())
+}
+
+#[test]
 fn no_unit_of_a_crowd_sinks_into_the_wall_that_it_walks_into() -> Outcome {
     for (kind, path) in [1, 4].into_iter().flat_map(|kind| PATHS.map(|path| (kind, path))) {
         for dt in [DT, 1.0 / 20.0, 1.0 / 15.0] {

@@ -14,7 +14,7 @@ use super::response::{InverseMass, Target, Velocity, WallContacts};
 use crate::collide::Sweep;
 use crate::id::{BodyId, ShapeId};
 use crate::math::{Rot, Transform, clamp, max, min};
-use crate::model::{BodyDef, BodyFlags, Model, SweptContact};
+use crate::model::{BodyDef, BodyFlags, Model, PushRule, SweptContact};
 
 /// A body that needs more legs than this in one step stops where it is.
 const MAX_LEGS: usize = 24;
@@ -105,17 +105,30 @@ impl Advance {
         let Model { settings, bodies, shapes, .. } = scene.model;
         let is_dynamic = |&it: &ShapeId| bodies.motion[shapes.info[it].body].is(BodyFlags::DYNAMIC);
         flight.target = wall.filter(is_dynamic).or(flight.target);
-        let mut target = flight.target.map(|shape| {
-            let body = shapes.info[shape].body;
+        let other = flight.target.map(|shape| shapes.info[shape].body);
+        let [own_scale, other_scale] = match other {
+            Some(other) if wall == flight.target => {
+                scene.model.push_rule([flight.body, other]).scales()
+            }
+            // What a bullet has shoved or yielded to has no say in its later impacts.
+            Some(other) if scene.model.push_rule([flight.body, other]) != PushRule::default() => {
+                [1.0, 0.0]
+            }
+            _ => [1.0; 2],
+        };
+        let mut target = other.map(|body| {
             let earlier = self.targets.iter().position(|it| it.body == body);
-            let (mass, velocity) = (InverseMass::of(body, bodies), Velocity::of(body, bodies));
-            earlier.map_or(Target { body, mass, velocity }, |index| self.targets.swap_remove(index))
+            let velocity = earlier.map_or(Velocity::of(body, bodies), |index| {
+                self.targets.swap_remove(index).velocity
+            });
+            Target { body, mass: InverseMass::of(body, bodies).scaled(other_scale), velocity }
         });
         let center = pose.world_point(bodies.poses[flight.body].local_center);
         self.contacts.find(scene, flight.body, (pose, time), flight.target);
-        let own = (flight.velocity, flight.mass);
-        flight.velocity =
-            self.contacts.collide(own, target.as_mut(), settings.restitution_threshold);
+        let own = (flight.velocity, flight.mass.scaled(own_scale));
+        let (threshold, spin_limit) =
+            (settings.restitution_threshold, max_spin(flight.body, scene));
+        flight.velocity = self.contacts.collide(own, target.as_mut(), threshold, spin_limit);
         self.targets.extend(target.map(|it| {
             let (Velocity { linear, angular }, limit) = (it.velocity, max_spin(it.body, scene));
             let (linear, angular) = (settings.limit_speed(linear), clamp(angular, -limit, limit));

@@ -12,7 +12,7 @@ use crate::contact::moving_shape;
 use crate::geometry::{Circle, CollisionForm, Geometry};
 use crate::id::{BodyId, ShapeId};
 use crate::math::{Aabb, Transform, max, min};
-use crate::model::{BodyFlags, Model, PushRule};
+use crate::model::{BodyFlags, Model};
 
 /// The radius of a [core circle](core), as a share of its shape's inner radius.
 pub(super) const CORE_SHARE: f32 = 0.25;
@@ -201,11 +201,14 @@ impl Pair<'_> {
         let model = self.scene.model;
         let pair = self.shapes.map(|shape| model.shapes.info[shape].body);
         let [bullet, target] = pair.map(|body| &model.bodies.motion[body]);
-        let is_light = target.inverse_mass <= LIGHT_BULLET * bullet.inverse_mass;
+        let rule = model.push_rule(pair);
+        let [own, other] = rule.scales();
+        let is_light = other * target.inverse_mass <= LIGHT_BULLET * own * bullet.inverse_mass;
         bullet.is_awake_to_user()
             && (!target.is(BodyFlags::JOINTED) || is_light || !self.bounces())
             && !target.is(BodyFlags::SLEEP_CANDIDATE | BodyFlags::INVALID)
-            && model.push_rule(pair) == PushRule::default()
+            && own + other > 0.0
+            && rule.slip == 0.0
     }
 
     fn bounces(&self) -> bool {

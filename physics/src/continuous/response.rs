@@ -60,6 +60,10 @@ impl InverseMass {
         Self { linear, angular: bodies.poses[body].inverse_inertia }
     }
 
+    pub fn scaled(self, factor: f32) -> Self {
+        Self { linear: factor * self.linear, angular: factor * self.angular }
+    }
+
     /// The change of velocity for a unit impulse along `axis` at `arm`.
     fn response(self, arm: Vec2, axis: Vec2) -> Velocity {
         Velocity { linear: self.linear * axis, angular: self.angular * arm.perp_dot(axis) }
@@ -213,12 +217,13 @@ impl WallContacts {
     }
 
     /// The velocity after an impact at the points that touch. Those that approach faster than
-    /// `threshold` bounce.
+    /// `threshold` bounce, and leave a spin of at most `max_spin`.
     pub fn collide(
         &mut self,
         (velocity, mass): (Velocity, InverseMass),
         target: Option<&mut Target>,
         threshold: f32,
+        max_spin: f32,
     ) -> Velocity {
         let mut colliders = Colliders { mass, velocity, target };
         for point in &mut self.points {
@@ -234,8 +239,41 @@ impl WallContacts {
         }
         if bounces {
             self.iterate(&mut colliders, |it| it.is_touching.then_some(0.0));
+            self.hold_spin(&mut colliders, max_spin);
         }
         colliders.velocity
+    }
+
+    /// Holds the spin after a bounce to its limit, and repeats so much of the normal impulses, without
+    /// their torques, as gives that energy back.
+    fn hold_spin(&self, Colliders { mass, velocity, target }: &mut Colliders<'_>, max_spin: f32) {
+        let (mut on_body, mut on_target, mut wall_work) = (Vec2::ZERO, Vec2::ZERO, 0.0);
+        for point in &self.points {
+            let impulse = point.normal_impulse * point.normal;
+            on_body += impulse;
+            match point.target_arm {
+                Some(_) => on_target -= impulse,
+                None => wall_work += impulse.dot(point.wall_velocity),
+            }
+        }
+        // Repeating them t times does the work a·t²/2 + b·t.
+        let (mut a, mut b) =
+            (on_body.dot(mass.linear * on_body), on_body.dot(velocity.linear) - wall_work);
+        if let Some(Target { mass, velocity, .. }) = target {
+            a += on_target.dot(mass.linear * on_target);
+            b += on_target.dot(velocity.linear);
+        }
+        let spin = velocity.angular;
+        if spin.abs() <= max_spin || mass.angular == 0.0 || a == 0.0 {
+            return;
+        }
+        let lost = 0.5 * (spin * spin - max_spin * max_spin) / mass.angular;
+        let repeats = ((b * b + 2.0 * a * lost).sqrt() - b) / a;
+        velocity.angular = max_spin.copysign(spin);
+        velocity.linear += repeats * mass.linear * on_body;
+        if let Some(Target { mass, velocity, .. }) = target {
+            velocity.linear += repeats * mass.linear * on_target;
+        }
     }
 
     /// The velocity with which no point that touches a static or kinematic shape goes deeper.

@@ -23,7 +23,7 @@ pub(super) struct Spring {
     /// The impulse in a sub-step, per unit of mass and of overlap, while the spring is at rest: `hω²`.
     stiffness: f32,
     push_speed: f32,
-    inverse_h: f32,
+    pub inverse_h: f32,
 }
 
 impl Spring {

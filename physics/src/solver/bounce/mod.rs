@@ -1,7 +1,7 @@
 //! Restitution, applied once after the sub-steps, which have solved every collision as inelastic.
 //!
 //! A lone point leaves at its restitution times the speed that it came with. Where bodies touch
-//! several others, that rule alone loses or makes energy, so there are three parts:
+//! several others, that rule alone loses or makes energy, so there are four parts:
 //!
 //! 1. The collisions are played again from the velocities before the step, as a sequence of waves.
 //!    In each, all the points that are closing bounce together. This is Smith, Kaufman, Vouga,
@@ -9,12 +9,14 @@
 //!    balls, and keeps a symmetric collision symmetric.
 //! 2. The real velocities are solved for the speeds at which the sequence leaves each point.
 //! 3. That change is scaled down if the contacts would otherwise have added energy.
+//! 4. What a body would lose to its limit on spin goes into parting faster.
 //!
 //! Points of low restitution can do neither to speak of, and get only the rule for a lone point.
 //! Few points bounce in a step, so they are copied out of their batches and solved one by one.
 
 mod graph;
 mod point;
+mod spin;
 
 use glam::Vec2;
 
@@ -90,7 +92,9 @@ impl BounceSolver {
         self.list(kinds, Selection { threshold, takes_collisions: false, slop }, bodies);
         self.load(bodies);
         collisions.clone().for_each(|point| self.play_sequence(point, threshold));
-        collisions.clone().for_each(|point| self.finish_group(point, params.sub_steps as f32));
+        collisions
+            .clone()
+            .for_each(|point| self.finish_group(point, params.sub_steps as f32, bodies));
         self.bounce_dull(collisions.end);
         self.store(kinds, bodies);
     }
@@ -154,7 +158,7 @@ impl BounceSolver {
 
     /// Gives the sequence's outcome to the struck bodies that are connected to the point `first`.
     /// Their points that did not bounce stay inelastic, and take back what they need not have given.
-    fn finish_group(&mut self, first: usize, sub_steps: f32) {
+    fn finish_group(&mut self, first: usize, sub_steps: f32, bodies: &SolverBodies) {
         let Self { points, rows, graph, changes, struck, velocities, .. } = self;
         if rows[first].is_finished || rows[first].sequence_impulse == 0.0 {
             return;
@@ -176,14 +180,17 @@ impl BounceSolver {
         Self::iterate(points, rows, graph, velocities, MAX_ITERATIONS);
 
         let share = self.share_within_energy(sub_steps);
-        for &node in &self.graph.reached {
-            let (old, new) =
-                (&mut self.inelastic[node as usize], &mut self.velocities[node as usize]);
-            if share < 1.0 {
+        if share < 1.0 {
+            for &node in &self.graph.reached {
+                let (old, new) =
+                    (self.inelastic[node as usize], &mut self.velocities[node as usize]);
                 new.linear = old.linear + share * (new.linear - old.linear);
                 new.spin = old.spin + share * (new.spin - old.spin);
             }
-            *old = *new;
+        }
+        self.hold_spins(share, bodies);
+        for &node in &self.graph.reached {
+            self.inelastic[node as usize] = self.velocities[node as usize];
         }
     }
 

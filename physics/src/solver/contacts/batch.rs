@@ -44,6 +44,8 @@ pub(in crate::solver) struct ContactBatch {
     pub is_limited: bool,
     /// Whether [`BatchImpacts`] are recorded, for a bounce or a hit event.
     pub records_impacts: bool,
+    /// A bit for each lane that [lands](super::landing::MIN_LANDING_TRAVEL) in this step.
+    pub landings: u8,
     pub normal_rows: Rows,
     pub normal: Vec2Lanes,
     /// As of the last relax pass. The bodies do not move between that and the next biased solve.

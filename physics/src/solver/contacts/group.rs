@@ -223,9 +223,10 @@ impl ContactBatch {
         let records = map_lanes(*lanes, |index| &inputs.records[index as usize]);
         R::fill(simd, &records, context, self, points);
         let points = &mut points[..self.point_count];
-        self.let_pass(
+        self.landings = self.survey_arrivals(
             simd,
             points,
+            params,
             (indices, bodies),
             #[inline(always)]
             |point, passing| {

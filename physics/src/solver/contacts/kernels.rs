@@ -105,6 +105,9 @@ pub(super) fn biased<S: Simd>(
     order: PointOrder,
 ) {
     for (batch, lanes) in batches.iter_mut().zip(pairs) {
+        if batch.landings != 0 {
+            batch.solve_landings(simd, lanes, spring.inverse_h);
+        }
         let (mut pair, normal) = (Pair::resume(simd, &batch.sides, lanes), batch.normal.load(simd));
         let (separations, limit) = (&batch.separations, batch.is_limited.then_some(&batch.limit));
         batch.normal_rows.solve(
@@ -133,6 +136,9 @@ pub(super) fn relax<S: Simd>(
         batch.update_separations(simd, lanes);
     }
     for ((batch, lanes), impacts) in batches.iter_mut().zip(&mut *pairs).zip(&mut *impacts) {
+        if batch.landings != 0 {
+            batch.solve_landings(simd, lanes, inverse_h);
+        }
         batch.relax_normals(simd, lanes, inverse_h, impacts, order);
     }
     for ((batch, lanes), impacts) in batches.iter_mut().zip(pairs).zip(impacts) {

@@ -8,6 +8,7 @@ mod disc_record;
 mod group;
 mod interleave;
 mod kernels;
+mod landing;
 mod prepare;
 mod record;
 mod rules;

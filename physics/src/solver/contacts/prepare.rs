@@ -1,6 +1,7 @@
 //! Turns the points of a filled batch into rows.
 
 use super::batch::{BatchImpacts, ContactBatch, PointLanes, Rows};
+use super::landing::MIN_LANDING_TRAVEL;
 use crate::simd::*;
 use crate::solver::StepParams;
 use crate::solver::bodies::SolverBodies;
@@ -10,23 +11,28 @@ use crate::solver::schedule::BatchIndices;
 use crate::solver::sides::{Pair, Side};
 
 impl ContactBatch {
-    /// Widens the gaps of the [near misses](crate::solver::near_miss) in a batch that has been filled.
+    /// Looks at the contacts of a filled batch that inherit no impulse. It widens the gaps of the
+    /// [near misses](crate::solver::near_miss), and returns the [landings](Self::landings).
     /// `separations` is given a point's index, and returns its new gaps.
     #[inline(always)]
-    pub fn let_pass<S: Simd>(
+    pub fn survey_arrivals<S: Simd>(
         &self,
         simd: S,
         points: &mut [PointLanes],
+        params: &StepParams,
         (indices, bodies): (&BatchIndices, &SolverBodies),
         separations: impl Fn(usize, Passing<S>) -> f32x8<S>,
-    ) {
+    ) -> u8 {
         let mut is_apart = mask32x8::splat(simd, true);
+        let mut lands = mask32x8::splat(simd, points.len() == 2);
         for point in &*points {
+            lands &=
+                point.impulses[0].load(simd).simd_eq(0.0) & point.exists.load(simd).simd_gt(0.0);
             is_apart &= are_apart(point.separation.load(simd), point.impulses[0].load(simd))
                 | point.exists.load(simd).simd_eq(0.0);
         }
-        if !is_apart.any_true() {
-            return;
+        if !(is_apart | lands).any_true() {
+            return 0;
         }
         let Pair { a, b, .. } = Pair::read(simd, &self.sides, indices, bodies);
         let normal = self.normal.load(simd);
@@ -40,12 +46,14 @@ impl ContactBatch {
             }
             let velocity =
                 (b.velocity - on_b.right() * b.spin) - (a.velocity - on_a.right() * a.spin);
+            lands &= (velocity.dot(normal) * -params.dt).simd_gt(MIN_LANDING_TRAVEL * params.slop);
             let is_apart = is_apart & point.exists.load(simd).simd_gt(0.0);
             point.separation.store(separations(
                 index,
                 Passing { normal, separation, is_apart, radii, velocity },
             ));
         }
+        lands.to_bitmask() as u8
     }
 
     /// Derives the rows of a batch that has been filled.
