@@ -42,6 +42,42 @@ impl World {
         self.pool.given = pool;
     }
 
+    /// Calls `work` once with each of `parts` and this world, on the [workers](Self::workers) and in any
+    /// order, and returns when all the calls have. A game's own loops then share the step's threads, and
+    /// no second pool competes for the cores.
+    ///
+    /// Make a few parts for each worker, of at least some tens of microseconds each. The call takes
+    /// `&mut self` to have the workers to itself, and changes nothing that is simulated.
+    ///
+    /// ```
+    /// # use physics::*;
+    /// let mut world = World::new(&WorldDef::default().workers(2))?;
+    /// let at = |x: u16| BodyDef::default().position([f32::from(x), 0.0]);
+    /// let bodies = (0..1000).map(|x| world.create_body(&at(x))).collect::<Result<Vec<_>, _>>()?;
+    ///
+    /// let mut xs = vec![0.0; bodies.len()];
+    /// world.run_on_workers(bodies.chunks(128).zip(xs.chunks_mut(128)), |world, (bodies, xs)| {
+    ///     for (&body, x) in bodies.iter().zip(xs) {
+    ///         *x = world.body(body).map_or(f32::NAN, |body| body.position().x);
+    ///     }
+    /// });
+    /// assert!(xs.into_iter().eq((0..1000u16).map(f32::from)));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn run_on_workers<T: Send>(
+        &mut self,
+        parts: impl IntoIterator<Item = T>,
+        work: impl Fn(&Self, T) + Sync,
+    ) {
+        let mut parts = parts.into_iter().peekable();
+        let first = parts.next();
+        let workers = match parts.peek() {
+            Some(_) => self.pool.start(self.model.settings.workers),
+            None => Workers::default(),
+        };
+        workers.each(first.into_iter().chain(parts), |part| work(self, part));
+    }
+
     /// The workers for the next step.
     pub(super) fn start_workers(&mut self) -> Workers {
         let Self { model, graph, .. } = self;
