@@ -32,6 +32,20 @@ impl Graph {
         }
     }
 
+    /// What [`Self::locate`] gives, if that is the first node that it tries and nothing needs building.
+    #[inline]
+    pub fn locate_at_once(
+        &self,
+        terrain: &Terrain,
+        (point, levels): (Vec2, Levels),
+    ) -> Option<Node> {
+        let layer = match terrain.layers().len() {
+            1 => 0,
+            _ => terrain.layers_under(terrain.tile_under(point), levels).next()?,
+        };
+        self.built_node(terrain, layer, square_of(self.profile.to_node_space(terrain, point)))
+    }
+
     #[inline]
     fn locate_on(
         &mut self,

@@ -198,9 +198,15 @@ impl Graph {
         at: IVec2,
         budget: &mut Budget,
     ) -> Option<Node> {
+        self.build_regions(terrain, terrain.sector_of(layer, at)?, budget);
+        self.built_node(terrain, layer, at)
+    }
+
+    /// A node, if it is passable and its sector has been built.
+    #[inline]
+    pub fn built_node(&self, terrain: &Terrain, layer: usize, at: IVec2) -> Option<Node> {
         let (sector, index) = (terrain.sector_of(layer, at)?, index_in_sector(at));
-        self.build_regions(terrain, sector, budget);
-        let nodes = self.sector(sector);
+        let nodes = self.entries[sector].sector.as_ref()?;
         Some(Node {
             at,
             region: self.id(sector, nodes.region_of(index)?),

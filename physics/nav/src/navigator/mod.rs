@@ -1,6 +1,7 @@
 //! The public face of the library: giving orders, editing the terrain, and reading the results.
 
 mod arrival;
+mod due;
 mod path;
 mod snapshot;
 mod units;
@@ -52,8 +53,7 @@ pub struct Navigator {
     shared_orders: BTreeMap<[u32; 2], u64>,
     units: Units,
     events: Vec<StopEvent>,
-    /// During an update, the indexes of some units that found no field.
-    waiting: Vec<usize>,
+    scratch: update::Scratch,
 }
 
 fn goal_key(goal: Vec2) -> [u32; 2] {
@@ -73,7 +73,7 @@ impl Navigator {
     }
 
     fn of(pathfinder: Pathfinder) -> Self {
-        let (orders, shared_orders, units, events, waiting) = Default::default();
+        let (orders, shared_orders, units, events, scratch) = Default::default();
         Self {
             pathfinder,
             work_rate: DEFAULT_WORK_RATE,
@@ -83,7 +83,7 @@ impl Navigator {
             shared_orders,
             units,
             events,
-            waiting,
+            scratch,
         }
     }
 

@@ -1,15 +1,14 @@
 //! A tick of navigation: steering the units, and planning.
 
-use physics::{BodyId, BodyMut, Levels, PushClass, Stance, Vec2, World};
+use physics::{BodyId, BodyMut, PushClass, Stance, Vec2, World};
 
 use super::arrival::Observation;
+use super::due::{DueUnit, walker_of};
 use super::{Navigator, goal_key};
 use crate::budget::Budget;
 use crate::error::{Result, check};
 use crate::math::{max, min};
-use crate::order::{
-    Course, Group, Lifetime, Mover, OrderId, Outcome, State, StopEvent, Unit, Walker, levels_of,
-};
+use crate::order::{Course, Group, Lifetime, Mover, OrderId, Outcome, State, StopEvent, Unit};
 use crate::terrain::Terrain;
 
 /// The length of a step that is assumed until the world has taken one, in seconds.
@@ -17,6 +16,12 @@ const FIRST_TIME_STEP: f32 = 1.0 / 60.0;
 
 /// The longest that a unit goes without being steered, in seconds.
 const MAX_INTERVAL: f32 = 0.1;
+
+/// In a group of at least this many, a unit that keeps its course is steered less often, by this factor.
+/// Its neighbours hold it to the stream. It keeps its course if the tangent of the change is under this.
+const LARGE_GROUP: u32 = 256;
+const CRUISING_FACTOR: f32 = 4.0;
+const CRUISING_TURN: f32 = 0.25;
 
 /// This many of the units that find no field are steered again after planning, and in the next update.
 const MAX_RETRIES: usize = 256;
@@ -47,9 +52,19 @@ enum Membership {
     Leaves,
 }
 
+/// The working memory of an update. The lists are empty between updates.
+#[derive(Clone, Default)]
+pub(super) struct Scratch {
+    due: Vec<Vec<DueUnit>>,
+    /// The indexes of some units that found no field, and of those that are to be removed.
+    waiting: Vec<usize>,
+    leaving: Vec<usize>,
+}
+
 impl Navigator {
     /// Sets the target velocities of the units that have orders, and does a bounded amount of
-    /// planning. Call it once before each step of the world.
+    /// planning. Call it once before each step of the world. It shares part of its work among the
+    /// world's workers.
     ///
     /// A unit with a [team's class](PushClass::of_team) takes the moving stance as it sets off, and
     /// the idle one as it stops. Any unit loses its [target body](physics::BodyRef::target_body) as it
@@ -66,41 +81,37 @@ impl Navigator {
             work - std::mem::take(&mut self.work_done).min(work - work.div_ceil(8)),
         );
         self.events.clear();
-        self.waiting.clear();
-        let mut is_any_stopping = false;
+        self.scratch.waiting.clear();
+        self.scratch.leaving.clear();
         for order in &mut self.orders {
             order.tick(dt, &mut self.pathfinder);
-            is_any_stopping |= order.group.is_stopping;
         }
 
         // Steering may have to build sectors, but must leave some work for the fields.
         let locating = &mut budget.split_off_half();
-        let mut index = 0;
-        while let Some(unit) = self.units.list.get_mut(index) {
-            unit.progress.elapsed += dt;
-            let Unit { body, order, state, progress, .. } = *unit;
-            let is_due = progress.elapsed + 0.5 * dt >= progress.interval
-                || is_any_stopping
-                    && state == State::Gathering
-                    && self.find_order(order).is_some_and(|it| self.orders[it].group.is_stopping);
-            if world.body(body).is_ok()
-                && (!is_due || self.steer(index, world, dt, locating)? == Membership::Stays)
-            {
-                index += 1;
-            } else {
-                self.remove_unit(index);
+        let mut lists = std::mem::take(&mut self.scratch.due);
+        self.list_due_units(world, dt, &mut lists);
+        for due in lists.iter_mut().flat_map(|list| list.drain(..)) {
+            if self.steer(due, world, dt, locating)? == Membership::Leaves {
+                self.scratch.leaving.push(due.index);
             }
         }
+        self.scratch.due = lists;
         budget.merge(locating);
 
         self.pathfinder.serve(&mut self.orders, budget);
-        // From the last, as a removal moves the last unit.
-        while let Some(index) = self.waiting.pop() {
-            let count = self.waiting.len();
-            if self.steer(index, world, dt, budget)? == Membership::Leaves {
-                self.remove_unit(index);
+        while let Some(index) = self.scratch.waiting.pop() {
+            let count = self.scratch.waiting.len();
+            if self.steer(DueUnit { index, course: None }, world, dt, budget)? == Membership::Leaves
+            {
+                self.scratch.leaving.push(index);
             }
-            self.waiting.truncate(count);
+            self.scratch.waiting.truncate(count);
+        }
+        // From the last, as a removal moves the last unit.
+        self.scratch.leaving.sort_unstable();
+        while let Some(index) = self.scratch.leaving.pop() {
+            self.remove_unit(index);
         }
 
         self.orders.retain(|order| {
@@ -115,13 +126,15 @@ impl Navigator {
     /// Steers one unit.
     fn steer(
         &mut self,
-        index: usize,
+        DueUnit { index, course: known_course }: DueUnit,
         world: &mut World,
         dt: f32,
         budget: &mut Budget,
     ) -> Result<Membership> {
         let mut unit = self.units.list[index];
-        let (body, mover) = (world.body(unit.body)?, unit.mover);
+        let (Ok(body), mover) = (world.body(unit.body), unit.mover) else {
+            return Ok(Membership::Leaves);
+        };
         let Some(order) = self.find_order(unit.order).filter(|_| body.drive().is_some()) else {
             return Ok(Membership::Leaves);
         };
@@ -140,13 +153,15 @@ impl Navigator {
         }
         let is_starting = unit.state == State::Starting;
         let share = if is_starting && unit.progress.interval == 0.0 { phase(index) } else { 1.0 };
-        unit.progress.interval = share * interval(&mover, self.terrain());
+        let usual_interval = interval(&mover, self.terrain());
+        let was_cruising =
+            std::mem::replace(&mut unit.progress.interval, share * usual_interval) > usual_interval;
 
-        let (point, Mover { half_width, footprint, .. }) = (body.world_center(), mover);
-        let levels =
-            if self.terrain().layers().len() > 1 { levels_of(body) } else { Levels::GROUND };
-        let walker = Walker { point, levels, half_width, footprint };
-        let found = self.pathfinder.course(&mut self.orders[order], walker, budget);
+        let point = body.world_center();
+        let found = known_course.map(|it| Ok(Some(it))).unwrap_or_else(|| {
+            let walker = walker_of(body, &mover, self.terrain());
+            self.pathfinder.course(&mut self.orders[order], walker, budget)
+        });
         if unit.state != State::Gathering {
             unit.state = if found.is_ok() { State::Walking } else { State::Planning };
         }
@@ -156,8 +171,8 @@ impl Navigator {
             let seen = Observation { body, course, rank, elapsed, is_on_route: found.is_some() };
             (Some(course), self.judge(&mut unit, order, seen, world)?)
         } else {
-            if self.waiting.len() < MAX_RETRIES {
-                self.waiting.push(index);
+            if self.scratch.waiting.len() < MAX_RETRIES {
+                self.scratch.waiting.push(index);
                 unit.progress.interval = 0.0;
             }
             self.orders[order].group.restart_wait();
@@ -179,7 +194,13 @@ impl Navigator {
                 body.set_target_body(None)?;
             }
             if let Some(course) = course {
-                body.set_target_velocity(target_velocity(&mut unit, course, &order.group, dt))?;
+                let velocity = target_velocity(&mut unit, course, &order.group, dt);
+                if is_cruising(&unit, &order.group, body.target_velocity(), velocity) {
+                    // Uneven first intervals spread a group over all the updates of the longer one.
+                    let first = (2 + index / 64 % CRUISING_FACTOR as usize) as f32;
+                    unit.progress.interval *= if was_cruising { CRUISING_FACTOR } else { first };
+                }
+                body.set_target_velocity(velocity)?;
                 let remaining = order.remaining_distance(&mover, course.distance);
                 body.set_remaining_distance(min(remaining, check::HUGE))?;
             }
@@ -214,6 +235,14 @@ fn target_velocity(unit: &mut Unit, course: Course, group: &Group, dt: f32) -> V
         (stuck_time as u64).wrapping_add(unit.body.to_bits()).is_multiple_of(BACK_OFF_CYCLE);
     let backs_off = unit.state == State::Walking && stuck_time > 0.0 && is_its_turn;
     min(speed, most) * if backs_off { -BACK_OFF_SPEED * course.direction } else { course.direction }
+}
+
+/// Whether a unit walks on with a large group, in much the same direction as before.
+#[inline]
+fn is_cruising(unit: &Unit, group: &Group, old: Vec2, new: Vec2) -> bool {
+    group.moving >= LARGE_GROUP
+        && unit.state == State::Walking
+        && old.perp_dot(new).abs() < CRUISING_TURN * old.dot(new)
 }
 
 /// The seconds in which a unit may walk a quarter of its width or of a tile, and so needs steering again.

@@ -8,7 +8,7 @@ use crate::wire;
 
 /// Names an order in the navigator that created it, and in that navigator's clones and snapshots.
 /// Once the order has ended the id is stale: it gives an error, never another order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct OrderId(pub(crate) u64);
 
 impl OrderId {

@@ -19,7 +19,7 @@ pub(crate) use unit::{Progress, State, Unit};
 use crate::budget::Budget;
 use crate::graph::{Graphs, Pending, Profile, RegionId};
 use crate::math::{max, min};
-use crate::route::{March, Planner, Query, Route, Urgency};
+use crate::route::{March, Planner, Query, Route, Sample, Urgency};
 use crate::terrain::{SIDE, Terrain};
 
 /// While more fields than this are missing, searches for small groups are hurried.
@@ -121,11 +121,20 @@ impl Pathfinder {
         let (point, radius) =
             (profile.to_node_space(terrain, point), half_width / terrain.tile_size());
         let sample = order.routes[index].sample(node, point, radius, request).ok_or(Pending)?;
-        let distance = sample.length * terrain.tile_size();
-        Ok(Some((
-            Course { direction: sample.direction, distance, reaches_goal: sample.reaches_goal },
-            sample.rank,
-        )))
+        Ok(Some(course_of(sample, terrain)))
+    }
+
+    /// What [`Self::course`] gives, in the usual case that it has nothing to build, search or request.
+    #[inline]
+    pub fn course_at_once(&self, order: &Order, walker: Walker) -> Option<(Course, f32)> {
+        let (terrain, Walker { point, levels, half_width, footprint }) = (&self.terrain, walker);
+        let profile = order.profile(footprint);
+        let graph = self.graphs.0.iter().find(|graph| graph.profile == profile)?;
+        let node = graph.locate_at_once(terrain, (point, levels))?;
+        let route = order.routes.iter().find(|route| route.footprint == footprint)?;
+        let (point, radius) =
+            (profile.to_node_space(terrain, point), half_width / terrain.tile_size());
+        Some(course_of(route.sample_at_once(node, point, radius)?, terrain))
     }
 
     /// Computes the fields that were asked for, the most urgent and the oldest first, as far as the
@@ -160,6 +169,15 @@ impl Pathfinder {
             }
         }
     }
+}
+
+/// A sample in metres, and its rank.
+#[inline]
+fn course_of(
+    Sample { direction, length, rank, reaches_goal }: Sample,
+    terrain: &Terrain,
+) -> (Course, f32) {
+    (Course { direction, distance: length * terrain.tile_size(), reaches_goal }, rank)
 }
 
 impl Order {

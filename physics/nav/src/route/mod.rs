@@ -103,14 +103,25 @@ impl Route {
         request: impl FnOnce(Urgency),
     ) -> Option<Sample> {
         let slot = self.slots.get(&node.region);
-        let play = max(0.5 * f32::from(self.footprint) - radius, 0.0);
-        let field = slot.and_then(|slot| slot.field.as_ref());
-        let sample = field.map(|field| field.sample(node, point, play, radius));
+        let sample = slot.and_then(|slot| self.sample_slot(slot, node, point, radius));
         if !slot.is_some_and(|slot| slot.is_current || slot.is_requested) {
             Arc::make_mut(&mut self.slots).entry(node.region).or_default().is_requested = true;
             request(if sample.is_some() { Urgency::Outdated } else { Urgency::Missing });
         }
         sample
+    }
+
+    /// What [`Self::sample`] gives, unless that would request a field.
+    #[inline]
+    pub fn sample_at_once(&self, node: Node, point: Vec2, radius: f32) -> Option<Sample> {
+        let slot = self.slots.get(&node.region).filter(|it| it.is_current || it.is_requested)?;
+        self.sample_slot(slot, node, point, radius)
+    }
+
+    #[inline]
+    fn sample_slot(&self, slot: &Slot, node: Node, point: Vec2, radius: f32) -> Option<Sample> {
+        let play = max(0.5 * f32::from(self.footprint) - radius, 0.0);
+        Some(slot.field.as_ref()?.sample(node, point, play, radius))
     }
 
     /// Works on the field of a region that was asked for.
