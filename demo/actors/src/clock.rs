@@ -12,6 +12,8 @@ const MAX_DELAY: f32 = 1e9;
 pub(crate) struct Clock {
     hertz: f32,
     pub sub_steps: u32,
+    /// The updates from one bulk search for targets to the next.
+    pub search_period: u64,
     /// The number of the update that is running, or else of the next. Timers count in these.
     pub update: u64,
     /// The physics steps so far.
@@ -25,7 +27,7 @@ impl Clock {
             return Err(Error::OutOfRange { name: "tick_rate", value: hertz, allowed });
         }
         let sub_steps = (SUB_STEP_RATE / hertz).ceil() as u32;
-        Ok(Self { hertz, sub_steps, update: 0, steps: 0 })
+        Ok(Self { hertz, sub_steps, search_period: 1, update: 0, steps: 0 })
     }
 
     pub fn set_sub_steps(&mut self, sub_steps: u32) -> Result {

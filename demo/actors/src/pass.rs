@@ -14,7 +14,7 @@ use crate::directory::Directory;
 use crate::disjoint::Rows;
 use crate::error::{FirstError, Result};
 use crate::inbox::{Envelope, Inbox};
-use crate::scene::{Scene, run_parts};
+use crate::scene::Scene;
 use crate::timers::Timers;
 use crate::world::ActorWorld;
 
@@ -129,7 +129,7 @@ impl<S: State> Pass<'_, S> {
             let envelopes = rest.split_off_mut(..rest.partition_point(|it| it.to.id() <= last))?;
             Some((envelopes, rows.split_through(last), outbox))
         });
-        run_parts(self.physics, parts, part_count > 1, |physics, (envelopes, mut rows, outbox)| {
+        self.physics.run_on_workers(parts, |physics, (envelopes, mut rows, outbox)| {
             for Envelope { to, content, .. } in envelopes {
                 let Some(record) = scene.directory.get(*to) else { continue };
                 if record.is_dying || outbox.despawns.last() == Some(to) {

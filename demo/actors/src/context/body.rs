@@ -101,7 +101,8 @@ impl<'a, A: Actor<S>, S: State> Context<'a, A, S> {
 
     /// Looks for the nearest shape that passes `filter` within `range` of the actor's body, and is not
     /// hidden behind one of the categories `blockers`. The answer is an
-    /// [`Event::Target`](crate::Event::Target) in the next tick, and is as of the start of that tick.
+    /// [`Event::Target`](crate::Event::Target) in the next tick, or after the world's
+    /// [search period](crate::ActorWorld::set_search_period). It is as of the tick in which it comes.
     ///
     /// All the searches of a tick are one call of
     /// [`World::find_targets`](physics::World::find_targets), which is faster than a query for each.

@@ -29,7 +29,7 @@ pub struct ActorWorld<S = ()> {
     /// By the index of their kind.
     pools: Vec<Pool<S>>,
     types: ComponentTypes,
-    /// The searches that the next update answers.
+    /// The searches that wait for an answer.
     pub(crate) seekers: Vec<Seeker>,
 
     // Working memory, which nothing outlives a call in.
@@ -68,6 +68,17 @@ impl<S: State> ActorWorld<S> {
     /// The number is not from 1 to 1,024.
     pub fn set_sub_steps(&mut self, sub_steps: u32) -> Result {
         self.scene.clock.set_sub_steps(sub_steps)
+    }
+
+    /// Answers the actors' [searches](crate::Context::find_target) together, once in this many seconds.
+    /// By default that is in every tick. A bulk search first indexes every unit, which in a large army costs
+    /// more than one tick's searches do.
+    ///
+    /// # Errors
+    /// The time is negative, NaN or over 10⁹ s.
+    pub fn set_search_period(&mut self, seconds: f32) -> Result {
+        self.scene.clock.search_period = self.scene.clock.ticks_in(seconds)?.max(1);
+        Ok(())
     }
 }
 

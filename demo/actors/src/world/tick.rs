@@ -12,7 +12,6 @@ use crate::error::Result;
 use crate::event::{Event, Hit, Touch};
 use crate::pool::Pool;
 use crate::pose::Pose;
-use crate::scene::run_parts;
 
 /// Once one body in this many is awake, poses are read in one parallel sweep over all of them. The
 /// engine's list of moved bodies is in no useful order, and costs several cache misses for each.
@@ -70,6 +69,9 @@ impl<S: State> ActorWorld<S> {
 
     fn find_targets(&mut self) -> Result {
         let Self { physics, scene, pools, seekers, targets, .. } = self;
+        if !scene.clock.update.is_multiple_of(scene.clock.search_period) {
+            return Ok(());
+        }
         seekers.retain(|seeker| physics.body(seeker.body).is_ok());
         if !seekers.is_empty() {
             physics.find_targets(seekers, targets)?;
@@ -104,19 +106,13 @@ impl<S: State> ActorWorld<S> {
             return;
         }
         for mut poses in scene.entities.archetypes().filter_map(|it| it.get::<&mut Pose>()) {
-            let is_large = poses.len() > POSES_PER_PART;
-            run_parts(
-                &mut self.physics,
-                poses.chunks_mut(POSES_PER_PART),
-                is_large,
-                |physics, poses| {
-                    for pose in poses {
-                        if let Ok(body) = physics.body(pose.body()) {
-                            pose.advance(body.transform(), step);
-                        }
+            self.physics.run_on_workers(poses.chunks_mut(POSES_PER_PART), |physics, poses| {
+                for pose in poses {
+                    if let Ok(body) = physics.body(pose.body()) {
+                        pose.advance(body.transform(), step);
                     }
-                },
-            );
+                }
+            });
         }
     }
 

@@ -167,6 +167,19 @@ fn a_search_finds_the_nearest_target_in_sight() {
 }
 
 #[test]
+fn searches_wait_for_the_end_of_the_search_period() {
+    let mut world = world();
+    world.set_search_period(0.1).unwrap();
+    let (seeker, _) = unit(&mut world, [0.0, 0.0], ShapeDef::default());
+    let answers = [(); 13].map(|()| {
+        run(&mut world, seeker, |cx| cx.find_target(1.0, QueryFilter::default(), 0));
+        play(&mut world, 1);
+        notes(&world, seeker).events.len()
+    });
+    assert_eq!(answers, [0, 0, 0, 0, 0, 0, 6, 6, 6, 6, 6, 6, 12]);
+}
+
+#[test]
 fn an_actor_walks_round_a_wall_while_idle_and_is_told_when_it_arrives() {
     for hertz in [60.0, 15.0] {
         let mut world = world_at(hertz, ());
