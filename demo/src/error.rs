@@ -65,4 +65,17 @@ pub enum Error {
     /// The navigator refused a call.
     #[error(transparent)]
     Navigation(#[from] throng_nav::Error),
+    /// An actor failed.
+    #[error(transparent)]
+    Actors(throng_actors::Error),
+}
+
+impl From<throng_actors::Error> for Error {
+    fn from(error: throng_actors::Error) -> Self {
+        match error {
+            throng_actors::Error::Physics(error) => Self::Physics(error),
+            throng_actors::Error::Navigation(error) => Self::Navigation(error),
+            other => Self::Actors(other),
+        }
+    }
 }

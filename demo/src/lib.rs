@@ -21,7 +21,6 @@
 //! # Ok::<(), throng_demo::Error>(())
 //! ```
 
-mod actor;
 pub mod actors;
 mod commander;
 mod deployment;
@@ -31,9 +30,9 @@ mod grid;
 mod ground;
 mod layout;
 pub mod map;
-mod occupancy;
 mod order;
 mod outcome;
+mod random;
 mod replay;
 mod routes;
 mod rules;
@@ -41,14 +40,14 @@ mod team;
 mod text;
 mod walls;
 
-pub use actor::TIME_STEP;
 pub use commander::Commander;
 pub use error::Error;
-pub use game::Game;
+pub use game::{Game, Leg};
 pub use layout::{Layout, Setup};
 pub use order::{CargoId, Order, UnitId};
 pub use outcome::{MATCH_TICKS, Outcome};
 pub use replay::{Divergence, Replay, SaveError};
+pub use rules::TIME_STEP;
 pub use team::Team;
 pub use text::{LoadError, SyntaxError};
 

@@ -1,17 +1,18 @@
 //! What a player can ask for.
 
 use physics::Vec2;
+use serde::Serialize;
 
 /// A unit's number: its index in the [`Layout`](crate::Layout) that the game began with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct UnitId(pub u32);
 
 /// A box's number: its index in the [`Layout`](crate::Layout) that the game began with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct CargoId(pub u32);
 
 /// What a player can tell a group of units to do.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub enum Order {
     /// Gather round the open place nearest to a point, in metres, and ignore enemies on the way.
@@ -19,12 +20,18 @@ pub enum Order {
     Move(Vec2),
     /// The same, but fight every enemy that comes into sight.
     AttackMove(Vec2),
-    /// Take a slot in the ring round a box, and carry it home.
+    /// Carry a box home. The strongest units near it take the slots in the ring round it, and the
+    /// others escort them.
     Carry(CargoId),
     /// Hold position: no other unit can push these. They attack enemies in range.
     Hold,
     /// Stand, make way for allies, and attack enemies that come near.
     Stop,
+    /// Chase one unit and attack it until it is dead, and ignore other enemies. Its allies ignore
+    /// this order.
+    Attack(UnitId),
+    /// Get behind a box, and push it in a straight line to a point, in metres.
+    Push(CargoId, Vec2),
 }
 
 impl Order {

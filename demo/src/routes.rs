@@ -1,145 +1,112 @@
-//! The game's use of the navigator: its terrain, and the routes that units and boxes follow.
+//! The game's use of the navigator: its terrain, and the routes that units follow.
 //!
-//! A *route* is one of the navigator's orders. It lasts while any unit has it as a current or queued
-//! task. Actors start and leave routes during their updates, and the navigator is told afterwards.
+//! A *route* leads the units of one order to a point, a box or an enemy. It lasts while any of them has
+//! it as a current or queued task. It is one of the navigator's orders, which is replaced when the box or
+//! the enemy has moved on.
 
 use std::collections::BTreeMap;
 
 use physics::{BodyId, Levels, Vec2, World};
-use throng_nav::{Error, Navigator, OrderDef, OrderId, Status, Terrain, Tile};
+use serde::Serialize;
+use throng_nav::{Error, Navigator, OrderDef, OrderId, Terrain, Tile};
 
 use crate::grid::Cell;
 use crate::ground::Ground;
 use crate::map::Bridge;
+use crate::order::Order;
 
 /// The navigator's work rate is raised in proportion for a game of more units than this.
 const USUAL_UNITS: usize = 5000;
 
-#[derive(Debug)]
-struct Route {
-    goal: Vec2,
-    followers: u32,
+/// A route is planned again when its body has moved this many metres, plus this many times the root of
+/// the number of its followers. A large group is wide, and costs more to reroute.
+const REPLAN_DISTANCE: [f32; 2] = [2.5, 0.2];
+
+pub(crate) fn navigator(
+    ground: &Ground,
+    bridges: &[Bridge],
+    units: usize,
+) -> Result<Navigator, Error> {
+    let [width, height] = ground.size().to_array().map(|side| side as usize);
+    let is_solid = |x, y| !ground.is_open(Cell::new(x as i32, y as i32));
+    let mut terrain = Terrain::from_tiles(width, height, 1.0, is_solid)?;
+    if !bridges.is_empty() {
+        let deck = terrain.add_layer(Levels::UPPER, |_, _| Tile::SOLID)?;
+        for (bridge, cell) in bridges.iter().flat_map(|&it| it.cells().map(move |cell| (it, cell)))
+        {
+            let tile = if bridge.is_ramp(cell) { Tile::RAMP } else { Tile::OPEN };
+            terrain.set_tile(deck, cell.x as usize, cell.y as usize, tile)?;
+        }
+    }
+    let mut navigator = Navigator::new(terrain);
+    let scale = units.div_ceil(USUAL_UNITS).clamp(1, 20) as u32;
+    navigator.set_work_rate(navigator.work_rate() * scale)?;
+    Ok(navigator)
 }
 
-#[derive(Debug)]
-enum Change {
-    Start { route: OrderId, speed: f32 },
-    Stop,
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub(crate) struct RouteId(u32);
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Route {
+    /// What it was made for.
+    pub order: Order,
+    /// The navigator's order.
+    pub path: OrderId,
+    /// Where that leads.
+    pub goal: Vec2,
+    /// The box or the enemy that the goal follows.
+    pub body: Option<BodyId>,
+    pub followers: u32,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct Routes {
-    navigator: Navigator,
-    routes: BTreeMap<OrderId, Route>,
-    changes: Vec<(BodyId, Change)>,
+    routes: BTreeMap<RouteId, Route>,
+    next_id: u32,
 }
 
 impl Routes {
-    pub fn new(ground: &Ground, bridges: &[Bridge], units: usize) -> Result<Self, Error> {
-        let [width, height] = ground.size().to_array().map(|side| side as usize);
-        let is_solid = |x, y| !ground.is_open(Cell::new(x as i32, y as i32));
-        let mut terrain = Terrain::from_tiles(width, height, 1.0, is_solid)?;
-        if !bridges.is_empty() {
-            let deck = terrain.add_layer(Levels::UPPER, |_, _| Tile::SOLID)?;
-            for (bridge, cell) in
-                bridges.iter().flat_map(|&it| it.cells().map(move |cell| (it, cell)))
-            {
-                let tile = if bridge.is_ramp(cell) { Tile::RAMP } else { Tile::OPEN };
-                terrain.set_tile(deck, cell.x as usize, cell.y as usize, tile)?;
-            }
-        }
-        let mut navigator = Navigator::new(terrain);
-        navigator.set_work_rate(
-            navigator.work_rate() * units.div_ceil(USUAL_UNITS).clamp(1, 20) as u32,
-        )?;
-        Ok(Self { navigator, routes: BTreeMap::new(), changes: Vec::new() })
+    pub fn add(&mut self, route: Route) -> RouteId {
+        self.next_id += 1;
+        self.routes.insert(RouteId(self.next_id), route);
+        RouteId(self.next_id)
     }
 
-    pub fn navigator(&self) -> &Navigator {
-        &self.navigator
-    }
-
-    /// Makes a route to one goal. It lasts until an [`update`](Self::update) finds it without
-    /// followers.
-    pub fn plan(&mut self, def: &OrderDef) -> Result<OrderId, Error> {
-        let route = self.navigator.create_order(def)?;
-        self.routes.insert(route, Route { goal: def.goals[0], followers: 0 });
-        Ok(route)
-    }
-
-    pub fn goal(&self, route: OrderId) -> Option<Vec2> {
-        Some(self.routes.get(&route)?.goal)
-    }
-
-    /// Keeps a route for one more follower, until it calls [`leave`](Self::leave).
-    pub fn join(&mut self, route: OrderId) {
-        self.routes.entry(route).and_modify(|route| route.followers += 1);
-    }
-
-    pub fn leave(&mut self, route: OrderId) {
-        self.routes.entry(route).and_modify(|route| route.followers -= 1);
-    }
-
-    /// Has the navigator steer a body along a route that it has joined.
-    pub fn start(&mut self, body: BodyId, route: OrderId, speed: f32) {
-        self.changes.push((body, Change::Start { route, speed }));
-    }
-
-    /// Takes a body off its route, and leaves its drive to the caller. One that has arrived stays with
-    /// its group, for the others to stop beside.
-    pub fn stop(&mut self, body: BodyId) {
-        self.changes
-            .pop_if(|(last, change)| *last == body && matches!(change, Change::Start { .. }));
-        if self.navigator.is_moving(body) {
-            self.set_paused(body, true);
-            self.changes.push((body, Change::Stop));
-        }
-    }
-
+    /// The route of some unit's task.
     #[inline]
-    pub fn set_paused(&mut self, body: BodyId, paused: bool) {
-        self.navigator.set_paused(body, paused);
+    pub fn get(&self, id: RouteId) -> &Route {
+        &self.routes[&id]
     }
 
-    #[inline]
-    pub fn status(&self, body: BodyId) -> Option<Status> {
-        self.navigator.status(body)
+    pub fn leave(&mut self, id: RouteId) {
+        self.routes.entry(id).and_modify(|route| route.followers -= 1);
     }
 
-    /// The direction along a route at ground level, for the first of `radii` that has a way to the
-    /// goal. `None` until that is planned.
-    pub fn heading(&mut self, route: OrderId, at: Vec2, radii: &[f32]) -> Option<Vec2> {
-        let courses = radii
-            .iter()
-            .filter_map(|&it| self.navigator.course(route, at, Levels::GROUND, it).ok()?);
-        let mut heading = None;
-        for course in courses {
-            heading = Some(course.direction);
-            if course.reaches_goal {
-                break;
-            }
-        }
-        heading
+    /// The routes that nobody follows or whose bodies have moved on, each with what should replace it.
+    pub fn outdated(&self, physics: &World) -> Vec<(RouteId, Option<OrderDef>)> {
+        let replacement = |route: &Route| {
+            let def = order_to(physics, route.body?)?;
+            let limit = REPLAN_DISTANCE[0] + REPLAN_DISTANCE[1] * (route.followers as f32).sqrt();
+            (def.goals[0].distance(route.goal) > limit).then_some(def)
+        };
+        let outdated = self.routes.iter().filter_map(|(&id, route)| match route.followers {
+            0 => Some((id, None)),
+            _ => Some((id, Some(replacement(route)?))),
+        });
+        outdated.collect()
     }
 
-    /// Passes on the actors' changes, ends the routes that nobody follows, and steers the units.
-    pub fn update(&mut self, world: &mut World) -> Result<(), Error> {
-        for (body, change) in self.changes.drain(..) {
-            match change {
-                // The unit has died since.
-                _ if world.body(body).is_err() => {}
-                Change::Start { route, speed } => {
-                    self.navigator.assign(world, &[body], route, speed)?
-                }
-                Change::Stop => self.navigator.stop(world, &[body])?,
-            }
-        }
-        let unused: Vec<_> =
-            self.routes.iter().filter(|it| it.1.followers == 0).map(|it| *it.0).collect();
-        for route in unused {
-            self.routes.remove(&route);
-            self.navigator.release_order(route)?;
-        }
-        self.navigator.update(world)
+    /// Gives a route a new path and goal, or removes it. Returns the old path.
+    pub fn replace(&mut self, id: RouteId, new: Option<(OrderId, Vec2)>) -> Option<OrderId> {
+        let old = self.routes.remove(&id)?;
+        self.routes.extend(new.map(|(path, goal)| (id, Route { path, goal, ..old })));
+        Some(old.path)
     }
+}
+
+/// An order to go to where a body is now, on its level.
+pub(crate) fn order_to(physics: &World, body: BodyId) -> Option<OrderDef> {
+    let body = physics.body(body).ok()?;
+    Some(OrderDef::new(body.position()).goal_levels(body.shapes().next()?.levels()))
 }

@@ -1,8 +1,18 @@
-//! The game's shape categories and push rules.
+//! The game's tick rate, shape categories and push rules.
 
 use physics::{Error, Push, PushClass, PushRule, PushRules, Stance};
 
 use crate::team::Team;
+
+/// The ticks in a second.
+pub(crate) const TICK_RATE: f32 = 60.0;
+
+/// The length of a tick, in seconds.
+pub const TIME_STEP: f32 = 1.0 / TICK_RATE;
+
+/// The seconds between the updates of an actor that fights, pushes or carries. A drive keeps its target
+/// velocity in between.
+pub(crate) const BUSY_PERIOD: f32 = 4.0 * TIME_STEP;
 
 /// The strength of one soldier, in newtons. Other strengths, and weights, are counted in soldiers.
 pub(crate) const SOLDIER_FORCE: f32 = 10.0;

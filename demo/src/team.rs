@@ -1,9 +1,9 @@
 /// A side in the battle. As a number it indexes arrays that follow [`Team::ALL`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub enum Team {
-    /// Starts in the west.
+    /// Starts in the west, on a symmetric map.
     Blue,
-    /// Starts in the east.
+    /// Starts in the east, on a symmetric map.
     Red,
 }
 

@@ -61,19 +61,11 @@ pub(crate) fn load<T>(
 
 /// Decodes UTF-8, or UTF-16 that has a byte-order mark. Invalid sequences are replaced.
 pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    // Some Windows tools write UTF-16, always with a byte-order mark.
-    let code_unit = match bytes {
-        [0xff, 0xfe, ..] => u16::from_le_bytes,
-        [0xfe, 0xff, ..] => u16::from_be_bytes,
-        _ => return String::from_utf8_lossy(bytes),
-    };
-    let code_units: Vec<_> = bytes.chunks_exact(2).map(|b| code_unit([b[0], b[1]])).collect();
-    String::from_utf16_lossy(&code_units).into()
+    encoding_rs::UTF_8.decode(bytes).0
 }
 
 /// The lines that are not blank, trimmed, with their numbers.
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
-    let text = text.trim_start_matches('\u{feff}');
     let newline = if text.contains('\n') { '\n' } else { '\r' };
     (1..).zip(text.split(newline).map(str::trim)).filter(|(_, line)| !line.is_empty())
 }

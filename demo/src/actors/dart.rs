@@ -1,37 +1,35 @@
-use std::convert::Infallible;
+use physics::{BodyDef, BodyType, Circle, Filter, Levels, ShapeDef, Vec2};
+use serde::Serialize;
+use throng_actors::{Actor, ActorDef, Event, Parts, Result};
 
-use physics::{BodyDef, BodyType, Circle, Error, Filter, Levels, ShapeDef, Vec2};
-
-use super::{ActorWorld, Context, Shared, Unit, unit};
-use crate::actor::{Activity, Actor, ActorIds, Address, Touch};
-use crate::rules::category;
+use super::{Context, Shared, Unit, unit};
+use crate::rules::{TIME_STEP, category};
 use crate::team::Team;
 
 /// In m/s.
 const SPEED: f32 = 18.0;
-/// The dart's lifetime, which gives it a range of 7.2 m.
-const FLIGHT_TICKS: u8 = 24;
+/// The dart's lifetime in seconds, which gives it a range of 7.2 m.
+const FLIGHT_TIME: f32 = 0.4;
 /// In metres.
 const HITBOX_RADIUS: f32 = 0.12;
 const DAMAGE: u8 = 6;
 
 /// A scout's shot: a round sensor that flies past allies, on the level that it was shot on, and
 /// stops at the first enemy, box or wall.
-#[derive(Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Dart {
     team: Team,
     is_aloft: bool,
-    ticks_left: u8,
+    is_launched: bool,
 }
 
 impl Dart {
-    pub(crate) fn spawn(
-        actors: &mut ActorWorld,
+    pub(crate) fn def(
         team: Team,
         levels: Levels,
         from: Vec2,
         heading: Vec2,
-    ) -> Result<(), Error> {
+    ) -> Result<ActorDef<Self, impl Parts>> {
         let body = BodyDef::new(BodyType::Kinematic)
             .position(from)
             .angle(libm::atan2f(heading.y, heading.x))
@@ -43,8 +41,8 @@ impl Dart {
             .filter(Filter::default().mask(targets))
             .levels(levels);
         let is_aloft = levels.intersects(Levels::UPPER);
-        let dart = Self { team, is_aloft, ticks_left: FLIGHT_TICKS };
-        actors.spawn(dart, body, hitbox, Circle::new(Vec2::ZERO, HITBOX_RADIUS)?).map(drop)
+        let dart = ActorDef::new(Self { team, is_aloft, is_launched: false });
+        Ok(dart.body(body).shape(hitbox, Circle::new(Vec2::ZERO, HITBOX_RADIUS)?))
     }
 
     /// The team that shot it.
@@ -58,24 +56,21 @@ impl Dart {
     }
 }
 
-impl Actor for Dart {
-    type Shared = Shared;
-    type Message = Infallible;
-
-    fn receive(&mut self, message: Infallible, _: ActorIds, _: &mut Context) -> Result<(), Error> {
-        match message {}
-    }
-
-    fn on_touch(&mut self, touch: Touch, _: ActorIds, cx: &mut Context) {
-        if let (Touch::Began(victim), 1..) = (touch, self.ticks_left) {
-            // If the dart hit a box or a wall, the message is dropped.
-            cx.bus.send(Address::<Unit>::new(victim), unit::Message::Damage(DAMAGE));
-            self.ticks_left = 0;
+impl Actor<Shared> for Dart {
+    fn update(&mut self, cx: &mut Context<Self>) -> Result {
+        if std::mem::replace(&mut self.is_launched, true) {
+            cx.despawn();
         }
+        cx.wake_after(FLIGHT_TIME - TIME_STEP)
     }
 
-    fn update(&mut self, _: ActorIds, _: &mut Context) -> Result<Activity, Error> {
-        self.ticks_left = self.ticks_left.saturating_sub(1);
-        Ok(if self.ticks_left == 0 { Activity::Dead } else { Activity::Busy })
+    fn on_event(&mut self, event: Event, cx: &mut Context<Self>) -> Result {
+        if let Event::SensorBegin(touch) = event {
+            if let Some(victim) = cx.address_of::<Unit>(touch.other_body) {
+                cx.send(victim, unit::Message::Damage(DAMAGE));
+            }
+            cx.despawn();
+        }
+        Ok(())
     }
 }

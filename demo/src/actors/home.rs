@@ -1,7 +1,8 @@
-use physics::{BodyDef, BodyType, Circle, Error, Filter, ShapeDef, Vec2};
+use physics::{BodyDef, BodyType, Circle, Filter, ShapeDef, Vec2};
+use serde::Serialize;
+use throng_actors::{Actor, ActorDef, Event, Parts, Result};
 
-use super::{ActorWorld, Cargo, Context, Shared, Weight, cargo};
-use crate::actor::{Actor, ActorIds, Address, Touch};
+use super::{Cargo, Context, Shared, cargo};
 use crate::rules::category;
 use crate::team::Team;
 
@@ -11,25 +12,23 @@ const SENSOR_RADIUS_RATIO: f32 = 0.4;
 
 /// Where a team brings its cargo. Every box that arrives scores for that team, however it got
 /// there.
-#[derive(Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Home {
     team: Team,
     radius: f32,
-    score: u32,
 }
 
 impl Home {
-    pub(crate) fn spawn(
-        actors: &mut ActorWorld,
+    pub(crate) fn def(
         team: Team,
         position: Vec2,
         radius: f32,
-    ) -> Result<Address<Self>, Error> {
+    ) -> Result<ActorDef<Self, impl Parts>> {
         let body = BodyDef::new(BodyType::Static).position(position);
         let boxes = Filter::default().mask(category::CARGO);
         let sensor = ShapeDef::default().sensor(true).sensor_events(true).filter(boxes);
         let core = Circle::new(Vec2::ZERO, SENSOR_RADIUS_RATIO * radius)?;
-        actors.spawn(Self { team, radius, score: 0 }, body, sensor, core)
+        Ok(ActorDef::new(Self { team, radius }).body(body).shape(sensor, core))
     }
 
     /// The team that it belongs to.
@@ -41,26 +40,15 @@ impl Home {
     pub fn radius(&self) -> f32 {
         self.radius
     }
-
-    pub(crate) fn score(&self) -> u32 {
-        self.score
-    }
 }
 
-impl Actor for Home {
-    type Shared = Shared;
-    /// A box's reply to `Deliver`. A box replies only once, so two homes cannot both score it.
-    type Message = Weight;
-
-    fn receive(&mut self, weight: Weight, _: ActorIds, _: &mut Context) -> Result<(), Error> {
-        self.score += weight.soldiers();
-        Ok(())
-    }
-
-    fn on_touch(&mut self, touch: Touch, me: ActorIds, cx: &mut Context) {
-        if let Touch::Began(visitor) = touch {
-            let deliver = cargo::Message::Deliver(Address::new(me.entity));
-            cx.bus.send(Address::<Cargo>::new(visitor), deliver);
+impl Actor<Shared> for Home {
+    fn on_event(&mut self, event: Event, cx: &mut Context<Self>) -> Result {
+        if let Event::SensorBegin(touch) = event
+            && let Some(cargo) = cx.address_of::<Cargo>(touch.other_body)
+        {
+            cx.send(cargo, cargo::Message::Deliver(self.team));
         }
+        Ok(())
     }
 }

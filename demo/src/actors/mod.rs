@@ -17,16 +17,34 @@ pub(crate) use ramp::Ramp;
 pub use shell::{Shell, ShellPhase};
 pub use unit::{Duty, Unit, UnitKind};
 
-pub use crate::actor::Pose;
+pub use throng_actors::Pose;
 
-use crate::occupancy::OccupancyGrid;
+use serde::Serialize;
+use throng_actors::Address;
+
 use crate::routes::Routes;
 
-/// The state that all the game's actors share, for finding paths and nearby actors.
+/// What all the game's actors can read. Each array is in the order of [`Team::ALL`](crate::Team::ALL).
+#[derive(Clone, Default, Serialize)]
 pub(crate) struct Shared {
     pub routes: Routes,
-    pub occupancy: OccupancyGrid,
+    /// By id. Dead units keep their entries.
+    pub units: Vec<Address<Unit>>,
+    /// By id. Delivered boxes keep their entries.
+    pub cargo: Vec<CargoEntry>,
+    /// The weight that each team has brought home, in soldiers.
+    pub scores: [u32; 2],
+    /// How many units each team has lost.
+    pub losses: [u32; 2],
 }
 
-pub(crate) type ActorWorld = crate::actor::ActorWorld<Shared>;
-type Context<'a> = crate::actor::Context<'a, Shared>;
+#[derive(Clone, Serialize)]
+pub(crate) struct CargoEntry {
+    pub address: Address<Cargo>,
+    pub weight: Weight,
+    /// The direction to each team's home, while that team has carriers on the box.
+    pub headings: [physics::Vec2; 2],
+}
+
+pub(crate) type ActorWorld = throng_actors::ActorWorld<Shared>;
+type Context<'a, A> = throng_actors::Context<'a, A, Shared>;

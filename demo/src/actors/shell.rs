@@ -1,12 +1,9 @@
-use std::convert::Infallible;
+use physics::{BodyDef, BodyType, ExplosionDef, Levels, QueryFilter, Vec2};
+use serde::Serialize;
+use throng_actors::{Actor, ActorDef, Result};
 
-use physics::{
-    BodyDef, BodyType, Circle, Error, ExplosionDef, Levels, QueryFilter, ShapeDef, Vec2,
-};
-
-use super::{ActorWorld, Context, Shared, Unit, unit};
-use crate::actor::{Activity, Actor, ActorIds, Address, TIME_STEP};
-use crate::rules::category;
+use super::{Context, Shared, Unit, unit};
+use crate::rules::{TIME_STEP, category};
 use crate::team::Team;
 
 const FLIGHT_TICKS: u8 = 48;
@@ -22,7 +19,7 @@ const IMPULSES: [(u64, f32); 2] = [(category::UNITS, 4.0), (category::CARGO, 11.
 
 /// A brute's shot. It flies over everything, and its blast reaches both levels. The blast damages
 /// only enemies, but knocks back all units and boxes.
-#[derive(Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Shell {
     team: Team,
     age: u8,
@@ -42,16 +39,10 @@ impl Shell {
     /// The radius of the blast's hitbox, in metres.
     pub const BLAST_RADIUS: f32 = 2.2;
 
-    pub(crate) fn spawn(
-        actors: &mut ActorWorld,
-        team: Team,
-        from: Vec2,
-        to: Vec2,
-    ) -> Result<(), Error> {
+    pub(crate) fn def(team: Team, from: Vec2, to: Vec2) -> ActorDef<Self> {
         let velocity = (to - from) / (f32::from(FLIGHT_TICKS) * TIME_STEP);
         let body = BodyDef::new(BodyType::Kinematic).position(from).linear_velocity(velocity);
-        let shape = ShapeDef::default().sensor(true).levels(Levels::NONE);
-        actors.spawn(Self { team, age: 0 }, body, shape, Circle::new(Vec2::ZERO, 0.3)?).map(drop)
+        ActorDef::new(Self { team, age: 0 }).body(body)
     }
 
     /// Whether it is flying or has burst, and how far through that phase it is.
@@ -62,38 +53,33 @@ impl Shell {
         }
     }
 
-    fn explode(&self, me: ActorIds, cx: &mut Context) -> Result<(), Error> {
-        let mut body = cx.physics.body_mut(me.body)?;
-        body.set_linear_velocity(Vec2::ZERO)?;
-        let (center, all_levels) = (body.position(), QueryFilter::default().levels(Levels::ALL));
-
+    fn explode(&self, cx: &mut Context<Self>) -> Result {
+        let (center, all_levels) =
+            (cx.body()?.position(), QueryFilter::default().levels(Levels::ALL));
         let enemies = all_levels.mask(category::of(self.team.enemy()));
-        for hit in cx.physics.within_radius(center, Self::BLAST_RADIUS, &enemies)? {
+        for hit in cx.physics().within_radius(center, Self::BLAST_RADIUS, &enemies)? {
             let damage = DAMAGE * (1.0 - 0.5 * hit.distance / Self::BLAST_RADIUS);
-            let victim = Address::<Unit>::from_user_data(hit.user_data);
-            cx.bus.send(victim, unit::Message::Damage(damage as u8));
+            if let Some(victim) = cx.address_of::<Unit>(hit.body) {
+                cx.send(victim, unit::Message::Damage(damage as u8));
+            }
         }
         let half = 0.5 * Self::BLAST_RADIUS;
         let blast = ExplosionDef::default().position(center).radius(half).falloff(half);
-        IMPULSES.into_iter().try_for_each(|(mask, impulse)| {
-            cx.physics.explode(&blast.impulse_per_length(impulse).filter(all_levels.mask(mask)))
-        })
+        for (mask, impulse) in IMPULSES {
+            cx.explode(blast.impulse_per_length(impulse).filter(all_levels.mask(mask)));
+        }
+        cx.edit_body(|body| body.set_linear_velocity(Vec2::ZERO))
     }
 }
 
-impl Actor for Shell {
-    type Shared = Shared;
-    type Message = Infallible;
-
-    fn receive(&mut self, message: Infallible, _: ActorIds, _: &mut Context) -> Result<(), Error> {
-        match message {}
-    }
-
-    fn update(&mut self, me: ActorIds, cx: &mut Context) -> Result<Activity, Error> {
+impl Actor<Shared> for Shell {
+    fn update(&mut self, cx: &mut Context<Self>) -> Result {
         self.age += 1;
         if self.age == FLIGHT_TICKS {
-            self.explode(me, cx)?;
+            self.explode(cx)?;
+        } else if self.age == FLIGHT_TICKS + FADE_TICKS {
+            cx.despawn();
         }
-        Ok(if self.age < FLIGHT_TICKS + FADE_TICKS { Activity::Busy } else { Activity::Dead })
+        cx.wake_after(TIME_STEP)
     }
 }

@@ -129,7 +129,7 @@ impl Commander {
         let home = game.layout().homes[self.team as usize];
         boxes.sort_by_key(|item| {
             let failures = self.failures.get(item.id.0 as usize).copied().unwrap_or(0);
-            (failures, item.position.distance_squared(home).to_bits())
+            (failures, item.position.distance_squared(home).to_bits(), item.id)
         });
         boxes
     }

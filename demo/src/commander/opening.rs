@@ -14,22 +14,25 @@ use crate::team::Team;
 const GROUP_BOUNDARIES: [usize; 6] = [0, 9, 24, 55, 86, 100];
 
 pub(super) fn charge(game: &mut Game, team: Team) -> Result<(), Error> {
-    let forward = -team.side();
+    let homes = game.layout().homes;
+    let forward = (homes[team.enemy() as usize] - homes[team as usize]).normalize_or(Vec2::X);
     let mut army = game.army(team);
-    army.sort_by(|(_, a), (_, b)| (a.y * forward).total_cmp(&(b.y * forward)));
+    army.sort_by(|(_, a), (_, b)| forward.perp_dot(*a).total_cmp(&forward.perp_dot(*b)));
     let army: Vec<_> = army.into_iter().map(|(unit, _)| unit).collect();
 
-    let [blue_home, red_home] = game.layout().homes;
-    let center = game.layout().gate.map_or(blue_home.midpoint(red_home), |(pivot, _)| pivot);
-    // Waypoints are given for blue, relative to the centre and in units of `width`. For red,
-    // `forward` rotates them by 180°.
+    let boxes = game.layout().cargo.iter().map(|(_, pose)| pose.position);
+    let boxes = (boxes.len() > 0).then(|| boxes.clone().sum::<Vec2>() / boxes.len() as f32);
+    let center =
+        game.layout().gate.map(|(pivot, _)| pivot).or(boxes).unwrap_or(homes[0].midpoint(homes[1]));
+    // Waypoints are given from the centre, in units of `width`, with x pointing at the enemy's home.
     let width = 20.0 + 1.15 * (army.len() as f32).sqrt();
-    let place = |x, y| center + Vec2::new(x, y) * forward * width;
+    let place = |x, y| center + forward.rotate(Vec2::new(x, y)) * width;
     let bridge_on = |side: f32| {
         let mut bridges = game.map().bridges().iter().map(|bridge| bridge.bounds());
-        bridges.find(|bounds| (bounds.center() - center).y * forward * side > 0.0)
+        bridges.find(|bounds| forward.perp_dot(bounds.center() - center) * side > 0.0)
     };
-    let past = |bridge: Aabb, x, y| bridge.center() + Vec2::new(x, y) * forward * bridge.size();
+    let past =
+        |bridge: Aabb, x, y| bridge.center() + forward.rotate(Vec2::new(x, y)) * bridge.size();
 
     let over = |bridge| vec![past(bridge, 0.3, 0.0), past(bridge, 1.3, 0.0), place(0.4, 0.0)];
     let round = |bridge| vec![past(bridge, 0.0, -1.5), past(bridge, 0.0, 1.5), place(0.4, -0.2)];

@@ -4,7 +4,7 @@ use physics::{Levels, Vec2, World};
 use throng_nav::OrderDef;
 
 use super::Game;
-use crate::actors::{Home, Pose, Unit, UnitKind};
+use crate::actors::{Pose, Unit, UnitKind};
 use crate::grid::cell_at;
 use crate::layout::Layout;
 use crate::map::Map;
@@ -36,40 +36,33 @@ impl Game {
 
     /// The number of physics steps so far.
     pub fn ticks(&self) -> u64 {
-        self.actors.steps()
+        self.actors.ticks()
     }
 
     /// How many actors are not idle.
     pub fn busy_actor_count(&self) -> usize {
-        self.actors.busy_actors()
+        self.actors.busy_count()
     }
 
     /// How many sets of flow fields there are: one for each active order that has a goal, and eight that
     /// lead boxes home (four sizes of box, for two teams).
     pub fn flow_field_count(&self) -> usize {
-        self.shared.routes.navigator().order_count()
+        self.navigator().order_count()
     }
 
-    /// The living units of `team`, and where they are, in metres.
+    /// The living units of `team`, in the order of their ids, and where they are, in metres.
     pub fn army(&self, team: Team) -> Vec<(UnitId, Vec2)> {
-        let mut units = self.entities().query::<(&Unit, &Pose)>();
-        let members = units.iter().filter(|(unit, _)| unit.team() == team);
+        let living = self.entities().view::<(&Unit, &Pose)>();
+        let units = self.actors.shared().units.iter().filter_map(|it| living.get(it.entity()));
+        let members = units.filter(|(unit, _)| unit.team() == team);
         members.map(|(unit, pose)| (unit.id(), pose.current().position)).collect()
     }
 
-    /// The goals of the current and queued orders of `units`, in metres, once per order. Dead or
-    /// unknown units are ignored.
-    pub fn goals(&self, units: &[UnitId]) -> Vec<Vec2> {
-        let living = self.entities().view::<&Unit>();
-        let members =
-            units.iter().filter_map(|id| living.get(self.units.get(id.0 as usize)?.entity()));
-        let mut routes = Vec::new();
-        for route in members.flat_map(Unit::routes) {
-            if !routes.contains(&route) {
-                routes.push(route);
-            }
-        }
-        routes.into_iter().filter_map(|id| self.shared.routes.goal(id)).collect()
+    /// Calls `visit` with each of `units` that the game had and that is alive.
+    pub(super) fn for_each_living(&self, units: &[UnitId], mut visit: impl FnMut(&Unit, &Pose)) {
+        let (living, all) = (self.entities().view::<(&Unit, &Pose)>(), &self.actors.shared().units);
+        let members = units.iter().filter_map(|id| living.get(all.get(id.0 as usize)?.entity()));
+        members.for_each(|(unit, pose)| visit(unit, pose));
     }
 
     /// The metres that a lone unit walks between two points at ground level, or `None` if `from` is
@@ -81,15 +74,13 @@ impl Game {
         }
         let def =
             OrderDef::new(self.ground.nearest_room(to, kind.radius())?).goal_levels(Levels::GROUND);
-        let path =
-            self.shared.routes.navigator().find_path(&def, from, Levels::GROUND, kind.radius());
+        let path = self.navigator().find_path(&def, from, Levels::GROUND, kind.radius());
         Some(path.ok()?.length())
     }
 
     /// The weight that each team has brought home, in soldiers, in the order of [`Team::ALL`].
     pub fn scores(&self) -> [u32; 2] {
-        let homes = self.entities().view::<&Home>();
-        Team::ALL.map(|team| homes.get(self.homes[team as usize].entity()).map_or(0, Home::score))
+        self.actors.shared().scores
     }
 
     /// The weight of all the boxes that the game began with, in soldiers.
@@ -102,12 +93,8 @@ impl Game {
         self.outcome
     }
 
-    /// A hash of the physics world, the units' health and the scores.
+    /// A hash of the actors, their messages, the navigator and the physics world.
     pub fn state_hash(&self) -> u64 {
-        let mut units = self.entities().query::<&Unit>();
-        let numbers = units.iter().map(|unit| unit.health().to_bits()).chain(self.scores());
-        // FNV-1a, a word at a time.
-        let mix = |hash: u64, word| (hash ^ u64::from(word)).wrapping_mul(0x0100_0000_01b3);
-        numbers.fold(self.physics().state_hash(), mix)
+        self.actors.state_hash().expect("the game's state has only plain data")
     }
 }

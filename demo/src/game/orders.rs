@@ -1,19 +1,20 @@
 //! Checks orders, and turns them into the units' tasks.
 
-use physics::{Levels, Vec2};
+use physics::{BodyId, Vec2};
 use throng_nav::OrderDef;
 
 use super::Game;
-use crate::actors::Unit;
-use crate::actors::unit::{CargoTarget, Message, Task};
+use crate::actors::unit::{Message, Task};
 use crate::error::Error;
 use crate::order::{IssuedOrder, Order, UnitId};
+use crate::routes::{Route, order_to};
 
 /// Giving orders.
 impl Game {
     /// Gives `units` an order that replaces their current and queued ones, in the next update.
     ///
-    /// Dead units are ignored, and so is an order to carry a box that has been delivered.
+    /// Dead units are ignored, and so is an order for a box that has been delivered or an enemy
+    /// that is dead.
     ///
     /// # Errors
     /// A unit or the box was never in the game, or a coordinate of the goal is not finite or is
@@ -38,20 +39,23 @@ impl Game {
     }
 
     fn check(&self, IssuedOrder { units, order, .. }: &IssuedOrder) -> Result<(), Error> {
-        if let Some(&unit) = units.last().filter(|unit| unit.0 as usize >= self.units.len()) {
-            return Err(Error::UnknownUnit { unit, count: self.units.len() });
+        let (unit, cargo, goal) = match *order {
+            Order::Move(goal) | Order::AttackMove(goal) => (None, None, Some(goal)),
+            Order::Carry(cargo) => (None, Some(cargo), None),
+            Order::Push(cargo, goal) => (None, Some(cargo), Some(goal)),
+            Order::Attack(unit) => (Some(unit), None, None),
+            Order::Hold | Order::Stop => (None, None, None),
+        };
+        let count = self.layout.units.len();
+        if let Some(unit) = units.last().copied().max(unit).filter(|it| it.0 as usize >= count) {
+            return Err(Error::UnknownUnit { unit, count });
         }
-        match *order {
-            Order::Move(goal) | Order::AttackMove(goal)
-                if !(Order::allows(goal.x) && Order::allows(goal.y)) =>
-            {
-                Err(Error::GoalOutOfRange(goal))
-            }
-            Order::Carry(cargo) if cargo.0 as usize >= self.cargo.len() => {
-                Err(Error::UnknownCargo { cargo, count: self.cargo.len() })
-            }
-            _ => Ok(()),
+        let count = self.layout.cargo.len();
+        if let Some(cargo) = cargo.filter(|it| it.0 as usize >= count) {
+            return Err(Error::UnknownCargo { cargo, count });
         }
+        let bad_goal = goal.filter(|it| !(Order::allows(it.x) && Order::allows(it.y)));
+        bad_goal.map_or(Ok(()), |goal| Err(Error::GoalOutOfRange(goal)))
     }
 
     /// Sends the pending orders to their units, as messages.
@@ -62,56 +66,68 @@ impl Game {
         Ok(())
     }
 
-    fn send_order(
-        &mut self,
-        IssuedOrder { units, order, is_queued }: &IssuedOrder,
-    ) -> Result<(), Error> {
-        let task = self.task_for(units, *order)?;
-        let addresses = || units.iter().map(|id| self.units[id.0 as usize]);
-        if !is_queued && (task.is_some() || *order == Order::Stop) {
-            self.actors.bus().broadcast(addresses(), Message::Stop);
-        }
-        if let Some(task) = task {
-            self.actors.bus().broadcast(addresses(), Message::Assign(task));
-        }
+    fn send_order(&mut self, issued: &IssuedOrder) -> Result<(), Error> {
+        let &IssuedOrder { ref units, order, is_queued } = issued;
+        let exempt = match order {
+            Order::Attack(victim) => Some(self.layout.units[victim.0 as usize].0),
+            _ => None,
+        };
+        let (mut members, mut widest) = (Vec::new(), 0.0);
+        self.for_each_living(units, |unit, _| {
+            if Some(unit.team()) != exempt {
+                members.push(self.actors.shared().units[unit.id().0 as usize]);
+                widest = unit.kind().radius().clamp(widest, f32::MAX);
+            }
+        });
+
+        // The whole group shares one route.
+        let body = self.body_named_by(order);
+        let def = match order {
+            Order::Move(goal) | Order::AttackMove(goal) => {
+                Some(OrderDef::new(self.place_for(goal, widest)))
+            }
+            _ => body.and_then(|body| order_to(self.physics(), body)),
+        };
+        let task = match (order, def) {
+            (_, Some(def)) => {
+                let path = self.navigator_mut().create_order(&def)?;
+                let route = Route {
+                    order,
+                    path,
+                    goal: def.goals[0],
+                    body,
+                    followers: members.len() as u32,
+                };
+                Some(Task { order, route: Some(self.actors.shared_mut().routes.add(route)) })
+            }
+            (Order::Hold, None) => Some(Task { order, route: None }),
+            (Order::Stop, None) if !is_queued => None,
+            _ => return Ok(()),
+        };
+        let message = task.filter(|_| is_queued).map_or(Message::Replace(task), Message::Queue);
+        members.into_iter().for_each(|unit| self.actors.send(unit, message));
         Ok(())
     }
 
-    /// Plans one route for the whole group, if the order needs one.
-    fn task_for(&mut self, units: &[UnitId], order: Order) -> Result<Option<Task>, Error> {
-        Ok(match order {
-            Order::Move(goal) | Order::AttackMove(goal) => {
-                let route = self.shared.routes.plan(&OrderDef::new(self.goal_for(units, goal)))?;
-                Some(if matches!(order, Order::Move(_)) {
-                    Task::Move(route)
-                } else {
-                    Task::AttackMove(route)
-                })
+    /// The body of the box or the enemy that an order is about, while it is in the game.
+    pub(super) fn body_named_by(&self, order: Order) -> Option<BodyId> {
+        let shared = self.actors.shared();
+        match order {
+            Order::Carry(id) | Order::Push(id, _) => {
+                self.actors.body_of(shared.cargo[id.0 as usize].address)
             }
-            Order::Carry(id) => {
-                let address = self.cargo[id.0 as usize];
-                let Some(body) = self.actors.body_of(address.entity()) else { return Ok(None) };
-                let target =
-                    CargoTarget { address, body, id, weight: self.layout.cargo[id.0 as usize].0 };
-                let def = OrderDef::new(self.physics().body(body)?.position())
-                    .goal_levels(Levels::GROUND);
-                Some(Task::Carry(self.shared.routes.plan(&def)?, target))
-            }
-            Order::Hold => Some(Task::Hold),
-            Order::Stop => None,
-        })
+            Order::Attack(id) => self.actors.body_of(shared.units[id.0 as usize]),
+            _ => None,
+        }
     }
 
-    /// A point on a bridge, or else the nearest that has room for the widest of `units`. The whole
+    /// A point on a bridge, or else the nearest that has room for a unit of `radius`. The whole
     /// group then gathers in one place, which is where its marker is drawn.
-    fn goal_for(&self, units: &[UnitId], point: Vec2) -> Vec2 {
+    fn place_for(&self, point: Vec2, radius: f32) -> Vec2 {
         if self.map.bridges().iter().any(|bridge| bridge.bounds().contains_point(point)) {
             return point;
         }
-        let living = self.actors.entities().view::<&Unit>();
-        let members = units.iter().filter_map(|id| living.get(self.units[id.0 as usize].entity()));
-        let widest = members.map(|unit| unit.kind().radius()).max_by(f32::total_cmp);
-        self.ground.nearest_room(point, widest.unwrap_or(0.0)).unwrap_or(point)
+        self.ground.nearest_room(point, radius).unwrap_or(point)
     }
 
     pub(crate) fn last_orders(&self) -> &[IssuedOrder] {

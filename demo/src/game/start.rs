@@ -4,18 +4,19 @@ use physics::{Levels, Vec2, World, WorldDef};
 use throng_nav::OrderDef;
 
 use super::Game;
-use crate::actors::{ActorWorld, Cargo, Gate, Home, Ramp, Shared, Unit, Weight};
+use crate::actors::{ActorWorld, Cargo, CargoEntry, Gate, Home, Ramp, Shared, Unit, Weight};
 use crate::deployment::deploy;
 use crate::error::Error;
 use crate::grid::cell_at;
 use crate::ground::Ground;
 use crate::layout::{Layout, Setup};
 use crate::map::Map;
-use crate::occupancy::OccupancyGrid;
 use crate::order::{CargoId, UnitId};
-use crate::routes::Routes;
 use crate::team::Team;
-use crate::{rules, walls};
+use crate::{routes, rules, walls};
+
+/// The seconds for which scans for enemies are collected, to be answered in one search.
+const SEARCH_PERIOD: f32 = 0.1;
 
 /// Starting.
 impl Game {
@@ -50,46 +51,54 @@ impl Game {
         let mut physics = World::new(&WorldDef::default().gravity(Vec2::ZERO))?;
         physics.set_push_rules(rules::push_rules()?);
         walls::build(&mut physics, &ground, map.bridges())?;
-        let mut actors = ActorWorld::new(physics);
-        let mut routes = Routes::new(&ground, map.bridges(), layout.units.len())?;
+        let mut actors = ActorWorld::new(physics, Shared::default(), rules::TICK_RATE)?;
+        actors.set_search_period(SEARCH_PERIOD)?;
 
-        // Boxes of one size share a route to each home. Joining it here, and never leaving, keeps
-        // it alive for the whole game.
-        let mut home_routes = Vec::new();
+        let mut navigator = routes::navigator(&ground, map.bridges(), layout.units.len())?;
+        let mut ways_home = Vec::new();
         for weight in Weight::ALL {
             let [blue, red] = layout.homes.map(|home| {
                 let goal = ground.nearest_room(home, weight.route_radii()[0]).unwrap_or(home);
-                let def = OrderDef::new(goal).goal_levels(Levels::GROUND).use_ramps(false);
-                routes.plan(&def).inspect(|&route| routes.join(route))
+                navigator
+                    .create_order(&OrderDef::new(goal).goal_levels(Levels::GROUND).use_ramps(false))
             });
-            home_routes.push([blue?, red?]);
+            ways_home.push([blue?, red?]);
         }
-        let (mut units, mut cargo, mut homes) = (Vec::new(), Vec::new(), Vec::new());
-        for (id, &unit) in (0..).zip(&layout.units) {
-            units.push(Unit::spawn(&mut actors, UnitId(id), unit)?);
+        actors.set_navigator(navigator);
+
+        let mut army_sizes = [0; 2];
+        for (id, &(team, kind, position)) in (0..).zip(&layout.units) {
+            let unit = actors.spawn(Unit::def(UnitId(id), team, kind, position)?)?;
+            actors.shared_mut().units.push(unit);
+            army_sizes[team as usize] += 1;
         }
-        for (id, &item) in (0..).zip(&layout.cargo) {
-            cargo.push(Cargo::spawn(&mut actors, CargoId(id), item, home_routes[item.0 as usize])?);
+        for (id, &(weight, at)) in (0..).zip(&layout.cargo) {
+            let address = actors.spawn(Cargo::def(CargoId(id), weight, at)?)?;
+            actors.shared_mut().cargo.push(CargoEntry {
+                address,
+                weight,
+                headings: [Vec2::ZERO; 2],
+            });
         }
         for (team, position) in Team::ALL.into_iter().zip(layout.homes) {
-            homes.push(Home::spawn(&mut actors, team, position, layout.home_radius)?);
+            actors.spawn(Home::def(team, position, layout.home_radius)?)?;
         }
         if let Some((pivot, reach)) = layout.gate {
-            Gate::spawn(&mut actors, pivot, reach)?;
+            actors.spawn(Gate::def(pivot, reach)?)?;
         }
-        map.bridges().iter().try_for_each(|&bridge| Ramp::spawn_pair(&mut actors, bridge))?;
-
-        let shared = Shared { routes, occupancy: OccupancyGrid::new(map.size()) };
+        for &bridge in map.bridges() {
+            for uphill in [Vec2::X, Vec2::NEG_X] {
+                actors.spawn(Ramp::def(bridge, uphill)?)?;
+            }
+        }
         let (new_orders, last_orders, outcome) = Default::default();
         Ok(Self {
             map,
             ground,
             layout,
             actors,
-            shared,
-            units,
-            cargo,
-            homes,
+            ways_home,
+            army_sizes,
             new_orders,
             last_orders,
             outcome,

@@ -16,9 +16,14 @@ use crate::order::{IssuedOrder, Order, UnitId};
 /// The first words of every replay, in every format.
 const SIGNATURE: &str = "throng replay";
 
-/// The format that is written. A change of grammar or meaning takes a new number, and the reader
+/// The newest format. A change of grammar or meaning takes a new number, and the reader
 /// keeps every old one. `docs/demo.md` describes the format.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
+
+/// The first format that has this kind of order.
+fn format_of(order: Order) -> u32 {
+    if matches!(order, Order::Attack(_) | Order::Push(..)) { 2 } else { 1 }
+}
 
 /// The demo's version. It identifies the engine's too, because `Cargo.toml` pins that exactly.
 const RELEASE: &str = env!("CARGO_PKG_VERSION");

@@ -5,10 +5,10 @@ use std::str::{FromStr, SplitWhitespace};
 
 use physics::Vec2;
 
-use super::{FORMAT, RecordedOrder, Replay, SIGNATURE, checksum};
+use super::{FORMAT, RecordedOrder, Replay, SIGNATURE, checksum, format_of};
 use crate::layout::Setup;
 use crate::map::{Cell, Map, parse_row};
-use crate::order::{CargoId, Order};
+use crate::order::{CargoId, Order, UnitId};
 use crate::text::{self, SyntaxError, quote};
 
 impl Replay {
@@ -21,7 +21,7 @@ impl Replay {
     /// is out of range.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, SyntaxError> {
         let text = text::decode(bytes);
-        check_signature(&text)?;
+        let format = read_format(&text)?;
         let end = check_end(&text)?;
         let mut lines = text::lines(&text).skip(1).map(|(number, text)| Line::new(number, text));
         // The empty fallback is never reached: the last line is `end`, which either finishes the
@@ -37,8 +37,13 @@ impl Replay {
                     let built = replay.setup.map.add_bridge(corner, size);
                     built.map_err(|error| line.error(error.to_string()))?;
                 }
-                "order" => replay.orders.push(read_order(&mut line, &replay, false)?),
-                "queue" => replay.orders.push(read_order(&mut line, &replay, true)?),
+                word @ ("order" | "queue") => {
+                    let entry = read_order(&mut line, &replay, word == "queue")?;
+                    if format_of(entry.order) > format {
+                        return Err(line.error(format!("format {format} has no such order")));
+                    }
+                    replay.orders.push(entry);
+                }
                 "tick" => {
                     line.keyword(&(replay.ticks() + 1).to_string())?;
                     replay.hashes.push(line.hash()?);
@@ -58,7 +63,7 @@ impl Replay {
     }
 }
 
-fn check_signature(text: &str) -> Result<(), SyntaxError> {
+fn read_format(text: &str) -> Result<u32, SyntaxError> {
     let (number, first) = text::lines(text).next().unwrap_or((1, ""));
     let mut line = Line::new(number, first);
     if !SIGNATURE.split(' ').all(|word| line.word() == word) {
@@ -66,7 +71,7 @@ fn check_signature(text: &str) -> Result<(), SyntaxError> {
         return Err(line.error(format!("a replay starts with `{SIGNATURE}`, and not {found}")));
     }
     match line.number("the number of a format", 1..=u32::MAX)? {
-        ..=FORMAT => line.finish(),
+        format @ ..=FORMAT => line.finish().map(|()| format),
         newer => Err(line.error(format!(
             "the replay is of format {newer}, and needs a newer release: this one reads up to {FORMAT}"
         ))),
@@ -118,10 +123,18 @@ fn read_order(
     let order = match line.word() {
         "move" => Order::Move(line.point()?),
         "attack" => Order::AttackMove(line.point()?),
-        "carry" => Order::Carry(CargoId(line.number("the number of a box", 0..=u32::MAX)?)),
+        "carry" => Order::Carry(line.cargo()?),
         "hold" => Order::Hold,
         "stop" => Order::Stop,
-        other => return Err(line.unexpected("`move`, `attack`, `carry`, `hold` or `stop`", other)),
+        "target" => {
+            let last = replay.setup.units - 1;
+            Order::Attack(UnitId(line.number(&format!("a unit from 0 to {last}"), 0..=last)?))
+        }
+        "push" => Order::Push(line.cargo()?, line.point()?),
+        other => {
+            let expected = "`move`, `attack`, `carry`, `hold`, `stop`, `target` or `push`";
+            return Err(line.unexpected(expected, other));
+        }
     };
     line.keyword("units")?;
     let (mut units, mut least, count) = (Vec::new(), 0, replay.setup.units);
@@ -181,6 +194,10 @@ impl<'a> Line<'a> {
 
     fn cell(&mut self, expected: &str) -> Result<Cell, SyntaxError> {
         Ok(Cell::new(self.number(expected, 0..=i32::MAX)?, self.number(expected, 0..=i32::MAX)?))
+    }
+
+    fn cargo(&mut self) -> Result<CargoId, SyntaxError> {
+        self.number("the number of a box", 0..=u32::MAX).map(CargoId)
     }
 
     fn point(&mut self) -> Result<Vec2, SyntaxError> {

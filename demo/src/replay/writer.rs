@@ -2,12 +2,12 @@
 
 use std::fmt::{self, Write};
 
-use super::{FORMAT, RecordedOrder, Replay, SIGNATURE, checksum};
+use super::{RecordedOrder, Replay, SIGNATURE, checksum, format_of};
 use crate::map::{Cell, Map, Terrain};
 use crate::order::Order;
 
 impl Replay {
-    /// The content of its file, in the newest format.
+    /// The content of its file, in the oldest format that has all its orders.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut text = String::new();
         self.write(&mut text).expect("a string takes any text");
@@ -15,7 +15,8 @@ impl Replay {
     }
 
     fn write(&self, out: &mut String) -> fmt::Result {
-        writeln!(out, "{SIGNATURE} {FORMAT}\nrelease {}", self.release)?;
+        let format = self.orders.iter().map(|entry| format_of(entry.order)).max().unwrap_or(1);
+        writeln!(out, "{SIGNATURE} {format}\nrelease {}", self.release)?;
         writeln!(out, "units {}\nseed {}", self.setup.units, self.setup.seed)?;
         write_map(out, &self.setup.map)?;
         let mut orders = self.orders.iter().peekable();
@@ -59,6 +60,8 @@ fn write_order(out: &mut String, entry: &RecordedOrder) -> fmt::Result {
         Order::Carry(cargo) => write!(out, "carry {}", cargo.0),
         Order::Hold => write!(out, "hold"),
         Order::Stop => write!(out, "stop"),
+        Order::Attack(unit) => write!(out, "target {}", unit.0),
+        Order::Push(cargo, goal) => write!(out, "push {} {} {}", cargo.0, goal.x, goal.y),
     }?;
     out.push_str(" units");
     for run in &entry.units {

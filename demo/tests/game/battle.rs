@@ -36,7 +36,7 @@ fn the_opening_moves_the_boxes_and_draws_blood_while_the_gate_turns() {
 }
 
 /// Plays to the end, and checks the outcome against the scores: a winner has over half of all the
-/// cargo, and in a draw each team has half.
+/// cargo, and in a draw each team has half. The cargo that is left counts for an army that has no enemy.
 fn winner(game: &mut Game, commanders: &mut [Commander]) -> Option<Team> {
     while game.outcome().is_none() {
         assert!(game.ticks() < 12_000, "still undecided at {:?}", game.scores());
@@ -46,8 +46,54 @@ fn winner(game: &mut Game, commanders: &mut [Commander]) -> Option<Team> {
         assert_eq!(game.scores().map(|score| 2 * score), [game.total_cargo(); 2]);
         return None;
     };
-    assert!(2 * game.scores()[team as usize] > game.total_cargo(), "{:?}", game.scores());
+    let [own, other] = [team, team.enemy()].map(|it| 2 * game.scores()[it as usize]);
+    let has_the_field = game.army(team.enemy()).is_empty() && other <= game.total_cargo();
+    assert!(own > game.total_cargo() || has_the_field, "{:?}", game.scores());
     Some(team)
+}
+
+#[test]
+fn a_match_ends_when_an_army_is_dead_with_or_without_boxes() {
+    for cargo in [&[(Weight::Light, [50.0, 50.0])][..], &[]] {
+        let armies = [block(Team::Blue, 1, 1, [20.0, 30.0]), block(Team::Red, 6, 2, [23.0, 29.0])];
+        let mut game = scene(plain(60, 60), &armies.concat(), cargo);
+        play_until(&mut game, 900, |game| game.outcome().is_some());
+        assert_eq!(
+            (game.outcome(), game.army(Team::Blue)),
+            (Some(Outcome::Won(Team::Red)), vec![])
+        );
+    }
+}
+
+#[test]
+fn a_clone_and_any_number_of_workers_have_the_same_future() {
+    let mut game = battle(6000, 1, 150);
+    let mut clone = game.clone();
+    clone.set_workers(3).unwrap();
+    for game in [&mut game, &mut clone] {
+        command(game, &mut Team::ALL.map(Commander::new), 120);
+    }
+    assert_eq!(game.state_hash(), clone.state_hash());
+}
+
+#[test]
+fn on_a_map_with_no_symmetry_the_homes_lie_far_apart_and_the_boxes_favour_neither() {
+    // Three rooms of different sizes in a row, with doors of 12 m that are not in line.
+    let is_wall =
+        |x, y: i32| (x == 50 && !(5..17).contains(&y)) || (x == 130 && !(40..52).contains(&y));
+    let map = draw_map(200, 60, |x, y| if is_wall(x, y) { '@' } else { '.' });
+    let mut blue_in_the_west = 0;
+    for seed in 0..20 {
+        let game = Game::new(&Setup::on_map(map.clone(), 200, seed)).unwrap();
+        let Layout { homes, cargo, .. } = game.layout();
+        let walk = |from, to| game.walking_distance(UnitKind::Soldier, from, to).unwrap();
+        assert!(walk(homes[0], homes[1]) > 100.0 && cargo.len() >= 10, "seed {seed}: {homes:?}");
+        let [blue, red] =
+            homes.map(|home| cargo.iter().map(|it| walk(it.1.position, home)).sum::<f32>());
+        assert!((blue / red - 1.0).abs() < 0.15, "seed {seed}: {blue} m and {red} m");
+        blue_in_the_west += u32::from(homes[0].x < homes[1].x);
+    }
+    assert!((3..=17).contains(&blue_in_the_west), "{blue_in_the_west} of 20");
 }
 
 #[test]
@@ -99,6 +145,9 @@ fn a_bad_order_is_refused_and_changes_nothing() {
     }
     refuse(&[UnitId(1), UnitId(0)], Order::Move(Vec2::ONE), "no unit 1: the game began with 1");
     refuse(&[UnitId(0)], Order::Carry(CargoId(1)), "no box 1: the game began with 1");
+    refuse(&[UnitId(0)], Order::Attack(UnitId(1)), "no unit 1: the game began with 1");
+    refuse(&[UnitId(0)], Order::Push(CargoId(1), Vec2::ONE), "no box 1: the game began with 1");
+    refuse(&[UnitId(0)], Order::Push(CargoId(0), Vec2::NAN), "from -1000000 to 1000000 m");
     play(&mut game, 30);
     play(&mut untouched, 30);
     assert_eq!(game.state_hash(), untouched.state_hash());

@@ -1,8 +1,8 @@
 //! Pushing and carrying.
 
 use physics::Vec2;
-use throng_demo::actors::{UnitKind, Weight};
-use throng_demo::{CargoId, Game, Order, Outcome, Team, UnitId};
+use throng_demo::actors::{Cargo, UnitKind, Weight};
+use throng_demo::{CargoId, Game, Order, Outcome, Setup, Team, UnitId};
 
 use crate::support::*;
 
@@ -57,7 +57,7 @@ fn every_box_needs_just_the_soldiers_that_it_shows() {
 }
 
 #[test]
-fn carriers_stand_in_a_ring_and_those_without_a_place_go_idle() {
+fn carriers_stand_in_a_ring_and_those_without_a_place_escort_them() {
     let mut game = errand(Weight::Light, &soldiers(20));
     play(&mut game, 600);
     // Nine soldiers fit on a circle that clears the corners of a box of 1.6 m.
@@ -66,8 +66,75 @@ fn carriers_stand_in_a_ring_and_those_without_a_place_go_idle() {
     let is_on_ring = |at: &&Vec2| (at.distance(center) - radius).abs() < 0.4;
     let on_ring = positions(&game, Team::Blue).iter().filter(is_on_ring).count();
     assert!(strength >= 6.0 && on_ring == strength as usize, "{strength} carry, {on_ring} in ring");
-    play_out_orders(&mut game, 2400);
-    assert_eq!(game.scores(), [3, 0]);
+    play_until(&mut game, 2400, |game| game.scores() == [3, 0]);
+    let home = game.layout().homes[0];
+    assert!(positions(&game, Team::Blue).iter().all(|at| at.distance(home) < 15.0));
+    play_out_orders(&mut game, 30);
+}
+
+#[test]
+fn scouts_that_fill_the_ring_give_their_places_to_soldiers() {
+    // The fifteen slots hold only 7.5 soldiers' worth of scouts.
+    let scouts = block(Team::Blue, 20, 5, [44.0, 28.0])
+        .into_iter()
+        .map(|(team, _, at)| (team, UnitKind::Scout, at));
+    let crowd: Vec<_> = scouts.chain(block(Team::Blue, 12, 4, [64.0, 44.0])).collect();
+    let mut game = errand(Weight::Heavy, &crowd);
+    play_until(&mut game, 300, |game| only_box(game).1 >= 6.0);
+    play_until(&mut game, 3600, |game| game.scores() == [10, 0]);
+}
+
+#[test]
+fn a_whole_army_brings_each_box_home_within_a_minute() {
+    for seed in 1..=2 {
+        let setup = Setup::new(300, seed);
+        let mut layout = Game::new(&setup).unwrap().layout().clone();
+        layout.units.retain(|unit| unit.0 == Team::Blue);
+        let mut game = Game::with_layout(setup.map, layout).unwrap();
+        for id in (0..game.layout().cargo.len() as u32).map(CargoId) {
+            game.order(&units(&game, Team::Blue), Order::Carry(id)).unwrap();
+            play_until(&mut game, 3600, |game| {
+                game.entities().query::<&Cargo>().iter().all(|it| it.id() != id)
+            });
+        }
+        assert_eq!(game.scores(), [game.total_cargo(), 0]);
+    }
+}
+
+#[test]
+fn a_gang_pushes_a_box_to_a_point_from_any_side_and_too_few_give_up() {
+    for (weight, gang) in [(Weight::Light, 6), (Weight::Heavy, 24), (Weight::Huge, 60)] {
+        for goal in [[20.0, 28.0], [58.0, 40.0], [42.0, 12.0]].map(Vec2::from) {
+            let mut game = scene(plain(80, 60), &soldiers(gang), &[(weight, BOX)]);
+            game.order(&units(&game, Team::Blue), Order::Push(CargoId(0), goal)).unwrap();
+            play_out_orders(&mut game, 3600);
+            let (position, carried_by) = only_box(&game);
+            assert!(
+                position.distance(goal) < 1.5 && carried_by == 0.0,
+                "{weight:?} to {goal}: {position}"
+            );
+        }
+    }
+    let mut game = scene(plain(80, 60), &soldiers(4), &[(Weight::Heavy, BOX)]);
+    game.order(&units(&game, Team::Blue), Order::Push(CargoId(0), Vec2::splat(10.0))).unwrap();
+    play_out_orders(&mut game, 1800);
+    assert!(only_box(&game).0.distance(BOX.into()) < 0.5);
+}
+
+#[test]
+fn legs_show_at_once_go_when_reached_and_follow_their_box() {
+    let mut game =
+        scene(plain(70, 50), &block(Team::Blue, 4, 2, [60.0, 40.0]), &[(Weight::Light, BOX)]);
+    let (army, halfway) = (units(&game, Team::Blue), Vec2::new(50.0, 30.0));
+    game.order(&army, Order::Move(halfway)).unwrap();
+    game.queue(&army, Order::Carry(CargoId(0))).unwrap();
+    let legs =
+        |game: &Game| game.legs(&army).iter().map(|leg| (leg.from, leg.to)).collect::<Vec<_>>();
+    assert!(legs(&game)[0].0.distance([60.55, 40.55].into()) < 1e-3);
+    assert_eq!((legs(&game)[0].1, legs(&game)[1]), (halfway, (halfway, BOX.into())));
+    play_until(&mut game, 1800, |game| only_box(game).0.x < 30.0);
+    assert!(matches!(legs(&game)[..], [(_, to)] if to == only_box(&game).0));
+    assert_eq!(game.goals(&army), [only_box(&game).0]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use physics::Vec2;
 use throng_demo::actors::UnitKind::{Brute, Scout, Soldier};
-use throng_demo::actors::Weight;
+use throng_demo::actors::{Duty, Weight};
 use throng_demo::{CargoId, Order, Team, UnitId};
 
 use crate::support::*;
@@ -68,4 +68,23 @@ fn the_dead_give_up_their_routes_and_their_places() {
         (only_box(&game).1, game.flow_field_count(), game.busy_actor_count()),
         (0.0, ways_home, 0)
     );
+}
+
+#[test]
+fn an_attack_chases_its_one_enemy_round_a_wall_and_past_others() {
+    let map = draw_map(80, 60, |x, y| if x == 30 && y < 45 { '@' } else { '.' });
+    let mut army = block(Team::Blue, 6, 2, [15.0, 20.0]);
+    army.extend([
+        (Team::Red, Soldier, Vec2::new(45.0, 20.0)),
+        (Team::Red, Soldier, Vec2::new(30.0, 50.0)),
+    ]);
+    let mut game = scene(map, &army, &[]);
+    game.order(&[UnitId(6)], Order::Move(Vec2::new(70.0, 10.0))).unwrap();
+    game.order(&[UnitId(7)], Order::Hold).unwrap();
+    // Its ally is among those that get the order, and keeps its own.
+    game.order(&[0, 1, 2, 3, 4, 5, 7].map(UnitId), Order::Attack(UnitId(6))).unwrap();
+    play_until(&mut game, 2400, |game| game.army(Team::Red).len() == 1);
+    play(&mut game, 30);
+    assert_eq!(inspect(&game, 7, |unit, _| (unit.duty(), unit.health())), (Duty::Hold, 1.0));
+    assert_eq!(inspect(&game, 0, |unit, _| unit.duty()), Duty::Idle);
 }

@@ -2,6 +2,7 @@
 
 use physics::{BodyType, Vec2};
 use throng_demo::actors::UnitKind::{Brute, Scout, Soldier};
+use throng_demo::actors::Weight;
 use throng_demo::{Game, Order, Setup, Team, UnitId};
 
 use crate::support::*;
@@ -107,4 +108,37 @@ fn an_idle_ally_makes_way_but_a_holding_one_and_an_enemy_do_not() {
     assert!((meet_a_brute(Team::Blue, Order::Hold) - 25.0).abs() < 0.05);
     // A brute is five times as strong, and yet gains no ground.
     assert!(meet_a_brute(Team::Red, Order::Move(Vec2::new(5.0, 8.0))) < 25.0);
+}
+
+#[test]
+fn a_unit_walks_round_a_heavy_box_and_a_holding_line() {
+    let goal = Vec2::new(50.0, 30.0);
+    for line in [0, 1, 5, 9] {
+        let mut army = block(Team::Blue, 1, 1, [10.0, 30.0]);
+        army.extend(block(Team::Blue, line, 1, [22.0, 30.55 - 0.55 * line as f32]));
+        let mut game = scene(plain(60, 60), &army, &[(Weight::Huge, [36.0, 30.0])]);
+        game.order(&units(&game, Team::Blue), Order::Hold).unwrap();
+        game.order(&[UnitId(0)], Order::Move(goal)).unwrap();
+        // The straight walk takes 10 s.
+        play_until(&mut game, 900, |game| position(game, 0).distance(goal) < 0.5);
+    }
+}
+
+#[test]
+fn bystanders_step_aside_and_return() {
+    let mut army = block(Team::Blue, 9, 3, [8.0, 29.0]);
+    let places = (0..64u8).map(|index| {
+        Vec2::new(25.0, 24.0) + 1.7 * Vec2::new((index % 8).into(), (index / 8).into())
+    });
+    army.extend(places.map(|at| (Team::Blue, Soldier, at)));
+    let mut game = scene(plain(60, 60), &army, &[]);
+    game.order(&units(&game, Team::Blue)[..9], Order::Move(Vec2::new(52.0, 30.0))).unwrap();
+    let farthest = |game: &Game| {
+        let bystanders = positions(game, Team::Blue).into_iter().zip(&army).skip(9);
+        bystanders.map(|(at, start)| at.distance(start.2)).max_by(f32::total_cmp).unwrap()
+    };
+    play_until(&mut game, 600, |game| farthest(game) > 0.4);
+    play_out_orders(&mut game, 1200);
+    play(&mut game, 300);
+    assert!(farthest(&game) < 0.3, "{} m", farthest(&game));
 }

@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 
 use throng_demo::actors::{Duty, Unit};
 use throng_demo::map::{Cell, Terrain};
-use throng_demo::{CargoId, Commander, Game, Replay, Setup, Team};
+use throng_demo::{CargoId, Commander, Game, Replay, Setup, Team, UnitId};
 
 use crate::support::*;
 
-/// Every later release must open this file, so it is never regenerated.
+/// Every later release must open these files, so they are never regenerated.
 const FORMAT_1: &str = include_str!("../fixtures/format-1.replay");
+
+const FORMAT_2: &str = include_str!("../fixtures/format-2.replay");
 
 fn read(text: &str) -> Replay {
     Replay::from_bytes(text.as_bytes()).unwrap()
@@ -42,6 +44,20 @@ fn format_1_opens_and_its_orders_are_obeyed() {
     let duties = [0, 1, 2, 3, 4, 6].map(|id| inspect(&game, id, |unit: &Unit, _| unit.duty()));
     use Duty::{Carry, Hold, Idle, March};
     assert_eq!(duties, [March, March, Hold, Idle, Carry(CargoId(0)), March]);
+}
+
+#[test]
+fn format_2_opens_with_its_orders_to_attack_and_to_push() {
+    let replay = read(FORMAT_2);
+    assert!(replay.to_bytes().starts_with(b"throng replay 2\n"));
+    assert!(Replay::from_bytes(&replay.to_bytes()).unwrap() == replay);
+    let mut game = Game::new(replay.setup()).unwrap();
+    while game.ticks() < replay.ticks() {
+        replay.give_orders(&mut game).unwrap();
+        play(&mut game, 1);
+    }
+    let duties = [2, 4].map(|id| inspect(&game, id, |unit: &Unit, _| unit.duty()));
+    assert_eq!(duties, [Duty::Attack(UnitId(7)), Duty::Push(CargoId(0))]);
 }
 
 /// Each release recorded `--headless --units 40 --seed 2 --ticks 130` on a map of 60 by 30 cells.
@@ -115,7 +131,10 @@ fn every_cut_and_every_changed_byte_is_refused() {
 #[test]
 fn an_error_names_its_cause_even_when_the_checksum_is_right() {
     for (from, to, cause) in [
-        ("replay 1", "replay 2", "format 2, and needs a newer release"),
+        ("replay 1", "replay 3", "format 3, and needs a newer release"),
+        ("hold", "target 7", "format 1 has no such order"),
+        ("hold", "target 12", "a unit from 0 to 11"),
+        ("hold", "push 0 1", "a coordinate from"),
         ("replay 1", "replay 0", "the number of a format"),
         ("units 12\n", "units 1000001\n", "units from 1 to 1000000"),
         ("map 48 26", "map 48 4097", "a height from 1 to 4096"),

@@ -11,89 +11,96 @@ use std::cmp::Ordering;
 
 use hecs::Entity;
 use physics::{
-    BodyDef, BodyId, BodyType, Error, Filter, JointDef, MotorJoint, Polygon, PushClass, ShapeDef,
-    Transform, Vec2,
+    BodyDef, BodyType, Filter, GroundFriction, Polygon, PushClass, ShapeDef, ShapeId, Transform,
+    Vec2,
 };
-use throng_nav::OrderId;
+use serde::Serialize;
+use throng_actors::{Actor, ActorDef, Address, Event, Parts, Public, Receive, Result};
 
 pub use weight::Weight;
 
-use super::{ActorWorld, Context, Home, Pose, Shared, Unit, UnitKind, unit};
-use crate::actor::{Activity, Actor, ActorIds, Address, Touch};
-use crate::occupancy::{OccupancyEntry, Occupant};
+use super::{Context, Shared, Unit, UnitKind, unit};
 use crate::order::CargoId;
-use crate::rules::{carrier_class, category};
+use crate::rules::{BUSY_PERIOD, carrier_class, category};
 use crate::team::Team;
 use ring::Ring;
 
 /// The speed of a crew that is just strong enough, and of one at least 1.5 times as strong, in m/s.
 const CARRYING_SPEEDS: [f32; 2] = [1.8, 2.7];
 
-/// The frequency and the maximum force, in newtons, of the spring that attaches a carrier to the
-/// box. Rigid joints would make the box jitter, because it is much lighter than its carriers
-/// together.
-const ROPE_HERTZ: f32 = 5.0;
-const ROPE_FORCE: f32 = 200.0;
+/// A crew that is strong enough is stuck if the box has not moved this many metres in this many updates.
+const PROGRESS: f32 = 1.0;
+const STUCK_UPDATES: u8 = 40;
 
-/// A carried box that is slower than this, in m/s, is stuck on something or is only just starting.
-const STALLED_SPEED: f32 = 0.1;
+/// The directions that a stuck crew tries in turn, as rotations of its heading: a quarter turn to each
+/// side, and then back at a slant. A crew with no strength to spare cannot slide along an obstacle, so it
+/// must pull away from it.
+const DETOURS: [Vec2; 4] =
+    [Vec2::new(0.0, 1.0), Vec2::new(0.0, -1.0), Vec2::new(-0.6, 0.8), Vec2::new(-0.6, -0.8)];
 
-/// How many updates a stalled crew pulls in each of [`PULL_DIRECTIONS`].
-const UPDATES_PER_DIRECTION: u32 = 40;
-
-/// The directions that a stalled crew cycles through, as rotations of its heading: straight on,
-/// then a quarter turn to each side. A crew with no strength to spare cannot slide along an
-/// obstacle, so it must pull away from it.
-const PULL_DIRECTIONS: [Vec2; 3] = [Vec2::X, Vec2::new(0.0, 1.0), Vec2::new(0.0, -1.0)];
+/// How many updates a detour lasts.
+const DETOUR_UPDATES: u8 = 30;
 
 /// What a box receives.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub(crate) enum Message {
     /// A unit asks for a slot in the ring.
-    RequestSlot(Address<Unit>, Team, UnitKind),
-    /// A unit has reached its slot, and is to be joined to the box.
-    Attach(Address<Unit>, BodyId),
+    Request(Address<Unit>, Team, UnitKind),
+    /// A unit has reached its slot, and has joined itself to the box.
+    Attached(Address<Unit>),
     /// A unit gives up its slot, if it has one.
-    ReleaseSlot(Address<Unit>),
-    /// The box has reached a home.
-    Deliver(Address<Home>),
+    Release(Address<Unit>),
+    /// The box is caught inside the ring of one that this team carries.
+    Pinched(Team),
+    /// The box has reached this team's home.
+    Deliver(Team),
 }
 
-/// What a box tells a unit.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum CarrierMessage {
-    /// The position of the unit's slot, in the box's frame.
-    SlotAssigned(Vec2),
-    /// There is no free slot for it.
-    RingFull,
-    /// The target velocity for the unit's drive.
-    Pull(Vec2),
+/// What a box publishes for each team.
+pub(crate) type Crews = [Crew; 2];
+
+/// What a team's carriers and escorts need to know.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+pub(crate) struct Crew {
+    /// The target velocity for the carriers' drives.
+    pub pull: Vec2,
+    /// Whether the units that have slots are strong enough together.
+    pub is_complete: bool,
+    /// Whether enough of them are attached to move the box.
+    pub is_under_way: bool,
+    /// For each kind of unit, whether the ring has no place for it.
+    is_full: [bool; 3],
+}
+
+impl Crew {
+    pub fn takes(&self, kind: UnitKind) -> bool {
+        !self.is_full[kind as usize]
+    }
 }
 
 /// A box for units to push or carry home.
-#[derive(Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Cargo {
     id: CargoId,
-    weight: Weight,
-    /// For each team, the route to its home.
-    routes: [OrderId; 2],
-    occupancy_entry: OccupancyEntry,
     ring: Ring,
     /// The units that are touching the box.
-    pushers: Vec<(Entity, Team)>,
-    /// The updates since a strong enough crew stalled, which select the pull direction. It resets
-    /// when the box moves again, but a sideways pull is finished first.
-    stalled_updates: u32,
-    is_delivered: bool,
+    pushers: Vec<(ShapeId, Team)>,
+    /// Where it was when it last made progress, and the updates since.
+    last_place: Vec2,
+    slow_updates: u8,
+    /// How many detours it has begun, and the updates that are left of the last.
+    detours: u8,
+    detour_updates: u8,
+    /// The team in whose ring it was caught, since its last update.
+    pinched_by: Option<Team>,
 }
 
 impl Cargo {
-    pub(crate) fn spawn(
-        actors: &mut ActorWorld,
+    pub(crate) fn def(
         id: CargoId,
-        (weight, at): (Weight, Transform),
-        routes: [OrderId; 2],
-    ) -> Result<Address<Self>, Error> {
+        weight: Weight,
+        at: Transform,
+    ) -> Result<ActorDef<Self, impl Parts>> {
         let body = BodyDef::new(BodyType::Dynamic)
             .position(at.position)
             .angle(at.rotation.angle())
@@ -103,18 +110,18 @@ impl Cargo {
             .filter(Filter::default().category(category::CARGO))
             .contact_events(true)
             .sensor_events(true);
-        let (occupancy_entry, ring, pushers) = Default::default();
         let cargo = Self {
             id,
-            weight,
-            routes,
-            occupancy_entry,
-            ring,
-            pushers,
-            stalled_updates: 0,
-            is_delivered: false,
+            ring: Ring { weight, carriers: Vec::new() },
+            pushers: Vec::new(),
+            last_place: at.position,
+            slow_updates: 0,
+            detours: 0,
+            detour_updates: 0,
+            pinched_by: None,
         };
-        actors.spawn(cargo, body, shape, Polygon::make_box(weight.half_side(), weight.half_side())?)
+        let square = Polygon::make_square(weight.half_side())?;
+        Ok(ActorDef::new(cargo).body(body).shape(shape, square).with(Public(Crews::default())))
     }
 
     /// Its number, for orders.
@@ -124,7 +131,7 @@ impl Cargo {
 
     /// Its size, and what it takes to move it.
     pub fn weight(&self) -> Weight {
-        self.weight
+        self.ring.weight
     }
 
     /// The strength of the carriers of `team` that are attached to the box, in soldiers.
@@ -148,105 +155,148 @@ impl Cargo {
             Ordering::Equal => None,
         }
     }
-}
 
-impl Actor for Cargo {
-    type Shared = Shared;
-    type Message = Message;
+    /// The rotation of the crews' headings, which works a wedged box free.
+    fn detour(&mut self, position: Vec2, is_under_way: bool) -> Vec2 {
+        self.detour_updates = self.detour_updates.saturating_sub(1);
+        self.slow_updates += 1;
+        if !is_under_way || self.detour_updates > 0 || position.distance(self.last_place) > PROGRESS
+        {
+            (self.last_place, self.slow_updates) = (position, 0);
+        } else if self.slow_updates == STUCK_UPDATES {
+            (self.detours, self.detour_updates) = (self.detours.wrapping_add(1), DETOUR_UPDATES);
+        }
+        if self.detour_updates > 0 {
+            DETOURS[usize::from(self.detours.wrapping_sub(1)) % DETOURS.len()]
+        } else {
+            Vec2::X
+        }
+    }
 
-    const PERIOD: u32 = Unit::PERIOD;
-
-    fn receive(&mut self, message: Message, me: ActorIds, cx: &mut Context) -> Result<(), Error> {
-        match message {
-            Message::RequestSlot(unit, team, kind) => {
-                let Ok(pose) = cx.entities.get::<&Pose>(unit.entity()) else { return Ok(()) };
-                let from = cx.physics.body(me.body)?.local_point(pose.current().position);
-                let slot_position = self.ring.assign_slot(self.weight, (unit, team, kind), from);
-                let reply =
-                    slot_position.map_or(CarrierMessage::RingFull, CarrierMessage::SlotAssigned);
-                cx.bus.send(unit, unit::Message::Cargo(Address::new(me.entity), reply));
-            }
-            Message::Attach(unit, body) => {
-                if let (Some(index), Ok(carrier)) = (self.ring.find(unit), cx.physics.body(body)) {
-                    let rope = MotorJoint::default()
-                        .linear_hertz(ROPE_HERTZ)
-                        .linear_damping_ratio(1.0)
-                        .max_spring_force(ROPE_FORCE);
-                    let rope = JointDef::new(me.body, body, rope).world_anchor(carrier.position());
-                    self.ring.carriers[index].attachment = Some(cx.physics.create_joint(&rope)?);
-                }
-            }
-            Message::ReleaseSlot(unit) => {
-                let attachment =
-                    self.ring.find(unit).and_then(|it| self.ring.carriers.remove(it).attachment);
-                // If the unit has died, the joint was destroyed with its body.
-                if let Some(joint) = attachment.filter(|&joint| cx.physics.joint(joint).is_ok()) {
-                    cx.physics.destroy_joint(joint)?;
-                }
-            }
-            Message::Deliver(home) => {
-                if !std::mem::replace(&mut self.is_delivered, true) {
-                    cx.bus.send(home, self.weight);
+    /// Tells each unit or box that is caught between this box and one of its carriers. Both would shove
+    /// it and feel unequal shares of that, which would drive the whole crew across the map. So it takes
+    /// their class for a while, and all three push by mass.
+    fn report_pinches(&self, team: Team, cx: &mut Context<Self>) -> Result {
+        let physics = cx.physics();
+        for other in cx.body()?.contacts().map(|contact| contact.other_body) {
+            let is_carrier =
+                |body| self.ring.crew(team).any(|it| cx.body_of(it.unit) == Some(body));
+            if physics.body(other)?.contacts().map(|contact| contact.other_body).any(is_carrier) {
+                if let Some(unit) = cx.address_of::<Unit>(other) {
+                    cx.send(unit, unit::Message::Pinched(team));
+                } else if let Some(cargo) = cx.address_of::<Self>(other) {
+                    cx.send(cargo, Message::Pinched(team));
                 }
             }
         }
         Ok(())
     }
 
-    fn on_touch(&mut self, touch: Touch, _: ActorIds, cx: &mut Context) {
-        match touch {
-            Touch::Began(other) => {
-                if let Ok(unit) = cx.entities.get::<&Unit>(other) {
-                    self.pushers.push((other, unit.team()));
-                }
-            }
-            Touch::Ended(other) => self.pushers.retain(|pusher| pusher.0 != other),
-        }
+    fn evict(&self, unit: Address<Unit>, cx: &mut Context<Self>) -> Result {
+        cx.send(unit, unit::Message::Slot(self.id, None));
+        Self::let_go(unit, cx)
     }
 
-    /// Sends each crew its velocity toward home, and gives the box the carriers' push class if a
-    /// crew is strong enough to move it.
-    fn update(&mut self, me: ActorIds, cx: &mut Context) -> Result<Activity, Error> {
-        let mut body = cx.physics.body_mut(me.body)?;
-        let position = (!self.is_delivered).then(|| body.position());
-        cx.shared.occupancy.report(Occupant::Cargo, &mut self.occupancy_entry, position);
-        if self.is_delivered {
-            return Ok(Activity::Dead);
-        }
-        let (needed, mut class) = (self.weight.soldiers() as f32, PushClass::NEUTRAL);
-        let direction = PULL_DIRECTIONS
-            [(self.stalled_updates / UPDATES_PER_DIRECTION) as usize % PULL_DIRECTIONS.len()];
-        for (team, route) in Team::ALL.into_iter().zip(self.routes) {
-            let strength = self.crew_strength(team);
-            if strength == 0.0 {
-                continue;
-            }
-            let [slow, fast] = CARRYING_SPEEDS;
-            let speed = (slow * strength / needed).clamp(slow, fast);
-            let heading = cx
-                .shared
-                .routes
-                .heading(route, body.position(), &self.weight.route_radii())
-                .unwrap_or_default();
-            let velocity = direction.rotate(heading) * speed;
-            let pull =
-                unit::Message::Cargo(Address::new(me.entity), CarrierMessage::Pull(velocity));
-            cx.bus.broadcast(self.ring.crew(team).map(|carrier| carrier.unit), pull);
-            if strength - self.crew_strength(team.enemy()) >= needed {
-                class = carrier_class(team);
-            }
-        }
-        body.set_push_class(class);
+    fn let_go(unit: Address<Unit>, cx: &mut Context<Self>) -> Result {
+        cx.body_of(unit).map_or(Ok(()), |body| cx.unjoin(body))
+    }
+}
 
-        let is_stalled = body.linear_velocity().length() < STALLED_SPEED;
-        let is_pulling_sideways = direction != Vec2::X
-            && !(self.stalled_updates + 1).is_multiple_of(UPDATES_PER_DIRECTION);
-        let is_still_stuck = class != PushClass::NEUTRAL && (is_stalled || is_pulling_sideways);
-        self.stalled_updates = if is_still_stuck { self.stalled_updates + 1 } else { 0 };
-        Ok(if self.ring.carriers.is_empty() && !body.is_awake() {
-            Activity::Idle
-        } else {
-            Activity::Busy
-        })
+impl Actor<Shared> for Cargo {
+    /// Publishes each crew's velocity toward home, and takes the carriers' push class while one team's
+    /// are strong enough to move it. No crowd can then shove it.
+    fn update(&mut self, cx: &mut Context<Self>) -> Result {
+        let needed = self.weight().soldiers() as f32;
+        let lead = |strengths: [f32; 2]| {
+            Team::ALL
+                .into_iter()
+                .find(|&it| strengths[it as usize] - strengths[it.enemy() as usize] >= needed)
+        };
+        let attached = Team::ALL.map(|team| self.crew_strength(team));
+        let (mover, claimant) =
+            (lead(attached), lead(Team::ALL.map(|team| self.ring.strength(team))));
+        let detour = self.detour(cx.body()?.position(), mover.is_some());
+        if self.detour_updates == 1 && usize::from(self.detours).is_multiple_of(DETOURS.len()) {
+            // No way has worked, so something may be caught in the ring. All let go, and start again.
+            for carrier in std::mem::take(&mut self.ring.carriers) {
+                self.evict(carrier.unit, cx)?;
+            }
+        }
+        let headings = cx.shared().cargo[self.id.0 as usize].headings;
+        cx.publish(Team::ALL.map(|team| {
+            let [slow, fast] = CARRYING_SPEEDS;
+            // A crew goes slowly until all that have slots have caught up.
+            let most = if attached[team as usize] < self.ring.strength(team) { slow } else { fast };
+            let speed = (slow * attached[team as usize] / needed).clamp(slow, most);
+            let kinds = [UnitKind::Scout, UnitKind::Soldier, UnitKind::Brute];
+            Crew {
+                pull: detour.rotate(headings[team as usize]) * speed,
+                is_complete: self.ring.strength(team) >= needed,
+                is_under_way: mover == Some(team),
+                is_full: kinds.map(|kind| self.ring.places(team, kind).next().is_none()),
+            }
+        }));
+        mover.map_or(Ok(()), |team| self.report_pinches(team, cx))?;
+        let pinched_by = self.pinched_by.take();
+        let class = mover.or(claimant).or(pinched_by).map_or(PushClass::NEUTRAL, carrier_class);
+        // A box that is caught in another's ring slides freely, or it would anchor that crew.
+        let slides = pinched_by.is_some() && self.ring.carriers.is_empty();
+        let friction = if slides { GroundFriction::default() } else { self.weight().friction() };
+        cx.edit_body(move |body| {
+            body.set_push_class(class);
+            body.set_ground_friction(friction)
+        })?;
+        let is_idle = class == PushClass::NEUTRAL && self.ring.carriers.is_empty();
+        if is_idle { Ok(()) } else { cx.wake_within(BUSY_PERIOD) }
+    }
+
+    fn on_event(&mut self, event: Event, cx: &mut Context<Self>) -> Result {
+        match event {
+            Event::ContactBegin(touch) => {
+                let team = cx.read::<Team>(touch.other_body);
+                self.pushers.extend(team.map(|team| (touch.other_shape, *team)));
+            }
+            Event::ContactEnd(touch) => self.pushers.retain(|it| it.0 != touch.other_shape),
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+impl Receive<Shared> for Cargo {
+    type Message = Message;
+
+    fn receive(&mut self, message: Message, cx: &mut Context<Self>) -> Result {
+        match message {
+            Message::Request(unit, team, kind) => {
+                let Some(body) = cx.body_of(unit).filter(|_| self.ring.find(unit).is_none()) else {
+                    return Ok(());
+                };
+                let from = cx.body()?.local_point(cx.physics().body(body)?.position());
+                let Some(place) = self.ring.best_place(team, kind, from) else { return Ok(()) };
+                for evicted in self.ring.assign(&place, (unit, team, kind)) {
+                    self.evict(evicted, cx)?;
+                }
+                cx.send(unit, unit::Message::Slot(self.id, Some(place.position)));
+            }
+            Message::Attached(unit) => match self.ring.find(unit) {
+                Some(carrier) => carrier.is_attached = true,
+                // It has lost its slot in the meantime.
+                None => self.evict(unit, cx)?,
+            },
+            Message::Release(unit) => {
+                if self.ring.find(unit).is_some() {
+                    self.ring.carriers.retain(|carrier| carrier.unit != unit);
+                    Self::let_go(unit, cx)?;
+                }
+            }
+            Message::Pinched(team) => self.pinched_by = Some(team),
+            Message::Deliver(team) => {
+                let weight = self.weight().soldiers();
+                cx.edit_shared(move |shared| shared.scores[team as usize] += weight);
+                cx.despawn();
+            }
+        }
+        cx.wake_within(BUSY_PERIOD)
     }
 }

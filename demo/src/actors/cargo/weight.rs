@@ -18,7 +18,7 @@ const WALL_MARGIN: f32 = 1.0;
 const MASS_PER_SOLDIER: f32 = 0.5;
 
 /// The sizes of box.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub enum Weight {
     /// Needs 3 soldiers.

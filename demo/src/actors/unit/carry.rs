@@ -1,137 +1,153 @@
-//! Carrying a box: walk up to it, request a slot in its ring, go there, attach, and pull.
+//! Carrying a box: walk up to it, ask for a slot in its ring, go there, attach, and pull. A unit that gets
+//! no slot escorts the box, and keeps asking.
 
-use physics::{BodyId, Levels, Stance, Transform, Vec2};
+use physics::{BodyRef, JointDef, MotorJoint, Stance, Vec2};
+use serde::Serialize;
+use throng_actors::Result;
 
-use super::{Intent, Steering, UnitState};
-use crate::actor::{ActorIds, Address};
-use crate::actors::Context;
-use crate::actors::cargo::{Cargo, CarrierMessage, Message, Weight};
+use super::{Context, Duty, Intent, Steering, Unit};
+use crate::actors::cargo::{Crews, Message};
 use crate::order::CargoId;
-use crate::rules::carrier_class;
+use crate::routes::RouteId;
+use crate::rules::BUSY_PERIOD;
 
-/// A unit requests a slot once it is within this many metres of the ring.
-const REQUEST_DISTANCE: f32 = 3.0;
+/// The frequency and the maximum force, in newtons, of the spring that attaches a carrier to the
+/// box. Rigid joints would make the box jitter, because it is much lighter than its carriers
+/// together.
+const ROPE_HERTZ: f32 = 5.0;
+const ROPE_FORCE: f32 = 200.0;
 
-/// A box may move while a unit walks to it. At the end of its route, the unit chases a box whose
-/// ring is within this many metres, and otherwise gives up.
-const CHASING_DISTANCE: f32 = 20.0;
+/// A unit asks for a slot while it is within this many metres of the ring.
+const REQUEST_DISTANCE: f32 = 6.0;
+
+/// Escorts keep this many metres from the ring.
+const ESCORT_GAP: f32 = 2.0;
+
+/// The ground that each escort may take up, in m². It is ample, as they may all be on one side.
+const ESCORT_AREA: f32 = 5.0;
 
 /// A unit within this many metres of its slot attaches to the box.
 const ATTACH_DISTANCE: f32 = 0.3;
 
 /// A unit walks round the ring this far outside it, in metres.
-const ORBIT_MARGIN: f32 = 1.2;
+const ORBIT_MARGIN: f32 = 1.5;
 
-/// After this many updates, a unit that cannot reach its slot attaches from anywhere near the ring,
-/// and after twice as many it gives up. A chase is given up after this many too.
-const TIMEOUT_UPDATES: u8 = 90;
+/// After this many updates, a unit that cannot reach its slot attaches anywhere on the ring,
+/// and after twice as many it gives the slot up.
+const TIMEOUT_UPDATES: u8 = 60;
 
-/// The box that a unit is ordered to carry.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct CargoTarget {
-    pub address: Address<Cargo>,
-    pub body: BodyId,
-    pub id: CargoId,
-    pub weight: Weight,
-}
+/// A unit that has closed on its slot slower than this, in m/s, for this many updates attaches where it
+/// stands, up to this many metres outside the ring. Walking on would push the crew back.
+const BLOCKED_SPEED: f32 = 1.0;
+const BLOCKED_UPDATES: u8 = 10;
+const LONGEST_ROPE: f32 = 4.0;
 
-/// The state machine of a unit that has a carry order.
-#[derive(Clone, Copy, Debug)]
+/// The part that a unit with a carry order has.
+#[derive(Clone, Copy, Debug, Serialize)]
 pub(super) enum CarryState {
-    /// Following the route to where the box was when the order was given.
-    Walking,
-    /// The route has ended short of the box, so the unit walks straight at it.
-    Chasing { updates: u8 },
-    /// Waiting for the box to answer its request.
-    AwaitingSlot,
+    /// It has no slot.
+    Escorting,
     /// Walking to its slot, which is `at` in the box's frame.
     MovingToSlot { at: Vec2, updates: u8 },
-    /// Attached, and driving at the velocity that the box last sent.
-    Pulling { velocity: Vec2 },
-    /// The ring was full.
-    Refused,
+    /// Attached, and driving at the velocity that the box publishes.
+    Pulling,
 }
 
-impl CarryState {
-    pub fn receive(&mut self, message: CarrierMessage) {
-        *self = match (*self, message) {
-            (Self::AwaitingSlot, CarrierMessage::SlotAssigned(at)) => {
-                Self::MovingToSlot { at, updates: 0 }
-            }
-            (Self::AwaitingSlot, CarrierMessage::RingFull) => Self::Refused,
-            (Self::Pulling { .. }, CarrierMessage::Pull(velocity)) => Self::Pulling { velocity },
-            // A stale message, meant for an earlier order to carry the same box.
-            (state, _) => state,
-        };
-    }
-
-    pub fn release(&mut self, target: CargoTarget, me: ActorIds, cx: &mut Context) {
-        cx.bus.send(target.address, Message::ReleaseSlot(Address::new(me.entity)));
-        *self = Self::Walking;
-    }
-
-    /// Advances the state machine, and returns the unit's intent. Returns `None` once the box is
-    /// delivered, or the unit gives up.
-    pub fn update(
+impl Unit {
+    /// Takes the slot that a box has given it, or leaves the one that the box has taken away.
+    pub(super) fn take_slot(
         &mut self,
-        target: CargoTarget,
-        is_on_route: bool,
-        state: &UnitState,
+        id: CargoId,
+        slot: Option<Vec2>,
         cx: &mut Context,
-    ) -> Option<Intent> {
-        let cargo = cx.physics.body(target.body).ok()?.transform();
-        let to_cargo = Steering::straight(cargo.position - state.position);
-        let beyond_ring = to_cargo.distance - target.weight.ring_radius(state.kind);
-        let is_near = beyond_ring < REQUEST_DISTANCE && !state.levels.intersects(Levels::UPPER);
-        let unit = Address::new(state.me.entity);
+    ) -> Result {
+        match (slot, self.carry) {
+            // The box will get, or has got, the release that the unit sent as it changed its task.
+            _ if self.duty() != Duty::Carry(id) => {}
+            (Some(at), CarryState::Escorting) => {
+                (self.carry, self.stalled_updates) =
+                    (CarryState::MovingToSlot { at, updates: 0 }, 0)
+            }
+            (Some(_), _) => {}
+            (None, _) => self.release_slot(id, cx),
+        }
+        cx.wake_within(BUSY_PERIOD)
+    }
 
-        let steering = match self {
-            Self::Walking | Self::Chasing { .. } if is_near => {
-                cx.bus.send(target.address, Message::RequestSlot(unit, state.team, state.kind));
-                *self = Self::AwaitingSlot;
-                to_cargo
+    pub(super) fn release_slot(&mut self, id: CargoId, cx: &mut Context) {
+        cx.send(cx.shared().cargo[id.0 as usize].address, Message::Release(cx.me()));
+        self.carry = CarryState::Escorting;
+    }
+
+    /// The unit's intent, or `None` if it cannot get to the box.
+    pub(super) fn update_carrying(
+        &mut self,
+        id: CargoId,
+        cargo: BodyRef,
+        route: RouteId,
+        cx: &mut Context,
+    ) -> Result<Option<Intent>> {
+        let (me, entry) = (cx.body()?, &cx.shared().cargo[id.0 as usize]);
+        let crew =
+            cx.read::<Crews>(entry.address).map(|it| it[self.team as usize]).unwrap_or_default();
+        let to_cargo = Steering::straight(cargo.position() - me.position());
+        let ring = entry.weight.ring_radius(self.kind);
+        let gap = to_cargo.distance - ring;
+
+        match &mut self.carry {
+            CarryState::Pulling => {
+                return Ok(Some(self.steer_as_carrier(crew.pull).facing(to_cargo.heading)));
             }
-            Self::Walking if is_on_route => return Some(state.follow_route()),
-            Self::Walking => {
-                *self = Self::Chasing { updates: 0 };
-                to_cargo
-            }
-            Self::Chasing { updates } if beyond_ring < CHASING_DISTANCE => {
+            CarryState::MovingToSlot { at, updates } if *updates < 2 * TIMEOUT_UPDATES => {
                 *updates += 1;
-                (*updates < TIMEOUT_UPDATES).then_some(to_cargo)?
-            }
-            Self::AwaitingSlot => return Some(state.stand(Stance::Moving)),
-            Self::MovingToSlot { at, updates } if *updates < 2 * TIMEOUT_UPDATES => {
-                *updates += 1;
-                let is_there = cargo.world_point(*at).distance(state.position) < ATTACH_DISTANCE;
-                if is_there || *updates > TIMEOUT_UPDATES && beyond_ring < ORBIT_MARGIN {
-                    cx.bus.send(target.address, Message::Attach(unit, state.me.body));
-                    *self = Self::Pulling { velocity: Vec2::ZERO };
-                    return Some(state.stand(Stance::Moving));
+                let slot = cargo.world_point(*at);
+                let is_blocked =
+                    me.linear_velocity().distance(cargo.linear_velocity()) < BLOCKED_SPEED;
+                self.stalled_updates = if is_blocked { self.stalled_updates + 1 } else { 0 };
+                let is_late = *updates > TIMEOUT_UPDATES && gap < ATTACH_DISTANCE
+                    || self.stalled_updates >= BLOCKED_UPDATES && gap < LONGEST_ROPE;
+                if is_late || slot.distance(me.position()) < ATTACH_DISTANCE {
+                    let rope = MotorJoint::default()
+                        .linear_hertz(ROPE_HERTZ)
+                        .linear_damping_ratio(1.0)
+                        .max_spring_force(ROPE_FORCE);
+                    let rope = JointDef::new(cargo.id(), me.id(), rope).world_anchor(me.position());
+                    cx.send(entry.address, Message::Attached(cx.me()));
+                    self.carry = CarryState::Pulling;
+                    return cx.join(rope).map(|()| Some(self.steer_as_carrier(crew.pull)));
                 }
-                steer_to_slot(cargo, *at, state.position)
+                let steering = match *updates > TIMEOUT_UPDATES {
+                    true => to_cargo,
+                    false => Steering::round(cargo.position(), slot, ORBIT_MARGIN, me.position()),
+                };
+                let velocity = self.kind.velocity_for(steering) + cargo.linear_velocity();
+                return Ok(Some(
+                    self.steer_as_carrier(velocity.clamp_length_max(self.kind.stats().speed)),
+                ));
             }
-            Self::Pulling { velocity } => {
-                let (facing, class) = (Some(to_cargo.heading), carrier_class(state.team));
-                return Some(Intent { velocity: Some(*velocity), facing, class });
-            }
-            Self::Chasing { .. } | Self::MovingToSlot { .. } | Self::Refused => return None,
-        };
-        Some(state.walk(state.kind.velocity_for(steering)))
-    }
-}
+            CarryState::MovingToSlot { .. } => self.release_slot(id, cx),
+            CarryState::Escorting => {}
+        }
 
-/// Steers to a slot: round the outside of the ring until level with the slot, and then straight in.
-fn steer_to_slot(cargo: Transform, slot: Vec2, from: Vec2) -> Steering {
-    let (goal, radius) = (cargo.rotation * slot).normalize_and_length();
-    let outward = (from - cargo.position).normalize_or(goal);
-    if radius * outward.distance(goal) < ORBIT_MARGIN {
-        // The slot may be moving away, so overstate the distance to keep the unit from stopping.
-        let steering = Steering::straight(cargo.world_point(slot) - from);
-        return Steering { distance: steering.distance + 0.5, ..steering };
+        if crew.takes(self.kind) && self.is_near(cargo, ring + REQUEST_DISTANCE, cx)? {
+            cx.send(entry.address, Message::Request(cx.me(), self.team, self.kind));
+        } else if crew.is_complete
+            && let Some(intent) = self.fight(Stance::Moving, cx)?
+        {
+            return Ok(Some(intent));
+        }
+        // Until the crew is complete all close in, so that the strongest get near enough to ask.
+        let escorts = if crew.is_complete { cx.shared().routes.get(route).followers } else { 0 };
+        let inner = ring + ESCORT_GAP;
+        let outer = ((inner + 1.0) * (inner + 1.0)
+            + escorts as f32 * ESCORT_AREA / std::f32::consts::PI)
+            .sqrt();
+        if !self.is_near(cargo, outer, cx)? {
+            return Ok(self.follow(route, cx)?.or(Some(self.stand(Stance::Idle))));
+        }
+        // An escort has the idle stance, so that carriers and latecomers can get past it.
+        let away = -to_cargo.heading * (2.0 * (ESCORT_GAP - gap)).clamp(0.0, 3.0);
+        let along = if crew.is_under_way { crew.pull } else { Vec2::ZERO };
+        Ok(Some(self.steer(Stance::Idle, (along + away).clamp_length_max(self.kind.stats().speed))))
     }
-    let tangent = if outward.perp_dot(goal) < 0.0 { -outward.perp() } else { outward.perp() };
-    Steering::straight(
-        cargo.position + outward * (radius + ORBIT_MARGIN) + tangent * ORBIT_MARGIN - from,
-    )
 }

@@ -3,22 +3,23 @@
 //! Only busy units scan for enemies. One that finds an enemy sends it an alarm, which wakes it. So
 //! an idle army costs nothing, but still joins a fight that reaches it.
 
-use physics::{BodyId, Error, Levels, Neighbor, QueryFilter, Stance, Vec2};
+use physics::{BodyId, BodyRef, Levels, Neighbor, QueryFilter, Stance, Vec2};
+use serde::Serialize;
+use throng_actors::Result;
 
-use super::{Intent, Message, Steering, Unit, UnitKind, UnitState};
-use crate::actor::Address;
-use crate::actors::{Context, Dart, Shell};
-use crate::occupancy::Occupant;
-use crate::order::UnitId;
-use crate::rules::category;
+use super::{Context, Intent, Message, Steering, Unit, UnitKind};
+use crate::actors::{Dart, Shell};
+use crate::order::Order;
+use crate::rules::{TIME_STEP, category};
 
-/// The updates from one scan for enemies to the next.
-const SCAN_PERIOD: u8 = 6;
+/// The time from one scan for enemies to the next, in ticks and in seconds.
+const SCAN_TICKS: u32 = 24;
+pub(super) const SCAN_PERIOD: f32 = SCAN_TICKS as f32 * TIME_STEP;
 
-/// After taking damage, a unit without orders sees this far, in metres, for this many updates. The
+/// After taking damage, a unit without orders sees this far, in metres, for this many ticks. The
 /// distance exceeds every weapon's range, so that it can find its attacker.
 const PROVOKED_SIGHT: f32 = 13.0;
-const PROVOKED_UPDATES: u8 = 45;
+const PROVOKED_TICKS: u32 = 180;
 
 /// An idle or holding unit that enters a fight alarms its allies within this many metres.
 const ALARM_RADIUS: f32 = 2.5;
@@ -31,189 +32,166 @@ const MIN_AIM_COSINE: f32 = 0.95;
 const HITBOX_RADIUS: f32 = 0.4;
 const MELEE_DAMAGE: u8 = 10;
 
-/// How a unit's orders let it fight.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum CombatMode {
-    /// It never attacks.
-    Passive,
-    /// It is on an attack-move, and chases any enemy in sight.
-    Aggressive,
-    /// It has no orders. Once alarmed, it chases any enemy in sight.
-    Guard,
-    /// It is holding position. Once alarmed, it attacks enemies in range, but does not move.
-    HoldPosition,
+/// A unit's target and combat timers. Ticks are those of the game, and wrap after two years.
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Combat {
+    /// The nearest enemy at the last scan, and its radius.
+    target: Option<(BodyId, f32)>,
+    /// The updates until it can attack again.
+    cooldown: u8,
+    next_scan: u32,
+    /// Until this tick the unit keeps scanning, even with no orders.
+    alert_until: u32,
+    /// Until this tick a unit without orders sees as far as [`PROVOKED_SIGHT`].
+    provoked_until: u32,
 }
 
-/// The enemy that a unit is attacking or chasing.
-#[derive(Clone, Copy, Debug)]
-struct Target {
-    body: BodyId,
-    radius: f32,
-}
-
-/// A unit's target and combat timers. The timers count down, by one in each of the unit's updates.
-#[derive(Debug)]
-pub(super) struct CombatState {
-    target: Option<Target>,
-    scan_timer: u8,
-    cooldown_timer: u8,
-    /// While this runs, the unit stays busy, and so keeps scanning.
-    alert_timer: u8,
-    /// While this runs, a unit without orders sees as far as [`PROVOKED_SIGHT`].
-    provoked_timer: u8,
-}
-
-impl CombatState {
-    pub fn new(id: UnitId) -> Self {
-        // Staggering the scans by id spreads the work, and the attacks, over several updates.
-        let scan_timer = (id.0 % u32::from(SCAN_PERIOD)) as u8;
-        Self {
-            target: None,
-            scan_timer,
-            cooldown_timer: 0,
-            alert_timer: SCAN_PERIOD + 1,
-            provoked_timer: 0,
-        }
+impl Combat {
+    /// All units update in the first tick, so their first scans come after it, and spread out.
+    pub fn new() -> Self {
+        Self { target: None, cooldown: 0, next_scan: 1, alert_until: 1, provoked_until: 0 }
     }
 
-    /// Keeps the unit busy for long enough to scan at least once.
-    pub fn alert(&mut self) {
-        self.alert_timer = self.alert_timer.max(SCAN_PERIOD + 1);
+    /// Keeps the unit awake for at least one more scan.
+    pub fn alert(&mut self, cx: &Context) {
+        self.alert_until = self.alert_until.max((cx.ticks() as u32).saturating_add(SCAN_TICKS));
     }
 
-    /// Reacts to damage: keeps the unit busy, and extends its sight.
-    pub fn provoke(&mut self) {
-        (self.alert_timer, self.provoked_timer) = (PROVOKED_UPDATES, PROVOKED_UPDATES);
+    /// Reacts to damage: keeps the unit awake, and extends its sight.
+    pub fn provoke(&mut self, cx: &Context) {
+        self.provoked_until = (cx.ticks() as u32).saturating_add(PROVOKED_TICKS);
+        self.alert_until = self.provoked_until;
     }
 
-    /// Whether combat needs no more updates: there is no target, alert or cooldown.
-    pub fn is_idle(&self) -> bool {
-        self.target.is_none() && self.alert_timer == 0 && self.cooldown_timer == 0
+    pub fn is_alert(&self, cx: &Context) -> bool {
+        self.target.is_some() || (cx.ticks() as u32) < self.alert_until
+    }
+
+    pub fn is_cooling_down(&self) -> bool {
+        self.cooldown > 0
     }
 
     /// Whether it attacked in one of its last two updates.
     #[inline]
     pub fn has_just_attacked(&self, kind: UnitKind) -> bool {
-        self.cooldown_timer + 2 > kind.stats().cooldown
+        self.cooldown + 2 > kind.stats().cooldown
+    }
+}
+
+impl Unit {
+    /// The levels that its weapon reaches, and the categories that stop it. A brute's shell flies over
+    /// walls and reaches both levels.
+    fn line_of_fire(&self) -> (Levels, u64) {
+        if self.kind == UnitKind::Brute {
+            (Levels::ALL, 0)
+        } else {
+            (self.levels(), category::WALL)
+        }
     }
 
-    /// Advances the timers, scans if a scan is due, and returns the unit's intent if it is
-    /// fighting.
+    /// Counts the cooldown down, and asks for the nearest enemy if a scan is due.
     #[inline]
-    pub fn update(
-        &mut self,
-        mode: CombatMode,
-        state: &UnitState,
-        cx: &mut Context,
-    ) -> Result<Option<Intent>, Error> {
-        let Self { scan_timer, cooldown_timer, alert_timer, provoked_timer, .. } = self;
-        for timer in [scan_timer, cooldown_timer, alert_timer, provoked_timer] {
-            *timer = timer.saturating_sub(1);
+    pub(super) fn keep_watch(&mut self, cx: &mut Context) -> Result {
+        self.combat.cooldown = self.combat.cooldown.saturating_sub(1);
+        let now = cx.ticks() as u32;
+        if now < self.combat.next_scan {
+            return Ok(());
         }
-        if self.scan_timer == 0 {
-            self.scan_timer = SCAN_PERIOD;
-            self.scan(mode, state, cx)?;
-        }
-        match self.target {
-            Some(target) if mode != CombatMode::Passive => self.engage(target, mode, state, cx),
-            _ => Ok(None),
-        }
+        // A little early, as updates come only in every fourth tick.
+        self.combat.next_scan = now.wrapping_add(SCAN_TICKS - 3);
+        let is_provoked = self.task.is_none() && now < self.combat.provoked_until;
+        let sight = if is_provoked { PROVOKED_SIGHT } else { self.kind.stats().sight };
+        let (levels, blockers) = self.line_of_fire();
+        let enemies = QueryFilter::default().mask(category::of(self.team.enemy())).levels(levels);
+        cx.find_target(sight, enemies, blockers)
     }
 
-    fn scan(&mut self, mode: CombatMode, state: &UnitState, cx: &mut Context) -> Result<(), Error> {
-        let was_fighting = self.target.take().is_some();
-        let is_provoked = self.provoked_timer > 0 && mode == CombatMode::Guard;
-        let sight = if is_provoked { PROVOKED_SIGHT } else { state.kind.stats().sight };
-        let Some(enemy) = nearest_enemy(state, sight, cx)? else { return Ok(()) };
-        cx.bus.send(Address::<Unit>::from_user_data(enemy.user_data), Message::Alarm);
-
-        let radius = cx.physics.body(enemy.body)?.position().distance(enemy.point);
-        self.target = Some(Target { body: enemy.body, radius });
-        if !was_fighting && matches!(mode, CombatMode::Guard | CombatMode::HoldPosition) {
-            let allies = QueryFilter::default().mask(category::of(state.team)).levels(state.levels);
-            let near = cx.physics.within_radius(state.position, ALARM_RADIUS, &allies)?;
-            let near = near.map(|ally| Address::<Unit>::from_user_data(ally.user_data));
-            cx.bus.broadcast(near, Message::Alarm);
+    /// Takes in the result of a scan.
+    #[inline]
+    pub(super) fn notice(&mut self, enemy: Option<Neighbor>, cx: &mut Context) -> Result {
+        let was_fighting = self.combat.target.take().is_some();
+        let Some(enemy) = enemy else { return Ok(()) };
+        let radius = cx.physics().body(enemy.body)?.position().distance(enemy.point);
+        self.combat.target = Some((enemy.body, radius));
+        tell(enemy.body, Message::Alarm, cx);
+        if !was_fighting && self.task.is_none_or(|task| task.order == Order::Hold) {
+            let allies = QueryFilter::default().mask(category::of(self.team)).levels(self.levels());
+            for ally in cx.physics().within_radius(cx.body()?.position(), ALARM_RADIUS, &allies)? {
+                tell(ally.body, Message::Alarm, cx);
+            }
         }
-        Ok(())
+        cx.wake_within(super::BUSY_PERIOD)
+    }
+
+    /// Fights the enemy that its last scan found, if there is one. With the stance `Holding` it does not
+    /// chase.
+    #[inline]
+    pub(super) fn fight(&mut self, stance: Stance, cx: &mut Context) -> Result<Option<Intent>> {
+        let Some((target, radius)) = self.combat.target else { return Ok(None) };
+        let Ok(enemy) = cx.physics().body(target) else {
+            (self.combat.target, self.combat.next_scan) = (None, 0);
+            self.combat.alert(cx);
+            return self.keep_watch(cx).map(|()| None);
+        };
+        self.engage(enemy, radius, stance, cx).map(Some)
+    }
+
+    /// Fights one enemy that it was ordered to, if that is in sight.
+    pub(super) fn fight_one(&mut self, enemy: BodyRef, cx: &mut Context) -> Result<Option<Intent>> {
+        let (position, (levels, blockers)) = (cx.body()?.position(), self.line_of_fire());
+        let Some(shape) = enemy.shapes().next() else { return Ok(None) };
+        let nearest = shape.closest_point(position);
+        let walls = QueryFilter::default().mask(blockers).levels(levels);
+        let is_in_sight = shape.levels().intersects(levels)
+            && position.distance(nearest) <= self.kind.stats().sight + 1.0
+            && cx.physics().cast_ray_closest(position, nearest - position, &walls)?.is_none();
+        let radius = enemy.position().distance(nearest);
+        is_in_sight.then(|| self.engage(enemy, radius, Stance::Moving, cx)).transpose()
     }
 
     fn engage(
         &mut self,
-        target: Target,
-        mode: CombatMode,
-        state: &UnitState,
+        enemy: BodyRef,
+        radius: f32,
+        stance: Stance,
         cx: &mut Context,
-    ) -> Result<Option<Intent>, Error> {
-        let Ok(target_position) = cx.physics.body(target.body).map(|body| body.position()) else {
-            (self.target, self.scan_timer) = (None, 0);
-            self.alert();
-            return Ok(None);
-        };
-        let Steering { heading, distance } = Steering::straight(target_position - state.position);
-        let stance =
-            if mode == CombatMode::HoldPosition { Stance::Holding } else { Stance::Moving };
-        let mut intent = Intent { facing: Some(heading), ..state.stand(stance) };
-
-        let (stats, facing) = (state.kind.stats(), cx.physics.body(state.me.body)?.rotation());
-        let gap = distance - target.radius - stats.range;
-        if gap > 0.0 && mode != CombatMode::HoldPosition {
-            intent.velocity =
-                Some(state.kind.velocity_for(Steering { heading, distance: gap + 0.2 }));
-        } else if gap <= 0.0
-            && self.cooldown_timer == 0
-            && facing.x_axis().dot(heading) > MIN_AIM_COSINE
+    ) -> Result<Intent> {
+        let (me, stats) = (cx.body()?, self.kind.stats());
+        let Steering { heading, distance } = Steering::straight(enemy.position() - me.position());
+        let gap = distance - radius - stats.range;
+        if gap <= 0.0
+            && self.combat.cooldown == 0
+            && me.rotation().x_axis().dot(heading) > MIN_AIM_COSINE
         {
-            self.cooldown_timer = stats.cooldown;
-            attack(*state, heading, target_position, cx)?;
+            self.combat.cooldown = stats.cooldown;
+            self.attack(me.position(), heading, enemy.position(), cx)?;
         }
-        Ok(Some(intent))
+        let velocity = match gap > 0.0 && stance != Stance::Holding {
+            true => self.kind.velocity_for(Steering { heading, distance: gap + 0.2 }),
+            false => Vec2::ZERO,
+        };
+        Ok(self.steer(stance, velocity).facing(heading).target(enemy.id()))
     }
-}
 
-/// The nearest enemy within `sight` metres that the unit could attack. A brute's shell flies over
-/// walls and reaches both levels. The other weapons need the same level and a line of sight.
-fn nearest_enemy(state: &UnitState, sight: f32, cx: &Context) -> Result<Option<Neighbor>, Error> {
-    let to_center = sight + UnitKind::Brute.radius();
-    let enemy_units = Occupant::Units(state.team.enemy());
-    if !cx.shared.occupancy.may_contain(enemy_units, state.position, to_center) {
-        return Ok(None);
-    }
-    let is_brute = state.kind == UnitKind::Brute;
-    let filter = QueryFilter::default().levels(if is_brute { Levels::ALL } else { state.levels });
-    let enemies = filter.mask(category::of(state.team.enemy()));
-    match cx.physics.closest_point(state.position, sight, &enemies)? {
-        Some(enemy) if !is_brute && enemy.distance > 1.0 => {
-            let (line, walls) = (enemy.point - state.position, filter.mask(category::WALL));
-            let wall = cx.physics.cast_ray_closest(state.position, line, &walls)?;
-            Ok(wall.is_none().then_some(enemy))
-        }
-        found => Ok(found),
-    }
-}
-
-fn attack(
-    state: UnitState,
-    heading: Vec2,
-    target_position: Vec2,
-    cx: &mut Context,
-) -> Result<(), Error> {
-    let UnitState { team, kind, levels, position, .. } = state;
-    match kind {
-        UnitKind::Scout => {
-            cx.spawn(move |actors| Dart::spawn(actors, team, levels, position, heading));
-        }
-        UnitKind::Brute => {
-            cx.spawn(move |actors| Shell::spawn(actors, team, position, target_position));
-        }
-        UnitKind::Soldier => {
-            let hitbox = position + heading * (kind.stats().range - HITBOX_RADIUS);
-            let enemies = QueryFilter::default().mask(category::of(team.enemy())).levels(levels);
-            if let Some(hit) = cx.physics.closest_point(hitbox, HITBOX_RADIUS, &enemies)? {
-                let victim = Address::<Unit>::from_user_data(hit.user_data);
-                cx.bus.send(victim, Message::Damage(MELEE_DAMAGE));
+    fn attack(&self, from: Vec2, heading: Vec2, target: Vec2, cx: &mut Context) -> Result {
+        match self.kind {
+            UnitKind::Scout => cx.spawn(Dart::def(self.team, self.levels(), from, heading)?),
+            UnitKind::Brute => cx.spawn(Shell::def(self.team, from, target)),
+            UnitKind::Soldier => {
+                let hitbox = from + heading * (self.kind.stats().range - HITBOX_RADIUS);
+                let enemies = QueryFilter::default().mask(category::of(self.team.enemy()));
+                let enemies = enemies.levels(self.levels());
+                if let Some(hit) = cx.physics().closest_point(hitbox, HITBOX_RADIUS, &enemies)? {
+                    tell(hit.body, Message::Damage(MELEE_DAMAGE), cx);
+                }
             }
         }
+        Ok(())
     }
-    Ok(())
+}
+
+fn tell(body: BodyId, message: Message, cx: &mut Context) {
+    if let Some(unit) = cx.address_of::<Unit>(body) {
+        cx.send(unit, message);
+    }
 }

@@ -1,75 +1,104 @@
 //! What a unit decides in an update, and how that is applied to its drive.
 
-use physics::{Error, Levels, PushClass, Stance, Vec2};
+use physics::{BodyId, PushClass, Stance, Vec2};
+use serde::Serialize;
+use throng_actors::Result;
 
-use super::{Task, Unit, UnitKind};
-use crate::actor::ActorIds;
-use crate::actors::Context;
+use super::{Context, Gait, Unit, Walk};
+use crate::order::Order;
 use crate::rules::{carrier_class, class_of};
-use crate::team::Team;
 
-/// A copy of a unit's own state, taken at the start of its update.
-#[derive(Clone, Copy)]
-pub(super) struct UnitState {
-    pub me: ActorIds,
-    pub team: Team,
-    pub kind: UnitKind,
-    pub levels: Levels,
-    pub position: Vec2,
-    pub velocity: Vec2,
+/// Who sets a unit's target velocity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub(super) enum Manner {
+    /// Nobody: it stands, and makes way for allies.
+    Idle,
+    /// Nobody: it holds its position.
+    Holding,
+    /// The navigator.
+    OnRoute,
+    /// The unit itself, in each update.
+    Steered,
 }
 
-/// The velocity, facing and push class that a unit wants until its next update.
+/// What a unit wants of its drive until its next update.
 #[derive(Clone, Copy)]
 pub(super) struct Intent {
-    /// With `None`, the navigator steers it along its route.
-    pub velocity: Option<Vec2>,
+    manner: Manner,
+    class: PushClass,
+    velocity: Vec2,
     /// With `None`, it faces its direction of travel.
-    pub facing: Option<Vec2>,
-    pub class: PushClass,
+    facing: Option<Vec2>,
+    /// The body that avoidance must not lead it round.
+    target: Option<BodyId>,
 }
 
-impl UnitState {
-    pub fn stand(&self, stance: Stance) -> Intent {
-        Intent { velocity: Some(Vec2::ZERO), facing: None, class: class_of(self.team, stance) }
+impl Intent {
+    pub fn facing(self, direction: Vec2) -> Self {
+        Self { facing: Some(direction).filter(|&it| it != Vec2::ZERO), ..self }
     }
 
-    pub fn walk(&self, velocity: Vec2) -> Intent {
-        Intent { velocity: Some(velocity), ..self.stand(Stance::Moving) }
-    }
-
-    pub fn follow_route(&self) -> Intent {
-        Intent { velocity: None, ..self.stand(Stance::Moving) }
+    pub fn target(self, body: BodyId) -> Self {
+        Self { target: Some(body), ..self }
     }
 }
 
 impl Unit {
+    pub(super) fn steer(&self, stance: Stance, velocity: Vec2) -> Intent {
+        let class = class_of(self.team, stance);
+        Intent { manner: Manner::Steered, class, velocity, facing: None, target: None }
+    }
+
+    pub(super) fn steer_as_carrier(&self, velocity: Vec2) -> Intent {
+        Intent { class: carrier_class(self.team), ..self.steer(Stance::Moving, velocity) }
+    }
+
+    pub(super) fn stand(&self, stance: Stance) -> Intent {
+        let manner = if stance == Stance::Holding { Manner::Holding } else { Manner::Idle };
+        Intent { manner, ..self.steer(stance, Vec2::ZERO) }
+    }
+
+    pub(super) fn on_route(&self) -> Intent {
+        Intent { manner: Manner::OnRoute, ..self.steer(Stance::Moving, Vec2::ZERO) }
+    }
+
     #[inline]
-    pub(super) fn apply_intent(
-        &mut self,
-        intent: Intent,
-        state: &UnitState,
-        cx: &mut Context,
-    ) -> Result<(), Error> {
-        // A plain move is never throttled: packing the group tightly round its goal takes full
-        // force.
-        let may_throttle = !matches!(self.task, Some(Task::Move(_)));
-        let mut body = cx.physics.body_mut(state.me.body)?;
-        let wanted = if may_throttle {
-            intent.velocity.unwrap_or(body.target_velocity())
-        } else {
-            Vec2::ZERO
+    pub(super) fn apply(&mut self, intent: Intent, cx: &mut Context) -> Result {
+        let Intent { mut manner, mut class, velocity, facing, target } = intent;
+        if self.pinched_updates > 0 {
+            self.pinched_updates -= 1;
+            (manner, class) = (Manner::Steered, carrier_class(self.team));
+        }
+        let old = std::mem::replace(&mut self.manner, manner);
+        if let Walk::On { is_paused, .. } = &mut self.walk
+            && *is_paused != (manner != Manner::OnRoute)
+        {
+            *is_paused ^= true;
+            cx.set_paused(*is_paused)?;
+        }
+        let gait = match self.task.map(|task| task.order) {
+            _ if class == carrier_class(self.team) => Gait::Carrying,
+            Some(Order::AttackMove(_)) => Gait::Charging,
+            _ => Gait::Walking,
         };
-        let throttle_changed = self.throttle.update(wanted, state, &cx.shared.occupancy);
-        if throttle_changed || body.push_class() != intent.class {
-            body.set_push_class(intent.class);
-            let is_carrying = intent.class == carrier_class(self.team);
-            body.set_drive(self.kind.drive(self.throttle.force_scale(), is_carrying))?;
+        if std::mem::replace(&mut self.gait, gait) != gait {
+            let drive = self.kind.drive(gait);
+            cx.edit_body(move |body| body.set_drive(drive))?;
         }
-        match intent.facing {
-            Some(direction) => body.set_target_facing(direction)?,
-            None => body.clear_target_facing()?,
+        // The navigator changes between standing and walking by itself.
+        if manner != Manner::Steered && manner == old
+            || (old, manner) == (Manner::Idle, Manner::OnRoute)
+        {
+            return Ok(());
         }
-        intent.velocity.map_or(Ok(()), |velocity| body.set_target_velocity(velocity))
+        cx.edit_body(move |body| {
+            body.set_push_class(class);
+            body.set_target_body(target)?;
+            match facing {
+                Some(direction) => body.set_target_facing(direction)?,
+                None => body.clear_target_facing()?,
+            }
+            if manner == Manner::OnRoute { Ok(()) } else { body.set_target_velocity(velocity) }
+        })
     }
 }

@@ -1,4 +1,4 @@
-use physics::{Drive, Vec2};
+use physics::{Avoidance, Drive, Vec2};
 
 use super::Steering;
 use crate::rules::SOLDIER_FORCE;
@@ -8,7 +8,7 @@ use crate::rules::SOLDIER_FORCE;
 const BRAKING: f32 = 5.0;
 
 /// The types of unit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub enum UnitKind {
     /// Small and quick. It shoots darts.
@@ -17,6 +17,18 @@ pub enum UnitKind {
     Soldier,
     /// Slow to turn, and as strong as five soldiers. It lobs shells.
     Brute,
+}
+
+/// The settings of a unit's drive.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+pub(super) enum Gait {
+    /// With all of the engine's avoidance.
+    Walking,
+    /// On an attack-move. It goes round obstacles but forms no lanes, or two armies would pass each other.
+    Charging,
+    /// No avoidance, as others make way for it. It pulls whichever way it faces, or the box would stall at
+    /// every bend.
+    Carrying,
 }
 
 /// The parameters of one type of unit.
@@ -38,7 +50,7 @@ pub(super) struct Stats {
     pub sight: f32,
     /// How far from its centre it can attack one, in metres.
     pub range: f32,
-    /// The time between attacks, in the unit's updates.
+    /// The time between attacks, in the updates of a busy unit.
     pub cooldown: u8,
 }
 
@@ -72,13 +84,16 @@ impl UnitKind {
         self.stats().strength
     }
 
-    /// Its drive, with its force multiplied by `force_scale`. A carrier has no move angle: it pulls
-    /// whichever way it faces, or the box would stall at every bend.
-    pub(super) fn drive(self, force_scale: f32, is_carrying: bool) -> Drive {
+    pub(super) fn drive(self, gait: Gait) -> Drive {
         let stats = self.stats();
-        let drive =
-            Drive::new(force_scale * stats.strength * SOLDIER_FORCE).turn_rate(stats.turn_rate);
-        if is_carrying { drive } else { drive.move_angle(stats.move_angle) }
+        let drive = Drive::new(stats.strength * SOLDIER_FORCE).turn_rate(stats.turn_rate);
+        match gait {
+            Gait::Walking => drive.move_angle(stats.move_angle).avoidance(Avoidance::default()),
+            Gait::Charging => {
+                drive.move_angle(stats.move_angle).avoidance(Avoidance::default().look_ahead(0.0))
+            }
+            Gait::Carrying => drive,
+        }
     }
 
     /// The velocity along `steering`: full speed, limited to √(2·a·d) so that braking at a =

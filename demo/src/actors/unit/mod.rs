@@ -4,78 +4,86 @@ mod carry;
 mod combat;
 mod intent;
 mod kind;
+mod push;
 mod steering;
 mod task;
-mod throttle;
 
-use physics::{BodyDef, BodyType, Circle, Error, Filter, Levels, ShapeDef, Stance, Vec2};
+use physics::{BodyDef, BodyType, Circle, Filter, Levels, ShapeDef, Stance, Vec2};
+use serde::Serialize;
+use throng_actors::{Actor, ActorDef, Event, Parts, Public, Receive, Result};
 
-pub(crate) use carry::CargoTarget;
 pub use kind::UnitKind;
 pub use task::Duty;
 pub(crate) use task::Task;
 
-use super::cargo::{Cargo, CarrierMessage};
-use super::{ActorWorld, Context, Shared};
-use crate::actor::{Activity, Actor, ActorIds, Address};
-use crate::occupancy::{OccupancyEntry, Occupant};
-use crate::order::UnitId;
-use crate::rules::{category, class_of};
+use super::Shared;
+use crate::order::{CargoId, UnitId};
+use crate::rules::{BUSY_PERIOD, category, class_of};
 use crate::team::Team;
 use carry::CarryState;
-use combat::CombatState;
-use intent::{Intent, UnitState};
+use combat::{Combat, SCAN_PERIOD};
+use intent::{Intent, Manner};
+use kind::Gait;
 use steering::Steering;
-use throttle::Throttle;
+use task::Walk;
+
+type Context<'a> = super::Context<'a, Unit>;
 
 /// What a unit receives.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub(crate) enum Message {
-    /// Drop all tasks.
-    Stop,
+    /// Drop all tasks, and do this one.
+    Replace(Option<Task>),
     /// Do this after the other tasks.
-    Assign(Task),
+    Queue(Task),
     /// Lose this much health.
     Damage(u8),
     /// An enemy is near.
     Alarm,
-    /// The unit is now on these levels.
-    SetLevels(Levels),
-    /// From a box, to one of its carriers.
-    Cargo(Address<Cargo>, CarrierMessage),
+    /// The unit is now on the levels with these bits.
+    SetLevels(u32),
+    /// It is caught inside the ring of a box that this team carries.
+    Pinched(Team),
+    /// A box gives it the slot at this point of the box's frame, or takes its slot away.
+    Slot(CargoId, Option<Vec2>),
 }
 
-/// A circle that walks, fights and carries as it is told.
-#[derive(Debug)]
+/// A circle that walks, fights, pushes and carries as it is told.
+#[derive(Clone, Debug, Serialize)]
 pub struct Unit {
     id: UnitId,
     team: Team,
     kind: UnitKind,
     health: u8,
-    levels: Levels,
+    /// The bits of its `Levels`.
+    levels: u32,
     task: Option<Task>,
     /// The queued tasks in reverse order, so that the next one is last.
     queue: Vec<Task>,
-    /// Whether it has set off along the route of its current task.
-    has_set_off: bool,
-    occupancy_entry: OccupancyEntry,
-    throttle: Throttle,
-    combat: CombatState,
+    walk: Walk,
+    manner: Manner,
+    gait: Gait,
+    combat: Combat,
     carry: CarryState,
+    /// The updates for which it has got no nearer to its slot, or the box that it pushes to its goal.
+    stalled_updates: u8,
+    /// The updates for which it still has the carriers' push class, as it was caught in their ring.
+    pinched_updates: u8,
 }
 
 impl Unit {
-    /// Adds an idle unit at ground level, which faces the other team's side.
-    pub(crate) fn spawn(
-        actors: &mut ActorWorld,
+    /// An idle unit at ground level, which faces the other team's side.
+    pub(crate) fn def(
         id: UnitId,
-        (team, kind, position): (Team, UnitKind, Vec2),
-    ) -> Result<Address<Self>, Error> {
+        team: Team,
+        kind: UnitKind,
+        position: Vec2,
+    ) -> Result<ActorDef<Self, impl Parts>> {
         let body = BodyDef::new(BodyType::Dynamic)
             .position(position)
             .angle(if team == Team::Blue { 0.0 } else { std::f32::consts::PI })
             .fixed_rotation(true)
-            .drive(kind.drive(1.0, false))
+            .drive(kind.drive(Gait::Walking))
             .push_class(class_of(team, Stance::Idle));
         let shape = ShapeDef::default()
             .density(kind.stats().density)
@@ -87,16 +95,24 @@ impl Unit {
             team,
             kind,
             health: kind.stats().health,
-            levels: Levels::GROUND,
+            levels: Levels::GROUND.bits(),
             task: None,
             queue: Vec::new(),
-            has_set_off: false,
-            occupancy_entry: OccupancyEntry::default(),
-            throttle: Throttle::default(),
-            combat: CombatState::new(id),
-            carry: CarryState::Walking,
+            walk: Walk::Off,
+            manner: Manner::Idle,
+            gait: Gait::Walking,
+            combat: Combat::new(),
+            carry: CarryState::Escorting,
+            stalled_updates: 0,
+            pinched_updates: 0,
         };
-        actors.spawn(unit, body, shape, Circle::new(Vec2::ZERO, kind.radius())?)
+        let circle = Circle::new(Vec2::ZERO, kind.radius())?;
+        Ok(ActorDef::new(unit).body(body).shape(shape, circle).with(Public(team)))
+    }
+
+    #[inline]
+    fn levels(&self) -> Levels {
+        Levels::from_bits(self.levels)
     }
 
     /// Its number, for orders.
@@ -126,7 +142,7 @@ impl Unit {
     /// Whether it is on a bridge or its ramps.
     #[inline]
     pub fn is_aloft(&self) -> bool {
-        self.levels.intersects(Levels::UPPER)
+        self.levels().intersects(Levels::UPPER)
     }
 
     /// Whether it has just attacked.
@@ -136,59 +152,85 @@ impl Unit {
     }
 }
 
-impl Actor for Unit {
-    type Shared = Shared;
-    type Message = Message;
-
-    /// The drive tracks its target velocity between updates, so 15 updates a second are enough.
-    const PERIOD: u32 = 4;
-
-    fn receive(&mut self, message: Message, me: ActorIds, cx: &mut Context) -> Result<(), Error> {
-        match message {
-            Message::Stop => self.drop_tasks(me, cx),
-            Message::Assign(task) => self.assign(task, cx),
-            Message::Damage(damage) => {
-                self.health = self.health.saturating_sub(damage);
-                self.combat.provoke();
-            }
-            Message::Alarm => self.combat.alert(),
-            Message::SetLevels(levels) => {
-                self.levels = levels;
-                let shape = cx.physics.body(me.body)?.shapes().next().map(|shape| shape.id());
-                cx.physics.shape_mut(shape.unwrap_or_default())?.set_levels(levels);
-            }
-            Message::Cargo(from, message) => {
-                if matches!(self.task, Some(Task::Carry(_, target)) if target.address == from) {
-                    self.carry.receive(message);
-                }
-            }
-        }
-        Ok(())
-    }
-
-    #[inline]
-    fn update(&mut self, me: ActorIds, cx: &mut Context) -> Result<Activity, Error> {
+impl Actor<Shared> for Unit {
+    /// A unit that steers itself updates 15 times a second. One that the navigator steers, or that
+    /// stands on the alert, updates only to scan for enemies.
+    fn update(&mut self, cx: &mut Context) -> Result {
         if self.health == 0 {
-            self.drop_tasks(me, cx);
-            cx.shared.occupancy.report(Occupant::Units(self.team), &mut self.occupancy_entry, None);
-            return Ok(Activity::Dead);
+            let team = self.team;
+            cx.edit_shared(move |shared| shared.losses[team as usize] += 1);
+            cx.despawn();
+            return self.drop_tasks(cx);
         }
-        let (body, Self { team, kind, levels, .. }) = (cx.physics.body(me.body)?, &*self);
-        let (position, velocity) = (body.position(), body.linear_velocity());
-        let state = UnitState { me, team: *team, kind: *kind, levels: *levels, position, velocity };
-        cx.shared.occupancy.report(
-            Occupant::Units(self.team),
-            &mut self.occupancy_entry,
-            Some(position),
-        );
+        self.keep_watch(cx)?;
         let intent = loop {
-            match self.update_task(&state, cx)? {
+            match self.update_task(cx)? {
                 Some(intent) => break intent,
-                None => self.finish_task(me, cx),
+                None => self.finish_task(cx)?,
             }
         };
-        self.apply_intent(intent, &state, cx)?;
-        let stands = matches!(self.task, None | Some(Task::Hold));
-        Ok(if stands && self.combat.is_idle() { Activity::Idle } else { Activity::Busy })
+        self.apply(intent, cx)?;
+        if self.manner == Manner::Steered || self.combat.is_cooling_down() {
+            cx.wake_within(BUSY_PERIOD)
+        } else if self.task.is_some_and(|task| task.route.is_some()) || self.combat.is_alert(cx) {
+            cx.wake_within(SCAN_PERIOD)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn on_event(&mut self, event: Event, cx: &mut Context) -> Result {
+        match event {
+            Event::Target(enemy) => self.notice(enemy, cx),
+            Event::Stopped(stop) => {
+                self.walk = Walk::Done(stop.order);
+                cx.wake_within(BUSY_PERIOD)
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Receive<Shared> for Unit {
+    type Message = Message;
+
+    fn receive(&mut self, message: Message, cx: &mut Context) -> Result {
+        match message {
+            Message::Replace(task) => {
+                self.drop_tasks(cx)?;
+                self.task = task;
+                cx.wake_after(0.0)
+            }
+            Message::Queue(task) => {
+                match self.task {
+                    Some(_) => self.queue.insert(0, task),
+                    None => self.task = Some(task),
+                }
+                cx.wake_after(0.0)
+            }
+            Message::Damage(damage) => {
+                self.health = self.health.saturating_sub(damage);
+                self.combat.provoke(cx);
+                cx.wake_within(if self.health == 0 { 0.0 } else { SCAN_PERIOD })
+            }
+            Message::Alarm => {
+                self.combat.alert(cx);
+                cx.wake_within(SCAN_PERIOD)
+            }
+            Message::SetLevels(levels) => {
+                self.levels = levels;
+                cx.edit_shapes(move |shape| {
+                    shape.set_levels(Levels::from_bits(levels));
+                    Ok(())
+                })
+            }
+            Message::Pinched(team) if team == self.team => {
+                self.pinched_updates = 4;
+                cx.wake_within(BUSY_PERIOD)
+            }
+            // Enemies block each other, with no shoving.
+            Message::Pinched(_) => Ok(()),
+            Message::Slot(cargo, slot) => self.take_slot(cargo, slot, cx),
+        }
     }
 }

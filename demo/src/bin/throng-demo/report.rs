@@ -11,12 +11,12 @@ use crate::platform::{self, Instant};
 /// A box counts as moved beyond this distance, in metres.
 const MOVED: f32 = 0.5;
 
+pub const NO_CARGO: &str = "This map has no room for boxes. The last army wins.";
+
 /// Times a piece of work that is done again and again.
 #[derive(Default)]
 pub struct Stopwatch {
-    laps: u64,
-    total_ms: f64,
-    longest_ms: f64,
+    laps_ms: Vec<f64>,
     recent_ms: f64,
 }
 
@@ -25,10 +25,8 @@ impl Stopwatch {
         let start = Instant::now();
         let outcome = work();
         let ms = 1e3 * start.elapsed().as_secs_f64();
-        self.laps += 1;
-        self.total_ms += ms;
-        self.longest_ms = self.longest_ms.max(ms);
-        self.recent_ms += (ms - self.recent_ms) / self.laps.min(20) as f64;
+        self.laps_ms.push(ms);
+        self.recent_ms += (ms - self.recent_ms) / self.laps_ms.len().min(20) as f64;
         outcome
     }
 
@@ -38,7 +36,11 @@ impl Stopwatch {
     }
 
     pub fn mean_ms(&self) -> f64 {
-        self.total_ms / self.laps.max(1) as f64
+        self.laps_ms.iter().sum::<f64>() / self.laps_ms.len().max(1) as f64
+    }
+
+    fn longest_ms(&self) -> f64 {
+        self.laps_ms.iter().copied().fold(0.0, f64::max)
     }
 }
 
@@ -49,6 +51,21 @@ pub struct Timings {
     pub physics: Stopwatch,
     /// Preparing a frame, without the time spent in the graphics driver.
     pub frame: Stopwatch,
+}
+
+impl Timings {
+    /// The tick after the first second that cost most against the mean of the half second on each side,
+    /// and that ratio.
+    fn worst_spike(&self) -> Option<(usize, f64)> {
+        let laps = self.update.laps_ms.iter().zip(&self.physics.laps_ms);
+        let ticks: Vec<_> = laps.map(|(update, physics)| update + physics).collect();
+        let ratios = (60..ticks.len()).map(|index| {
+            let window = &ticks[index - 30..ticks.len().min(index + 31)];
+            let others = (window.iter().sum::<f64>() - ticks[index]) / (window.len() - 1) as f64;
+            (index + 1, ticks[index] / others)
+        });
+        ratios.max_by(|a, b| a.1.total_cmp(&b.1))
+    }
 }
 
 pub fn print(game: &Game, timings: &Timings) -> Result {
@@ -65,13 +82,19 @@ pub fn print(game: &Game, timings: &Timings) -> Result {
     writeln!(out, "simd: {}", world.simd_level())?;
     writeln!(out, "time per tick: {:.3} ms", update.mean_ms() + physics.mean_ms())?;
     let parts = [("  physics", physics), ("  game", update), ("preparing a frame", frame)];
-    for (name, watch) in parts.into_iter().filter(|(_, watch)| watch.laps > 0) {
-        writeln!(out, "{name}: {:.3} ms, at most {:.3} ms", watch.mean_ms(), watch.longest_ms)?;
+    for (name, watch) in parts.into_iter().filter(|(_, watch)| !watch.laps_ms.is_empty()) {
+        writeln!(out, "{name}: {:.3} ms, at most {:.3} ms", watch.mean_ms(), watch.longest_ms())?;
+    }
+    if let Some((tick, ratio)) = timings.worst_spike() {
+        writeln!(out, "worst spike: tick {tick}, {ratio:.2} times the mean of those round it")?;
     }
     let total = boxes.len();
     writeln!(out, "boxes moved: {moved} of {total}, mean {mean:.2} m, farthest {farthest:.2} m")?;
     let ([blue, red], total) = (game.scores(), game.total_cargo());
     writeln!(out, "cargo home: blue {blue}, red {red}, of {total}")?;
+    if total == 0 {
+        writeln!(out, "{NO_CARGO}")?;
+    }
     let [blue, red] = Team::ALL.map(|team| game.army(team).len());
     writeln!(out, "survivors: blue {blue}, red {red}")?;
     writeln!(out, "outcome: {}", game.outcome().map_or("undecided", outcome_text))?;

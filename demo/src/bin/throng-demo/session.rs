@@ -109,20 +109,18 @@ impl Session {
         }
     }
 
-    /// Gives the player's order, which also turns off blue's computer player. Returns whether it was
-    /// taken, which none is while a replay is playing.
-    pub fn order(&mut self, units: &[UnitId], order: Order, is_queued: bool) -> bool {
+    /// Gives the player's order, which also turns off blue's computer player. Does nothing while a
+    /// replay is playing.
+    pub fn order(&mut self, units: &[UnitId], order: Order, is_queued: bool) {
         if units.is_empty() || matches!(self.scenario.source, Source::Replay(_)) {
-            return false;
+            return;
         }
         let give = if is_queued { Game::queue } else { Game::order };
-        if let Err(error) = give(&mut self.game, units, order) {
+        match give(&mut self.game, units, order) {
+            Ok(()) => self.commanders.retain(|commander| commander.team() != Team::Blue),
             // A click that gives an invalid goal should not end the game.
-            platform::show_error(&format!("the order was refused: {error}"));
-            return false;
+            Err(error) => platform::show_error(&format!("the order was refused: {error}")),
         }
-        self.commanders.retain(|commander| commander.team() != Team::Blue);
-        true
     }
 
     /// The game's tick.

@@ -4,14 +4,13 @@ pub mod clock;
 mod edge_scroll;
 pub mod events;
 mod framing;
-mod itinerary;
 pub mod keyboard;
 mod selection;
 
 use macroquad::input::{KeyCode, MouseButton, is_key_down};
 use macroquad::time::{get_frame_time, get_time};
 use physics::{Aabb, Error, Vec2};
-use throng_demo::{Game, Order, Team, UnitId};
+use throng_demo::{CargoId, Order, Team, UnitId};
 
 use crate::camera::Camera;
 use crate::screen::screen;
@@ -19,19 +18,18 @@ use crate::session::{Mode, Session};
 use clock::Clock;
 use edge_scroll::EdgeScroll;
 use events::Event;
-use itinerary::Itineraries;
-pub use itinerary::Route;
 use keyboard::DIGITS;
 pub use selection::Selection;
-use selection::{cargo_at, unit_at, units_in, units_like};
+use selection::{cargo_at, enemy_at, unit_at, units_in, units_like};
 
 /// The bindings, as the help shows them.
-pub const HELP: [(&str, &str); 20] = [
+pub const HELP: [(&str, &str); 21] = [
     ("Click or drag", "Select; with Shift, add"),
     ("Double-click", "Select all of that kind in view"),
     ("Ctrl + A", "Select the blue army"),
-    ("Right click", "Move, or carry a box home"),
+    ("Right click", "Move, attack, or carry a box home"),
     ("A, then click", "Attack-move"),
+    ("P, then two clicks", "Push a box to a place"),
     ("S and H", "Stop, and hold position"),
     ("Shift + order", "Queue it"),
     ("Ctrl + 0 to 9", "Make a control group"),
@@ -75,6 +73,14 @@ enum Drag {
     Pan,
 }
 
+/// What the next click picks for an order.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Targeting {
+    AttackGoal,
+    BoxToPush,
+    PushGoal(CargoId),
+}
+
 /// A click on a unit.
 struct Click {
     unit: UnitId,
@@ -89,12 +95,10 @@ pub struct Controls {
     pub selection: Selection,
     pub show_colliders: bool,
     pub show_help: bool,
-    /// Whether the next click is the goal of an attack-move.
-    pub is_targeting: bool,
+    pub targeting: Option<Targeting>,
     /// When the player's first order ended the autopilot, in seconds.
     pub took_over_at: Option<f64>,
     groups: [Selection; DIGITS.len()],
-    itineraries: Itineraries,
     edge_scroll: EdgeScroll,
     last_click: Option<Click>,
     pointer: Vec2,
@@ -114,10 +118,9 @@ impl Controls {
             selection: Selection::default(),
             show_colliders: false,
             show_help: false,
-            is_targeting: false,
+            targeting: None,
             groups: Default::default(),
             took_over_at: None,
-            itineraries: Itineraries::default(),
             edge_scroll: EdgeScroll::default(),
             last_click: None,
             pointer: screen().center(),
@@ -135,11 +138,6 @@ impl Controls {
     pub fn selection_box(&self) -> Option<Aabb> {
         let Some(Drag::Select(start)) = self.drag else { return None };
         Some(Aabb::new(self.camera.pixel_of(start), self.pointer))
-    }
-
-    /// Where the selected units are going.
-    pub fn routes(&self, game: &Game) -> Vec<Route> {
-        self.itineraries.routes(game, &self.selection)
     }
 
     /// Acts on this frame's input.
@@ -184,9 +182,7 @@ impl Controls {
 
     fn order(&mut self, session: &mut Session, order: Order) {
         let (is_queued, mode) = (self.shift && order != Order::Stop, session.mode());
-        if session.order(self.selection.units(), order, is_queued) {
-            self.itineraries.record(&self.selection, order, is_queued, session.game.ticks());
-        }
+        session.order(self.selection.units(), order, is_queued);
         if session.mode() != mode {
             self.took_over_at = Some(get_time());
         }
@@ -199,27 +195,25 @@ impl Controls {
                 let army = session.game.army(Team::Blue);
                 self.selection.extend(army.into_iter().map(|(unit, _)| unit));
             }
-            KeyCode::A => self.is_targeting = !self.selection.units().is_empty(),
+            KeyCode::A | KeyCode::P if self.selection.units().is_empty() => {}
+            KeyCode::A => self.targeting = Some(Targeting::AttackGoal),
+            KeyCode::P => self.targeting = Some(Targeting::BoxToPush),
             KeyCode::S => self.order(session, Order::Stop),
             KeyCode::H => self.order(session, Order::Hold),
             KeyCode::Home => self.camera = framing::whole_battle(&session.game),
             KeyCode::C => self.show_colliders ^= true,
             KeyCode::F1 | KeyCode::Slash => self.show_help ^= true,
             KeyCode::R => {
-                (
-                    self.selection,
-                    self.groups,
-                    self.itineraries,
-                    self.took_over_at,
-                    self.last_click,
-                ) = Default::default();
+                self.targeting = None;
+                (self.selection, self.groups, self.took_over_at, self.last_click) =
+                    Default::default();
                 return Some(Request::Restart);
             }
             KeyCode::Tab => {
                 self.release_all();
                 return Some(Request::Gallery);
             }
-            KeyCode::Escape if self.is_targeting => self.is_targeting = false,
+            KeyCode::Escape if self.targeting.is_some() => self.targeting = None,
             KeyCode::Escape if self.show_help => self.show_help = false,
             KeyCode::Escape if !self.selection.units().is_empty() => {
                 self.selection = Selection::default()
@@ -238,21 +232,35 @@ impl Controls {
         let minimap = self.camera.minimap();
         let on_minimap = minimap.viewport.contains_point(self.pointer);
         let point = if on_minimap { minimap } else { self.camera }.point_at(self.pointer);
-        let was_targeting = std::mem::take(&mut self.is_targeting);
-        match button {
-            MouseButton::Left if was_targeting => self.order(session, Order::AttackMove(point)),
-            MouseButton::Right if was_targeting => {}
-            MouseButton::Left if on_minimap => {
+        let cargo = cargo_at(&session.game, point).filter(|_| !on_minimap);
+        let enemy = enemy_at(&session.game, &self.selection, point, CLICK_SLOP / self.camera.zoom);
+        let attack = enemy.filter(|_| !on_minimap).map(Order::Attack);
+        match (button, self.targeting.take()) {
+            (MouseButton::Left, Some(Targeting::AttackGoal)) => {
+                self.order(session, Order::AttackMove(point))
+            }
+            (MouseButton::Left, Some(Targeting::BoxToPush)) => {
+                self.targeting = Some(cargo.map_or(Targeting::BoxToPush, Targeting::PushGoal));
+            }
+            (MouseButton::Left, Some(Targeting::PushGoal(cargo))) => {
+                self.order(session, Order::Push(cargo, point))
+            }
+            (MouseButton::Right, Some(_)) => {}
+            (MouseButton::Left, None) if on_minimap => {
                 self.drag = Some(Drag::Minimap);
                 self.camera.look_at(point);
             }
-            MouseButton::Left => self.drag = Some(Drag::Select(point)),
-            MouseButton::Middle => self.drag = Some(Drag::Pan),
-            MouseButton::Right => {
-                let cargo = cargo_at(&session.game, point).filter(|_| !on_minimap);
-                self.order(session, cargo.map_or(Order::Move(point), Order::Carry));
+            (MouseButton::Left, None) => self.drag = Some(Drag::Select(point)),
+            (MouseButton::Right, None) => {
+                self.order(
+                    session,
+                    cargo.map(Order::Carry).or(attack).unwrap_or(Order::Move(point)),
+                );
             }
-            MouseButton::Unknown => {}
+            (MouseButton::Middle, targeting) => {
+                (self.drag, self.targeting) = (Some(Drag::Pan), targeting)
+            }
+            (MouseButton::Unknown, _) => {}
         }
     }
 

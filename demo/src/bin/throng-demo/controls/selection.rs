@@ -61,6 +61,12 @@ pub fn units_like(game: &Game, example: UnitId, area: Aabb) -> Vec<UnitId> {
     in_area.filter(|(unit, _)| Some(sort(unit)) == wanted).map(|(unit, _)| unit.id()).collect()
 }
 
+/// Like [`unit_at`], for the enemies of the selected units.
+pub fn enemy_at(game: &Game, selection: &Selection, point: Vec2, reach: f32) -> Option<UnitId> {
+    let (team, ..) = game.layout().units.get(selection.units().first()?.0 as usize)?;
+    unit_at(game, &[team.enemy()], point, reach)
+}
+
 pub fn cargo_at(game: &Game, point: Vec2) -> Option<CargoId> {
     let mut boxes = game.entities().query::<(&Cargo, &Pose)>();
     let found = boxes.iter().find(|(cargo, pose)| {

@@ -10,8 +10,8 @@ use super::picture::{Label, Picture};
 use super::sprites::{Sprite, SpritePainter};
 use super::text::{FONT_SIZE, TextPainter, size_of};
 use crate::Result;
-use crate::controls::{Controls, HELP};
-use crate::report::{Stopwatch, outcome_text};
+use crate::controls::{Controls, HELP, Targeting};
+use crate::report::{NO_CARGO, Stopwatch, outcome_text};
 use crate::session::{Mode, Session};
 
 // In pixels.
@@ -28,10 +28,11 @@ const CAPTION_TICKS: u64 = 900;
 /// How long the notice that the autopilot is off stays.
 const NOTICE_SECONDS: f64 = 6.0;
 
-const HINTS: [(&str, &str); 5] = [
+const HINTS: [(&str, &str); 6] = [
     ("Drag", "select"),
-    ("Right click", "move or carry"),
-    ("A, click", "attack"),
+    ("Right click", "go, hit, carry"),
+    ("A, click", "attack-move"),
+    ("P", "push a box"),
     ("Tab", "gallery"),
     ("F1", "all keys"),
 ];
@@ -61,6 +62,10 @@ impl Hud {
         self.scoreboard(painter, area, is_wide, session);
         if controls.show_help {
             return self.text.panel(painter, area, Vec2::splat(0.5), &HELP);
+        }
+        if session.game.outcome().is_some() {
+            let below_banner = Aabb::new(area.min + Vec2::Y * 215.0, area.max);
+            self.text.panel(painter, below_banner, Vec2::new(0.5, 0.0), &summary(session, picture));
         }
         let caption: Vec<_> = caption(session, controls).into_iter().map(|it| ("", it)).collect();
         if !caption.is_empty() {
@@ -152,6 +157,11 @@ impl Hud {
 /// Who the player is and what the numbers mean, at the start; and then that the autopilot is off.
 /// A line has at most 56 characters, to fit beside the minimap.
 fn caption(session: &Session, controls: &Controls) -> Vec<&'static str> {
+    match controls.targeting {
+        Some(Targeting::BoxToPush) => return vec!["Click the box to push."],
+        Some(Targeting::PushGoal(_)) => return vec!["Click the place to push it to."],
+        _ => {}
+    }
     if controls.took_over_at.is_some_and(|time| get_time() - time < NOTICE_SECONDS) {
         return vec!["The autopilot is off. Blue now takes only your orders."];
     }
@@ -167,8 +177,22 @@ fn caption(session: &Session, controls: &Controls) -> Vec<&'static str> {
         Mode::Replay { .. } => ["This is a replay.", "The side that brings more cargo home wins."],
         Mode::Player => return Vec::new(),
     };
+    if session.game.total_cargo() == 0 {
+        return vec![NO_CARGO, advice];
+    }
     let numbers = "A box's number is the soldiers it needs, and its score.";
     vec![role, numbers, "8/6 means that its carriers are as strong as 8.", advice]
+}
+
+/// How the match stands, once it is decided.
+fn summary(Session { game, .. }: &Session, picture: &Picture) -> [(&'static str, String); 4] {
+    let ([blue, red], [blue_army, red_army]) = (game.scores(), picture.armies);
+    [
+        ("Cargo home", format!("blue {blue}, red {red}, of {}", game.total_cargo())),
+        ("Survivors", format!("blue {blue_army}, red {red_army}")),
+        ("R", "play again".into()),
+        ("Esc", "quit".into()),
+    ]
 }
 
 fn statistics(session: &Session, picture: &Picture) -> [(&'static str, String); 10] {

@@ -52,12 +52,12 @@ impl Renderer {
         if controls.show_colliders {
             colliders::colliders(&mut self.overlay, game.physics(), camera);
         }
-        markers::markers(&mut self.overlay, &controls.routes(game), game, camera);
+        markers::markers(&mut self.overlay, &game.legs(selection.units()), camera);
         if let Some(bounds) = controls.selection_box() {
             let fill = palette::with_opacity(palette::ORDER, 40);
             self.overlay.push(Sprite::rectangle(bounds, fill).rim(1.5, palette::ORDER));
         }
-        if controls.is_targeting {
+        if controls.targeting.is_some() {
             let fill = palette::with_opacity(palette::FIRE, 110);
             let reticle = Sprite::circle(controls.pointer(), 14.0, fill);
             self.overlay.push(reticle.rim(2.5, palette::PANEL));

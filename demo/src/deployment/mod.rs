@@ -1,9 +1,13 @@
 //! Lays out a battle on any map: a gate in the middle, an army and its home on each side, and
 //! boxes between.
+//!
+//! On a map that a half turn leaves as it is, the layout has that symmetry too. On any other it goes by
+//! [walking distances](walks).
+
+mod walks;
 
 use std::f32::consts::{SQRT_2, TAU};
 
-use fastrand::Rng;
 use physics::{Aabb, Transform, Vec2};
 
 use crate::actors::{UnitKind, Weight};
@@ -12,7 +16,9 @@ use crate::grid::{Cell, Grid, cell_at, cells_between, center_of};
 use crate::ground::Ground;
 use crate::layout::Layout;
 use crate::map::Bridge;
+use crate::random::Rng;
 use crate::team::Team;
+use walks::Walks;
 
 /// Armies are placed on square tiles of this side, in metres. A tile holds one brute, or four
 /// smaller units.
@@ -31,6 +37,10 @@ const WEIGHTS: [Weight; 8] = {
 /// The minimum gap between the gate's tips and a wall, in metres, so that it crushes no unit.
 const GATE_MARGIN: f32 = 4.0;
 
+/// The walk between the homes of the smallest armies on a map with no symmetry, in metres. A box then takes
+/// about half a minute from the middle.
+const HOME_SEPARATION: f32 = 140.0;
+
 pub(crate) fn deploy(
     ground: &Ground,
     bridges: &[Bridge],
@@ -39,18 +49,25 @@ pub(crate) fn deploy(
 ) -> Result<Layout, Error> {
     let span = (units as f32).sqrt();
     let gate_reach = 3.0 + 0.08 * span;
-    let center = find_center(ground, gate_reach + GATE_MARGIN);
     let (front, home_radius) = (8.0 + 0.09 * span, 4.0 + 0.04 * span);
-    let homes = Team::ALL.map(|team| {
-        let behind_army =
-            center + Vec2::X * team.side() * (front + 0.66 * span + 2.0 * home_radius);
-        find_open_point(ground, behind_army, home_radius)
+    let mut rng = Rng::new(seed);
+    let is_symmetric = ground.open_cells().all(|cell| ground.is_open(ground.size() - 1 - cell));
+    let separation = HOME_SEPARATION + 2.0 * span;
+    let walks =
+        (!is_symmetric).then(|| Walks::new(ground, home_radius, separation, &mut rng)).flatten();
+    let (center, homes) = walks.as_ref().map(|it| (it.center, it.homes)).unwrap_or_else(|| {
+        let center =
+            find_open_point(ground, 0.5 * ground.size().as_vec2(), gate_reach + GATE_MARGIN);
+        let behind_army = center - Vec2::X * (front + 0.66 * span + 2.0 * home_radius);
+        let blue = find_open_point(ground, behind_army, home_radius);
+        (center, [blue, ground.size().as_vec2() - blue])
     });
     let mut builder = LayoutBuilder {
         layout: Layout { home_radius, ..Layout::new(homes) },
         ground,
         free: Grid::from_fn(ground.size(), |cell| ground.is_open(cell)),
-        rng: Rng::with_seed(seed),
+        rng,
+        walks,
         center,
         front,
         span,
@@ -67,14 +84,6 @@ pub(crate) fn deploy(
     Ok(builder.layout)
 }
 
-/// The point nearest to the middle of the open ground that has a clearance of `radius`, or else the
-/// greatest clearance on the map.
-fn find_center(ground: &Ground, radius: f32) -> Vec2 {
-    let bounds = ground.open_cells().map(|cell| Aabb::around(center_of(cell), 0.5));
-    let middle = bounds.fold(Aabb::EMPTY, Aabb::union).center();
-    find_open_point(ground, middle, radius)
-}
-
 fn find_open_point(ground: &Ground, near: Vec2, radius: f32) -> Vec2 {
     ground.nearest_room(near, radius).unwrap_or_default()
 }
@@ -86,6 +95,8 @@ struct LayoutBuilder<'a> {
     /// The open cells on which nothing stands yet.
     free: Grid<bool>,
     rng: Rng,
+    /// `None` on a symmetric map.
+    walks: Option<Walks>,
     center: Vec2,
     /// The distance from the centre to each army's first rank.
     front: f32,
@@ -110,7 +121,7 @@ impl LayoutBuilder<'_> {
             while placed + army.len() < total as usize {
                 let room = placed + army.len();
                 let tile = tiles.pop().ok_or(Error::NoRoom { units, room })?;
-                self.fill_tile(tile, kind_rng.u32(0..100), &mut army);
+                self.fill_tile(tile, kind_rng.below(100), &mut army);
             }
             army.truncate(total as usize - placed);
             placed += army.len();
@@ -123,13 +134,22 @@ impl LayoutBuilder<'_> {
 
     fn free_tiles(&self) -> Vec<Vec2> {
         let count = (self.free.size().as_vec2() / TILE_SIZE).as_ivec2();
-        let tiles = cells_between(Cell::ZERO, count - 1).map(|tile| center_of(tile) * TILE_SIZE);
+        // Equal margins give the tiles the symmetry of the map.
+        let margin = 0.5 * (self.free.size().as_vec2() - count.as_vec2() * TILE_SIZE);
+        let tiles =
+            cells_between(Cell::ZERO, count - 1).map(|tile| margin + center_of(tile) * TILE_SIZE);
         tiles.filter(|&tile| self.is_free(Aabb::around(tile, 0.5 * TILE_SIZE))).collect()
     }
 
     /// The order in which a team fills tiles, lowest first: a half ellipse that grows behind its
     /// front line, and then the tiles ahead of that line.
     fn tile_sort_key(&self, team: Team, tile: Vec2) -> (bool, u32) {
+        if let Some(walks) = &self.walks {
+            return (
+                walks.depth(team, tile) < self.front,
+                walks.distance_from_center(tile).to_bits(),
+            );
+        }
         let offset = tile - self.center;
         let depth = offset.x * team.side() - self.front;
         (depth < 0.0, Vec2::new(depth, 1.1 * offset.y).length_squared().to_bits())
@@ -149,32 +169,55 @@ impl LayoutBuilder<'_> {
         }
     }
 
-    /// Places boxes at random between the front lines, in pairs that are symmetric about the
-    /// centre, so that neither side is favoured. A cramped map gets lighter ones, or fewer.
+    /// Places boxes at random between the front lines, in pairs that favour neither side. A cramped map
+    /// gets lighter ones, or fewer.
     fn place_cargo(&mut self, pairs: usize) {
         const TRIES: usize = 80;
         let strip = Vec2::new(self.front, 12.0 + 0.5 * self.span);
+        let room_for = |weight: Weight| self.ground.clearance_for(weight.outer_radius());
+        let sites = Weight::ALL.map(|weight| {
+            let count = (4.0 * strip.element_product()) as usize;
+            let sites = self
+                .walks
+                .as_ref()
+                .map(|it| it.sites(self.ground, room_for(weight), self.front, count));
+            sites.unwrap_or_default()
+        });
         for _ in 0..pairs {
-            let drawn = usize::from(self.rng.u8(..WEIGHTS.len() as u8));
+            let drawn = self.rng.below(WEIGHTS.len() as u32) as usize;
             for weight in WEIGHTS[..=drawn].iter().rev().flat_map(|&weight| [weight; TRIES]) {
-                let room = self.ground.clearance_for(weight.outer_radius());
-                let (offset, angle) = (self.random_offset(strip), TAU * self.rng.f32());
-                let pair = [self.center + offset, self.center - offset];
-                let [a, b] = pair.map(|at| Aabb::around(at, SQRT_2 * weight.half_side()));
-                let has_room = pair.iter().all(|&at| self.ground.clearance(cell_at(at)) >= room);
-                if has_room && !a.overlaps(b) && self.is_free(a) && self.is_free(b) {
-                    self.occupy(a);
-                    self.occupy(b);
-                    self.layout.cargo.extend(pair.map(|at| (weight, Transform::new(at, angle))));
+                let pair = match &self.walks {
+                    Some(walks) => walks.pair(&sites[weight as usize], &mut self.rng),
+                    None => {
+                        let at = self.center + self.random_offset(strip);
+                        Some([at, self.ground.size().as_vec2() - at])
+                    }
+                };
+                if pair.is_some_and(|pair| self.place_pair(weight, pair)) {
                     break;
                 }
             }
         }
     }
 
+    /// Places two boxes if there is room for both.
+    fn place_pair(&mut self, weight: Weight, pair: [Vec2; 2]) -> bool {
+        let room = self.ground.clearance_for(weight.outer_radius());
+        let [a, b] = pair.map(|at| Aabb::around(at, SQRT_2 * weight.half_side()));
+        let has_room = pair.iter().all(|&at| self.ground.clearance(cell_at(at)) >= room);
+        let fits = has_room && !a.overlaps(b) && self.is_free(a) && self.is_free(b);
+        if fits {
+            let angle = TAU * self.rng.fraction();
+            self.occupy(a);
+            self.occupy(b);
+            self.layout.cargo.extend(pair.map(|at| (weight, Transform::new(at, angle))));
+        }
+        fits
+    }
+
     /// A random offset of up to `reach` either way on each axis.
     fn random_offset(&mut self, reach: Vec2) -> Vec2 {
-        reach * (2.0 * Vec2::new(self.rng.f32(), self.rng.f32()) - 1.0)
+        reach * (2.0 * Vec2::new(self.rng.fraction(), self.rng.fraction()) - 1.0)
     }
 
     fn is_free(&self, bounds: Aabb) -> bool {
