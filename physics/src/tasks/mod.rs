@@ -12,6 +12,8 @@
 //! A comment that starts with `SOUNDNESS:` marks safe code that `unsafe` code relies on: a mistake
 //! there is a data race or an access out of bounds. `.ci/races` checks this module with `loom`.
 
+#![cfg_attr(not(feature = "threads"), expect(dead_code, reason = "no helper is ever started"))]
+
 mod disjoint;
 mod job_slot;
 mod keys;
@@ -52,7 +54,6 @@ pub(crate) struct Workers {
 impl Workers {
     /// `spawn` should run a helper on another thread. No stage waits for one to start, so that may
     /// happen late, after the step, or never. There are no helpers if another step is using `shared`.
-    #[cfg_attr(not(feature = "threads"), expect(dead_code))]
     fn start(shared: &Arc<Shared>, spawn: impl Fn(Helper)) -> Self {
         let Some(step) = shared.job_slot.open() else { return Self::default() };
         let workers = Self { shared: Some(Arc::clone(shared)), parallel_time: Cell::default() };

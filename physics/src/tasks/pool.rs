@@ -32,8 +32,18 @@ mod threaded {
     /// those, and a thread may wake so late that its step has ended.
     const QUEUE_LEN: usize = 8;
 
-    /// A queue for each thread. A thread ends when its queue is dropped.
-    type Threads = Arc<[SyncSender<Helper>]>;
+    /// Each thread with its queue. A thread ends when its queue is dropped.
+    struct Threads(Vec<(SyncSender<Helper>, thread::JoinHandle<()>)>);
+
+    /// Waits for the threads, so that none frees memory after the last world that used it has gone.
+    impl Drop for Threads {
+        fn drop(&mut self) {
+            for (queue, thread) in self.0.drain(..) {
+                drop(queue);
+                _ = thread.join();
+            }
+        }
+    }
 
     /// A clone uses the same threads.
     #[derive(Default)]
@@ -42,7 +52,7 @@ mod threaded {
         pub given: Option<Arc<ThreadPool>>,
         /// The worker count that the world last started its own threads for, and those threads. They
         /// are not a `rayon` pool, which allocates for each task.
-        own: Option<(usize, Threads)>,
+        own: Option<(usize, Arc<Threads>)>,
         shared: Option<Arc<Shared>>,
     }
 
@@ -74,9 +84,9 @@ mod threaded {
                 let helper_count = pool.current_num_threads().min(count - 1);
                 return start_on(shared, helper_count, |helper| pool.spawn(|| helper.run()));
             }
-            let (_, threads) = own.get_or_insert_with(|| (count, start_threads(count)));
-            start_on(shared, threads.len(), |helper| {
-                _ = threads[helper.worker - 1].try_send(helper)
+            let (_, threads) = own.get_or_insert_with(|| (count, Arc::new(start_threads(count))));
+            start_on(shared, threads.0.len(), |helper| {
+                _ = threads.0[helper.worker - 1].0.try_send(helper)
             })
         }
     }
@@ -100,8 +110,8 @@ mod threaded {
         let start = |worker| {
             let (queue, helpers) = sync_channel(QUEUE_LEN);
             let builder = thread::Builder::new().name(format!("throng-{worker}"));
-            builder.spawn(|| helpers.into_iter().for_each(Helper::run)).ok().map(|_| queue)
+            builder.spawn(|| helpers.into_iter().for_each(Helper::run)).ok().map(|it| (queue, it))
         };
-        (1..if count > 1 { count.min(cores()) } else { 1 }).map_while(start).collect()
+        Threads((1..if count > 1 { count.min(cores()) } else { 1 }).map_while(start).collect())
     }
 }
