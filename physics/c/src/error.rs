@@ -90,13 +90,14 @@ pub(crate) fn hooks() -> MutexGuard<'static, ErrorHooks> {
 /// Runs the body of an exported function. `function` is its name, with a final zero byte.
 #[inline(always)]
 pub(crate) fn guard<T: Default>(function: &'static str, body: impl FnOnce() -> Result<T>) -> T {
-    match catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|it| Err(Error::from_panic(it))) {
-        Ok(value) => value,
-        Err(error) => {
-            refuse(function, error);
-            T::default()
-        }
+    // The value does not travel in the result, where it would share bytes with the error. A vector
+    // would then be stored in halves and loaded whole, which stalls the processor.
+    let mut output = T::default();
+    let outcome = catch_unwind(AssertUnwindSafe(|| body().map(|value| output = value)));
+    if let Err(error) = outcome.unwrap_or_else(|it| Err(Error::from_panic(it))) {
+        refuse(function, error);
     }
+    output
 }
 
 #[cold]

@@ -435,7 +435,7 @@ B2_API b2ShapeType b2Shape_GetType(b2ShapeId shapeId);
 /// Returns the circle that the shape must be.
 B2_API b2Circle b2Shape_GetCircle(b2ShapeId shapeId);
 
-/// Returns the segment that the shape must be.
+/// Returns the segment that the shape must be, alone or in a chain.
 B2_API b2Segment b2Shape_GetSegment(b2ShapeId shapeId);
 
 /// Returns the chain segment that the shape must be.

@@ -1,6 +1,6 @@
 //! Where bodies are, how they move, and the forces on them.
 
-use physics::{BodyId, BodyMut, Vec2};
+use physics::{BodyId, BodyMut};
 
 use crate::error::{Error, Result, finite};
 use crate::state::World;
@@ -12,32 +12,42 @@ use crate::types::*;
 fn push<const N: usize>(
     id: b2BodyId,
     wake: impl FnOnce() -> bool,
-    numbers: [(&str, f32); N],
+    numbers: impl FnOnce() -> [(&'static str, f32); N],
     change: impl FnOnce(BodyMut) -> std::result::Result<(), physics::Error>,
 ) -> Result {
-    id.write(|world, key| {
-        let body = world.engine.body_mut(key)?;
-        // A change to the velocity of an awake body alters no event, so those can wait.
-        if body.is_awake() {
-            return Ok(change(body)?);
-        }
-        numbers.into_iter().try_for_each(|(name, value)| finite(name, value).map(drop))?;
-        if body.is_enabled() && wake() { push_and_wake(world, key, change) } else { Ok(()) }
-    })
+    id.write(
+        #[inline(always)]
+        |world, key| {
+            // A change to the velocity of an awake body alters no event, so those can wait.
+            let is_awake = world.engine.body(key)?.is_awake();
+            if !is_awake && !prepare_to_wake(world, key, wake(), &numbers())? {
+                return Ok(());
+            }
+            change(world.engine.body_mut(key)?)?;
+            if !is_awake {
+                // The engine does not wake a body for a force of zero.
+                world.engine.body_mut(key)?.set_awake(true);
+            }
+            Ok(())
+        },
+    )
 }
 
+/// Returns whether a body that is not awake is to be changed.
 #[cold]
 #[inline(never)]
-fn push_and_wake(
+fn prepare_to_wake(
     world: &mut World,
     key: BodyId,
-    change: impl FnOnce(BodyMut) -> std::result::Result<(), physics::Error>,
-) -> Result {
-    world.capture_events();
-    change(world.engine.body_mut(key)?)?;
-    // The engine does not wake a body for a force of zero.
-    world.engine.body_mut(key)?.set_awake(true);
-    Ok(())
+    wake: bool,
+    numbers: &[(&str, f32)],
+) -> Result<bool> {
+    numbers.iter().try_for_each(|&(name, value)| finite(name, value).map(drop))?;
+    let is_changed = wake && world.engine.body(key)?.is_enabled();
+    if is_changed {
+        world.capture_events();
+    }
+    Ok(is_changed)
 }
 
 /// A number that is finite if and only if the vector is.
@@ -95,19 +105,14 @@ functions!(
 
     /// Sets the velocity of the centre of mass. It wakes the body, unless it is zero.
     fn b2Body_SetLinearVelocity(bodyId: b2BodyId, linearVelocity: b2Vec2) {
-        let (velocity, numbers) =
-            (Vec2::from(linearVelocity), [("linearVelocity", size(linearVelocity))]);
-        push(
-            bodyId,
-            || velocity != Vec2::ZERO,
-            numbers,
-            |mut body| body.set_linear_velocity(velocity),
-        )
+        let (velocity, numbers) = (linearVelocity, || [("linearVelocity", size(linearVelocity))]);
+        // Given a `b2Vec2`, the engine's setter is an instance that only this calls, and is inlined.
+        push(bodyId, || size(velocity) != 0.0, numbers, |mut it| it.set_linear_velocity(velocity))
     }
 
     /// Sets the spin, in radians per second. It wakes the body, unless it is zero.
     fn b2Body_SetAngularVelocity(bodyId: b2BodyId, angularVelocity: f32) {
-        let (spin, numbers) = (angularVelocity, [("angularVelocity", angularVelocity)]);
+        let (spin, numbers) = (angularVelocity, || [("angularVelocity", angularVelocity)]);
         push(bodyId, || spin != 0.0, numbers, |mut body| body.set_angular_velocity(spin))
     }
 
@@ -134,13 +139,18 @@ functions!(
             return bodyId.write(|_, _| Ok(()));
         }
         let (position, angle) = (target.position, target.rotation.angle());
-        push(bodyId, || true, [], |mut body| body.set_target_transform(position, angle, timeStep))
+        push(
+            bodyId,
+            || true,
+            || [],
+            |mut body| body.set_target_transform(position, angle, timeStep),
+        )
     }
 
     /// Applies a force at a point in the world, throughout the next step. A sleeping body ignores
     /// it unless `wake` is set.
     fn b2Body_ApplyForce(bodyId: b2BodyId, force: b2Vec2, point: b2Vec2, wake: bool) {
-        let numbers = [("force", size(force)), ("point", size(point))];
+        let numbers = || [("force", size(force)), ("point", size(point))];
         push(bodyId, || wake, numbers, |mut body| body.apply_force(force, point))
     }
 
@@ -150,27 +160,27 @@ functions!(
         push(
             bodyId,
             || wake,
-            [("force", size(force))],
+            || [("force", size(force))],
             |mut body| body.apply_force_to_center(force),
         )
     }
 
     /// Applies a torque throughout the next step. A sleeping body ignores it unless `wake` is set.
     fn b2Body_ApplyTorque(bodyId: b2BodyId, torque: f32, wake: bool) {
-        push(bodyId, || wake, [("torque", torque)], |mut body| body.apply_torque(torque))
+        push(bodyId, || wake, || [("torque", torque)], |mut body| body.apply_torque(torque))
     }
 
     /// Changes the momentum at once, at a point in the world. A sleeping body ignores it unless
     /// `wake` is set.
     fn b2Body_ApplyLinearImpulse(bodyId: b2BodyId, impulse: b2Vec2, point: b2Vec2, wake: bool) {
-        let numbers = [("impulse", size(impulse)), ("point", size(point))];
+        let numbers = || [("impulse", size(impulse)), ("point", size(point))];
         push(bodyId, || wake, numbers, |mut body| body.apply_linear_impulse(impulse, point))
     }
 
     /// Changes the momentum at once, at the centre of mass. A sleeping body ignores it unless
     /// `wake` is set.
     fn b2Body_ApplyLinearImpulseToCenter(bodyId: b2BodyId, impulse: b2Vec2, wake: bool) {
-        let numbers = [("impulse", size(impulse))];
+        let numbers = || [("impulse", size(impulse))];
         push(bodyId, || wake, numbers, |mut body| body.apply_linear_impulse_to_center(impulse))
     }
 
@@ -179,7 +189,7 @@ functions!(
         push(
             bodyId,
             || wake,
-            [("impulse", impulse)],
+            || [("impulse", impulse)],
             |mut body| body.apply_angular_impulse(impulse),
         )
     }

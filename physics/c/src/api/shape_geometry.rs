@@ -143,9 +143,14 @@ functions!(
         form(shapeId, "circle", |it| if let Form::Circle(it) = it { Some(*it) } else { None })
     }
 
-    /// Returns the segment that the shape must be.
+    /// Returns the segment that the shape must be, alone or in a chain.
     fn b2Shape_GetSegment(shapeId: b2ShapeId) -> b2Segment {
-        form(shapeId, "segment", |it| if let Form::Segment(it) = it { Some(*it) } else { None })
+        form(shapeId, "segment", |it| match it {
+            Form::Segment(segment) | Form::ChainSegment(b2ChainSegment { segment, .. }) => {
+                Some(*segment)
+            }
+            _ => None,
+        })
     }
 
     /// Returns the chain segment that the shape must be.

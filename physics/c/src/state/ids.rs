@@ -90,11 +90,13 @@ macro_rules! conversions {
             #[inline(always)]
             pub fn $to_key(&self, id: $id) -> Result<$key> {
                 let records = &self.records;
-                match records.$table.key(id.index1, id.generation, records.first_generation) {
-                    Some(key) if id.world0 == self.index() && self.engine.$view(key).is_ok() => {
-                        Ok(key)
-                    }
-                    _ => Err(stale(id, id.index1)),
+                let key = records.$table.key(id.index1, id.generation, records.first_generation);
+                let Some(key) = key.filter(|_| id.world0 == self.index()) else {
+                    return Err(stale(id, id.index1, None));
+                };
+                match self.engine.$view(key) {
+                    Ok(_) => Ok(key),
+                    Err(error) => Err(stale(id, id.index1, Some(error))),
                 }
             }
         )*}
@@ -108,9 +110,10 @@ conversions! {
     b2JointId, JointId in joints: joint_id, joint_key, joint;
 }
 
+/// It takes the engine's error only to drop it, which keeps that code out of every getter.
 #[cold]
 #[inline(never)]
-fn stale(id: impl Debug, index1: i32) -> Error {
+fn stale(id: impl Debug, index1: i32, _: Option<physics::Error>) -> Error {
     if index1 == 0 {
         return Error::new("the id is null");
     }

@@ -91,6 +91,11 @@ static void pointers_and_definitions(void) {
     REFUSED("`points` is null", b2CreateChain(ground, &chain));
     chain.points = (b2Vec2[]){{0, 0}, {1, 0}, {2, 0}}, chain.count = 3;
     REFUSED("at least 4", b2CreateChain(ground, &chain));
+    b2WorldId other = make_world(0);
+    chain.points = (b2Vec2[]){{0, 0}, {1, 0}, {2, 0}, {3, 0}}, chain.count = 4;
+    b2BodyId rail = add_body(other, b2_staticBody, V(0, 0));
+    b2CreateChain(rail, &chain), CHECK(b2Shape_GetSegment(shape_of(rail)).point2.x == 2);
+    b2DestroyWorld(other);
     REFUSED("cannot be turned off", b2World_EnableSpeculative(world, false));
     CHECK(thWorld_GetStateHash(world) == hash);
 }
