@@ -70,6 +70,10 @@ functions!(
             position: position.into(),
             rotation: rotation.checked("rotation")?,
         };
+        // A scene graph writes every pose back in every tick, and an edit would cost each sleeper a step.
+        if bodyId.try_get(|body| Ok(body.transform() == pose))? {
+            return Ok(());
+        }
         bodyId.set(|mut body| body.set_pose(pose))
     }
 

@@ -33,7 +33,7 @@ impl Canvas<'_> {
         let (engine, options) = (&self.world.engine, &self.draw);
         let mut shapes: Vec<_> = if options.useDrawingBounds {
             let all = QueryFilter::default().category(u64::MAX).levels(Levels::ALL).sensors(true);
-            engine.overlap_aabb(options.drawingBounds.checked("drawingBounds")?, &all)?.collect()
+            engine.overlap_aabb(options.drawingBounds.clamped("drawingBounds")?, &all)?.collect()
         } else {
             engine.shapes().collect()
         };

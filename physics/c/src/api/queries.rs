@@ -8,7 +8,6 @@ use physics::{CastControl, Geometry, QueryFilter, ShapeId, ShapeRef, Transform, 
 use super::collision::casts::cast_radius;
 use crate::error::Result;
 use crate::pointers::{Opaque, required};
-use crate::state::World;
 use crate::types::*;
 
 /// Calls back for each result whose shape still exists, until the answer is false.
@@ -24,8 +23,24 @@ fn report<T>(
     b2TreeStats { nodeVisits: 0, leafVisits }
 }
 
-fn ids<'w>(world: &World, shapes: impl Iterator<Item = ShapeRef<'w>>) -> Few<(b2ShapeId, ())> {
-    shapes.map(|shape| (world.shape_id(shape.id()), ())).collect()
+/// Calls back for the shapes that `search` finds. Many callers ask only whether there is any, so the
+/// first is found alone, and the rest only if the callback lets the search go on. `search` is given the
+/// most that it should return.
+fn report_overlaps(
+    id: b2WorldId,
+    search: impl Fn(&physics::World, usize) -> Result<Few<ShapeId>>,
+    mut callback: impl FnMut(b2ShapeId) -> bool,
+) -> Result<b2TreeStats> {
+    let find = |most, skipped: Option<ShapeId>| {
+        id.read(|world| {
+            let found = search(&world.engine, most)?.into_iter().filter(|&it| Some(it) != skipped);
+            Ok(found.map(|it| (world.shape_id(it), it)).collect::<Few<_>>())
+        })
+    };
+    let Some(&(first, key)) = find(1, None)?.first() else { return Ok(b2TreeStats::default()) };
+    let rest = if callback(first) { find(usize::MAX, Some(key))? } else { Few::new() };
+    let stats = report(rest, |shape, _| callback(shape));
+    Ok(b2TreeStats { leafVisits: stats.leafVisits + 1, ..stats })
 }
 
 #[derive(Clone, Copy)]
@@ -198,15 +213,12 @@ functions!(
         fcn: b2OverlapResultFcn,
         context: Opaque,
     ) -> b2TreeStats {
-        let (callback, aabb) = (required("fcn", fcn)?, aabb.checked("aabb")?);
-        let found = worldId.read(|world| {
-            let physics::Aabb { min, max } =
-                aabb.expanded(world.engine.tolerance().speculative_distance());
-            // Callers ask for everything with `FLT_MAX`, which is beyond the engine's range.
-            let [min, max] = [min, max].map(|it| it.clamp(Vec2::splat(-1e17), Vec2::splat(1e17)));
-            Ok(ids(world, world.engine.overlap_aabb(physics::Aabb { min, max }, &filter.into())?))
-        })?;
-        Ok(report(found, |shape, ()| callback(shape, context)))
+        let (callback, aabb) = (required("fcn", fcn)?, aabb.clamped("aabb")?);
+        let search = |engine: &physics::World, most| {
+            let aabb = aabb.expanded(engine.tolerance().speculative_distance());
+            Ok(engine.overlap_aabb(aabb, &filter.into())?.take(most).map(|it| it.id()).collect())
+        };
+        report_overlaps(worldId, search, |shape| callback(shape, context))
     }
 
     /// Calls back for each shape that shares a point with `proxy`, which is in the world.
@@ -219,13 +231,11 @@ functions!(
     ) -> b2TreeStats {
         let (callback, geometry) =
             (required("fcn", fcn)?, required("proxy", proxy)?.to_geometry()?);
-        let found = worldId.read(|world| {
-            Ok(ids(
-                world,
-                world.engine.overlap_shape(geometry, Transform::IDENTITY, &filter.into())?,
-            ))
-        })?;
-        Ok(report(found, |shape, ()| callback(shape, context)))
+        let search = |engine: &physics::World, most| {
+            let found = engine.overlap_shape(geometry, Transform::IDENTITY, &filter.into())?;
+            Ok(found.take(most).map(|it| it.id()).collect())
+        };
+        report_overlaps(worldId, search, |shape| callback(shape, context))
     }
 
     /// Calls back for the shapes that a ray starts in or enters, nearest first.
@@ -278,6 +288,11 @@ functions!(
     ) -> f32 {
         let (capsule, position) = placed_mover(mover)?;
         worldId.try_get(|engine| {
+            // `b2SolvePlanes` leaves a capsule one slop deep, which is just where the engine's cast stops.
+            // A capsule that is no slimmer could then never leave the foot of a ramp.
+            let radius = capsule.radius() - 0.2 * engine.tolerance().slop();
+            let [start, end] = capsule.centers();
+            let capsule = physics::Capsule::new(start, end, radius).unwrap_or(capsule);
             Ok(engine.cast_mover(capsule, position, translation, &filter.into())?)
         })
     }

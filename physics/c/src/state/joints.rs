@@ -80,7 +80,7 @@ impl MotorGoal {
         /// hω. The constraint then gives way by less than one part in its square.
         const STIFFNESS: f32 = 100.0;
         let ratio = 0.5 * STIFFNESS * (1.0 / self.correction_factor - 1.0);
-        (ratio <= 1e6).then(|| [(STIFFNESS / (TAU * h)).clamp(0.0, 1e6), ratio])
+        (0.0..=1e6).contains(&ratio).then(|| [(STIFFNESS / (TAU * h)).clamp(0.0, 1e6), ratio])
     }
 }
 

@@ -112,6 +112,12 @@ impl b2AABB {
         }
         Ok(Aabb { min, max })
     }
+
+    /// As a region to search. Callers ask for everything with `FLT_MAX`, which is beyond the engine's range.
+    pub fn clamped(self, name: &str) -> Result<Aabb> {
+        let (Aabb { min, max }, far) = (self.checked(name)?, Vec2::splat(1e17));
+        Ok(Aabb { min: min.clamp(-far, far), max: max.clamp(-far, far) })
+    }
 }
 
 impl From<b2Vec2> for Vec2 {

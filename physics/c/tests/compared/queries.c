@@ -35,6 +35,42 @@ static bool shove(b2ShapeId shape, void* context) {
     return true;
 }
 
+typedef struct {
+    b2CollisionPlane planes[8];
+    int count;
+} Planes;
+
+static bool add_plane(b2ShapeId shape, const b2PlaneResult* found, void* context) {
+    Planes* it = context;
+    it->planes[it->count++] = (b2CollisionPlane){found->plane, FLT_MAX, 0, true};
+    return it->count < COUNT(it->planes);
+}
+
+// Whether a capsule that walks under gravity gets past the foot of a ramp.
+static bool climbs(float degrees, float speed) {
+    b2WorldId world = make_world(0);
+    b2Vec2 up = b2Rot_GetXAxis(b2MakeRot(degrees * B2_PI / 180)), at = V(-1, 1), velocity = V(0, 0);
+    b2ChainDef ramp = b2DefaultChainDef();
+    ramp.points = (b2Vec2[]){b2MulSV(60, up), b2MulSV(50, up), {0, 0}, {-20, 0}, {-30, 0}};
+    ramp.count = 5;
+    b2CreateChain(add_body(world, b2_staticBody, V(0, 0)), &ramp);
+    for (int tick = 0; tick < 100; tick++) {
+        velocity = V(speed, velocity.y - 10 * DT);
+        b2Vec2 target = b2MulAdd(at, DT, velocity);
+        Planes found;
+        for (int pass = 0; pass < 3; pass++) {
+            b2Capsule mover = {{at.x, at.y - 0.5f}, {at.x, at.y + 0.5f}, 0.3f};
+            found.count = 0;
+            b2World_CollideMover(world, &mover, b2DefaultQueryFilter(), add_plane, &found);
+            b2Vec2 move = b2SolvePlanes(b2Sub(target, at), found.planes, found.count).translation;
+            at = b2MulAdd(at, b2World_CastMover(world, &mover, move, b2DefaultQueryFilter()), move);
+        }
+        velocity = b2ClipVector(velocity, found.planes, found.count);
+    }
+    b2DestroyWorld(world);
+    return at.x > 0.1f;
+}
+
 #define ALL(tolerance, call)                                                                \
     do {                                                                                    \
         Results found = {.answer = 1};                                                      \
@@ -88,6 +124,10 @@ void queries(void) {
     NEAR(1e-3, b2World_CastMover(world, &above, V(0, -3), all));
     NEAR(1e-3, b2World_CastMover(world, &above, V(9, 0), all));
     NEAR(1e-3, b2World_CastMover(world, &above, V(-9, 0), all));
+
+    for (float degrees = 1; degrees < 50; degrees += 11) {
+        SAME(climbs(degrees, 2)), SAME(climbs(degrees, 5));
+    }
 
     b2World_OverlapAABB(world, everywhere, all, shove, NULL), SAME(b2Body_GetLinearVelocity(ball));
     b2DestroyWorld(world);

@@ -122,8 +122,9 @@ static void drawing(void) {
     b2DebugDraw draw = b2DefaultDebugDraw();
     draw.drawShapes = true;
     b2World_Draw(world, &draw);
-    for (int bounded = 0; bounded < 2; bounded++) {
-        draw.useDrawingBounds = bounded, draw.drawingBounds = (b2AABB){{-1, 0.2f}, {5, 2}};
+    for (int bounded = 0; bounded < 3; bounded++) {
+        b2AABB some = {{-1, 0.2f}, {5, 2}}, all = {{-FLT_MAX, -FLT_MAX}, {FLT_MAX, FLT_MAX}};
+        draw.useDrawingBounds = bounded, draw.drawingBounds = bounded == 2 ? all : some;
         Picture shapes = picture(world, draw);
         NEAR(2e-3, shapes.places), SAME(shapes.sizes), SAME(shapes.colors), SAME(shapes.lines);
     }
