@@ -135,9 +135,14 @@ impl Navigator {
         let (Ok(body), mover) = (world.body(unit.body), unit.mover) else {
             return Ok(Membership::Leaves);
         };
-        let Some(order) = self.find_order(unit.order).filter(|_| body.drive().is_some()) else {
+        let Some(order) = self.find_order(unit.order) else { return Ok(Membership::Leaves) };
+        if body.drive().is_none() {
+            if unit.state != State::Stopped {
+                let order = OrderId(self.orders[order].id);
+                self.events.push(StopEvent { body: unit.body, order, outcome: Outcome::LostDrive });
+            }
             return Ok(Membership::Leaves);
-        };
+        }
         let elapsed = std::mem::take(&mut unit.progress.elapsed);
         if matches!(unit.state, State::Paused | State::Stopped) {
             if unit.state == State::Paused {

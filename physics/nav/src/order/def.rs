@@ -147,6 +147,8 @@ pub enum Outcome {
     Unreachable,
     /// It made no progress for as long as the order's patience.
     GaveUp,
+    /// Its body no longer has a drive to steer it by.
+    LostDrive,
 }
 
 /// A unit has stopped, from [`Navigator::events`](crate::Navigator::events).

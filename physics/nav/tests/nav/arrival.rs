@@ -339,7 +339,7 @@ fn a_horde_shares_one_order_and_each_stops_in_range_of_its_nearest_base() {
 }
 
 #[test]
-fn stopped_destroyed_and_disarmed_bodies_are_dropped_with_no_event() {
+fn stopped_and_destroyed_bodies_are_dropped_silently_and_a_lost_drive_is_reported() {
     let mut battle = Battle::new(Settings::USUAL, [60, 20], |_, _| false);
     let army = battle.army([10.0, 10.0], 4);
     battle.send(&army, [50.0, 10.0]);
@@ -352,7 +352,8 @@ fn stopped_destroyed_and_disarmed_bodies_are_dropped_with_no_event() {
     battle.tick();
     assert!(![army[0], army[1], newcomer].iter().any(|&it| battle.navigator.is_moving(it)));
     battle.finish(&army, 15.0);
-    assert_eq!(battle.stops.iter().map(|it| it.body).collect::<Vec<_>>(), [army[3]]);
+    let stops: Vec<_> = battle.stops.iter().map(|it| (it.body, it.outcome)).collect();
+    assert_eq!(stops, [(army[2], Outcome::LostDrive), (army[3], Outcome::Arrived)]);
     assert_eq!(
         (stance(&battle, army[0]), battle.position(newcomer)),
         (Stance::Idle, Vec2::new(5.0, 2.0))
