@@ -82,7 +82,7 @@ fn messages(criterion: &mut Criterion) {
     let (mut world, addresses) = counters(ACTORS, false);
     for (index, &address) in addresses.iter().enumerate() {
         let next = Some(addresses[partner(index)]);
-        world.entities().get::<&mut Counter>(address.entity()).unwrap().next = next;
+        world.get_mut(address).unwrap().next = next;
         world.send(address, 1);
     }
     group.bench_function("actors", |bencher| bencher.iter(|| world.update().unwrap()));

@@ -9,6 +9,7 @@ use crate::event::Event;
 /// A part of a game's state: an actor, a message, a component or the shared data.
 ///
 /// Derive `Clone` for rollback, and `Serialize` for the [hash](crate::ActorWorld::state_hash).
+/// No call that takes a `State` will come to need `Deserialize`.
 pub trait State: Clone + Serialize + Send + Sync + 'static {}
 
 impl<T: Clone + Serialize + Send + Sync + 'static> State for T {}
@@ -22,7 +23,7 @@ impl<T: Clone + Serialize + Send + Sync + 'static> State for T {}
 /// A turn that fails does not stop the tick: see [`ActorWorld::update`](crate::ActorWorld::update).
 pub trait Actor<S: State = ()>: State {
     /// Runs in the actor's first tick, and from then on when it has asked to be
-    /// [woken](Context::wake_after).
+    /// [woken](Context::wake_after). If it fails before it has asked, it runs again in the next tick.
     fn update(&mut self, cx: &mut Context<'_, Self, S>) -> Result {
         let _ = cx;
         Ok(())
@@ -40,6 +41,6 @@ pub trait Receive<S: State = ()>: Actor<S> {
     /// What can be sent to it, usually an enum.
     type Message: State;
 
-    /// Handles one message. Those of one sender come in the order in which they were sent.
+    /// Handles one message. Those that arrive in one tick come in the order in which they were sent.
     fn receive(&mut self, message: Self::Message, cx: &mut Context<'_, Self, S>) -> Result;
 }

@@ -9,10 +9,14 @@ use hecs::Entity;
 use physics::BodyId;
 use serde::{Serialize, Serializer};
 
-/// Names an actor of kind `A`, in the world that spawned it and in that world's clones.
+/// Names an actor of kind `A`, in the world that spawned it and in the clones made since.
 ///
 /// Only a world makes addresses, and only for living actors of that kind. Once the actor is dead its
 /// address names nothing, and messages to it are dropped.
+///
+/// Addresses are given out in a fixed order, so a rollback gives the same ones out again. An address
+/// from the undone future may then name a different actor of kind `A`, though never one of another
+/// kind. Keep addresses inside the world, where they are rolled back too.
 pub struct Address<A>(Entity, PhantomData<fn() -> A>);
 
 impl<A> Address<A> {
@@ -84,9 +88,13 @@ pub trait ActorKey: Copy + sealed::IntoKey {}
 impl<T: Copy + sealed::IntoKey> ActorKey for T {}
 
 pub(crate) mod sealed {
+    use std::any::TypeId;
+
     use super::{Address, BodyId, Entity};
 
     pub enum Key {
+        /// With the type of its kind.
+        Address(Entity, TypeId),
         Entity(Entity),
         Body(BodyId),
     }
@@ -95,10 +103,10 @@ pub(crate) mod sealed {
         fn into_key(self) -> Key;
     }
 
-    impl<A> IntoKey for Address<A> {
+    impl<A: 'static> IntoKey for Address<A> {
         #[inline]
         fn into_key(self) -> Key {
-            Key::Entity(self.0)
+            Key::Address(self.0, TypeId::of::<A>())
         }
     }
 

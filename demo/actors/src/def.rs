@@ -1,10 +1,11 @@
 //! How to make an actor.
 
-use hecs::Entity;
-use physics::{BodyDef, BodyId, Geometry, ShapeDef, World};
+use std::any::{TypeId, type_name};
 
-use crate::actor::State;
-use crate::components::{ComponentTypes, Role};
+use hecs::Entity;
+use physics::{BodyDef, Geometry, ShapeDef};
+
+use crate::components::{Component, ComponentTypes, Role};
 use crate::error::{Error, Result};
 
 /// An actor's first state, with its body, shapes and components if it has any.
@@ -47,11 +48,12 @@ impl<A, P: Parts> ActorDef<A, P> {
         I: IntoIterator<Item = (ShapeDef, G)> + Send + Sync + 'static,
         G: Into<Geometry>,
     {
-        ActorDef { actor: self.actor, body: self.body, parts: WithShapes(self.parts, shapes) }
+        ActorDef { actor: self.actor, body: self.body, parts: WithShapes(self.parts, Some(shapes)) }
     }
 
-    /// Adds an ordinary component to its entity.
-    pub fn with<C: State>(self, component: C) -> ActorDef<A, impl Parts + use<A, P, C>> {
+    /// Adds an ordinary component to its entity. Actors can read it only if it is a
+    /// [`Public`](crate::Public), and it is hashed unless it is a [`Local`](crate::Local).
+    pub fn with<C: Component>(self, component: C) -> ActorDef<A, impl Parts + use<A, P, C>> {
         ActorDef { actor: self.actor, body: self.body, parts: WithComponent(self.parts, component) }
     }
 }
@@ -62,50 +64,73 @@ pub trait Parts: sealed::Attach + Send + Sync + 'static {}
 impl<T: sealed::Attach + Send + Sync + 'static> Parts for T {}
 
 pub(crate) mod sealed {
-    use super::{BodyId, ComponentTypes, Entity, Result, World};
+    use super::{ComponentTypes, Entity, Geometry, Result, ShapeDef, TypeId};
+
+    /// An actor that has yet to be accepted.
+    pub struct Draft<'a> {
+        pub(crate) kind: TypeId,
+        pub(crate) types: &'a ComponentTypes,
+        pub(crate) shapes: &'a mut Vec<(ShapeDef, Geometry)>,
+    }
 
     /// An actor that is being spawned.
     pub struct NewActor<'a> {
         pub(crate) entity: Entity,
-        pub(crate) body: Option<BodyId>,
-        pub(crate) physics: &'a mut World,
         pub(crate) entities: &'a mut hecs::World,
         pub(crate) types: &'a mut ComponentTypes,
     }
 
+    /// It has two steps, so that a refusal comes before any change.
     pub trait Attach {
-        fn attach(self, to: &mut NewActor<'_>) -> Result;
+        /// Checks the components, and hands over the shapes.
+        fn prepare(&mut self, draft: &mut Draft<'_>) -> Result;
+
+        /// Adds the components.
+        fn attach(self, to: &mut NewActor<'_>);
     }
 }
 
-use sealed::{Attach, NewActor};
+use sealed::{Attach, Draft, NewActor};
 
 impl Attach for () {
-    fn attach(self, _: &mut NewActor<'_>) -> Result {
+    fn prepare(&mut self, _: &mut Draft<'_>) -> Result {
         Ok(())
     }
+
+    fn attach(self, _: &mut NewActor<'_>) {}
 }
 
-struct WithShapes<P, I>(P, I);
+struct WithShapes<P, I>(P, Option<I>);
 
 impl<P: Attach, I: IntoIterator<Item = (ShapeDef, G)>, G: Into<Geometry>> Attach
     for WithShapes<P, I>
 {
-    fn attach(self, to: &mut NewActor<'_>) -> Result {
-        self.0.attach(to)?;
-        for (shape, geometry) in self.1 {
-            to.physics.create_shape(to.body.ok_or(Error::NoBody)?, &shape, geometry)?;
-        }
+    fn prepare(&mut self, draft: &mut Draft<'_>) -> Result {
+        self.0.prepare(draft)?;
+        let shapes = self.1.take().into_iter().flatten();
+        draft.shapes.extend(shapes.map(|(shape, geometry)| (shape, geometry.into())));
         Ok(())
+    }
+
+    fn attach(self, to: &mut NewActor<'_>) {
+        self.0.attach(to);
     }
 }
 
 struct WithComponent<P, C>(P, C);
 
-impl<P: Attach, C: State> Attach for WithComponent<P, C> {
-    fn attach(self, to: &mut NewActor<'_>) -> Result {
-        self.0.attach(to)?;
-        to.types.register::<C>(Role::Ordinary)?;
-        to.entities.insert_one(to.entity, self.1).map_err(|_| Error::NoSuchActor)
+impl<P: Attach, C: Component> Attach for WithComponent<P, C> {
+    fn prepare(&mut self, draft: &mut Draft<'_>) -> Result {
+        self.0.prepare(draft)?;
+        if TypeId::of::<C>() == draft.kind {
+            return Err(Error::MixedRoles(type_name::<C>()));
+        }
+        draft.types.check::<C>(Role::Ordinary)
+    }
+
+    fn attach(self, to: &mut NewActor<'_>) {
+        self.0.attach(to);
+        to.types.register::<C>(Role::Ordinary);
+        to.entities.insert_one(to.entity, self.1).expect("it has just been spawned");
     }
 }

@@ -18,6 +18,10 @@ pub enum Error {
         /// What went wrong.
         cause: Box<Error>,
     },
+    /// More than one turn or command of a tick failed. Here are all their errors, in the order in
+    /// which they happened.
+    #[error("{}", summary(.0))]
+    Several(Vec<Error>),
     /// A number is out of range.
     #[error("{name} is {value}, but must be {allowed}")]
     #[non_exhaustive]
@@ -25,7 +29,7 @@ pub enum Error {
         /// The argument.
         name: &'static str,
         /// What was given.
-        value: f32,
+        value: String,
         /// What is allowed.
         allowed: &'static str,
     },
@@ -44,7 +48,7 @@ pub enum Error {
     /// A type was used both as an actor and as an ordinary component.
     #[error("{0} cannot be both an actor and an ordinary component")]
     MixedRoles(&'static str),
-    /// A value's `Serialize` failed, or began a sequence without giving its length.
+    /// A value's `Serialize` failed.
     #[error("a value of type {0} cannot be hashed, as it could not be serialized")]
     Unhashable(&'static str),
     /// The engine refused a call.
@@ -58,19 +62,40 @@ pub enum Error {
     Game(#[from] Box<dyn std::error::Error + Send + Sync>),
 }
 
-/// The first of several failures, in work that goes on regardless.
-#[derive(Debug, Default)]
-pub(crate) struct FirstError(Option<Error>);
+impl Error {
+    #[cold]
+    pub(crate) fn out_of_range(
+        name: &'static str,
+        value: impl ToString,
+        allowed: &'static str,
+    ) -> Self {
+        Self::OutOfRange { name, value: value.to_string(), allowed }
+    }
+}
 
-impl FirstError {
+fn summary(errors: &[Error]) -> String {
+    let first = errors.first().map(Error::to_string).unwrap_or_default();
+    format!("{} errors, of which the first is: {first}", errors.len())
+}
+
+/// The failures of work that goes on regardless.
+#[derive(Debug, Default)]
+pub(crate) struct Failures(Vec<Error>);
+
+impl Failures {
     #[inline]
     pub fn note(&mut self, result: Result) {
-        if let Err(error) = result {
-            self.0.get_or_insert(error);
+        match result {
+            Ok(()) => {}
+            Err(Error::Several(errors)) => self.0.extend(errors),
+            Err(error) => self.0.push(error),
         }
     }
 
     pub fn take(&mut self) -> Result {
-        self.0.take().map_or(Ok(()), Err)
+        match self.0.len() {
+            0 | 1 => self.0.pop().map_or(Ok(()), Err),
+            _ => Err(Error::Several(std::mem::take(&mut self.0))),
+        }
     }
 }

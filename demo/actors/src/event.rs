@@ -1,7 +1,11 @@
 //! What the engine and the navigator tell an actor.
 
 use physics::{BodyId, Neighbor, ShapeId, Vec2};
+use serde::Serialize;
 use throng_nav::StopEvent;
+
+use crate::digest::{Digest, Section};
+use crate::error::Result;
 
 /// Something that happened to an actor's body in the last tick. An actor gets them in the order of
 /// these variants.
@@ -10,7 +14,8 @@ use throng_nav::StopEvent;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
-    /// The navigator has stopped steering it: it has arrived, come as near as it can, or given up.
+    /// The navigator has stopped steering it: it has arrived, come as near as it can, given up, or
+    /// lost its drive.
     Stopped(StopEvent),
     /// One of its shapes no longer touches another.
     ContactEnd(Touch),
@@ -30,7 +35,7 @@ pub enum Event {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Touch {
-    /// The actor's own shape.
+    /// The actor's own shape. In an end event it may have been destroyed.
     pub shape: ShapeId,
     /// The other shape.
     pub other_shape: ShapeId,
@@ -53,17 +58,26 @@ pub struct Hit {
 }
 
 impl Event {
-    /// Its variant and its ids, for the hash. The rest follows from the physics world.
-    pub(crate) fn summary(&self) -> (u8, u64, u64) {
-        let of = |tag, touch: &Touch| (tag, touch.shape.to_bits(), touch.other_shape.to_bits());
-        match self {
-            Self::Stopped(stop) => (0, stop.order.to_bits(), stop.outcome as u64),
-            Self::ContactEnd(touch) => of(1, touch),
-            Self::SensorEnd(touch) => of(2, touch),
-            Self::ContactBegin(touch) => of(3, touch),
-            Self::SensorBegin(touch) => of(4, touch),
-            Self::Hit(hit) => of(5, &hit.touch),
-            Self::Target(target) => (6, target.map_or(0, |it| it.shape.to_bits()), 0),
+    /// Adds every field to the hash. None follows from the physics world, as its shapes may be gone.
+    pub(crate) fn hash(&self, key: impl Serialize, digest: &mut Digest) -> Result {
+        let ids = |Touch { shape, other_shape, other_body }| (shape, other_shape, other_body);
+        let (section, variant) = (Section::Event, |name: &'static str| (&key, name));
+        match *self {
+            Self::Stopped(it) => {
+                let fields = (it.body, it.order.to_bits(), it.outcome as u8);
+                digest.add(section, variant("Stopped"), &fields)
+            }
+            Self::ContactEnd(touch) => digest.add(section, variant("ContactEnd"), &ids(touch)),
+            Self::SensorEnd(touch) => digest.add(section, variant("SensorEnd"), &ids(touch)),
+            Self::ContactBegin(touch) => digest.add(section, variant("ContactBegin"), &ids(touch)),
+            Self::SensorBegin(touch) => digest.add(section, variant("SensorBegin"), &ids(touch)),
+            Self::Hit(Hit { touch, point, normal, approach_speed }) => {
+                digest.add(section, variant("Hit"), &(ids(touch), point, normal, approach_speed))
+            }
+            Self::Target(it) => {
+                let fields = it.map(|it| (it.shape, it.body, it.user_data, it.point, it.distance));
+                digest.add(section, variant("Target"), &fields)
+            }
         }
     }
 }

@@ -7,7 +7,7 @@ use std::collections::BinaryHeap;
 use hecs::Entity;
 
 use crate::actor::{Receive, State};
-use crate::digest::Digest;
+use crate::digest::{Digest, Section};
 use crate::error::Result;
 use crate::inbox::Inbox;
 use crate::pass::Pass;
@@ -54,6 +54,7 @@ impl<A: Receive<S>, S: State> Mailbox<A, S> {
         Self { inbox: Inbox::default(), delayed: BinaryHeap::new(), delayed_so_far: 0 }
     }
 
+    /// `due` must be later than the next update.
     pub fn post_for(&mut self, due: u64, to: Entity, message: A::Message) {
         self.delayed.push(Delayed { key: (due, self.delayed_so_far), to, message });
         self.delayed_so_far += 1;
@@ -71,18 +72,20 @@ pub(crate) trait AnyMailbox<S>: Any + Send + Sync {
 
 impl<A: Receive<S>, S: State> AnyMailbox<S> for Mailbox<A, S> {
     fn deliver(&mut self, pass: &mut Pass<'_, S>) {
-        while self.delayed.peek().is_some_and(|next| next.key.0 <= pass.scene.clock.update) {
+        pass.run(&mut self.inbox, A::receive);
+        // Those for the next update were sent before any that this update will post.
+        while self.delayed.peek().is_some_and(|next| next.key.0 <= pass.scene.clock.update + 1) {
             if let Some(Delayed { to, message, .. }) = self.delayed.pop() {
                 self.inbox.post(to, message);
             }
         }
-        pass.run(&mut self.inbox, A::receive);
     }
 
     fn hash(&self, digest: &mut Digest) -> Result {
-        self.inbox.contents().try_for_each(|(key, message)| digest.add((false, key), message))?;
-        let mut delayed = self.delayed.iter();
-        delayed.try_for_each(|it| digest.add((true, it.key, it.to.to_bits()), &it.message))
+        self.inbox.contents().try_for_each(|(key, it)| digest.add(Section::Message, key, it))?;
+        self.delayed.iter().try_for_each(|it| {
+            digest.add(Section::DelayedMessage, (it.key, it.to.to_bits()), &it.message)
+        })
     }
 
     fn clone_box(&self) -> Box<dyn AnyMailbox<S>> {

@@ -12,7 +12,7 @@ use crate::commands::Commands;
 use crate::context::Context;
 use crate::directory::Directory;
 use crate::disjoint::Rows;
-use crate::error::{FirstError, Result};
+use crate::error::{Failures, Result};
 use crate::inbox::{Envelope, Inbox};
 use crate::scene::Scene;
 use crate::timers::Timers;
@@ -31,7 +31,7 @@ pub(crate) struct Outbox<S> {
     /// Actors, and the updates in which they want to wake.
     pub wakes: Vec<(Entity, u64)>,
     pub despawns: Vec<Entity>,
-    error: FirstError,
+    errors: Failures,
     /// How many of `commands` are from earlier passes.
     earlier: usize,
 }
@@ -41,37 +41,47 @@ pub(crate) struct Requests<S> {
     outboxes: Vec<Outbox<S>>,
     /// The order of all commands, in runs: an outbox, and how many to take from it.
     runs: Vec<(usize, usize)>,
+    /// What events and messages have asked for beyond this update. These wakes count only once the
+    /// update's own are taken, as an actor has one wake time and the earlier would displace them.
+    pub later_wakes: Vec<(Entity, u64)>,
     pub despawns: Vec<Entity>,
-    pub error: FirstError,
+    pub errors: Failures,
 }
 
 impl<S> Default for Requests<S> {
     fn default() -> Self {
-        let (outboxes, runs, despawns, error) = Default::default();
-        Self { outboxes, runs, despawns, error }
+        let (outboxes, runs, later_wakes, despawns, errors) = Default::default();
+        Self { outboxes, runs, later_wakes, despawns, errors }
     }
 }
 
 impl<S: State> Requests<S> {
     fn reserve_outboxes(&mut self, count: usize) {
         self.outboxes.resize_with(self.outboxes.len().max(count), || {
-            let (commands, wakes, despawns, error, earlier) = Default::default();
-            Outbox { commands, wakes, despawns, error, earlier }
+            let (commands, wakes, despawns, errors, earlier) = Default::default();
+            Outbox { commands, wakes, despawns, errors, earlier }
         });
     }
 
-    /// Takes in the results of a pass. Wakes and deaths count at once, as the next pass needs them.
-    fn collect(&mut self, directory: &mut Directory, timers: &mut Timers, now: u64) {
+    /// Takes in the results of a pass. Deaths count at once, as the next pass needs them.
+    fn collect(
+        &mut self,
+        directory: &mut Directory,
+        timers: &mut Timers,
+        now: u64,
+        earliest_wake: u64,
+    ) {
         for (index, outbox) in self.outboxes.iter_mut().enumerate() {
             for (entity, due) in outbox.wakes.drain(..) {
-                if directory.get(entity).is_some_and(|record| due < record.due) {
-                    directory.set_due(entity, due);
-                    timers.add(entity, due, now);
+                if earliest_wake == now && due > now {
+                    self.later_wakes.push((entity, due));
+                } else {
+                    timers.request(directory, entity, due, now);
                 }
             }
             outbox.despawns.iter().for_each(|&entity| directory.set_dying(entity));
             self.despawns.append(&mut outbox.despawns);
-            self.error.note(outbox.error.take());
+            self.errors.note(outbox.errors.take());
             let added = outbox.commands.len() - outbox.earlier;
             self.runs.extend((added > 0).then_some((index, added)));
             outbox.earlier += added;
@@ -84,7 +94,7 @@ impl<S: State> Requests<S> {
             outbox.earlier -= count;
             for _ in 0..count {
                 if let Some((actor, Err(error))) = outbox.commands.apply_next(world) {
-                    self.error.note(Err(world.scene.directory.blame(actor, error)));
+                    self.errors.note(Err(world.scene.directory.blame(actor, error)));
                 }
             }
         }
@@ -140,12 +150,13 @@ impl<S: State> Pass<'_, S> {
                 };
                 let mut cx = Context::new(physics, scene, outbox, record, earliest_wake);
                 if let Err(error) = turn(actor, content, &mut cx) {
-                    outbox.error.note(Err(scene.directory.blame(*to, error)));
+                    outbox.errors.note(Err(scene.directory.blame(*to, error)));
                 }
             }
         });
         drop(actors);
         inbox.clear();
-        self.requests.collect(&mut self.scene.directory, self.timers, self.scene.clock.update);
+        let now = self.scene.clock.update;
+        self.requests.collect(&mut self.scene.directory, self.timers, now, earliest_wake);
     }
 }

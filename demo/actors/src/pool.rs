@@ -38,7 +38,9 @@ impl<S: State> Pool<S> {
             updates: Inbox::default(),
             run_events: |pass, events| pass.run(events, A::on_event),
             run_updates: |pass, updates| {
-                pass.run(updates, |actor: &mut A, (), cx| actor.update(cx))
+                pass.run(updates, |actor: &mut A, (), cx| {
+                    actor.update(cx).inspect_err(|_| cx.ensure_wake())
+                })
             },
         }
     }
@@ -67,15 +69,17 @@ impl<S: State> Pool<S> {
                 self.updates.post(entity, ());
             }
         }
+        for (entity, due) in pass.requests.later_wakes.drain(..) {
+            pass.timers.request(directory, entity, due, now);
+        }
+        pass.timers.prune(directory);
         pass.earliest_wake = now + 1;
         (self.run_updates)(&mut pass, &mut self.updates);
     }
 
     /// The timers are left out, as the directory has each actor's time.
     pub fn hash(&self, digest: &mut Digest) -> Result {
-        digest.next_section();
-        self.events.contents().try_for_each(|(key, event)| digest.add(key, &event.summary()))?;
-        digest.next_section();
+        self.events.contents().try_for_each(|(key, event)| event.hash(key, digest))?;
         self.mailbox.as_ref().map_or(Ok(()), |mailbox| mailbox.hash(digest))
     }
 }

@@ -2,6 +2,9 @@ use physics::{BodyId, Transform};
 
 /// Where an actor's body is, and where it was a step earlier. Every actor with a body has this
 /// component, for drawing.
+///
+/// A body that has been teleported, by its actor or by the main loop, starts its next step from the new
+/// place. So it is never drawn on the way there.
 #[derive(Clone, Copy, Debug)]
 pub struct Pose {
     previous: Transform,
@@ -36,6 +39,26 @@ impl Pose {
 
     /// The poses before and after the latest step, for interpolation. `step` is the number of that
     /// step, which is the world's count of ticks.
+    ///
+    /// ```
+    /// # use physics::{BodyDef, BodyType, World, WorldDef};
+    /// # use throng_actors::{Actor, ActorDef, ActorWorld, Pose};
+    /// # #[derive(Clone, serde::Serialize)]
+    /// # struct Cart;
+    /// # impl Actor for Cart {}
+    /// let mut world = ActorWorld::new(World::new(&WorldDef::default())?, (), 10.0)?;
+    /// let body = BodyDef::new(BodyType::Kinematic).linear_velocity([10.0, 0.0]);
+    /// world.spawn(ActorDef::new(Cart).body(body))?;
+    /// world.tick()?;
+    ///
+    /// // A frame that is drawn a quarter of a tick later.
+    /// for pose in &mut world.entities().query::<&Pose>() {
+    ///     let (before, after) = pose.across(world.ticks());
+    ///     let position = before.position.lerp(after.position, 0.25);
+    ///     assert!((position.x - 0.25).abs() < 1e-5);
+    /// }
+    /// # Ok::<(), throng_actors::Error>(())
+    /// ```
     #[inline]
     pub fn across(&self, step: u64) -> (Transform, Transform) {
         (if self.moved_in == step { self.previous } else { self.current }, self.current)

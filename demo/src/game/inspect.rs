@@ -39,7 +39,7 @@ impl Game {
         self.actors.ticks()
     }
 
-    /// How many actors are not idle.
+    /// How many actors are not idle: those that will act within a second.
     pub fn busy_actor_count(&self) -> usize {
         self.actors.busy_count()
     }

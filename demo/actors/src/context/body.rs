@@ -1,12 +1,11 @@
 //! An actor's own body.
 
-use physics::{
-    BodyId, BodyMut, BodyRef, BodyType, ExplosionDef, JointDef, QueryFilter, Seeker, ShapeMut, Vec2,
-};
+use physics::{BodyId, BodyMut, BodyRef, ExplosionDef, Seeker, ShapeMut, Vec2};
 
 use super::Context;
 use crate::actor::{Actor, State};
 use crate::error::{Error, Result};
+use crate::search::SearchDef;
 
 /// Its body.
 ///
@@ -28,9 +27,9 @@ impl<'a, A: Actor<S>, S: State> Context<'a, A, S> {
         let id = self.body_id()?;
         self.defer(move |world, me| {
             let mut body = world.physics.body_mut(id)?;
+            let before = body.transform();
             let result = edit(&mut body);
-            // No step reports the move of a body that is static or stays asleep.
-            if body.body_type() == BodyType::Static || !body.is_awake() {
+            if body.transform() != before {
                 world.reset_pose(me);
             }
             Ok(result?)
@@ -63,46 +62,18 @@ impl<'a, A: Actor<S>, S: State> Context<'a, A, S> {
         Ok(())
     }
 
-    /// Joins the actor's body to another. Nothing happens if the other has been destroyed.
-    ///
-    /// # Errors
-    /// Neither of the joint's bodies is the actor's own.
-    pub fn join(&mut self, joint: JointDef) -> Result {
-        let other = match self.body_id()? {
-            own if own == joint.body_a => joint.body_b,
-            own if own == joint.body_b => joint.body_a,
-            _ => return Err(Error::ForeignJoint),
-        };
-        if self.physics.body(other).is_ok() {
-            self.defer(move |world, _| Ok(world.physics.create_joint(&joint).map(drop)?));
-        }
-        Ok(())
-    }
-
-    /// Destroys the joints between the actor's body and another, if there are any.
-    pub fn unjoin(&mut self, other: BodyId) -> Result {
-        let id = self.body_id()?;
-        self.defer(move |world, _| {
-            loop {
-                let joint = world.physics.body(id)?.joints().find(|joint| {
-                    [[id, other], [other, id]].contains(&[joint.body_a(), joint.body_b()])
-                });
-                let Some(joint) = joint.map(|it| it.id()) else { return Ok(()) };
-                world.physics.destroy_joint(joint)?;
-            }
-        });
-        Ok(())
-    }
-
     /// Sets off a blast, as [`World::explode`](physics::World::explode) does.
+    ///
+    /// This is the one command that changes other actors' bodies directly. Like any other it is
+    /// deferred and applied in order, so no turn of this tick sees it.
     pub fn explode(&mut self, blast: ExplosionDef) {
         self.defer(move |world, _| Ok(world.physics.explode(&blast)?));
     }
 
-    /// Looks for the nearest shape that passes `filter` within `range` of the actor's body, and is not
-    /// hidden behind one of the categories `blockers`. The answer is an
+    /// Looks for the nearest shape that is in range and in sight of the actor's body. The answer is an
     /// [`Event::Target`](crate::Event::Target) in the next tick, or after the world's
     /// [search period](crate::ActorWorld::set_search_period). It is as of the tick in which it comes.
+    /// Searches that are still waiting from an earlier tick are replaced, and get no answer.
     ///
     /// All the searches of a tick are one call of
     /// [`World::find_targets`](physics::World::find_targets), which is faster than a query for each.
@@ -110,13 +81,14 @@ impl<'a, A: Actor<S>, S: State> Context<'a, A, S> {
     /// # Errors
     /// The range is negative or NaN.
     #[inline]
-    pub fn find_target(&mut self, range: f32, filter: QueryFilter, blockers: u64) -> Result {
+    pub fn find_target(&mut self, search: SearchDef) -> Result {
+        let SearchDef { range, filter, blockers } = search;
         if !(0.0..).contains(&range) {
-            return Err(Error::OutOfRange { name: "range", value: range, allowed: "at least 0" });
+            return Err(Error::out_of_range("range", range, "at least 0"));
         }
         let seeker = Seeker::new(self.body_id()?, range, filter).blockers(blockers);
         self.defer(move |world, _| {
-            world.seekers.push(seeker);
+            world.searches.push(seeker, world.scene.clock.update);
             Ok(())
         });
         Ok(())

@@ -1,6 +1,7 @@
 //! What an actor can do in its turn.
 
 mod body;
+mod joints;
 mod navigation;
 
 use std::marker::PhantomData;
@@ -26,7 +27,7 @@ const IDS_PER_BLOCK: u32 = 16;
 ///
 /// All that it reads is as of the start of the tick. All that it changes is a *command*, which is
 /// applied after the last actor has run. A command that fails then is reported by
-/// [`ActorWorld::update`].
+/// [`ActorWorld::update`]. The commands of a turn are applied even if it goes on to return an error.
 pub struct Context<'a, A, S = ()> {
     physics: &'a World,
     scene: &'a Scene<S>,
@@ -86,7 +87,8 @@ impl<'a, A: Actor<S>, S: State> Context<'a, A, S> {
         self.scene.directory.get(actor)?.body
     }
 
-    /// The `T` that an actor has [published](Self::publish), if it is alive and has.
+    /// The `T` that an actor has [published](Self::publish), if it is alive and has. Only a
+    /// [`Public<T>`] can be read: a plain `T` component gives `None`.
     pub fn read<T: State>(&self, actor: impl ActorKey) -> Option<Ref<'a, T>> {
         let entity = self.scene.directory.get(actor)?.entity;
         Some(Ref::map(self.scene.entities.get::<&Public<T>>(entity).ok()?, |public| &public.0))
@@ -99,6 +101,7 @@ impl<'a, A: Actor<S>, S: State> Context<'a, A, S> {
 /// Each refuses a time that is negative, NaN or over 10⁹ s.
 impl<A: Actor<S>, S: State> Context<'_, A, S> {
     /// Asks for an [update](Actor::update) after `seconds`, unless an earlier one has been asked for.
+    /// An update in the current tick does not count as earlier: the actor gets both.
     ///
     /// With 0 it comes as soon as it can: in this tick when asked from an event or a message, and in
     /// the next when asked from an update.
@@ -119,6 +122,14 @@ impl<A: Actor<S>, S: State> Context<'_, A, S> {
         Ok(())
     }
 
+    /// Asks for an update in the next tick, unless the update that is running has asked for one.
+    #[cold]
+    pub(crate) fn ensure_wake(&mut self) {
+        if self.outbox.wakes.last().is_none_or(|wake| wake.0 != self.entity) {
+            self.outbox.wakes.push((self.entity, self.earliest_wake));
+        }
+    }
+
     /// Sends a message that arrives after `seconds`, and at the earliest in the next tick. It does so
     /// even if the sender has died by then.
     pub fn send_after<B: Receive<S>>(
@@ -129,7 +140,9 @@ impl<A: Actor<S>, S: State> Context<'_, A, S> {
     ) -> Result {
         let due = self.scene.clock.update + self.scene.clock.ticks_in(seconds)?;
         self.defer(move |world, _| {
-            if let Some(mailbox) = world.mailbox(to) {
+            if due <= world.scene.clock.update {
+                world.send(to, message);
+            } else if let Some(mailbox) = world.mailbox(to) {
                 mailbox.post_for(due, to.entity(), message);
             }
             Ok(())

@@ -5,7 +5,7 @@ mod spawn;
 mod tick;
 
 use hecs::Ref;
-use physics::{BodyId, Neighbor, Seeker, ShapeId, World};
+use physics::{BodyId, ShapeId, World};
 use throng_nav::Navigator;
 
 use crate::actor::{Actor, Receive, State};
@@ -13,10 +13,14 @@ use crate::address::{ActorKey, Address};
 use crate::clock::Clock;
 use crate::components::ComponentTypes;
 use crate::error::Result;
+use crate::joints::Joints;
 use crate::mailbox::Mailbox;
+use crate::new_shapes::NewShapes;
 use crate::pass::Requests;
 use crate::pool::Pool;
 use crate::scene::Scene;
+use crate::search::Searches;
+use crate::slots::SlotTable;
 
 /// A whole game: actors and their messages, the physics world, a navigator if it needs one, and the
 /// data `S` that the actors share.
@@ -29,12 +33,16 @@ pub struct ActorWorld<S = ()> {
     /// By the index of their kind.
     pools: Vec<Pool<S>>,
     types: ComponentTypes,
-    /// The searches that wait for an answer.
-    pub(crate) seekers: Vec<Seeker>,
+    pub(crate) searches: Searches,
+    pub(crate) joints: Joints,
+    /// The body of each shape that has had a begin event. The end may come after the shape is gone.
+    shape_bodies: SlotTable<BodyId>,
+    /// Whether the main loop may have moved a body since the last step.
+    poses_are_stale: bool,
 
     // Working memory, which nothing outlives a call in.
     requests: Requests<S>,
-    targets: Vec<Option<Neighbor>>,
+    new_shapes: NewShapes,
     pub(crate) shapes: Vec<ShapeId>,
 }
 
@@ -52,9 +60,22 @@ impl<S: State> ActorWorld<S> {
     }
 
     fn of(physics: World, scene: Scene<S>) -> Self {
-        let (pools, seekers, requests, targets, shapes) = Default::default();
-        let types = ComponentTypes::new();
-        Self { physics, scene, pools, types, seekers, requests, targets, shapes }
+        let (pools, searches, joints, shape_bodies, requests, new_shapes, shapes) =
+            Default::default();
+        let (types, poses_are_stale) = (ComponentTypes::new(), false);
+        Self {
+            physics,
+            scene,
+            pools,
+            types,
+            searches,
+            joints,
+            shape_bodies,
+            poses_are_stale,
+            requests,
+            new_shapes,
+            shapes,
+        }
     }
 
     /// Gives the world a navigator, which it updates in each tick.
@@ -96,21 +117,32 @@ impl<S: State> ActorWorld<S> {
     /// The mailbox of a living actor's kind.
     #[inline]
     pub(crate) fn mailbox<A: Receive<S>>(&mut self, of: Address<A>) -> Option<&mut Mailbox<A, S>> {
-        let kind = self.scene.directory.get_of_kind::<A>(of)?.kind;
+        let kind = self.scene.directory.get(of)?.kind;
         Some(self.pools[usize::from(kind)].mailbox())
     }
 
     /// The entities, to query for drawing. Each has its actor as a component, a
     /// [`Pose`](crate::Pose) if it has a body, and whatever else it was given.
     ///
-    /// A query may borrow components mutably, as `hecs` checks those borrows at run time.
+    /// A query may borrow components mutably, as `hecs` checks those borrows at run time. It panics
+    /// if two overlap and one is mutable. An entity that you reserve there is no actor, and is
+    /// discarded by the next spawn.
     pub fn entities(&self) -> &hecs::World {
         &self.scene.entities
     }
 
     /// The state of an actor, if it is alive.
+    ///
+    /// # Panics
+    /// Actors of this kind are borrowed mutably through [`Self::entities`], as inside a loop over a
+    /// query for `&mut A`.
     pub fn get<A: Actor<S>>(&self, actor: Address<A>) -> Option<Ref<'_, A>> {
         self.scene.entities.get::<&A>(actor.entity()).ok()
+    }
+
+    /// The state of an actor, to change, if it is alive. This does not wake it.
+    pub fn get_mut<A: Actor<S>>(&mut self, actor: Address<A>) -> Option<&mut A> {
+        self.scene.entities.query_one_mut::<&mut A>(actor.entity()).ok()
     }
 
     /// The address of an actor, if it is alive and of kind `A`.
@@ -130,7 +162,11 @@ impl<S: State> ActorWorld<S> {
 
     /// The physics world, to build walls or change settings. Leave it to [`Self::step_physics`] to
     /// step it, and to [`Self::despawn`] to destroy an actor's body.
+    ///
+    /// The next step then reads every actor's body, to find the [poses](crate::Pose) of those that you
+    /// have moved. So in a large game, call this only when there is something to change.
     pub fn physics_mut(&mut self) -> &mut World {
+        self.poses_are_stale = true;
         &mut self.physics
     }
 
@@ -159,9 +195,10 @@ impl<S: State> ActorWorld<S> {
         self.scene.clock.steps
     }
 
-    /// How many actors have asked for an update. The others are idle.
+    /// How many actors have an update due within the next second. It reads every actor's timer.
     pub fn busy_count(&self) -> usize {
-        self.scene.directory.waking_count()
+        let clock = &self.scene.clock;
+        self.scene.directory.count_due_before(clock.update + clock.ticks_per_second())
     }
 }
 

@@ -1,8 +1,10 @@
 //! Cloning and hashing a whole game.
 
+use physics::ShapeId;
+
 use super::ActorWorld;
 use crate::actor::State;
-use crate::digest::Digest;
+use crate::digest::{Digest, Section};
 use crate::error::Result;
 use crate::scene::Scene;
 
@@ -12,7 +14,8 @@ impl<S: State> ActorWorld<S> {
     /// events, the shared data, the physics world and the navigator.
     ///
     /// It is the same on every platform and with any number of workers. Your values are hashed as
-    /// they serialize, so a field with `#[serde(skip)]` is left out.
+    /// they serialize, so a field with `#[serde(skip)]` is left out, as is a
+    /// [`Local`](crate::Local) component. Types are told apart by the names that `serde` gives them.
     ///
     /// # Errors
     /// One of your values could not be serialized.
@@ -20,12 +23,14 @@ impl<S: State> ActorWorld<S> {
         let Scene { entities, directory, navigator, shared, clock } = &self.scene;
         let mut digest = Digest::default();
         let navigator = navigator.as_ref().map(|it| it.state_hash());
-        digest.add((clock, self.physics.state_hash(), navigator), shared)?;
-        digest.next_section();
-        for (place, seeker) in self.seekers.iter().enumerate() {
-            let filter = seeker.filter;
-            let filter = (filter.category, filter.mask, filter.levels.bits(), filter.sensors);
-            digest.add(place, &(seeker.body, seeker.range, filter, seeker.blockers))?;
+        digest.add(Section::World, (clock, self.physics.state_hash(), navigator), shared)?;
+        self.searches.hash(&mut digest)?;
+        self.joints.hash(&self.physics, &mut digest)?;
+        // The physics world no longer knows whose these were, which decides who gets their end events.
+        for (shape, body) in self.shape_bodies.iter() {
+            if ShapeId::from_bits(shape).is_none_or(|id| self.physics.shape(id).is_err()) {
+                digest.add(Section::DestroyedShape, shape, &body)?;
+            }
         }
         directory.hash(&mut digest)?;
         self.pools.iter().try_for_each(|pool| pool.hash(&mut digest))?;
@@ -34,11 +39,15 @@ impl<S: State> ActorWorld<S> {
     }
 
     fn copy_actors_from(&mut self, source: &Self) {
-        self.scene.entities = source.types.clone_entities(&source.scene.entities);
+        self.scene.entities =
+            source.types.clone_entities(&source.scene.entities, &source.scene.directory);
         self.scene.directory.copy_from(&source.scene.directory);
         self.pools.clone_from(&source.pools);
         self.types.clone_from(&source.types);
-        self.seekers.clone_from(&source.seekers);
+        self.searches.copy_from(&source.searches);
+        self.joints.copy_from(&source.joints);
+        self.shape_bodies.copy_from(&source.shape_bodies);
+        self.poses_are_stale = source.poses_are_stale;
     }
 }
 

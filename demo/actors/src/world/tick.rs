@@ -3,12 +3,12 @@
 use std::mem;
 
 use hecs::Entity;
-use physics::{BodyId, ShapeId, World};
+use physics::{BodyId, ShapeId, Transform};
 
 use super::ActorWorld;
 use crate::actor::State;
 use crate::directory::Directory;
-use crate::error::Result;
+use crate::error::{Failures, Result};
 use crate::event::{Event, Hit, Touch};
 use crate::pool::Pool;
 use crate::pose::Pose;
@@ -26,8 +26,10 @@ impl<S: State> ActorWorld<S> {
     /// # Errors
     /// As for those. The tick is completed regardless.
     pub fn tick(&mut self) -> Result {
-        let updated = self.update();
-        updated.and(self.step_physics())
+        let mut errors = Failures::default();
+        errors.note(self.update());
+        errors.note(self.step_physics());
+        errors.take()
     }
 
     /// Gives the actors their turns, applies their commands, and updates the navigator.
@@ -37,11 +39,11 @@ impl<S: State> ActorWorld<S> {
     /// the order of those turns, and despawns last.
     ///
     /// # Errors
-    /// A turn or a command failed. All the others still take effect, and the first failure is
-    /// returned.
+    /// A turn or a command failed. All the others still take effect, as do the commands that a turn gave
+    /// before it failed. More than one failure is an [`Error::Several`](crate::Error::Several).
     pub fn update(&mut self) -> Result {
         let mut requests = mem::take(&mut self.requests);
-        requests.error.note(self.find_targets());
+        requests.errors.note(self.find_targets());
         for pool in &mut self.pools {
             pool.run(&mut self.physics, &mut self.scene, &mut requests);
         }
@@ -49,9 +51,9 @@ impl<S: State> ActorWorld<S> {
 
         requests.apply_commands(self);
         requests.despawns.drain(..).for_each(|entity| _ = self.despawn(entity));
-        requests.error.note(self.navigate());
+        requests.errors.note(self.navigate());
         self.requests = requests;
-        self.requests.error.take()
+        self.requests.errors.take()
     }
 
     /// Steps the physics world by one tick, brings the poses up to date, and queues the actors'
@@ -60,6 +62,14 @@ impl<S: State> ActorWorld<S> {
     /// # Errors
     /// The engine refused the step.
     pub fn step_physics(&mut self) -> Result {
+        if mem::take(&mut self.poses_are_stale) {
+            // A body that is not where the last step left it has been teleported.
+            self.sweep_poses(|pose, transform| {
+                if transform != pose.current() {
+                    *pose = Pose::new(pose.body(), transform);
+                }
+            });
+        }
         self.physics.step(self.scene.clock.time_step(), self.scene.clock.sub_steps)?;
         self.scene.clock.steps += 1;
         self.record_poses();
@@ -68,18 +78,11 @@ impl<S: State> ActorWorld<S> {
     }
 
     fn find_targets(&mut self) -> Result {
-        let Self { physics, scene, pools, seekers, targets, .. } = self;
+        let Self { physics, scene, pools, searches, .. } = self;
         if !scene.clock.update.is_multiple_of(scene.clock.search_period) {
             return Ok(());
         }
-        seekers.retain(|seeker| physics.body(seeker.body).is_ok());
-        if !seekers.is_empty() {
-            physics.find_targets(seekers, targets)?;
-        }
-        for (seeker, target) in seekers.drain(..).zip(targets.drain(..)) {
-            post(&scene.directory, pools, seeker.body, Event::Target(target));
-        }
-        Ok(())
+        searches.answer(physics, |body, it| post(&scene.directory, pools, body, Event::Target(it)))
     }
 
     fn navigate(&mut self) -> Result {
@@ -103,13 +106,18 @@ impl<S: State> ActorWorld<S> {
                     pose.advance(moved.transform, step);
                 }
             }
-            return;
+        } else {
+            self.sweep_poses(|pose, transform| pose.advance(transform, step));
         }
-        for mut poses in scene.entities.archetypes().filter_map(|it| it.get::<&mut Pose>()) {
+    }
+
+    /// Calls `visit` on every pose, with its body's transform, on all workers.
+    fn sweep_poses(&mut self, visit: impl Fn(&mut Pose, Transform) + Sync) {
+        for mut poses in self.scene.entities.archetypes().filter_map(|it| it.get::<&mut Pose>()) {
             self.physics.run_on_workers(poses.chunks_mut(POSES_PER_PART), |physics, poses| {
                 for pose in poses {
                     if let Ok(body) = physics.body(pose.body()) {
-                        pose.advance(body.transform(), step);
+                        visit(pose, body.transform());
                     }
                 }
             });
@@ -127,12 +135,21 @@ impl<S: State> ActorWorld<S> {
 
     /// Queues each contact and hit for both actors, and each sensor event for the sensor's.
     fn route_events(&mut self) {
-        let Self { physics, scene, pools, .. } = self;
-        let mut route = |shape, other_shape, event: &dyn Fn(Touch) -> Event| {
-            let touch = Touch { shape, other_shape, other_body: body_of(physics, other_shape) };
-            post(&scene.directory, pools, body_of(physics, shape), event(touch));
+        let Self { physics, scene, pools, shape_bodies, .. } = self;
+        let body_of = |shape| physics.shape(shape).ok().map(|shape| shape.body());
+        let mut route = |shape: ShapeId, other_shape, event: &dyn Fn(Touch) -> Event| {
+            let other_body = body_of(other_shape).unwrap_or_default();
+            let event = event(Touch { shape, other_shape, other_body });
+            let Some(body) = body_of(shape).or_else(|| shape_bodies.get(shape.to_bits())) else {
+                return;
+            };
+            if matches!(event, Event::ContactBegin(_) | Event::SensorBegin(_)) {
+                shape_bodies.insert(shape.to_bits(), body);
+            }
+            post(&scene.directory, pools, body, event);
         };
-        // Ends go first: an edit can end a contact that begins again in the same step.
+        // Ends go first: an edit can end a contact that begins again in the same step, and a new
+        // shape can take a destroyed one's place in `shape_bodies`.
         let (contacts, sensors) = (physics.contact_events(), physics.sensor_events());
         for contact in contacts.end() {
             route(contact.shape_a, contact.shape_b, &Event::ContactEnd);
@@ -152,10 +169,6 @@ impl<S: State> ActorWorld<S> {
             route(hit.shape_b, hit.shape_a, &event(-hit.normal));
         }
     }
-}
-
-fn body_of(physics: &World, shape: ShapeId) -> BodyId {
-    physics.shape(shape).map_or(BodyId::default(), |shape| shape.body())
 }
 
 /// Queues an event for the actor that has `body`, if there is one.

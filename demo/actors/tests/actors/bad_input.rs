@@ -2,7 +2,7 @@
 
 use physics::{BodyId, JointDef, MotorJoint, QueryFilter, ShapeDef, World, WorldDef};
 use serde::{Serialize, Serializer};
-use throng_actors::{ActorWorld, Context, Error, Result};
+use throng_actors::{Actor, ActorDef, ActorWorld, Context, Error, Result, SearchDef};
 
 use crate::support::Message::Number;
 use crate::support::*;
@@ -17,7 +17,11 @@ fn a_failed_turn_or_command_is_reported_with_its_actor_and_stops_no_other() {
         (true, |cx| cx.wake_after(-1.0), "seconds is -1"),
         (true, |cx| cx.wake_within(f32::NAN), "seconds is NaN"),
         (true, |cx| cx.send_after(f32::INFINITY, cx.me(), Number(0)), "seconds is inf"),
-        (true, |cx| cx.find_target(f32::NAN, QueryFilter::default(), 0), "range is NaN"),
+        (
+            true,
+            |cx| cx.find_target(SearchDef::new(f32::NAN, QueryFilter::default())),
+            "range is NaN",
+        ),
         (true, |cx| cx.move_to([1.0, 1.0], 1.0), "no navigator"),
         (
             true,
@@ -50,7 +54,7 @@ fn a_failed_turn_or_command_is_reported_with_its_actor_and_stops_no_other() {
 
 #[test]
 fn a_refused_spawn_leaves_nothing_behind() {
-    let mut world = world();
+    let (mut world, mut untouched) = (world(), world());
     let (good, bad) = (ShapeDef::default(), ShapeDef::default().density(-1.0));
     let body = || probe().body(unit_at([0.0; 2]));
     assert!(matches!(world.spawn(probe().shape(good.clone(), circle())), Err(Error::NoBody)));
@@ -59,7 +63,18 @@ fn a_refused_spawn_leaves_nothing_behind() {
     assert!(matches!(world.spawn(two_shapes), Err(Error::Physics(_))));
     assert!(matches!(world.spawn(body().with(Probe::default())), Err(Error::MixedRoles(_))));
     assert_eq!((world.entities().len(), world.physics().bodies().count()), (0, 0));
-    play(&mut world.clone(), 1);
+    assert_eq!(hash(&world), hash(&untouched));
+
+    // No id has been used up, and `Probe` is still free to be a component.
+    #[derive(Clone, Serialize)]
+    struct Rock;
+    impl Actor for Rock {}
+    let [next, expected] = [&mut world, &mut untouched].map(|world| {
+        let rock = ActorDef::new(Rock).body(unit_at([0.0; 2])).with(Probe::default());
+        let rock = world.spawn(rock.shape(ShapeDef::default(), circle())).unwrap();
+        (rock, world.body_of(rock), hash(world))
+    });
+    assert_eq!(next, expected);
 }
 
 #[test]
@@ -70,6 +85,7 @@ fn bad_settings_and_dead_actors_are_refused() {
     }
     let mut world = world();
     assert!(world.set_sub_steps(0).is_err() && world.set_sub_steps(8).is_ok());
+    assert!(world.set_sub_steps(u32::MAX).unwrap_err().to_string().contains("is 4294967295,"));
     let dead = world.spawn(probe()).unwrap();
     world.despawn(dead);
     assert!(matches!(world.insert(dead, 1u8), Err(Error::NoSuchActor)));
@@ -86,4 +102,34 @@ fn a_value_that_cannot_be_serialized_gives_no_hash() {
     }
     let error = world_at(60.0, Opaque).state_hash().unwrap_err();
     assert!(error.to_string().contains("Opaque"), "{error}");
+}
+
+#[test]
+fn a_failed_update_keeps_its_commands_and_comes_again_and_every_failure_is_reported() {
+    /// Fails in its first two updates, having asked for the next if it has a delay.
+    #[derive(Clone, Serialize)]
+    struct Flaky(Option<f32>, Vec<u64>);
+    impl Actor<u32> for Flaky {
+        fn update(&mut self, cx: &mut Context<Self, u32>) -> Result {
+            self.1.push(cx.ticks());
+            cx.edit_shared(|count| *count += 1);
+            if self.1.len() > 2 {
+                return Ok(());
+            }
+            self.0.map_or(Ok(()), |seconds| cx.wake_after(seconds))?;
+            Err(Error::Game("jammed".into()))
+        }
+    }
+    let mut world = world_at(60.0, 0);
+    let all =
+        [Some(0.1), None, None].map(|it| world.spawn(ActorDef::new(Flaky(it, vec![]))).unwrap());
+    let error = world.tick().unwrap_err();
+    assert!(error.to_string().starts_with("3 errors") && error.to_string().ends_with("jammed"));
+    let Error::Several(errors) = error else { panic!("{error}") };
+    for (error, actor) in errors.iter().zip(all) {
+        assert!(matches!(error, Error::Actor { entity, .. } if *entity == actor.entity()));
+    }
+    (0..30).for_each(|_| _ = world.tick());
+    assert_eq!(all.map(|it| world.get(it).unwrap().1.clone()), [[0, 6, 12], [0, 1, 2], [0, 1, 2]]);
+    assert_eq!(*world.shared(), 9);
 }

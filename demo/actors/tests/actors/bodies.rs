@@ -1,10 +1,10 @@
 //! Bodies, joints, events, targets and navigation.
 
 use physics::{
-    BodyDef, BodyId, BodyType, Circle, DistanceJoint, ExplosionDef, Filter, JointDef, Levels,
-    Polygon, QueryFilter, ShapeDef, Vec2,
+    BodyDef, BodyId, BodyMut, BodyType, Circle, DistanceJoint, ExplosionDef, Filter, JointDef,
+    Levels, Polygon, QueryFilter, ShapeDef, Vec2,
 };
-use throng_actors::{ActorWorld, Address, Event, Pose};
+use throng_actors::{ActorWorld, Address, Event, Pose, SearchDef};
 use throng_nav::{Navigator, Outcome, Terrain};
 
 use crate::support::*;
@@ -155,7 +155,7 @@ fn a_search_finds_the_nearest_target_in_sight() {
     run(&mut world, seeker, |cx| {
         let mut searches = [(10.0, 0), (10.0, 4), (5.0, 4)].into_iter();
         searches.try_for_each(|(range, walls)| {
-            cx.find_target(range, QueryFilter::default().mask(2), walls)
+            cx.find_target(SearchDef::new(range, QueryFilter::default().mask(2)).blockers(walls))
         })
     });
     play(&mut world, 2);
@@ -167,16 +167,16 @@ fn a_search_finds_the_nearest_target_in_sight() {
 }
 
 #[test]
-fn searches_wait_for_the_end_of_the_search_period() {
+fn an_actor_that_asks_in_every_tick_gets_one_answer_in_each_search_period() {
     let mut world = world();
     world.set_search_period(0.1).unwrap();
     let (seeker, _) = unit(&mut world, [0.0, 0.0], ShapeDef::default());
     let answers = [(); 13].map(|()| {
-        run(&mut world, seeker, |cx| cx.find_target(1.0, QueryFilter::default(), 0));
+        run(&mut world, seeker, |cx| cx.find_target(SearchDef::new(1.0, QueryFilter::default())));
         play(&mut world, 1);
         notes(&world, seeker).events.len()
     });
-    assert_eq!(answers, [0, 0, 0, 0, 0, 0, 6, 6, 6, 6, 6, 6, 12]);
+    assert_eq!(answers, [0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 2]);
 }
 
 #[test]
@@ -199,5 +199,89 @@ fn an_actor_walks_round_a_wall_while_idle_and_is_told_when_it_arrives() {
         assert!(pose(&world, walker).current().position.distance([35.0, 5.0].into()) < 0.2);
         assert!(notes(&world, quitter).events.is_empty());
         assert!(pose(&world, quitter).current().position.y < 15.0);
+    }
+}
+
+#[test]
+fn an_actor_that_loses_its_drive_is_told_that_it_has_stopped() {
+    let mut world = world();
+    world.set_navigator(Navigator::new(Terrain::from_tiles(20, 20, 1.0, |_, _| false).unwrap()));
+    let (walker, _) = unit(&mut world, [2.0, 2.0], ShapeDef::default());
+    run(&mut world, walker, |cx| cx.move_to([15.0, 4.0], 4.0));
+    play(&mut world, 20);
+    run(&mut world, walker, |cx| cx.edit_body(|body| body.set_drive(None)));
+    play(&mut world, 120);
+    let events = notes(&world, walker).events;
+    assert!(matches!(events[..], [Event::Stopped(it)] if it.outcome == Outcome::LostDrive));
+}
+
+#[test]
+fn an_actor_gets_the_end_event_of_a_shape_that_has_been_destroyed() {
+    for is_sensor in [false, true] {
+        let mut world = world();
+        let shape = ShapeDef::default().contact_events(true).sensor_events(true);
+        let post =
+            probe().body(BodyDef::default()).shape(shape.clone().sensor(is_sensor), circle());
+        let post = world.spawn(post).unwrap();
+        unit(&mut world, [-0.99, 0.0], shape.clone());
+        play(&mut world, 2);
+        let [Event::ContactBegin(begin) | Event::SensorBegin(begin)] =
+            notes(&world, post).events[..]
+        else {
+            panic!()
+        };
+
+        world.physics_mut().destroy_shape(begin.shape).unwrap();
+        // This takes the shape's slot, and begins a contact in the same step.
+        let (heir, _) = unit(&mut world, [-1.98, 0.0], shape);
+        let mut world = world.clone();
+        play(&mut world, 3);
+        let end = if is_sensor { Event::SensorEnd(begin) } else { Event::ContactEnd(begin) };
+        assert_eq!(notes(&world, post).events[1..], [end]);
+        assert!(!notes(&world, heir).events.contains(&end));
+    }
+}
+
+#[test]
+fn a_teleport_moves_the_pose_at_once_whoever_does_it_and_however_many_sleep() {
+    type Edit = fn(&mut BodyMut) -> Result<(), physics::Error>;
+    let edits: [Edit; 4] = [
+        |body| body.set_type(BodyType::Static),
+        |body| {
+            body.set_enabled(false);
+            Ok(())
+        },
+        |body| {
+            body.set_awake(false);
+            Ok(())
+        },
+        |body| {
+            body.set_awake(true);
+            Ok(())
+        },
+    ];
+    for sleepers in [0, 20] {
+        let mut world = world();
+        for place in 0..sleepers {
+            unit(&mut world, [2.0 * place as f32, 10.0], ShapeDef::default());
+        }
+        let [(actor, body), (walker, _)] =
+            [0.0, -9.0].map(|y| unit(&mut world, [0.0, y], ShapeDef::default()));
+        run(&mut world, walker, |cx| cx.set_target_velocity([3.0, 0.0]));
+        play(&mut world, 90);
+        for edit in edits {
+            let teleport =
+                move |body: &mut BodyMut| body.set_transform([7.0, 0.0], 0.0).and(edit(body));
+            let [mut by_actor, mut by_game] = [world.clone(), world.clone()];
+            run(&mut by_actor, actor, move |cx| cx.edit_body(teleport));
+            teleport(&mut by_game.physics_mut().body_mut(body).unwrap()).unwrap();
+            for mut world in [by_actor, by_game.clone(), by_game] {
+                play(&mut world, 1);
+                let (before, after) = pose(&world, actor).across(world.ticks());
+                assert_eq!([before.position, after.position], [Vec2::new(7.0, 0.0); 2]);
+                let (before, after) = pose(&world, walker).across(world.ticks());
+                assert!((after.position.x - before.position.x - 3.0 / 60.0).abs() < 1e-4);
+            }
+        }
     }
 }

@@ -3,7 +3,7 @@
 use physics::{BodyDef, BodyType, QueryFilter, ShapeDef, Vec2};
 use serde::Serialize;
 use throng_actors::{
-    Actor, ActorDef, ActorWorld, Address, Context, Event, Parts, Public, Receive, Result,
+    Actor, ActorDef, ActorWorld, Address, Context, Event, Parts, Public, Receive, Result, SearchDef,
 };
 use throng_nav::{Navigator, Terrain};
 
@@ -38,7 +38,7 @@ impl Actor<u64> for Brawler {
         if memory.is_multiple_of(16) {
             cx.move_to(Vec2::splat((memory / 16 % 4 * 20) as f32), 4.0)?;
         }
-        cx.find_target(3.0, QueryFilter::default(), 0)?;
+        cx.find_target(SearchDef::new(3.0, QueryFilter::default()))?;
         cx.wake_after(if memory.is_multiple_of(7) { 0.7 } else { 0.02 })
     }
 
@@ -128,13 +128,15 @@ fn the_hash_sees_each_part_of_the_state() {
         world.update().unwrap();
     }
     let changes: [Change; 8] = [
-        |world, it| world.entities().get::<&mut Probe>(it.entity()).unwrap().updates.push(1),
+        |world, it| world.get_mut(it).unwrap().updates.push(1),
         |world, it| world.insert(it, 1u8).unwrap(),
         |world, it| world.insert(it, Public(1u8)).unwrap(),
         |world, it| world.send(it, Message::Number(1)),
         |world, it| after(world, it, |cx| cx.wake_after(9.0)),
         |world, it| after(world, it, |cx| cx.send_after(9.0, cx.me(), Message::Number(1))),
-        |world, it| after(world, it, |cx| cx.find_target(1.0, QueryFilter::default(), 0)),
+        |world, it| {
+            after(world, it, |cx| cx.find_target(SearchDef::new(1.0, QueryFilter::default())))
+        },
         |world, it| after(world, it, |cx| cx.set_target_velocity([1.0, 0.0])),
     ];
     let mut seen = std::collections::BTreeSet::from([world.state_hash().unwrap()]);
@@ -209,4 +211,12 @@ fn once_warm_a_thousand_messages_and_spawns_allocate_no_more_than_one() {
     });
     // `hecs` allocates a table for each pass.
     assert_eq!(allocations, [3, 3]);
+}
+
+#[test]
+fn spawning_for_a_long_time_takes_no_more_memory() {
+    let mut world = world();
+    (0..20).for_each(|_| _ = world.spawn(ActorDef::new(Gun(0))).unwrap());
+    play(&mut world, 100);
+    assert_eq!(allocation_counter::measure(|| play(&mut world, 500)).bytes_current, 0);
 }

@@ -3,6 +3,8 @@
 mod bad_input;
 mod bodies;
 mod crowds;
+mod hash;
+mod joints;
 mod messages;
 mod support;
 mod timers;

@@ -82,3 +82,7 @@ pub fn run(
 pub fn notes(world: &ActorWorld, probe: Address<Probe>) -> Probe {
     Probe::clone(&world.get(probe).unwrap())
 }
+
+pub fn hash(world: &ActorWorld) -> u64 {
+    world.state_hash().unwrap()
+}

@@ -20,7 +20,7 @@ fn an_actor_is_updated_once_and_then_only_when_it_asks() {
             cx.wake_after(seconds)
         });
         play(&mut world, 1);
-        assert_eq!(world.busy_count(), 1);
+        assert_eq!(world.busy_count(), usize::from(seconds <= 1.0));
         play(&mut world, 300);
         let notes = notes(&world, probe);
         assert_eq!((notes.updates, notes.numbers), (vec![0, 3 + ticks], vec![(3 + ticks, 1)]));
@@ -79,4 +79,56 @@ fn periodic_actors_keep_their_period_and_share_the_ticks_evenly() {
         ticks.iter().for_each(|&tick| turns[tick as usize] += 1);
     }
     assert_eq!(turns[1..], [160; 60]);
+}
+
+#[test]
+fn a_wake_that_a_message_asks_for_survives_an_update_in_the_same_tick() {
+    let mut world = world();
+    let probe = world.spawn(probe()).unwrap();
+    run(&mut world, probe, |cx| cx.wake_after(1.0));
+    play(&mut world, 100);
+    run(&mut world, probe, |cx| cx.wake_after(0.5).and(cx.wake_after(0.0)));
+    play(&mut world, 100);
+    assert_eq!(notes(&world, probe).updates, [0, 60, 100, 130]);
+}
+
+#[test]
+fn messages_that_arrive_in_one_tick_come_as_they_were_sent() {
+    let mut world = world();
+    let probe = world.spawn(probe()).unwrap();
+    run(&mut world, probe, move |cx| cx.send_after(2.0 / 60.0, probe, Number(0)));
+    play(&mut world, 1);
+    run(&mut world, probe, move |cx| {
+        cx.send_after(0.0, probe, Number(1))?;
+        cx.send(probe, Number(2));
+        Ok(())
+    });
+    play(&mut world, 2);
+    assert_eq!(notes(&world, probe).numbers, [(2, 0), (2, 1), (2, 2)]);
+}
+
+#[test]
+fn superseded_timers_do_not_pile_up() {
+    for is_same_time in [false, true] {
+        let mut world = world();
+        let all = [(); 20].map(|()| world.spawn(probe()).unwrap());
+        let sleeper = world.spawn(probe()).unwrap();
+        run(&mut world, sleeper, |cx| cx.wake_after(10.0));
+        let [early, late] = [100, 900].map(|ticks| {
+            for _ in 0..ticks {
+                for actor in all {
+                    run(&mut world, actor, move |cx| {
+                        let gone = if is_same_time { cx.ticks() as f32 / 60.0 } else { 0.0 };
+                        cx.wake_after(0.0).and(cx.wake_after(3600.0 - gone))
+                    });
+                }
+                play(&mut world, 1);
+                all.into_iter().for_each(|it| world.get_mut(it).unwrap().updates.clear());
+            }
+            allocation_counter::measure(|| drop(world.clone())).bytes_total
+        });
+        // Two entries of 16 bytes for each actor, where every request would be 288 kB.
+        assert!(late <= early + 1024, "{early} and then {late} bytes");
+        assert_eq!((notes(&world, sleeper).updates, world.busy_count()), (vec![0, 600], 0));
+    }
 }

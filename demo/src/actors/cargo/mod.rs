@@ -198,7 +198,7 @@ impl Cargo {
     }
 
     fn let_go(unit: Address<Unit>, cx: &mut Context<Self>) -> Result {
-        cx.body_of(unit).map_or(Ok(()), |body| cx.unjoin(body))
+        cx.body_of(unit).map_or(Ok(()), |body| cx.break_free(body))
     }
 }
 

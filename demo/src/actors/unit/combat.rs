@@ -5,7 +5,7 @@
 
 use physics::{BodyId, BodyRef, Levels, Neighbor, QueryFilter, Stance, Vec2};
 use serde::Serialize;
-use throng_actors::Result;
+use throng_actors::{Result, SearchDef};
 
 use super::{Context, Intent, Message, Steering, Unit, UnitKind};
 use crate::actors::{Dart, Shell};
@@ -103,7 +103,7 @@ impl Unit {
         let sight = if is_provoked { PROVOKED_SIGHT } else { self.kind.stats().sight };
         let (levels, blockers) = self.line_of_fire();
         let enemies = QueryFilter::default().mask(category::of(self.team.enemy())).levels(levels);
-        cx.find_target(sight, enemies, blockers)
+        cx.find_target(SearchDef::new(sight, enemies).blockers(blockers))
     }
 
     /// Takes in the result of a scan.
