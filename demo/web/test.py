@@ -108,7 +108,7 @@ class Page(unittest.TestCase):
         self.open("units=1000&idle&paused&record&ticks=480")
         self.at(0.03, 0.03).click_and_hold().perform()
         self.at(0.48, 0.97).release().perform()
-        self.at(0.75, 0.45).context_click().perform()
+        self.at(0.85, 0.4).context_click().perform()
         self.press("==" + Keys.SPACE)
         report = self.report()
         self.assertRegex(report["boxes moved"], "^[1-9]")
