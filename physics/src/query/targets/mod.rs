@@ -70,9 +70,7 @@ impl TargetSearch {
         });
         let index = first_invalid.into_inner();
         if let Some(seeker) = seekers.get(index) {
-            model.bodies.check(seeker.body)?;
-            check::range("range", seeker.range, 0.0, f32::INFINITY)
-                .map_err(|error| error.located(format_args!("in seeker {index}")))?;
+            check_seeker(index, seeker, model)?;
         }
         self.sort(model.settings.length_scale);
 
@@ -104,6 +102,14 @@ impl TargetSearch {
     }
 }
 
+#[inline(always)]
+fn check_seeker(index: usize, seeker: &Seeker, model: &Model) -> Result<()> {
+    model.bodies.check(seeker.body)?;
+    check::range("range", seeker.range, 0.0, f32::INFINITY)
+        .map(drop)
+        .map_err(|error| error.located(format_args!("in seeker {index}")))
+}
+
 /// Stops at the first seeker that is invalid, and returns its index.
 fn list_active<'a>(
     seekers: impl Iterator<Item = (usize, &'a Seeker)>,
@@ -114,7 +120,7 @@ fn list_active<'a>(
     // By layer, the last tags that were wanted, and a box around the solid shapes that match them.
     let mut known_bounds = [(Tags::NONE, Aabb::EMPTY); LAYER_COUNT as usize];
     for (index, seeker) in seekers {
-        if !(model.bodies.ids.contains_key(seeker.body) && seeker.range >= 0.0) {
+        if check_seeker(index, seeker, model).is_err() {
             return Err(index);
         }
         let wanted = Query { model, broad_phase, filter: seeker.filter }.selection().wanted;
