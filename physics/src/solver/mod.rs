@@ -20,6 +20,7 @@ mod motors;
 mod near_miss;
 mod pairs;
 mod params;
+mod pinches;
 mod rows;
 mod schedule;
 mod sides;
@@ -38,9 +39,11 @@ use bounce::{BounceSolver, Bouncy};
 use contacts::ContactSolver;
 use immovable::ImmovableSolver;
 use joints::JointSolver;
+pub(crate) use modification::slanted_normal;
 use motors::MotorSolver;
 use pairs::{PairSolver, WallSolver};
 pub(crate) use params::StepParams;
+use pinches::Pinches;
 use stage::{Pass, Stage};
 
 /// Warm starting a batch of pairs takes about as long as a loop over this many bodies.
@@ -54,6 +57,7 @@ pub(crate) struct Solver {
     motors: MotorSolver,
     pairs: PairSolver,
     immovable: ImmovableSolver,
+    pinches: Pinches,
     /// The contacts between a disc and another shape, apart from those in `walls`.
     disc_shapes: ContactSolver,
     manifolds: ContactSolver,
@@ -86,7 +90,8 @@ impl Solver {
         model: &Model,
         graph: &ContactGraph,
     ) {
-        let (bodies, context) = (&self.bodies, graph.context(model));
+        self.pinches.find(model, graph);
+        let (bodies, pinches, context) = (&self.bodies, &self.pinches, graph.context(model));
         let index_of = |body| bodies.index_of(body, &model.bodies);
         let immovable = &mut self.immovable.contacts;
         immovable.clear();
@@ -107,7 +112,13 @@ impl Solver {
             others.map(|(index, it)| (index, [index_of(it.body), it.disc]))
         });
         self.disc_shapes.select(workers, touching, bodies);
-        self.disc_shapes.prepare(workers, params, (context, contacts), bodies, immovable);
+        self.disc_shapes.prepare(
+            workers,
+            params,
+            (context, contacts),
+            (bodies, pinches),
+            immovable,
+        );
 
         let manifolds = &graph.contacts.manifolds;
         let touching = manifolds
@@ -115,7 +126,7 @@ impl Solver {
             .map(|part| part.iter().map(|&(contact, pair)| (contact, both(pair, index_of))));
         self.manifolds.select(workers, touching, bodies);
         let records = manifolds.records.as_slice();
-        self.manifolds.prepare(workers, params, (context, records), bodies, immovable);
+        self.manifolds.prepare(workers, params, (context, records), (bodies, pinches), immovable);
 
         self.immovable.prepare(workers, params, model, bodies);
     }

@@ -1,5 +1,7 @@
 //! Contact modification: what a push rule does to a contact, in lanes. Every kind of contact uses it.
 
+use glam::Vec2;
+
 use super::StepParams;
 use super::schedule::used_lanes;
 use crate::id::BodyId;
@@ -17,7 +19,7 @@ const NUDGE_ACCELERATION: f32 = 300.0;
 pub(super) const STAND_ACCELERATION: f32 = 3000.0;
 
 /// The speed in m/s above which a body counts as moving.
-const MOVING_SPEED: f32 = 0.25;
+pub(super) const MOVING_SPEED: f32 = 0.25;
 
 /// A slanted normal lets bodies slide into each other with no work done. Immovable bodies do not give
 /// way, so a deep overlap between them would shoot one out of a pinch. Their slip fades out over this
@@ -170,6 +172,15 @@ fn slanted<S: Simd>(
     }
     let tilt = closing.cross(normal).simd_lt(0.0).select(tilt, -tilt);
     (normal + normal.right() * tilt) * (1.0 / (tilt * tilt + 1.0).sqrt())
+}
+
+/// [`slanted`] for one contact. `closing` is the first body's wanted velocity less the second's.
+pub(crate) fn slanted_normal(normal: Vec2, closing: Vec2, slip: f32, model: &Model) -> Vec2 {
+    let (simd, slow) = (fearless_simd::Fallback::new(), MOVING_SPEED * model.settings.length_scale);
+    let [normal, closing] = [normal, closing].map(|it| Vec2x8::splat(simd, it));
+    let [slip, slow_squared] = [slip, slow * slow].map(|it| f32x8::splat(simd, it));
+    let Vec2x8 { x, y } = slanted(normal, closing, slip, slow_squared);
+    Vec2::new(x[0], y[0])
 }
 
 /// Rises from 0 to 1 as `value` goes from `start` to `end`.

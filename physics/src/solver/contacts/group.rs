@@ -10,6 +10,7 @@ use crate::simd::*;
 use crate::solver::bodies::SolverBodies;
 use crate::solver::hits::hit_event;
 use crate::solver::immovable::ImmovableContact;
+use crate::solver::pinches::Pinches;
 use crate::solver::schedule::{BatchIndices, Schedule, used_lanes};
 use crate::solver::sides::Side;
 use crate::solver::{Pass, Stage, StepParams};
@@ -81,6 +82,7 @@ pub(super) struct Inputs<'a, R> {
     pub bodies: &'a SolverBodies,
     /// Whether each contact has a static or kinematic body. If so, its spring is the stiffer one, and
     /// no push rule applies.
+    pub pinches: &'a Pinches,
     pub has_fixed_bodies: bool,
 }
 
@@ -234,7 +236,14 @@ impl ContactBatch {
             },
         );
         if !has_fixed_bodies && model.modifies_contacts() {
-            self.apply_rules(simd, points, params, context, (lanes, &records), immovable);
+            self.apply_rules(
+                simd,
+                points,
+                params,
+                (context, inputs.pinches),
+                (lanes, &records),
+                immovable,
+            );
         }
         self.prepare(simd, points, params);
         if let Some(ratio) = params.sub_step_ratio {

@@ -17,6 +17,7 @@ use super::StepParams;
 use super::bodies::SolverBodies;
 use super::immovable::ImmovableContact;
 use super::masses::Masses;
+use super::pinches::Pinches;
 use crate::contact::Context;
 use crate::model::{HitEvent, ShapeFlags};
 use crate::tasks::Workers;
@@ -73,10 +74,10 @@ impl ContactSolver {
         workers: &Workers,
         params: &StepParams,
         (context, records): (Context<'_>, &[R]),
-        bodies: &SolverBodies,
+        (bodies, pinches): (&SolverBodies, &Pinches),
         immovable: &mut Vec<ImmovableContact>,
     ) {
-        let inputs = Inputs { params, context, records, bodies, has_fixed_bodies: false };
+        let inputs = Inputs { params, context, records, bodies, pinches, has_fixed_bodies: false };
         self.dynamic.fill(workers, &inputs, immovable);
         self.fixed.fill(workers, &Inputs { has_fixed_bodies: true, ..inputs }, immovable);
     }

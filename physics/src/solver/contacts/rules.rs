@@ -9,6 +9,7 @@ use crate::simd::*;
 use crate::solver::StepParams;
 use crate::solver::immovable::ImmovableContact;
 use crate::solver::modification::{Modification, Unmodified, modification_input};
+use crate::solver::pinches::{Pinches, is_retreating};
 
 impl ContactBatch {
     /// For a batch that is filled and not yet prepared. A lane in which neither body may move the
@@ -19,13 +20,28 @@ impl ContactBatch {
         simd: S,
         points: &[PointLanes],
         params: &StepParams,
-        context: Context<'_>,
+        (context, pinches): (Context<'_>, &Pinches),
         (indices, records): (&Indices, &[&R; LANES]),
         immovable: &mut Vec<ImmovableContact>,
     ) {
         let (model, bodies) = (context.model, map_lanes(*records, |it| it.bodies(context)));
-        let a = rule_input(simd, map_lanes(bodies, |[a, _]| a), model);
-        let b = rule_input(simd, map_lanes(bodies, |[_, b]| b), model);
+        let mut a = rule_input(simd, map_lanes(bodies, |[a, _]| a), model);
+        let mut b = rule_input(simd, map_lanes(bodies, |[_, b]| b), model);
+        if Pinches::may_occur(model) {
+            for (lane, pair) in bodies.into_iter().enumerate() {
+                let is_by_mass = pinches.overrides_rule(pair, model);
+                let away = [-self.normal.get(lane), self.normal.get(lane)];
+                for (own, [x, y, _, class]) in [&mut a, &mut b].into_iter().enumerate() {
+                    if is_by_mass {
+                        // The table's last line is that of the classes with no rules.
+                        class[lane] = (model.push_rules.stride() - 1) as f32;
+                    } else if is_retreating(pair[own], away[own], model) {
+                        // A body that wants no velocity presses on nothing, and so feels nothing.
+                        (x[lane], y[lane]) = (0.0, 0.0);
+                    }
+                }
+            }
+        }
         let separations = f32x8::simd_from(simd, map_lanes(*records, R::separation));
         let inverse_mass = |side: usize| {
             let Vec2x8 { x, y } = self.sides[side].inverse_mass.load(simd);
