@@ -291,3 +291,31 @@ fn a_heap_of_bouncy_balls_comes_to_rest() -> Outcome {
     }
     Ok(())
 }
+
+/// The speeds of equal balls in a row, once no two close faster than the restitution threshold.
+fn collide_in_turn<const N: usize>(mut speeds: [f32; N], restitution: f32) -> [f32; N] {
+    while let Some(at) = (1..N).find(|&at| speeds[at - 1] - speeds[at] > 1.0) {
+        let change = 0.5 * (1.0 + restitution) * (speeds[at - 1] - speeds[at]);
+        (speeds[at - 1], speeds[at]) = (speeds[at - 1] - change, speeds[at] + change);
+    }
+    speeds
+}
+
+#[test]
+fn a_blow_passes_through_a_row_at_any_restitution() {
+    for (path, gap) in PATHS.into_iter().flat_map(|path| [0.0, 0.001, 0.01].map(|gap| (path, gap)))
+    {
+        for restitution in [0.1, 0.3, 0.45, 0.5, 0.8] {
+            let (mut world, shape) = (space(path), smooth().restitution(restitution));
+            let row = [(-1.01, 20.0), (1.0, 0.0), (2.0 + gap, 0.0)]
+                .map(|(x, speed)| dynamic([x, 0.0]).linear_velocity([speed, 0.0]))
+                .map(|def| world.add(&def, &shape, circle(0.5)));
+            run_without_gain(&mut world, 30, DT);
+            let expected = collide_in_turn([20.0, 0.0, 0.0], restitution);
+            // What closes below the threshold then moves on together, which takes up to half of that.
+            for (ball, speed) in row.into_iter().zip(expected) {
+                assert_near(world.velocity(ball).x, speed, 0.5);
+            }
+        }
+    }
+}
