@@ -1,6 +1,5 @@
 //! Inserts and removes bodies, and moves them between the grid and the trees as they are edited.
 
-use super::selection::tags_of;
 use super::{BroadPhase, Disc};
 use crate::collide::Sweep;
 use crate::id::{BodyId, ShapeId};
@@ -14,7 +13,8 @@ impl BroadPhase {
             disc.update_features(model);
             let motion = &mut model.bodies.motion[body];
             motion.flags.insert(BodyFlags::DISC);
-            self.discs.tags.set(body, tags_of(&model.shapes.info[disc.shape]));
+            let tags = self.assign_tags(&model.shapes.info[disc.shape]);
+            self.discs.tags.set(body, tags);
             self.discs.park(disc, radius, motion);
             if is_awake {
                 self.discs.enter_grid(body, motion);
@@ -53,20 +53,20 @@ impl BroadPhase {
         if !motion.is(BodyFlags::ENABLED) {
             return;
         }
-        self.categories_in_use |= info.filter.category;
+        let tags = self.assign_tags(info);
         if info.is_sensor() {
-            self.sensors.insert(shape, model);
+            self.sensors.insert(shape, tags, model);
         } else if motion.is(BodyFlags::DISC) {
-            self.discs.set_tags(info.body, motion, tags_of(info));
+            self.discs.set_tags(info.body, motion, tags);
         } else {
-            self.trees.insert(shape, model);
+            self.trees.insert(shape, tags, model);
         }
     }
 
     /// Follows a change to a shape's flags, which affects no contact.
     pub fn update_flags(&mut self, shape: ShapeId, model: &Model) {
         let info = &model.shapes.info[shape];
-        self.trees.set_tags(shape, tags_of(info));
+        self.trees.set_tags(shape, self.tags_of(info));
         if info.is_sensor() || model.bodies.motion[info.body].is(BodyFlags::DISC) {
             self.sensors.remove(shape);
             self.insert_shape(shape, model);

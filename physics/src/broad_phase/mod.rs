@@ -3,6 +3,7 @@
 //! Each shape is in the structure that suits how it moves. [`queries`] searches them all through
 //! one interface, so that no caller has to list them.
 
+mod bit_tags;
 mod discs;
 mod membership;
 mod queries;
@@ -15,7 +16,8 @@ mod trees;
 
 pub(crate) use discs::{Disc, Discs};
 pub(crate) use queries::Candidate;
-pub(crate) use selection::{Selection, ShapeSet, tags_of};
+use selection::TagTable;
+pub(crate) use selection::{Selection, ShapeSet};
 pub(crate) use sensors::{RoundSensor, SensorIndex, SensorKind};
 pub(crate) use trees::{Isolation, ShapeTrees};
 
@@ -27,8 +29,7 @@ pub(crate) struct BroadPhase {
     pub trees: ShapeTrees,
     pub discs: Discs,
     pub sensors: SensorIndex,
-    /// Every category that a shape in the index has ever had.
-    categories_in_use: u64,
+    tag_table: TagTable,
 }
 
-fieldwise_clone!(BroadPhase: trees, discs, sensors, categories_in_use);
+fieldwise_clone!(BroadPhase: trees, discs, sensors, tag_table);

@@ -1,14 +1,13 @@
 //! Which shapes a search of the index wants, and the [`Tags`] that let it skip the others by region.
 //!
 //! A shape's three sets of tags summarise its category, its mask and its levels. Several bits may share
-//! a tag, so tags only rule shapes out: the caller must still apply its exact filter.
+//! a tag, so tags only rule shapes out: the caller must still apply its exact filter. The flag is on the
+//! shapes that sensors can see, and on every search but a sensor's.
 
 use super::BroadPhase;
+use super::bit_tags::BitTags;
 use crate::model::{Filter, Levels, Shape, ShapeFlags};
 use crate::spatial::Tags;
-
-/// The third set has the levels twice: those of any shape, and then those of one that sensors can see.
-const LEVEL_WIDTH: u32 = Tags::WIDTHS[2] / 2;
 
 bitflags::bitflags! {
     /// Which shapes a query searches.
@@ -39,60 +38,57 @@ impl From<ShapeSet> for Selection {
     }
 }
 
+/// Which bits the tags stand for. That depends on the world's history, so it must change no result.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct TagTable {
+    categories: BitTags<{ Tags::WIDTHS[0] }>,
+    masks: BitTags<{ Tags::WIDTHS[1] }>,
+    levels: BitTags<{ Tags::WIDTHS[2] }>,
+}
+
 impl BroadPhase {
     /// The shapes of `set` that a filter with no group may collide with on `levels`.
     #[inline]
     pub fn select(&self, set: ShapeSet, filter: Filter, levels: Levels) -> Selection {
-        let [categories, masks] = self.wanted_by(filter);
-        Selection { set, wanted: Tags::new([categories, masks, level_tags(levels)]) }
+        Selection { set, wanted: Tags::new(self.wanted_by(filter, levels), true) }
     }
 
     /// The shapes that a sensor may see.
     #[inline]
     pub fn select_visitors(&self, filter: Filter, levels: Levels) -> Selection {
+        let mut wanted = self.wanted_by(filter, levels);
         // A shared positive group overrides the masks.
-        let [categories, masks] = if filter.group > 0 { [!0; 2] } else { self.wanted_by(filter) };
-        let wanted = Tags::new([categories, masks, level_tags(levels) << LEVEL_WIDTH]);
-        Selection { set: ShapeSet::SOLID, wanted }
+        if filter.group > 0 {
+            wanted[..2].fill(u32::MAX);
+        }
+        Selection { set: ShapeSet::SOLID, wanted: Tags::new(wanted, false) }
     }
 
     #[inline]
-    fn wanted_by(&self, filter: Filter) -> [u32; 2] {
-        // A mask such as `!UNITS` has unused bits that would otherwise fold onto those that it lacks.
-        [folded(filter.mask & self.categories_in_use), saturated(filter.category, Tags::WIDTHS[1])]
+    fn wanted_by(&self, filter: Filter, levels: Levels) -> [u32; 3] {
+        [
+            self.tag_table.categories.wanted_by(filter.mask),
+            self.tag_table.masks.wanted_by(filter.category),
+            self.tag_table.levels.wanted_by(levels.bits().into()),
+        ]
     }
-}
 
-pub(crate) fn tags_of(shape: &Shape) -> Tags {
-    // An empty set takes its highest tag, so that `Tags::ALL` finds every shape.
-    let or_highest = |tags: u32, width: u32| if tags == 0 { 1 << (width - 1) } else { tags };
-    let [category_width, mask_width, _] = Tags::WIDTHS;
-    let levels = or_highest(level_tags(shape.levels), LEVEL_WIDTH);
-    let is_sensed = shape.flags.contains(ShapeFlags::SENSOR_EVENTS);
-    Tags::new([
-        or_highest(folded(shape.filter.category), category_width),
-        or_highest(saturated(shape.filter.mask, mask_width), mask_width),
-        if is_sensed { levels | levels << LEVEL_WIDTH } else { levels },
-    ])
-}
+    /// The tags of a shape that is in the index.
+    pub fn tags_of(&self, shape: &Shape) -> Tags {
+        let sets = [
+            self.tag_table.categories.of_shape(shape.filter.category),
+            self.tag_table.masks.of_shape(shape.filter.mask),
+            self.tag_table.levels.of_shape(shape.levels.bits().into()),
+        ];
+        Tags::new(sets, shape.flags.contains(ShapeFlags::SENSOR_EVENTS))
+    }
 
-/// Bit `n` becomes the tag `n % 17`, so that any 17 categories in a row have different tags.
-#[inline]
-fn folded(bits: u64) -> u32 {
-    let width = Tags::WIDTHS[0];
-    let halves = bits | bits >> (2 * width);
-    (halves | halves >> width) as u32 & ((1 << width) - 1)
-}
-
-/// The lowest bits have a tag each, and all the others share the highest. A mask has most of its bits
-/// set, so folding it would set every tag.
-#[inline]
-fn saturated(bits: u64, width: u32) -> u32 {
-    let highest = 1 << (width - 1);
-    bits as u32 & (highest - 1) | if bits >= highest.into() { highest } else { 0 }
-}
-
-#[inline]
-fn level_tags(levels: Levels) -> u32 {
-    saturated(levels.bits().into(), LEVEL_WIDTH)
+    /// The tags of a shape that is entering the index.
+    pub(super) fn assign_tags(&mut self, shape: &Shape) -> Tags {
+        let TagTable { categories, masks, levels } = &mut self.tag_table;
+        categories.register(shape.filter.category, u64::MAX);
+        masks.register(shape.filter.mask, u64::MAX);
+        levels.register(shape.levels.bits().into(), Levels::ALL.bits().into());
+        self.tags_of(shape)
+    }
 }

@@ -1,7 +1,6 @@
 //! The trees that hold every solid shape but the discs'.
 
 use super::searched::SearchedBoxes;
-use super::selection::tags_of;
 use super::slack::Slack;
 use crate::id::{BodyId, ShapeId};
 use crate::math::{Aabb, min};
@@ -81,7 +80,7 @@ pub(crate) struct ShapeTrees {
 fieldwise_clone!(ShapeTrees: fixed_insertions, has_bands, fixed, moving, kinematic, bullets, leaves, searched, slacks, inserted, escaped);
 
 impl ShapeTrees {
-    pub fn insert(&mut self, shape: ShapeId, model: &Model) {
+    pub fn insert(&mut self, shape: ShapeId, tags: Tags, model: &Model) {
         let body = model.shapes.info[shape].body;
         let geometry = &model.shapes.geometry[shape];
         let moves = model.bodies.motion[body].can_move();
@@ -94,8 +93,7 @@ impl ShapeTrees {
         let (fat, band) = (bounds.aabb.expanded(reach + margin), bounds.expanded(reach).band);
         self.has_bands |= band.is_some();
         self.searched.forget(shape, BandedAabb { aabb: fat, band });
-        let proxy =
-            self.tree_mut(moves).insert_tagged(fat, shape, tags_of(&model.shapes.info[shape]));
+        let proxy = self.tree_mut(moves).insert_tagged(fat, shape, tags);
         self.fixed_insertions += u64::from(!moves);
         self.inserted.extend(moves.then_some(body));
         self.leaves.grow_to(shape, None);

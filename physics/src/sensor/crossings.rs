@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::Scene;
 use super::search::sees;
-use crate::broad_phase::{Discs, tags_of};
+use crate::broad_phase::{BroadPhase, Discs};
 use crate::collide::{self, Impact};
 use crate::continuous::{Leg, Paths, Travel, fast_distance, list_fast};
 use crate::id::{BodyId, ShapeId};
@@ -33,15 +33,15 @@ impl FastVisitors {
         &mut self,
         workers: &Workers,
         paths: Paths<'_>,
-        (model, discs): (&Model, &Discs),
-        sensor_count: usize,
+        model: &Model,
+        broad_phase: &BroadPhase,
     ) {
         let Model { settings, bodies, shapes, .. } = model;
         self.bodies.clear();
         if settings.enable_continuous {
-            list_fast(workers, paths, discs, &mut self.bodies);
+            list_fast(workers, paths, &broad_phase.discs, &mut self.bodies);
         }
-        let are_many = SENSORS_PER_INDEXED_PATH * self.bodies.len() > sensor_count;
+        let are_many = SENSORS_PER_INDEXED_PATH * self.bodies.len() > broad_phase.sensors.len();
         let max_margin = if are_many { MAX_MARGIN * settings.length_scale } else { 0.0 };
         self.margin = 0.0;
         self.paths.clone_from(&AabbTree::default());
@@ -52,7 +52,11 @@ impl FastVisitors {
                     self.margin = max(distance, self.margin);
                 } else {
                     let path = paths.bounds(body, &shapes.geometry[shape]);
-                    self.paths.insert_tagged(path, (shape, path), tags_of(&shapes.info[shape]));
+                    self.paths.insert_tagged(
+                        path,
+                        (shape, path),
+                        broad_phase.tags_of(&shapes.info[shape]),
+                    );
                 }
             }
         }

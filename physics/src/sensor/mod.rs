@@ -70,8 +70,8 @@ impl Sensors {
             return;
         }
         let Buffers { fast_visitors, motions, .. } = &mut *self.buffers;
+        fast_visitors.update(workers, paths, model, broad_phase);
         let BroadPhase { sensors, discs, .. } = &mut *broad_phase;
-        fast_visitors.update(workers, paths, (model, discs), sensors.len());
         sensors.update_leaves(model);
         sensors.round.update(workers, &model.bodies, motions, |body, radius| {
             SensorMotion::of_round(body, radius, paths, (model, discs), fast_visitors)

@@ -6,7 +6,6 @@
 
 mod round;
 
-use super::selection::tags_of;
 use crate::id::ShapeId;
 use crate::math::Aabb;
 use crate::model::{BodyFlags, Model};
@@ -23,6 +22,7 @@ const PADDING: f32 = 0.125;
 pub(crate) struct SensorLeaf {
     pub sensor: ShapeId,
     fat: Aabb,
+    tags: Tags,
     proxy: ProxyId,
 }
 
@@ -55,12 +55,12 @@ impl SensorIndex {
         &self.leaves
     }
 
-    pub fn insert(&mut self, sensor: ShapeId, model: &Model) {
+    pub fn insert(&mut self, sensor: ShapeId, tags: Tags, model: &Model) {
         let fat = model.shape_aabb(sensor);
-        let proxy = self.tree.insert_tagged(fat, sensor, tags_of(&model.shapes.info[sensor]));
+        let proxy = self.tree.insert_tagged(fat, sensor, tags);
         self.places.grow_to(sensor, Place::Nowhere);
         self.places[sensor] = Place::Leaf(self.leaves.len() as u32);
-        self.leaves.push(SensorLeaf { sensor, fat, proxy });
+        self.leaves.push(SensorLeaf { sensor, fat, tags, proxy });
     }
 
     /// The box in which searches find a shape, if it is in the index.
@@ -93,7 +93,7 @@ impl SensorIndex {
         let mut kept = 0;
         for index in 0..self.leaves.len() {
             let mut leaf = self.leaves[index];
-            if let Some(round) = self.round.try_insert(leaf.sensor, model) {
+            if let Some(round) = self.round.try_insert(leaf.sensor, leaf.tags, model) {
                 self.tree.remove(leaf.proxy);
                 self.places[leaf.sensor] = Place::Round(round);
                 continue;

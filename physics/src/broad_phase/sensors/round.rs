@@ -6,7 +6,6 @@
 
 use glam::Vec2;
 
-use crate::broad_phase::selection::tags_of;
 use crate::geometry::Geometry;
 use crate::id::{BodyId, ShapeId};
 use crate::math::{Aabb, max};
@@ -113,7 +112,12 @@ impl RoundSensors {
     }
 
     /// Adds a sensor if it is round, and returns its index. Searches miss it until [`Self::update`].
-    pub(super) fn try_insert(&mut self, shape: ShapeId, model: &Model) -> Option<u32> {
+    pub(super) fn try_insert(
+        &mut self,
+        shape: ShapeId,
+        own_tags: Tags,
+        model: &Model,
+    ) -> Option<u32> {
         let Geometry::Circle(circle) = &model.shapes.geometry[shape] else { return None };
         if circle.center() != Vec2::ZERO {
             return None;
@@ -132,7 +136,7 @@ impl RoundSensors {
         kinds[kind].1 += 1;
         sensors.push(RoundSensor { shape, body: info.body, kind });
         radii.push(circle.radius());
-        tags.push(tags_of(info));
+        tags.push(own_tags);
         match layer_lens.last_mut() {
             Some(added) => *added += 1,
             None => layer_lens.push(1),
