@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
 use physics::*;
 
 use crate::support::*;
@@ -269,5 +271,41 @@ fn every_edit_takes_effect_at_once() -> Outcome {
             assert!(fixture.open.iter().all(BTreeSet::is_empty), "every begin gets its end");
         }
     }
+    Ok(())
+}
+
+/// Boxes rest on the tiles of one static body, with their manifolds recycled.
+#[test]
+fn an_edit_to_one_tile_acts_at_once_and_asks_about_no_far_contact() -> Outcome {
+    static ASKED: AtomicU32 = AtomicU32::new(0);
+    let mut world = World::new(&WorldDef::default().enable_sleep(false))?;
+    world.set_hooks(Hooks::default().custom_filter(|_, _| ASKED.fetch_add(1, Relaxed) < u32::MAX));
+    let map = world.create_body(&BodyDef::default())?;
+    let tile = |x| Polygon::make_offset_box(1.0, 0.5, [x, -0.5], 0.0);
+    let (mut tiles, mut boxes) = (Vec::new(), Vec::new());
+    for x in (0..100).map(|index| 5.0 * index as f32) {
+        tiles.push(world.create_shape(map, &ShapeDef::default().custom_filter(true), tile(x)?)?);
+        boxes.push(world.add(&dynamic([x, 0.5]), &ShapeDef::default(), block(1.0, 1.0)));
+    }
+    world.run(60);
+    // A new tile takes the first one's slot.
+    world.destroy_shape(tiles[0])?;
+    world.create_shape(map, &ShapeDef::default(), tile(-50.0)?)?;
+    world.shape_mut(tiles[1])?.set_filter(Filter::default().mask(0));
+    world.shape_mut(tiles[2])?.set_geometry(tile(-60.0)?)?;
+    world.shape_mut(tiles[3])?.set_friction(0.0)?;
+    world.body_mut(boxes[3])?.set_linear_velocity([0.1, 0.0])?;
+    let mut restored = world.clone();
+    restored.restore(&world.snapshot())?;
+    ASKED.store(0, Relaxed);
+    world.run(1);
+    assert!(ASKED.load(Relaxed) <= 3, "{ASKED:?} contacts were checked");
+    for &body in &boxes[..3] {
+        assert_near(world.velocity(body).y, -10.0 * DT, 1e-4);
+    }
+    assert_near(world.velocity(boxes[3]), [0.1, 0.0], 1e-3);
+    assert_near(world.velocity(boxes[4]), Vec2::ZERO, 1e-3);
+    restored.run(1);
+    assert!(boxes.iter().all(|&body| restored.velocity(body) == world.velocity(body)));
     Ok(())
 }

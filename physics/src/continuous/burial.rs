@@ -87,11 +87,15 @@ fn is_built_over(body: BodyId, pose: Transform, model: &Model, trees: &ShapeTree
     shapes.solids(bodies.poses[body].first_shape).any(|shape| {
         let geometry = &shapes.geometry[shape];
         let middle = pose.world_point(geometry.centroid());
-        let region =
-            if bodies.has_edits() { geometry.aabb(pose) } else { Aabb::around(middle, 0.0) };
+        let region = if bodies.has_edits() || shapes.has_edits() {
+            geometry.aabb(pose)
+        } else {
+            Aabb::around(middle, 0.0)
+        };
         trees.fixed.query(region).any(|wall| {
             let owner = shapes.info[wall].body;
             (bodies.motion[owner].is(BodyFlags::EDITED)
+                || shapes.is_edited(wall)
                 || shapes.geometry[wall]
                     .contains_point(bodies.transform(owner).local_point(middle)))
                 && model.can_collide(shape, wall)

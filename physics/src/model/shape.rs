@@ -18,6 +18,9 @@ bitflags::bitflags! {
         const CUSTOM_FILTER = 1 << 4;
         const PRE_SOLVE = 1 << 5;
         const SEES_SENSORS = 1 << 6;
+        /// A static body's shape that was made or edited since the last step. Any other body is
+        /// [marked](super::BodyFlags::EDITED) as a whole, since its mass may have changed too.
+        const EDITED = 1 << 7;
     }
 }
 
@@ -51,9 +54,11 @@ pub(crate) struct Shapes {
     pub chains: Chains,
     /// Every flag that a shape has ever had. A step skips the passes for the others.
     pub flags_in_use: ShapeFlags,
+    /// The shapes that were given [`ShapeFlags::EDITED`]. Some may have been destroyed since.
+    edited: Vec<ShapeId>,
 }
 
-fieldwise_clone!(Shapes: ids, info, geometry, chains, flags_in_use);
+fieldwise_clone!(Shapes: ids, info, geometry, chains, flags_in_use, edited);
 
 impl Shapes {
     #[inline]
@@ -135,7 +140,38 @@ impl Shapes {
 
     pub fn set_flag(&mut self, id: ShapeId, flag: ShapeFlags, on: bool) {
         self.info[id].flags.set(flag, on);
-        self.flags_in_use |= self.info[id].flags;
+        self.flags_in_use |= self.info[id].flags & flag;
+    }
+
+    pub fn mark_edited(&mut self, id: ShapeId) {
+        if !self.info[id].flags.contains(ShapeFlags::EDITED) {
+            self.info[id].flags.insert(ShapeFlags::EDITED);
+            self.edited.push(id);
+        }
+    }
+
+    /// Whether any static body's shape has been edited or destroyed since the last step.
+    #[inline]
+    pub fn has_edits(&self) -> bool {
+        !self.edited.is_empty()
+    }
+
+    /// Whether a shape is a static body's that has been edited since the last step, or is destroyed.
+    #[inline]
+    pub fn is_edited(&self, id: ShapeId) -> bool {
+        self.has_edits()
+            && (!self.ids.contains_key(id) || self.info[id].flags.contains(ShapeFlags::EDITED))
+    }
+
+    /// The live shapes that have [`ShapeFlags::EDITED`].
+    pub fn edited(&self) -> impl Iterator<Item = ShapeId> + Clone {
+        self.edited.iter().copied().filter(|&id| self.ids.contains_key(id))
+    }
+
+    pub fn clear_edited(&mut self) {
+        for id in self.edited.drain(..).filter(|&id| self.ids.contains_key(id)) {
+            self.info[id].flags.remove(ShapeFlags::EDITED);
+        }
     }
 
     pub fn mass_data(&self, id: ShapeId) -> MassData {

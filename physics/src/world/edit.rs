@@ -113,10 +113,10 @@ impl World {
         self.wake(body);
         for &shape in shapes {
             self.wake_around(shape);
+            self.mark_edited(shape);
             self.forget_shape(shape);
         }
         self.update_mass(body);
-        self.model.bodies.mark_edited(body);
         self.graph.broad_phase.review_path(body, &mut self.model);
     }
 
@@ -219,10 +219,31 @@ impl World {
 
     fn reindex(&mut self, shape: ShapeId) {
         let body = self.model.shapes.info[shape].body;
-        self.model.bodies.mark_edited(body);
+        self.mark_edited(shape);
         self.graph.broad_phase.trees.remove(shape);
         if !self.graph.broad_phase.review_path(body, &mut self.model) {
             self.graph.broad_phase.insert_shape(shape, &self.model);
+        }
+        self.mark_edited(shape);
+    }
+
+    /// Has the next step check the contacts of a solid shape, where it now is in the index.
+    ///
+    /// A static body may be a whole map, so only the shape and the bodies near it are marked.
+    fn mark_edited(&mut self, shape: ShapeId) {
+        let (Model { settings, bodies, shapes, .. }, trees) =
+            (&mut self.model, &self.graph.broad_phase.trees);
+        let body = shapes.info[shape].body;
+        if bodies.motion[body].can_move() || bodies.motion[body].is(BodyFlags::EDITED) {
+            return bodies.mark_edited(body);
+        }
+        shapes.mark_edited(shape);
+        // A manifold is recycled without a look at its shapes. Their padded boxes overlapped when it was
+        // computed, and the moving one has since lost at most two margins and the recycling distance on
+        // each axis.
+        let reach = 2.0 * settings.max_aabb_margin() + settings.contact_recycle_distance;
+        for near in trees.moving.query_banded(trees.fat_bounds(shape).expanded(reach)) {
+            bodies.mark_edited(shapes.info[near].body);
         }
     }
 

@@ -87,6 +87,7 @@ impl World {
             continuous: timed(|| {
                 continuous.run(Solved { workers, params, solver }, model, graph, events);
                 model.bodies.clear_edited();
+                model.shapes.clear_edited();
             }),
             events: timed(|| graph.report_touches(workers, model, events)),
             sensors: timed(|| {

@@ -8,18 +8,18 @@ use crate::Trial;
 use crate::scenes::*;
 
 /// A ray of `length` from each of `origins`, in directions that vary.
-fn rays(world: World, origins: Vec<Vec2>, length: f32, mask: u64) -> Trial {
+fn rays(world: World, origins: Vec<Vec2>, length: f32, filter: QueryFilter) -> Trial {
     let ways = (0..origins.len()).map(|index| length * Rot::from_angle(index as f32).x_axis());
     let rays: Vec<_> = origins.iter().copied().zip(ways).collect();
     Trial::new(world, move |world| {
         rays.iter().try_for_each(|&(origin, way)| {
-            black_box(world.cast_ray_closest(origin, way, &seeing(mask))).map(drop)
+            black_box(world.cast_ray_closest(origin, way, &filter)).map(drop)
         })
     })
 }
 
 pub fn rays_beside_a_fast_disc(has_fast_disc: bool) -> Result<Trial, Error> {
-    Ok(rays(march(1.5, 0.05, has_fast_disc)?, square(10_000).collect(), 30.0, RED))
+    Ok(rays(march(1.5, 0.05, has_fast_disc)?, square(10_000).collect(), 30.0, seeing(RED)))
 }
 
 /// Two armies side by side, and each unit with its place and the category of its enemies.
@@ -106,7 +106,20 @@ fn walled_field(is_crowded: bool, has_boulders: bool) -> Result<World, Error> {
 }
 
 pub fn wall_rays(is_crowded: bool, has_boulders: bool) -> Result<Trial, Error> {
-    Ok(rays(walled_field(is_crowded, has_boulders)?, square(20_000).collect(), 30.0, WALL))
+    Ok(rays(walled_field(is_crowded, has_boulders)?, square(20_000).collect(), 30.0, seeing(WALL)))
+}
+
+/// Walls are on level 3, and perhaps an army of the same category is on level 5.
+pub fn level_rays(is_crowded: bool) -> Result<Trial, Error> {
+    let mut world = walled_field(is_crowded, true)?;
+    let shapes: Vec<_> = world.shapes().map(|it| (it.id(), it.filter())).collect();
+    for (id, filter) in shapes {
+        let mut shape = world.shape_mut(id)?;
+        shape.set_levels(Levels::from_bits(if filter.category == WALL { 1 << 3 } else { 1 << 5 }));
+        shape.set_filter(filter.category(WALL));
+    }
+    run(&mut world, 1)?;
+    Ok(rays(world, square(20_000).collect(), 30.0, seeing(WALL).levels(Levels::from_bits(1 << 3))))
 }
 
 pub fn masked_radius(is_crowded: bool) -> Result<Trial, Error> {
@@ -128,7 +141,7 @@ pub fn unit_rays(has_walls: bool) -> Result<Trial, Error> {
         add_wall(&mut world, [place, place + 0.5])?;
     }
     run(&mut world, 1)?;
-    Ok(rays(world, square(20_000).collect(), 30.0, RED))
+    Ok(rays(world, square(20_000).collect(), 30.0, seeing(RED)))
 }
 
 fn turn(is_turned: bool) -> Rot {
@@ -146,7 +159,7 @@ fn long_walls(is_turned: bool) -> Result<(World, Vec<Vec2>), Error> {
 }
 
 pub fn rays_between_walls(is_turned: bool) -> Result<Trial, Error> {
-    long_walls(is_turned).map(|(world, places)| rays(world, places, 10.0, WALL))
+    long_walls(is_turned).map(|(world, places)| rays(world, places, 10.0, seeing(WALL)))
 }
 
 pub fn nearest_between_walls(is_turned: bool) -> Result<Trial, Error> {

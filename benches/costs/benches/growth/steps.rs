@@ -78,3 +78,26 @@ pub fn ticks_beside_a_rotor(has_rotor: bool) -> Result<Trial, Error> {
     let rotor = BodyDef::new(BodyType::Kinematic).position([5e3, 0.0]).angular_velocity(10.0);
     slow_ticks(has_rotor.then_some((rotor, Polygon::make_box(200.0, 1.0)?)))
 }
+
+/// 10,000 boxes rest on the tiles of one static body, and perhaps one tile is replaced in each tick.
+pub fn ticks_with_a_tile_edit(is_edited: bool) -> Result<Trial, Error> {
+    let mut world = World::new(&WorldDef::default().enable_sleep(false))?;
+    let (map, def) = (world.create_body(&BodyDef::default())?, ShapeDef::default());
+    let tile = |place: Vec2| Polygon::make_offset_box(1.0, 0.5, place - Vec2::Y, 0.0);
+    for place in square(10_000).map(|place| 2.5 * place) {
+        world.create_shape(map, &def, tile(place)?)?;
+        let body = world.create_body(&BodyDef::new(BodyType::Dynamic).position(place))?;
+        world.create_shape(body, &def, Polygon::make_square(0.5)?)?;
+    }
+    run(&mut world, 10)?;
+    Ok(Trial::new(world, move |world| {
+        (0..20).try_for_each(|_| {
+            if is_edited {
+                let added = world.create_shape(map, &def, tile(Vec2::ZERO)?)?;
+                run(world, 1)?;
+                return world.destroy_shape(added);
+            }
+            run(world, 1)
+        })
+    }))
+}

@@ -229,6 +229,7 @@ impl Candidates {
             let was_allowed = || {
                 !is_edited(info.body)
                     && !is_edited(disc.body)
+                    && !model.shapes.is_edited(self.shape)
                     && previous.contains([self.shape, disc.shape])
             };
             key.allows(&model.filter_key(disc.shape), &model.push_rules)

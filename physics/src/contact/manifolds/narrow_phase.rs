@@ -200,7 +200,10 @@ impl Block {
 #[inline]
 fn refresh(contact: &mut Contact, model: &Model, trees: &ShapeTrees) -> bool {
     let [a, b] = both(contact.bodies, |body| model.bodies.motion[body].flags);
-    if contact.needs_check || (a | b).contains(BodyFlags::EDITED) {
+    if contact.needs_check
+        || (a | b).contains(BodyFlags::EDITED)
+        || contact.shapes.iter().any(|&shape| model.shapes.is_edited(shape))
+    {
         if !contact.is_live(model) || !Contact::is_allowed(contact.shapes, model) {
             return false;
         }

@@ -152,7 +152,7 @@ impl Contact {
         let [a, b] = both(self.shapes, |shape| &model.shapes.info[shape]);
         let [radius_a, radius_b] =
             both(self.shapes, |shape| model.shapes.geometry[shape].form().radius());
-        self.flags = a.flags | b.flags;
+        self.flags = (a.flags | b.flags) - ShapeFlags::EDITED;
         self.radii = both(self.shapes, |shape| model.shapes.geometry[shape].circle_radius());
         self.mix = model.hooks.mix(&a.material, &b.material, max(radius_a, radius_b));
         if self.mix.rolling_arm == 0.0 {

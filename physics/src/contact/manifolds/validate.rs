@@ -46,7 +46,10 @@ impl Contact {
         // A contact that slept or was edited may be out of date, as the next step checks it before
         // use. The custom filter is not checked here, as it is a hook.
         let [a, b] = self.bodies.map(|body| bodies.motion[body].flags);
-        let is_up_to_date = island == NONE && !self.needs_check && !(a | b).contains(F::EDITED);
+        let is_up_to_date = island == NONE
+            && !self.needs_check
+            && !(a | b).contains(F::EDITED)
+            && !self.shapes.iter().any(|&it| shapes.is_edited(it));
         let [type_a, type_b] = self.shapes.map(|shape| shapes.geometry[shape].shape_type());
         let [shape_a, shape_b] = self.shapes.map(|shape| &shapes.info[shape]);
         let is_possible = (a | b).contains(F::DYNAMIC | F::AWAKE)

@@ -12,7 +12,7 @@ use crate::model::{BodyFlags, Mix};
 use crate::sleep::Sample;
 
 /// Names the release and the layout of its cache.
-pub(super) const ENGINE: &str = concat!(env!("CARGO_PKG_VERSION"), "/6");
+pub(super) const ENGINE: &str = concat!(env!("CARGO_PKG_VERSION"), "/7");
 
 const BODY_FLAGS: [BodyFlags; 3] =
     [BodyFlags::EDITED, BodyFlags::NEEDS_HEADING_UPDATE, BodyFlags::SLIPS];
@@ -48,6 +48,7 @@ pub(super) fn write_common(world: &World, out: &mut impl Sink) {
     let joining =
         graph.broad_phase.discs.entering.iter().filter(|&&it| model.bodies.ids.contains_key(it));
     out.list(joining.copied(), Sink::id);
+    out.list(model.shapes.edited(), Sink::id);
     out.put((world.last_contact_hertz, islands.creep.elapsed));
     let samples = islands.creep.samples.iter().filter(|it| model.bodies.ids.contains_key(it.body));
     out.list(samples, |out, it| {
@@ -96,6 +97,9 @@ pub(super) fn read(world: &mut World, awake: &SavedContacts, input: &mut Reader)
         model,
     );
 
+    for shape in input.list(|input| input.id(&model.shapes.ids))? {
+        model.shapes.mark_edited(shape);
+    }
     let hertz: Option<f32> = input.get()?;
     if hertz.is_some_and(|hertz| !(0.0..=model.settings.contact_tuning.hertz).contains(&hertz)) {
         return Err(invalid("contacts are stiffer than their tuning allows"));
