@@ -296,3 +296,64 @@ fn a_bullet_that_glances_under_a_push_rule_loses_no_time() -> Outcome {
     }
     Ok(())
 }
+
+/// A smooth elastic bullet comes down at (30, -50) m/s on a slab of another class.
+fn glance(rule: PushRule, slab_speed: f32, phase: u8) -> Result<(World, [BodyId; 2]), Error> {
+    let [own, other] = [1, 2].map(PushClass::new);
+    let (mut world, mut rules) = (World::new(&weightless())?, PushRules::default());
+    rules.set(own, other, rule)?;
+    world.set_push_rules(rules);
+    let slab = dynamic([0.0, 0.0]).push_class(other).linear_velocity([0.0, slab_speed]);
+    let slab = world.add(&slab, &elastic().friction(0.6), block(200.0, 0.2));
+    let def = dynamic([0.0, 2.0 + 0.04 * f32::from(phase)]).bullet(true).push_class(own);
+    let def = def.linear_velocity([30.0, -50.0]);
+    let friction = if rule.push == Push::Block { 0.6 } else { 0.0 };
+    let bullet = world.add(&def, &elastic().friction(friction), circle(0.1));
+    Ok((world, [bullet, slab]))
+}
+
+#[test]
+fn a_blocked_bullet_slides_on_with_no_friction_bounce_or_loss_of_time() -> Outcome {
+    for (slab_speed, phase) in
+        [0.0, -10.0].into_iter().flat_map(|it| (0..20).map(move |at| (it, at)))
+    {
+        let (mut world, [bullet, slab]) = glance(Push::Block.into(), slab_speed, phase)?;
+        world.run(30);
+        assert_near(world.at(bullet), [15.0, 0.5 * slab_speed + 0.2], 0.01);
+        assert_near(world.velocity(bullet), [30.0, slab_speed], 0.01);
+        assert_near(world.velocity(slab), [0.0, slab_speed], 0.0);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_bullet_that_slips_is_reflected_about_the_slanted_normal_at_once() -> Outcome {
+    // The tangent of the slant is the slip times the squared cosine of the angle of incidence.
+    let coming = Vec2::new(30.0, -50.0);
+    let normal = Vec2::new(0.5 * coming.normalize().y.powi(2), 1.0).normalize();
+    let leaving = coming.reflect(normal);
+    for phase in 0..20 {
+        let (mut world, [bullet, _]) = glance(PushRule::from(Push::Yield).slip(0.5), 0.0, phase)?;
+        let time_of_hit = (world.at(bullet).y - 0.2) / 50.0;
+        world.run(30);
+        assert_near(world.velocity(bullet), leaving, 0.01);
+        assert_near(world.at(bullet).x, 30.0 * time_of_hit + leaving.x * (0.5 - time_of_hit), 0.01);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_heavy_bullet_that_bounces_off_a_jointed_body_keeps_its_pace_along_it() -> Outcome {
+    for phase in 0..20 {
+        let mut world = World::new(&weightless())?;
+        let frame = world.create_body(&BodyDef::default())?;
+        let slab = world.add(&dynamic([0.0, 0.0]), &elastic().density(10.0), block(8.0, 0.2));
+        world.create_joint(&JointDef::new(frame, slab, WeldJoint::default()))?;
+        let def = dynamic([-1.5, 2.0 + 0.04 * phase as f32]).linear_velocity([30.0, -50.0]);
+        let bullet = world.add(&def.bullet(true), &elastic().density(40.0), circle(0.1));
+        world.run(30);
+        assert_near(world.at(bullet).x, 13.5, 0.1);
+        assert!((35.0..50.01).contains(&world.velocity(bullet).y), "{}", world.velocity(bullet));
+    }
+    Ok(())
+}

@@ -179,3 +179,44 @@ fn no_unit_of_a_crowd_sinks_into_the_wall_that_it_walks_into() -> Outcome {
     }
     Ok(())
 }
+
+#[test]
+fn nothing_sinks_into_a_dynamic_floor_or_loses_time_on_it() -> Outcome {
+    let forms: [(bool, Geometry); 3] =
+        [(true, circle(0.5).into()), (false, circle(0.5).into()), (true, block(1.0, 1.0).into())];
+    for ((path, form), sleeps) in forms.into_iter().flat_map(|it| [(it, true), (it, false)]) {
+        for height in (1..=60).map(|it| 0.013 * (it * it) as f32) {
+            let def = WorldDef::default().enable_disc_path(path).enable_sleep(sleeps);
+            let mut world = World::new(&def)?;
+            world.add_ground(&ShapeDef::default());
+            let slab = Polygon::make_offset_box(20.0, 0.1, [0.0, -0.1], 0.0)?;
+            let raft = world.add(&dynamic([0.0, 0.2]), &ShapeDef::default(), slab);
+            let def = dynamic([-8.0, 0.7 + height]).linear_velocity([4.0, 0.0]);
+            let body = world.add(&def, &smooth(), form);
+            let depth = -lowest(&mut world, [body, raft], DT, 240);
+            assert!(depth < MAX_DEPTH, "{depth} deep from {height}: {form:?}");
+            assert_near(world.at(body), [8.0, 0.7], 0.03);
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_ball_gains_no_height_on_a_dynamic_floor() -> Outcome {
+    for path in PATHS {
+        let mut world = World::new(&WorldDef::default().enable_disc_path(path))?;
+        world.add_ground(&ShapeDef::default());
+        let elastic = smooth().restitution(1.0);
+        world.add(&dynamic([0.0, 0.5]), &elastic.clone().density(1000.0), block(4.0, 1.0));
+        let ball = world.add(&dynamic([0.0, 9.5]), &elastic, circle(0.5));
+        let mut highest_late = 0.0;
+        for step in 0..1200 {
+            world.run(1);
+            let height = world.at(ball).y;
+            assert!(height < 9.55, "{height} at step {step}");
+            highest_late = if step > 1000 && height > highest_late { height } else { highest_late };
+        }
+        assert!(highest_late > 9.0, "{highest_late}");
+    }
+    Ok(())
+}

@@ -8,13 +8,14 @@ use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
 use glam::Vec2;
 
 use super::Scene;
-use super::impact::{Hit, SweepResult};
+use super::impact::{Hit, Response, SweepResult};
 use super::paths::Leg;
 use super::response::{InverseMass, Target, Velocity, WallContacts};
 use crate::collide::Sweep;
 use crate::id::{BodyId, ShapeId};
 use crate::math::{Rot, Transform, clamp, max, min};
-use crate::model::{BodyDef, BodyFlags, Model, PushRule, SweptContact};
+use crate::model::{BodyDef, BodyFlags, Model, Push, PushRule, SweptContact};
+use crate::solver::slanted_normal;
 
 /// A body that needs more legs than this in one step stops where it is.
 const MAX_LEGS: usize = 24;
@@ -49,6 +50,8 @@ struct Flight {
     target: Option<ShapeId>,
     /// The true velocity at the start of the current leg.
     velocity: Velocity,
+    /// What the forces would have added to it along the normals of its slides.
+    withheld: Vec2,
 }
 
 impl Advance {
@@ -63,9 +66,14 @@ impl Advance {
             let is_last = result.started_overlapped || self.legs.len() == MAX_LEGS;
             self.needs_guard = result.started_overlapped;
             let time = match result.hit {
-                Some(hit) if is_last || !hit.is_resolvable => {
+                Some(hit) if is_last || hit.response == Response::Stop => {
                     leg = self.stopped(scene, body, &leg, hit);
                     break;
+                }
+                Some(Hit { time, response: Response::Slide { normal, depth }, .. }) => {
+                    leg = self.slide(scene, &mut flight, (&leg, time), (normal, depth));
+                    result = scene.sweep_leg(body, &leg);
+                    continue;
                 }
                 Some(hit) => hit.time,
                 None if is_last || leg.times[1] == 1.0 => break,
@@ -106,16 +114,11 @@ impl Advance {
         let is_dynamic = |&it: &ShapeId| bodies.motion[shapes.info[it].body].is(BodyFlags::DYNAMIC);
         flight.target = wall.filter(is_dynamic).or(flight.target);
         let other = flight.target.map(|shape| shapes.info[shape].body);
-        let [own_scale, other_scale] = match other {
-            Some(other) if wall == flight.target => {
-                scene.model.push_rule([flight.body, other]).scales()
-            }
-            // What a bullet has shoved or yielded to has no say in its later impacts.
-            Some(other) if scene.model.push_rule([flight.body, other]) != PushRule::default() => {
-                [1.0, 0.0]
-            }
-            _ => [1.0; 2],
-        };
+        let rule = other.map_or(PushRule::default(), |it| scene.model.push_rule([flight.body, it]));
+        // What a bullet has shoved or yielded to has no say in its later impacts.
+        let is_past = wall != flight.target && rule != PushRule::default();
+        let [own_scale, other_scale] =
+            if is_past || rule.push == Push::Block { [1.0, 0.0] } else { rule.scales() };
         let mut target = other.map(|body| {
             let earlier = self.targets.iter().position(|it| it.body == body);
             let velocity = earlier.map_or(Velocity::of(body, bodies), |index| {
@@ -123,8 +126,17 @@ impl Advance {
             });
             Target { body, mass: InverseMass::of(body, bodies).scaled(other_scale), velocity }
         });
-        let center = pose.world_point(bodies.poses[flight.body].local_center);
         self.contacts.find(scene, flight.body, (pose, time), flight.target);
+        if let Some(Target { body, velocity, .. }) = target {
+            let wanted = |body, own| {
+                let is_driven = bodies.motion[body].is(BodyFlags::DRIVEN);
+                if is_driven { scene.model.drives.motors[body].target } else { own }
+            };
+            let closing =
+                wanted(body, velocity.linear) - wanted(flight.body, flight.velocity.linear);
+            let slanted = |normal| slanted_normal(normal, closing, rule.slip, scene.model);
+            self.contacts.apply_rule(rule.push, velocity.linear, slanted);
+        }
         let own = (flight.velocity, flight.mass.scaled(own_scale));
         let (threshold, spin_limit) =
             (settings.restitution_threshold, max_spin(flight.body, scene));
@@ -139,7 +151,7 @@ impl Advance {
         self.impacts.extend(pushed.map(|point| {
             let contact = SweptContact {
                 shapes: point.shapes,
-                point: center + point.arm,
+                point: point.point,
                 normal: point.normal,
                 approach_speed: point.approach_speed,
                 normal_impulse: point.normal_impulse,
@@ -147,6 +159,28 @@ impl Advance {
             };
             contact.ordered()
         }));
+    }
+
+    /// Ends `leg` at `time`, and returns the rest of it, whose end is moved out of the target.
+    fn slide(
+        &mut self,
+        scene: &Scene<'_>,
+        flight: &mut Flight,
+        (leg, time): (&Leg, f32),
+        (normal, depth): (Vec2, f32),
+    ) -> Leg {
+        let (fraction, dt) = (leg.fraction(time), scene.params.dt);
+        self.legs.push(Leg { sweep: leg.sweep.part([0.0, fraction]), times: [leg.times[0], time] });
+        flight.accelerate((time - leg.times[0]) * dt);
+        // It falls no farther, and so gets no faster. A bounce would otherwise gain energy.
+        let withheld =
+            min(flight.acceleration.dot(normal), 0.0) * (leg.times[1] - time) * dt * normal;
+        let motion = &scene.model.bodies.motion[flight.body];
+        flight.velocity.linear -= motion.unlocked(withheld);
+        flight.withheld += motion.unlocked(withheld);
+        let mut sweep = leg.sweep.part([fraction, 1.0]);
+        sweep.end_center += motion.unlocked(depth * normal);
+        Leg { sweep, times: [time, leg.times[1]] }
     }
 
     /// The leg that follows `done`, on which none of the current points goes into its wall.
@@ -197,7 +231,8 @@ impl Advance {
         let Flight { body, mass, mut velocity, acceleration, .. } = *flight;
         let Scene { model, params, .. } = scene;
         if self.impacts.is_empty() {
-            return Velocity::of(body, &model.bodies);
+            let solved = Velocity::of(body, &model.bodies);
+            return Velocity { linear: solved.linear - flight.withheld, ..solved };
         }
         velocity.linear -= 0.5 * params.h * acceleration;
         velocity = self.contacts.stop(velocity, mass);
@@ -251,6 +286,7 @@ impl Flight {
             target: None,
             is_round: pose.is_round(),
             velocity: Velocity { linear, angular: pose.angular_velocity },
+            withheld: Vec2::ZERO,
         }
     }
 

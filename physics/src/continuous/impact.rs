@@ -12,13 +12,16 @@ use crate::contact::moving_shape;
 use crate::geometry::{Circle, CollisionForm, Geometry};
 use crate::id::{BodyId, ShapeId};
 use crate::math::{Aabb, Transform, max, min};
-use crate::model::{BodyFlags, Model};
+use crate::model::{BodyFlags, Model, Push};
 
 /// The radius of a [core circle](core), as a share of its shape's inner radius.
 pub(super) const CORE_SHARE: f32 = 0.25;
 
 /// The greatest share of a jointed target's mass with which a bullet bounces off it as off a free body.
 const LIGHT_BULLET: f32 = 0.05;
+
+/// The cosine of the greatest angle by which a contact's normal may turn in a [slide](Response::Slide).
+const MIN_SLIDE_ALIGNMENT: f32 = 0.95;
 
 /// The *core circle*: a small circle at a shape's centroid, which no wall may reach even if the
 /// shape overlaps it. A segment is too thin to have one.
@@ -36,9 +39,18 @@ pub(super) struct Hit {
     pub shapes: [ShapeId; 2],
     /// Where they meet, in the target's frame.
     pub local_point: Vec2,
-    /// Whether the body can respond at once. Any other hit stops it, for the next step's contact to
-    /// resolve: a hit by a core, or one that needs the solver.
-    pub is_resolvable: bool,
+    pub response: Response,
+}
+
+/// What a body does at a hit. Unless it gets its impulse, the next step's contact resolves the hit.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Response {
+    /// It gets its impulse at once.
+    Impulse,
+    /// It keeps to the target's surface: the end of its leg moves out by `depth` along `normal`.
+    Slide { normal: Vec2, depth: f32 },
+    /// It stays where it hit, as it would slide off the target, or as only its core has hit.
+    Stop,
 }
 
 /// What the sweeps of a leg have found so far.
@@ -71,6 +83,8 @@ impl Scene<'_> {
                     flags & (BodyFlags::DYNAMIC | BodyFlags::BULLET) == BodyFlags::DYNAMIC
                 };
                 near.chain(fast_targets.query(path)).filter(is_target).for_each(sweep_against);
+            } else if self.is_fall(sweep.translation() / leg.duration()) {
+                self.floors_near(body, path).for_each(sweep_against);
             }
         }
         result
@@ -131,12 +145,17 @@ impl Pair<'_> {
         }
 
         let is_wall = !bodies.motion[shapes.info[target].body].is(BodyFlags::DYNAMIC);
-        if is_fast || is_wall && self.separation(1.0) < -reach {
-            let is_resolvable = is_wall || self.is_plain_collision();
+        let is_floor = !is_wall && self.scene.bullet_targets.is_none();
+        let is_ground = is_wall || is_floor;
+        if is_fast || is_ground && self.end_distance(Vec2::ZERO).separation < -reach {
+            // What a floor rests on shares the blow, so that is left to the solver.
+            let is_resolvable = is_wall || !is_floor && self.is_plain_collision();
             match self.first_touch(is_resolvable && is_fast, pose.min_extent) {
                 Err(Impact::Separated) => return,
-                Ok(touch) if self.is_impact(touch, slow, is_wall, is_resolvable) => {
-                    return self.keep(touch, 0.0, is_resolvable, result);
+                Ok(touch) if self.is_impact(touch, slow, is_ground, is_resolvable) => {
+                    let response =
+                        if is_resolvable { Response::Impulse } else { self.deferral(touch) };
+                    return self.keep(touch, 0.0, response, result);
                 }
                 Ok(_) => {}
                 Err(_) => result.has_sunk |= is_wall && is_fast && separation < -reach,
@@ -144,7 +163,7 @@ impl Pair<'_> {
         }
 
         // A shape that already touches must be free to slide and to leave, but not to pass through.
-        if separation > -0.5 * pose.min_extent {
+        if is_floor || separation > -0.5 * pose.min_extent {
             return;
         }
         let Some(core) = core(geometry) else { return };
@@ -153,7 +172,7 @@ impl Pair<'_> {
             Impact::Separated => {}
             Impact::Hit { fraction, point, normal } if fraction > 0.0 && is_fast => {
                 let depth = core.radius() / CORE_SHARE - core.radius();
-                self.keep(Touch { fraction, point, normal }, -depth, false, result);
+                self.keep(Touch { fraction, point, normal }, -depth, Response::Stop, result);
             }
             _ => result.started_overlapped |= is_fast || is_wall,
         }
@@ -167,9 +186,11 @@ impl Pair<'_> {
         self.legs.map(|leg| leg.sweep.transform(fraction))
     }
 
-    fn separation(&self, fraction: f32) -> f32 {
-        let ([moving, wall], [pose, at]) = (self.geometries(), self.poses(fraction));
-        SignedDistance::between(wall.form(), moving.form(), at.local_transform(pose)).separation
+    /// From the target to the moving shape at the end of the leg, if the latter is moved by `shift`.
+    fn end_distance(&self, shift: Vec2) -> SignedDistance {
+        let ([moving, wall], [mut pose, at]) = (self.geometries(), self.poses(1.0));
+        pose.position += shift;
+        SignedDistance::between(wall.form(), moving.form(), at.local_transform(pose))
     }
 
     /// Where shapes that start apart first touch.
@@ -201,20 +222,30 @@ impl Pair<'_> {
         let model = self.scene.model;
         let pair = self.shapes.map(|shape| model.shapes.info[shape].body);
         let [bullet, target] = pair.map(|body| &model.bodies.motion[body]);
-        let rule = model.push_rule(pair);
-        let [own, other] = rule.scales();
+        let [own, other] = model.push_rule(pair).scales();
         let is_light = other * target.inverse_mass <= LIGHT_BULLET * own * bullet.inverse_mass;
         bullet.is_awake_to_user()
             && (!target.is(BodyFlags::JOINTED) || is_light || !self.bounces())
             && !target.is(BodyFlags::SLEEP_CANDIDATE | BodyFlags::INVALID)
-            && own + other > 0.0
-            && rule.slip == 0.0
+    }
+
+    /// The response to a touch that is left to the next step's contact, which must then find it again.
+    fn deferral(&self, Touch { fraction, point, normal }: Touch) -> Response {
+        let Model { settings, bodies, shapes, .. } = self.scene.model;
+        let [own, other] = self.legs.map(|leg| leg.sweep.velocity_at(fraction, point));
+        let depth = (1.0 - fraction) * normal.dot(other - own);
+        let shift = bodies.motion[shapes.info[self.shapes[0]].body].unlocked(depth * normal);
+        let end = self.end_distance(shift);
+        let still_touches = end.separation.abs() < 3.0 * settings.tolerance.slop()
+            && normal.dot(self.legs[1].sweep.end_rotation * end.normal) > MIN_SLIDE_ALIGNMENT;
+        if still_touches { Response::Slide { normal, depth } } else { Response::Stop }
     }
 
     fn bounces(&self) -> bool {
-        let Model { hooks, shapes, .. } = self.scene.model;
-        let [a, b] = self.shapes.map(|shape| &shapes.info[shape].material);
-        hooks.mix(a, b, 0.0).restitution > 0.0
+        let model = self.scene.model;
+        let [a, b] = self.shapes.map(|shape| &model.shapes.info[shape]);
+        model.hooks.mix(&a.material, &b.material, 0.0).restitution > 0.0
+            && model.push_rule([a.body, b.body]).push != Push::Block
     }
 
     /// False if the next step's contact can handle a touch, as when a body slides onto the next piece
@@ -223,7 +254,7 @@ impl Pair<'_> {
         &self,
         Touch { fraction, point, normal }: Touch,
         slow: f32,
-        is_wall: bool,
+        is_ground: bool,
         is_resolvable: bool,
     ) -> bool {
         let (Scene { model, broad_phase, .. }, [shape, target]) = (self.scene, self.shapes);
@@ -235,14 +266,14 @@ impl Pair<'_> {
         let (depth, tolerance) = ((1.0 - fraction) * approach, model.settings.tolerance);
         let reach = tolerance.speculative_distance();
         if approach <= slow {
-            return is_wall && depth > reach;
+            return is_ground && depth > reach;
         }
         depth > 2.0 * tolerance.slop()
             || is_resolvable && depth > -(reach + tolerance.slop()) && self.bounces()
     }
 
     /// Makes a touch the hit in `result`, if it is earlier and the pre-solve hook allows it.
-    fn keep(&self, touch: Touch, separation: f32, is_resolvable: bool, result: &mut SweepResult) {
+    fn keep(&self, touch: Touch, separation: f32, response: Response, result: &mut SweepResult) {
         let (Touch { fraction, point, normal }, shapes) = (touch, self.shapes);
         let time = self.legs[0].time(fraction);
         if result.hit.is_some_and(|hit| (hit.time, hit.shapes) <= (time, shapes)) {
@@ -251,7 +282,7 @@ impl Pair<'_> {
         let poses = self.poses(fraction);
         if self.scene.model.passes_pre_solve_at(shapes, || poses, point, -normal, separation) {
             let local_point = poses[1].local_point(point);
-            result.hit = Some(Hit { time, shapes, local_point, is_resolvable });
+            result.hit = Some(Hit { time, shapes, local_point, response });
         }
     }
 }

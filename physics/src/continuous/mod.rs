@@ -2,21 +2,22 @@
 //!
 //! A dynamic body that may have passed through a *wall*, which here is any static or kinematic shape,
 //! or sunk into one, is swept along its path. It bounces or slides where it first hit, and goes on for
-//! the rest of the step. Bullets are swept next, against the other dynamic bodies too. No body is swept
-//! against one of its own group, so a group's first hits are found side by side. They are then
-//! resolved in the order of the bodies' ids.
+//! the rest of the step. One that falls is also swept against the slow bodies that are its [`floors`].
+//! Bullets are swept next, against all other dynamic bodies. No two bodies are swept against each other,
+//! so a group's first hits are found side by side. They are then resolved in the order of the bodies' ids.
 
 mod advance;
 mod burial;
 mod clearance;
 mod fast;
+mod floors;
 mod guard;
 mod impact;
 mod paths;
 mod response;
+mod scene;
 
 use std::cmp::Reverse;
-use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 pub(crate) use fast::{fast_distance, list_fast};
@@ -27,7 +28,7 @@ use crate::broad_phase::BroadPhase;
 use crate::contact::ContactGraph;
 use crate::id::{BodyId, ShapeId};
 use crate::math::{Aabb, Transform, max};
-use crate::model::{BodyFlags, EventBuffers, Model, Motion};
+use crate::model::{BodyFlags, EventBuffers, Model};
 use crate::solver::{Solver, StepParams};
 use crate::spatial::AabbTree;
 use crate::tasks::Workers;
@@ -35,6 +36,7 @@ use advance::Advance;
 use burial::{Burial, Escape};
 use fast::Pace;
 use impact::SweepResult;
+use scene::{Scene, is_bullet};
 
 /// Working memory. Nothing in it outlives a step.
 #[derive(Debug, Default)]
@@ -80,103 +82,6 @@ pub(crate) struct Solved<'a> {
     pub solver: &'a Solver,
 }
 
-/// What sweeps read.
-#[derive(Clone, Copy)]
-struct Scene<'a> {
-    model: &'a Model,
-    broad_phase: &'a BroadPhase,
-    params: &'a StepParams,
-    paths: Paths<'a>,
-    kinematic_travel: f32,
-    /// While bullets are swept, the paths of the fast shapes that they can hit. A slow one is found
-    /// where it ended.
-    bullet_targets: Option<&'a AabbTree<ShapeId>>,
-}
-
-impl<'a> Scene<'a> {
-    fn new(
-        Solved { params, solver, .. }: Solved<'a>,
-        (model, broad_phase): (&'a Model, &'a BroadPhase),
-        changed: &'a [(BodyId, Leg)],
-        kinematic_travel: f32,
-    ) -> Self {
-        let paths = Paths { solver, bodies: &model.bodies, changed };
-        Self { model, broad_phase, params, paths, kinematic_travel, bullet_targets: None }
-    }
-
-    fn has_walls(&self) -> bool {
-        !(self.broad_phase.trees.fixed.is_empty() && self.broad_phase.trees.kinematic.is_empty())
-    }
-
-    /// The static and kinematic shapes that may have been near `region` at some time in the step.
-    #[inline]
-    fn walls_near(&self, region: Aabb) -> impl Iterator<Item = ShapeId> + 'a {
-        let trees = &self.broad_phase.trees;
-        let fixed = trees.fixed.query(region);
-        let fixed =
-            fixed.filter(move |&it| trees.band(it).is_none_or(|band| band.overlaps(region)));
-        fixed.chain(trees.kinematic.query(region.expanded(self.kinematic_travel)))
-    }
-
-    #[inline]
-    fn is_near_wall(&self, region: Aabb) -> bool {
-        self.walls_near(region).next().is_some()
-    }
-
-    /// Sweeps those in a range of the awake bodies, discs apart, that need it. Returns whether any has
-    /// a moderate pace: [`Self::list_landing`] finds which of those are near static shapes.
-    fn sweep_awake_bodies(
-        &self,
-        indices: Range<usize>,
-        results: &mut Vec<(BodyId, SweepResult)>,
-    ) -> bool {
-        let (bodies, kinematic) = (&self.model.bodies, &self.broad_phase.trees.kinematic);
-        let mut has_moderate = false;
-        for (index, &body) in indices.clone().zip(&bodies.awake[indices]) {
-            let path = || {
-                let (end, (translation, _)) =
-                    (bodies.motion[body].center, self.paths.solver.awake_travel(index));
-                Aabb::new(end - translation, end).expanded(bodies.poses[body].max_extent)
-            };
-            let needs_sweep = match self.pace(body, index) {
-                Pace::Slow => false,
-                _ if self.bullet_targets.is_some() => true,
-                Pace::Moderate => {
-                    has_moderate = true;
-                    !kinematic.is_empty() && kinematic.query(path()).next().is_some()
-                }
-                Pace::Fast => self.is_near_wall(path()),
-            };
-            if needs_sweep {
-                self.sweep_body(body, results);
-            }
-        }
-        has_moderate
-    }
-
-    /// The leg that the solver gave a body.
-    fn solved_leg(&self, body: BodyId) -> Leg {
-        Leg::whole_step(self.paths.solver.sweep(body, &self.model.bodies))
-    }
-
-    /// Sweeps a body if it is of the group in turn, and adds it to `results` if that found anything.
-    #[inline]
-    fn sweep_body(&self, body: BodyId, results: &mut Vec<(BodyId, SweepResult)>) {
-        let motion = &self.model.bodies.motion[body];
-        // A body without mass is not swept, as no contact could then stop it.
-        if motion.inverse_mass == 0.0
-            || motion.is(BodyFlags::INVALID)
-            || is_bullet(motion) != self.bullet_targets.is_some()
-        {
-            return;
-        }
-        let result = self.sweep_leg(body, &self.solved_leg(body));
-        if result.hit.is_some() || result.started_overlapped || result.has_sunk {
-            results.push((body, result));
-        }
-    }
-}
-
 impl Continuous {
     /// Corrects the poses and velocities that the solver has just written.
     pub fn run(
@@ -199,8 +104,9 @@ impl Continuous {
         }
         let scene = Scene::new(solved, (model, &graph.broad_phase), &[], self.kinematic_travel);
         scene.list_discs(solved.workers, &graph.contacts.disc_shapes, &mut self.listed);
+        scene.list_falling_discs(solved.workers, &mut self.listed);
 
-        if scene.has_walls() {
+        if scene.has_walls() || scene.may_have_floors() {
             self.sweep_group(solved, false, model, graph, events);
         }
         if !graph.broad_phase.trees.bullets.is_empty() {
@@ -388,8 +294,4 @@ impl Continuous {
             self.changed.sort_unstable_by_key(|(body, leg)| (*body, leg.times.map(f32::to_bits)));
         }
     }
-}
-
-fn is_bullet(motion: &Motion) -> bool {
-    motion.flags.contains(BodyFlags::BULLET | BodyFlags::DYNAMIC)
 }

@@ -10,7 +10,7 @@ use super::Scene;
 use crate::contact::moving_shape;
 use crate::id::{BodyId, ShapeId};
 use crate::math::{Transform, clamp, max};
-use crate::model::{Bodies, Mix, Model};
+use crate::model::{Bodies, Mix, Model, Push};
 
 /// The points of a flat face disturb each other, and take this many iterations if they are close.
 const MAX_ITERATIONS: usize = 32;
@@ -83,15 +83,21 @@ pub(super) struct Target {
 pub(super) struct WallPoint {
     /// The wall, and the body's shape.
     pub shapes: [ShapeId; 2],
-    /// From the body's centre of mass to the point.
-    pub arm: Vec2,
+    /// Where it is in the world.
+    pub point: Vec2,
+    /// From the body's centre of mass to where the impulses act.
+    arm: Vec2,
     /// From the wall to the body.
     pub normal: Vec2,
+    /// The direction of an impact's impulse: the normal, unless a push rule's slip has tilted it.
+    slanted_normal: Vec2,
     pub separation: f32,
     /// Whether the gap is too small to matter.
     pub is_touching: bool,
     /// How fast it closed before the last [`WallContacts::collide`].
     pub approach_speed: f32,
+    /// How fast it may go on closing after that.
+    allowed_approach: f32,
     /// The velocity of the wall's point along its path.
     wall_velocity: Vec2,
     /// If the wall is a [`Target`]'s shape, from that body's centre of mass to the point.
@@ -194,11 +200,14 @@ impl WallContacts {
                 let [a, b] = shapes.map(|it| &model.shapes.info[it].material);
                 self.points.extend(manifold.points().iter().filter(|_| acts).map(|it| WallPoint {
                     shapes,
+                    point: pose.position + it.point,
                     arm: it.point - center,
                     normal,
+                    slanted_normal: normal,
                     separation: it.separation,
                     is_touching: it.separation < 1.5 * settings.tolerance.slop(),
                     approach_speed: 0.0,
+                    allowed_approach: 0.0,
                     wall_velocity: leg.map_or(Vec2::ZERO, |leg| {
                         let point = pose.position + it.point;
                         leg.sweep.velocity_at(leg.fraction(time), point) / (leg.duration() * dt)
@@ -216,6 +225,24 @@ impl WallContacts {
         }
     }
 
+    /// Applies a push rule to the points on the target, which moves at `target_velocity`.
+    pub fn apply_rule(
+        &mut self,
+        push: Push,
+        target_velocity: Vec2,
+        slanted: impl Fn(Vec2) -> Vec2,
+    ) {
+        for point in &mut self.points {
+            let Some(target_arm) = &mut point.target_arm else { continue };
+            point.slanted_normal = slanted(point.normal);
+            if push == Push::Block {
+                // There is no friction, bounce or torque, and the target's own approach moves nothing.
+                (point.mix, point.arm, *target_arm) = (Mix::default(), Vec2::ZERO, Vec2::ZERO);
+                point.allowed_approach = max(point.slanted_normal.dot(target_velocity), 0.0);
+            }
+        }
+    }
+
     /// The velocity after an impact at the points that touch. Those that approach faster than
     /// `threshold` bounce, and leave a spin of at most `max_spin`.
     pub fn collide(
@@ -229,7 +256,9 @@ impl WallContacts {
         for point in &mut self.points {
             point.approach_speed = -colliders.speed(point, point.normal);
         }
-        self.solve(&mut colliders, |it| it.is_touching.then_some(0.0));
+        self.swap_normals();
+        let min_speed = |it: &WallPoint| it.is_touching.then_some(-it.allowed_approach);
+        self.solve(&mut colliders, min_speed);
         let mut bounces = false;
         for point in &mut self.points {
             if point.mix.restitution > 0.0 && point.approach_speed > threshold {
@@ -238,10 +267,21 @@ impl WallContacts {
             }
         }
         if bounces {
-            self.iterate(&mut colliders, |it| it.is_touching.then_some(0.0));
+            self.iterate(&mut colliders, min_speed);
             self.hold_spin(&mut colliders, max_spin);
         }
+        self.swap_normals();
         colliders.velocity
+    }
+
+    /// Only an impact has the slanted normals. The path that follows must keep to the true surfaces.
+    fn swap_normals(&mut self) {
+        for point in self.points.iter_mut().filter(|it| it.normal != it.slanted_normal) {
+            // The arm turns with the normal, so that the slant adds no torque.
+            let (old, new) = (point.normal, point.slanted_normal);
+            point.arm = Vec2::new(old.dot(new), old.perp_dot(new)).rotate(point.arm);
+            (point.normal, point.slanted_normal) = (new, old);
+        }
     }
 
     /// Holds the spin after a bounce to its limit, and repeats so much of the normal impulses, without
