@@ -9,10 +9,16 @@ use std::time::Duration;
 
 use physics::{Error, JointType, World, WorldDef};
 use serde::{Deserialize, Serialize};
-use throng_scenes::{Scene, Simulation, Stage};
+use throng_scenes::{SUB_STEPS, Scene, Simulation, Stage};
 
 /// A simulation that can be benchmarked.
 pub trait Contender: Simulation {
+    /// Steps by `dt` seconds, in place of the scenes' own time step.
+    ///
+    /// # Errors
+    /// The engine refuses `dt`.
+    fn advance(&mut self, dt: f32) -> Result<(), Error>;
+
     /// The time of each phase of the last step. It is empty for the peers.
     fn phases(&self) -> Vec<(&'static str, Duration)> {
         Vec::new()
@@ -20,16 +26,14 @@ pub trait Contender: Simulation {
 }
 
 impl Contender for Stage {
+    fn advance(&mut self, dt: f32) -> Result<(), Error> {
+        self.world.step(dt, SUB_STEPS)
+    }
+
     fn phases(&self) -> Vec<(&'static str, Duration)> {
         self.world.profile().phases().collect()
     }
 }
-
-#[cfg(feature = "box2d")]
-impl Contender for box2d::Box2d {}
-
-#[cfg(feature = "rapier-serial")]
-impl Contender for rapier::Rapier {}
 
 /// An engine that the benchmarks know, whether or not it is [in this build](Self::is_linked).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

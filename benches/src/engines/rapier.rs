@@ -66,6 +66,15 @@ impl Rapier {
     }
 }
 
+impl super::Contender for Rapier {
+    fn advance(&mut self, dt: f32) -> Result<(), Error> {
+        self.world.integration_parameters.dt = dt;
+        let outcome = self.step();
+        self.world.integration_parameters.dt = TIME_STEP;
+        outcome
+    }
+}
+
 impl Simulation for Rapier {
     fn create_body(&mut self, index: usize, body: &Body) -> Result<(), Error> {
         let builder = rigid_body(body, self.movers.contains(&index));

@@ -2,18 +2,18 @@
 
 use physics::Vec2;
 use throng_benches::Engine;
-use throng_scenes::{Body, Scene, Shape};
+use throng_scenes::{Body, Scene, Shape, TIME_STEP};
 
 use crate::{FAST_PATHS, cases, dynamic, fixed, max_deviation, slab, with_gravity};
 
-/// Twenty seconds.
+/// Twenty seconds at 60 Hz.
 const TICKS: u32 = 1200;
 
 /// How far any body gets from where it started. Both engines recycle contacts, as they do by default.
-fn sway(engine: Engine, scene: &Scene) -> f32 {
+fn sway(engine: Engine, scene: &Scene, mut clock: impl FnMut() -> f32) -> f32 {
     let mut simulation = engine.load(scene, 1).unwrap();
-    let poses = (0..TICKS).flat_map(|tick| {
-        simulation.tick(scene, tick).unwrap();
+    let poses = (0..TICKS).flat_map(|_| {
+        simulation.advance(clock()).unwrap();
         simulation.transforms().unwrap()
     });
     max_deviation(&poses.collect::<Vec<_>>(), scene.bodies.iter().map(Body::transform).cycle())
@@ -22,10 +22,43 @@ fn sway(engine: Engine, scene: &Scene) -> f32 {
 
 #[track_caller]
 fn assert_as_steady(scene: &Scene) {
-    let [ours, theirs] = [Engine::Throng, Engine::Box2d].map(|engine| sway(engine, scene));
+    let [ours, theirs] =
+        [Engine::Throng, Engine::Box2d].map(|engine| sway(engine, scene, || TIME_STEP));
     println!("Throng: {ours:.4} m, Box2D: {theirs:.4} m");
     assert!(theirs < 0.5, "it falls in Box2D");
     assert!(ours <= theirs + FAST_PATHS.metres, "a body moves {ours} m, and {theirs} m in Box2D");
+}
+
+/// With steps of random length, a stack falls on no more of ten such clocks than it does in Box2D.
+#[test]
+fn stacks_fall_no_more_often_under_a_changing_step() {
+    let square = [1.0, 1.0];
+    let scenes = [
+        tower(8, square, 0.0),
+        tower(12, square, 0.0),
+        tower(20, square, 0.0),
+        tower(12, square, 0.05),
+        tower(12, [0.25, 0.25], 0.0),
+        tower(25, [1.0, 0.3], 0.02),
+        house_of_cards(3),
+    ];
+    let mut worse = Vec::new();
+    for (index, scene) in scenes.iter().enumerate() {
+        for [shortest, longest] in
+            [[144.0, 30.0], [144.0, 20.0], [144.0, 10.0]].map(|it| it.map(f32::recip))
+        {
+            let [ours, theirs] = [Engine::Throng, Engine::Box2d].map(|engine| {
+                let clocks = (0..10).map(fastrand::Rng::with_seed);
+                let sways = clocks.map(|mut rng| {
+                    sway(engine, scene, || shortest + (longest - shortest) * rng.f32())
+                });
+                sways.filter(|&sway| sway > 0.5 * scene.bodies.last().unwrap().position.y).count()
+            });
+            println!("Scene {index}, up to {longest:.3} s: {ours} falls, and {theirs} in Box2D");
+            worse.extend((ours > theirs).then_some((index, longest)));
+        }
+    }
+    assert_eq!(worse, []);
 }
 
 /// Each box is up to `offset` to the side.

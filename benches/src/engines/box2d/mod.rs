@@ -63,6 +63,14 @@ impl Box2d {
     }
 }
 
+impl super::Contender for Box2d {
+    fn advance(&mut self, dt: f32) -> Result<(), Error> {
+        // SAFETY: the world is valid, and nothing else is using it.
+        unsafe { ffi::b2World_Step(self.world, dt, SUB_STEPS as c_int) };
+        Ok(())
+    }
+}
+
 impl Simulation for Box2d {
     fn create_body(&mut self, index: usize, body: &Body) -> Result<(), Error> {
         // SAFETY: the call has no arguments and reads no state.
@@ -128,9 +136,7 @@ impl Simulation for Box2d {
     }
 
     fn step(&mut self) -> Result<(), Error> {
-        // SAFETY: the world is valid, and nothing else is using it.
-        unsafe { ffi::b2World_Step(self.world, TIME_STEP, SUB_STEPS as c_int) };
-        Ok(())
+        super::Contender::advance(self, TIME_STEP)
     }
 
     fn transform(&self, body: usize) -> Result<Transform, Error> {
