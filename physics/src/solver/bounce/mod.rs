@@ -11,6 +11,7 @@
 //! 3. That change is scaled down if the contacts would otherwise have added energy.
 //! 4. What a body would lose to its limit on spin goes into parting faster.
 //!
+//! Points of low restitution can do neither to speak of, and get only the rule for a lone point.
 //! Few points bounce in a step, so they are copied out of their batches and solved one by one.
 
 mod graph;
@@ -33,6 +34,10 @@ const MAX_WAVES: usize = 128;
 
 /// The most iterations over the points that are solved together.
 const MAX_ITERATIONS: usize = 32;
+
+/// The iterations over the points of low restitution. The two points of a face disturb each other, and
+/// one iteration would leave a flat box spinning.
+const DULL_ITERATIONS: usize = 4;
 
 /// They stop when no speed changes by more than this share of the greatest change in the first.
 const TOLERANCE: f32 = 1e-4;
@@ -90,6 +95,7 @@ impl BounceSolver {
         collisions
             .clone()
             .for_each(|point| self.finish_group(point, params.sub_steps as f32, bodies));
+        self.bounce_dull(collisions.end);
         self.store(kinds, bodies);
     }
 
@@ -119,13 +125,15 @@ impl BounceSolver {
     /// Plays the waves that follow from the collision at `first`, unless earlier ones have included it.
     fn play_sequence(&mut self, first: usize, threshold: f32) {
         let Self { points, rows, graph, changes, struck, .. } = self;
-        if rows[first].sequence_impulse > 0.0 {
+        if rows[first].sequence_impulse > 0.0 || !points[first].passes_on() {
             return;
         }
         graph.start_at(first);
         for _ in 0..MAX_WAVES {
-            graph
-                .spread(|point, nodes| sequence_speed(&points[point], nodes, changes) < -threshold);
+            graph.spread(|point, nodes| {
+                points[point].passes_on()
+                    && sequence_speed(&points[point], nodes, changes) < -threshold
+            });
             if graph.taken.is_empty() {
                 break;
             }
@@ -138,7 +146,7 @@ impl BounceSolver {
                 let speed = sequence_speed(point, graph.nodes_of(index), changes);
                 (row.target, row.impulse) = (-restitution * speed - point.initial_speed, 0.0);
             }
-            Self::iterate(points, rows, graph, changes);
+            Self::iterate(points, rows, graph, changes, MAX_ITERATIONS);
             for &index in &graph.taken {
                 let row = &mut rows[index as usize];
                 row.sequence_impulse += row.impulse;
@@ -156,7 +164,9 @@ impl BounceSolver {
             return;
         }
         graph.start_at(first);
-        graph.spread(|_, nodes| nodes.into_iter().any(|node| struck[node]));
+        graph.spread(|point, nodes| {
+            points[point].passes_on() && nodes.into_iter().any(|node| struck[node])
+        });
         for index in graph.taken.iter().map(|&it| it as usize) {
             let (point, row, nodes) = (&points[index], &mut rows[index], graph.nodes_of(index));
             (row.target, row.impulse, row.is_finished) = (0.0, point.total_impulse, true);
@@ -167,7 +177,7 @@ impl BounceSolver {
                 push(point, nodes, row.impulse - point.total_impulse, velocities);
             }
         }
-        Self::iterate(points, rows, graph, velocities);
+        Self::iterate(points, rows, graph, velocities, MAX_ITERATIONS);
 
         let share = self.share_within_energy(sub_steps);
         if share < 1.0 {
@@ -184,15 +194,29 @@ impl BounceSolver {
         }
     }
 
+    /// Bounces those of the first `count` points whose restitution is too low to pass on a blow.
+    fn bounce_dull(&mut self, count: usize) {
+        let Self { points, rows, graph, velocities, .. } = self;
+        graph.taken.clear();
+        for (index, point) in points[..count].iter().enumerate().filter(|it| !it.1.passes_on()) {
+            let row = &mut rows[index];
+            (row.target, row.impulse) =
+                (-point.restitution * point.initial_speed, point.total_impulse);
+            graph.taken.push(index as u32);
+        }
+        Self::iterate(points, rows, graph, velocities, DULL_ITERATIONS);
+    }
+
     /// Solves the rows of the points in `graph.taken`, by projected Gauss-Seidel iteration.
     fn iterate(
         points: &[BouncePoint],
         rows: &mut [Row],
         graph: &Graph,
         velocities: &mut [Velocity],
+        max_iterations: usize,
     ) {
         let mut tolerance = None;
-        for _ in 0..if graph.taken.len() == 1 { 1 } else { MAX_ITERATIONS } {
+        for _ in 0..if graph.taken.len() == 1 { 1 } else { max_iterations } {
             let mut greatest = 0.0;
             for index in graph.taken.iter().map(|&it| it as usize) {
                 let (point, row, nodes) = (&points[index], &mut rows[index], graph.nodes_of(index));

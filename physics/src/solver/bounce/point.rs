@@ -8,6 +8,11 @@ use crate::solver::StepParams;
 use crate::solver::bodies::SolverBodies;
 use crate::solver::rows::Impact;
 
+/// The least restitution at which a point passes on a blow. Below it, a collision loses most of its
+/// energy whatever the order of the impacts, and the sub-steps have already spread its momentum.
+/// Playing the waves through a churning pile of such bodies makes its step five times as long.
+const MIN_RESTITUTION_TO_PASS_ON: f32 = 0.5;
+
 /// Contacts that have restitution, after the sub-steps.
 pub(in crate::solver) trait Bouncy {
     /// Appends the points that `selection` takes.
@@ -22,7 +27,7 @@ pub(in crate::solver) trait Bouncy {
 pub(in crate::solver) struct Selection {
     /// The restitution threshold.
     pub threshold: f32,
-    /// Either those that closed faster than it before the step, or the others, which can pass on a blow.
+    /// Either those that closed faster than it before the step, or the others that can pass on a blow.
     pub takes_collisions: bool,
     /// Two points of a contact whose gaps differ by less than this touch together.
     pub slop: f32,
@@ -34,7 +39,9 @@ impl Selection {
     pub fn lanes(self, impact: &Impact, restitution: &Lanes) -> u64 {
         (0..LANES).fold(0, |mask, lane| {
             let collides = impact.initial_speed.0[lane] < -self.threshold;
-            let is_taken = (collides == self.takes_collisions) & (restitution.0[lane] > 0.0);
+            let restitution = restitution.0[lane];
+            let is_taken = (collides == self.takes_collisions)
+                & ((collides & (restitution > 0.0)) | (restitution >= MIN_RESTITUTION_TO_PASS_ON));
             mask | u64::from(is_taken) << lane
         })
     }
@@ -89,6 +96,12 @@ pub(super) struct Velocity {
 }
 
 impl BouncePoint {
+    /// Whether its restitution is high enough to pass on a blow.
+    #[inline]
+    pub(super) fn passes_on(&self) -> bool {
+        self.restitution >= MIN_RESTITUTION_TO_PASS_ON
+    }
+
     /// Corrects `initial_speed` for what gravity and other forces did while the point closed its gap.
     /// A ball would otherwise lose about a hundredth of its height at every bounce.
     pub(super) fn add_work_of_forces(&mut self, params: &StepParams, bodies: &SolverBodies) {
