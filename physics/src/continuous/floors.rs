@@ -6,7 +6,6 @@ use super::Scene;
 use super::fast::Pace;
 use crate::id::{BodyId, ShapeId};
 use crate::math::Aabb;
-use crate::model::BodyFlags;
 use crate::tasks::Workers;
 
 /// A floor has at least this share of the falling body's mass. A lighter body would give way, so that
@@ -16,7 +15,7 @@ const MIN_FLOOR_MASS: f32 = 0.5;
 impl<'a> Scene<'a> {
     /// False if no body can land on a floor.
     pub fn may_have_floors(&self) -> bool {
-        self.down != Vec2::ZERO && !self.broad_phase.trees.moving.is_empty()
+        self.down != Vec2::ZERO && !self.broad_phase.trees.floors.is_empty()
     }
 
     /// Whether a body that moves by `translation` in a step falls too far for a contact to be in time.
@@ -25,20 +24,17 @@ impl<'a> Scene<'a> {
         translation.dot(self.down) > 2.0 * self.model.settings.speculative_distance()
     }
 
-    /// The *floors* of a body near its `path`: the shapes of the dynamic bodies that are slow or asleep,
-    /// not round, and heavy enough.
+    /// The *floors* of a body near its `path`: the large shapes of the dynamic bodies that are slow or
+    /// asleep, and heavy enough.
     #[inline]
     pub fn floors_near(&self, body: BodyId, path: Aabb) -> impl Iterator<Item = ShapeId> {
         let (bodies, shapes) = (&self.model.bodies, &self.model.shapes);
         let inverse_mass = bodies.motion[body].inverse_mass;
-        self.broad_phase.trees.moving.query(path).filter(move |&shape| {
+        self.broad_phase.trees.floors.query(path).filter(move |&shape| {
             let floor = shapes.info[shape].body;
-            let motion = &bodies.motion[floor];
             floor != body
-                && motion.is(BodyFlags::DYNAMIC)
-                && MIN_FLOOR_MASS * motion.inverse_mass <= inverse_mass
+                && MIN_FLOOR_MASS * bodies.motion[floor].inverse_mass <= inverse_mass
                 && self.pace_of(floor).is_none_or(|pace| pace == Pace::Slow)
-                && !bodies.poses[floor].is_round()
         })
     }
 

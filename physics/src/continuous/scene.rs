@@ -69,7 +69,7 @@ impl<'a> Scene<'a> {
         results: &mut Vec<(BodyId, SweepResult)>,
     ) -> bool {
         let (bodies, kinematic) = (&self.model.bodies, &self.broad_phase.trees.kinematic);
-        let mut has_moderate = false;
+        let (has_floors, mut has_moderate) = (self.may_have_floors(), false);
         for (index, &body) in indices.clone().zip(&bodies.awake[indices]) {
             let path = || {
                 let (end, (translation, _)) =
@@ -77,7 +77,8 @@ impl<'a> Scene<'a> {
                 Aabb::new(end - translation, end).expanded(bodies.poses[body].max_extent)
             };
             let may_land = || {
-                self.is_fall(self.paths.solver.awake_travel(index).0)
+                has_floors
+                    && self.is_fall(self.paths.solver.awake_travel(index).0)
                     && self.floors_near(body, path()).next().is_some()
             };
             let needs_sweep = match self.pace(body, index) {

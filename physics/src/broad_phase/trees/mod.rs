@@ -1,17 +1,19 @@
 //! The trees that hold every solid shape but the discs'.
 
+mod follow;
+
 use super::searched::SearchedBoxes;
 use super::slack::Slack;
 use crate::id::{BodyId, ShapeId};
 use crate::math::{Aabb, min};
 use crate::model::{BodyFlags, Model, Shapes};
-use crate::simd::set_lanes;
 use crate::spatial::{AabbTree, Band, BandedAabb, ProxyId, Tags, TreePart};
 use crate::storage::{Column, Revisions, Scratch, fieldwise_clone};
 use crate::tasks::Workers;
 
-/// How many bodies have a bit each in one mask.
-const BLOCK: usize = u64::BITS as usize;
+/// The least distance, in metres, from the centroid of one of the [`ShapeTrees::floors`] to its farthest
+/// point. If smaller shapes counted, the step of a tumbling pile of boxes would take a third longer.
+const MIN_FLOOR_EXTENT: f32 = 1.5;
 
 /// A cached answer to whether a static shape has no static neighbour, and so no seam. It only saves
 /// work, and changes no result.
@@ -43,7 +45,7 @@ struct Leaf {
     proxy: ProxyId,
     /// Whether it is in the `moving` tree.
     moves: bool,
-    /// Its second leaf, if it is also in `kinematic` or `bullets`.
+    /// Its second leaf, if it is also in `kinematic`, `bullets` or `floors`.
     subset: Option<(Subset, ProxyId)>,
 }
 
@@ -51,6 +53,23 @@ struct Leaf {
 enum Subset {
     Kinematic,
     Bullets,
+    Floors,
+}
+
+impl Subset {
+    fn of(shape: ShapeId, model: &Model) -> Option<Self> {
+        let flags = model.bodies.motion[model.shapes.info[shape].body].flags;
+        let geometry = &model.shapes.geometry[shape];
+        if !flags.contains(BodyFlags::DYNAMIC) {
+            return flags.contains(BodyFlags::KINEMATIC).then_some(Self::Kinematic);
+        }
+        if flags.contains(BodyFlags::BULLET) {
+            return Some(Self::Bullets);
+        }
+        let least = MIN_FLOOR_EXTENT * model.settings.length_scale;
+        let is_large = geometry.extent(geometry.centroid()).max >= least;
+        (is_large && geometry.circle_radius() == 0.0).then_some(Self::Floors)
+    }
 }
 
 #[derive(Debug, Default)]
@@ -59,10 +78,11 @@ pub(crate) struct ShapeTrees {
     pub fixed: AabbTree<ShapeId>,
     /// The shapes of dynamic and kinematic bodies, awake or not.
     pub moving: AabbTree<ShapeId>,
-    /// The shapes in `moving` of kinematic bodies, and those of bullets. Continuous collision looks
-    /// for them among many others.
+    /// The shapes in `moving` of kinematic bodies, those of bullets, and the large ones of other
+    /// bodies that are no circles. Continuous collision looks for them among many others.
     pub kinematic: AabbTree<ShapeId>,
     pub bullets: AabbTree<ShapeId>,
+    pub floors: AabbTree<ShapeId>,
     leaves: Column<ShapeId, Option<Leaf>>,
     /// How many shapes have ever been inserted in `fixed`.
     fixed_insertions: u64,
@@ -77,7 +97,7 @@ pub(crate) struct ShapeTrees {
     escaped: Scratch<Vec<(ShapeId, BandedAabb)>>,
 }
 
-fieldwise_clone!(ShapeTrees: fixed_insertions, has_bands, fixed, moving, kinematic, bullets, leaves, searched, slacks, inserted, escaped);
+fieldwise_clone!(ShapeTrees: fixed_insertions, has_bands, fixed, moving, kinematic, bullets, floors, leaves, searched, slacks, inserted, escaped);
 
 impl ShapeTrees {
     pub fn insert(&mut self, shape: ShapeId, tags: Tags, model: &Model) {
@@ -98,10 +118,7 @@ impl ShapeTrees {
         self.inserted.extend(moves.then_some(body));
         self.leaves.grow_to(shape, None);
         let isolation = Isolation::default();
-        let flags = model.bodies.motion[body].flags;
-        let is_bullet = flags.contains(BodyFlags::DYNAMIC | BodyFlags::BULLET);
-        let subset = (flags.contains(BodyFlags::KINEMATIC).then_some(Subset::Kinematic))
-            .or(is_bullet.then_some(Subset::Bullets))
+        let subset = Subset::of(shape, model)
             .map(|subset| (subset, self.subset_mut(subset).insert(fat, shape)));
         self.leaves[shape] = Some(Leaf { fat, band, margin, isolation, proxy, moves, subset });
     }
@@ -189,63 +206,6 @@ impl ShapeTrees {
         }
     }
 
-    /// Updates the leaves of the awake bodies' shapes that have left their padding.
-    pub fn follow_bodies(&mut self, workers: &Workers, model: &Model) {
-        let (awake, leaves) = (&model.bodies.awake, &self.leaves);
-        let len = workers.part_len(awake.len(), 256);
-        self.slacks.resize(awake.len(), Slack::none());
-        for body in self.inserted.drain(..).filter(|&it| model.bodies.ids.contains_key(it)) {
-            // For a body that is not in the list, this only makes another be checked.
-            if let Some(slack) = self.slacks.get_mut(model.bodies.motion[body].index as usize) {
-                *slack = Slack::none();
-            }
-        }
-        let parts = awake.chunks(len).zip(self.slacks.chunks_mut(len));
-        workers.collect(parts, &mut self.escaped, |(bodies, slacks), escaped| {
-            for (bodies, slacks) in bodies.chunks(BLOCK).zip(slacks.chunks_mut(BLOCK)) {
-                follow_block(bodies, slacks, leaves, model, escaped);
-            }
-        });
-        self.move_escaped(AabbTree::update_unfitted);
-        self.moving.rebuild();
-        for tree in [&mut self.kinematic, &mut self.bullets] {
-            tree.rebuild();
-            tree.clear_moved();
-        }
-    }
-
-    /// Has a shape's leaf in `kinematic` hold `extra`, in place of what an earlier call gave it.
-    pub fn widen_kinematic(&mut self, shape: ShapeId, extra: Aabb) {
-        if let Some(Leaf { fat, subset: Some((Subset::Kinematic, proxy)), .. }) = self.leaf(shape) {
-            self.kinematic.update(proxy, fat.union(extra));
-        }
-    }
-
-    /// Like [`Self::follow_bodies`] for one awake body, which has been moved again since.
-    pub fn follow_body(&mut self, body: BodyId, model: &Model) {
-        let slack = find_escaped(body, &self.leaves, model, &mut self.escaped);
-        if let Some(old) = self.slacks.get_mut(model.bodies.motion[body].index as usize) {
-            *old = slack;
-        }
-        self.move_escaped(AabbTree::update);
-    }
-
-    fn move_escaped(&mut self, update: impl Fn(&mut AabbTree<ShapeId>, ProxyId, Aabb)) {
-        for (shape, BandedAabb { aabb: fat, band }) in self.escaped.drain(..) {
-            if let Some(leaf) = &mut self.leaves[shape] {
-                (leaf.fat, leaf.band) = (fat, band);
-                self.has_bands |= band.is_some();
-                self.searched.note_move(shape, BandedAabb { aabb: fat, band });
-                update(&mut self.moving, leaf.proxy, fat);
-                match leaf.subset {
-                    Some((Subset::Kinematic, proxy)) => self.kinematic.update(proxy, fat),
-                    Some((Subset::Bullets, proxy)) => self.bullets.update(proxy, fat),
-                    None => {}
-                }
-            }
-        }
-    }
-
     /// Calls `wanted` on each pair of overlapping leaves of which one has moved since the last
     /// call, and adds the pairs that it returns to `found`. Unless it `repeats`, it may leave out a pair
     /// that overlapped then too, if neither has since been inserted or [marked](Self::mark).
@@ -320,64 +280,11 @@ impl ShapeTrees {
         match subset {
             Subset::Kinematic => &mut self.kinematic,
             Subset::Bullets => &mut self.bullets,
+            Subset::Floors => &mut self.floors,
         }
     }
 
     fn tree_mut(&mut self, moves: bool) -> &mut AabbTree<ShapeId> {
         if moves { &mut self.moving } else { &mut self.fixed }
     }
-}
-
-/// Checks those of up to [`BLOCK`] bodies that have used up their slack.
-fn follow_block(
-    bodies: &[BodyId],
-    slacks: &mut [Slack],
-    leaves: &Column<ShapeId, Option<Leaf>>,
-    model: &Model,
-    escaped: &mut Vec<(ShapeId, BandedAabb)>,
-) {
-    let poses = &model.bodies.poses;
-    let moved =
-        bodies.iter().zip(&*slacks).enumerate().fold(0, |moved, (index, (&body, slack))| {
-            moved | u64::from(!slack.allows(body, &poses[body])) << index
-        });
-    // Among a crowd's shapes, these lie too far apart for hardware prefetching.
-    let mut prefetches = set_lanes(moved).map(|index| {
-        let shape = poses[bodies[index]].first_shape;
-        model.shapes.geometry.prefetch(shape);
-        model.shapes.info.prefetch(shape);
-        leaves.prefetch(shape);
-    });
-    prefetches.nth(2);
-    for index in set_lanes(moved) {
-        prefetches.next();
-        slacks[index] = find_escaped(bodies[index], leaves, model, escaped);
-    }
-}
-
-/// Lists a body's shapes that have left their padding. Returns its slack once their leaves are updated.
-#[inline(always)]
-fn find_escaped(
-    body: BodyId,
-    leaves: &Column<ShapeId, Option<Leaf>>,
-    model: &Model,
-    escaped: &mut Vec<(ShapeId, BandedAabb)>,
-) -> Slack {
-    let (pose, reach) = (&model.bodies.poses[body], model.settings.speculative_distance());
-    let (scale, mut least_gap) = (model.settings.length_scale, model.settings.max_aabb_margin());
-    for shape in model.shapes.ring(pose.first_shape) {
-        let Some(Some(leaf)) = leaves.get(shape) else { continue };
-        let geometry = &model.shapes.geometry[shape];
-        let aabb = geometry.aabb(pose.transform);
-        let band = Band::of(geometry, pose.transform, aabb, scale).map(|it| it.expanded(reach));
-        let aabb = aabb.expanded(reach);
-        let gaps = (aabb.min - leaf.fat.min).min(leaf.fat.max - aabb.max);
-        let mut gap = min(gaps.x, gaps.y);
-        if gap < 0.0 || band != leaf.band {
-            escaped.push((shape, BandedAabb { aabb: aabb.expanded(leaf.margin), band }));
-            gap = leaf.margin;
-        }
-        least_gap = min(gap, least_gap);
-    }
-    Slack::new(body, pose, least_gap, scale)
 }
