@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use physics::*;
 
 use super::generator::{Generator, Issued};
-use crate::support::DT;
+use crate::support::{DT, Shorthands};
 
 /// A call's result as text, which must be equal for two worlds in the same state.
 type Answer = Result<String, Error>;
@@ -44,10 +44,6 @@ fn unordered(items: impl IntoIterator<Item = impl Debug>) -> Vec<String> {
     items
 }
 
-fn all() -> QueryFilter {
-    QueryFilter::default()
-}
-
 fn collected<T>(fill: impl FnOnce(&mut Vec<T>) -> Result<(), Error>) -> Result<Vec<T>, Error> {
     let mut items = Vec::new();
     fill(&mut items).map(|()| items)
@@ -61,6 +57,27 @@ fn joint_def(a: BodyId, b: BodyId, g: &mut Generator) -> JointDef {
         2 => def.force_threshold(g.amount(9.0)).constraint_hertz(g.amount(99.0)),
         _ => def.world_anchor(g.point()),
     }
+}
+
+/// Two moves of a character, which is saved and opened in between. Only the second may change the world.
+fn walk(world: &mut World, body: Option<BodyId>, g: &mut Generator) -> Result<Character, Error> {
+    let (mut def, mut character) = (g.character_def()?, Character::new(g.point()));
+    (character.velocity, character.inherited_velocity) = (g.vector(9.0), g.vector(2.0));
+    world.move_character(&mut character, &def.push_force(0.0), DT)?;
+    assert_eq!(Character::from_bytes(&character.to_bytes()).ok(), Some(character));
+    (def.body, character.velocity) = (body, g.vector(9.0));
+    world.move_character(&mut character, &def, g.amount(0.1)).map(|()| character)
+}
+
+fn seeker(body: BodyId, g: &mut Generator) -> Seeker {
+    Seeker::new(body, g.amount(9.0), g.query_filter()).blockers(g.bits())
+}
+
+/// The bodies' heights, as the workers read them.
+fn heights(world: &mut World) -> Vec<f32> {
+    let mut heights: Vec<_> = world.poses().map(|it| (it.body, f32::NAN)).collect();
+    world.run_on_workers(&mut heights, |world, (body, y)| *y = world.at(*body).y);
+    heights.into_iter().map(|it| it.1).collect()
 }
 
 /// Counts what is drawn.
@@ -132,6 +149,8 @@ pub const CALLS: &[Call] = calls! { |w, g|
     1 => w.set_hooks(g.hooks());
     1 => w.set_push_rules(g.rules()?);
     1 => w.rebuild_static_tree();
+    1 s: shape => w.keep_asleep(|w| w.destroy_shape(s))?;
+    2 b: body => w.keep_asleep(|w| w.body_mut(b)?.set_transform(g.point(), g.signed(4.0)))?;
     2 => w.explode(&ExplosionDef::default().position(g.point()).radius(g.amount(2.0)).falloff(g.amount(2.0)).impulse_per_length(g.signed(5.0)))?;
     2 => w.steer(|_| Some(g.vector(3.0)))?;
     1 a: body, b: body => w.set_target_velocities(&[(a, g.vector(3.0)), (b, g.vector(3.0))])?;
@@ -204,20 +223,25 @@ pub const CALLS: &[Call] = calls! { |w, g|
     1 j: joint => w.joint_mut(j)?.set_torque_threshold(g.amount(9.0))?;
     12 j: joint => super::joints::tune(w.joint_mut(j)?, g)?;
 
-    2 => w.cast_ray_closest(g.point(), g.vector(9.0), &all())?;
-    1 => collected(|hits| w.cast_ray_all(g.point(), g.vector(9.0), &all(), hits))?;
-    1 => w.cast_ray(g.point(), g.vector(9.0), &all(), |_| CastControl::Clip)?;
-    2 => w.cast_shape_closest(g.geometry()?, g.transform(), g.vector(9.0), &all())?;
-    1 => w.cast_shape(g.geometry()?, g.transform(), g.vector(9.0), &all(), |_| CastControl::Clip)?;
-    1 => unordered(w.overlap_point(g.point(), &all())?);
-    1 => unordered(w.overlap_aabb(Aabb { min: g.point(), max: g.point() + 3.0 }, &all())?);
-    1 => unordered(w.overlap_shape(g.geometry()?, g.transform(), &all())?);
-    1 => unordered(w.within_radius(g.point(), g.amount(3.0), &all())?);
-    1 => w.closest_point(g.point(), g.amount(3.0), &all())?;
-    1 => w.nearest(g.point(), g.amount(3.0), &all(), |it| it.distance > 0.0)?;
-    1 => collected(|found| w.k_nearest(g.point(), g.amount(3.0), g.pick(&[0, 3, usize::MAX]), &all(), |_| true, found))?;
-    1 => unordered(w.collide_mover(g.capsule()?, g.point(), &all())?);
-    1 => w.cast_mover(g.capsule()?, g.point(), g.vector(9.0), &all())?;
+    2 => w.cast_ray_closest(g.point(), g.vector(9.0), &g.query_filter())?;
+    1 => collected(|hits| w.cast_ray_all(g.point(), g.vector(9.0), &g.query_filter(), hits))?;
+    1 => w.cast_ray(g.point(), g.vector(9.0), &g.query_filter(), |_| CastControl::Clip)?;
+    2 => w.cast_shape_closest(g.geometry()?, g.transform(), g.vector(9.0), &g.query_filter())?;
+    1 => w.cast_shape(g.geometry()?, g.transform(), g.vector(9.0), &g.query_filter(), |_| CastControl::Clip)?;
+    1 => unordered(w.overlap_point(g.point(), &g.query_filter())?);
+    1 => unordered(w.overlap_aabb(Aabb { min: g.point(), max: g.point() + 3.0 }, &g.query_filter())?);
+    1 => unordered(w.overlap_shape(g.geometry()?, g.transform(), &g.query_filter())?);
+    1 => unordered(w.within_radius(g.point(), g.amount(3.0), &g.query_filter())?);
+    1 => w.closest_point(g.point(), g.amount(3.0), &g.query_filter())?;
+    1 => w.nearest(g.point(), g.amount(3.0), &g.query_filter(), |it| it.distance > 0.0)?;
+    1 => collected(|found| w.k_nearest(g.point(), g.amount(3.0), g.pick(&[0, 3, usize::MAX]), &g.query_filter(), |_| true, found))?;
+    1 => unordered(w.collide_mover(g.capsule()?, g.point(), &g.query_filter())?);
+    1 => w.cast_mover(g.capsule()?, g.point(), g.vector(9.0), &g.query_filter())?;
+    3 => walk(w, None, g)?;
+    2 b: body => walk(w, Some(b), g)?;
+    2 a: body, b: body => collected(|targets| w.find_targets(&[seeker(a, g), seeker(b, g)], targets))?;
+    1 => heights(w);
+    1 b: body => w.body(b).map(|it| (it.target_velocity(), it.target_body(), it.remaining_distance()))?;
     1 s: shape => w.shape(s)?.cast_ray(g.point(), g.vector(9.0))?;
     1 a: shape, b: shape => w.contact_between(a, b)?;
     2 b: body => unordered(w.body(b)?.contacts());
@@ -225,5 +249,5 @@ pub const CALLS: &[Call] = calls! { |w, g|
     1 s: shape => w.shape(s).map(|it| (it.geometry(), it.user_data(), it.parent_chain(), it.sensor_overlaps().collect::<Vec<_>>()))?;
     1 c: chain => w.chain(c).map(|it| (it.body(), it.is_looped(), it.segments().to_vec()))?;
     1 j: joint => w.joint(j).map(|it| (it.kind(), it.user_data(), it.constraint_force(), it.constraint_torque(), it.linear_separation()))?;
-    1 => (w.user_data(), drawn(w), w.counters().awake_bodies, w.counters().sleeping_bodies);
+    1 => (w.user_data(), w.time_step(), drawn(w), w.counters().awake_bodies, w.counters().sleeping_bodies);
 };

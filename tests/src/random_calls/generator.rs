@@ -216,14 +216,44 @@ impl Generator {
     }
 
     pub fn filter(&mut self) -> Filter {
-        Filter::default()
-            .category(self.rng.u64(..4))
-            .mask(self.rng.u64(..4))
-            .group(self.rng.i32(-1..2))
+        Filter::default().category(self.bits()).mask(self.bits()).group(self.rng.i32(-1..2))
+    }
+
+    /// Some of the two lowest bits, now and then with another, or all but those.
+    pub fn bits(&mut self) -> u64 {
+        let bits = self.rng.u64(..4) | u64::from(self.one_in(4)) << self.rng.u32(..64);
+        if self.one_in(4) { !bits } else { bits }
+    }
+
+    pub fn query_filter(&mut self) -> QueryFilter {
+        self.vary(
+            QueryFilter::default(),
+            &[
+                |it, g| it.category(g.bits()),
+                |it, g| it.mask(g.bits()),
+                |it, g| it.levels(g.levels()),
+                |it, _| it.sensors(true),
+            ],
+        )
+    }
+
+    pub fn character_def(&mut self) -> Result<CharacterDef, Error> {
+        let def = CharacterDef::default().filter(self.query_filter());
+        let def = if self.flip() { def.capsule(self.capsule()?) } else { def };
+        Ok(self.vary(
+            def,
+            &[
+                |it, g| it.up(g.vector(1.0)),
+                |it, g| it.max_slope(g.amount(1.5)),
+                |it, g| it.step_height(g.amount(1.0)).snap_distance(g.amount(1.0)),
+                |it, g| it.push_force(g.amount(900.0)),
+                |it, g| it.one_way(g.bits()),
+            ],
+        ))
     }
 
     pub fn levels(&mut self) -> Levels {
-        Levels::from_bits(self.rng.u32(..4))
+        Levels::from_bits(self.bits() as u32)
     }
 
     pub fn shape_def(&mut self) -> ShapeDef {
@@ -243,7 +273,8 @@ impl Generator {
     }
 
     fn size(&mut self) -> f32 {
-        self.number(0.1, 1.0)
+        let greatest = if self.one_in(8) { 3.0 } else { 1.0 };
+        self.number(0.1, greatest)
     }
 
     pub fn capsule(&mut self) -> Result<Capsule, Error> {
