@@ -1,6 +1,7 @@
 //! Containers: ids with their columns, slabs, and scratch memory.
 
 mod ids;
+mod lookup;
 mod paged;
 mod radix;
 mod reuse;
@@ -15,9 +16,10 @@ use crate::simd::prefetch;
 
 pub(crate) use crate::id::{id_of, slot, version};
 pub(crate) use ids::{Ids, VisitedSet};
+pub(crate) use lookup::Lookup;
 pub(crate) use paged::{PagedVec, Revisions, page_range};
 pub(crate) use radix::RadixSorter;
-pub(crate) use reuse::{Lookup, clone_over, fieldwise_clone};
+pub(crate) use reuse::{clone_over, fieldwise_clone};
 pub(crate) use versioned::Versioned;
 
 /// Stands for no index.
@@ -125,13 +127,13 @@ impl<K: Key, T> IndexMut<K> for Column<K, T> {
 /// Values with stable indices. A removed value stays in memory until its index is reused.
 #[derive(Debug)]
 pub(crate) struct Slab<T> {
-    values: Vec<T>,
+    values: PagedVec<T>,
     vacant: Vec<u32>,
 }
 
 impl<T> Default for Slab<T> {
     fn default() -> Self {
-        Self { values: Vec::new(), vacant: Vec::new() }
+        Self { values: PagedVec::default(), vacant: Vec::new() }
     }
 }
 
@@ -153,7 +155,7 @@ impl<T> Slab<T> {
     where
         T: Clone + Default,
     {
-        clone_over(&mut self.values, &source.values);
+        self.values.clone_keeping_spares(&source.values);
         self.vacant.clear();
         self.vacant.extend((source.values.len() as u32..self.values.len() as u32).rev());
         self.vacant.extend(&source.vacant);
@@ -168,8 +170,15 @@ impl<T> Slab<T> {
         &self.values
     }
 
+    /// Announces changes through [`Self::as_mut_slice`], until the slab is next cloned.
+    pub fn mark_changed(&mut self, indices: &[u32]) {
+        self.values.slice_for(indices.iter().map(|&index| index as usize));
+    }
+
+    /// The values, for a caller that changes only those given to [`Self::mark_changed`]. Clones would
+    /// miss a change to any other.
     pub fn as_mut_slice(&mut self) -> &mut [T] {
-        &mut self.values
+        self.values.slice_for(std::iter::empty())
     }
 
     pub fn insert(&mut self, value: T) -> u32 {

@@ -13,36 +13,51 @@ pub(super) fn new_revision() -> u64 {
     NEXT.fetch_add(1, Relaxed)
 }
 
+/// Names the contents of a value. A clone names the same contents.
+#[derive(Debug, Default)]
+pub(super) struct Revision(AtomicU64);
+
+impl Revision {
+    /// The number, which is issued now if the value has changed. Threads that clone at once may
+    /// each issue one. That is harmless: at worst, a later `clone_from` copies needlessly.
+    pub fn get(&self) -> u64 {
+        if self.0.load(Relaxed) == CHANGED {
+            self.0.store(new_revision(), Relaxed);
+        }
+        self.0.load(Relaxed)
+    }
+
+    /// Notes a change to the value. Returns the number that it had, which may be [`CHANGED`].
+    #[inline(always)]
+    pub fn take(&mut self) -> u64 {
+        std::mem::replace(self.0.get_mut(), CHANGED)
+    }
+}
+
+impl Clone for Revision {
+    fn clone(&self) -> Self {
+        Self(self.get().into())
+    }
+}
+
 /// A large value that seldom changes. `clone_from` does nothing if the target is still a copy of
 /// the source. Copy on write would do the same, but allocates at the first write.
 #[derive(Debug, Default)]
 pub(crate) struct Versioned<T> {
     value: T,
-    revision: AtomicU64,
-}
-
-impl<T> Versioned<T> {
-    /// The current revision, which is issued now if the value has changed. Threads that clone at
-    /// once may each issue one. That is harmless: at worst, a later `clone_from` copies needlessly.
-    fn revision(&self) -> u64 {
-        if self.revision.load(Relaxed) == CHANGED {
-            self.revision.store(new_revision(), Relaxed);
-        }
-        self.revision.load(Relaxed)
-    }
+    revision: Revision,
 }
 
 impl<T: Clone> Clone for Versioned<T> {
     fn clone(&self) -> Self {
-        Self { value: self.value.clone(), revision: self.revision().into() }
+        Self { value: self.value.clone(), revision: self.revision.clone() }
     }
 
     fn clone_from(&mut self, source: &Self) {
-        let revision = source.revision();
-        if *self.revision.get_mut() != revision {
+        if self.revision.take() != source.revision.get() {
             self.value.clone_from(&source.value);
-            self.revision = revision.into();
         }
+        self.revision = source.revision.clone();
     }
 }
 
@@ -58,7 +73,7 @@ impl<T> Deref for Versioned<T> {
 impl<T> DerefMut for Versioned<T> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut T {
-        *self.revision.get_mut() = CHANGED;
+        self.revision.take();
         &mut self.value
     }
 }
