@@ -93,7 +93,8 @@ pub use model::{
     DistanceJoint, Drive, Filter, GroundFriction, HitEvent, HookShape, Hooks, JointDef, JointEvent,
     JointKind, JointType, Levels, MotionLocks, MotorJoint, MoverJoint, PogoJoint, PreSolve,
     PrismaticJoint, Push, PushClass, PushRule, PushRules, RevoluteJoint, SensorEvent, SensorEvents,
-    ShapeDef, Stance, StopCause, StoppedBody, SurfaceMaterial, WeldJoint, WheelJoint, WorldDef,
+    ShapeDef, SolvedPoint, Stance, StopCause, StoppedBody, SurfaceMaterial, WeldJoint, WheelJoint,
+    WorldDef,
 };
 pub use mover::{CollisionPlane, PlaneSolution, clip_vector, solve_planes};
 pub use query::{MoverContact, Neighbor, QueryFilter, RayHit, Seeker, ShapeHit};

@@ -10,6 +10,7 @@ mod burial;
 mod chains;
 mod character;
 mod compounds;
+mod contact_options;
 mod continuous;
 mod creeping;
 mod crowds;

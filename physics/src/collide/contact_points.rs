@@ -57,6 +57,16 @@ impl Manifold {
         &self.points[..usize::from(self.count).min(2)]
     }
 
+    /// The points, for a [hook](crate::Hooks::pre_solve_manifold) to change.
+    pub fn points_mut(&mut self) -> &mut [ManifoldPoint] {
+        &mut self.points[..usize::from(self.count).min(2)]
+    }
+
+    /// Drops the points after the first `len`.
+    pub fn truncate(&mut self, len: usize) {
+        self.count = usize::from(self.count).min(len) as u8;
+    }
+
     /// Whether the shapes are farther apart than the speculative distance.
     #[inline]
     pub fn is_empty(&self) -> bool {
@@ -70,7 +80,7 @@ impl Manifold {
 
     /// Keeps `point` if its gap is at most `margin`.
     #[inline]
-    pub(super) fn from_point(normal: Vec2, point: ManifoldPoint, margin: f32) -> Self {
+    pub(crate) fn from_point(normal: Vec2, point: ManifoldPoint, margin: f32) -> Self {
         if point.separation <= margin {
             Self { normal, points: [point, ManifoldPoint::default()], count: 1 }
         } else {
@@ -105,7 +115,7 @@ impl Manifold {
 
     /// The same contact with A and B exchanged.
     #[inline]
-    pub(super) fn reversed(mut self) -> Self {
+    pub(crate) fn reversed(mut self) -> Self {
         self.normal = -self.normal;
         for point in &mut self.points {
             point.id = point.id.swap_bytes();

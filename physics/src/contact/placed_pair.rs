@@ -55,12 +55,10 @@ impl PlacedPair {
         )
     }
 
-    /// `manifold`, or an empty one if the pre-solve hook declines it.
+    /// `manifold` as the pre-solve hook leaves it, or an empty one if the hook declines it.
     pub(super) fn after_pre_solve(self, manifold: Manifold, model: &Model) -> Manifold {
-        let acts = manifold.deepest().is_some_and(|deepest| {
-            let point = model.bodies.position(self.bodies[0]) + deepest.point;
-            model.passes_pre_solve(self.shapes, point, manifold.normal, deepest.separation)
-        });
-        if acts { manifold } else { Manifold::EMPTY }
+        let poses = || both(self.bodies, |body| model.bodies.transform(body));
+        let origin = model.bodies.position(self.bodies[0]);
+        model.after_pre_solve(self.shapes, poses, origin, manifold).unwrap_or(Manifold::EMPTY)
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{JointEvent, SensorEvent, Shapes, SweptContact};
+use super::{JointEvent, SensorEvent, Shapes, SolvedPoints, SweptContact};
 use crate::id::{BodyId, ShapeId};
 use crate::math::Transform;
 use crate::storage::fieldwise_clone;
@@ -171,11 +171,13 @@ pub(crate) struct EventBuffers {
     pub swept_contacts: Vec<SweptContact>,
     /// The shapes of each of those, both ways round and in order.
     pub swept_pairs: Vec<[ShapeId; 2]>,
+    /// These outlast [`Self::clear`], as contacts outlast a step of no length.
+    pub solved_points: SolvedPoints,
 }
 
 fieldwise_clone!(
     EventBuffers: contact_begin, contact_end, hits, sensor_begin, sensor_end, joints, fell_asleep,
-    stopped, swept_contacts, swept_pairs
+    stopped, swept_contacts, swept_pairs, solved_points
 );
 
 impl EventBuffers {

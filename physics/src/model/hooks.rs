@@ -5,11 +5,12 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::{Mix, Model, ShapeFlags, SurfaceMaterial};
+use crate::collide::{Manifold, ManifoldPoint};
 use crate::id::{BodyId, ShapeId};
 use crate::math::{Transform, clamp};
 
 type CustomFilter = dyn Fn(&HookShape, &HookShape) -> bool + Send + Sync;
-type PreSolveHook = dyn Fn(&PreSolve) -> bool + Send + Sync;
+type PreSolveHook = dyn Fn(&PreSolve, &mut Manifold) -> bool + Send + Sync;
 type Mixer = dyn Fn(&SurfaceMaterial, &SurfaceMaterial) -> f32 + Send + Sync;
 
 /// Your own rules for contacts. Install them with [`World::set_hooks`](crate::World::set_hooks).
@@ -91,7 +92,22 @@ impl Hooks {
     /// that continuous collision finds. Shapes whose contact is declined do not count as touching.
     #[must_use]
     #[doc(alias = "b2World_SetPreSolveCallback")]
-    pub fn pre_solve(mut self, acts: impl Fn(&PreSolve) -> bool + Send + Sync + 'static) -> Self {
+    pub fn pre_solve(self, acts: impl Fn(&PreSolve) -> bool + Send + Sync + 'static) -> Self {
+        self.pre_solve_manifold(move |contact, _| acts(contact))
+    }
+
+    /// Takes the place of [`Self::pre_solve`], for a hook that may also change the manifold: to tilt
+    /// its normal, to let a body sink into snow, or to drop a point.
+    ///
+    /// The manifold is in the world, from `shape_a` to `shape_b`. One with no points declines the
+    /// contact. The changes are ignored if they leave a normal of no length, or a number that is not
+    /// finite or is beyond 10⁹. A disc's point stays on its rim. Continuous collision shows one point,
+    /// and heeds only whether the contact is declined.
+    #[must_use]
+    pub fn pre_solve_manifold(
+        mut self,
+        acts: impl Fn(&PreSolve, &mut Manifold) -> bool + Send + Sync + 'static,
+    ) -> Self {
         self.pre_solve = Some(Arc::new(acts));
         self
     }
@@ -189,22 +205,47 @@ impl Model {
     /// Like [`Self::passes_pre_solve`], for bodies that meet at `poses` within a step.
     pub fn passes_pre_solve_at(
         &self,
-        [a, b]: [ShapeId; 2],
+        shapes: [ShapeId; 2],
         poses: impl FnOnce() -> [Transform; 2],
         point: Vec2,
         normal: Vec2,
         separation: f32,
     ) -> bool {
-        let Some(acts) = &self.hooks.pre_solve else { return true };
-        if !self.either_has(ShapeFlags::PRE_SOLVE, [a, b]) {
-            return true;
-        }
+        let point = ManifoldPoint { point, separation, id: 0 };
+        let manifold = Manifold::from_point(normal, point, f32::INFINITY);
+        self.after_pre_solve(shapes, poses, Vec2::ZERO, manifold).is_some()
+    }
+
+    /// What the pre-solve hook makes of a manifold whose points are relative to `origin`: `None` if it
+    /// declines the contact. The normal points from the first shape given to the second.
+    pub fn after_pre_solve(
+        &self,
+        [a, b]: [ShapeId; 2],
+        poses: impl FnOnce() -> [Transform; 2],
+        origin: Vec2,
+        manifold: Manifold,
+    ) -> Option<Manifold> {
+        let hook = self.hooks.pre_solve.as_ref();
+        let Some(acts) = hook.filter(|_| self.either_has(ShapeFlags::PRE_SOLVE, [a, b])) else {
+            return Some(manifold);
+        };
         let [at_a, at_b] = poses();
         let [first, second] = [(a, at_a), (b, at_b)]
             .map(|(id, transform)| HookShape { transform, ..self.hook_shape(id) });
-        let (shape_a, shape_b, normal) =
-            if a < b { (first, second, normal) } else { (second, first, -normal) };
-        acts(&PreSolve { shape_a, shape_b, point, normal, separation })
+        let (shape_a, shape_b) = if a < b { (first, second) } else { (second, first) };
+        let convert = |mut manifold: Manifold, shift: Vec2| {
+            manifold.points_mut().iter_mut().for_each(|it| it.point += shift);
+            if a < b { manifold } else { manifold.reversed() }
+        };
+        let shown = convert(manifold, origin);
+        let (ManifoldPoint { point, separation, .. }, mut edited) = (*shown.deepest()?, shown);
+        let contact = PreSolve { shape_a, shape_b, point, normal: shown.normal, separation };
+        if !acts(&contact, &mut edited) || edited.is_empty() {
+            return None;
+        }
+        // An unchanged manifold keeps the precision of its small coordinates.
+        let edited = (edited != shown).then(|| usable(edited)).flatten();
+        Some(edited.map_or(manifold, |it| convert(it, -origin)))
     }
 
     fn either_has(&self, flag: ShapeFlags, pair: [ShapeId; 2]) -> bool {
@@ -216,4 +257,12 @@ impl Model {
         let linear_velocity = self.bodies.motion[body].velocity;
         HookShape { id, body, user_data, transform: self.bodies.transform(body), linear_velocity }
     }
+}
+
+/// A hook's manifold with a unit normal, unless the solver could not use its numbers.
+fn usable(mut manifold: Manifold) -> Option<Manifold> {
+    manifold.normal = manifold.normal.try_normalize()?;
+    let mut numbers =
+        manifold.points().iter().flat_map(|it| [it.point.x, it.point.y, it.separation]);
+    numbers.all(|it| it.abs() <= 1e9).then_some(manifold)
 }

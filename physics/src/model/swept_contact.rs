@@ -54,6 +54,9 @@ impl EventBuffers {
         let pairs = self.swept_contacts.iter().map(|contact| contact.shapes);
         self.swept_pairs.extend(pairs.flat_map(|[a, b]| [[a, b], [b, a]]));
         self.swept_pairs.sort_unstable();
+        if model.settings.enable_solved_points {
+            self.swept_contacts.iter().for_each(|it| self.solved_points.add_swept(it, model));
+        }
 
         let solved_count = self.hits.len();
         for contact in &self.swept_contacts {

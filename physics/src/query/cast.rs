@@ -99,6 +99,8 @@ impl Query<'_> {
         let band = Band::of(moving, start, aabb, self.model.settings.length_scale);
         self.cast(swept, band, |shape, limit| {
             let (target, at) = self.placed(shape);
+            let segment = self.unchained(target);
+            let target = segment.as_ref().unwrap_or(target);
             let hit =
                 collide::cast_shape(moving, start, translation, target, at, limit, tolerance)?;
             let CastHit { point, normal, fraction, initial_overlap } =

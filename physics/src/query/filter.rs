@@ -14,6 +14,13 @@ definition! {
         levels: Levels = Levels::GROUND,
         /// Whether the query sees sensors as well as solid shapes. Off by default.
         sensors: bool = false,
+        /// Whether the query also sees shapes whose masks lack its category. Off by default.
+        ignore_masks: bool = false,
+        /// Whether casts and movers meet the surface that shapes form together, as bodies do: static
+        /// polygons that abut are one wall, and a chain is smooth and has no back. On by default.
+        /// When off, each shape stands alone, and only a ray passes the back of a chain.
+        /// A [seeker](crate::Seeker)'s sight is always seamless.
+        seamless: bool = true,
     }
 }
 
@@ -21,7 +28,7 @@ impl QueryFilter {
     #[inline]
     pub(super) fn accepts(&self, shape: &Shape) -> bool {
         (self.mask & shape.filter.category != 0)
-            & (self.category & shape.filter.mask != 0)
+            & (self.ignore_masks | (self.category & shape.filter.mask != 0))
             & self.levels.intersects(shape.levels)
     }
 }

@@ -48,6 +48,15 @@ impl<'w> Query<'w> {
         (&shapes.geometry[shape], bodies.transform(shapes.info[shape].body))
     }
 
+    /// The two-sided segment that stands in for a chain's, if the filter takes each shape alone.
+    #[inline]
+    fn unchained(&self, geometry: &Geometry) -> Option<Geometry> {
+        match geometry {
+            Geometry::ChainSegment(link) if !self.filter.seamless => Some((*link.segment()).into()),
+            _ => None,
+        }
+    }
+
     /// The shapes that may overlap `region`.
     #[inline]
     fn near(self, region: BandedAabb) -> impl Iterator<Item = ShapeId> {
@@ -58,7 +67,8 @@ impl<'w> Query<'w> {
     /// The part of the index that can hold what the filter accepts.
     #[inline]
     fn selection(&self) -> Selection {
-        let QueryFilter { category, mask, levels, sensors } = self.filter;
+        let QueryFilter { category, mask, levels, sensors, ignore_masks, .. } = self.filter;
+        let category = if ignore_masks { u64::MAX } else { category };
         let set = if sensors { ShapeSet::SOLID | ShapeSet::SENSORS } else { ShapeSet::SOLID };
         self.broad_phase.select(set, Filter { category, mask, group: 0 }, levels)
     }

@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::Query;
+use crate::collide;
 use crate::geometry::{Capsule, CastControl, Geometry};
 use crate::id::{BodyId, ShapeId};
 use crate::math::Transform;
@@ -34,10 +35,15 @@ impl Query<'_> {
         let (mover, tolerance) = (Geometry::from(mover), self.model.settings.tolerance);
         let aabb = mover.aabb(Transform::from_position(position));
         self.near(aabb.expanded(tolerance.speculative_distance()).into()).filter_map(move |shape| {
-            let (_, mut at) = self.placed(shape);
+            let (geometry, mut at) = self.placed(shape);
             // Small coordinates keep their precision, however far out the character is.
             at.position -= position;
-            let manifold = self.moving(&mover).manifold(shape, [at, Transform::IDENTITY]);
+            let manifold = if self.filter.seamless {
+                self.moving(&mover).manifold(shape, [at, Transform::IDENTITY])
+            } else {
+                let alone = self.unchained(geometry).unwrap_or(*geometry);
+                collide::manifold(&alone, at, &mover, Transform::IDENTITY, tolerance)
+            };
             let points = manifold.points().iter();
             let deepest = points.min_by(|a, b| a.separation.total_cmp(&b.separation))?;
             let info = &self.model.shapes.info[shape];

@@ -34,7 +34,8 @@ impl<'w> Query<'w> {
         translation: Vec2,
     ) -> Option<CastHit> {
         let (geometry, at) = self.placed(target);
-        if !matches!(geometry, Geometry::Polygon(_) | Geometry::ChainSegment(_)) {
+        let has_seams = matches!(geometry, Geometry::Polygon(_) | Geometry::ChainSegment(_));
+        if !(has_seams && self.filter.seamless) {
             return Some(hit);
         }
         let separation = if hit.initial_overlap {
@@ -86,7 +87,8 @@ impl<'w> SeamlessRay<'w> {
         let (origin, translation) =
             (pose.local_point(self.origin), pose.rotation.inverse() * self.translation);
         let hit = geometry.cast_ray(origin, translation, 1.0);
-        let Some(polygon) = static_sharp_polygon(shape, self.query.model) else { return hit };
+        let polygon = static_sharp_polygon(shape, self.query.model);
+        let Some(polygon) = polygon.filter(|_| self.query.filter.seamless) else { return hit };
         let (convex, centroid) = (polygon.convex(), polygon.centroid());
         let tile = Tile { shape, convex, centroid, pose, origin, translation };
         let outer = hit.filter(|hit| !self.is_under_surface(tile, hit));

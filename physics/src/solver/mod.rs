@@ -24,6 +24,7 @@ mod rows;
 mod schedule;
 mod sides;
 mod softness;
+mod solved_points;
 mod stage;
 mod travel;
 

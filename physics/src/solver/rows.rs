@@ -111,6 +111,8 @@ pub(super) struct Impact {
     pub initial_impulse: Lanes,
     /// The sum of the sub-steps' impulses.
     pub total_impulse: Lanes,
+    /// The sum of what those were before each relax pass.
+    pub biased_impulse: Lanes,
 }
 
 impl Impact {
@@ -125,6 +127,7 @@ impl Impact {
     pub fn note<S: Simd>(&mut self, before: f32x8<S>, after: f32x8<S>) {
         self.peak_impulse.store(max(self.peak_impulse.load(before.simd), max(before, after)));
         self.total_impulse.store(self.total_impulse.load(before.simd) + after);
+        self.biased_impulse.store(self.biased_impulse.load(before.simd) + before);
     }
 
     /// A bit for each lane whose gap closed.

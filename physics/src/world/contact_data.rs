@@ -8,7 +8,7 @@ use crate::contact::{PlacedPair, PointImpulse, SavedContacts, island_of, ordered
 use crate::error::Result;
 use crate::id::{BodyId, ShapeId};
 use crate::math::{max, min};
-use crate::model::{BodyFlags, Model, Push};
+use crate::model::{BodyFlags, Model, Push, SolvedPoint};
 
 /// A contact, as seen from one of its two shapes.
 ///
@@ -80,6 +80,13 @@ impl<'w> ShapeView<&'w World> {
     pub fn contacts(&self) -> impl Iterator<Item = ContactData> + use<'w> {
         self.world.contacts_of(self.id)
     }
+
+    /// The points at which the last step solved the shape's contacts, even those that have parted
+    /// since. There are none unless the world [lists them](World::enable_solved_points), and none
+    /// for contacts that slept through the step.
+    pub fn solved_points(&self) -> impl Iterator<Item = SolvedPoint> + use<'w> {
+        self.world.events.solved_points.of(self.id)
+    }
 }
 
 impl<'w> BodyView<&'w World> {
@@ -91,6 +98,13 @@ impl<'w> BodyView<&'w World> {
 }
 
 impl World {
+    /// Has each step list its [solved points](ShapeView::solved_points), or not. They cost time in
+    /// proportion to the awake contacts, and change no motion. It is off in a new world, and in one
+    /// that a snapshot has replaced.
+    pub fn enable_solved_points(&mut self, enable: bool) {
+        self.model.settings.enable_solved_points = enable;
+    }
+
     /// The contact of `shape` with `other`, if they have one.
     ///
     /// # Errors

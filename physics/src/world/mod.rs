@@ -179,6 +179,12 @@ impl World {
         ContactEvents(&self.events)
     }
 
+    /// The pairs that have had a begin event and no end event, apart from those that sleep. Each has
+    /// the lesser id first, and either shape may be destroyed already.
+    pub fn pairs_awaiting_end(&self) -> &[[ShapeId; 2]] {
+        &self.graph.touches.reported
+    }
+
     /// The bodies that the last step may have moved: those awake, and those that it put to sleep.
     /// The others cost nothing here, so this is the way to keep sprites up to date.
     #[doc(alias = "b2World_GetBodyEvents")]

@@ -77,6 +77,7 @@ impl World {
             prepare: timed(|| solver.prepare(workers, params, model, graph)),
             solve: timed(|| solver.solve(workers, params)),
             finish: timed(|| {
+                solver.list_points(model, graph, &mut events.solved_points);
                 solver.store(workers, model, graph, events);
                 solver.limit_speeds(workers, |body| {
                     speed_limit(body, params.dt, graph.context(model))

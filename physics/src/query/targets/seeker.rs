@@ -95,6 +95,6 @@ impl Seeker {
     }
 
     pub(super) fn blocker_filter(&self) -> QueryFilter {
-        self.filter.mask(self.blockers).sensors(false)
+        self.filter.mask(self.blockers).sensors(false).seamless(true)
     }
 }

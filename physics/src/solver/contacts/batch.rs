@@ -42,7 +42,7 @@ pub(in crate::solver) struct ContactBatch {
     pub has_circles: bool,
     /// Whether `limit` applies.
     pub is_limited: bool,
-    /// Whether [`BatchImpacts`] are recorded, for a bounce or a hit event.
+    /// Whether [`BatchImpacts`] are recorded, for a bounce, a hit event or a solved point.
     pub records_impacts: bool,
     /// A bit for each lane that [lands](super::landing::MIN_LANDING_TRAVEL) in this step.
     pub landings: u8,

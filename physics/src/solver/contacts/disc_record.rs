@@ -88,6 +88,10 @@ impl ContactRecord for DiscContact {
         self.separation
     }
 
+    fn gaps(&self) -> impl Iterator<Item = (u16, f32)> {
+        std::iter::once((0, self.separation))
+    }
+
     fn site(&self, _: usize, context: Context<'_>) -> ContactSite {
         let (grid, disc) = (&context.broad_phase.discs.grid, self.disc as usize);
         let point = grid.center(disc) - self.normal * (grid.radius(disc) + 0.5 * self.separation);

@@ -241,7 +241,8 @@ impl ContactBatch {
             let spring = if has_fixed_bodies { &params.fixed_spring } else { &params.spring };
             self.retime(simd, spring, ratio);
         }
-        self.records_impacts =
-            self.is_bouncy | model.shapes.flags_in_use.contains(ShapeFlags::HIT_EVENTS);
+        self.records_impacts = self.is_bouncy
+            | model.settings.enable_solved_points
+            | model.shapes.flags_in_use.contains(ShapeFlags::HIT_EVENTS);
     }
 }

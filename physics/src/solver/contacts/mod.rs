@@ -12,6 +12,7 @@ mod landing;
 mod prepare;
 mod record;
 mod rules;
+mod solved_points;
 
 use super::StepParams;
 use super::bodies::SolverBodies;
@@ -22,6 +23,7 @@ use crate::model::{HitEvent, ShapeFlags};
 use crate::tasks::Workers;
 use group::{Group, Inputs, Members};
 pub(super) use record::ContactRecord;
+pub(super) use solved_points::points_of;
 
 #[derive(Debug, Default)]
 pub(super) struct ContactSolver {

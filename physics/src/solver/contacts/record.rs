@@ -31,6 +31,9 @@ pub(in crate::solver) trait ContactRecord: Send + Sync + Sized {
     /// The least separation of its points.
     fn separation(&self) -> f32;
 
+    /// The id and the separation of each of its points.
+    fn gaps(&self) -> impl Iterator<Item = (u16, f32)>;
+
     /// Where one of its points is.
     fn site(&self, point: usize, context: Context<'_>) -> ContactSite;
 
@@ -122,6 +125,10 @@ impl ContactRecord for Contact {
     #[inline(always)]
     fn separation(&self) -> f32 {
         self.points[deepest_point(self)].separation
+    }
+
+    fn gaps(&self) -> impl Iterator<Item = (u16, f32)> {
+        self.points().iter().map(|it| (it.id as u16, it.separation))
     }
 
     fn site(&self, point: usize, context: Context<'_>) -> ContactSite {

@@ -4,6 +4,7 @@ mod batch;
 mod hooked;
 mod passes;
 mod prepare;
+mod solved_points;
 mod walls;
 
 use super::bodies::{MIN_BODIES_PER_TASK, SolverBodies};
@@ -68,13 +69,17 @@ impl PairSolver {
         self.strips.prepare(workers, pairs.strips(), |pairs, strip, solver| {
             let batches = dispatch!(level, simd => strip.build(simd, pairs.list().columns()));
             solver.immovable.clear();
-            solver.batches.resize(batches.len(), pairs.features, has_rules);
+            let mut features = pairs.features;
+            if model.settings.enable_solved_points {
+                features |= BodyFlags::HIT_EVENTS;
+            }
+            solver.batches.resize(batches.len(), features, has_rules);
             let (mut slices, immovable) = (solver.batches.slices(), &mut solver.immovable);
             dispatch!(level, simd => slices.fill(simd, batches, pairs, inputs));
             if has_rules {
                 dispatch!(level, simd => slices.apply_rules(simd, batches, pairs, inputs, immovable));
             }
-            if pairs.features.intersects(SURFACE | BodyFlags::HIT_EVENTS) {
+            if features.intersects(SURFACE | BodyFlags::HIT_EVENTS) {
                 dispatch!(level, simd => slices.fill_surfaces(simd, batches, pairs, inputs));
                 slices.mix_by_hooks(model, |batch, lane| {
                     let disc = |side| batches.indices()[batch].bodies(side)[lane] as usize;

@@ -6,11 +6,11 @@
 use super::passes::{PairBatches, PairSlices};
 use super::prepare::material;
 use crate::contact::{Context, DiscContact, DiscContactFlags};
-use crate::model::{BodyFlags, HitEvent, ShapeFlags};
+use crate::model::{BodyFlags, HitEvent, ShapeFlags, SolvedPoints};
 use crate::simd::*;
 use crate::solver::bodies::SolverBodies;
 use crate::solver::bounce::{BouncePoint, Bouncy, Place, Selection};
-use crate::solver::contacts::ContactRecord;
+use crate::solver::contacts::{ContactRecord, points_of};
 use crate::solver::hits::hit_event;
 use crate::solver::near_miss::{Passing, are_apart};
 use crate::solver::schedule::{BatchIndices, Schedule, used_lanes};
@@ -68,7 +68,10 @@ impl WallSolver {
 
         let mut features = context.broad_phase.discs.features;
         let has_hit_events = context.model.shapes.flags_in_use.contains(ShapeFlags::HIT_EVENTS);
-        features.set(BodyFlags::HIT_EVENTS, has_hit_events);
+        features.set(
+            BodyFlags::HIT_EVENTS,
+            has_hit_events | context.model.settings.enable_solved_points,
+        );
         batches.resize(schedule.len(), features, false);
         let (mut left, inputs) = (batches.slices(), Inputs { params, context, bodies });
         let parts = workers.ranges(schedule.len(), MIN_BATCHES_PER_TASK);
@@ -109,6 +112,21 @@ impl WallSolver {
                 }
             },
         );
+    }
+
+    pub fn list_points(
+        &self,
+        (context, contacts): (Context<'_>, &[DiscContact]),
+        bodies: &SolverBodies,
+        list: &mut SolvedPoints,
+    ) {
+        for (&member, &place) in self.members.iter().zip(self.schedule.constraint_lanes()) {
+            let (contact, place) = (&contacts[member as usize], place as usize);
+            let (impact, Quad([.., inverse_mass])) =
+                (&self.batches.impacts()[place / LANES], bodies.discs[contact.disc as usize]);
+            points_of(contact, context)
+                .for_each(|it| list.push(impact.added_to(it, place % LANES, inverse_mass)));
+        }
     }
 
     pub fn report_hits(
