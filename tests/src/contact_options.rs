@@ -104,7 +104,8 @@ fn a_hook_may_edit_the_manifold() -> Outcome {
         ] {
             let mut world = World::new(&WorldDef::default().enable_sleep(false))?;
             world.set_hooks(Hooks::default().pre_solve_manifold(move |contact, manifold| {
-                assert_eq!(manifold.normal.y > 0.0, is_ground_first);
+                // One that has fallen halfway through the ground is pushed out below.
+                assert!((manifold.normal.y > 0.0) == is_ground_first || contact.separation < -0.5);
                 assert!(manifold.points().iter().any(|it| it.point == contact.point));
                 edit(manifold);
                 true

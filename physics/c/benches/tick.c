@@ -1,5 +1,6 @@
 // Times a scene through Box2D's interface. `examples/tick.rs` plays the same ones through Rust.
-// It prints the mean milliseconds per tick, and where the last body ends.
+// It prints the mean milliseconds per tick, where the last body ends, and the deepest and the mean
+// overlap at the end, in millimetres.
 #include <box2d/box2d.h>
 #include <stdio.h>
 #include <string.h>
@@ -74,6 +75,38 @@ static void steer(void) {
     }
 }
 
+// The least depth of the box at `b` behind a face of the box at `a`.
+static float box_depth(const b2Polygon* box, b2Transform a, b2Transform b) {
+    float least = FLT_MAX;
+    for (int face = 0; face < 4; face++) {
+        float depth = -FLT_MAX;
+        for (int i = 0; i < 4; i++) {
+            b2Vec2 corner = b2TransformPoint(b2InvMulTransforms(a, b), box->vertices[i]);
+            depth = b2MaxFloat(depth, 0.5f - b2Dot(corner, box->normals[face]));
+        }
+        least = b2MinFloat(least, depth);
+    }
+    return least;
+}
+
+// By brute force, from the poses alone. Bodies that do not overlap are left out of the mean.
+static void print_overlaps(void) {
+    static b2Transform poses[MOST_BODIES];
+    for (int i = 0; i < body_count; i++) poses[i] = b2Body_GetTransform(bodies[i]);
+    b2Polygon box = b2MakeSquare(0.5f);
+    double deepest = 0, sum = 0, count = 0;
+    for (int i = 0; i < body_count; i++) {
+        for (int j = 0; j < i; j++) {
+            if (b2DistanceSquared(poses[i].p, poses[j].p) > 2) continue;
+            float depth = unit_count ? 1 - b2Distance(poses[i].p, poses[j].p)
+                                     : b2MinFloat(box_depth(&box, poses[i], poses[j]),
+                                                  box_depth(&box, poses[j], poses[i]));
+            if (depth > 0) deepest = fmax(deepest, depth), sum += depth, count++;
+        }
+    }
+    printf("%.1f %.2f\n", 1e3 * deepest, 1e3 * sum / fmax(count, 1));
+}
+
 static bool allow_all(b2ShapeId a, b2ShapeId b, void* context) { return true; }
 static float least(float a, int id_a, float b, int id_b) { return b2MinFloat(a, b); }
 
@@ -100,6 +133,7 @@ int main(int count, char** arguments) {
     double start = seconds();
     for (int tick = 0; tick < ticks; tick++) steer(), b2World_Step(world, DT, 4);
     b2Vec2 end = b2Body_GetPosition(bodies[body_count - 1]);
-    printf("%.4f %.4f %.4f\n", 1e3 * (seconds() - start) / ticks, end.x, end.y);
+    printf("%.4f %.4f %.4f ", 1e3 * (seconds() - start) / ticks, end.x, end.y);
+    print_overlaps();
     b2DestroyWorld(world);
 }

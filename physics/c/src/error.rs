@@ -109,7 +109,7 @@ fn refuse(function: &str, Error(cause): Error) {
 
 /// Tells the hooks, or standard error if there are none. Returns the assert hook's answer.
 ///
-/// No world is borrowed by now, so the hooks may call the library.
+/// No world is borrowed to be changed by now, so the hooks may call the library.
 pub(crate) fn report(cause: &CStr, place: &CStr, line: i32) -> Option<i32> {
     let ErrorHooks { assert, log } = *hooks();
     let line_text = if line == 0 { String::new() } else { format!(":{line}") };

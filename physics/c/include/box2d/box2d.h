@@ -17,11 +17,12 @@ B2_API b2WorldId b2CreateWorld(const b2WorldDef* def);
 /// Destroys a world and all that is in it.
 B2_API void b2DestroyWorld(b2WorldId worldId);
 
-/// Returns whether the world exists. Any id may be given.
+/// Returns whether the world exists. Any id may be given, from any thread and at any time.
 B2_API bool b2World_IsValid(b2WorldId id);
 
 /// Advances the world by `timeStep` seconds, solved in `subStepCount` parts. The usual values
-/// are 1/60 and 4. A step of no time only empties the events.
+/// are 1/60 and 4. A step of no time moves nothing, and its only events are the ends that
+/// edits have caused.
 B2_API void b2World_Step(b2WorldId worldId, float timeStep, int subStepCount);
 
 /// Returns the bodies that the last step moved.
@@ -196,13 +197,14 @@ B2_API b2BodyId b2CreateBody(b2WorldId worldId, const b2BodyDef* def);
 /// Removes a body with its shapes and joints, and wakes what it touched.
 B2_API void b2DestroyBody(b2BodyId bodyId);
 
-/// Returns whether the body exists. Any id may be given.
+/// Returns whether the body exists. Any id may be given. It reads the world that is now at the id's
+/// `world0`, so no other thread may be changing, stepping or destroying that world.
 B2_API bool b2Body_IsValid(b2BodyId id);
 
 /// Returns the world that the body is in.
 B2_API b2WorldId b2Body_GetWorld(b2BodyId bodyId);
 
-/// Changes what moves the body, and takes its mass from its shapes again.
+/// Changes what moves the body, takes its mass from its shapes again, and ends its contacts.
 B2_API void b2Body_SetType(b2BodyId bodyId, b2BodyType type);
 
 /// Copies the first 31 bytes of a name for debugging. Null clears it.
@@ -233,6 +235,12 @@ B2_API void b2Body_ApplyMassFromShapes(b2BodyId bodyId);
 
 /// Wakes the body, or puts it to sleep, with all that it touches or is joined to.
 B2_API void b2Body_SetAwake(b2BodyId bodyId, bool awake);
+
+/// Sets the rate at which velocity decays, per second.
+B2_API void b2Body_SetLinearDamping(b2BodyId bodyId, float linearDamping);
+
+/// Sets the rate at which spin decays, per second.
+B2_API void b2Body_SetAngularDamping(b2BodyId bodyId, float angularDamping);
 
 /// Sets the speed below which the body is at rest.
 B2_API void b2Body_SetSleepThreshold(b2BodyId bodyId, float sleepThreshold);
@@ -291,14 +299,8 @@ B2_API b2Vec2 b2Body_GetWorldCenterOfMass(b2BodyId bodyId);
 /// Returns the rate at which velocity decays, per second.
 B2_API float b2Body_GetLinearDamping(b2BodyId bodyId);
 
-/// Sets the rate at which velocity decays, per second.
-B2_API void b2Body_SetLinearDamping(b2BodyId bodyId, float linearDamping);
-
 /// Returns the rate at which spin decays, per second.
 B2_API float b2Body_GetAngularDamping(b2BodyId bodyId);
-
-/// Sets the rate at which spin decays, per second.
-B2_API void b2Body_SetAngularDamping(b2BodyId bodyId, float angularDamping);
 
 /// Returns the factor on the world's gravity.
 B2_API float b2Body_GetGravityScale(b2BodyId bodyId);
@@ -468,7 +470,8 @@ B2_API b2CastOutput b2Shape_RayCast(b2ShapeId shapeId, const b2RayCastInput* inp
 /// Returns the shape's point that is nearest to `target`, in the world.
 B2_API b2Vec2 b2Shape_GetClosestPoint(b2ShapeId shapeId, b2Vec2 target);
 
-/// Returns whether the shape exists. Any id may be given.
+/// Returns whether the shape exists. Any id may be given. It reads the world that is now at the id's
+/// `world0`, so no other thread may be changing, stepping or destroying that world.
 B2_API bool b2Shape_IsValid(b2ShapeId id);
 
 /// Returns the body that the shape is attached to.
@@ -489,6 +492,28 @@ B2_API void* b2Shape_GetUserData(b2ShapeId shapeId);
 /// Sets the mass per area. The body's mass follows only if `updateBodyMass` is set.
 B2_API void b2Shape_SetDensity(b2ShapeId shapeId, float density, bool updateBodyMass);
 
+/// Returns the shape's friction.
+B2_API float b2Shape_GetFriction(b2ShapeId shapeId);
+
+/// Sets the shape's friction. More than a million acts as a million.
+B2_API void b2Shape_SetFriction(b2ShapeId shapeId, float friction);
+
+/// Returns the shape's restitution.
+B2_API float b2Shape_GetRestitution(b2ShapeId shapeId);
+
+/// Sets the shape's restitution. More than 10 acts as 10.
+B2_API void b2Shape_SetRestitution(b2ShapeId shapeId, float restitution);
+
+/// Returns whether the shape reports when it begins and ends touching.
+B2_API bool b2Shape_AreContactEventsEnabled(b2ShapeId shapeId);
+
+/// Sets whether the shape reports when it begins and ends touching. A pair that is touching now
+/// gets an end only if it had a begin.
+B2_API void b2Shape_EnableContactEvents(b2ShapeId shapeId, bool flag);
+
+/// Sets whether the shape reports its hits.
+B2_API void b2Shape_EnableHitEvents(b2ShapeId shapeId, bool flag);
+
 /// Sets the number that the friction and restitution callbacks get for this shape.
 B2_API void b2Shape_SetMaterial(b2ShapeId shapeId, int material);
 
@@ -501,7 +526,8 @@ B2_API void b2Shape_SetSurfaceMaterial(b2ShapeId shapeId, b2SurfaceMaterial surf
 /// Returns the shape's surface.
 B2_API b2SurfaceMaterial b2Shape_GetSurfaceMaterial(b2ShapeId shapeId);
 
-/// Sets which shapes this one collides with. A change wakes what it touches.
+/// Sets which shapes this one collides with. A change wakes what it touches, and ends its contacts.
+/// Those that still touch begin again in the next step.
 B2_API void b2Shape_SetFilter(b2ShapeId shapeId, b2Filter filter);
 
 /// Returns the capacity that `b2Shape_GetContactData` needs.
@@ -530,18 +556,6 @@ B2_API bool b2Shape_IsSensor(b2ShapeId shapeId);
 /// Returns the mass per area.
 B2_API float b2Shape_GetDensity(b2ShapeId shapeId);
 
-/// Returns the shape's friction.
-B2_API float b2Shape_GetFriction(b2ShapeId shapeId);
-
-/// Sets the shape's friction.
-B2_API void b2Shape_SetFriction(b2ShapeId shapeId, float friction);
-
-/// Returns the shape's restitution.
-B2_API float b2Shape_GetRestitution(b2ShapeId shapeId);
-
-/// Sets the shape's restitution.
-B2_API void b2Shape_SetRestitution(b2ShapeId shapeId, float restitution);
-
 /// Returns which shapes this one collides with.
 B2_API b2Filter b2Shape_GetFilter(b2ShapeId shapeId);
 
@@ -550,12 +564,6 @@ B2_API bool b2Shape_AreSensorEventsEnabled(b2ShapeId shapeId);
 
 /// Sets whether the shape takes part in sensor events, as sensor or as visitor.
 B2_API void b2Shape_EnableSensorEvents(b2ShapeId shapeId, bool flag);
-
-/// Returns whether the shape reports when it begins and ends touching.
-B2_API bool b2Shape_AreContactEventsEnabled(b2ShapeId shapeId);
-
-/// Sets whether the shape reports when it begins and ends touching.
-B2_API void b2Shape_EnableContactEvents(b2ShapeId shapeId, bool flag);
 
 /// Returns whether the shape's contacts are passed to the pre-solve callback.
 B2_API bool b2Shape_ArePreSolveEventsEnabled(b2ShapeId shapeId);
@@ -566,9 +574,6 @@ B2_API void b2Shape_EnablePreSolveEvents(b2ShapeId shapeId, bool flag);
 /// Returns whether the shape reports its hits.
 B2_API bool b2Shape_AreHitEventsEnabled(b2ShapeId shapeId);
 
-/// Sets whether the shape reports its hits.
-B2_API void b2Shape_EnableHitEvents(b2ShapeId shapeId, bool flag);
-
 // ---- Chains ----
 
 /// Attaches a chain to a body, as one shape for each segment. Points in a row that are within
@@ -578,7 +583,8 @@ B2_API b2ChainId b2CreateChain(b2BodyId bodyId, const b2ChainDef* def);
 /// Removes a chain with its segments, and wakes what they touched.
 B2_API void b2DestroyChain(b2ChainId chainId);
 
-/// Returns whether the chain exists. Any id may be given.
+/// Returns whether the chain exists. Any id may be given. It reads the world that is now at the id's
+/// `world0`, so no other thread may be changing, stepping or destroying that world.
 B2_API bool b2Chain_IsValid(b2ChainId id);
 
 /// Returns the world that the chain is in.
@@ -616,7 +622,8 @@ B2_API b2JointId b2CreateFilterJoint(b2WorldId worldId, const b2FilterJointDef* 
 /// Removes a joint, and wakes its bodies.
 B2_API void b2DestroyJoint(b2JointId jointId);
 
-/// Returns whether the joint exists. Any id may be given.
+/// Returns whether the joint exists. Any id may be given. It reads the world that is now at the id's
+/// `world0`, so no other thread may be changing, stepping or destroying that world.
 B2_API bool b2Joint_IsValid(b2JointId id);
 
 /// Returns which kind of joint it is.
@@ -742,6 +749,9 @@ B2_API bool b2DistanceJoint_IsMotorEnabled(b2JointId jointId);
 /// Sets whether the motor is enabled.
 B2_API void b2DistanceJoint_EnableMotor(b2JointId jointId, bool enableMotor);
 
+/// Returns the motor's force in the last sub-step.
+B2_API float b2DistanceJoint_GetMotorForce(b2JointId jointId);
+
 /// Returns the speed that the motor aims for.
 B2_API float b2DistanceJoint_GetMotorSpeed(b2JointId jointId);
 
@@ -751,11 +761,8 @@ B2_API void b2DistanceJoint_SetMotorSpeed(b2JointId jointId, float motorSpeed);
 /// Returns the most force that the motor gives.
 B2_API float b2DistanceJoint_GetMaxMotorForce(b2JointId jointId);
 
-/// Sets the most force that the motor gives.
+/// Sets the most force that the motor gives. A negative one opposes the speed.
 B2_API void b2DistanceJoint_SetMaxMotorForce(b2JointId jointId, float force);
-
-/// Returns the motor's force in the last sub-step.
-B2_API float b2DistanceJoint_GetMotorForce(b2JointId jointId);
 
 // ---- Motor joints ----
 
@@ -871,6 +878,15 @@ B2_API bool b2PrismaticJoint_IsMotorEnabled(b2JointId jointId);
 /// Sets whether the motor is enabled.
 B2_API void b2PrismaticJoint_EnableMotor(b2JointId jointId, bool enableMotor);
 
+/// Returns the motor's force in the last sub-step.
+B2_API float b2PrismaticJoint_GetMotorForce(b2JointId jointId);
+
+/// Returns how far the second anchor is along the axis.
+B2_API float b2PrismaticJoint_GetTranslation(b2JointId jointId);
+
+/// Returns how fast the translation grows.
+B2_API float b2PrismaticJoint_GetSpeed(b2JointId jointId);
+
 /// Returns the speed that the motor aims for.
 B2_API float b2PrismaticJoint_GetMotorSpeed(b2JointId jointId);
 
@@ -880,17 +896,8 @@ B2_API void b2PrismaticJoint_SetMotorSpeed(b2JointId jointId, float motorSpeed);
 /// Returns the most force that the motor gives.
 B2_API float b2PrismaticJoint_GetMaxMotorForce(b2JointId jointId);
 
-/// Sets the most force that the motor gives.
+/// Sets the most force that the motor gives. A negative one opposes the speed.
 B2_API void b2PrismaticJoint_SetMaxMotorForce(b2JointId jointId, float force);
-
-/// Returns the motor's force in the last sub-step.
-B2_API float b2PrismaticJoint_GetMotorForce(b2JointId jointId);
-
-/// Returns how far the second anchor is along the axis.
-B2_API float b2PrismaticJoint_GetTranslation(b2JointId jointId);
-
-/// Returns how fast the translation grows.
-B2_API float b2PrismaticJoint_GetSpeed(b2JointId jointId);
 
 // ---- Revolute joints ----
 
@@ -946,6 +953,9 @@ B2_API bool b2RevoluteJoint_IsMotorEnabled(b2JointId jointId);
 /// Sets whether the motor is enabled.
 B2_API void b2RevoluteJoint_EnableMotor(b2JointId jointId, bool enableMotor);
 
+/// Returns the motor's torque in the last sub-step.
+B2_API float b2RevoluteJoint_GetMotorTorque(b2JointId jointId);
+
 /// Returns the speed that the motor aims for, in radians per second.
 B2_API float b2RevoluteJoint_GetMotorSpeed(b2JointId jointId);
 
@@ -955,11 +965,8 @@ B2_API void b2RevoluteJoint_SetMotorSpeed(b2JointId jointId, float motorSpeed);
 /// Returns the most torque that the motor gives.
 B2_API float b2RevoluteJoint_GetMaxMotorTorque(b2JointId jointId);
 
-/// Sets the most torque that the motor gives.
+/// Sets the most torque that the motor gives. A negative one opposes the speed.
 B2_API void b2RevoluteJoint_SetMaxMotorTorque(b2JointId jointId, float torque);
-
-/// Returns the motor's torque in the last sub-step.
-B2_API float b2RevoluteJoint_GetMotorTorque(b2JointId jointId);
 
 // ---- Weld joints ----
 
@@ -1034,6 +1041,9 @@ B2_API bool b2WheelJoint_IsMotorEnabled(b2JointId jointId);
 /// Sets whether the motor is enabled.
 B2_API void b2WheelJoint_EnableMotor(b2JointId jointId, bool enableMotor);
 
+/// Returns the motor's torque in the last sub-step.
+B2_API float b2WheelJoint_GetMotorTorque(b2JointId jointId);
+
 /// Returns the speed that the motor aims for, in radians per second.
 B2_API float b2WheelJoint_GetMotorSpeed(b2JointId jointId);
 
@@ -1043,8 +1053,5 @@ B2_API void b2WheelJoint_SetMotorSpeed(b2JointId jointId, float motorSpeed);
 /// Returns the most torque that the motor gives.
 B2_API float b2WheelJoint_GetMaxMotorTorque(b2JointId jointId);
 
-/// Sets the most torque that the motor gives.
+/// Sets the most torque that the motor gives. A negative one opposes the speed.
 B2_API void b2WheelJoint_SetMaxMotorTorque(b2JointId jointId, float torque);
-
-/// Returns the motor's torque in the last sub-step.
-B2_API float b2WheelJoint_GetMotorTorque(b2JointId jointId);

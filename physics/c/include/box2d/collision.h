@@ -289,14 +289,13 @@ struct b2ManifoldPoint
     float normalImpulse;
     /// The impulse of friction on B, to the right of the normal, in the last sub-step.
     float tangentImpulse;
-    /// `normalImpulse` times twice the number of sub-steps. That is Box2D's total for a steady
-    /// load, and too low for a blow: use a hit event to measure one.
+    /// The sum of `normalImpulse` over both passes of every sub-step, or 0 if the gap never closed.
     float totalNormalImpulse;
-    /// Always 0. A hit event gives the approach speed.
+    /// The speed of B from A along the normal, before the step was solved.
     float normalVelocity;
     /// Names the features that meet here.
     uint16_t id;
-    /// Always false.
+    /// Whether the step before had this point too.
     bool persisted;
 };
 

@@ -260,7 +260,8 @@ typedef float b2RestitutionCallback(
 typedef bool b2CustomFilterFcn(b2ShapeId shapeIdA, b2ShapeId shapeIdB, void* context);
 
 /// Decides whether a contact acts in this step, if either shape has pre-solve events enabled.
-/// It may be called from any worker. It may read the world, as it was before the step.
+/// It may be called from any worker. It may read the world, as it was before the step. It may
+/// change the normal, the separations and the anchors, and lower `pointCount`.
 typedef bool b2PreSolveFcn(
     b2ShapeId shapeIdA,
     b2ShapeId shapeIdB,
@@ -795,7 +796,7 @@ struct b2ContactBeginTouchEvent
 {
     b2ShapeId shapeIdA;
     b2ShapeId shapeIdB;
-    /// Where they meet at the end of the step. It has at least one point, and no impulses.
+    /// Where they met, before the step was solved. It has at least one point, and no impulses.
     b2Manifold manifold;
 };
 
@@ -846,7 +847,7 @@ struct b2BodyEvents
     int moveCount;
 };
 
-/// Two shapes that touch.
+/// Two shapes that touch, as the last step found them.
 struct b2ContactData
 {
     b2ShapeId shapeIdA;

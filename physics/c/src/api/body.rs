@@ -2,14 +2,19 @@
 
 use std::ffi::c_char;
 
-use physics::{Aabb, BodyDef, BodyId, BodyType, Transform, Vec2};
+use physics::{Aabb, BodyDef, BodyId, BodyType, ShapeId, Transform, Vec2};
 
-use super::shape::padded_aabb;
+use super::shape::{enable_hit_events, padded_aabb};
 use super::world::MAX_THRESHOLD;
 use crate::error::{Result, non_negative};
 use crate::pointers::{Def, Opaque, Out, Text, to_int};
 use crate::state::{BodyRecord, World, mass};
 use crate::types::*;
+
+/// Callers give a damping of `FLT_MAX` to stop a body dead.
+fn saturated(damping: f32) -> f32 {
+    at_most(damping, MAX_THRESHOLD)
+}
 
 /// The engine's definition, with no rotation.
 pub(crate) fn engine_def(def: &b2BodyDef) -> Result<BodyDef> {
@@ -20,10 +25,10 @@ pub(crate) fn engine_def(def: &b2BodyDef) -> Result<BodyDef> {
         .position(def.position)
         .linear_velocity(share * Vec2::from(def.linearVelocity))
         .angular_velocity(share * def.angularVelocity)
-        .linear_damping(def.linearDamping)
-        .angular_damping(def.angularDamping)
+        .linear_damping(saturated(def.linearDamping))
+        .angular_damping(saturated(def.angularDamping))
         .gravity_scale(def.gravityScale)
-        .sleep_threshold(at_most(def.sleepThreshold, MAX_THRESHOLD))
+        .sleep_threshold(def.sleepThreshold.clamp(0.0, MAX_THRESHOLD))
         .user_data(def.userData.into())
         .enable_sleep(def.enableSleep)
         .awake(is_awake)
@@ -53,9 +58,19 @@ fn set_enabled(id: b2BodyId, enabled: bool) -> Result {
         if !enabled {
             body.set_linear_velocity(Vec2::ZERO)?;
             body.set_angular_velocity(0.0)?;
+            world.restart_contacts_of(key)?;
         }
         Ok(())
     })
+}
+
+fn for_each_shape(
+    world: &mut World,
+    body: BodyId,
+    mut change: impl FnMut(&mut World, ShapeId) -> Result,
+) -> Result {
+    let shapes: Few<_> = world.engine.body(body)?.shapes().map(|it| it.id()).collect();
+    shapes.into_iter().try_for_each(|shape| change(world, shape))
 }
 
 properties!(bodyId: b2BodyId;
@@ -65,9 +80,9 @@ properties!(bodyId: b2BodyId;
         b2Body_GetLocalCenterOfMass = local_center;
     "the centre of mass, in the world", value: b2Vec2, b2Body_GetWorldCenterOfMass = world_center;
     "the rate at which velocity decays, per second", linearDamping: f32,
-        b2Body_GetLinearDamping = linear_damping, b2Body_SetLinearDamping = set_linear_damping;
+        b2Body_GetLinearDamping = linear_damping;
     "the rate at which spin decays, per second", angularDamping: f32,
-        b2Body_GetAngularDamping = angular_damping, b2Body_SetAngularDamping = set_angular_damping;
+        b2Body_GetAngularDamping = angular_damping;
     "the factor on the world's gravity", gravityScale: f32,
         b2Body_GetGravityScale = gravity_scale, b2Body_SetGravityScale = set_gravity_scale;
     "whether the body is being simulated", value: bool, b2Body_IsAwake = is_awake;
@@ -93,10 +108,14 @@ functions!(
 
     /// Removes a body with its shapes and joints, and wakes what it touched.
     fn b2DestroyBody(bodyId: b2BodyId) {
-        bodyId.edit(|world, key| Ok(world.engine.destroy_body(key)?))
+        bodyId.edit(|world, key| {
+            for_each_shape(world, key, World::note_destruction)?;
+            Ok(world.engine.destroy_body(key)?)
+        })
     }
 
-    /// Returns whether the body exists. Any id may be given.
+    /// Returns whether the body exists. Any id may be given. It reads the world that is now at the id's
+    /// `world0`, so no other thread may be changing, stepping or destroying that world.
     fn b2Body_IsValid(id: b2BodyId) -> bool {
         Ok(id.is_valid())
     }
@@ -106,15 +125,16 @@ functions!(
         bodyId.world()
     }
 
-    /// Changes what moves the body, and takes its mass from its shapes again.
+    /// Changes what moves the body, takes its mass from its shapes again, and ends its contacts.
     fn b2Body_SetType(bodyId: b2BodyId, r#type: b2BodyType) {
         let body_type = r#type.checked()?;
-        bodyId.edit(|World { engine, records, .. }, key| {
-            if engine.body(key)?.body_type() == body_type {
+        bodyId.edit(|world, key| {
+            if world.engine.body(key)?.body_type() == body_type {
                 return Ok(());
             }
-            engine.body_mut(key)?.set_type(body_type)?;
-            mass::correct(engine, records, key)
+            world.engine.body_mut(key)?.set_type(body_type)?;
+            world.restart_contacts_of(key)?;
+            mass::correct(&mut world.engine, &mut world.records, key)
         })
     }
 
@@ -192,9 +212,19 @@ functions!(
         })
     }
 
+    /// Sets the rate at which velocity decays, per second.
+    fn b2Body_SetLinearDamping(bodyId: b2BodyId, linearDamping: f32) {
+        bodyId.set(|mut body| body.set_linear_damping(saturated(linearDamping)))
+    }
+
+    /// Sets the rate at which spin decays, per second.
+    fn b2Body_SetAngularDamping(bodyId: b2BodyId, angularDamping: f32) {
+        bodyId.set(|mut body| body.set_angular_damping(saturated(angularDamping)))
+    }
+
     /// Sets the speed below which the body is at rest.
     fn b2Body_SetSleepThreshold(bodyId: b2BodyId, sleepThreshold: f32) {
-        bodyId.set(|mut body| body.set_sleep_threshold(at_most(sleepThreshold, MAX_THRESHOLD)))
+        bodyId.set(|mut body| body.set_sleep_threshold(sleepThreshold.clamp(0.0, MAX_THRESHOLD)))
     }
 
     /// Stops the body and takes it out of the world, where it then touches nothing.
@@ -228,12 +258,16 @@ functions!(
 
     /// Turns contact events on or off for all of the body's shapes.
     fn b2Body_EnableContactEvents(bodyId: b2BodyId, flag: bool) {
-        bodyId.set(|mut body| body.enable_contact_events(flag))
+        bodyId.edit(|world, key| {
+            for_each_shape(world, key, |it, shape| it.enable_contact_events(shape, flag))
+        })
     }
 
     /// Turns hit events on or off for all of the body's shapes.
     fn b2Body_EnableHitEvents(bodyId: b2BodyId, flag: bool) {
-        bodyId.set(|mut body| body.enable_hit_events(flag))
+        bodyId.edit(|world, key| {
+            for_each_shape(world, key, |it, shape| enable_hit_events(it, shape, flag))
+        })
     }
 
     /// Counts the body's shapes.
@@ -266,7 +300,8 @@ functions!(
 
     /// Returns the capacity that `b2Body_GetContactData` needs.
     fn b2Body_GetContactCapacity(bodyId: b2BodyId) -> i32 {
-        bodyId.get(|body| to_int(body.contacts().count()))
+        bodyId
+            .read(|world, body| Ok(to_int(body.shapes().map(|it| world.partners(it).len()).sum())))
     }
 
     /// Fills an array with the body's contacts. Returns how many it stored.

@@ -72,7 +72,7 @@ functions!(
         };
         // A scene graph writes every pose back in every tick, and an edit would cost each sleeper a step.
         if bodyId.try_get(|body| Ok(body.transform() == pose))? {
-            return Ok(());
+            return bodyId.write(|_, _| Ok(()));
         }
         bodyId.set(|mut body| body.set_pose(pose))
     }

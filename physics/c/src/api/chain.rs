@@ -7,8 +7,8 @@ use crate::pointers::{Def, Out, to_int};
 use crate::state::{ChainRecord, Form, ShapeRecord, World, mass};
 use crate::types::*;
 
-/// The engine's definition, and the start and colour of each segment that is asked for.
-fn engine_def(def: &b2ChainDef) -> Result<(ChainDef, Vec<(Vec2, u32)>)> {
+/// The engine's definition, and the start and material of each segment that is asked for.
+fn engine_def(def: &b2ChainDef) -> Result<(ChainDef, Vec<(Vec2, b2SurfaceMaterial)>)> {
     let points = def.points.slice("points", def.count)?;
     let materials = def.materials.slice("materials", def.materialCount)?;
     let [first, inner @ .., last] = points else { return Err(too_few(def.count)) };
@@ -28,7 +28,7 @@ fn engine_def(def: &b2ChainDef) -> Result<(ChainDef, Vec<(Vec2, u32)>)> {
     let chain =
         chain.materials(each).filter(def.filter.into()).sensor_events(def.enableSensorEvents);
     let chain = chain.user_data(Form::ChainSegment(b2ChainSegment::default()).rank(false));
-    Ok((chain, starts.map(|it| (points[it].into(), material(it).customColor)).collect()))
+    Ok((chain, starts.map(|it| (points[it].into(), material(it))).collect()))
 }
 
 fn too_few(count: i32) -> Error {
@@ -45,10 +45,10 @@ fn set_material(id: b2ChainId, change: impl Fn(&mut b2SurfaceMaterial)) -> Resul
         let segments = engine.chain(key)?.segments().to_vec();
         engine.keep_asleep(|engine| {
             segments.into_iter().try_for_each(|segment| {
-                let mut shape = engine.shape_mut(segment)?;
-                let mut material = shape.material().into();
+                let mut material = records.shapes[segment].material;
                 change(&mut material);
-                shape.set_material(material.into())
+                let outcome = engine.shape_mut(segment)?.set_material(material.into());
+                outcome.map(|()| records.shapes[segment].material = material)
             })
         })?;
         change(&mut records.chains[key].material);
@@ -79,14 +79,14 @@ functions!(
                 let Geometry::ChainSegment(link) = world.engine.shape(segment)?.geometry() else {
                     continue;
                 };
-                let color =
-                    starts.find(|it| it.0 == link.segment().points()[0]).map_or(0, |it| it.1);
+                let start = starts.find(|it| it.0 == link.segment().points()[0]);
+                let material = start.map_or(material, |it| it.1);
                 let form =
                     Form::ChainSegment(b2ChainSegment { chainId: id.index1 - 1, ..(&link).into() });
-                world
-                    .records
-                    .shapes
-                    .insert(segment, ShapeRecord { form, user_data: def.userData.into(), color });
+                world.records.shapes.insert(
+                    segment,
+                    ShapeRecord { form, user_data: def.userData.into(), material },
+                );
             }
             world.flag_for_filter(segments)?;
             Ok(id)
@@ -95,7 +95,10 @@ functions!(
 
     /// Removes a chain with its segments, and wakes what they touched.
     fn b2DestroyChain(chainId: b2ChainId) {
-        chainId.edit(|World { engine, records, .. }, key| {
+        chainId.edit(|world, key| {
+            let segments = world.engine.chain(key)?.segments().to_vec();
+            segments.into_iter().try_for_each(|it| world.note_destruction(it))?;
+            let World { engine, records, .. } = world;
             let body = engine.chain(key)?.body();
             mass::edit_shapes((engine, records), body, false, |engine, _| {
                 Ok(engine.destroy_chain(key)?)
@@ -103,7 +106,8 @@ functions!(
         })
     }
 
-    /// Returns whether the chain exists. Any id may be given.
+    /// Returns whether the chain exists. Any id may be given. It reads the world that is now at the id's
+    /// `world0`, so no other thread may be changing, stepping or destroying that world.
     fn b2Chain_IsValid(id: b2ChainId) -> bool {
         Ok(id.is_valid())
     }

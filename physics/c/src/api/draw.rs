@@ -89,7 +89,9 @@ impl Canvas<'_> {
     fn shape(&self, shape: ShapeRef, body: BodyRef) {
         let (record, pose) = (&self.world.records.shapes[shape.id()], body.transform());
         let color = match body.body_type() {
-            _ if record.color != 0 => b2HexColor(record.color.cast_signed()),
+            _ if record.material.customColor != 0 => {
+                b2HexColor(record.material.customColor.cast_signed())
+            }
             BodyType::Dynamic if body.mass() == 0.0 => b2_colorRed,
             _ if !body.is_enabled() => b2_colorSlateGray,
             _ if shape.is_sensor() => b2_colorWheat,

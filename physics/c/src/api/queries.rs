@@ -52,7 +52,7 @@ struct Hit {
 }
 
 /// A ray or a shape on its way through a world.
-struct Cast {
+pub(crate) struct Cast {
     origin: Vec2,
     /// `None` for a ray.
     geometry: Option<Geometry>,
@@ -61,6 +61,22 @@ struct Cast {
 }
 
 impl Cast {
+    pub fn ray(origin: b2Vec2, translation: b2Vec2, filter: QueryFilter) -> Result<Self> {
+        let (origin, translation) =
+            (origin.checked("origin")?, translation.checked("translation")?);
+        Ok(Self { origin, geometry: None, translation, filter })
+    }
+
+    pub fn shape(
+        proxy: Option<&b2ShapeProxy>,
+        translation: b2Vec2,
+        filter: QueryFilter,
+    ) -> Result<Self> {
+        let (proxy, translation) = (required("proxy", proxy)?, translation.checked("translation")?);
+        let geometry = Some(proxy.with_radius(cast_radius(proxy.radius)?)?);
+        Ok(Self { origin: Vec2::ZERO, geometry, translation, filter })
+    }
+
     /// The shapes that it starts in.
     fn initial_overlaps(&self, engine: &physics::World) -> Result<Few<Hit>> {
         let hit = |shape: ShapeRef, point| Hit {
@@ -114,7 +130,7 @@ impl Cast {
 
     /// Calls back with the hits, nearest first. Most callers want only the nearest, so that is
     /// found alone, and the rest only if the callback lets the cast go on.
-    fn report(
+    pub fn report(
         &self,
         id: b2WorldId,
         callback: b2CastResultFcn,
@@ -204,6 +220,76 @@ pub(crate) fn closest_hit(
     })
 }
 
+pub(crate) fn overlap_aabb(
+    id: b2WorldId,
+    aabb: b2AABB,
+    filter: QueryFilter,
+    fcn: b2OverlapResultFcn,
+    context: Opaque,
+) -> Result<b2TreeStats> {
+    let (callback, aabb) = (required("fcn", fcn)?, aabb.clamped("aabb")?);
+    let search = |engine: &physics::World, most| {
+        let aabb = aabb.expanded(engine.tolerance().speculative_distance());
+        Ok(engine.overlap_aabb(aabb, &filter)?.take(most).map(|it| it.id()).collect())
+    };
+    report_overlaps(id, search, |shape| callback(shape, context))
+}
+
+pub(crate) fn overlap_shape(
+    id: b2WorldId,
+    proxy: Option<&b2ShapeProxy>,
+    filter: QueryFilter,
+    fcn: b2OverlapResultFcn,
+    context: Opaque,
+) -> Result<b2TreeStats> {
+    let (callback, geometry) = (required("fcn", fcn)?, required("proxy", proxy)?.to_geometry()?);
+    let search = |engine: &physics::World, most| {
+        let found = engine.overlap_shape(geometry, Transform::IDENTITY, &filter)?;
+        Ok(found.take(most).map(|it| it.id()).collect())
+    };
+    report_overlaps(id, search, |shape| callback(shape, context))
+}
+
+pub(crate) fn cast_mover(
+    id: b2WorldId,
+    mover: Option<&b2Capsule>,
+    translation: b2Vec2,
+    filter: QueryFilter,
+) -> Result<f32> {
+    let (capsule, position) = placed_mover(mover)?;
+    id.try_get(|engine| {
+        // `b2SolvePlanes` leaves a capsule one slop deep, which is just where the engine's cast stops.
+        // A capsule that is no slimmer could then never leave the foot of a ramp.
+        let radius = capsule.radius() - 0.2 * engine.tolerance().slop();
+        let [start, end] = capsule.centers();
+        let capsule = physics::Capsule::new(start, end, radius).unwrap_or(capsule);
+        Ok(engine.cast_mover(capsule, position, translation, &filter)?)
+    })
+}
+
+pub(crate) fn collide_mover(
+    id: b2WorldId,
+    mover: Option<&b2Capsule>,
+    filter: QueryFilter,
+    fcn: b2PlaneResultFcn,
+    context: Opaque,
+) -> Result {
+    let (callback, (capsule, position)) = (required("fcn", fcn)?, placed_mover(mover)?);
+    let found = id.read(|world| {
+        let contacts = world.engine.collide_mover(capsule, position, &filter)?;
+        let result = |it: physics::MoverContact| {
+            let plane =
+                b2Plane { normal: it.plane.normal().into(), offset: -it.plane.separation() };
+            let core = it.point - world.records.shapes[it.shape].form.radius() * it.plane.normal();
+            let point = world.engine.body(it.body)?.local_point(core).into();
+            Ok((world.shape_id(it.shape), b2PlaneResult { plane, point, hit: true }))
+        };
+        contacts.filter(|it| it.plane.separation() <= 0.0).map(result).collect()
+    })?;
+    report(found, |shape, result| callback(shape, &result, context));
+    Ok(())
+}
+
 functions!(
     /// Calls back for each shape that overlaps a box, or comes within 2 cm of it.
     fn b2World_OverlapAABB(
@@ -213,12 +299,7 @@ functions!(
         fcn: b2OverlapResultFcn,
         context: Opaque,
     ) -> b2TreeStats {
-        let (callback, aabb) = (required("fcn", fcn)?, aabb.clamped("aabb")?);
-        let search = |engine: &physics::World, most| {
-            let aabb = aabb.expanded(engine.tolerance().speculative_distance());
-            Ok(engine.overlap_aabb(aabb, &filter.into())?.take(most).map(|it| it.id()).collect())
-        };
-        report_overlaps(worldId, search, |shape| callback(shape, context))
+        overlap_aabb(worldId, aabb, filter.into(), fcn, context)
     }
 
     /// Calls back for each shape that shares a point with `proxy`, which is in the world.
@@ -229,13 +310,7 @@ functions!(
         fcn: b2OverlapResultFcn,
         context: Opaque,
     ) -> b2TreeStats {
-        let (callback, geometry) =
-            (required("fcn", fcn)?, required("proxy", proxy)?.to_geometry()?);
-        let search = |engine: &physics::World, most| {
-            let found = engine.overlap_shape(geometry, Transform::IDENTITY, &filter.into())?;
-            Ok(found.take(most).map(|it| it.id()).collect())
-        };
-        report_overlaps(worldId, search, |shape| callback(shape, context))
+        overlap_shape(worldId, proxy, filter.into(), fcn, context)
     }
 
     /// Calls back for the shapes that a ray starts in or enters, nearest first.
@@ -247,10 +322,7 @@ functions!(
         fcn: b2CastResultFcn,
         context: Opaque,
     ) -> b2TreeStats {
-        let (origin, translation) =
-            (origin.checked("origin")?, translation.checked("translation")?);
-        Cast { origin, geometry: None, translation, filter: filter.into() }
-            .report(worldId, fcn, context)
+        Cast::ray(origin, translation, filter.into())?.report(worldId, fcn, context)
     }
 
     /// Returns the first shape that a ray enters. It ignores those that it starts in.
@@ -272,10 +344,7 @@ functions!(
         fcn: b2CastResultFcn,
         context: Opaque,
     ) -> b2TreeStats {
-        let (proxy, translation) = (required("proxy", proxy)?, translation.checked("translation")?);
-        let geometry = Some(proxy.with_radius(cast_radius(proxy.radius)?)?);
-        Cast { origin: Vec2::ZERO, geometry, translation, filter: filter.into() }
-            .report(worldId, fcn, context)
+        Cast::shape(proxy, translation, filter.into())?.report(worldId, fcn, context)
     }
 
     /// Returns the fraction of `translation` that a capsule can move. It slides along what it
@@ -286,15 +355,7 @@ functions!(
         translation: b2Vec2,
         filter: b2QueryFilter,
     ) -> f32 {
-        let (capsule, position) = placed_mover(mover)?;
-        worldId.try_get(|engine| {
-            // `b2SolvePlanes` leaves a capsule one slop deep, which is just where the engine's cast stops.
-            // A capsule that is no slimmer could then never leave the foot of a ramp.
-            let radius = capsule.radius() - 0.2 * engine.tolerance().slop();
-            let [start, end] = capsule.centers();
-            let capsule = physics::Capsule::new(start, end, radius).unwrap_or(capsule);
-            Ok(engine.cast_mover(capsule, position, translation, &filter.into())?)
-        })
+        cast_mover(worldId, mover, translation, filter.into())
     }
 
     /// Calls back for each surface that a capsule overlaps, to gather planes for `b2SolvePlanes`.
@@ -305,20 +366,6 @@ functions!(
         fcn: b2PlaneResultFcn,
         context: Opaque,
     ) {
-        let (callback, (capsule, position)) = (required("fcn", fcn)?, placed_mover(mover)?);
-        let found = worldId.read(|world| {
-            let contacts = world.engine.collide_mover(capsule, position, &filter.into())?;
-            let result = |it: physics::MoverContact| {
-                let plane =
-                    b2Plane { normal: it.plane.normal().into(), offset: -it.plane.separation() };
-                let core =
-                    it.point - world.records.shapes[it.shape].form.radius() * it.plane.normal();
-                let point = world.engine.body(it.body)?.local_point(core).into();
-                Ok((world.shape_id(it.shape), b2PlaneResult { plane, point, hit: true }))
-            };
-            contacts.filter(|it| it.plane.separation() <= 0.0).map(result).collect()
-        })?;
-        report(found, |shape, result| callback(shape, &result, context));
-        Ok(())
+        collide_mover(worldId, mover, filter.into(), fcn, context)
     }
 );

@@ -1,6 +1,6 @@
 //! Shapes' settings, contacts and overlaps.
 
-use physics::{Aabb, ShapeRef};
+use physics::{Aabb, ShapeId, ShapeRef};
 
 use crate::error::Result;
 use crate::pointers::{Opaque, Out, to_int};
@@ -12,21 +12,27 @@ pub(super) fn padded_aabb(world: &World, shape: ShapeRef) -> Aabb {
     shape.aabb().expanded(world.engine.tolerance().speculative_distance())
 }
 
-fn material(world: &World, shape: ShapeRef) -> b2SurfaceMaterial {
-    b2SurfaceMaterial {
-        customColor: world.records.shapes[shape.id()].color,
-        ..shape.material().into()
-    }
+fn material(id: b2ShapeId) -> Result<b2SurfaceMaterial> {
+    id.read(|world, shape| Ok(world.records.shapes[shape.id()].material))
 }
 
 fn set_material(id: b2ShapeId, change: impl FnOnce(&mut b2SurfaceMaterial)) -> Result {
-    let mut material = id.read(|world, shape| Ok(material(world, shape)))?;
+    let mut material = material(id)?;
     change(&mut material);
     id.set(|mut shape| shape.set_material(material.into()))?;
     id.write(|world, key| {
-        if world.records.shapes[key].color != material.customColor {
-            world.records.shapes[key].color = material.customColor;
+        // A write copies the records that are shared with a checkpoint.
+        if world.records.shapes[key].material != material {
+            world.records.shapes[key].material = material;
         }
+        Ok(())
+    })
+}
+
+pub(super) fn enable_hit_events(world: &mut World, key: ShapeId, enable: bool) -> Result {
+    world.records.lists_points |= enable;
+    world.engine.keep_asleep(|engine| {
+        engine.shape_mut(key)?.enable_hit_events(enable);
         Ok(())
     })
 }
@@ -34,27 +40,20 @@ fn set_material(id: b2ShapeId, change: impl FnOnce(&mut b2SurfaceMaterial)) -> R
 properties!(shapeId: b2ShapeId;
     "whether the shape is a sensor", value: bool, b2Shape_IsSensor = is_sensor;
     "the mass per area", value: f32, b2Shape_GetDensity = density;
-    "the shape's friction", friction: f32,
-        b2Shape_GetFriction = friction, b2Shape_SetFriction = set_friction;
-    "the shape's restitution", restitution: f32,
-        b2Shape_GetRestitution = restitution, b2Shape_SetRestitution = set_restitution;
     "which shapes this one collides with", value: b2Filter, b2Shape_GetFilter = filter;
     "whether the shape takes part in sensor events, as sensor or as visitor", flag: bool,
         b2Shape_AreSensorEventsEnabled = are_sensor_events_enabled,
         b2Shape_EnableSensorEvents = enable_sensor_events;
-    "whether the shape reports when it begins and ends touching", flag: bool,
-        b2Shape_AreContactEventsEnabled = are_contact_events_enabled,
-        b2Shape_EnableContactEvents = enable_contact_events;
     "whether the shape's contacts are passed to the pre-solve callback", flag: bool,
         b2Shape_ArePreSolveEventsEnabled = is_pre_solve_enabled,
         b2Shape_EnablePreSolveEvents = enable_pre_solve;
     "whether the shape reports its hits", flag: bool,
-        b2Shape_AreHitEventsEnabled = are_hit_events_enabled,
-        b2Shape_EnableHitEvents = enable_hit_events;
+        b2Shape_AreHitEventsEnabled = are_hit_events_enabled;
 );
 
 functions!(
-    /// Returns whether the shape exists. Any id may be given.
+    /// Returns whether the shape exists. Any id may be given. It reads the world that is now at the id's
+    /// `world0`, so no other thread may be changing, stepping or destroying that world.
     fn b2Shape_IsValid(id: b2ShapeId) -> bool {
         Ok(id.is_valid())
     }
@@ -105,6 +104,42 @@ functions!(
         })
     }
 
+    /// Returns the shape's friction.
+    fn b2Shape_GetFriction(shapeId: b2ShapeId) -> f32 {
+        Ok(material(shapeId)?.friction)
+    }
+
+    /// Sets the shape's friction. More than a million acts as a million.
+    fn b2Shape_SetFriction(shapeId: b2ShapeId, friction: f32) {
+        set_material(shapeId, |it| it.friction = friction)
+    }
+
+    /// Returns the shape's restitution.
+    fn b2Shape_GetRestitution(shapeId: b2ShapeId) -> f32 {
+        Ok(material(shapeId)?.restitution)
+    }
+
+    /// Sets the shape's restitution. More than 10 acts as 10.
+    fn b2Shape_SetRestitution(shapeId: b2ShapeId, restitution: f32) {
+        set_material(shapeId, |it| it.restitution = restitution)
+    }
+
+    /// Returns whether the shape reports when it begins and ends touching.
+    fn b2Shape_AreContactEventsEnabled(shapeId: b2ShapeId) -> bool {
+        shapeId.read(|world, shape| Ok(world.has_contact_events(shape.id())))
+    }
+
+    /// Sets whether the shape reports when it begins and ends touching. A pair that is touching now
+    /// gets an end only if it had a begin.
+    fn b2Shape_EnableContactEvents(shapeId: b2ShapeId, flag: bool) {
+        shapeId.edit(|world, key| world.enable_contact_events(key, flag))
+    }
+
+    /// Sets whether the shape reports its hits.
+    fn b2Shape_EnableHitEvents(shapeId: b2ShapeId, flag: bool) {
+        shapeId.edit(|world, key| enable_hit_events(world, key, flag))
+    }
+
     /// Sets the number that the friction and restitution callbacks get for this shape.
     fn b2Shape_SetMaterial(shapeId: b2ShapeId, material: i32) {
         set_material(shapeId, |it| it.userMaterialId = material)
@@ -112,7 +147,7 @@ functions!(
 
     /// Returns the number that the friction and restitution callbacks get for this shape.
     fn b2Shape_GetMaterial(shapeId: b2ShapeId) -> i32 {
-        shapeId.read(|world, shape| Ok(material(world, shape).userMaterialId))
+        Ok(material(shapeId)?.userMaterialId)
     }
 
     /// Sets the shape's surface. It applies to existing contacts too.
@@ -122,20 +157,25 @@ functions!(
 
     /// Returns the shape's surface.
     fn b2Shape_GetSurfaceMaterial(shapeId: b2ShapeId) -> b2SurfaceMaterial {
-        shapeId.read(|world, shape| Ok(material(world, shape)))
+        material(shapeId)
     }
 
-    /// Sets which shapes this one collides with. A change wakes what it touches.
+    /// Sets which shapes this one collides with. A change wakes what it touches, and ends its contacts.
+    /// Those that still touch begin again in the next step.
     fn b2Shape_SetFilter(shapeId: b2ShapeId, filter: b2Filter) {
         shapeId.edit(|world, key| {
-            world.engine.shape_mut(key)?.set_filter(filter.into());
+            let mut shape = world.engine.shape_mut(key)?;
+            if shape.filter() != filter.into() {
+                shape.set_filter(filter.into());
+                world.restart_contacts(key);
+            }
             Ok(())
         })
     }
 
     /// Returns the capacity that `b2Shape_GetContactData` needs.
     fn b2Shape_GetContactCapacity(shapeId: b2ShapeId) -> i32 {
-        shapeId.get(|shape| to_int(shape.contacts().count()))
+        shapeId.read(|world, shape| Ok(to_int(world.partners(shape).len())))
     }
 
     /// Fills an array with the shape's contacts, in which it may be A or B. Returns how many it

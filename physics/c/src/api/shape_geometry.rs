@@ -33,8 +33,9 @@ pub(crate) fn adopt(
     form: Form,
 ) {
     note_weight(records, body, &form, def.isSensor);
-    let (user_data, color) = (def.userData.into(), def.material.customColor);
-    records.shapes.insert(shape, ShapeRecord { form, user_data, color });
+    records.lists_points |= !def.isSensor && (def.enableContactEvents || def.enableHitEvents);
+    let (user_data, material) = (def.userData.into(), def.material);
+    records.shapes.insert(shape, ShapeRecord { form, user_data, material });
 }
 
 fn note_weight(records: &mut Records, body: BodyId, form: &Form, is_sensor: bool) {
@@ -61,7 +62,8 @@ fn create(id: b2BodyId, def: Def<b2ShapeDef>, form: Form) -> Result<b2ShapeId> {
 
 fn replace(id: b2ShapeId, form: Form) -> Result {
     let geometry = form.to_geometry()?;
-    id.edit(|World { engine, records, .. }, key| {
+    id.edit(|world, key| {
+        let World { engine, records, .. } = world;
         let body = engine.shape(key)?.body();
         mass::edit_shapes((engine, records), body, false, |engine, records| {
             let mut shape = engine.shape_mut(key)?;
@@ -70,7 +72,9 @@ fn replace(id: b2ShapeId, form: Form) -> Result {
             note_weight(records, body, &form, shape.is_sensor());
             records.shapes[key].form = form;
             Ok(())
-        })
+        })?;
+        world.restart_contacts(key);
+        Ok(())
     })
 }
 
@@ -125,7 +129,12 @@ functions!(
     /// Removes a shape that is not part of a chain, and wakes what it touched. The body's mass
     /// follows only if `updateBodyMass` is set.
     fn b2DestroyShape(shapeId: b2ShapeId, updateBodyMass: bool) {
-        shapeId.edit(|World { engine, records, .. }, key| {
+        shapeId.edit(|world, key| {
+            // The engine refuses a segment of a chain.
+            if world.engine.shape(key)?.parent_chain().is_none() {
+                world.note_destruction(key)?;
+            }
+            let World { engine, records, .. } = world;
             let body = engine.shape(key)?.body();
             mass::edit_shapes((engine, records), body, updateBodyMass, |engine, _| {
                 Ok(engine.destroy_shape(key)?)

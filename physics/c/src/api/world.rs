@@ -40,6 +40,18 @@ fn set_callback(id: b2WorldId, change: impl FnOnce(&mut Callbacks)) -> Result {
     })
 }
 
+pub(crate) fn explode(id: b2WorldId, def: Option<&b2ExplosionDef>, levels: Levels) -> Result {
+    let def = required("explosionDef", def)?;
+    let filter = QueryFilter::default().mask(def.maskBits).ignore_masks(true);
+    let blast = ExplosionDef::default()
+        .position(def.position)
+        .radius(def.radius)
+        .falloff(def.falloff)
+        .impulse_per_length(def.impulsePerLength)
+        .filter(filter.levels(levels).sensors(true));
+    id.edit(|world| Ok(world.engine.explode(&blast)?))
+}
+
 properties!(worldId: b2WorldId;
     "whether fast bodies are kept from passing through static and kinematic ones", flag: bool,
         b2World_IsContinuousEnabled = is_continuous_enabled,
@@ -76,13 +88,14 @@ functions!(
         registry::remove(worldId)
     }
 
-    /// Returns whether the world exists. Any id may be given.
+    /// Returns whether the world exists. Any id may be given, from any thread and at any time.
     fn b2World_IsValid(id: b2WorldId) -> bool {
         Ok(registry::contains(id))
     }
 
     /// Advances the world by `timeStep` seconds, solved in `subStepCount` parts. The usual values
-    /// are 1/60 and 4. A step of no time only empties the events.
+    /// are 1/60 and 4. A step of no time moves nothing, and its only events are the ends that
+    /// edits have caused.
     fn b2World_Step(worldId: b2WorldId, timeStep: f32, subStepCount: i32) {
         state::step(worldId, timeStep, subStepCount)
     }
@@ -159,15 +172,7 @@ functions!(
 
     /// Strikes and wakes the dynamic bodies in range of a blast.
     fn b2World_Explode(worldId: b2WorldId, explosionDef: Option<&b2ExplosionDef>) {
-        let def = required("explosionDef", explosionDef)?;
-        let filter = QueryFilter::default().category(u64::MAX).mask(def.maskBits);
-        let blast = ExplosionDef::default()
-            .position(def.position)
-            .radius(def.radius)
-            .falloff(def.falloff)
-            .impulse_per_length(def.impulsePerLength)
-            .filter(filter.levels(Levels::ALL).sensors(true));
-        worldId.edit(|world| Ok(world.engine.explode(&blast)?))
+        explode(worldId, explosionDef, Levels::ALL)
     }
 
     /// Counts the bodies that are awake.

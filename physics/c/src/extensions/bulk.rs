@@ -2,7 +2,8 @@
 
 use physics::{Seeker, Vec2};
 
-use super::levels::{neighbor, thNeighbor, thQueryFilter};
+use super::check_reserved;
+use super::queries::{neighbor, thNeighbor, thQueryFilter};
 use crate::api::{body, shape_geometry};
 use crate::error::Result;
 use crate::pointers::{Def, In, Out, required};
@@ -14,6 +15,8 @@ structs!(
     struct thPose {
         transform: b2Transform,
         linearVelocity: b2Vec2,
+        angularVelocity: f32,
+        reserved: [u32; 1],
     }
 
     /// A body that looks for a target from its position.
@@ -25,6 +28,7 @@ structs!(
         filter: thQueryFilter,
         /// The categories of the solid shapes that block its sight, or 0.
         blockerBits: u64,
+        reserved: [u32; 4],
     }
 );
 
@@ -38,7 +42,7 @@ functions!(
         positions: In<b2Vec2>,
         bodyIds: Out<b2BodyId>,
         count: i32,
-    ) {
+    ) -> bool {
         let (body_def, shape_def, form) =
             (bodyDef.get()?, shapeDef.get()?, Form::Circle(*required("circle", circle)?));
         let (positions, room) =
@@ -65,7 +69,7 @@ functions!(
                 mass::correct(&mut world.engine, &mut world.records, key)?;
             }
             room.fill(ids);
-            Ok(())
+            Ok(true)
         })
     }
 
@@ -77,7 +81,12 @@ functions!(
     }
 
     /// Stores the pose of each of `count` bodies.
-    fn thWorld_GetPoses(worldId: b2WorldId, bodyIds: In<b2BodyId>, poses: Out<thPose>, count: i32) {
+    fn thWorld_GetPoses(
+        worldId: b2WorldId,
+        bodyIds: In<b2BodyId>,
+        poses: Out<thPose>,
+        count: i32,
+    ) -> bool {
         let (ids, room) = (bodyIds.slice("bodyIds", count)?, poses.with_capacity("poses", count)?);
         worldId.read(|world| {
             ids.iter().try_for_each(|&id| world.body_key(id).map(drop))?;
@@ -86,8 +95,10 @@ functions!(
             room.fill(bodies.map(|it| thPose {
                 transform: it.transform().into(),
                 linearVelocity: it.linear_velocity().into(),
+                angularVelocity: it.angular_velocity(),
+                reserved: [0],
             }));
-            Ok(())
+            Ok(true)
         })
     }
 
@@ -97,7 +108,7 @@ functions!(
         bodyIds: In<b2BodyId>,
         velocities: In<b2Vec2>,
         count: i32,
-    ) {
+    ) -> bool {
         let (ids, velocities) =
             (bodyIds.slice("bodyIds", count)?, velocities.slice("velocities", count)?);
         worldId.write(|world| {
@@ -110,7 +121,8 @@ functions!(
             if !are_awake {
                 world.capture_events();
             }
-            Ok(world.engine.set_target_velocities(&targets)?)
+            world.engine.set_target_velocities(&targets)?;
+            Ok(true)
         })
     }
 
@@ -121,12 +133,13 @@ functions!(
         seekers: In<thSeeker>,
         targets: Out<thNeighbor>,
         count: i32,
-    ) {
+    ) -> bool {
         let (seekers, room) =
             (seekers.slice("seekers", count)?, targets.with_capacity("targets", count)?);
         worldId.write(|world| {
             let convert = |it: &thSeeker| {
-                Ok(Seeker::new(world.body_key(it.bodyId)?, it.range, it.filter.into())
+                check_reserved("seekers", &it.reserved)?;
+                Ok(Seeker::new(world.body_key(it.bodyId)?, it.range, it.filter.checked()?)
                     .blockers(it.blockerBits))
             };
             let (seekers, mut found) =
@@ -135,7 +148,7 @@ functions!(
             room.fill(
                 found.into_iter().map(|it| it.map(|it| neighbor(world, it)).unwrap_or_default()),
             );
-            Ok(())
+            Ok(true)
         })
     }
 );

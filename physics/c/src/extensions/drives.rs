@@ -4,6 +4,7 @@ use std::f32::consts::PI;
 
 use physics::{Avoidance, BodyMut, Drive, GroundFriction};
 
+use super::check_reserved;
 use crate::error::{Outcome, Result};
 use crate::pointers::{COOKIE, Def};
 use crate::types::*;
@@ -27,6 +28,7 @@ structs!(
         stepAside: bool,
         /// With avoidance, how many seconds ahead it looks for traffic: 0 to 10, by default 2.5.
         lookAhead: f32,
+        reserved: [u32; 9],
         /// Marks the definition as initialised. Leave it alone.
         internalValue: i32,
     }
@@ -35,6 +37,7 @@ structs!(
     struct thGroundFriction {
         force: f32,
         torque: f32,
+        reserved: [u32; 2],
     }
 );
 
@@ -51,6 +54,7 @@ impl From<Drive> for thDrive {
             enableAvoidance: drive.avoidance.is_some(),
             stepAside: avoidance.step_aside,
             lookAhead: avoidance.look_ahead,
+            reserved: [0; 9],
             internalValue: COOKIE,
         }
     }
@@ -71,12 +75,12 @@ impl From<&thDrive> for Drive {
 
 /// Gives an order to a body. It may wake it, which alters the events if it was asleep.
 #[inline(always)]
-pub(super) fn order<O: Outcome>(id: b2BodyId, give: impl FnOnce(BodyMut) -> O) -> Result {
+pub(super) fn order<O: Outcome>(id: b2BodyId, give: impl FnOnce(BodyMut) -> O) -> Result<bool> {
     id.write(|world, key| {
         if !world.engine.body(key)?.is_awake() {
             world.capture_events();
         }
-        give(world.engine.body_mut(key)?).into_result()
+        give(world.engine.body_mut(key)?).into_result().map(|()| true)
     })
 }
 
@@ -88,13 +92,14 @@ functions!(
 
     /// Gives the body a drive, or changes it. A new drive's target is zero, and a changed one keeps
     /// its target. This and the other setters of a drive wake the body if they change anything.
-    fn thBody_SetDrive(bodyId: b2BodyId, def: Def<thDrive>) {
+    fn thBody_SetDrive(bodyId: b2BodyId, def: Def<thDrive>) -> bool {
+        check_reserved("def", &def.get()?.reserved)?;
         let drive = Drive::from(def.get()?);
         order(bodyId, |mut body| body.set_drive(drive))
     }
 
     /// Takes the body's drive away.
-    fn thBody_RemoveDrive(bodyId: b2BodyId) {
+    fn thBody_RemoveDrive(bodyId: b2BodyId) -> bool {
         order(bodyId, |mut body| body.set_drive(None))
     }
 
@@ -110,7 +115,7 @@ functions!(
 
     /// Sets the velocity that the drive strives for, until it is set again. With zero the body
     /// brakes, resists pushes, and may fall asleep.
-    fn thBody_SetTargetVelocity(bodyId: b2BodyId, velocity: b2Vec2) {
+    fn thBody_SetTargetVelocity(bodyId: b2BodyId, velocity: b2Vec2) -> bool {
         order(bodyId, |mut body| body.set_target_velocity(velocity))
     }
 
@@ -120,7 +125,7 @@ functions!(
     }
 
     /// Has the drive turn the body toward a direction, or with zero toward its course again.
-    fn thBody_SetTargetFacing(bodyId: b2BodyId, direction: b2Vec2) {
+    fn thBody_SetTargetFacing(bodyId: b2BodyId, direction: b2Vec2) -> bool {
         let is_zero = direction.x == 0.0 && direction.y == 0.0;
         order(bodyId, |mut it| {
             if is_zero { it.clear_target_facing() } else { it.set_target_facing(direction) }
@@ -134,7 +139,7 @@ functions!(
 
     /// Names a body that this one is making for, which avoidance then does not go round. The null
     /// id names none. The target velocity must still lead there.
-    fn thBody_SetTargetBody(bodyId: b2BodyId, targetId: b2BodyId) {
+    fn thBody_SetTargetBody(bodyId: b2BodyId, targetId: b2BodyId) -> bool {
         let target = bodyId.read(|world, _| {
             (targetId.index1 != 0).then(|| world.body_key(targetId)).transpose()
         })?;
@@ -150,13 +155,14 @@ functions!(
 
     /// Says how far the body has to go, so that avoidance ignores what lies beyond. `FLT_MAX` sets
     /// no end. The engine does not count it down.
-    fn thBody_SetRemainingDistance(bodyId: b2BodyId, distance: f32) {
+    fn thBody_SetRemainingDistance(bodyId: b2BodyId, distance: f32) -> bool {
         let distance = Some(at_most(distance, f32::MAX)).filter(|&it| it != f32::MAX);
         order(bodyId, |mut body| body.set_remaining_distance(distance))
     }
 
     /// Sets what the body resists before it slides. The default is nothing.
-    fn thBody_SetGroundFriction(bodyId: b2BodyId, friction: thGroundFriction) {
+    fn thBody_SetGroundFriction(bodyId: b2BodyId, friction: thGroundFriction) -> bool {
+        check_reserved("friction", &friction.reserved)?;
         order(bodyId, |mut body| {
             body.set_ground_friction(GroundFriction::new(friction.force, friction.torque))
         })
@@ -165,6 +171,6 @@ functions!(
     /// Returns what the body resists before it slides.
     fn thBody_GetGroundFriction(bodyId: b2BodyId) -> thGroundFriction {
         let GroundFriction { force, torque, .. } = bodyId.get(|body| body.ground_friction())?;
-        Ok(thGroundFriction { force, torque })
+        Ok(thGroundFriction { force, torque, ..Default::default() })
     }
 );

@@ -2,6 +2,7 @@
 
 use physics::{Push, PushClass, PushRule, PushRules, Stance};
 
+use super::check_reserved;
 use super::drives::order;
 use crate::error::{Error, Result};
 use crate::types::{b2BodyId, b2WorldId};
@@ -46,6 +47,7 @@ structs!(
         weight: f32,
         /// How much of a head-on push is turned sideways: from 0, the default, to 1.
         slip: f32,
+        reserved: [u32; 3],
     }
 );
 
@@ -94,7 +96,8 @@ impl thPushClass {
 
 impl From<PushRule> for thPushRule {
     fn from(rule: PushRule) -> Self {
-        Self { push: thPush(index_of(&PUSHES, rule.push)), weight: rule.weight, slip: rule.slip }
+        let push = thPush(index_of(&PUSHES, rule.push));
+        Self { push, weight: rule.weight, slip: rule.slip, ..Self::default() }
     }
 }
 
@@ -116,7 +119,7 @@ functions!(
     }
 
     /// Sets the body's class. This is cheap, and keeps its contacts.
-    fn thBody_SetPushClass(bodyId: b2BodyId, pushClass: thPushClass) {
+    fn thBody_SetPushClass(bodyId: b2BodyId, pushClass: thPushClass) -> bool {
         let class = pushClass.checked()?;
         order(bodyId, |mut body| body.set_push_class(class))
     }
@@ -129,11 +132,11 @@ functions!(
     /// Replaces all rules with those of a strategy game, for the teams from 0 to `teamCount - 1`:
     /// enemies block each other, idle units make way for allies, and holding ones do not. It wakes
     /// every body.
-    fn thWorld_SetTeamPushRules(worldId: b2WorldId, teamCount: i32) {
+    fn thWorld_SetTeamPushRules(worldId: b2WorldId, teamCount: i32) -> bool {
         let rules = PushRules::for_teams(byte("teamCount", teamCount)?);
         worldId.edit(|world| {
             world.engine.set_push_rules(rules);
-            Ok(())
+            Ok(true)
         })
     }
 
@@ -143,14 +146,15 @@ functions!(
         first: thPushClass,
         second: thPushClass,
         rule: thPushRule,
-    ) {
+    ) -> bool {
+        check_reserved("rule", &rule.reserved)?;
         let rule =
             PushRule::from(case("push", &PUSHES, rule.push.0)?).weight(rule.weight).slip(rule.slip);
         worldId.edit(|world| {
             let mut rules = world.engine.push_rules().clone();
             rules.set(first.checked()?, second.checked()?, rule)?;
             world.engine.set_push_rules(rules);
-            Ok(())
+            Ok(true)
         })
     }
 

@@ -7,7 +7,7 @@ use physics::JointId;
 
 use crate::error::{Error, Result};
 use crate::pointers::{In, required};
-use crate::state::{Callbacks, Records, World};
+use crate::state::{Callbacks, Records, World, registry};
 use crate::types::b2WorldId;
 
 const MAGIC: &[u8] = b"THRONG-C";
@@ -19,6 +19,7 @@ pub(crate) struct thCheckpoint {
     world: b2WorldId,
     engine: physics::World,
     records: Records,
+    /// Never called. They only tell which hooks the engine has.
     callbacks: Callbacks,
 }
 
@@ -52,8 +53,11 @@ fn decode(bytes: &[u8]) -> Result<(&[u8], Records)> {
         bytes.split_last_chunk().filter(|(rest, sum)| crc32fast::hash(rest).to_le_bytes() == **sum);
     let body = checked.and_then(|(rest, _)| rest.get(MAGIC.len() + 1..));
     let body = body.ok_or_else(|| Error::new("the snapshot is damaged or cut short"))?;
-    postcard::from_bytes(body)
-        .map_err(|it| Error::new(format_args!("the snapshot is invalid: {it}")))
+    match postcard::take_from_bytes(body) {
+        Ok((parts, [])) => Ok(parts),
+        Ok(_) => Err(Error::new("the snapshot is invalid: it goes on after its end")),
+        Err(cause) => Err(Error::new(format_args!("the snapshot is invalid: {cause}"))),
+    }
 }
 
 /// Adds to the engine's hash the goals of motor and mouse joints, which reach it only in a step.
@@ -98,16 +102,20 @@ functions!(
     /// original's ids are valid in it, once their `world0` is this world's `index1 - 1`.
     fn thWorld_RestoreSnapshot(worldId: b2WorldId, data: In<u8>, size: i32) -> bool {
         let (bytes, records) = decode(data.slice("data", size)?)?;
-        worldId.write(|world| {
+        // Opening it calls the friction and restitution callbacks, which may read the world.
+        let engine = registry::lend(worldId.write(|world| Ok(world.index()))?, |world| {
             let mut engine =
                 physics::World::new(&physics::WorldDef::default().workers(world.engine.workers()))?;
             engine.set_hooks(world.engine.hooks().clone());
             engine.restore(bytes)?;
-            if !records.cover(&engine) {
-                return Err(Error::new("the snapshot is invalid: its two parts disagree"));
-            }
+            Ok(engine)
+        })?;
+        if !records.cover(&engine) {
+            return Err(Error::new("the snapshot is invalid: its two parts disagree"));
+        }
+        worldId.write(|world| {
             (world.engine, world.records) = (engine, records);
-            world.reset_events(false);
+            world.forget_events();
             world.flag_for_filter(world.engine.shapes().map(|it| it.id()).collect())?;
             Ok(true)
         })
@@ -127,32 +135,39 @@ functions!(
     }
 
     /// Saves the world over an earlier checkpoint. Only what has changed since then is copied.
-    fn thWorld_SaveCheckpoint(worldId: b2WorldId, checkpoint: Option<&mut thCheckpoint>) {
+    fn thWorld_SaveCheckpoint(worldId: b2WorldId, checkpoint: Option<&mut thCheckpoint>) -> bool {
         let saved = required("checkpoint", checkpoint)?;
         worldId.read(|world| {
             saved.engine.clone_from(&world.engine);
             (saved.world, saved.records, saved.callbacks) =
                 (world.id, world.records.clone(), world.callbacks);
-            Ok(())
+            Ok(true)
         })
     }
 
-    /// Rolls a world back to a checkpoint of its own, with its ids, callbacks and worker count. It
-    /// then has no events.
-    fn thWorld_RestoreCheckpoint(worldId: b2WorldId, checkpoint: Option<&thCheckpoint>) {
+    /// Rolls a world back to a checkpoint of its own, with its ids. It then has no events. It keeps its
+    /// worker count, and its callbacks with their contexts, which must answer as they did for the
+    /// future to be the same.
+    fn thWorld_RestoreCheckpoint(worldId: b2WorldId, checkpoint: Option<&thCheckpoint>) -> bool {
         let saved = required("checkpoint", checkpoint)?;
         worldId.write(|world| {
             if saved.world != world.id {
                 return Err(Error::new("the checkpoint is of another world: use a snapshot"));
             }
+            let workers = world.engine.workers();
             world.engine.clone_from(&saved.engine);
-            (world.records, world.callbacks) = (saved.records.clone(), saved.callbacks);
-            world.reset_events(false);
-            Ok(())
+            world.engine.set_workers(workers)?;
+            world.records = saved.records.clone();
+            world.forget_events();
+            if !world.callbacks.has_hooks_of(&saved.callbacks) {
+                world.install_hooks()?;
+            }
+            Ok(true)
         })
     }
 
-    /// Frees a checkpoint, unless it is null. It may outlive its world.
+    /// Frees a checkpoint, unless it is null. It may outlive its world, whose idle worker
+    /// threads then last until it is freed.
     fn thDestroyCheckpoint(checkpoint: Option<Box<thCheckpoint>>) {
         drop(checkpoint);
         Ok(())

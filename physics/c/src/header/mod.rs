@@ -6,7 +6,7 @@ mod syntax;
 
 use std::path::Path;
 
-use crate::extensions::{self, bulk, drives, levels, push, snapshots};
+use crate::extensions::{self, bulk, drives, levels, push, queries, snapshots};
 use crate::{api, types};
 
 /// A function, a callback, a struct or an enum.
@@ -127,36 +127,48 @@ fn headers() -> [Header; 7] {
                 section!("Shapes": api::shape_geometry, api::shape, api::shape::properties),
                 section!("Chains": api::chain),
                 section!("Joints": api::joints, api::joints::properties),
-                section!("Distance joints": api::joints::distance, api::joints::distance::properties),
+                section!("Distance joints": api::joints::distance, api::joints::distance::properties, api::joints::distance::motor),
                 section!("Motor joints": api::joints::motor),
                 section!("Mouse joints": api::joints::mouse),
-                section!("Prismatic joints": api::joints::prismatic, api::joints::prismatic::properties),
-                section!("Revolute joints": api::joints::revolute, api::joints::revolute::properties),
+                section!("Prismatic joints": api::joints::prismatic, api::joints::prismatic::properties, api::joints::prismatic::motor),
+                section!("Revolute joints": api::joints::revolute, api::joints::revolute::properties, api::joints::revolute::motor),
                 section!("Weld joints": api::joints::weld, api::joints::weld::properties),
-                section!("Wheel joints": api::joints::wheel, api::joints::wheel::properties),
+                section!("Wheel joints": api::joints::wheel, api::joints::wheel::properties, api::joints::wheel::motor),
             ],
             ..Header::default()
         },
         Header {
             path: "throng.h",
-            summary: "What Throng has and Box2D does not, on the same ids.",
+            summary: "What Throng has and Box2D does not, on the same ids.\n//\n\
+                // A function that returns a bool, and asks no question, returns false if it was \
+                refused.\n//\n\
+                // No struct will change its size or move a field. Later releases put new fields in \
+                `reserved`,\n// and zero will keep today's behaviour. So leave it as zeros, as the \
+                defaults and C's\n// initialisers do. Anything else there is refused.",
             includes: &["<box2d/box2d.h>"],
-            prologue: "/// A world's state in memory, to roll back to.\n\
-                typedef struct thCheckpoint thCheckpoint;\n",
+            prologue: concat!(
+                "/// The version of this header. `thGetVersion` gives the library's.\n",
+                concat!("#define THRONG_VERSION_MAJOR ", env!("CARGO_PKG_VERSION_MAJOR"), "\n"),
+                concat!("#define THRONG_VERSION_MINOR ", env!("CARGO_PKG_VERSION_MINOR"), "\n"),
+                concat!("#define THRONG_VERSION_PATCH ", env!("CARGO_PKG_VERSION_PATCH"), "\n\n"),
+                "/// A world's state in memory, to roll back to.\n",
+                "typedef struct thCheckpoint thCheckpoint;\n",
+            ),
             enums: &[push::ENUMS],
             callbacks: &[crate::error::CALLBACKS],
             structs: &[
                 drives::STRUCTS,
                 push::STRUCTS,
-                levels::STRUCTS,
+                queries::STRUCTS,
                 bulk::STRUCTS,
                 snapshots::STRUCTS,
             ],
             functions: &[
-                section!("Logging and workers": extensions),
+                section!("The version, logging and workers": extensions),
                 section!("Drives and ground friction": drives),
                 section!("Push rules": push),
-                section!("Levels and queries": levels),
+                section!("Levels": levels),
+                section!("Queries on some levels": queries),
                 section!("Many bodies at once": bulk),
                 section!("Snapshots, rollback and the hash": snapshots),
             ],

@@ -60,41 +60,36 @@ fn ask(index: u16, call: impl FnOnce(&World) -> Result<bool>) -> bool {
 }
 
 impl Callbacks {
-    /// Whether a callback is set that gets ids, and so may read the world.
-    pub(super) fn read_the_world(&self) -> bool {
-        self.filter.0.is_some() || self.pre_solve.0.is_some()
+    pub(super) fn are_any_set(&self) -> bool {
+        !self.has_hooks_of(&Self::default())
     }
 
-    fn addresses(&self) -> impl PartialEq {
-        let Self { filter, pre_solve, friction, restitution } = *self;
-        let mixers = [friction, restitution].map(|it| it.map(|it| it as usize));
-        (
-            filter.0.map(|it| it as usize),
-            filter.1,
-            pre_solve.0.map(|it| it as usize),
-            pre_solve.1,
-            mixers,
-        )
+    /// Whether the same hooks serve for both. They look the filter and the pre-solve callback up at
+    /// each call. A new mixer needs new hooks, as contacts keep what the old one said.
+    pub fn has_hooks_of(&self, other: &Self) -> bool {
+        let key = |it: &Self| {
+            let mixers = [it.friction, it.restitution].map(|it| it.map(|it| it as usize));
+            (it.filter.0.is_some(), it.pre_solve.0.is_some(), mixers)
+        };
+        key(self) == key(other)
     }
 
     fn to_hooks(self, index: u16) -> Hooks {
         let mut hooks = Hooks::default();
-        if let (Some(allows), context) = self.filter {
+        if self.filter.0.is_some() {
             hooks = hooks.custom_filter(move |a, b| {
                 // Box2D does not ask about sensors.
                 [a, b].iter().any(|it| it.user_data == Form::SENSOR_RANK)
                     || ask(index, |world| {
-                        Ok(allows(world.shape_id(a.id), world.shape_id(b.id), context))
+                        let (allows, context) = world.callbacks.filter;
+                        let [a, b] = [a, b].map(|it| world.shape_id(it.id));
+                        Ok(allows.is_none_or(|allows| allows(a, b, context)))
                     })
             });
         }
-        if let (Some(acts), context) = self.pre_solve {
-            hooks = hooks.pre_solve(move |contact| {
-                ask(index, |world| {
-                    let mut data = world.pre_solve_manifold(contact)?;
-                    let answer = acts(data.shapeIdA, data.shapeIdB, &mut data.manifold, context);
-                    Ok(answer && data.manifold.pointCount > 0)
-                })
+        if self.pre_solve.0.is_some() {
+            hooks = hooks.pre_solve_manifold(move |contact, manifold| {
+                ask(index, |world| world.pre_solve(contact, manifold))
             });
         }
         if let Some(mix) = self.friction {
@@ -113,13 +108,15 @@ impl Callbacks {
 
 impl World {
     pub fn set_callbacks(&mut self, callbacks: Callbacks) -> Result {
-        if callbacks.addresses() != self.callbacks.addresses() {
-            self.callbacks = callbacks;
-            let hooks = callbacks.to_hooks(self.index());
-            self.engine.keep_asleep(|engine| engine.set_hooks(hooks));
-            self.flag_for_filter(self.engine.shapes().map(|it| it.id()).collect())?;
-        }
-        Ok(())
+        let old = std::mem::replace(&mut self.callbacks, callbacks);
+        if old.has_hooks_of(&callbacks) { Ok(()) } else { self.install_hooks() }
+    }
+
+    /// Gives the engine the hooks for the world's callbacks.
+    pub fn install_hooks(&mut self) -> Result {
+        let hooks = self.callbacks.to_hooks(self.index());
+        self.engine.keep_asleep(|engine| engine.set_hooks(hooks));
+        self.flag_for_filter(self.engine.shapes().map(|it| it.id()).collect())
     }
 
     /// Box2D passes every pair to its filter, and the engine only those of flagged shapes.

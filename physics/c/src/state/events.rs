@@ -5,8 +5,9 @@
 
 use std::sync::{MutexGuard, PoisonError};
 
-use physics::ContactEvent;
+use physics::{BodyId, ShapeId};
 
+use super::touches::{Amended, ordered_event};
 use super::{World, in_box2d_order};
 use crate::pointers::to_int;
 use crate::types::*;
@@ -15,6 +16,9 @@ use crate::types::*;
 pub(super) struct Events {
     /// Which kinds have yet to be converted.
     pending: Pending,
+    amended: Option<Amended>,
+    /// The bodies that C saw as asleep before the step, though they took part in it. In order.
+    sleepers: Vec<BodyId>,
     moves: Vec<b2BodyMoveEvent>,
     contact_begins: Vec<b2ContactBeginTouchEvent>,
     contact_ends: Vec<b2ContactEndTouchEvent>,
@@ -35,10 +39,34 @@ impl World {
         self.events.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Forgets the events. `has_new` says that a step has just made others.
-    pub fn reset_events(&mut self, has_new: bool) {
+    /// The sleepers that the engine will step once more, as they have been edited. In order.
+    pub(super) fn edited_sleepers(&self) -> Vec<BodyId> {
+        // Any edit that could make one has converted the moves, apart from a servo's.
+        if self.events().pending.moves && self.records.servos.is_empty() {
+            return Vec::new();
+        }
+        let stepped = self.engine.moved_bodies().filter(|it| !it.fell_asleep).map(|it| it.body);
+        let is_asleep = |&body: &BodyId| self.engine.body(body).is_ok_and(|it| !it.is_awake());
+        let mut sleepers: Vec<_> = stepped.filter(is_asleep).collect();
+        sleepers.sort_unstable();
+        sleepers
+    }
+
+    /// Takes note that a step has made events.
+    pub(super) fn offer_events(
+        &mut self,
+        moves: bool,
+        amended: Option<Amended>,
+        sleepers: Vec<BodyId>,
+    ) {
         let mut events = self.events();
-        events.pending = Pending { moves: has_new, contacts: has_new, sensors: has_new };
+        events.pending = Pending { moves, contacts: true, sensors: true };
+        (events.amended, events.sleepers) = (amended, sleepers);
+    }
+
+    pub fn forget_events(&mut self) {
+        let mut events = self.events();
+        events.pending = Pending::default();
         events.moves.clear();
         events.contact_begins.clear();
         events.contact_ends.clear();
@@ -58,9 +86,12 @@ impl World {
     }
 
     pub fn body_events(&self) -> b2BodyEvents {
-        let Events { pending, moves, .. } = &mut *self.events();
+        let Events { pending, moves, sleepers, .. } = &mut *self.events();
         if std::mem::take(&mut pending.moves) {
             self.engine.moved_bodies().for_each(|it| {
+                if it.fell_asleep && sleepers.binary_search(&it.body).is_ok() {
+                    return;
+                }
                 moves.push(b2BodyMoveEvent {
                     transform: it.transform.into(),
                     bodyId: self.body_id(it.body),
@@ -73,22 +104,26 @@ impl World {
     }
 
     pub fn contact_events(&self) -> b2ContactEvents {
-        let Events { pending, contact_begins: begins, contact_ends: ends, hits, .. } =
+        let Events { pending, amended, contact_begins: begins, contact_ends: ends, hits, .. } =
             &mut *self.events();
         if std::mem::take(&mut pending.contacts) {
             let found = self.engine.contact_events();
-            let ordered = |it: &ContactEvent| {
-                in_box2d_order((it.shape_a, it.user_data_a), (it.shape_b, it.user_data_b))
-            };
-            begins.extend(found.begin().iter().map(ordered).map(|pair| {
+            let begin = |pair: [ShapeId; 2]| {
                 let [shapeIdA, shapeIdB] = pair.map(|it| self.shape_id(it));
-                let manifold = self.manifold(pair).unwrap_or_default();
+                let manifold = self.initial_manifold(pair).unwrap_or_default();
                 b2ContactBeginTouchEvent { shapeIdA, shapeIdB, manifold }
-            }));
-            ends.extend(found.end().iter().map(ordered).map(|pair| {
+            };
+            let end = |pair: [ShapeId; 2]| {
                 let [shapeIdA, shapeIdB] = pair.map(|it| self.shape_id(it));
                 b2ContactEndTouchEvent { shapeIdA, shapeIdB }
-            }));
+            };
+            if let Some(amended) = amended {
+                begins.extend(amended.begins.iter().copied().map(begin));
+                ends.extend(amended.ends.iter().copied().map(end));
+            } else {
+                begins.extend(found.begin().iter().map(ordered_event).map(begin));
+                ends.extend(found.end().iter().map(ordered_event).map(end));
+            }
             hits.extend(found.hit().iter().map(|it| {
                 let pair =
                     in_box2d_order((it.shape_a, it.user_data_a), (it.shape_b, it.user_data_b));
@@ -109,17 +144,22 @@ impl World {
     }
 
     pub fn sensor_events(&self) -> b2SensorEvents {
-        let Events { pending, sensor_begins: begins, sensor_ends: ends, .. } = &mut *self.events();
+        let Events { pending, amended, sensor_begins: begins, sensor_ends: ends, .. } =
+            &mut *self.events();
         if std::mem::take(&mut pending.sensors) {
             let found = self.engine.sensor_events();
             begins.extend(found.begin().iter().map(|it| b2SensorBeginTouchEvent {
                 sensorShapeId: self.shape_id(it.sensor),
                 visitorShapeId: self.shape_id(it.visitor),
             }));
-            ends.extend(found.end().iter().map(|it| b2SensorEndTouchEvent {
-                sensorShapeId: self.shape_id(it.sensor),
-                visitorShapeId: self.shape_id(it.visitor),
-            }));
+            let end = |pair: [ShapeId; 2]| {
+                let [sensorShapeId, visitorShapeId] = pair.map(|it| self.shape_id(it));
+                b2SensorEndTouchEvent { sensorShapeId, visitorShapeId }
+            };
+            match amended {
+                Some(amended) => ends.extend(amended.sensor_ends.iter().copied().map(end)),
+                None => ends.extend(found.end().iter().map(|it| end([it.sensor, it.visitor]))),
+            }
         }
         b2SensorEvents {
             beginEvents: begins.as_mut_ptr(),

@@ -47,9 +47,14 @@ impl<K: Key, R: Clone + Default> Table<K, R> {
         self[key] = record;
     }
 
+    /// Whether there is a record at an id's slot, which may be a later id's.
+    pub fn has_slot(&self, key: K) -> bool {
+        split(key).0 < self.records.len()
+    }
+
     pub fn contains(&self, key: K) -> bool {
         let (slot, version) = split(key);
-        self.versions.get(slot) == Some(&version) && slot < self.records.len()
+        self.versions.get(slot) == Some(&version) && self.has_slot(key)
     }
 
     #[inline(always)]

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::World;
 use crate::error::{Error, Result, finite, non_negative};
-use crate::types::b2Vec2;
+use crate::types::{at_most, b2Vec2};
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct JointRecord {
@@ -21,6 +21,34 @@ pub(crate) struct JointRecord {
     pub target_angle: f32,
     pub draw_size: f32,
     pub servo: Option<Servo>,
+    /// That of a distance, prismatic, revolute or wheel joint.
+    pub motor: Motor,
+}
+
+/// A motor's speed and its greatest force or torque, as they were given.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct Motor {
+    pub speed: f32,
+    pub strength: f32,
+}
+
+impl Motor {
+    /// What the engine's motor gets. With a negative strength, Box2D's pushes against its speed without
+    /// end, which programs use as a reverse gear.
+    fn for_engine(self, max_speed: f32) -> Result<[f32; 2]> {
+        let speed = finite("motorSpeed", self.speed)?.clamp(-max_speed, max_speed);
+        let strength = finite("the motor's strength", at_most(self.strength, f32::MAX))?;
+        let reverse = if speed > 0.0 { -max_speed } else { max_speed };
+        Ok(if strength < 0.0 { [reverse, -strength] } else { [speed, strength] })
+    }
+
+    pub fn linear(self) -> Result<[f32; 2]> {
+        self.for_engine(1e9)
+    }
+
+    pub fn angular(self) -> Result<[f32; 2]> {
+        self.for_engine(1e6)
+    }
 }
 
 /// A joint whose goal is given along the world's axes. Each is one of the engine's motor joints,

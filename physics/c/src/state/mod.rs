@@ -8,15 +8,18 @@ mod ids;
 mod islands;
 mod joints;
 pub(crate) mod mass;
+mod pre_solve;
 mod records;
 pub(crate) mod registry;
 mod step;
+mod touches;
 
 use std::sync::Mutex;
+use std::sync::atomic::AtomicBool;
 
 pub(crate) use callbacks::Callbacks;
 pub(crate) use contacts::{in_box2d_order, to_manifold};
-pub(crate) use joints::{JointRecord, MotorGoal, Servo};
+pub(crate) use joints::{JointRecord, Motor, MotorGoal, Servo};
 pub(crate) use records::{BodyRecord, ChainRecord, Form, Records, ShapeRecord};
 pub(crate) use step::step;
 
@@ -30,6 +33,8 @@ pub(crate) struct World {
     pub callbacks: Callbacks,
     /// Getters convert events on demand, and may be called from several threads.
     events: Mutex<events::Events>,
+    /// Set once C has asked for contact data. The engine then lists its solved points.
+    reads_contacts: AtomicBool,
     /// The memory of the copy that callbacks read during a step.
     spare_engine: Option<Box<physics::World>>,
 }
@@ -42,6 +47,7 @@ impl World {
             records: Records::new(id.generation),
             callbacks: Callbacks::default(),
             events: Mutex::default(),
+            reads_contacts: AtomicBool::new(false),
             spare_engine: None,
         }
     }

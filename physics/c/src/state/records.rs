@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::JointRecord;
 use super::ids::Table;
+use super::touches::Touches;
 use crate::error::Result;
 use crate::types::*;
 
@@ -27,6 +28,10 @@ pub(crate) struct Records {
     pub servos: Vec<u64>,
     /// How many sub-steps the last step had.
     pub sub_steps: u32,
+    pub touches: Touches,
+    /// Set once a shape has asked for contact or hit events. The engine then lists its solved points,
+    /// for the manifolds that a program reads when it gets one.
+    pub lists_points: bool,
 }
 
 impl Records {
@@ -38,10 +43,17 @@ impl Records {
         Self { first_generation, ..Self::default() }
     }
 
-    /// Whether everything in `engine` has its record.
+    /// Whether everything in `engine` has its record, and C can safely be given those.
     pub fn cover(&self, engine: &physics::World) -> bool {
-        engine.bodies().all(|it| self.bodies.contains(it.id()))
-            && engine.shapes().all(|it| self.shapes.contains(it.id()))
+        let is_known = |pair: &[ShapeId; 2]| pair.iter().all(|&it| self.shapes.has_slot(it));
+        // C indexes a polygon's corners by its count.
+        let is_sound = |shape: ShapeId| match &self.shapes[shape].form {
+            Form::Polygon(polygon) => polygon.corners().is_ok(),
+            _ => true,
+        };
+        engine.pairs_awaiting_end().iter().all(is_known)
+            && engine.bodies().all(|it| self.bodies.contains(it.id()))
+            && engine.shapes().all(|it| self.shapes.contains(it.id()) && is_sound(it.id()))
             && engine.chains().all(|it| self.chains.contains(it.id()))
             && engine.joints().all(|it| self.joints.contains(it.id()))
     }
@@ -76,7 +88,8 @@ impl BodyRecord {
 pub(crate) struct ShapeRecord {
     pub form: Form,
     pub user_data: u64,
-    pub color: u32,
+    /// As it was given. The engine has no colour, and holds the numbers to its ranges.
+    pub material: b2SurfaceMaterial,
 }
 
 /// A shape's geometry, bit for bit as it was given.

@@ -98,7 +98,7 @@ pub(crate) fn lend<T>(index: u16, body: impl FnOnce(&World) -> Result<T>) -> Res
     read(index, body)
 }
 
-/// Lets `body` change a world, which the callbacks that it calls cannot reach.
+/// Lets `body` change a world, which nothing else can reach meanwhile, not even an allocator hook.
 pub(crate) fn hide<T>(index: u16, body: impl FnOnce(&mut World) -> Result<T>) -> Result<T> {
     let (slot, pointer) = find(index).ok_or_else(|| refusal(index))?;
     write(index, |world| {
@@ -138,7 +138,7 @@ fn refusal(index: u16) -> Error {
     let is_locked = SLOTS.get(usize::from(index)).is_some_and(|it| it.locks.load(Relaxed) > 0);
     Error::new(match (is_locked, find(index)) {
         (true, Some(_)) => "the world is locked: it cannot be changed during a step or a drawing",
-        (true, None) => "the world is locked: a friction or restitution callback cannot use it",
+        (true, None) => "the world is locked: it cannot be used while it steps",
         (false, _) => "the id is null, or its world was destroyed",
     })
 }

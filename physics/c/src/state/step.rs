@@ -1,5 +1,7 @@
 //! The step.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::callbacks::Stepping;
 use super::registry;
 use crate::error::{Error, Result};
@@ -13,13 +15,17 @@ pub(crate) fn step(id: b2WorldId, dt: f32, sub_steps: i32) -> Result {
     if sub_steps > 1024 {
         return Err(Error::invalid("subStepCount", sub_steps, "at most 1024"));
     }
-    let (index, needs_copy) = id.write(|world| {
-        if dt > 0.0 {
+    let advances = dt > 0.0;
+    let (index, needs_copy, mut amended, sleepers) = id.write(|world| {
+        if advances {
             world.aim_servos(dt / sub_steps as f32)?;
             world.records.sub_steps = sub_steps;
+            let lists_points = world.records.lists_points || world.reads_contacts.load(Relaxed);
+            world.engine.enable_solved_points(lists_points);
         }
-        world.reset_events(false);
-        Ok((world.index(), world.callbacks.read_the_world()))
+        let (amended, sleepers) = (world.early_ends(advances), world.edited_sleepers());
+        world.forget_events();
+        Ok((world.index(), advances && world.callbacks.are_any_set(), amended, sleepers))
     })?;
     if needs_copy {
         step_beside_copy(index, dt, sub_steps)?;
@@ -27,7 +33,10 @@ pub(crate) fn step(id: b2WorldId, dt: f32, sub_steps: i32) -> Result {
         registry::hide(index, |world| Ok(world.engine.step(dt, sub_steps)?))?;
     }
     id.write(|world| {
-        world.reset_events(dt > 0.0);
+        if let Some(amended) = amended.as_mut().filter(|_| advances) {
+            world.amend_events(amended);
+        }
+        world.offer_events(advances, amended, sleepers);
         Ok(())
     })
 }

@@ -156,14 +156,13 @@ structs!(
         normalImpulse: f32,
         /// The impulse of friction on B, to the right of the normal, in the last sub-step.
         tangentImpulse: f32,
-        /// `normalImpulse` times twice the number of sub-steps. That is Box2D's total for a steady
-        /// load, and too low for a blow: use a hit event to measure one.
+        /// The sum of `normalImpulse` over both passes of every sub-step, or 0 if the gap never closed.
         totalNormalImpulse: f32,
-        /// Always 0. A hit event gives the approach speed.
+        /// The speed of B from A along the normal, before the step was solved.
         normalVelocity: f32,
         /// Names the features that meet here.
         id: u16,
-        /// Always false.
+        /// Whether the step before had this point too.
         persisted: bool,
     }
 

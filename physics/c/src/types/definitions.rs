@@ -3,7 +3,7 @@
 use physics::{BodyType, Filter, Levels, QueryFilter, SurfaceMaterial};
 use serde::{Deserialize, Serialize};
 
-use super::{b2Rot, b2Vec2, checked_definitions};
+use super::{at_most, b2Rot, b2Vec2, checked_definitions};
 use crate::error::{Error, Result};
 use crate::pointers::{In, Opaque, Text};
 
@@ -148,7 +148,7 @@ structs!(
     }
 
     /// The surface of a shape.
-    #[derive(Serialize, Deserialize)]
+    #[derive(PartialEq, Serialize, Deserialize)]
     struct b2SurfaceMaterial {
         /// Coulomb's coefficient.
         friction: f32,
@@ -268,31 +268,19 @@ impl From<Filter> for b2Filter {
 impl From<b2QueryFilter> for QueryFilter {
     fn from(it: b2QueryFilter) -> Self {
         let filter = Self::default().category(it.categoryBits).mask(it.maskBits);
-        filter.levels(Levels::ALL).sensors(true)
+        filter.levels(Levels::ALL).sensors(true).seamless(false)
     }
 }
 
-/// The colour is left out, as it must not reach the state's hash.
+/// The colour is left out, as it must not reach the state's hash. Callers give `FLT_MAX` for a surface
+/// that never slips, so the coefficients are held to the engine's greatest.
 impl From<b2SurfaceMaterial> for SurfaceMaterial {
     fn from(it: b2SurfaceMaterial) -> Self {
         Self::default()
-            .friction(it.friction)
-            .restitution(it.restitution)
-            .rolling_resistance(it.rollingResistance)
-            .tangent_speed(it.tangentSpeed)
+            .friction(at_most(it.friction, 1e6))
+            .restitution(at_most(it.restitution, 10.0))
+            .rolling_resistance(at_most(it.rollingResistance, 1e6))
+            .tangent_speed(it.tangentSpeed.clamp(-1e9, 1e9))
             .user_material(it.userMaterialId.cast_unsigned().into())
-    }
-}
-
-impl From<SurfaceMaterial> for b2SurfaceMaterial {
-    fn from(it: SurfaceMaterial) -> Self {
-        Self {
-            friction: it.friction,
-            restitution: it.restitution,
-            rollingResistance: it.rolling_resistance,
-            tangentSpeed: it.tangent_speed,
-            userMaterialId: it.user_material as i32,
-            customColor: 0,
-        }
     }
 }

@@ -150,7 +150,10 @@ pub(crate) fn checked_points(points: &[b2Vec2], count: i32, least: usize) -> Res
 
 impl b2Polygon {
     pub fn corners(&self) -> Result<Points> {
-        checked_points(&self.vertices, self.count, 3)
+        let corners = checked_points(&self.vertices, self.count, 3)?;
+        self.normals[..corners.len()].iter().try_for_each(|it| it.checked("a normal").map(drop))?;
+        self.centroid.checked("centroid")?;
+        Ok(corners)
     }
 }
 

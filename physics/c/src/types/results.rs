@@ -84,7 +84,7 @@ structs!(
     struct b2ContactBeginTouchEvent {
         shapeIdA: b2ShapeId,
         shapeIdB: b2ShapeId,
-        /// Where they meet at the end of the step. It has at least one point, and no impulses.
+        /// Where they met, before the step was solved. It has at least one point, and no impulses.
         manifold: b2Manifold,
     }
 
@@ -130,7 +130,7 @@ structs!(
         moveCount: i32,
     }
 
-    /// Two shapes that touch.
+    /// Two shapes that touch, as the last step found them.
     struct b2ContactData {
         shapeIdA: b2ShapeId,
         shapeIdB: b2ShapeId,
@@ -143,7 +143,8 @@ callbacks!(
     /// pair many times, from any worker. It may read the world, as it was before the step.
     fn b2CustomFilterFcn(shapeIdA: b2ShapeId, shapeIdB: b2ShapeId, context: Opaque) -> bool;
     /// Decides whether a contact acts in this step, if either shape has pre-solve events enabled.
-    /// It may be called from any worker. It may read the world, as it was before the step.
+    /// It may be called from any worker. It may read the world, as it was before the step. It may
+    /// change the normal, the separations and the anchors, and lower `pointCount`.
     fn b2PreSolveFcn(
         shapeIdA: b2ShapeId,
         shapeIdB: b2ShapeId,

@@ -94,4 +94,17 @@ static void mixing(void) {
     b2DestroyWorld(world);
 }
 
-void callbacks(void) { filter(), pre_solve(), mixing(); }
+// A mixer gets no ids, but may read those that the program keeps.
+static b2BodyId weather;
+static float wet(float a, int id_a, float b, int id_b) { return b2Body_GetPosition(weather).x; }
+
+static void reading_mixer(void) {
+    b2WorldId world = make_world(-10);
+    add_ground(world), weather = add_body(world, b2_staticBody, V(0.5f, 9));
+    b2World_SetFrictionCallback(world, wet);
+    b2BodyId crate = add_crate(world, V(0, 0.5f));
+    b2Body_SetLinearVelocity(crate, V(4, 0)), run(world, 60), NEAR(0.01, b2Body_GetPosition(crate));
+    b2DestroyWorld(world);
+}
+
+void callbacks(void) { filter(), pre_solve(), mixing(), reading_mixer(); }

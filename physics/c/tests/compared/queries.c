@@ -78,7 +78,36 @@ static bool climbs(float degrees, float speed) {
         for (int i = 1; i < COUNT(found.by_shape); i++) NEAR(tolerance, found.by_shape[i]); \
     } while (0)
 
+// Each tile is a shape of its own to a cast, and only a ray passes the back of a chain.
+static void tiles_and_chains(void) {
+    b2WorldId world = make_world(0);
+    b2QueryFilter all = b2DefaultQueryFilter();
+    for (int i = 0; i < 3; i++) add_box(world, b2_staticBody, V(i, 0), V(0.5f, 0.5f));
+    for (float x = -2; x < 2; x += 1) {
+        b2ShapeProxy disc = b2MakeProxy(&V(x, 0.1f), 1, 0.2f);
+        ALL(1e-4, b2World_CastRay(world, V(x, 0.1f), V(6, 0), all, on_hit, &found));
+        ALL(3e-3, b2World_CastShape(world, &disc, V(6, 0), all, on_hit, &found));
+        SAME(b2World_CastRayClosest(world, V(x, 0.1f), V(6, 0), all).fraction);
+    }
+
+    b2ChainDef rail = b2DefaultChainDef();
+    rail.points = (b2Vec2[]){{9, 9}, {5, 9}, {-5, 9}, {-9, 9}}, rail.count = 4;
+    b2CreateChain(add_body(world, b2_staticBody, V(0, 0)), &rail);
+    for (float side = -1; side < 2; side += 2) {
+        b2Vec2 start = V(0, 9 + 2 * side), way = V(0, -4 * side);
+        b2ShapeProxy disc = b2MakeProxy(&start, 1, 0.5f);
+        b2Capsule far = {start, {0, 9 + 3 * side}, 0.5f};
+        b2Capsule near = {{0, 9 + 0.4f * side}, start, 0.5f};
+        ALL(1e-4, b2World_CastRay(world, start, way, all, on_hit, &found));
+        ALL(3e-3, b2World_CastShape(world, &disc, way, all, on_hit, &found));
+        ALL(1e-4, b2World_CollideMover(world, &near, all, on_plane, &found));
+        NEAR(1e-3, b2World_CastMover(world, &far, way, all));
+    }
+    b2DestroyWorld(world);
+}
+
 void queries(void) {
+    tiles_and_chains();
     b2WorldId world = make_world(0);
     add_ground(world);
     b2BodyId ball = add_ball(world, V(0, 2));

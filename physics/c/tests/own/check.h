@@ -14,6 +14,10 @@
 #define REFUSED(words, ...) \
     ((void)(__VA_ARGS__), check(was_refused(words), #__VA_ARGS__ " is refused", __FILE__, __LINE__))
 
+// The same, for a call that must also return false.
+#define FAILS(words, ...) \
+    check(!(__VA_ARGS__) && was_refused(words), #__VA_ARGS__ " fails", __FILE__, __LINE__)
+
 // Also fails if a call has been refused that `REFUSED` did not expect.
 void check(bool holds, const char* text, const char* file, int line);
 bool was_refused(const char* words);

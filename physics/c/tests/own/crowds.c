@@ -1,6 +1,12 @@
 // Drives, avoidance, push rules, ground friction, levels and bulk calls.
 #include "check.h"
 
+// These are promised: a later release may only give a meaning to what is reserved.
+_Static_assert(sizeof(thDrive) == 64 && sizeof(thGroundFriction) == 16, "drives");
+_Static_assert(sizeof(thPushClass) == 4 && sizeof(thPushRule) == 24, "push rules");
+_Static_assert(sizeof(thQueryFilter) == 32 && sizeof(thNeighbor) == 40, "queries");
+_Static_assert(sizeof(thPose) == 32 && sizeof(thSeeker) == 72, "bulk calls");
+
 static bool near(float a, float b, float tolerance) { return fabsf(a - b) <= tolerance; }
 
 static thDrive drive_of(float force) {
@@ -31,10 +37,10 @@ b2WorldId make_battle(b2BodyId* units, int count, int workers) {
     body.type = b2_dynamicBody;
     b2ShapeDef shape = b2DefaultShapeDef();
     thDrive drive = drive_of(10);
-    thWorld_CreateCircles(world, &body, &shape, &(b2Circle){.radius = 0.5f}, positions, units,
-                          count);
+    bool is_made = thWorld_CreateCircles(world, &body, &shape, &(b2Circle){.radius = 0.5f},
+                                         positions, units, count);
     for (int i = 0; i < count; i++) thBody_SetDrive(units[i], &drive);
-    thWorld_SetTargetVelocities(world, units, targets, count);
+    CHECK(is_made && thWorld_SetTargetVelocities(world, units, targets, count));
     free(positions), free(targets);
     return world;
 }
@@ -52,7 +58,7 @@ static void drives(void) {
     CHECK(near(b2Body_GetRotation(unit).c, -1, 1e-3f) && thBody_GetTargetFacing(unit).x == -1);
     thBody_SetTargetFacing(unit, V(0, 0)), CHECK(thBody_GetTargetFacing(unit).x == 0);
     CHECK(thBody_HasDrive(unit)), thBody_RemoveDrive(unit), CHECK(!thBody_HasDrive(unit));
-    REFUSED("no drive", thBody_SetTargetVelocity(unit, V(1, 0)));
+    FAILS("no drive", thBody_SetTargetVelocity(unit, V(1, 0)));
 
     // A crate of 1 kg at 4 m/s slides v² m / 2F.
     b2BodyId crate = add_crate(world, V(20, 0));
@@ -131,21 +137,25 @@ static void bulk(void) {
     thSeeker seekers[] = {{units[0], 9, thDefaultQueryFilter()},
                           {units[0], 0.1f, thDefaultQueryFilter()}};
     thNeighbor targets[2];
-    thWorld_FindTargets(world, seekers, targets, 2);
+    CHECK(thWorld_FindTargets(world, seekers, targets, 2));
     CHECK(B2_ID_EQUALS(targets[0].bodyId, units[2]) && B2_IS_NULL(targets[1].shapeId));
 
-    run(world, 1), thWorld_GetPoses(world, units, poses, 80);
+    run(world, 1), b2Body_SetAngularVelocity(units[9], 2);
+    CHECK(thWorld_GetPoses(world, units, poses, 80) && poses[9].angularVelocity == 2);
     CHECK(poses[9].transform.p.x == b2Body_GetPosition(units[9]).x &&
           poses[9].linearVelocity.x < 0);
 
     b2DestroyBody(units[1]);
     uint64_t hash = thWorld_GetStateHash(world);
-    REFUSED("stale", thWorld_SetTargetVelocities(world, units, (b2Vec2[]){{1, 1}, {1, 1}}, 2));
+    FAILS("stale", thWorld_SetTargetVelocities(world, units, (b2Vec2[]){{1, 1}, {1, 1}}, 2));
     b2BodyDef body = b2DefaultBodyDef();
     b2ShapeDef shape = b2DefaultShapeDef();
     b2Vec2 positions[] = {{0, 0}, {NAN, 0}};
-    REFUSED("item 1", thWorld_CreateCircles(world, &body, &shape, &(b2Circle){.radius = 1},
-                                            positions, listed, 2));
+    FAILS("item 1", thWorld_CreateCircles(world, &body, &shape, &(b2Circle){.radius = 1}, positions,
+                                          listed, 2));
+    FAILS("stale", thWorld_GetPoses(world, units, poses, 2));
+    seekers[1].reserved[3] = 1;
+    FAILS("later release", thWorld_FindTargets(world, seekers, targets, 2));
     CHECK(thWorld_GetStateHash(world) == hash);
     b2DestroyWorld(world);
 }

@@ -1,6 +1,7 @@
 #include "check.h"
 
-void refusals(void), crowds(void), snapshots(const char* fixture), threads(void);
+void refusals(void), crowds(void), queries(void), events(void),
+    snapshots(const char* fixture), threads(void);
 
 static int asserts, logs, failures;
 static char cause[512], function[64], line[512];
@@ -30,7 +31,10 @@ void check(bool holds, const char* text, const char* file, int number) {
 int main(int count, char** arguments) {
     if (count != 2) return puts("usage: own FIXTURE"), 2;
     b2SetAssertFcn(on_assert), b2SetLogFcn(on_log);
-    refusals(), crowds(), snapshots(arguments[1]);
+    b2Version version = thGetVersion();
+    CHECK(version.major == THRONG_VERSION_MAJOR && version.minor == THRONG_VERSION_MINOR &&
+          version.revision == THRONG_VERSION_PATCH);
+    refusals(), crowds(), queries(), events(), snapshots(arguments[1]);
     CHECK(b2GetByteCount() == 0);
     threads();
     CHECK(true);

@@ -83,6 +83,14 @@ static void pointers_and_definitions(void) {
     REFUSED("b2DefaultChainDef", b2CreateChain(ground, &(b2ChainDef){0}));
     REFUSED("b2DefaultWheelJointDef", b2CreateWheelJoint(world, &(b2WheelJointDef){0}));
     REFUSED("thDefaultDrive", thBody_SetDrive(ball, &(thDrive){0}));
+    thDrive drive = thDefaultDrive();
+    thPushRule rule = thDefaultPushRule();
+    thQueryFilter filter = thDefaultQueryFilter();
+    drive.reserved[8] = rule.reserved[0] = filter.reserved[1] = 1;
+    FAILS("reserved", thBody_SetDrive(ball, &drive));
+    FAILS("reserved", thBody_SetGroundFriction(ball, (thGroundFriction){.reserved = {1}}));
+    FAILS("reserved", thWorld_SetPushRule(world, thMakePushClass(1), thMakePushClass(2), rule));
+    FAILS("reserved", thWorld_CastRayClosest(world, V(20, 5), V(0, -9), filter).hit);
     REFUSED("3 to 8", b2CreatePolygonShape(ball, &shape, &(b2Polygon){.count = 99}));
     REFUSED("b2BodyType", b2Body_SetType(ball, 7));
 
@@ -129,6 +137,15 @@ static void numbers(void) {
     REFUSED("NaN", b2Joint_SetReferenceAngle(hinge, NAN));
     REFUSED("NaN", b2SetLengthUnitsPerMeter(NAN));
     REFUSED("NaN", b2MakeBox(NAN, 1));
+    REFUSED("NaN", b2RevoluteJoint_SetMaxMotorTorque(hinge, NAN));
+    REFUSED("NaN", b2RevoluteJoint_SetMotorSpeed(hinge, NAN));
+    REFUSED("NaN", b2Shape_SetFriction(shape_of(ball), NAN));
+    REFUSED("NaN", b2ClipVector(V(1, 0), &(b2CollisionPlane){{bad}}, 1));
+    REFUSED("NaN", b2SolvePlanes(V(1, 0), &(b2CollisionPlane){{bad}}, 1));
+    b2Polygon box = b2MakeSquare(1);
+    box.normals[3] = bad;
+    REFUSED("NaN", b2Shape_SetPolygon(shape_of(sleeper), &box));
+    REFUSED("NaN", b2TransformPolygon(b2Transform_identity, &box));
     b2BodyDef def = b2DefaultBodyDef();
     def.rotation.s = NAN;
     REFUSED("NaN", b2CreateBody(world, &def));
@@ -143,6 +160,7 @@ static int callback_count;
 static void try_edits(void) {
     callback_count++;
     REFUSED("locked", b2Body_SetLinearVelocity(ball, V(50, 0)));
+    REFUSED("locked", b2Body_SetTransform(ground, b2Body_GetPosition(ground), b2Rot_identity));
     REFUSED("locked", b2DestroyBody(ball));
     REFUSED("locked", add_body(world, b2_staticBody, V(0, 0)));
     REFUSED("locked", b2World_Step(world, DT, 4));
@@ -204,6 +222,30 @@ static void edits_in_callbacks(void) {
     CHECK(callback_count == 1);
 }
 
+static bool spoil(b2ShapeId a, b2ShapeId b, b2Manifold* manifold, void* edit) {
+    int kind = *(int*)edit;
+    if (kind < 2) manifold->normal = V(kind ? 0 : NAN, 0);
+    if (kind == 2) manifold->points[0].separation = NAN;
+    if (kind == 3) manifold->pointCount = 3;
+    return true;
+}
+
+static void bad_manifolds(void) {
+    const char* causes[] = {"NaN", "a direction", "`separation` is NaN", "`pointCount` is 3"};
+    for (int kind = 0; kind < COUNT(causes); kind++) {
+        b2World_SetPreSolveCallback(world, spoil, &kind), REFUSED(causes[kind], run(world, 1));
+        CHECK(b2Distance(b2Body_GetPosition(ball), V(0, 0.5f)) < 1e-3f);
+    }
+    b2World_SetPreSolveCallback(world, NULL, NULL);
+}
+
+// A scene graph writes back every pose, which must not cost a sleeper a step.
+static void same_pose(void) {
+    uint64_t hash = thWorld_GetStateHash(world);
+    b2Body_SetTransform(sleeper, b2Body_GetPosition(sleeper), b2Body_GetRotation(sleeper));
+    CHECK(!b2Body_IsAwake(sleeper) && thWorld_GetStateHash(world) == hash);
+}
+
 void refusals(void) {
     world = make_world(-10);
     ground = add_ground(world), ball = add_ball(world, V(0, 0.5f)),
@@ -213,6 +255,7 @@ void refusals(void) {
     def.bodyIdA = ground, def.bodyIdB = add_crate(world, V(-5, 5)), def.localAnchorA = V(-5, 6);
     hinge = b2CreateRevoluteJoint(world, &def);
     run(world, 60);
-    ids(), pointers_and_definitions(), numbers(), edits_in_callbacks();
+    ids(), pointers_and_definitions(), numbers(), same_pose();
+    edits_in_callbacks(), bad_manifolds();
     b2DestroyWorld(world);
 }

@@ -53,7 +53,7 @@ static void rollback(void) {
     thWorld_SaveCheckpoint(world, checkpoint), run(world, 3),
         thWorld_RestoreCheckpoint(world, checkpoint);
     CHECK(thWorld_GetStateHash(world) == end);
-    REFUSED("another world", thWorld_RestoreCheckpoint(twin, checkpoint));
+    FAILS("another world", thWorld_RestoreCheckpoint(twin, checkpoint));
 
     b2World_SetCustomFilterCallback(twin, by_user_data, NULL);
     b2WorldId both[] = {world, twin};
@@ -74,6 +74,39 @@ static void rollback(void) {
 
     b2DestroyWorld(world), b2DestroyWorld(twin);
     thDestroyCheckpoint(checkpoint), thDestroySnapshot(&snapshot), thDestroySnapshot(&snapshot);
+}
+
+static bool count_calls(b2ShapeId a, b2ShapeId b, void* calls) { return ++*(int*)calls; }
+
+static void checkpoints_keep_the_callbacks(void) {
+    int old_calls = 0, new_calls = 0;
+    b2WorldId world = make_battle(units, 80, 1);
+    thCheckpoint* without = thWorld_CreateCheckpoint(world);
+    b2World_SetCustomFilterCallback(world, count_calls, &old_calls);
+    thCheckpoint* with = thWorld_CreateCheckpoint(world);
+    run(world, 30);
+    uint64_t end = thWorld_GetStateHash(world);
+
+    b2World_SetCustomFilterCallback(world, count_calls, &new_calls), old_calls = 0;
+    CHECK(thWorld_SetWorkerCount(world, 3) && thWorld_RestoreCheckpoint(world, with));
+    run(world, 30);
+    CHECK(new_calls > 0 && thWorld_GetStateHash(world) == end);
+    CHECK(thWorld_GetWorkerCount(world) == 3);
+    new_calls = 0, thWorld_RestoreCheckpoint(world, without), run(world, 30), CHECK(new_calls > 0);
+    b2World_SetCustomFilterCallback(world, NULL, NULL), new_calls = 0;
+    thWorld_RestoreCheckpoint(world, with), run(world, 30), CHECK(old_calls + new_calls == 0);
+    thDestroyCheckpoint(with), thDestroyCheckpoint(without), b2DestroyWorld(world);
+}
+
+static void events_that_are_due_are_saved(void) {
+    b2WorldId world = make_world(-10);
+    add_ground(world), crate = add_crate(world, V(0, 0.5f)), run(world, 2);
+    b2Shape_SetFilter(shape_of(crate), (b2Filter){2, 1, 0});
+    thSnapshot snapshot = thWorld_CreateSnapshot(world);
+    run(world, 2), thWorld_RestoreSnapshot(world, snapshot.data, snapshot.size), run(world, 1);
+    b2ContactEvents events = b2World_GetContactEvents(world);
+    CHECK(events.beginCount == 1 && events.endCount == 1);
+    thDestroySnapshot(&snapshot), b2DestroyWorld(world);
 }
 
 // A fixture is written once for each format, by a run in which its file is missing.
@@ -104,4 +137,7 @@ static void open_fixture(const char* path) {
     b2DestroyWorld(world);
 }
 
-void snapshots(const char* fixture) { rollback(), open_fixture(fixture); }
+void snapshots(const char* fixture) {
+    rollback(), checkpoints_keep_the_callbacks(), events_that_are_due_are_saved();
+    open_fixture(fixture);
+}

@@ -137,7 +137,13 @@ pub(super) fn relax<S: Simd>(
     }
     for ((batch, lanes), impacts) in batches.iter_mut().zip(&mut *pairs).zip(&mut *impacts) {
         if batch.landings != 0 {
+            let biased = batch.normal_rows.impulses;
             batch.solve_landings(simd, lanes, inverse_h);
+            // `relax_normals` takes the impulses that it finds for those of the biased pass.
+            for (point, impact) in impacts.normal.iter_mut().enumerate() {
+                let added = batch.normal_rows.impulses[point].load(simd) - biased[point].load(simd);
+                impact.biased_impulse.store(impact.biased_impulse.load(simd) - added);
+            }
         }
         batch.relax_normals(simd, lanes, inverse_h, impacts, order);
     }

@@ -32,11 +32,11 @@ functions!(
     /// their order.
     fn b2ClipVector(vector: b2Vec2, planes: In<b2CollisionPlane>, count: i32) -> b2Vec2 {
         let mut vector = vector.checked("vector")?;
-        for plane in
-            planes.slice("planes", count)?.iter().filter(|it| it.push != 0.0 && it.clipVelocity)
-        {
+        for plane in planes.slice("planes", count)? {
             let normal: Vec2 = plane.plane.normal.checked("normal")?;
-            vector -= at_most(vector.dot(normal), 0.0) * normal;
+            if plane.push != 0.0 && plane.clipVelocity {
+                vector -= at_most(vector.dot(normal), 0.0) * normal;
+            }
         }
         Ok(vector.into())
     }

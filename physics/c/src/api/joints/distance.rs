@@ -4,7 +4,7 @@ use physics::DistanceJoint;
 
 use super::{MAX_LENGTH, common, create, limits};
 use crate::pointers::Def;
-use crate::state::JointRecord;
+use crate::state::{JointRecord, Motor};
 use crate::types::*;
 
 /// A length, raised to one that has a direction.
@@ -36,14 +36,16 @@ properties!(jointId: b2JointId as distance;
     "whether the motor is enabled", enableMotor: bool,
         b2DistanceJoint_IsMotorEnabled = is_motor_enabled,
         b2DistanceJoint_EnableMotor = enable_motor;
-    "the speed that the motor aims for", motorSpeed: f32,
-        b2DistanceJoint_GetMotorSpeed = motor_speed,
-        b2DistanceJoint_SetMotorSpeed = set_motor_speed;
-    "the most force that the motor gives", force: f32,
-        b2DistanceJoint_GetMaxMotorForce = max_motor_force,
-        b2DistanceJoint_SetMaxMotorForce = set_max_motor_force;
     "the motor's force in the last sub-step", value: f32,
         b2DistanceJoint_GetMotorForce = motor_force;
+);
+
+motor_settings!(
+    distance, linear, force by set_max_motor_force;
+    "the speed that the motor aims for",
+        b2DistanceJoint_GetMotorSpeed, b2DistanceJoint_SetMotorSpeed;
+    "the most force that the motor gives",
+        b2DistanceJoint_GetMaxMotorForce, b2DistanceJoint_SetMaxMotorForce;
 );
 
 functions!(
@@ -51,15 +53,20 @@ functions!(
     fn b2CreateDistanceJoint(worldId: b2WorldId, def: Def<b2DistanceJointDef>) -> b2JointId {
         let def = def.get()?;
         let (lower, upper) = limits(stable(def.minLength), stable(def.maxLength), MAX_LENGTH);
+        let motor = Motor { speed: def.motorSpeed, strength: def.maxMotorForce };
+        let [speed, strength] = motor.linear()?;
         let kind = DistanceJoint::rod(stable(def.length))
             .spring(def.hertz, def.dampingRatio)
             .enable_spring(def.enableSpring)
             .limits(lower, upper)
             .enable_limit(def.enableLimit)
-            .motor(def.motorSpeed, def.maxMotorForce)
+            .motor(speed, strength)
             .enable_motor(def.enableMotor);
-        let record =
-            JointRecord { anchors: [def.localAnchorA, def.localAnchorB], ..Default::default() };
+        let record = JointRecord {
+            anchors: [def.localAnchorA, def.localAnchorB],
+            motor,
+            ..Default::default()
+        };
         create(worldId, common!(def), kind, record)
     }
 

@@ -1,5 +1,8 @@
 //! What all joints have. Each kind has a module of its own.
 
+#[macro_use]
+mod motor_settings;
+
 pub(crate) mod distance;
 pub(crate) mod motor;
 pub(crate) mod mouse;
@@ -129,7 +132,8 @@ functions!(
         jointId.edit(|world, key| Ok(world.engine.destroy_joint(key)?))
     }
 
-    /// Returns whether the joint exists. Any id may be given.
+    /// Returns whether the joint exists. Any id may be given. It reads the world that is now at the id's
+    /// `world0`, so no other thread may be changing, stepping or destroying that world.
     fn b2Joint_IsValid(id: b2JointId) -> bool {
         Ok(id.is_valid())
     }

@@ -4,7 +4,7 @@ use physics::PrismaticJoint;
 
 use super::{MAX_LENGTH, common, create, limits, unit_axis};
 use crate::pointers::Def;
-use crate::state::JointRecord;
+use crate::state::{JointRecord, Motor};
 use crate::types::*;
 
 properties!(jointId: b2JointId as prismatic;
@@ -30,12 +30,6 @@ properties!(jointId: b2JointId as prismatic;
     "whether the motor is enabled", enableMotor: bool,
         b2PrismaticJoint_IsMotorEnabled = is_motor_enabled,
         b2PrismaticJoint_EnableMotor = enable_motor;
-    "the speed that the motor aims for", motorSpeed: f32,
-        b2PrismaticJoint_GetMotorSpeed = motor_speed,
-        b2PrismaticJoint_SetMotorSpeed = set_motor_speed;
-    "the most force that the motor gives", force: f32,
-        b2PrismaticJoint_GetMaxMotorForce = max_motor_force,
-        b2PrismaticJoint_SetMaxMotorForce = set_max_motor_force;
     "the motor's force in the last sub-step", value: f32,
         b2PrismaticJoint_GetMotorForce = motor_force;
     "how far the second anchor is along the axis", value: f32,
@@ -44,23 +38,34 @@ properties!(jointId: b2JointId as prismatic;
         b2PrismaticJoint_GetSpeed = speed;
 );
 
+motor_settings!(
+    prismatic, linear, force by set_max_motor_force;
+    "the speed that the motor aims for",
+        b2PrismaticJoint_GetMotorSpeed, b2PrismaticJoint_SetMotorSpeed;
+    "the most force that the motor gives",
+        b2PrismaticJoint_GetMaxMotorForce, b2PrismaticJoint_SetMaxMotorForce;
+);
+
 functions!(
     /// Makes a slider.
     fn b2CreatePrismaticJoint(worldId: b2WorldId, def: Def<b2PrismaticJointDef>) -> b2JointId {
         let def = def.get()?;
         let (lower, upper) = limits(def.lowerTranslation, def.upperTranslation, MAX_LENGTH);
+        let motor = Motor { speed: def.motorSpeed, strength: def.maxMotorForce };
+        let [speed, strength] = motor.linear()?;
         let kind = PrismaticJoint::default()
             .target_translation(def.targetTranslation)
             .spring(def.hertz, def.dampingRatio)
             .enable_spring(def.enableSpring)
             .limits(lower, upper)
             .enable_limit(def.enableLimit)
-            .motor(def.motorSpeed, def.maxMotorForce)
+            .motor(speed, strength)
             .enable_motor(def.enableMotor);
         let record = JointRecord {
             anchors: [def.localAnchorA, def.localAnchorB],
             axis: Some(unit_axis(def.localAxisA)?),
             reference_angle: def.referenceAngle,
+            motor,
             ..Default::default()
         };
         create(worldId, common!(def), kind, record)

@@ -5,7 +5,7 @@ use physics::RevoluteJoint;
 use super::{change_record, common, create, limits, record};
 use crate::error::Result;
 use crate::pointers::Def;
-use crate::state::JointRecord;
+use crate::state::{JointRecord, Motor};
 use crate::types::*;
 
 /// The engine's greatest limit, in radians.
@@ -37,14 +37,16 @@ properties!(jointId: b2JointId as revolute;
     "whether the motor is enabled", enableMotor: bool,
         b2RevoluteJoint_IsMotorEnabled = is_motor_enabled,
         b2RevoluteJoint_EnableMotor = enable_motor;
-    "the speed that the motor aims for, in radians per second", motorSpeed: f32,
-        b2RevoluteJoint_GetMotorSpeed = motor_speed,
-        b2RevoluteJoint_SetMotorSpeed = set_motor_speed;
-    "the most torque that the motor gives", torque: f32,
-        b2RevoluteJoint_GetMaxMotorTorque = max_motor_torque,
-        b2RevoluteJoint_SetMaxMotorTorque = set_max_motor_torque;
     "the motor's torque in the last sub-step", value: f32,
         b2RevoluteJoint_GetMotorTorque = motor_torque;
+);
+
+motor_settings!(
+    revolute, angular, torque by set_max_motor_torque;
+    "the speed that the motor aims for, in radians per second",
+        b2RevoluteJoint_GetMotorSpeed, b2RevoluteJoint_SetMotorSpeed;
+    "the most torque that the motor gives",
+        b2RevoluteJoint_GetMaxMotorTorque, b2RevoluteJoint_SetMaxMotorTorque;
 );
 
 functions!(
@@ -52,19 +54,22 @@ functions!(
     fn b2CreateRevoluteJoint(worldId: b2WorldId, def: Def<b2RevoluteJointDef>) -> b2JointId {
         let def = def.get()?;
         let (lower, upper) = limits(def.lowerAngle, def.upperAngle, MAX_ANGLE);
+        let motor = Motor { speed: def.motorSpeed, strength: def.maxMotorTorque };
+        let [speed, strength] = motor.angular()?;
         let kind = RevoluteJoint::default()
             .target_angle(def.targetAngle - def.referenceAngle)
             .spring(def.hertz, def.dampingRatio)
             .enable_spring(def.enableSpring)
             .limits(lower, upper)
             .enable_limit(def.enableLimit)
-            .motor(def.motorSpeed, def.maxMotorTorque)
+            .motor(speed, strength)
             .enable_motor(def.enableMotor);
         let record = JointRecord {
             anchors: [def.localAnchorA, def.localAnchorB],
             reference_angle: def.referenceAngle,
             target_angle: def.targetAngle,
             draw_size: def.drawSize,
+            motor,
             ..Default::default()
         };
         create(worldId, common!(def), kind, record)

@@ -4,7 +4,7 @@ use physics::WheelJoint;
 
 use super::{MAX_LENGTH, common, create, limits, unit_axis};
 use crate::pointers::Def;
-use crate::state::JointRecord;
+use crate::state::{JointRecord, Motor};
 use crate::types::*;
 
 properties!(jointId: b2JointId as wheel;
@@ -27,14 +27,16 @@ properties!(jointId: b2JointId as wheel;
     "whether the motor is enabled", enableMotor: bool,
         b2WheelJoint_IsMotorEnabled = is_motor_enabled,
         b2WheelJoint_EnableMotor = enable_motor;
-    "the speed that the motor aims for, in radians per second", motorSpeed: f32,
-        b2WheelJoint_GetMotorSpeed = motor_speed,
-        b2WheelJoint_SetMotorSpeed = set_motor_speed;
-    "the most torque that the motor gives", torque: f32,
-        b2WheelJoint_GetMaxMotorTorque = max_motor_torque,
-        b2WheelJoint_SetMaxMotorTorque = set_max_motor_torque;
     "the motor's torque in the last sub-step", value: f32,
         b2WheelJoint_GetMotorTorque = motor_torque;
+);
+
+motor_settings!(
+    wheel, angular, torque by set_max_motor_torque;
+    "the speed that the motor aims for, in radians per second",
+        b2WheelJoint_GetMotorSpeed, b2WheelJoint_SetMotorSpeed;
+    "the most torque that the motor gives",
+        b2WheelJoint_GetMaxMotorTorque, b2WheelJoint_SetMaxMotorTorque;
 );
 
 functions!(
@@ -42,16 +44,19 @@ functions!(
     fn b2CreateWheelJoint(worldId: b2WorldId, def: Def<b2WheelJointDef>) -> b2JointId {
         let def = def.get()?;
         let (lower, upper) = limits(def.lowerTranslation, def.upperTranslation, MAX_LENGTH);
+        let motor = Motor { speed: def.motorSpeed, strength: def.maxMotorTorque };
+        let [speed, strength] = motor.angular()?;
         let kind = WheelJoint::default()
             .spring(def.hertz, def.dampingRatio)
             .enable_spring(def.enableSpring)
             .limits(lower, upper)
             .enable_limit(def.enableLimit)
-            .motor(def.motorSpeed, def.maxMotorTorque)
+            .motor(speed, strength)
             .enable_motor(def.enableMotor);
         let record = JointRecord {
             anchors: [def.localAnchorA, def.localAnchorB],
             axis: Some(unit_axis(def.localAxisA)?),
+            motor,
             ..Default::default()
         };
         create(worldId, common!(def), kind, record)
