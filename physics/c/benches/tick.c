@@ -119,7 +119,7 @@ static double seconds(void) {
 int main(int count, char** arguments) {
     bool is_crowd = count > 1 && !strcmp(arguments[1], "crowd_clash");
     if (!is_crowd && (count < 2 || strcmp(arguments[1], "large_pyramid"))) {
-        return puts("usage: tick crowd_clash|large_pyramid [filter|friction]"), 2;
+        return puts("usage: tick crowd_clash|large_pyramid [filter|friction|events]"), 2;
     }
     b2WorldDef def = b2DefaultWorldDef();
     b2WorldId world = b2CreateWorld(&def);
@@ -127,6 +127,8 @@ int main(int count, char** arguments) {
         b2World_SetCustomFilterCallback(world, allow_all, NULL);
     if (count > 2 && !strcmp(arguments[2], "friction")) b2World_SetFrictionCallback(world, least);
     (is_crowd ? crowd_clash : large_pyramid)(world);
+    if (count > 2 && !strcmp(arguments[2], "events"))
+        for (int i = 0; i < body_count; i++) b2Body_EnableContactEvents(bodies[i], true);
 
     int ticks = is_crowd ? 300 : 500;
     b2World_Step(world, DT, 4);
