@@ -68,8 +68,11 @@ impl<'w> Query<'w> {
     #[inline]
     fn selection(&self) -> Selection {
         let QueryFilter { category, mask, levels, sensors, ignore_masks, .. } = self.filter;
-        let category = if ignore_masks { u64::MAX } else { category };
         let set = if sensors { ShapeSet::SOLID | ShapeSet::SENSORS } else { ShapeSet::SOLID };
+        if ignore_masks {
+            // No category selects the shapes whose masks are empty.
+            return set.into();
+        }
         self.broad_phase.select(set, Filter { category, mask, group: 0 }, levels)
     }
 }
