@@ -8,8 +8,9 @@ use rustc_hash::FxHashMap;
 
 use super::versioned::{CHANGED, Revision};
 
-/// How many changes a map remembers. After more, it is copied whole.
-const MAX_CHANGES: usize = 256;
+/// How many changes a map remembers. After more, it is copied whole. They are kept in place, so
+/// that no step allocates for them, and are few, as they add to the stack that a `World` takes.
+const MAX_CHANGES: usize = 32;
 
 /// A hash map whose iteration order must not affect results, because a clone or a restored world may
 /// iterate in another order.
