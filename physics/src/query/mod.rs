@@ -48,6 +48,15 @@ impl<'w> Query<'w> {
         (&shapes.geometry[shape], bodies.transform(shapes.info[shape].body))
     }
 
+    /// The two-sided segment that stands in for a chain's, if the filter takes each shape alone.
+    #[inline]
+    fn unchained(&self, geometry: &Geometry) -> Option<Geometry> {
+        match geometry {
+            Geometry::ChainSegment(link) if !self.filter.seamless => Some((*link.segment()).into()),
+            _ => None,
+        }
+    }
+
     /// The shapes that may overlap `region`.
     #[inline]
     fn near(self, region: BandedAabb) -> impl Iterator<Item = ShapeId> {
@@ -58,8 +67,12 @@ impl<'w> Query<'w> {
     /// The part of the index that can hold what the filter accepts.
     #[inline]
     fn selection(&self) -> Selection {
-        let QueryFilter { category, mask, levels, sensors } = self.filter;
+        let QueryFilter { category, mask, levels, sensors, ignore_masks, .. } = self.filter;
         let set = if sensors { ShapeSet::SOLID | ShapeSet::SENSORS } else { ShapeSet::SOLID };
+        if ignore_masks {
+            // No category selects the shapes whose masks are empty.
+            return set.into();
+        }
         self.broad_phase.select(set, Filter { category, mask, group: 0 }, levels)
     }
 }
