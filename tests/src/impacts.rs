@@ -330,7 +330,7 @@ fn a_blocked_bullet_slides_on_with_no_friction_bounce_or_loss_of_time() -> Outco
 fn a_bullet_that_slips_is_reflected_about_the_slanted_normal_at_once() -> Outcome {
     // The tangent of the slant is the slip times the squared cosine of the angle of incidence.
     let coming = Vec2::new(30.0, -50.0);
-    let normal = Vec2::new(0.5 * coming.normalize().y.powi(2), 1.0).normalize();
+    let normal = Vec2::new(0.5 * coming.y * coming.y / coming.length_squared(), 1.0).normalize();
     let leaving = coming.reflect(normal);
     for phase in 0..20 {
         let (mut world, [bullet, _]) = glance(PushRule::from(Push::Yield).slip(0.5), 0.0, phase)?;
