@@ -8,7 +8,8 @@ use crate::simd::SimdLevel;
 
 macro_rules! profile {
     ($($(#[$doc:meta])* $visibility:vis $phase:ident,)*) => {
-        /// How long the last step took, by phase. All zero in WebAssembly, which has no clock.
+        /// How long the last step took, by phase. WebAssembly has no clock, so there it is all
+        /// zero unless the host supplies one to [`World::step_with_clock`].
         ///
         /// The fields are only the phases that every release will have.
         /// [`Self::phases`] has them all, under names that may change between releases.
@@ -70,12 +71,21 @@ impl Profile {
     }
 }
 
+/// Gives the time since some fixed moment.
+pub(super) type Clock<'a> = &'a dyn Fn() -> Duration;
+
+/// The standard library's clock, or one that stands still in WebAssembly.
+pub(super) fn system_clock() -> impl Fn() -> Duration {
+    let start = (!cfg!(target_family = "wasm")).then(std::time::Instant::now);
+    move || start.map_or(Duration::ZERO, |start| start.elapsed())
+}
+
 /// Runs a phase, and returns how long it took.
 #[inline]
-pub(super) fn timed(phase: impl FnOnce()) -> Duration {
-    let start = (!cfg!(target_family = "wasm")).then(std::time::Instant::now);
+pub(super) fn timed(now: Clock, phase: impl FnOnce()) -> Duration {
+    let start = now();
     phase();
-    start.map_or(Duration::ZERO, |start| start.elapsed())
+    now().saturating_sub(start)
 }
 
 /// How much a world holds.

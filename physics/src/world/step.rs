@@ -1,7 +1,9 @@
 //! The step, as its list of phases.
 
+use std::time::Duration;
+
 use super::World;
-use super::stats::{Profile, timed};
+use super::stats::{Clock, Profile, system_clock, timed};
 use crate::avoidance::speed_limit;
 use crate::contact::{ContactGraph, Context};
 use crate::continuous::{Paths, Solved};
@@ -23,6 +25,21 @@ impl World {
     /// panicked in an earlier step.
     #[doc(alias = "b2World_Step")]
     pub fn step(&mut self, dt: f32, sub_steps: u32) -> Result<()> {
+        self.step_with_clock(dt, sub_steps, &system_clock())
+    }
+
+    /// Like [`step`](Self::step), but times the phases of the [`profile`](Self::profile) with `now`,
+    /// which gives the time since any fixed moment. It is for a host whose clock the standard library
+    /// cannot read, such as a web page with `performance.now()`. Only the profile depends on it.
+    ///
+    /// # Errors
+    /// As for [`step`](Self::step).
+    pub fn step_with_clock(
+        &mut self,
+        dt: f32,
+        sub_steps: u32,
+        now: &dyn Fn() -> Duration,
+    ) -> Result<()> {
         check_step(dt, sub_steps)?;
         if self.is_stepping {
             return Err(Error::Interrupted);
@@ -37,7 +54,7 @@ impl World {
         (self.last_step, self.last_sub_step, self.is_stepping) = (dt, params.h, true);
         self.model.bodies.measure_reshaped(&self.model.shapes);
         let workers = self.start_workers();
-        self.profile = self.run_phases(&workers, &params).summed(workers.parallel_time());
+        self.profile = self.run_phases(&workers, &params, now).summed(workers.parallel_time());
         if std::mem::take(self.model.bodies.has_invalid.get_mut()) {
             self.quarantine_invalid_bodies();
         }
@@ -53,20 +70,22 @@ impl World {
     }
 
     /// The phases run in the order in which they are written.
-    fn run_phases(&mut self, workers: &Workers, params: &StepParams) -> Profile {
+    fn run_phases(&mut self, workers: &Workers, params: &StepParams, now: Clock) -> Profile {
         let Self { model, graph, islands, sensors, avoidance, events, solver, continuous, .. } =
             self;
         let mut longest_rest = 0.0;
         Profile {
-            avoidance: timed(|| avoidance.run(workers, params.dt, model, graph, islands)),
-            broad_phase: timed(|| graph.find_new_contacts(workers, model, islands.sleeper_count())),
-            narrow_phase: timed(|| update_contacts(workers, model, graph, islands)),
-            disc_sort: timed(|| graph.broad_phase.discs.sort(workers, model)),
-            disc_pairs: timed(|| {
+            avoidance: timed(now, || avoidance.run(workers, params.dt, model, graph, islands)),
+            broad_phase: timed(now, || {
+                graph.find_new_contacts(workers, model, islands.sleeper_count())
+            }),
+            narrow_phase: timed(now, || update_contacts(workers, model, graph, islands)),
+            disc_sort: timed(now, || graph.broad_phase.discs.sort(workers, model)),
+            disc_pairs: timed(now, || {
                 let context = Context { model, broad_phase: &graph.broad_phase };
                 graph.contacts.disc_pairs.update(workers, context);
             }),
-            disc_shapes: timed(|| {
+            disc_shapes: timed(now, || {
                 graph.contacts.disc_shapes.update(
                     workers,
                     params.dt,
@@ -74,9 +93,9 @@ impl World {
                     &mut graph.broad_phase,
                 );
             }),
-            prepare: timed(|| solver.prepare(workers, params, model, graph)),
-            solve: timed(|| solver.solve(workers, params)),
-            finish: timed(|| {
+            prepare: timed(now, || solver.prepare(workers, params, model, graph)),
+            solve: timed(now, || solver.solve(workers, params)),
+            finish: timed(now, || {
                 solver.store(workers, model, graph, events);
                 solver.limit_speeds(workers, |body| {
                     speed_limit(body, params.dt, graph.context(model))
@@ -84,17 +103,19 @@ impl World {
                 longest_rest = solver.move_bodies(workers, params, model, graph);
                 graph.broad_phase.trees.follow_bodies(workers, model);
             }),
-            continuous: timed(|| {
+            continuous: timed(now, || {
                 continuous.run(Solved { workers, params, solver }, model, graph, events);
                 model.bodies.clear_edited();
             }),
-            events: timed(|| graph.report_touches(workers, model, events)),
-            sensors: timed(|| {
+            events: timed(now, || graph.report_touches(workers, model, events)),
+            sensors: timed(now, || {
                 let paths = Paths { solver, bodies: &model.bodies, changed: &continuous.changed };
                 sensors.update(workers, model, graph, paths, events);
                 graph.destroyed.entries.clear();
             }),
-            sleep: timed(|| islands.sleep_islands(params.dt, longest_rest, model, graph, events)),
+            sleep: timed(now, || {
+                islands.sleep_islands(params.dt, longest_rest, model, graph, events)
+            }),
             ..Profile::default()
         }
     }
