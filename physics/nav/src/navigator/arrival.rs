@@ -84,8 +84,7 @@ impl Navigator {
             let slack = margin + 0.5 * SIDE as f32 * self.terrain().tile_size();
             let is_near = group.extent.is_some_and(|extent| distance <= extent + slack)
                 && group.room.is_none_or(|room| distance <= room);
-            let may_touch = is_near && (unit.is_held_up() || group.stopped > 0);
-            if distance <= reach || may_touch && self.touches_group(unit, seen.body, world)? {
+            if distance <= reach || is_near && self.touches_group(unit, seen.body, world)? {
                 let is_first_time = !std::mem::replace(&mut unit.progress.has_gathered, true);
                 self.orders[order].group.gather(distance, is_first_time);
                 unit.state = State::Gathering;
@@ -116,13 +115,13 @@ impl Navigator {
         Ok(distance <= reach || self.touches_group(unit, seen.body, world)?)
     }
 
-    /// Whether a unit is up against one of its order that has stopped or, if it is held up, one that
-    /// is gathering.
+    /// Whether a unit is up against one of its order that has stopped or, if either is held up, one
+    /// that is gathering.
     fn touches_group(&self, unit: &Unit, body: BodyRef<'_>, world: &World) -> Result<bool> {
         self.any_unit_near(body, 1.5 * unit.mover.radius, world, |other| {
             other.order == unit.order
                 && (other.state == State::Stopped
-                    || unit.is_held_up() && other.state == State::Gathering)
+                    || (unit.is_held_up() || other.is_held_up()) && other.state == State::Gathering)
         })
     }
 

@@ -206,7 +206,12 @@ impl Navigator {
                     unit.progress.interval *= if was_cruising { CRUISING_FACTOR } else { first };
                 }
                 body.set_target_velocity(velocity)?;
-                let remaining = order.remaining_distance(&mover, course.distance);
+                // Walls can make a group wider than its circle. A unit that has come to it must not
+                // look for a way round it.
+                let remaining = match unit.state {
+                    State::Gathering if order.group.has_company() => 0.0,
+                    _ => order.remaining_distance(&mover, course.distance),
+                };
                 body.set_remaining_distance(min(remaining, check::HUGE))?;
             }
         }

@@ -1,9 +1,9 @@
 //! What the units of an order share, so as to stop together and to give up together.
 //!
-//! A unit is *gathering* once it is within the circle that the group would fill, or is held up by one
-//! that is gathering. It still walks toward the goal. They all stop once no more are joining them and
-//! they have closed up. If they stopped one by one, each newcomer would push through the idle ones to
-//! the goal, and the group would not settle.
+//! A unit is *gathering* once it is within the circle that the group would fill, or is up against one
+//! that is gathering while either is held up. It still walks toward the goal. They all stop once no
+//! more are joining them and they have closed up. If they stopped one by one, each newcomer would push
+//! through the idle ones to the goal, and the group would not settle.
 //!
 //! A group's progress is judged by the sum of its units' distances. A crowd that is blocked keeps
 //! churning, so at any time some of its units are nearer than they have ever been.

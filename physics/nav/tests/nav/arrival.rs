@@ -213,15 +213,18 @@ fn a_group_arrives_where_another_stands() {
 
 #[test]
 fn a_group_stops_at_the_wall_nearest_to_an_unreachable_goal() {
-    let mut battle = Battle::new(Settings::USUAL, [80, 50], |x, _| (50.0..52.0).contains(&x));
-    let army = battle.army([15.0, 10.0], 60);
-    battle.send(&army, [60.0, 30.0]);
-    battle.finish(&army, 20.0);
-    assert_eq!(battle.count(Outcome::Unreachable), 60);
-    let spread = battle.spread(&army, [50.0, 30.0]);
-    // A half circle, round any of the nodes within 2.5 m, which are all about as near to the goal.
-    assert!(spread < loose_radius(120) + 2.5, "{spread} m");
-    assert!(battle.play_until(5.0, |it| it.is_asleep()).is_some());
+    // The crowd is chaotic, so one start could pass by luck.
+    for shift in 0..12 {
+        let mut battle = Battle::new(Settings::USUAL, [80, 50], |x, _| (50.0..52.0).contains(&x));
+        let army = battle.army([15.0 + 0.07 * shift as f32, 10.0], 60);
+        battle.send(&army, [60.0, 30.0]);
+        battle.finish(&army, 20.0);
+        assert_eq!(battle.count(Outcome::Unreachable), 60);
+        let spread = battle.spread(&army, [50.0, 30.0]);
+        // A half circle, round any of the nodes within 2.5 m, which are all about as near to the goal.
+        assert!(spread < loose_radius(120) + 2.5, "{spread} m");
+        assert!(battle.play_until(5.0, |it| it.is_asleep()).is_some());
+    }
 }
 
 #[test]
