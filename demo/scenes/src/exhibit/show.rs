@@ -1,5 +1,7 @@
 //! An exhibit in play.
 
+use std::time::Duration;
+
 use physics::{Aabb, BodyRef, Error, World, WorldDef};
 
 use super::benchmark::Benchmark;
@@ -82,6 +84,26 @@ impl Show {
     /// # Errors
     /// The engine refuses a value of `input`, or a body that the script needs has been destroyed.
     pub fn tick(&mut self, input: Input) -> Result<(), Error> {
+        self.play(input, World::step)
+    }
+
+    /// Like [`tick`](Self::tick), with a [clock for the profile](World::step_with_clock).
+    ///
+    /// # Errors
+    /// As for [`tick`](Self::tick).
+    pub fn tick_with_clock(
+        &mut self,
+        input: Input,
+        now: &dyn Fn() -> Duration,
+    ) -> Result<(), Error> {
+        self.play(input, |world, dt, sub_steps| world.step_with_clock(dt, sub_steps, now))
+    }
+
+    fn play(
+        &mut self,
+        input: Input,
+        step: impl FnOnce(&mut World, f32, u32) -> Result<(), Error>,
+    ) -> Result<(), Error> {
         self.context.input = input;
         self.context.marks.clear();
         match &mut self.state {
@@ -89,7 +111,7 @@ impl Show {
             State::Benchmark(it) => it.control(&self.context, self.settings.avoidance)?,
         }
         let (dt, sub_steps) = (self.context.dt, self.settings.sub_steps);
-        self.world_mut().step(dt, sub_steps)?;
+        step(self.world_mut(), dt, sub_steps)?;
         self.context.finish_tick();
         Ok(())
     }

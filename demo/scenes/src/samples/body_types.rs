@@ -1,5 +1,7 @@
 //! A static body never moves, a kinematic one goes where it is sent, and a dynamic one is pushed.
 
+use std::f32::consts::TAU;
+
 use physics::*;
 
 use crate::samples::helpers::*;
@@ -8,9 +10,11 @@ pub const SAMPLE: Sample = Sample {
     name: "body_types",
     summary: "Static, kinematic and dynamic bodies",
     view: [[-9.0, -1.0], [9.0, 8.0]],
-    parameters: &[],
+    parameters: &[RATE],
     build: Build::Fixed(build),
 };
+
+const RATE: Parameter = Parameter::new("Lift's rate, rad/s", 1.0, [0.0, 3.0], 0.1);
 
 fn build(world: &mut World) -> Result<Script, Error> {
     add_floor(world, 8.0)?;
@@ -21,8 +25,10 @@ fn build(world: &mut World) -> Result<Script, Error> {
     let lift = add(world, lift, rectangle(3.0, 0.5)?)?;
     add(world, dynamic([-1.0, 2.0]).name("dynamic"), rectangle(1.5, 1.5)?)?;
 
+    let mut phase = 0.0;
     Ok(Box::new(move |world, context| {
-        let share = 0.5 - 0.5 * libm::cosf(context.seconds());
+        phase = (phase + context.value(RATE) * context.dt) % TAU;
+        let share = 0.5 - 0.5 * libm::cosf(phase);
         let target = Vec2::new(-1.0, 1.0).lerp(Vec2::new(5.0, 5.0), share);
         world.body_mut(lift)?.set_target_transform(target, 0.0, context.dt)
     }))

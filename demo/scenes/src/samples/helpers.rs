@@ -9,11 +9,6 @@ pub(super) use super::{Build, Mark, Parameter, Sample, Script};
 /// The user data of a shape whose body no script needs, so that the user may erase it.
 pub const ERASABLE: u64 = u64::MAX;
 
-/// The script of a sample that only needs stepping.
-pub fn no_script() -> Result<Script, Error> {
-    Ok(Box::new(|_, _| Ok(())))
-}
-
 pub fn fixed(position: impl Into<Vec2>) -> BodyDef {
     BodyDef::new(BodyType::Static).position(position)
 }
@@ -129,4 +124,25 @@ pub fn patrol_heading(heading: &mut f32, x: f32, limit: f32) -> f32 {
         *heading = -*heading;
     }
     *heading
+}
+
+/// The state of the dynamic bodies at the start, so that a sample can repeat.
+pub struct Start(Vec<(BodyId, Vec2, f32, Vec2)>);
+
+impl Start {
+    pub fn of(world: &World) -> Self {
+        let moving = world.bodies().filter(|body| body.body_type() == BodyType::Dynamic);
+        Self(moving.map(|it| (it.id(), it.position(), it.angle(), it.linear_velocity())).collect())
+    }
+
+    /// Puts them back, awake and with no spin.
+    pub fn restore(&self, world: &mut World) -> Result<(), Error> {
+        self.0.iter().try_for_each(|&(body, position, angle, velocity)| {
+            let mut body = world.body_mut(body)?;
+            body.set_transform(position, angle)?;
+            body.set_awake(true);
+            body.set_angular_velocity(0.0)?;
+            body.set_linear_velocity(velocity)
+        })
+    }
 }

@@ -8,9 +8,11 @@ pub const SAMPLE: Sample = Sample {
     name: "ragdoll",
     summary: "A ragdoll tumbles down the stairs",
     view: [[-5.5, -0.7], [5.5, 6.0]],
-    parameters: &[],
+    parameters: &[FRICTION],
     build: Build::Fixed(build),
 };
+
+const FRICTION: Parameter = Parameter::new("Friction, N·m", 0.03, [0.0, 1.0], 0.01);
 
 /// A parent's index, the heights of the joint and of the bone's other end, a radius and the limits.
 type Bone = (usize, [f32; 2], f32, [f32; 2]);
@@ -44,12 +46,23 @@ fn build(world: &mut World) -> Result<Script, Error> {
         add_with(world, shove, &flesh, Capsule::new([0.0, from], [0.0, to], radius)?)
     };
     let mut bodies = vec![add_bone(world, [0.92, 1.05], 0.13)?];
+    // Unequal friction, so that the two sides do not move as one.
+    let torque = |friction: f32, index: usize| friction * index as f32 / BONES.len() as f32;
+    let mut hinges = Vec::new();
     for (index, (parent, ends, radius, [lower, upper])) in BONES.into_iter().enumerate() {
         bodies.push(add_bone(world, ends, radius)?);
-        // Unequal friction, so that the two sides do not move as one.
-        let hinge = RevoluteJoint::default().limits(lower, upper).motor(0.0, 0.003 * index as f32);
+        let hinge = RevoluteJoint::default().limits(lower, upper);
+        let hinge = hinge.motor(0.0, torque(FRICTION.default, index));
         let hinge = JointDef::new(bodies[parent], bodies[index + 1], hinge);
-        world.create_joint(&hinge.world_anchor(feet + ends[0] * Vec2::Y))?;
+        hinges.push(world.create_joint(&hinge.world_anchor(feet + ends[0] * Vec2::Y))?);
     }
-    no_script()
+
+    let start = Start::of(world);
+    Ok(Box::new(move |world, context| {
+        let Some(friction) = context.new_value(FRICTION) else { return Ok(()) };
+        for (index, &hinge) in hinges.iter().enumerate() {
+            world.joint_mut(hinge)?.revolute()?.set_max_motor_torque(torque(friction, index))?;
+        }
+        start.restore(world)
+    }))
 }

@@ -64,6 +64,11 @@ impl Parameter {
     pub(crate) const fn new(name: &'static str, default: f32, range: [f32; 2], step: f32) -> Self {
         Self { name, default, range, step }
     }
+
+    fn value_in(self, values: &BTreeMap<&'static str, f32>) -> f32 {
+        let (value, [min, max]) = (values.get(self.name).filter(|it| !it.is_nan()), self.range);
+        value.map_or(self.default, |it| it.clamp(min, max))
+    }
 }
 
 /// A script's input for one tick, and the marks that it adds.
@@ -78,6 +83,8 @@ pub(crate) struct ScriptContext {
     length: f64,
     pub input: Input,
     pub parameters: BTreeMap<&'static str, f32>,
+    /// Those of the last tick.
+    last_parameters: BTreeMap<&'static str, f32>,
     /// Whether a wall has been built or erased since the last tick.
     pub have_walls_changed: bool,
     pub marks: Vec<Mark>,
@@ -90,6 +97,7 @@ impl ScriptContext {
 
     pub fn finish_tick(&mut self) {
         (self.tick, self.start, self.have_walls_changed) = (self.tick + 1, self.end(), false);
+        self.last_parameters.clone_from(&self.parameters);
     }
 
     /// The end of the coming step, in standard ticks.
@@ -114,7 +122,12 @@ impl ScriptContext {
         self.standard_ticks().any(|tick| tick % period == 0)
     }
 
-    pub fn value(&self, Parameter { name, default, range: [min, max], .. }: Parameter) -> f32 {
-        self.parameters.get(name).filter(|it| !it.is_nan()).map_or(default, |it| it.clamp(min, max))
+    pub fn value(&self, parameter: Parameter) -> f32 {
+        parameter.value_in(&self.parameters)
+    }
+
+    /// The value, if it is not that of the last tick, or in the first tick not the default.
+    pub fn new_value(&self, parameter: Parameter) -> Option<f32> {
+        Some(self.value(parameter)).filter(|&it| it != parameter.value_in(&self.last_parameters))
     }
 }

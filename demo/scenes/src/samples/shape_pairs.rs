@@ -8,9 +8,11 @@ pub const SAMPLE: Sample = Sample {
     name: "shape_pairs",
     summary: "Each kind of shape lands on each other kind",
     view: [[-10.0, -1.0], [10.0, 13.0]],
-    parameters: &[],
+    parameters: &[RESTITUTION],
     build: Build::Fixed(build),
 };
+
+const RESTITUTION: Parameter = Parameter::new("Restitution", 0.0, [0.0, 0.9], 0.1);
 
 fn build(world: &mut World) -> Result<Script, Error> {
     let hexagon = [[-0.6, 0.0], [-0.3, -0.4], [0.3, -0.4], [0.6, 0.0], [0.3, 0.4], [-0.3, 0.4]];
@@ -43,5 +45,13 @@ fn build(world: &mut World) -> Result<Script, Error> {
             add(world, dynamic(place(column, row) + 1.4 * Vec2::Y), falling)?;
         }
     }
-    no_script()
+
+    let start = Start::of(world);
+    let falling = world.bodies().filter(|body| body.body_type() == BodyType::Dynamic);
+    let shapes: Vec<_> = falling.flat_map(|body| body.shapes()).map(|shape| shape.id()).collect();
+    Ok(Box::new(move |world, context| {
+        let Some(restitution) = context.new_value(RESTITUTION) else { return Ok(()) };
+        shapes.iter().try_for_each(|&it| world.shape_mut(it)?.set_restitution(restitution))?;
+        start.restore(world)
+    }))
 }

@@ -113,3 +113,34 @@ fn the_maze_is_walked_round_its_walls_through_an_erased_gap_and_not_through_a_ne
     });
     assert!(lowest < 8.0);
 }
+
+/// The text of the last label, which is a body with no shape.
+fn caption(show: &Show) -> String {
+    show.world().bodies().filter(|it| it.shapes().next().is_none()).last().unwrap().name().into()
+}
+
+#[test]
+fn the_heavy_box_counts_a_unit_only_once_it_pushes() {
+    let mut show = start("heavy_box", |it| it.units = Some(9));
+    // The first has 1.3 m to walk.
+    play(&mut show, 0.3);
+    assert_eq!(caption(&show), "0 × 10 N against 95 N");
+    play(&mut show, 9.0);
+    assert_eq!(caption(&show), "9 × 10 N against 95 N");
+}
+
+#[test]
+fn a_sealed_maze_says_so_until_it_is_opened() {
+    let mut show = start("maze", |it| it.units = Some(5));
+    play(&mut show, 0.1);
+    assert_eq!(caption(&show), "");
+    show.build_wall(Vec2::new(24.0, 0.0), Vec2::new(24.0, 8.0)).unwrap();
+    // It still does once the group has turned back.
+    for _ in 0..60 {
+        play(&mut show, 0.5);
+        assert!(caption(&show).starts_with("There is no way through"));
+    }
+    show.erase(Vec2::new(24.0, 14.0), 3.0).unwrap();
+    play(&mut show, 0.1);
+    assert_eq!(caption(&show), "");
+}

@@ -1,5 +1,8 @@
-use physics::{BodyType, Vec2, WorldDef};
-use throng_scenes::{Exhibit, Recipe, Show, Simulation, Stage};
+use std::cell::Cell;
+use std::time::Duration;
+
+use physics::{BodyRef, BodyType, Vec2, WorldDef};
+use throng_scenes::{Exhibit, Input, Recipe, Show, Simulation, Stage};
 
 use crate::{change, play, start, team};
 
@@ -113,4 +116,79 @@ fn a_full_crowd_sample_starts_inside_its_walls_with_no_overlap() {
             }
         }
     }
+}
+
+#[test]
+fn every_sample_has_a_setting_of_its_own_that_changes_it_in_play() {
+    for exhibit in Exhibit::all().filter(|it| it.group != "Benchmarks") {
+        assert!(!exhibit.parameters().is_empty(), "{}", exhibit.name);
+    }
+    // By then most of them are at rest.
+    let changed = |name, value| {
+        let mut show = start(name, |_| {});
+        play(&mut show, 4.0);
+        let parameter = show.exhibit().parameters()[0].name;
+        change(&mut show, |it| it.parameters = [(parameter, value)].into());
+        show
+    };
+    fn named<'a>(show: &'a Show, name: &'a str) -> impl Iterator<Item = BodyRef<'a>> {
+        show.world().bodies().filter(move |body| body.name() == name)
+    }
+
+    let mut show = changed("pyramid", 5.0);
+    play(&mut show, 2.0);
+    assert_eq!(show.world().counters().sleeping_bodies, 5 + 4 + 3 + 2 + 1);
+
+    // Each shape falls 0.6 m, in 0.35 s, and is then on its way up again.
+    let mut show = changed("shape_pairs", 0.9);
+    play(&mut show, 0.45);
+    assert_eq!(show.world().bodies().filter(|it| it.linear_velocity().y > 1.0).count(), 4 * 7);
+
+    let mut show = changed("body_types", 0.0);
+    play(&mut show, 0.1);
+    assert!(named(&show, "kinematic").next().unwrap().linear_velocity().length() < 1e-3);
+
+    for pairs in [0, 2] {
+        let mut show = changed("filter_joint", pairs as f32);
+        play(&mut show, 2.0);
+        assert_eq!(named(&show, "joined").filter(|it| it.position().y < 1.0).count(), pairs);
+        assert_eq!(named(&show, "free").filter(|it| it.position().y > 2.0).count(), 2 - pairs);
+    }
+
+    // Four shots of 0.2 kg, at about 11.2 m/s on each axis, launch a block of 4 kg.
+    let mut show = changed("stasis", 0.2);
+    play(&mut show, 191.0 / 60.0);
+    let speed = named(&show, "block").next().unwrap().linear_velocity().x;
+    assert!((speed - 11.2 * 4.0 * 0.2 / 4.0).abs() < 0.1, "{speed} m/s");
+
+    // A spring's deflection goes as the inverse square of its frequency.
+    let [soft, stiff] = [10.0, 20.0].map(|hertz| {
+        let mut show = changed("weld_joint", hertz);
+        play(&mut show, 8.0);
+        let root = show.world().joints().nth(3).unwrap();
+        show.world().body(root.body_b()).unwrap().angle()
+    });
+    assert!((soft / stiff - 4.0).abs() < 0.5, "{soft} rad and {stiff} rad");
+
+    let [limp, rigid] = [0.0, 1.0].map(|friction| {
+        let mut show = changed("ragdoll", friction);
+        play(&mut show, 0.8);
+        let angle = |body| show.world().body(body).unwrap().angle();
+        show.world().joints().map(|it| (angle(it.body_a()) - angle(it.body_b())).abs()).sum::<f32>()
+    });
+    assert!(rigid < 0.5 * limp, "{rigid} rad and {limp} rad");
+}
+
+#[test]
+fn a_clock_of_the_host_times_each_phase_and_changes_nothing_else() {
+    let [mut show, mut timed] = [(); 2].map(|()| start("door", |_| {}));
+    // It gains a millisecond each time that it is read.
+    let reads = Cell::new(0);
+    let now = || Duration::from_millis(reads.replace(reads.get() + 1));
+    for _ in 0..30 {
+        show.tick(Input::default()).unwrap();
+        timed.tick_with_clock(Input::default(), &now).unwrap();
+    }
+    assert!(timed.world().profile().phases().all(|(_, time)| time == Duration::from_millis(1)));
+    assert_eq!(timed.world().state_hash(), show.world().state_hash());
 }

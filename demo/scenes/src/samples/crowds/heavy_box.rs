@@ -35,16 +35,32 @@ fn build(world: &mut World, count: usize) -> Result<Script, Error> {
             start.restore(world)?;
             seconds = 0.0;
         }
-        let pushers = ((seconds / INTERVAL) as usize + 1).min(count);
+        let walkers = ((seconds / INTERVAL) as usize + 1).min(count);
         world.steer(|unit| {
-            let is_waiting = units[pushers..].contains(&unit.id());
+            let is_waiting = units[walkers..].contains(&unit.id());
             Some(if is_waiting { Vec2::ZERO } else { 3.0 * Vec2::X })
         })?;
 
         let friction = 10.0 * context.value(NEEDED) - 5.0;
         world.body_mut(cargo)?.set_ground_friction(GroundFriction::new(friction, 0.0))?;
         world.body_mut(cargo)?.set_name(&format!("{friction} N"));
+        let pushers = count_pushers(world, cargo)?;
         world.body_mut(label)?.set_name(&format!("{pushers} × 10 N against {friction} N"));
         Ok(())
     }))
+}
+
+/// For the caption: the units that press on the box from behind, directly or through others.
+fn count_pushers(world: &World, cargo: BodyId) -> Result<usize, Error> {
+    let (mut pressed, mut next) = (vec![cargo], 0);
+    while let Some(&body) = pressed.get(next) {
+        for contact in world.body(body)?.contacts().filter(|it| it.force.x < 0.0) {
+            let is_walking = world.body(contact.other_body)?.target_velocity() != Vec2::ZERO;
+            if is_walking && !pressed.contains(&contact.other_body) {
+                pressed.push(contact.other_body);
+            }
+        }
+        next += 1;
+    }
+    Ok(pressed.len() - 1)
 }

@@ -45,22 +45,3 @@ pub fn all_units(world: &World) -> Vec<BodyId> {
 pub fn count_where(world: &World, units: &[BodyId], test: impl Fn(Vec2) -> bool) -> usize {
     units.iter().filter(|&&unit| world.body(unit).is_ok_and(|it| test(it.position()))).count()
 }
-
-/// Where the dynamic bodies were at the start, so that a sample can repeat.
-pub struct Start(Vec<(BodyId, Vec2, f32)>);
-
-impl Start {
-    pub fn of(world: &World) -> Self {
-        let moving = world.bodies().filter(|body| body.body_type() == BodyType::Dynamic);
-        Self(moving.map(|body| (body.id(), body.position(), body.angle())).collect())
-    }
-
-    /// Puts them back, at rest.
-    pub fn restore(&self, world: &mut World) -> Result<(), Error> {
-        self.0.iter().try_for_each(|&(body, position, angle)| {
-            let mut body = world.body_mut(body)?;
-            body.set_transform(position, angle)?;
-            body.set_linear_velocity(Vec2::ZERO)
-        })
-    }
-}

@@ -10,13 +10,15 @@ pub const SAMPLE: Sample = Sample {
     name: "maze",
     summary: "A group finds its way between two corners, round the walls that you draw",
     view: [[-1.0, -1.0], [49.0, 29.0]],
-    parameters: &[],
+    parameters: &[SPEED],
     build: Build::Crowd { build, units: 40, max_units: 100 },
 };
 
+const SPEED: Parameter = Parameter::new("Speed, m/s", 5.0, [1.0, 8.0], 0.5);
 const TILE: f32 = 0.5;
 const TILES: [usize; 2] = [96, 56];
 const GOALS: [Vec2; 2] = [Vec2::new(42.0, 22.0), Vec2::new(6.0, 6.0)];
+const SEALED: &str = "There is no way through. Erase a wall to open one.";
 
 fn build(world: &mut World, count: usize) -> Result<Script, Error> {
     world.set_push_rules(PushRules::for_teams(2));
@@ -29,6 +31,7 @@ fn build(world: &mut World, count: usize) -> Result<Script, Error> {
         }
     }
     add_ranks(world, BLUE, count, 10, [6.0, 12.0], Vec2::Y)?;
+    let notice = add_label(world, [24.0, 26.0], "")?;
 
     let terrain = Terrain::from_tiles(TILES[0], TILES[1], TILE, |_, _| false);
     let mut navigator = Navigator::new(terrain.map_err(engine_error)?);
@@ -41,14 +44,19 @@ fn build(world: &mut World, count: usize) -> Result<Script, Error> {
         let have_stopped = !units.iter().any(|&unit| navigator.is_moving(unit));
         let turns_back = have_stopped && context.tick > 0 && context.every(1.0);
         leg = (leg + usize::from(turns_back)) % GOALS.len();
-        if turns_back || units != ordered {
-            navigator.move_to(world, &units, GOALS[leg], 5.0)?;
+        if turns_back || units != ordered || context.new_value(SPEED).is_some() {
+            navigator.move_to(world, &units, GOALS[leg], context.value(SPEED))?;
             ordered = units;
         }
         navigator.update(world)?;
 
         let from = world.body(ordered[0])?.position();
-        let path = navigator.find_path(&OrderDef::new(GOALS[leg]), from, Levels::GROUND, 0.5)?;
+        let path_to = |goal| navigator.find_path(&OrderDef::new(goal), from, Levels::GROUND, 0.5);
+        let path = path_to(GOALS[leg])?;
+        if context.have_walls_changed || context.every(1.0) {
+            let is_open = path.reaches_goal && path_to(GOALS[1 - leg])?.reaches_goal;
+            world.body_mut(notice)?.set_name(if is_open { "" } else { SEALED });
+        }
         context.marks.extend(path.points.windows(2).map(|leg| Mark::Line(leg[0], leg[1])));
         context.marks.push(Mark::Ring(GOALS[leg], 1.5));
         Ok(())

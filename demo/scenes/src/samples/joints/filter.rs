@@ -8,18 +8,34 @@ pub const SAMPLE: Sample = Sample {
     name: "filter_joint",
     summary: "A joined pair does not collide",
     view: [[-6.0, -1.0], [6.0, 6.0]],
-    parameters: &[],
+    parameters: &[JOINED],
     build: Build::Fixed(build),
 };
 
+const JOINED: Parameter = Parameter::new("Joined pairs", 1.0, [0.0, 2.0], 1.0);
+
 fn build(world: &mut World) -> Result<Script, Error> {
     add_floor(world, 5.0)?;
-    for (name, x, is_joined) in [("free", -2.5, false), ("joined", 2.5, true)] {
+    let mut filters = Vec::new();
+    for x in [-2.5, 2.5] {
         let cargo = add(world, dynamic([x, 1.0]), rectangle(2.0, 2.0)?)?;
-        let ball = add(world, dynamic([x, 5.0]).name(name), circle(0.6)?)?;
-        if is_joined {
-            world.create_joint(&JointDef::new(cargo, ball, JointKind::Filter))?;
-        }
+        let ball = add(world, dynamic([x, 5.0]), circle(0.6)?)?;
+        filters.push((ball, JointDef::new(cargo, ball, JointKind::Filter)));
     }
-    no_script()
+
+    let (start, mut joints) = (Start::of(world), Vec::new());
+    Ok(Box::new(move |world, context| {
+        if context.tick > 0 && context.new_value(JOINED).is_none() {
+            return Ok(());
+        }
+        joints.drain(..).try_for_each(|joint| world.destroy_joint(joint))?;
+        for (index, (ball, filter)) in filters.iter().rev().enumerate() {
+            let is_joined = index < context.value(JOINED) as usize;
+            world.body_mut(*ball)?.set_name(if is_joined { "joined" } else { "free" });
+            if is_joined {
+                joints.push(world.create_joint(filter)?);
+            }
+        }
+        start.restore(world)
+    }))
 }
