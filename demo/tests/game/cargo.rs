@@ -1,7 +1,7 @@
 //! Pushing and carrying.
 
 use physics::Vec2;
-use throng_demo::actors::{Cargo, UnitKind, Weight};
+use throng_demo::actors::{Cargo, Unit, UnitKind, Weight};
 use throng_demo::{CargoId, Game, Order, Outcome, Setup, Team, UnitId};
 
 use crate::support::*;
@@ -82,6 +82,41 @@ fn scouts_that_fill_the_ring_give_their_places_to_soldiers() {
     let mut game = errand(Weight::Heavy, &crowd);
     play_until(&mut game, 300, |game| only_box(game).1 >= 6.0);
     play_until(&mut game, 3600, |game| game.scores() == [10, 0]);
+}
+
+#[test]
+fn a_brute_that_comes_late_takes_a_place_from_a_crew_that_is_ample_already() {
+    let mut crowd = block(Team::Blue, 20, 4, [74.0, 35.0]);
+    crowd.push((Team::Blue, UnitKind::Brute, Vec2::new(55.0, 15.0)));
+    let mut game = scene(plain(90, 50), &crowd, &[(Weight::Light, [70.0, 30.0])]);
+    let army = units(&game, Team::Blue);
+    game.order(&army[..20], Order::Carry(CargoId(0))).unwrap();
+    play_until(&mut game, 600, |game| only_box(game).1 >= 6.0);
+    game.order(&army[20..], Order::Carry(CargoId(0))).unwrap();
+    play_until(&mut game, 900, |game| {
+        let mut boxes = game.entities().query::<&Cargo>();
+        let mut carriers = boxes.iter().flat_map(Cargo::carriers);
+        carriers.any(|it| game.entities().get::<&Unit>(it).unwrap().kind() == UnitKind::Brute)
+    });
+}
+
+#[test]
+fn a_crowd_brings_home_a_box_whose_ring_reaches_over_a_thin_wall_or_round_a_post() {
+    type Obstacle = fn(i32, i32) -> bool;
+    let obstacles: [Obstacle; 3] = [
+        |x, y| x == 37 && (27..32).contains(&y),
+        |x, y| [(37, 29), (40, 32)].contains(&(x, y)),
+        |x, y| (x == 37 && (28..33).contains(&y)) || (y == 27 && (37..42).contains(&x)),
+    ];
+    for (index, is_solid) in obstacles.into_iter().enumerate() {
+        for corner in [[50.0, 35.0], [22.0, 35.0], [36.0, 12.0]] {
+            let map = draw_map(70, 50, |x, y| if is_solid(x, y) { '@' } else { '.' });
+            let mut game = scene(map, &block(Team::Blue, 40, 6, corner), &[(Weight::Heavy, BOX)]);
+            game.order(&units(&game, Team::Blue), Order::Carry(CargoId(0))).unwrap();
+            play(&mut game, 3600);
+            assert_eq!(game.scores(), [10, 0], "obstacle {index}, from {corner:?}");
+        }
+    }
 }
 
 #[test]

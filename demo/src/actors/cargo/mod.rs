@@ -23,14 +23,21 @@ use super::{Context, Shared, Unit, UnitKind, unit};
 use crate::order::CargoId;
 use crate::rules::{BUSY_PERIOD, carrier_class, category};
 use crate::team::Team;
-use ring::Ring;
+use ring::{AMPLE_STRENGTH, Carrier, Ring};
 
 /// The speed of a crew that is just strong enough, and of one at least 1.5 times as strong, in m/s.
 const CARRYING_SPEEDS: [f32; 2] = [1.8, 2.7];
 
+/// A crew goes at the lower speed until all that have slots have caught up. One that is ample without
+/// them goes at this, in m/s, which a brute can still catch.
+const WAITING_SPEED: f32 = 2.2;
+
 /// A crew that is strong enough is stuck if the box has not moved this many metres in this many updates.
 const PROGRESS: f32 = 1.0;
 const STUCK_UPDATES: u8 = 40;
+
+/// After this many such updates, a crew does without the carriers that walls hold back, if it can.
+const SNAGGED_UPDATES: u8 = 10;
 
 /// The directions that a stuck crew tries in turn, as rotations of its heading: a quarter turn to each
 /// side, and then back at a slant. A crew with no strength to spare cannot slide along an obstacle, so it
@@ -136,7 +143,7 @@ impl Cargo {
 
     /// The strength of the carriers of `team` that are attached to the box, in soldiers.
     pub fn crew_strength(&self, team: Team) -> f32 {
-        self.ring.crew(team).fold(0.0, |sum, carrier| sum + carrier.kind.strength())
+        self.ring.crew_strength(team)
     }
 
     /// The entities of the units that are attached to the box.
@@ -192,6 +199,28 @@ impl Cargo {
         Ok(())
     }
 
+    /// Takes their slots from the carriers that a wall keeps from going along `heading`, as long as the
+    /// rest can move the box.
+    fn shed_snagged(&mut self, team: Team, heading: Vec2, cx: &mut Context<Self>) -> Result {
+        let physics = cx.physics();
+        let is_wall =
+            |shape| physics.shape(shape).is_ok_and(|it| it.filter().category == category::WALL);
+        let is_snagged = |carrier: &&Carrier| {
+            let body = cx.body_of(carrier.unit).and_then(|body| physics.body(body).ok());
+            let mut contacts = body.iter().flat_map(|body| body.contacts());
+            contacts.any(|it| it.force.dot(heading) > 0.0 && is_wall(it.other_shape))
+        };
+        let snagged: Vec<_> = self.ring.crew(team).filter(is_snagged).cloned().collect();
+        for Carrier { unit, kind, .. } in snagged {
+            let lead = self.crew_strength(team) - self.crew_strength(team.enemy());
+            if lead - kind.strength() >= self.weight().soldiers() as f32 {
+                self.ring.carriers.retain(|carrier| carrier.unit != unit);
+                self.evict(unit, cx)?;
+            }
+        }
+        Ok(())
+    }
+
     fn evict(&self, unit: Address<Unit>, cx: &mut Context<Self>) -> Result {
         cx.send(unit, unit::Message::Slot(self.id, None));
         Self::let_go(unit, cx)
@@ -223,10 +252,16 @@ impl Actor<Shared> for Cargo {
             }
         }
         let headings = cx.shared().cargo[self.id.0 as usize].headings;
+        if let Some(team) = mover.filter(|_| self.slow_updates >= SNAGGED_UPDATES) {
+            self.shed_snagged(team, headings[team as usize], cx)?;
+        }
         cx.publish(Team::ALL.map(|team| {
             let [slow, fast] = CARRYING_SPEEDS;
-            // A crew goes slowly until all that have slots have caught up.
-            let most = if attached[team as usize] < self.ring.strength(team) { slow } else { fast };
+            let most = match attached[team as usize] {
+                strength if strength == self.ring.strength(team) => fast,
+                strength if strength >= AMPLE_STRENGTH * needed => WAITING_SPEED,
+                _ => slow,
+            };
             let speed = (slow * attached[team as usize] / needed).clamp(slow, most);
             let kinds = [UnitKind::Scout, UnitKind::Soldier, UnitKind::Brute];
             Crew {

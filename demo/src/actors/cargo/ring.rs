@@ -13,8 +13,8 @@ use crate::team::Team;
 /// The minimum arc length of a slot, in metres: a soldier's diameter and a small gap.
 const SLOT_LENGTH: f32 = 1.06;
 
-/// A team's carriers take no more once they have this many times the strength that the box needs.
-const AMPLE_STRENGTH: f32 = 2.0;
+/// A team's carriers fill no more free slots once they have this many times the strength that the box needs.
+pub(super) const AMPLE_STRENGTH: f32 = 2.0;
 
 /// A unit that has been assigned a position in the ring.
 #[derive(Clone, Debug, Serialize)]
@@ -45,12 +45,18 @@ pub(super) struct Ring {
 }
 
 impl Ring {
-    /// The places that are open to a unit: those that are free, or held by weaker allies.
+    /// The places that are open to a unit: those that are free, or held by weaker allies. An ample crew
+    /// only exchanges weak carriers for stronger ones, and not if that would halt the box.
     pub fn places(&self, team: Team, kind: UnitKind) -> impl Iterator<Item = Place> {
         let count = (TAU * self.weight.ring_radius(UnitKind::Soldier) / SLOT_LENGTH) as u32;
         let width = if kind == UnitKind::Brute { 2 } else { 1 };
-        let is_wanted = self.strength(team) < AMPLE_STRENGTH * self.weight.soldiers() as f32;
-        (0..if is_wanted { count } else { 0 }).filter_map(move |first| {
+        let needed = self.weight.soldiers() as f32;
+        let is_ample = self.strength(team) >= AMPLE_STRENGTH * needed;
+        let spare = self.crew_strength(team) - needed;
+        let is_open = move |displaced: f32| {
+            !is_ample || displaced > 0.0 && !(0.0..displaced).contains(&spare)
+        };
+        (0..count).filter_map(move |first| {
             let slots = (first..first + width).fold(0, |slots, slot| slots | 1 << (slot % count));
             let mut displaced = 0.0;
             for holder in self.carriers.iter().filter(|it| it.slots & slots != 0) {
@@ -59,7 +65,7 @@ impl Ring {
             }
             let angle = TAU * (first as f32 + 0.5 * width as f32) / count as f32;
             let position = Rot::from_angle(angle).x_axis() * self.weight.ring_radius(kind);
-            Some(Place { position, slots, displaced })
+            is_open(displaced).then_some(Place { position, slots, displaced })
         })
     }
 
@@ -92,6 +98,11 @@ impl Ring {
     pub fn strength(&self, team: Team) -> f32 {
         let carriers = self.carriers.iter().filter(|it| it.team == team);
         carriers.fold(0.0, |sum, carrier| sum + carrier.kind.strength())
+    }
+
+    /// The strength of those that are attached.
+    pub fn crew_strength(&self, team: Team) -> f32 {
+        self.crew(team).fold(0.0, |sum, carrier| sum + carrier.kind.strength())
     }
 
     /// The carriers of `team` that are attached to the box.

@@ -5,6 +5,7 @@ use physics::{BodyRef, JointDef, MotorJoint, Stance, Vec2};
 use serde::Serialize;
 use throng_actors::Result;
 
+use super::task::is_clear;
 use super::{Context, Duty, Intent, Steering, Unit};
 use crate::actors::cargo::{Crews, Message};
 use crate::order::CargoId;
@@ -32,8 +33,8 @@ const ATTACH_DISTANCE: f32 = 0.3;
 /// A unit walks round the ring this far outside it, in metres.
 const ORBIT_MARGIN: f32 = 1.5;
 
-/// After this many updates, a unit that cannot reach its slot attaches anywhere on the ring,
-/// and after twice as many it gives the slot up.
+/// After this many updates, a unit that cannot reach its slot attaches anywhere on the ring, as it does at
+/// once if the slot is in or behind a wall. After twice as many it gives the slot up.
 const TIMEOUT_UPDATES: u8 = 60;
 
 /// A unit that has closed on its slot slower than this, in m/s, for this many updates attaches where it
@@ -42,11 +43,16 @@ const BLOCKED_SPEED: f32 = 1.0;
 const BLOCKED_UPDATES: u8 = 10;
 const LONGEST_ROPE: f32 = 4.0;
 
+/// A unit that has lost its slot asks for none for this many updates, so that the box can move on.
+const REST_UPDATES: u8 = 15;
+
 /// The part that a unit with a carry order has.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub(super) enum CarryState {
     /// It has no slot.
     Escorting,
+    /// It has lost its slot, and escorts for this many updates before it asks again.
+    Resting(u8),
     /// Walking to its slot, which is `at` in the box's frame.
     MovingToSlot { at: Vec2, updates: u8 },
     /// Attached, and driving at the velocity that the box publishes.
@@ -64,12 +70,15 @@ impl Unit {
         match (slot, self.carry) {
             // The box will get, or has got, the release that the unit sent as it changed its task.
             _ if self.duty() != Duty::Carry(id) => {}
-            (Some(at), CarryState::Escorting) => {
+            (Some(at), CarryState::Escorting | CarryState::Resting(_)) => {
                 (self.carry, self.stalled_updates) =
                     (CarryState::MovingToSlot { at, updates: 0 }, 0)
             }
             (Some(_), _) => {}
-            (None, _) => self.release_slot(id, cx),
+            (None, _) => {
+                self.release_slot(id, cx);
+                self.carry = CarryState::Resting(REST_UPDATES);
+            }
         }
         cx.wake_within(BUSY_PERIOD)
     }
@@ -94,6 +103,12 @@ impl Unit {
         let ring = entry.weight.ring_radius(self.kind);
         let gap = to_cargo.distance - ring;
 
+        // A rope that a wall has come across would anchor the box.
+        let has_slot = matches!(self.carry, CarryState::Pulling | CarryState::MovingToSlot { .. });
+        if has_slot && !self.is_near(cargo, f32::INFINITY, cx)? {
+            self.release_slot(id, cx);
+        }
+
         match &mut self.carry {
             CarryState::Pulling => {
                 return Ok(Some(self.steer_as_carrier(crew.pull).facing(to_cargo.heading)));
@@ -104,7 +119,10 @@ impl Unit {
                 let is_blocked =
                     me.linear_velocity().distance(cargo.linear_velocity()) < BLOCKED_SPEED;
                 self.stalled_updates = if is_blocked { self.stalled_updates + 1 } else { 0 };
-                let is_late = *updates > TIMEOUT_UPDATES && gap < ATTACH_DISTANCE
+                let outer_edge = cargo.world_point(*at * (1.0 + self.kind.radius() / ring));
+                let goes_straight =
+                    *updates > TIMEOUT_UPDATES || !is_clear(cargo.position(), outer_edge, cx)?;
+                let is_late = goes_straight && gap < ATTACH_DISTANCE
                     || self.stalled_updates >= BLOCKED_UPDATES && gap < LONGEST_ROPE;
                 if is_late || slot.distance(me.position()) < ATTACH_DISTANCE {
                     let rope = MotorJoint::default()
@@ -116,7 +134,7 @@ impl Unit {
                     self.carry = CarryState::Pulling;
                     return cx.join(rope).map(|()| Some(self.steer_as_carrier(crew.pull)));
                 }
-                let steering = match *updates > TIMEOUT_UPDATES {
+                let steering = match goes_straight {
                     true => to_cargo,
                     false => Steering::round(cargo.position(), slot, ORBIT_MARGIN, me.position()),
                 };
@@ -126,18 +144,25 @@ impl Unit {
                 ));
             }
             CarryState::MovingToSlot { .. } => self.release_slot(id, cx),
+            CarryState::Resting(0) => self.carry = CarryState::Escorting,
+            CarryState::Resting(updates) => *updates -= 1,
             CarryState::Escorting => {}
         }
 
-        if crew.takes(self.kind) && self.is_near(cargo, ring + REQUEST_DISTANCE, cx)? {
+        let is_wanted = crew.takes(self.kind) && matches!(self.carry, CarryState::Escorting);
+        if is_wanted && self.is_near(cargo, ring + REQUEST_DISTANCE, cx)? {
             cx.send(entry.address, Message::Request(cx.me(), self.team, self.kind));
         } else if crew.is_complete
             && let Some(intent) = self.fight(Stance::Moving, cx)?
         {
             return Ok(Some(intent));
         }
-        // Until the crew is complete all close in, so that the strongest get near enough to ask.
-        let escorts = if crew.is_complete { cx.shared().routes.get(route).followers } else { 0 };
+        // Those that could get a slot close in, so that the strongest get near enough to ask.
+        let escorts = if crew.is_complete && !is_wanted {
+            cx.shared().routes.get(route).followers
+        } else {
+            0
+        };
         let inner = ring + ESCORT_GAP;
         let outer = ((inner + 1.0) * (inner + 1.0)
             + escorts as f32 * ESCORT_AREA / std::f32::consts::PI)

@@ -1,6 +1,6 @@
 //! A unit's task queue, and the intent that each task gives in an update.
 
-use physics::{BodyRef, Levels, QueryFilter, Stance};
+use physics::{BodyRef, Levels, QueryFilter, Stance, Vec2};
 use serde::Serialize;
 use throng_actors::Result;
 use throng_nav::{OrderId, Status};
@@ -145,9 +145,15 @@ impl Unit {
 
     /// Whether it is within `reach` metres of a box's centre, with no wall between them.
     pub(super) fn is_near(&self, cargo: BodyRef, reach: f32, cx: &Context) -> Result<bool> {
-        let (from, walls) = (cx.body()?.position(), QueryFilter::default().mask(category::WALL));
+        let from = cx.body()?.position();
         Ok(self.levels() == Levels::GROUND
             && from.distance(cargo.position()) < reach
-            && cx.physics().cast_ray_closest(from, cargo.position() - from, &walls)?.is_none())
+            && is_clear(from, cargo.position(), cx)?)
     }
+}
+
+/// Whether no wall is between two points at ground level.
+pub(super) fn is_clear(from: Vec2, to: Vec2, cx: &Context) -> Result<bool> {
+    let walls = QueryFilter::default().mask(category::WALL).levels(Levels::GROUND);
+    Ok(cx.physics().cast_ray_closest(from, to - from, &walls)?.is_none())
 }
