@@ -82,8 +82,9 @@ impl Commander {
         if !std::mem::replace(&mut self.has_opened, true) {
             return opening::charge(game, self.team);
         }
-        // The teams decide in different ticks, which spreads the work.
-        let clock = game.ticks() + self.team as u64 * DECISION_TICKS / 2;
+        // The teams decide in different ticks, which spreads the work. They are next to each other, so
+        // that neither has a head start.
+        let clock = game.ticks() + self.team as u64;
         if !clock.is_multiple_of(DECISION_TICKS) {
             return Ok(());
         }
