@@ -45,7 +45,7 @@ pub use error::Error;
 pub use game::{Game, Leg};
 pub use layout::{Layout, Setup};
 pub use order::{CargoId, Order, UnitId};
-pub use outcome::{MATCH_TICKS, Outcome};
+pub use outcome::{Ending, MATCH_TICKS, Outcome};
 pub use replay::{Divergence, Replay, SaveError};
 pub use rules::TIME_STEP;
 pub use team::Team;

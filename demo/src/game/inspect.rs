@@ -9,7 +9,7 @@ use crate::grid::cell_at;
 use crate::layout::Layout;
 use crate::map::Map;
 use crate::order::UnitId;
-use crate::outcome::Outcome;
+use crate::outcome::{Ending, Outcome};
 use crate::team::Team;
 
 /// Reading the state.
@@ -90,7 +90,12 @@ impl Game {
 
     /// How the match ended, once it has. The game can be played on, but this no longer changes.
     pub fn outcome(&self) -> Option<Outcome> {
-        self.outcome
+        self.outcome.map(|(outcome, _)| outcome)
+    }
+
+    /// Why the match ended, once it has.
+    pub fn ending(&self) -> Option<Ending> {
+        self.outcome.map(|(_, ending)| ending)
     }
 
     /// A hash of the actors, their messages, the navigator and the physics world.

@@ -16,7 +16,7 @@ use crate::ground::Ground;
 use crate::layout::Layout;
 use crate::map::Map;
 use crate::order::IssuedOrder;
-use crate::outcome::Outcome;
+use crate::outcome::{Ending, Outcome};
 use crate::team::Team;
 
 /// The ticks from one look at a carried box's route to the next.
@@ -41,7 +41,7 @@ pub struct Game {
     /// The orders that wait for the next update, and those that the last update sent to the units.
     new_orders: Vec<IssuedOrder>,
     last_orders: Vec<IssuedOrder>,
-    outcome: Option<Outcome>,
+    outcome: Option<(Outcome, Ending)>,
 }
 
 /// Playing.

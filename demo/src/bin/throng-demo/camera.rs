@@ -62,7 +62,7 @@ impl Camera {
     /// Zooms by `factor`, keeping what is under `pixel` in place.
     pub fn zoom_about(&mut self, pixel: Vec2, factor: f32) {
         let anchor = self.point_at(pixel);
-        let farthest = 0.8 * Self::overview(self.map_size, self.viewport).zoom;
+        let farthest = 0.5 * Self::overview(self.map_size, self.viewport).zoom;
         self.zoom = (self.zoom * factor).max(farthest).min(MAX_ZOOM);
         self.look_at(self.target + anchor - self.point_at(pixel));
     }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use throng_demo::actors::{Cargo, Pose};
-use throng_demo::{Game, Outcome, Team};
+use throng_demo::{Ending, Game, Outcome, Team};
 
 use crate::Result;
 use crate::platform::{self, Instant};
@@ -98,6 +98,9 @@ pub fn print(game: &Game, timings: &Timings) -> Result {
     let [blue, red] = Team::ALL.map(|team| game.army(team).len());
     writeln!(out, "survivors: blue {blue}, red {red}")?;
     writeln!(out, "outcome: {}", game.outcome().map_or("undecided", outcome_text))?;
+    if let Some(reason) = reason_text(game) {
+        writeln!(out, "reason: {reason}")?;
+    }
     writeln!(out, "hash: {:016x}", game.state_hash())?;
     platform::print(&out)
 }
@@ -108,6 +111,26 @@ pub fn outcome_text(outcome: Outcome) -> &'static str {
         Outcome::Won(Team::Red) => "Red wins",
         Outcome::Drawn => "A draw",
     }
+}
+
+/// Why the match ended as it did, once it has.
+pub fn reason_text(game: &Game) -> Option<&'static str> {
+    let has_cargo = game.total_cargo() > 0;
+    Some(match (game.ending()?, game.outcome()?) {
+        (Ending::CargoHome, Outcome::Won(Team::Blue)) => "blue brought over half of the cargo home",
+        (Ending::CargoHome, Outcome::Won(Team::Red)) => "red brought over half of the cargo home",
+        (Ending::CargoHome, Outcome::Drawn) => "each side brought half of the cargo home",
+        (Ending::ArmyDead(Team::Blue), _) if has_cargo => {
+            "blue's army is dead, so red gets the cargo left"
+        }
+        (Ending::ArmyDead(Team::Red), _) if has_cargo => {
+            "red's army is dead, so blue gets the cargo left"
+        }
+        (Ending::ArmyDead(Team::Blue), _) => "blue's army is dead",
+        (Ending::ArmyDead(Team::Red), _) => "red's army is dead",
+        (Ending::BothDead, _) => "both armies are dead, so the cargo home decides",
+        _ => "time ran out, so the cargo home decides",
+    })
 }
 
 /// How far each box is from where it started, in metres. A delivered box counts as being at the

@@ -40,6 +40,7 @@ impl Scenario {
         Ok(Session {
             game,
             timings: Timings::default(),
+            result: None,
             scenario: self.clone(),
             commanders,
             recording: self.record.as_ref().map(|_| Replay::new(setup.clone())),
@@ -77,10 +78,19 @@ pub enum Mode {
     },
 }
 
+/// Each team's cargo at home, and its living units.
+#[derive(Clone, Copy)]
+pub struct Standing {
+    pub scores: [u32; 2],
+    pub armies: [usize; 2],
+}
+
 /// A running game, with its computer players, timings and recording.
 pub struct Session {
     pub game: Game,
     pub timings: Timings,
+    /// How the match stood when it was decided. The game plays on after that.
+    pub result: Option<Standing>,
     scenario: Scenario,
     commanders: Vec<Commander>,
     recording: Option<Replay>,
@@ -140,6 +150,10 @@ impl Session {
     /// The physics tick.
     pub fn step_physics(&mut self) -> Result {
         self.timings.physics.time(|| self.game.step_physics())?;
+        if self.result.is_none() && self.game.outcome().is_some() {
+            let armies = Team::ALL.map(|team| self.game.army(team).len());
+            self.result = Some(Standing { scores: self.game.scores(), armies });
+        }
         if let Some(recording) = &mut self.recording {
             recording.record(&self.game);
         }

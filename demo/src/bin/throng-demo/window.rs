@@ -17,10 +17,11 @@ use crate::{Result, screen, screenshot};
 /// Plays until the player quits or the last tick, or returns `None` if no window can be opened.
 /// With no `session`, it opens in the gallery.
 pub fn play(session: Option<Session>, scenario: Scenario, args: Args) -> Option<Result> {
+    let size = screen::first_size(platform::display_size());
     let conf = Conf {
         window_title: "Throng".into(),
-        window_width: 1440,
-        window_height: 810,
+        window_width: size.x as i32,
+        window_height: size.y as i32,
         high_dpi: true,
         ..Conf::default()
     };
@@ -85,10 +86,11 @@ impl Window {
         Ok((battle.frame(events, last_tick)?, battle.session.game.ticks() == last_tick))
     }
 
-    /// Starts the game again, with the same view.
+    /// Starts the game again, with the view and the speed of its opening.
     fn restart(&mut self) -> Result {
         if let Some(battle) = &mut self.battle {
             battle.session = self.scenario.start()?;
+            battle.controls = Controls::new(&battle.session, self.args.paused)?;
         }
         Ok(())
     }

@@ -52,19 +52,29 @@ impl Events {
     pub fn take(&mut self) -> Vec<Event> {
         let mut recorder = Recorder(Vec::new());
         repeat_all_miniquad_input(&mut recorder, self.subscriber);
-        let mut events = recorder.0;
-        for index in 0..events.len() {
-            let beside = if CHARACTER_COMES_FIRST { index.wrapping_sub(1) } else { index + 1 };
-            let typed = match events.get(beside) {
-                Some(&Event::Character(character)) => Some(character),
-                _ => None,
-            };
-            if let Event::KeyDown(key, modifiers) = &mut events[index] {
-                *key = self.keyboard.symbol(*key, typed, modifiers.shift);
+        interpret(&mut self.keyboard, recorder.0)
+    }
+}
+
+/// Gives each key the code of its symbol, and drops the character of a shortcut such as Ctrl+A.
+fn interpret(keyboard: &mut Keyboard, mut events: Vec<Event>) -> Vec<Event> {
+    let mut shortcuts = Vec::new();
+    for index in 0..events.len() {
+        let beside = if CHARACTER_COMES_FIRST { index.wrapping_sub(1) } else { index + 1 };
+        let typed = match events.get(beside) {
+            Some(&Event::Character(character)) => Some(character),
+            _ => None,
+        };
+        if let Event::KeyDown(key, modifiers) = &mut events[index] {
+            *key = keyboard.symbol(*key, typed, modifiers.shift);
+            // Windows reports AltGr, which types, as Ctrl with Alt.
+            if typed.is_some() && (modifiers.ctrl && !modifiers.alt || modifiers.logo) {
+                shortcuts.push(beside);
             }
         }
-        events
     }
+    let kept = events.into_iter().enumerate().filter(|(index, _)| !shortcuts.contains(index));
+    kept.map(|(_, event)| event).collect()
 }
 
 /// Collects miniquad's input callbacks as [`Event`]s.
@@ -112,5 +122,17 @@ impl EventHandler for Recorder {
     /// Miniquad reports a loss of focus under this name.
     fn window_minimized_event(&mut self) {
         self.0.push(Event::FocusLost);
+    }
+}
+
+#[test]
+fn a_shortcut_types_nothing_and_still_follows_the_layout() {
+    for ctrl in [false, true] {
+        let key = Event::KeyDown(KeyCode::Q, KeyMods { ctrl, ..KeyMods::default() });
+        let mut events = vec![key, Event::Character('a')];
+        events.rotate_left(usize::from(CHARACTER_COMES_FIRST));
+        let events = interpret(&mut Keyboard::default(), events);
+        assert!(events.iter().any(|it| matches!(it, Event::KeyDown(KeyCode::A, _))));
+        assert_eq!(events.iter().any(|it| matches!(it, Event::Character('a'))), !ctrl);
     }
 }

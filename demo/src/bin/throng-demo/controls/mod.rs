@@ -13,6 +13,7 @@ use physics::{Aabb, Error, Vec2};
 use throng_demo::{CargoId, Order, Team, UnitId};
 
 use crate::camera::Camera;
+use crate::platform::IS_BROWSER;
 use crate::screen::screen;
 use crate::session::{Mode, Session};
 use clock::Clock;
@@ -44,7 +45,7 @@ pub const HELP: [(&str, &str); 21] = [
     ("C", "Colliders and contacts"),
     ("R", "Restart"),
     ("Tab", "Gallery"),
-    ("Esc", "Clear the selection, then quit"),
+    ("Esc", if IS_BROWSER { "Close this; deselect" } else { "Close this; deselect; then quit" }),
 ];
 
 /// A shorter drag is a click, and a click may miss by as much. In pixels.
@@ -110,8 +111,10 @@ impl Controls {
     pub fn new(session: &Session, paused: bool) -> Result<Self, Error> {
         // In a sandbox nothing moves until it is ordered to, so the armies matter more than the boxes.
         let is_sandbox = session.mode() == Mode::Sandbox;
-        let camera =
-            if is_sandbox { framing::whole_battle } else { framing::opening }(&session.game);
+        let camera = if is_sandbox { framing::whole_battle } else { framing::opening }(
+            &session.game,
+            screen(),
+        );
         Ok(Self {
             camera,
             clock: Clock::new(paused)?,
@@ -195,27 +198,22 @@ impl Controls {
                 let army = session.game.army(Team::Blue);
                 self.selection.extend(army.into_iter().map(|(unit, _)| unit));
             }
-            KeyCode::A | KeyCode::P if self.selection.units().is_empty() => {}
+            KeyCode::A | KeyCode::P if !self.selection.has_living(&session.game) => {}
             KeyCode::A => self.targeting = Some(Targeting::AttackGoal),
             KeyCode::P => self.targeting = Some(Targeting::BoxToPush),
             KeyCode::S => self.order(session, Order::Stop),
             KeyCode::H => self.order(session, Order::Hold),
-            KeyCode::Home => self.camera = framing::whole_battle(&session.game),
+            KeyCode::Home => self.camera = framing::whole_battle(&session.game, screen()),
             KeyCode::C => self.show_colliders ^= true,
             KeyCode::F1 | KeyCode::Slash => self.show_help ^= true,
-            KeyCode::R => {
-                self.targeting = None;
-                (self.selection, self.groups, self.took_over_at, self.last_click) =
-                    Default::default();
-                return Some(Request::Restart);
-            }
+            KeyCode::R => return Some(Request::Restart),
             KeyCode::Tab => {
                 self.release_all();
                 return Some(Request::Gallery);
             }
             KeyCode::Escape if self.targeting.is_some() => self.targeting = None,
             KeyCode::Escape if self.show_help => self.show_help = false,
-            KeyCode::Escape if !self.selection.units().is_empty() => {
+            KeyCode::Escape if self.selection.has_living(&session.game) => {
                 self.selection = Selection::default()
             }
             KeyCode::Escape => return Some(Request::Quit),

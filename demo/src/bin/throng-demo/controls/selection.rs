@@ -22,6 +22,10 @@ impl Selection {
         self.members.get(unit.0 as usize) == Some(&true)
     }
 
+    pub fn has_living(&self, game: &Game) -> bool {
+        game.entities().query::<&Unit>().iter().any(|unit| self.contains(unit.id()))
+    }
+
     pub fn extend(&mut self, units: impl IntoIterator<Item = UnitId>) {
         for unit in units {
             let index = unit.0 as usize;

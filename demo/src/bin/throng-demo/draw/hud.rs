@@ -11,8 +11,9 @@ use super::sprites::{Sprite, SpritePainter};
 use super::text::{FONT_SIZE, TextPainter, size_of};
 use crate::Result;
 use crate::controls::{Controls, HELP, Targeting};
-use crate::report::{NO_CARGO, Stopwatch, outcome_text};
-use crate::session::{Mode, Session};
+use crate::platform::IS_BROWSER;
+use crate::report::{NO_CARGO, Stopwatch, outcome_text, reason_text};
+use crate::session::{Mode, Session, Standing};
 
 // In pixels.
 const MARGIN: f32 = 13.0;
@@ -63,9 +64,9 @@ impl Hud {
         if controls.show_help {
             return self.text.panel(painter, area, Vec2::splat(0.5), &HELP);
         }
-        if session.game.outcome().is_some() {
+        if let Some(summary) = summary(session, picture) {
             let below_banner = Aabb::new(area.min + Vec2::Y * 215.0, area.max);
-            self.text.panel(painter, below_banner, Vec2::new(0.5, 0.0), &summary(session, picture));
+            self.text.panel(painter, below_banner, Vec2::new(0.5, 0.0), &summary);
         }
         let caption: Vec<_> = caption(session, controls).into_iter().map(|it| ("", it)).collect();
         if !caption.is_empty() {
@@ -76,7 +77,7 @@ impl Hud {
                 &caption,
             );
         }
-        if is_wide || caption.is_empty() {
+        if is_wide || caption.is_empty() && session.result.is_none() {
             self.text.panel(painter, area, Vec2::ONE, &HINTS);
         }
     }
@@ -184,15 +185,23 @@ fn caption(session: &Session, controls: &Controls) -> Vec<&'static str> {
     vec![role, numbers, "8/6 means that its carriers are as strong as 8.", advice]
 }
 
-/// How the match stands, once it is decided.
-fn summary(Session { game, .. }: &Session, picture: &Picture) -> [(&'static str, String); 4] {
-    let ([blue, red], [blue_army, red_army]) = (game.scores(), picture.armies);
-    [
+/// Why the match ended and how it stood then, once it has.
+fn summary(
+    Session { game, result, .. }: &Session,
+    picture: &Picture,
+) -> Option<Vec<(&'static str, String)>> {
+    let Standing { scores: [blue, red], armies: [blue_army, red_army] } = (*result)?;
+    let mut rows = vec![
+        ("Why", reason_text(game)?.into()),
         ("Cargo home", format!("blue {blue}, red {red}, of {}", game.total_cargo())),
         ("Survivors", format!("blue {blue_army}, red {red_army}")),
         ("R", "play again".into()),
-        ("Esc", "quit".into()),
-    ]
+    ];
+    if !IS_BROWSER {
+        // The first press clears the selection.
+        rows.push((if picture.selected > 0 { "Esc, twice" } else { "Esc" }, "quit".into()));
+    }
+    Some(rows)
 }
 
 fn statistics(session: &Session, picture: &Picture) -> [(&'static str, String); 10] {

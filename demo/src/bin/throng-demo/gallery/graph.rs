@@ -3,18 +3,34 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use egui::ecolor::Hsva;
 use egui::{Align2, Color32, FontId, Mesh, Rect, Sense, Ui, pos2, vec2};
 use physics::Profile;
 
 use super::gui::color;
 use crate::draw::palette;
-use crate::platform::IS_BROWSER;
 
 const TICKS: usize = 120;
 /// In pixels.
 const HEIGHT: f32 = 90.0;
 const ROW_HEIGHT: f32 = 15.0;
+
+/// A colour for each phase and for the script, each with a name of its own.
+const TINTS: [[u8; 3]; 14] = [
+    [230, 35, 55],   // red
+    [255, 230, 30],  // yellow
+    [0, 125, 130],   // teal
+    [255, 140, 30],  // orange
+    [60, 235, 245],  // cyan
+    [240, 50, 225],  // magenta
+    [40, 180, 50],   // green
+    [55, 105, 255],  // blue
+    [255, 255, 255], // white
+    [135, 80, 25],   // brown
+    [255, 160, 180], // pink
+    [180, 255, 140], // lime
+    [120, 30, 170],  // purple
+    [140, 140, 140], // grey
+];
 
 #[derive(Default)]
 pub struct Graph {
@@ -25,8 +41,7 @@ pub struct Graph {
 impl Graph {
     /// `tick` is the time of the scene's script and the step together.
     pub fn push(&mut self, profile: Profile, tick: Duration) {
-        let rest = (if IS_BROWSER { "tick" } else { "script" }, tick.saturating_sub(profile.step));
-        let phases = profile.phases().filter(|_| !IS_BROWSER).chain([rest]);
+        let phases = profile.phases().chain([("script", tick.saturating_sub(profile.step))]);
         if self.ticks.len() == TICKS {
             self.ticks.pop_front();
         }
@@ -101,7 +116,17 @@ fn round_up(ms: f32) -> f32 {
     steps.map(|hundredths| hundredths as f32 / 100.0).find(|&it| it >= ms).unwrap_or(ms)
 }
 
-/// Steps of the golden angle keep the hues of neighbouring phases far apart.
 fn tint(phase: usize) -> Color32 {
-    Hsva::new((0.58 + 0.382 * phase as f32).fract(), 0.78, [0.85, 0.5][phase / 7 % 2], 1.0).into()
+    let [red, green, blue] = TINTS[phase % TINTS.len()];
+    Color32::from_rgb(red, green, blue)
+}
+
+#[test]
+fn no_two_phases_have_like_colours() {
+    for a in 0..=Profile::default().phases().count() {
+        for b in 0..a {
+            let gaps = (0..3).map(|channel| tint(a)[channel].abs_diff(tint(b)[channel]));
+            assert!(gaps.max() >= Some(75), "phases {a} and {b}");
+        }
+    }
 }

@@ -78,7 +78,7 @@ impl Gui {
         let (pos, modifiers) = (self.pointer, Modifiers::NONE);
         let button = egui::PointerButton::Primary;
         let click = |pressed| egui::Event::PointerButton { pos, button, pressed, modifiers };
-        let key = |code, pressed| {
+        let key = |code, pressed, modifiers| {
             let key = key_of(code)?;
             Some(egui::Event::Key { key, physical_key: None, pressed, repeat: false, modifiers })
         };
@@ -96,8 +96,11 @@ impl Gui {
                     (egui::MouseWheelUnit::Point, egui::vec2(0.0, SCROLL_PER_NOTCH * notches));
                 Some(egui::Event::MouseWheel { unit, delta, modifiers })
             }
-            Event::KeyDown(code, _) => key(code, true),
-            Event::KeyUp(code) => key(code, false),
+            Event::KeyDown(code, held) => {
+                let (shift, command) = (held.shift, held.ctrl || held.logo);
+                key(code, true, Modifiers { shift, command, ..modifiers })
+            }
+            Event::KeyUp(code) => key(code, false, modifiers),
             Event::Character(it) => (!it.is_control()).then(|| egui::Event::Text(it.into())),
             Event::Press(_) | Event::Release(_) => None,
         });
@@ -190,6 +193,7 @@ fn themed_context() -> Context {
 /// The keys that edit a number or move through the menu.
 fn key_of(code: KeyCode) -> Option<Key> {
     Some(match code {
+        KeyCode::A => Key::A,
         KeyCode::Left => Key::ArrowLeft,
         KeyCode::Right => Key::ArrowRight,
         KeyCode::Up => Key::ArrowUp,

@@ -57,9 +57,7 @@ impl Panel {
             ui.weak(format!("{bodies} bodies, {awake} awake, {discs} discs"));
             player.graph.show(ui);
             if IS_BROWSER {
-                ui.weak(
-                    "The engine has no clock in a browser. The desktop program shows each phase.",
-                );
+                ui.weak("A browser's clock is coarse, so trust the means over the bars.");
             }
         });
     }

@@ -14,7 +14,7 @@ use crate::controls::clock::Clock;
 use crate::controls::events::Event;
 use crate::controls::keyboard::DIGITS;
 use crate::controls::{CLICK_SLOP, ZOOM_PER_NOTCH};
-use crate::platform::Instant;
+use crate::platform::{IS_BROWSER, Instant};
 use crate::report::Stopwatch;
 
 /// The bindings, as the help shows them.
@@ -32,7 +32,7 @@ pub const HELP: [(&str, &str); 14] = [
     ("R", "Restart"),
     ("P", "Hide the panel"),
     ("Tab", "Menu"),
-    ("Esc", "Quit"),
+    ("Esc", if IS_BROWSER { "Close this" } else { "Close this; then quit" }),
 ];
 
 /// A frame starts no more ticks after this long, so that the panel still responds in a
@@ -90,7 +90,8 @@ impl ScenePlayer {
         let (due, start) = (u64::from(self.clock.advance(get_frame_time())?), Instant::now());
         for _ in 0..due.min(last_tick.unwrap_or(u64::MAX) - u64::from(self.show.ticks())) {
             let tick_start = Instant::now();
-            match self.stopwatch.time(|| self.show.tick(self.input)) {
+            match self.stopwatch.time(|| self.show.tick_with_clock(self.input, &|| start.elapsed()))
+            {
                 Ok(()) => self.graph.push(self.show.world().profile(), tick_start.elapsed()),
                 Err(error) if last_tick.is_some() => return Err(error),
                 Err(error) => (self.error, self.clock.paused) = (Some(error), true),

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use clap::Parser;
 use macroquad::window::Conf;
+use physics::Vec2;
 use throng_demo::Replay;
 
 use super::DroppedFile;
@@ -51,6 +52,11 @@ pub fn arguments<Args: Parser>() -> Result<Args> {
         let fault = text.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
         format!("the address is not valid: {fault}").into()
     })
+}
+
+/// The page sizes its own canvas.
+pub fn display_size() -> Option<Vec2> {
+    None
 }
 
 /// Returns at once. The page then runs `playing`, a frame at a time.

@@ -10,6 +10,7 @@ pub use std::time::Instant;
 use clap::Parser;
 use indicatif::ProgressIterator;
 use macroquad::window::Conf;
+use physics::Vec2;
 use throng_demo::Replay;
 
 use super::DroppedFile;
@@ -18,6 +19,21 @@ use crate::Result;
 /// Exits on a bad flag.
 pub fn arguments<Args: Parser>() -> Result<Args> {
     Ok(Args::parse())
+}
+
+/// In the display's pixels. Macroquad does not tell, so this asks the X server that it will use.
+#[cfg(target_os = "linux")]
+pub fn display_size() -> Option<Vec2> {
+    use x11rb::connection::Connection;
+
+    let (connection, index) = x11rb::connect(None).ok()?;
+    let screen = connection.setup().roots.get(index)?;
+    Some(Vec2::new(screen.width_in_pixels.into(), screen.height_in_pixels.into()))
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn display_size() -> Option<Vec2> {
+    None
 }
 
 /// Opens the window and runs `playing` to its end. Returns `None` if no window can be opened.

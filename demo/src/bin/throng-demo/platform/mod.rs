@@ -10,7 +10,7 @@ pub use browser::*;
 #[cfg(not(target_family = "wasm"))]
 pub use desktop::*;
 
-/// A page cannot quit, has no threads, and gives the engine no clock.
+/// A page cannot quit, and has no threads.
 pub const IS_BROWSER: bool = cfg!(target_family = "wasm");
 
 /// A file that the user has dropped on the page.
