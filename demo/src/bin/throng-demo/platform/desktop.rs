@@ -28,7 +28,10 @@ pub fn display_size() -> Option<Vec2> {
 
     let (connection, index) = x11rb::connect(None).ok()?;
     let screen = connection.setup().roots.get(index)?;
-    Some(Vec2::new(screen.width_in_pixels.into(), screen.height_in_pixels.into()))
+    let size = Vec2::new(screen.width_in_pixels.into(), screen.height_in_pixels.into());
+    // An X server resets when its last client leaves, and would refuse the window meanwhile.
+    std::mem::forget(connection);
+    Some(size)
 }
 
 #[cfg(not(target_os = "linux"))]
