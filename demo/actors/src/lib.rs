@@ -49,7 +49,6 @@ mod event;
 mod inbox;
 mod joints;
 mod mailbox;
-mod new_shapes;
 mod pass;
 mod pool;
 mod pose;

@@ -17,6 +17,7 @@ mod jams;
 mod lanes;
 mod lattice;
 mod obstacles;
+mod resistance;
 mod speed_limit;
 mod standing;
 mod survey;

@@ -47,10 +47,19 @@ pub(super) struct TagTable {
 }
 
 impl BroadPhase {
-    /// The shapes of `set` that a filter with no group may collide with on `levels`.
+    /// The shapes of `set` that a filter with no group may collide with on `levels`, or that its
+    /// own mask allows if it `ignores_masks`.
     #[inline]
-    pub fn select(&self, set: ShapeSet, filter: Filter, levels: Levels) -> Selection {
-        Selection { set, wanted: Tags::new(self.wanted_by(filter, levels), true) }
+    pub fn select(
+        &self,
+        set: ShapeSet,
+        filter: Filter,
+        levels: Levels,
+        ignores_masks: bool,
+    ) -> Selection {
+        let [categories, masks, levels] = self.wanted_by(filter, levels);
+        let masks = if ignores_masks { u32::MAX } else { masks };
+        Selection { set, wanted: Tags::new([categories, masks, levels], true) }
     }
 
     /// The shapes that a sensor may see.

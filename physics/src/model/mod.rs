@@ -49,6 +49,7 @@ pub use push::{Push, PushClass, PushRule, PushRules, Stance};
 pub use sensor_events::{SensorEvent, SensorEvents};
 pub(crate) use shape::{Shape, ShapeFlags, Shapes, checked_mass};
 pub use shape_def::ShapeDef;
+pub(crate) use shape_def::check_mount;
 pub use solved_points::SolvedPoint;
 pub(crate) use solved_points::SolvedPoints;
 pub use steering::Avoidance;

@@ -1,5 +1,7 @@
 use super::definition::definition;
-use super::{Filter, Levels, SurfaceMaterial};
+use super::{BodyType, Filter, Levels, SurfaceMaterial, checked_mass};
+use crate::error::{Error, Result};
+use crate::geometry::Geometry;
 
 definition! {
     /// How to make a shape, apart from its geometry. The defaults are Box2D's.
@@ -49,4 +51,24 @@ impl ShapeDef {
         self.material.restitution = restitution;
         self
     }
+
+    /// Tells whether a body of the given type could have this shape, and makes nothing. It is for a
+    /// caller that must make several shapes, or none.
+    ///
+    /// # Errors
+    /// Those of [`World::create_shape`](crate::World::create_shape), apart from a stale id.
+    pub fn validate(&self, geometry: &Geometry, body_type: BodyType) -> Result<()> {
+        check_mount(geometry, body_type)?;
+        checked_mass(geometry, self.density)?;
+        self.material.validate()
+    }
+}
+
+/// Refuses a half-plane on a body that can move: it has no mass and no bounds.
+pub(crate) fn check_mount(geometry: &Geometry, body_type: BodyType) -> Result<()> {
+    if matches!(geometry, Geometry::HalfPlane(_)) && body_type != BodyType::Static {
+        let allowed = "Static, for a body with a half-plane";
+        return Err(Error::invalid("body_type", format_args!("{body_type:?}"), allowed));
+    }
+    Ok(())
 }

@@ -14,8 +14,7 @@ definition! {
         levels: Levels = Levels::GROUND,
         /// Whether the query sees sensors as well as solid shapes. Off by default.
         sensors: bool = false,
-        /// Whether the query also sees shapes whose masks lack its category. Off by default. It then
-        /// tests every shape in its way, and skips no region that its own mask or levels refuse.
+        /// Whether the query also sees shapes whose masks lack its category. Off by default.
         ignore_masks: bool = false,
         /// Whether casts and movers meet the surface that shapes form together, as bodies do: static
         /// polygons that abut are one wall, and a chain is smooth and has no back. On by default.

@@ -69,10 +69,6 @@ impl<'w> Query<'w> {
     fn selection(&self) -> Selection {
         let QueryFilter { category, mask, levels, sensors, ignore_masks, .. } = self.filter;
         let set = if sensors { ShapeSet::SOLID | ShapeSet::SENSORS } else { ShapeSet::SOLID };
-        if ignore_masks {
-            // No category selects the shapes whose masks are empty.
-            return set.into();
-        }
-        self.broad_phase.select(set, Filter { category, mask, group: 0 }, levels)
+        self.broad_phase.select(set, Filter { category, mask, group: 0 }, levels, ignore_masks)
     }
 }

@@ -2,13 +2,12 @@
 
 use glam::Vec2;
 
-use super::edit::check_mount;
 use super::{BodyView, World};
 use crate::error::{Result, check};
 use crate::geometry::MassData;
 use crate::math::{Rot, Transform, clamp};
 use crate::model::{
-    BodyDef, BodyFlags, BodyType, Model, Motion, MotionLocks, PoseData, ShapeFlags,
+    BodyDef, BodyFlags, BodyType, Model, Motion, MotionLocks, PoseData, ShapeFlags, check_mount,
 };
 
 /// Velocities, forces and impulses.

@@ -3,7 +3,6 @@
 use glam::Vec2;
 
 use super::World;
-use super::edit::check_shape;
 use crate::error::Result;
 use crate::geometry::Geometry;
 use crate::id::BodyId;
@@ -36,7 +35,7 @@ impl World {
     ) -> Result<Vec<BodyId>> {
         for (index, (body, shape, geometry)) in items.iter().enumerate() {
             body.validate(&self.model.settings)
-                .and_then(|()| check_shape(shape, &(*geometry).into(), body.body_type))
+                .and_then(|()| shape.validate(&(*geometry).into(), body.body_type))
                 .map_err(|error| error.located(format_args!("in item {index}")))?;
         }
         let mut bodies = Vec::with_capacity(items.len());

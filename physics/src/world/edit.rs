@@ -1,10 +1,10 @@
 //! Creating and destroying, and the bookkeeping that makes every edit take effect at once.
 
 use super::World;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::geometry::Geometry;
 use crate::id::{BodyId, ShapeId};
-use crate::model::{BodyDef, BodyFlags, BodyType, Model, ShapeDef, checked_mass};
+use crate::model::{BodyDef, BodyFlags, Model, ShapeDef};
 
 impl World {
     /// Adds a body. It has no mass and touches nothing until it is given shapes.
@@ -61,7 +61,7 @@ impl World {
     fn add_shape(&mut self, body: BodyId, def: &ShapeDef, geometry: Geometry) -> Result<ShapeId> {
         let Model { bodies, shapes, .. } = &mut self.model;
         bodies.check(body)?;
-        check_shape(def, &geometry, bodies.motion[body].body_type())?;
+        def.validate(&geometry, bodies.motion[body].body_type())?;
 
         let shape = shapes.insert(body, &mut bodies.poses[body].first_shape, def, geometry);
         if def.sensor {
@@ -276,20 +276,4 @@ impl World {
             next = self.model.shapes.after(shape, first);
         }
     }
-}
-
-/// Accepts a new shape for a body of the given type.
-pub(super) fn check_shape(def: &ShapeDef, geometry: &Geometry, body_type: BodyType) -> Result<()> {
-    check_mount(geometry, body_type)?;
-    checked_mass(geometry, def.density)?;
-    def.material.validate()
-}
-
-/// Refuses a half-plane on a body that can move: it has no mass and no bounds.
-pub(super) fn check_mount(geometry: &Geometry, body_type: BodyType) -> Result<()> {
-    if matches!(geometry, Geometry::HalfPlane(_)) && body_type != BodyType::Static {
-        let allowed = "Static, for a body with a half-plane";
-        return Err(Error::invalid("body_type", format_args!("{body_type:?}"), allowed));
-    }
-    Ok(())
 }

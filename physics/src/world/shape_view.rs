@@ -5,13 +5,12 @@ use std::ops::Deref;
 use glam::Vec2;
 
 use super::World;
-use super::edit::check_mount;
 use crate::error::Result;
 use crate::geometry::{Geometry, MassData};
 use crate::id::{BodyId, ChainId, ShapeId};
 use crate::math::{Aabb, Transform};
 use crate::model::{
-    Filter, Levels, Model, Shape, ShapeFlags, Shapes, SurfaceMaterial, checked_mass,
+    Filter, Levels, Model, Shape, ShapeFlags, Shapes, SurfaceMaterial, check_mount, checked_mass,
 };
 
 /// A shape of a borrowed world: a [`ShapeRef`] or a [`ShapeMut`]. Both have the getters.

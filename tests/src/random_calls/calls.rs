@@ -69,6 +69,16 @@ fn walk(world: &mut World, body: Option<BodyId>, g: &mut Generator) -> Result<Ch
     world.move_character(&mut character, &def, g.amount(0.1)).map(|()| character)
 }
 
+/// Steps a copy that lists its solved points, which must change no motion, and counts those of a shape.
+fn solve_and_list(world: &World, shape: ShapeId) -> Result<usize, Error> {
+    let [mut listing, mut plain] = [world.clone(), world.clone()];
+    listing.enable_solved_points(true);
+    listing.step(DT, 4)?;
+    plain.step(DT, 4)?;
+    assert_eq!(listing.state_hash(), plain.state_hash());
+    Ok(listing.shape(shape)?.solved_points().count())
+}
+
 fn seeker(body: BodyId, g: &mut Generator) -> Seeker {
     Seeker::new(body, g.amount(9.0), g.query_filter()).blockers(g.bits())
 }
@@ -123,6 +133,9 @@ macro_rules! calls {
 pub const CALLS: &[Call] = calls! { |w, g|
     150 => w.step(DT, 4)?;
     30 => w.step(g.amount(0.3), g.rng.u32(..6))?;
+    3 => w.step_with_clock(DT, 4, &Default::default)?;
+    1 => g.shape_def().validate(&g.geometry()?, g.body_type())?;
+    3 s: shape => solve_and_list(w, s)?;
     25 => w.create_bodies(&[(g.body_def(), g.shape_def(), g.geometry()?)])?;
     3 => w.create_bodies(&[(g.body_def(), g.shape_def(), g.capsule()?), (g.body_def(), g.shape_def(), g.capsule()?)])?;
     3 => w.create_body(&g.body_def())?;
@@ -249,5 +262,5 @@ pub const CALLS: &[Call] = calls! { |w, g|
     1 s: shape => w.shape(s).map(|it| (it.geometry(), it.user_data(), it.parent_chain(), it.sensor_overlaps().collect::<Vec<_>>()))?;
     1 c: chain => w.chain(c).map(|it| (it.body(), it.is_looped(), it.segments().to_vec()))?;
     1 j: joint => w.joint(j).map(|it| (it.kind(), it.user_data(), it.constraint_force(), it.constraint_torque(), it.linear_separation()))?;
-    1 => (w.user_data(), w.time_step(), drawn(w), w.counters().awake_bodies, w.counters().sleeping_bodies);
+    1 => (w.user_data(), w.time_step(), w.pairs_awaiting_end().len(), drawn(w), w.counters().awake_bodies, w.counters().sleeping_bodies);
 };

@@ -197,6 +197,14 @@ impl Generator {
             &[
                 |it, _| it.custom_filter(|a, b| (a.user_data ^ b.user_data) & 3 != 0),
                 |it, _| it.pre_solve(|contact| contact.normal.y > -0.5),
+                |it, _| {
+                    it.pre_solve_manifold(|contact, manifold| {
+                        manifold.normal += 0.3 * contact.normal.perp();
+                        manifold.points_mut()[0].separation += 0.05;
+                        manifold.truncate(1 + (contact.shape_a.user_data & 1) as usize);
+                        true
+                    })
+                },
                 |it, _| it.friction(|a, b| a.friction / b.friction),
                 |it, _| it.restitution(|a, b| a.restitution - b.restitution),
             ],
@@ -233,6 +241,7 @@ impl Generator {
                 |it, g| it.mask(g.bits()),
                 |it, g| it.levels(g.levels()),
                 |it, _| it.sensors(true),
+                |it, g| it.ignore_masks(g.flip()).seamless(g.flip()),
             ],
         )
     }

@@ -5,7 +5,7 @@ mod spawn;
 mod tick;
 
 use hecs::Ref;
-use physics::{BodyId, ShapeId, World};
+use physics::{BodyId, Geometry, ShapeDef, ShapeId, World};
 use throng_nav::Navigator;
 
 use crate::actor::{Actor, Receive, State};
@@ -15,7 +15,6 @@ use crate::components::ComponentTypes;
 use crate::error::Result;
 use crate::joints::Joints;
 use crate::mailbox::Mailbox;
-use crate::new_shapes::NewShapes;
 use crate::pass::Requests;
 use crate::pool::Pool;
 use crate::scene::Scene;
@@ -42,7 +41,8 @@ pub struct ActorWorld<S = ()> {
 
     // Working memory, which nothing outlives a call in.
     requests: Requests<S>,
-    new_shapes: NewShapes,
+    /// Those of the actor that is being spawned.
+    new_shapes: Vec<(ShapeDef, Geometry)>,
     pub(crate) shapes: Vec<ShapeId>,
 }
 

@@ -24,13 +24,12 @@ impl<S: State> ActorWorld<S> {
         let Self { physics, scene, pools, types, new_shapes, .. } = self;
         let ActorDef { actor, body, mut parts } = def;
         types.check::<A>(Role::Actor)?;
-        new_shapes.list.clear();
-        parts.prepare(&mut Draft {
-            kind: TypeId::of::<A>(),
-            types,
-            shapes: &mut new_shapes.list,
-        })?;
-        new_shapes.check(body.as_ref().map(|body| body.body_type))?;
+        new_shapes.clear();
+        parts.prepare(&mut Draft { kind: TypeId::of::<A>(), types, shapes: new_shapes })?;
+        // A body that was made and destroyed again would change the ids that follow.
+        for (shape, geometry) in &*new_shapes {
+            shape.validate(geometry, body.as_ref().ok_or(Error::NoBody)?.body_type)?;
+        }
 
         let body = body.map(|body| physics.create_body(&body)).transpose()?;
         let (entities, directory) = (&mut scene.entities, &mut scene.directory);
@@ -46,7 +45,7 @@ impl<S: State> ActorWorld<S> {
         }
         let entity = match body {
             Some(id) => {
-                for (shape, geometry) in new_shapes.list.drain(..) {
+                for (shape, geometry) in new_shapes.drain(..) {
                     physics.create_shape(id, &shape, geometry)?;
                 }
                 entities.spawn((actor, Pose::new(id, physics.body(id)?.transform())))

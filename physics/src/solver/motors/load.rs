@@ -103,7 +103,7 @@ impl RangeLoader<'_> {
     ) {
         let (Chunk { number, ids, states }, drives) = (*chunk, self.drives);
         let simd = states.inverse_mass.simd;
-        let ids = padded(ids, has_drive.to_bitmask());
+        let ids = readable(ids, has_drive.to_bitmask());
         let motors = map_lanes(ids, |body| &drives.motors[body]);
         let [x, y, max_force, speed_limit] = columns(
             simd,
@@ -164,7 +164,7 @@ impl RangeLoader<'_> {
             },
         );
         let headings = Headings::new(target, Vec2x8 { x, y }, turn_rate);
-        let transforms = map_lanes(padded(LANE_INDICES, aims.to_bitmask()), |lane| {
+        let transforms = map_lanes(readable(LANE_INDICES, aims.to_bitmask()), |lane| {
             &self.poses[first + lane].transform
         });
         let [_, _, x, y] = columns(
@@ -219,7 +219,7 @@ impl RangeLoader<'_> {
         has_friction: mask32x8<S>,
         batches: &mut MotorBatches,
     ) {
-        let (simd, ids) = (states.inverse_mass.simd, padded(ids, has_friction.to_bitmask()));
+        let (simd, ids) = (states.inverse_mass.simd, readable(ids, has_friction.to_bitmask()));
         let frictions = map_lanes(ids, |body| &self.drives.frictions[body]);
         let impulses = map_lanes(ids, |body| &self.drives.friction_impulses[body]);
         let motors = LinearMotors {
@@ -239,7 +239,7 @@ impl RangeLoader<'_> {
 
 /// Replaces the lanes that have no bit in `used` with the first that has, so that all can be read.
 #[inline(always)]
-fn padded<T: Copy>(lanes: [T; LANES], used: u64) -> [T; LANES] {
+fn readable<T: Copy>(lanes: [T; LANES], used: u64) -> [T; LANES] {
     if used == (1 << LANES) - 1 {
         return lanes;
     }

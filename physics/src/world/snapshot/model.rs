@@ -12,7 +12,6 @@ use crate::id::{BodyId, ChainId, JointId, ShapeId};
 use crate::math::Transform;
 use crate::model::*;
 use crate::storage::{Ids, PagedVec, VisitedSet};
-use crate::world::edit::check_shape;
 
 const BODY_FLAGS: [BodyFlags; 9] = [
     BodyFlags::ENABLED,
@@ -238,7 +237,7 @@ fn read_shape(
         ..ShapeDef::default()
     };
     let geometry = input.get()?;
-    check_shape(&def, &geometry, bodies.motion[body].body_type())?;
+    def.validate(&geometry, bodies.motion[body].body_type())?;
     shapes.fill(id, body, &mut bodies.poses[body].first_shape, &def, geometry);
     shapes.set_flag(id, flags, true);
     Ok(())
