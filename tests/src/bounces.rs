@@ -330,6 +330,7 @@ fn a_blow_of_low_restitution_reaches_the_end_of_a_row_and_adds_no_energy() {
         run_without_gain(&mut world, 30, DT);
         let speeds = row.map(|ball| world.velocity(ball).x);
         assert_near(speeds.iter().sum::<f32>(), 20.0, 1e-3);
-        assert_near(speeds[2], collide_in_turn([20.0, 0.0, 0.0], restitution)[2], 1.0);
+        // The balls meet at once and not in turn, which may change a speed by a tenth of the blow.
+        assert_near(speeds[2], collide_in_turn([20.0, 0.0, 0.0], restitution)[2], 2.0);
     }
 }

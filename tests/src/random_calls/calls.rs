@@ -204,7 +204,8 @@ pub const CALLS: &[Call] = calls! { |w, g|
     1 b: body => w.body_mut(b)?.set_target_facing(g.vector(1.0))?;
     1 b: body => w.body_mut(b)?.clear_target_facing()?;
     1 b: body => w.body_mut(b)?.set_remaining_distance(g.amount(5.0))?;
-    1 a: body, b: body => w.body_mut(a)?.set_target_body(g.flip().then_some(b))?;
+    1 a: body, b: body => w.body_mut(a)?.set_target_body(Some(b))?;
+    1 b: body => w.body_mut(b)?.set_target_body(None)?;
     1 b: body => w.body_mut(b)?.set_ground_friction(g.ground_friction())?;
     3 b: body => w.body_mut(b)?.set_push_class(g.class());
 
