@@ -169,7 +169,7 @@ impl Commander {
     }
 
     /// Sends the idle units to the nearest box that is contested, or after the nearest enemy once
-    /// no box is left.
+    /// no box is left that either army could carry.
     fn send_idle_units(
         &self,
         game: &mut Game,
@@ -183,9 +183,14 @@ impl Commander {
             points.min_by_key(|point| point.distance_squared(leader.position).to_bits())
         };
         let contested = boxes.iter().filter(|item| item.is_contested);
-        let goal = match boxes {
-            [] => nearest(&mut game.army(self.team.enemy()).into_iter().map(|(_, at)| at)),
-            _ => nearest(&mut contested.map(|item| item.position)),
+        let mut strengths = [0.0; 2];
+        for unit in &mut game.entities().query::<&Unit>() {
+            strengths[unit.team() as usize] += unit.kind().strength();
+        }
+        let is_too_heavy = |item: &CargoInfo| strengths.iter().all(|&it| it < item.weight);
+        let goal = match boxes.iter().all(is_too_heavy) {
+            true => nearest(&mut game.army(self.team.enemy()).into_iter().map(|(_, at)| at)),
+            false => nearest(&mut contested.map(|item| item.position)),
         };
         goal.map_or(Ok(()), |goal| game.order(&units, Order::AttackMove(goal)))
     }

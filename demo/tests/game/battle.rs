@@ -66,6 +66,19 @@ fn a_match_ends_when_an_army_is_dead_with_or_without_boxes() {
 }
 
 #[test]
+fn computers_that_are_too_weak_for_the_last_box_fight_it_out() {
+    let armies = [block(Team::Blue, 5, 2, [10.0, 30.0]), block(Team::Red, 2, 2, [70.0, 30.0])];
+    let mut game = scene(plain(80, 60), &armies.concat(), &[(Weight::Huge, [40.0, 55.0])]);
+    let mut commanders = Team::ALL.map(Commander::new);
+    // Their opening charge is called off, so that it is not what brings them together.
+    command(&mut game, &mut commanders, 1);
+    Team::ALL.into_iter().for_each(|team| game.order(&units(&game, team), Order::Stop).unwrap());
+    command(&mut game, &mut commanders, 3600);
+    assert_eq!(game.outcome(), Some(Outcome::Won(Team::Blue)));
+    assert_eq!(game.ending(), Some(throng_demo::Ending::ArmyDead(Team::Red)));
+}
+
+#[test]
 fn a_clone_and_any_number_of_workers_have_the_same_future() {
     let mut game = battle(6000, 1, 150);
     let mut clone = game.clone();
