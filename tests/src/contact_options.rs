@@ -79,9 +79,9 @@ fn a_pair_awaits_its_end_until_the_step_that_gives_it() -> Outcome {
     world.run(1);
     let begin = world.contact_events().begin()[0];
     world.destroy_body(ball)?;
-    assert_eq!(world.pairs_awaiting_end(), [[begin.shape_a, begin.shape_b]]);
+    assert!(world.pairs_awaiting_end().eq([[begin.shape_a, begin.shape_b]]));
     world.run(1);
-    assert!(world.pairs_awaiting_end().is_empty());
+    assert_eq!(world.pairs_awaiting_end().count(), 0);
     Ok(())
 }
 

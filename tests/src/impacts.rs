@@ -357,3 +357,21 @@ fn a_heavy_bullet_that_bounces_off_a_jointed_body_keeps_its_pace_along_it() -> O
     }
     Ok(())
 }
+
+#[test]
+fn no_slip_lets_a_bullet_through_its_target() -> Outcome {
+    let [own, other] = [1, 2].map(PushClass::new);
+    for (push, phase) in
+        [Push::ByMass, Push::Yield].into_iter().flat_map(|it| (0..20).map(move |at| (it, at)))
+    {
+        let (mut world, mut rules) = (World::new(&weightless())?, PushRules::default());
+        rules.set(own, other, PushRule::from(push).slip(1.0))?;
+        world.set_push_rules(rules);
+        let plate = world.add(&unit([0.0, 0.0]).push_class(other), &smooth(), block(200.0, 0.2));
+        let def = dynamic([0.0, 2.0 + 0.05 * phase as f32]).bullet(true).push_class(own);
+        let bullet = world.add(&def.linear_velocity([0.0, -60.0]), &smooth(), circle(0.1));
+        world.run(30);
+        assert!(world.at(bullet).y > world.at(plate).y + 0.15, "{push:?}, phase {phase}");
+    }
+    Ok(())
+}

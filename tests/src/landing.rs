@@ -220,3 +220,32 @@ fn a_ball_gains_no_height_on_a_dynamic_floor() -> Outcome {
     }
     Ok(())
 }
+
+#[test]
+fn a_thin_floor_catches_what_comes_into_its_corner_or_drifts_with_it() -> Outcome {
+    // The floor's speed and the ball's, whether a wall stands on the floor, and whether the ball is a bullet.
+    let cases = [
+        (0.0, [10.0, -20.0], true, false),
+        (4.0, [4.0, -25.0], false, false),
+        (0.0, [0.0, -1.2], false, true),
+    ];
+    for ((drift, velocity, has_wall, is_bullet), phase) in
+        cases.into_iter().flat_map(|it| (0..40).map(move |at| (it, at)))
+    {
+        let mut world = World::new(&WorldDef::default().gravity([0.0, -0.1]))?;
+        let slab = Polygon::make_offset_box(20.0, 0.1, [0.0, -0.1], 0.0)?;
+        let raft = dynamic([0.0, 0.0]).gravity_scale(0.0).linear_velocity([drift, 0.0]);
+        let raft = world.add(&raft, &smooth().density(1000.0), slab);
+        if has_wall {
+            world.add(&fixed([1.65, 3.1]), &smooth(), block(1.0, 6.0));
+        }
+        let ball = dynamic([0.0, 1.5 + 0.03 * phase as f32]).linear_velocity(velocity);
+        let ball = world.add(&ball.bullet(is_bullet), &smooth(), circle(0.15));
+        let depth = -lowest(&mut world, [ball, raft], 0.05, 60);
+        assert!(
+            (-0.001..MAX_DEPTH).contains(&depth),
+            "{depth} deep at {velocity:?}, phase {phase}"
+        );
+    }
+    Ok(())
+}

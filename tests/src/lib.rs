@@ -3,6 +3,7 @@
 #![cfg(any(test, doctest))]
 
 mod allocation;
+mod assemblies;
 mod avoidance;
 mod bad_input;
 mod bounces;

@@ -393,29 +393,3 @@ fn a_class_tells_what_it_was_made_of() {
         }
     }
 }
-
-#[test]
-fn a_body_that_is_caught_in_an_assembly_does_not_propel_it() -> Outcome {
-    // The classes of the two jaws and of the ball between them. The first class shoves the second.
-    for classes in [[A, A, B], [A, B, B], [B, A, A], [B, B, A]] {
-        for (path, overlap) in PATHS.into_iter().flat_map(|it| [0.02, 0.1, 0.3].map(|by| (it, by)))
-        {
-            let (mut world, mut rules) =
-                (World::new(&weightless().enable_disc_path(path))?, PushRules::default());
-            rules.set(A, B, Push::Shove)?;
-            world.set_push_rules(rules);
-            let x = 1.0 - 0.5 * overlap;
-            let left = soldier([-x, 0.0]).push_class(classes[0]);
-            let left = world.add(&left, &smooth(), block(1.0, 2.0));
-            world.body_mut(left)?.set_target_velocity([0.5, 0.0])?;
-            let right = unit([x, 0.0]).push_class(classes[1]);
-            let right = world.add(&right, &smooth().density(5.0), block(1.0, 2.0));
-            world.create_joint(&JointDef::new(left, right, WeldJoint::default()))?;
-            world.add(&unit([0.0, 0.0]).push_class(classes[2]), &smooth(), circle(0.5));
-            world.run(300);
-            println!("{classes:?}, disc path {path}, overlap {overlap}");
-            assert_near(world.velocity(right), [0.5, 0.0], 0.01);
-        }
-    }
-    Ok(())
-}

@@ -65,8 +65,6 @@ impl ContactGraph {
                 disc_shapes.adopt(contact.shapes, contact.impulses(model), model);
             }
         };
-        // The update and the solver change these records, and no others.
-        manifolds.records.mark_changed(&manifolds.active[start..]);
         manifolds.update(
             workers,
             start,

@@ -50,7 +50,7 @@ struct Flight {
     target: Option<ShapeId>,
     /// The true velocity at the start of the current leg.
     velocity: Velocity,
-    /// What the forces would have added to it along the normals of its slides.
+    /// What the forces would have added to it while it waited at a surface.
     withheld: Vec2,
 }
 
@@ -62,18 +62,27 @@ impl Advance {
         self.impacts.clear();
         self.targets.clear();
         self.contacts.points.clear();
+        let mut has_slid = false;
         loop {
-            let is_last = result.started_overlapped || self.legs.len() == MAX_LEGS;
+            // After a slide the velocity still points into the target, so no leg may be made from it.
+            let is_last = result.started_overlapped || self.legs.len() == MAX_LEGS || has_slid;
             self.needs_guard = result.started_overlapped;
-            let time = match result.hit {
-                Some(hit) if is_last || hit.response == Response::Stop => {
-                    leg = self.stopped(scene, body, &leg, hit);
-                    break;
-                }
-                Some(Hit { time, response: Response::Slide { normal, depth }, .. }) => {
-                    leg = self.slide(scene, &mut flight, (&leg, time), (normal, depth));
+            if let Some(Hit { time, response: Response::Wait { normal, slide }, .. }) = result.hit
+                && !has_slid
+            {
+                flight.withhold(scene, normal, (1.0 - time) * dt);
+                if let Some(depth) = slide.filter(|_| !is_last) {
+                    flight.accelerate((time - leg.times[0]) * dt);
+                    let shift = scene.model.bodies.motion[body].unlocked(depth * normal);
+                    (leg, has_slid) = (self.slide(&leg, time, shift), true);
                     result = scene.sweep_leg(body, &leg);
                     continue;
+                }
+            }
+            let time = match result.hit {
+                Some(hit) if is_last || hit.response != Response::Impulse => {
+                    leg = self.stopped(scene, body, &leg, hit);
+                    break;
                 }
                 Some(hit) => hit.time,
                 None if is_last || leg.times[1] == 1.0 => break,
@@ -161,25 +170,12 @@ impl Advance {
         }));
     }
 
-    /// Ends `leg` at `time`, and returns the rest of it, whose end is moved out of the target.
-    fn slide(
-        &mut self,
-        scene: &Scene<'_>,
-        flight: &mut Flight,
-        (leg, time): (&Leg, f32),
-        (normal, depth): (Vec2, f32),
-    ) -> Leg {
-        let (fraction, dt) = (leg.fraction(time), scene.params.dt);
+    /// Ends `leg` at `time`, and returns the rest of it, whose end is moved by `shift`.
+    fn slide(&mut self, leg: &Leg, time: f32, shift: Vec2) -> Leg {
+        let fraction = leg.fraction(time);
         self.legs.push(Leg { sweep: leg.sweep.part([0.0, fraction]), times: [leg.times[0], time] });
-        flight.accelerate((time - leg.times[0]) * dt);
-        // It falls no farther, and so gets no faster. A bounce would otherwise gain energy.
-        let withheld =
-            min(flight.acceleration.dot(normal), 0.0) * (leg.times[1] - time) * dt * normal;
-        let motion = &scene.model.bodies.motion[flight.body];
-        flight.velocity.linear -= motion.unlocked(withheld);
-        flight.withheld += motion.unlocked(withheld);
         let mut sweep = leg.sweep.part([fraction, 1.0]);
-        sweep.end_center += motion.unlocked(depth * normal);
+        sweep.end_center += shift;
         Leg { sweep, times: [time, leg.times[1]] }
     }
 
@@ -288,6 +284,14 @@ impl Flight {
             velocity: Velocity { linear, angular: pose.angular_velocity },
             withheld: Vec2::ZERO,
         }
+    }
+
+    /// A body that waits at a surface for `duration` falls no farther, and so gets no faster. Its bounce
+    /// would otherwise gain energy.
+    fn withhold(&mut self, scene: &Scene<'_>, normal: Vec2, duration: f32) {
+        let gain = min(self.acceleration.dot(normal), 0.0) * duration * normal;
+        self.withheld = scene.model.bodies.motion[self.body].unlocked(gain);
+        self.velocity.linear -= self.withheld;
     }
 
     fn accelerate(&mut self, duration: f32) {

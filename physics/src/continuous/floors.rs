@@ -3,9 +3,9 @@
 use glam::Vec2;
 
 use super::Scene;
-use super::fast::Pace;
 use crate::id::{BodyId, ShapeId};
 use crate::math::Aabb;
+use crate::model::BodyFlags;
 use crate::tasks::Workers;
 
 /// A floor has at least this share of the falling body's mass. A lighter body would give way, so that
@@ -20,22 +20,38 @@ impl<'a> Scene<'a> {
 
     /// Whether a body that moves by `translation` in a step falls too far for a contact to be in time.
     #[inline]
-    pub fn is_fall(&self, translation: Vec2) -> bool {
+    fn is_fall(&self, translation: Vec2) -> bool {
         translation.dot(self.down) > 2.0 * self.model.settings.speculative_distance()
     }
 
-    /// The *floors* of a body near its `path`: the large shapes of the dynamic bodies that are slow or
-    /// asleep, and heavy enough.
+    /// Whether a shape is a *floor* to a body that moves by `translation` in a step: it is large, its
+    /// body is dynamic and heavy enough, and the other falls both in the world and as seen from it.
     #[inline]
-    pub fn floors_near(&self, body: BodyId, path: Aabb) -> impl Iterator<Item = ShapeId> {
-        let (bodies, shapes) = (&self.model.bodies, &self.model.shapes);
-        let inverse_mass = bodies.motion[body].inverse_mass;
-        self.broad_phase.trees.floors.query(path).filter(move |&shape| {
-            let floor = shapes.info[shape].body;
-            floor != body
-                && MIN_FLOOR_MASS * bodies.motion[floor].inverse_mass <= inverse_mass
-                && self.pace_of(floor).is_none_or(|pace| pace == Pace::Slow)
-        })
+    pub fn is_floor(&self, shape: ShapeId, body: BodyId, translation: Vec2) -> bool {
+        let (bodies, floor) = (&self.model.bodies, self.model.shapes.info[shape].body);
+        let own_move = || match bodies.motion[floor].is(BodyFlags::AWAKE) {
+            true => self.paths.solved_travel(floor).translation,
+            false => Vec2::ZERO,
+        };
+        floor != body
+            && self.is_fall(translation)
+            && self.broad_phase.trees.is_floor(shape)
+            && MIN_FLOOR_MASS * bodies.motion[floor].inverse_mass
+                <= bodies.motion[body].inverse_mass
+            && self.is_fall(translation - own_move())
+    }
+
+    /// The [floors](Self::is_floor) of a body near its `path`.
+    #[inline]
+    pub fn floors_near(
+        &self,
+        body: BodyId,
+        translation: Vec2,
+        path: Aabb,
+    ) -> impl Iterator<Item = ShapeId> {
+        let region = if self.is_fall(translation) { path } else { Aabb::EMPTY };
+        let near = self.broad_phase.trees.floors.query(region);
+        near.filter(move |&shape| self.is_floor(shape, body, translation))
     }
 
     /// Lists the discs that fall near a floor.
@@ -49,7 +65,7 @@ impl<'a> Scene<'a> {
             solver.for_each_disc_beyond(least, indices, self.params, |index, translation| {
                 let (body, end) = (grid.items()[index].body, grid.center(index));
                 let path = Aabb::new(end - translation, end).expanded(grid.radius(index));
-                if self.is_fall(translation) && self.floors_near(body, path).next().is_some() {
+                if self.floors_near(body, translation, path).next().is_some() {
                     found.push(body);
                 }
             });

@@ -20,7 +20,7 @@ pub(super) const CORE_SHARE: f32 = 0.25;
 /// The greatest share of a jointed target's mass with which a bullet bounces off it as off a free body.
 const LIGHT_BULLET: f32 = 0.05;
 
-/// The cosine of the greatest angle by which a contact's normal may turn in a [slide](Response::Slide).
+/// The cosine of the greatest angle by which a contact's normal may turn in a [slide](Response::Wait).
 const MIN_SLIDE_ALIGNMENT: f32 = 0.95;
 
 /// The *core circle*: a small circle at a shape's centroid, which no wall may reach even if the
@@ -47,9 +47,10 @@ pub(super) struct Hit {
 pub(super) enum Response {
     /// It gets its impulse at once.
     Impulse,
-    /// It keeps to the target's surface: the end of its leg moves out by `depth` along `normal`.
-    Slide { normal: Vec2, depth: f32 },
-    /// It stays where it hit, as it would slide off the target, or as only its core has hit.
+    /// It waits at the target's surface. It slides along that if it has a `slide`, by which the end of its
+    /// leg moves out along `normal`. It has none if it would slide off.
+    Wait { normal: Vec2, slide: Option<f32> },
+    /// It stays where its core has hit.
     Stop,
 }
 
@@ -83,8 +84,9 @@ impl Scene<'_> {
                     flags & (BodyFlags::DYNAMIC | BodyFlags::BULLET) == BodyFlags::DYNAMIC
                 };
                 near.chain(fast_targets.query(path)).filter(is_target).for_each(sweep_against);
-            } else if self.is_fall(sweep.translation() / leg.duration()) {
-                self.floors_near(body, path).for_each(sweep_against);
+            } else {
+                self.floors_near(body, sweep.translation() / leg.duration(), path)
+                    .for_each(sweep_against);
             }
         }
         result
@@ -145,7 +147,12 @@ impl Pair<'_> {
         }
 
         let is_wall = !bodies.motion[shapes.info[target].body].is(BodyFlags::DYNAMIC);
-        let is_floor = !is_wall && self.scene.bullet_targets.is_none();
+        // A fast bullet treats all dynamic bodies alike. Any other body is given only its floors.
+        let translation = self.legs[0].sweep.translation() / self.legs[0].duration();
+        let is_floor = match self.scene.bullet_targets {
+            Some(_) => !is_fast && self.scene.is_floor(target, body, translation),
+            None => !is_wall,
+        };
         let is_ground = is_wall || is_floor;
         if is_fast || is_ground && self.end_distance(Vec2::ZERO).separation < -reach {
             // What a floor rests on shares the blow, so that is left to the solver.
@@ -163,7 +170,7 @@ impl Pair<'_> {
         }
 
         // A shape that already touches must be free to slide and to leave, but not to pass through.
-        if is_floor || separation > -0.5 * pose.min_extent {
+        if separation > -0.5 * pose.min_extent {
             return;
         }
         let Some(core) = core(geometry) else { return };
@@ -174,7 +181,7 @@ impl Pair<'_> {
                 let depth = core.radius() / CORE_SHARE - core.radius();
                 self.keep(Touch { fraction, point, normal }, -depth, Response::Stop, result);
             }
-            _ => result.started_overlapped |= is_fast || is_wall,
+            _ => result.started_overlapped |= is_fast && !is_floor || is_wall,
         }
     }
 
@@ -238,7 +245,7 @@ impl Pair<'_> {
         let end = self.end_distance(shift);
         let still_touches = end.separation.abs() < 3.0 * settings.tolerance.slop()
             && normal.dot(self.legs[1].sweep.end_rotation * end.normal) > MIN_SLIDE_ALIGNMENT;
-        if still_touches { Response::Slide { normal, depth } } else { Response::Stop }
+        Response::Wait { normal, slide: still_touches.then_some(depth) }
     }
 
     fn bounces(&self) -> bool {

@@ -2,7 +2,7 @@
 //!
 //! A dynamic body that may have passed through a *wall*, which here is any static or kinematic shape,
 //! or sunk into one, is swept along its path. It bounces or slides where it first hit, and goes on for
-//! the rest of the step. One that falls is also swept against the slow bodies that are its [`floors`].
+//! the rest of the step. One that falls is also swept against its [`floors`].
 //! Bullets are swept next, against all other dynamic bodies. No two bodies are swept against each other,
 //! so a group's first hits are found side by side. They are then resolved in the order of the bodies' ids.
 

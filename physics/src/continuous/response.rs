@@ -238,7 +238,8 @@ impl WallContacts {
             if push == Push::Block {
                 // There is no friction, bounce or torque, and the target's own approach moves nothing.
                 (point.mix, point.arm, *target_arm) = (Mix::default(), Vec2::ZERO, Vec2::ZERO);
-                point.allowed_approach = max(point.slanted_normal.dot(target_velocity), 0.0);
+                let speeds = [point.normal, point.slanted_normal].map(|it| it.dot(target_velocity));
+                point.allowed_approach = max(max(speeds[0], speeds[1]), 0.0);
             }
         }
     }
@@ -271,6 +272,11 @@ impl WallContacts {
             self.hold_spin(&mut colliders, max_spin);
         }
         self.swap_normals();
+        // A slanted impulse leaves some speed into the surface, which would carry a bullet through it.
+        if self.points.iter().any(|it| it.normal != it.slanted_normal) {
+            self.points.iter_mut().for_each(|it| it.min_impulse = it.normal_impulse);
+            self.iterate(&mut colliders, min_speed);
+        }
         colliders.velocity
     }
 

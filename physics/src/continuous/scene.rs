@@ -77,9 +77,8 @@ impl<'a> Scene<'a> {
                 Aabb::new(end - translation, end).expanded(bodies.poses[body].max_extent)
             };
             let may_land = || {
-                has_floors
-                    && self.is_fall(self.paths.solver.awake_travel(index).0)
-                    && self.floors_near(body, path()).next().is_some()
+                let translation = self.paths.solver.awake_travel(index).0;
+                has_floors && self.floors_near(body, translation, path()).next().is_some()
             };
             let needs_sweep = match self.pace(body, index) {
                 Pace::Slow => false,

@@ -6,7 +6,6 @@
 mod creep;
 mod search;
 mod sleepers;
-mod union_find;
 
 use crate::contact::{ContactGraph, SavedContacts, ShapePair};
 use crate::id::{BodyId, JointId, ShapeId};

@@ -1,11 +1,11 @@
 //! Finds the islands that have come to rest, and puts them to sleep.
 
-use super::union_find::UnionFind;
 use super::{Islands, TIME_TO_SLEEP, can_keep_touch};
 use crate::contact::{ContactGraph, awake_index, island_of};
 use crate::id::BodyId;
 use crate::model::{Bodies, BodyFlags, EventBuffers, Model, Motion};
 use crate::storage::NONE;
+use crate::storage::UnionFind;
 
 /// Seconds between two searches for islands. A busy crowd nearly always has a body at rest.
 const SEARCH_INTERVAL: f32 = 0.1;

@@ -226,7 +226,12 @@ impl Solver {
         self.walls.store(workers, &mut disc_shapes.contacts, &self.bodies);
         self.walls.report_hits(workers, (context, &disc_shapes.contacts), hits);
         self.disc_shapes.store(workers, context, &mut disc_shapes.contacts, hits);
-        self.manifolds.store(workers, context, manifolds.records.as_mut_slice(), hits);
+        self.manifolds.store(
+            workers,
+            context,
+            manifolds.records.slice_for(&manifolds.active),
+            hits,
+        );
         self.immovable.store(model, graph, hits);
         events.hits.sort_unstable_by_key(|hit| (hit.shape_a, hit.shape_b));
     }

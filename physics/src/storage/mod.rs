@@ -5,6 +5,7 @@ mod lookup;
 mod paged;
 mod radix;
 mod reuse;
+mod union_find;
 mod versioned;
 
 use std::marker::PhantomData;
@@ -20,6 +21,7 @@ pub(crate) use lookup::Lookup;
 pub(crate) use paged::{PagedVec, Revisions, page_range};
 pub(crate) use radix::RadixSorter;
 pub(crate) use reuse::{clone_over, fieldwise_clone};
+pub(crate) use union_find::UnionFind;
 pub(crate) use versioned::Versioned;
 
 /// Stands for no index.
@@ -170,15 +172,10 @@ impl<T> Slab<T> {
         &self.values
     }
 
-    /// Announces changes through [`Self::as_mut_slice`], until the slab is next cloned.
-    pub fn mark_changed(&mut self, indices: &[u32]) {
-        self.values.slice_for(indices.iter().map(|&index| index as usize));
-    }
-
-    /// The values, for a caller that changes only those given to [`Self::mark_changed`]. Clones would
-    /// miss a change to any other.
-    pub fn as_mut_slice(&mut self) -> &mut [T] {
-        self.values.slice_for(std::iter::empty())
+    /// The values, for a caller that changes only those at `indices`. Clones would miss a change to any
+    /// other.
+    pub fn slice_for(&mut self, indices: &[u32]) -> &mut [T] {
+        self.values.slice_for(indices.iter().map(|&index| index as usize))
     }
 
     pub fn insert(&mut self, value: T) -> u32 {

@@ -99,8 +99,8 @@ impl<'w> BodyView<&'w World> {
 
 impl World {
     /// Has each step list its [solved points](ShapeView::solved_points), or not. They cost time in
-    /// proportion to the awake contacts, and change no motion. It is off in a new world, and in one
-    /// that a snapshot has replaced.
+    /// proportion to the awake contacts, and change no motion. It is off in a new world. A
+    /// snapshot does not hold this setting, and [`Self::restore`] keeps it.
     pub fn enable_solved_points(&mut self, enable: bool) {
         self.model.settings.enable_solved_points = enable;
     }

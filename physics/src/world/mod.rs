@@ -181,8 +181,8 @@ impl World {
 
     /// The pairs that have had a begin event and no end event, apart from those that sleep. Each has
     /// the lesser id first, and either shape may be destroyed already.
-    pub fn pairs_awaiting_end(&self) -> &[[ShapeId; 2]] {
-        &self.graph.touches.reported
+    pub fn pairs_awaiting_end(&self) -> impl Iterator<Item = [ShapeId; 2]> + use<'_> {
+        self.graph.touches.reported.iter().copied()
     }
 
     /// The bodies that the last step may have moved: those awake, and those that it put to sleep.

@@ -263,5 +263,5 @@ pub const CALLS: &[Call] = calls! { |w, g|
     1 s: shape => w.shape(s).map(|it| (it.geometry(), it.user_data(), it.parent_chain(), it.sensor_overlaps().collect::<Vec<_>>()))?;
     1 c: chain => w.chain(c).map(|it| (it.body(), it.is_looped(), it.segments().to_vec()))?;
     1 j: joint => w.joint(j).map(|it| (it.kind(), it.user_data(), it.constraint_force(), it.constraint_torque(), it.linear_separation()))?;
-    1 => (w.user_data(), w.time_step(), w.pairs_awaiting_end().len(), drawn(w), w.counters().awake_bodies, w.counters().sleeping_bodies);
+    1 => (w.user_data(), w.time_step(), w.pairs_awaiting_end().count(), drawn(w), w.counters().awake_bodies, w.counters().sleeping_bodies);
 };

@@ -180,20 +180,16 @@ impl Cargo {
         }
     }
 
-    /// Tells each unit or box that is caught between this box and one of its carriers. Both would shove
-    /// it and feel unequal shares of that, which would drive the whole crew across the map. So it takes
-    /// their class for a while, and all three push by mass.
+    /// Tells each other box that is caught between this one and a carrier, and would anchor the crew.
     fn report_pinches(&self, team: Team, cx: &mut Context<Self>) -> Result {
         let physics = cx.physics();
         for other in cx.body()?.contacts().map(|contact| contact.other_body) {
             let is_carrier =
                 |body| self.ring.crew(team).any(|it| cx.body_of(it.unit) == Some(body));
-            if physics.body(other)?.contacts().map(|contact| contact.other_body).any(is_carrier) {
-                if let Some(unit) = cx.address_of::<Unit>(other) {
-                    cx.send(unit, unit::Message::Pinched(team));
-                } else if let Some(cargo) = cx.address_of::<Self>(other) {
-                    cx.send(cargo, Message::Pinched(team));
-                }
+            if let Some(cargo) = cx.address_of::<Self>(other)
+                && physics.body(other)?.contacts().map(|contact| contact.other_body).any(is_carrier)
+            {
+                cx.send(cargo, Message::Pinched(team));
             }
         }
         Ok(())

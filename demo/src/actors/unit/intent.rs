@@ -64,11 +64,7 @@ impl Unit {
 
     #[inline]
     pub(super) fn apply(&mut self, intent: Intent, cx: &mut Context) -> Result {
-        let Intent { mut manner, mut class, velocity, facing, target } = intent;
-        if self.pinched_updates > 0 {
-            self.pinched_updates -= 1;
-            (manner, class) = (Manner::Steered, carrier_class(self.team));
-        }
+        let Intent { manner, class, velocity, facing, target } = intent;
         let old = std::mem::replace(&mut self.manner, manner);
         if let Walk::On { is_paused, .. } = &mut self.walk
             && *is_paused != (manner != Manner::OnRoute)

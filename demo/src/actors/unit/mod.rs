@@ -42,8 +42,6 @@ pub(crate) enum Message {
     Alarm,
     /// The unit is now on the levels with these bits.
     SetLevels(u32),
-    /// It is caught inside the ring of a box that this team carries.
-    Pinched(Team),
     /// A box gives it the slot at this point of the box's frame, or takes its slot away.
     Slot(CargoId, Option<Vec2>),
 }
@@ -67,8 +65,6 @@ pub struct Unit {
     carry: CarryState,
     /// The updates for which it has got no nearer to its slot, or the box that it pushes to its goal.
     stalled_updates: u8,
-    /// The updates for which it still has the carriers' push class, as it was caught in their ring.
-    pinched_updates: u8,
 }
 
 impl Unit {
@@ -104,7 +100,6 @@ impl Unit {
             combat: Combat::new(),
             carry: CarryState::Escorting,
             stalled_updates: 0,
-            pinched_updates: 0,
         };
         let circle = Circle::new(Vec2::ZERO, kind.radius())?;
         Ok(ActorDef::new(unit).body(body).shape(shape, circle).with(Public(team)))
@@ -224,12 +219,6 @@ impl Receive<Shared> for Unit {
                     Ok(())
                 })
             }
-            Message::Pinched(team) if team == self.team => {
-                self.pinched_updates = 4;
-                cx.wake_within(BUSY_PERIOD)
-            }
-            // Enemies block each other, with no shoving.
-            Message::Pinched(_) => Ok(()),
             Message::Slot(cargo, slot) => self.take_slot(cargo, slot, cx),
         }
     }

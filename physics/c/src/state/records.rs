@@ -51,7 +51,7 @@ impl Records {
             Form::Polygon(polygon) => polygon.corners().is_ok(),
             _ => true,
         };
-        engine.pairs_awaiting_end().iter().all(is_known)
+        engine.pairs_awaiting_end().all(|pair| is_known(&pair))
             && engine.bodies().all(|it| self.bodies.contains(it.id()))
             && engine.shapes().all(|it| self.shapes.contains(it.id()) && is_sound(it.id()))
             && engine.chains().all(|it| self.chains.contains(it.id()))

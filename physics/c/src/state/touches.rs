@@ -134,7 +134,7 @@ impl World {
         }
         let mut events = Amended::default();
         if !advances || !self.records.touches.restarted.is_empty() {
-            for &pair in self.engine.pairs_awaiting_end() {
+            for pair in self.engine.pairs_awaiting_end() {
                 let key = bits(pair);
                 let is_over =
                     if advances { self.is_restarted(key) } else { self.is_contact_destroyed(pair) };

@@ -152,6 +152,12 @@ impl ShapeTrees {
         self.leaves.prefetch(Some(shape));
     }
 
+    /// Whether a shape is in [`Self::floors`].
+    #[inline]
+    pub fn is_floor(&self, shape: ShapeId) -> bool {
+        matches!(self.leaf(shape), Some(Leaf { subset: Some((Subset::Floors, _)), .. }))
+    }
+
     /// The band of [`Self::fat_bounds`].
     #[inline]
     pub fn band(&self, shape: ShapeId) -> Option<Band> {

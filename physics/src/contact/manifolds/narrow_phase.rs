@@ -57,7 +57,7 @@ impl Manifolds {
         phase.parts.resize_with(phase.part_count.max(phase.parts.len()), PartResults::default);
         let parts = &mut phase.parts[first_part..phase.part_count];
 
-        let records = DisjointMut::split(workers, self.records.as_mut_slice(), active, len);
+        let records = DisjointMut::split(workers, self.records.slice_for(active), active, len);
         workers.each(
             (start..).step_by(len).zip(records).zip(&mut *parts),
             |((start, records), part)| {

@@ -80,9 +80,9 @@ pub(super) struct Inputs<'a, R> {
     pub context: Context<'a>,
     pub records: &'a [R],
     pub bodies: &'a SolverBodies,
+    pub pinches: &'a Pinches,
     /// Whether each contact has a static or kinematic body. If so, its spring is the stiffer one, and
     /// no push rule applies.
-    pub pinches: &'a Pinches,
     pub has_fixed_bodies: bool,
 }
 

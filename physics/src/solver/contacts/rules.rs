@@ -29,7 +29,7 @@ impl ContactBatch {
         let mut b = rule_input(simd, map_lanes(bodies, |[_, b]| b), model);
         if Pinches::may_occur(model) {
             for (lane, pair) in bodies.into_iter().enumerate() {
-                let is_by_mass = pinches.overrides_rule(pair, model);
+                let is_by_mass = pinches.overrides_rule(pair);
                 let away = [-self.normal.get(lane), self.normal.get(lane)];
                 for (own, [x, y, _, class]) in [&mut a, &mut b].into_iter().enumerate() {
                     if is_by_mass {

@@ -71,7 +71,9 @@ impl World {
     #[doc(alias = "b2World_Restore")]
     pub fn restore(&mut self, bytes: &[u8]) -> Result<()> {
         let host = WorldDef::default().workers(self.workers()).simd_level(self.simd_level());
-        *self = Self { pool: self.pool.clone(), ..Self::open(bytes, host, self.hooks().clone())? };
+        let mut world = Self::open(bytes, host, self.hooks().clone())?;
+        world.enable_solved_points(self.model.settings.enable_solved_points);
+        *self = Self { pool: self.pool.clone(), ..world };
         Ok(())
     }
 

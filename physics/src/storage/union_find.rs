@@ -1,7 +1,7 @@
 //! Disjoint sets of indices, each named by its least member.
 
 #[derive(Debug, Default)]
-pub(super) struct UnionFind {
+pub(crate) struct UnionFind {
     parents: Vec<u32>,
 }
 
