@@ -334,3 +334,23 @@ fn a_blow_of_low_restitution_reaches_the_end_of_a_row_and_adds_no_energy() {
         assert_near(speeds[2], collide_in_turn([20.0, 0.0, 0.0], restitution)[2], 2.0);
     }
 }
+
+#[test]
+fn a_tumbling_slab_gains_no_height_at_a_slow_tick() -> Outcome {
+    let (dt, sub_steps, mut rng) = (0.05, 12, fastrand::Rng::with_seed(1));
+    for _ in 0..200 {
+        let mut world = World::new(&WorldDef::default())?;
+        world.add_ground(&smooth());
+        let def =
+            dynamic([0.0, 3.0]).angle(3.0 * rng.f32()).angular_velocity(10.0 * rng.f32() - 5.0);
+        let slab = world.add(&def, &elastic(), block(1.0, 0.2));
+        let mass = world.body(slab)?.mass();
+        let energy = |world: &World| kinetic_energy(world) + 10.0 * mass * world.at(slab).y;
+        let start = energy(&world);
+        for _ in 0..400 {
+            world.step(dt, sub_steps)?;
+            assert!(energy(&world) < 1.04 * start, "{} of {start}", energy(&world));
+        }
+    }
+    Ok(())
+}

@@ -327,17 +327,12 @@ fn a_blocked_bullet_slides_on_with_no_friction_bounce_or_loss_of_time() -> Outco
 }
 
 #[test]
-fn a_bullet_that_slips_is_reflected_about_the_slanted_normal_at_once() -> Outcome {
-    // The tangent of the slant is the slip times the squared cosine of the angle of incidence.
-    let coming = Vec2::new(30.0, -50.0);
-    let normal = Vec2::new(0.5 * coming.y * coming.y / coming.length_squared(), 1.0).normalize();
-    let leaving = coming.reflect(normal);
+fn a_fast_bullet_does_not_slip_and_so_loses_no_time() -> Outcome {
     for phase in 0..20 {
         let (mut world, [bullet, _]) = glance(PushRule::from(Push::Yield).slip(0.5), 0.0, phase)?;
-        let time_of_hit = (world.at(bullet).y - 0.2) / 50.0;
         world.run(30);
-        assert_near(world.velocity(bullet), leaving, 0.01);
-        assert_near(world.at(bullet).x, 30.0 * time_of_hit + leaving.x * (0.5 - time_of_hit), 0.01);
+        assert_near(world.velocity(bullet), [30.0, 50.0], 0.01);
+        assert_near(world.at(bullet).x, 15.0, 0.001);
     }
     Ok(())
 }
@@ -362,13 +357,13 @@ fn a_heavy_bullet_that_bounces_off_a_jointed_body_keeps_its_pace_along_it() -> O
 fn no_slip_lets_a_bullet_through_its_target() -> Outcome {
     let [own, other] = [1, 2].map(PushClass::new);
     for (push, phase) in
-        [Push::ByMass, Push::Yield].into_iter().flat_map(|it| (0..20).map(move |at| (it, at)))
+        [Push::ByMass, Push::Yield].into_iter().flat_map(|it| (0..100).map(move |at| (it, at)))
     {
         let (mut world, mut rules) = (World::new(&weightless())?, PushRules::default());
         rules.set(own, other, PushRule::from(push).slip(1.0))?;
         world.set_push_rules(rules);
         let plate = world.add(&unit([0.0, 0.0]).push_class(other), &smooth(), block(200.0, 0.2));
-        let def = dynamic([0.0, 2.0 + 0.05 * phase as f32]).bullet(true).push_class(own);
+        let def = dynamic([0.0, 2.0 + 0.0105 * phase as f32]).bullet(true).push_class(own);
         let bullet = world.add(&def.linear_velocity([0.0, -60.0]), &smooth(), circle(0.1));
         world.run(30);
         assert!(world.at(bullet).y > world.at(plate).y + 0.15, "{push:?}, phase {phase}");

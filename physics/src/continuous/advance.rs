@@ -15,7 +15,6 @@ use crate::collide::Sweep;
 use crate::id::{BodyId, ShapeId};
 use crate::math::{Rot, Transform, clamp, max, min};
 use crate::model::{BodyDef, BodyFlags, Model, Push, PushRule, SweptContact};
-use crate::solver::slanted_normal;
 
 /// A body that needs more legs than this in one step stops where it is.
 const MAX_LEGS: usize = 24;
@@ -93,6 +92,13 @@ impl Advance {
             let pose = leg.sweep.transform(fraction);
             let wall = result.hit.map(|hit| hit.shapes[1]);
             self.collide(scene, &mut flight, (pose, time), wall);
+            // The solver's bounces come at the end of the step. To fly on with one would gain height.
+            let threshold = scene.model.settings.restitution_threshold;
+            let has_bounced = self.impacts.is_empty() && self.contacts.is_leaving(threshold);
+            if let Some(hit) = result.hit.filter(|_| has_bounced && time < 1.0) {
+                leg = self.stopped(scene, body, &leg, hit);
+                break;
+            }
             if time >= 1.0 {
                 flight.accelerate(-leg.duration() * dt);
                 self.contacts.points.clear();
@@ -136,15 +142,8 @@ impl Advance {
             Target { body, mass: InverseMass::of(body, bodies).scaled(other_scale), velocity }
         });
         self.contacts.find(scene, flight.body, (pose, time), flight.target);
-        if let Some(Target { body, velocity, .. }) = target {
-            let wanted = |body, own| {
-                let is_driven = bodies.motion[body].is(BodyFlags::DRIVEN);
-                if is_driven { scene.model.drives.motors[body].target } else { own }
-            };
-            let closing =
-                wanted(body, velocity.linear) - wanted(flight.body, flight.velocity.linear);
-            let slanted = |normal| slanted_normal(normal, closing, rule.slip, scene.model);
-            self.contacts.apply_rule(rule.push, velocity.linear, slanted);
+        if let Some(target) = target.filter(|_| rule.push == Push::Block) {
+            self.contacts.block(target.velocity.linear);
         }
         let own = (flight.velocity, flight.mass.scaled(own_scale));
         let (threshold, spin_limit) =

@@ -30,12 +30,6 @@ pub(super) enum Pace {
     Fast,
 }
 
-/// The distance beyond which a body's move is fast.
-#[inline]
-pub(crate) fn fast_distance(body: BodyId, bodies: &Bodies) -> f32 {
-    bodies.info[body].safety_factor * bodies.poses[body].min_extent
-}
-
 /// Whether a move of `distance` is fast, for a body whose inner radius is `extent`.
 #[inline]
 fn is_fast(body: BodyId, distance: f32, extent: f32, bodies: &Bodies) -> bool {

@@ -4,7 +4,6 @@ use glam::Vec2;
 
 use super::Scene;
 use super::clearance::{Clearance, RelativeMotion};
-use super::fast::fast_distance;
 use super::paths::Leg;
 use crate::broad_phase::ShapeSet;
 use crate::collide::{self, Impact, SignedDistance, Sweep};
@@ -138,7 +137,7 @@ impl Pair<'_> {
         if separation > reach {
             return;
         }
-        let slow = fast_distance(body, bodies) * self.legs[0].duration();
+        let slow = bodies.fast_distance(body) * self.legs[0].duration();
         let is_fast = motion.distance(core_reach) > slow;
         let harmless_depth = if is_fast { settings.tolerance.slop() } else { reach };
         let is_shallow = separation > -min(harmless_depth, 0.5 * pose.min_extent);

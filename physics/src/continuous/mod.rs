@@ -20,7 +20,7 @@ mod scene;
 use std::cmp::Reverse;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-pub(crate) use fast::{fast_distance, list_fast};
+pub(crate) use fast::list_fast;
 pub(crate) use paths::{Leg, Paths, Travel};
 pub(crate) use response::Velocity;
 

@@ -10,7 +10,7 @@ use super::Scene;
 use crate::contact::moving_shape;
 use crate::id::{BodyId, ShapeId};
 use crate::math::{Transform, clamp, max};
-use crate::model::{Bodies, Mix, Model, Push};
+use crate::model::{Bodies, Mix, Model};
 
 /// The points of a flat face disturb each other, and take this many iterations if they are close.
 const MAX_ITERATIONS: usize = 32;
@@ -89,8 +89,6 @@ pub(super) struct WallPoint {
     arm: Vec2,
     /// From the wall to the body.
     pub normal: Vec2,
-    /// The direction of an impact's impulse: the normal, unless a push rule's slip has tilted it.
-    slanted_normal: Vec2,
     pub separation: f32,
     /// Whether the gap is too small to matter.
     pub is_touching: bool,
@@ -203,7 +201,6 @@ impl WallContacts {
                     point: pose.position + it.point,
                     arm: it.point - center,
                     normal,
-                    slanted_normal: normal,
                     separation: it.separation,
                     is_touching: it.separation < 1.5 * settings.tolerance.slop(),
                     approach_speed: 0.0,
@@ -225,23 +222,21 @@ impl WallContacts {
         }
     }
 
-    /// Applies a push rule to the points on the target, which moves at `target_velocity`.
-    pub fn apply_rule(
-        &mut self,
-        push: Push,
-        target_velocity: Vec2,
-        slanted: impl Fn(Vec2) -> Vec2,
-    ) {
-        for point in &mut self.points {
-            let Some(target_arm) = &mut point.target_arm else { continue };
-            point.slanted_normal = slanted(point.normal);
-            if push == Push::Block {
-                // There is no friction, bounce or torque, and the target's own approach moves nothing.
-                (point.mix, point.arm, *target_arm) = (Mix::default(), Vec2::ZERO, Vec2::ZERO);
-                let speeds = [point.normal, point.slanted_normal].map(|it| it.dot(target_velocity));
-                point.allowed_approach = max(max(speeds[0], speeds[1]), 0.0);
-            }
+    /// Makes the points on the target, which moves at `target_velocity`, those of
+    /// [`Push::Block`](crate::Push::Block): with no friction, bounce or torque. The target's own approach
+    /// moves nothing.
+    pub fn block(&mut self, target_velocity: Vec2) {
+        for point in self.points.iter_mut().filter(|it| it.target_arm.is_some()) {
+            (point.mix, point.arm, point.target_arm) =
+                (Mix::default(), Vec2::ZERO, Some(Vec2::ZERO));
+            point.allowed_approach = max(point.normal.dot(target_velocity), 0.0);
         }
+    }
+
+    /// Whether the last [`Self::collide`] found a point that bounces already parting faster than `speed`.
+    pub fn is_leaving(&self, speed: f32) -> bool {
+        let mut bouncy = self.points.iter().filter(|it| it.is_touching && it.mix.restitution > 0.0);
+        bouncy.any(|it| it.approach_speed < -speed)
     }
 
     /// The velocity after an impact at the points that touch. Those that approach faster than
@@ -257,7 +252,6 @@ impl WallContacts {
         for point in &mut self.points {
             point.approach_speed = -colliders.speed(point, point.normal);
         }
-        self.swap_normals();
         let min_speed = |it: &WallPoint| it.is_touching.then_some(-it.allowed_approach);
         self.solve(&mut colliders, min_speed);
         let mut bounces = false;
@@ -271,23 +265,7 @@ impl WallContacts {
             self.iterate(&mut colliders, min_speed);
             self.hold_spin(&mut colliders, max_spin);
         }
-        self.swap_normals();
-        // A slanted impulse leaves some speed into the surface, which would carry a bullet through it.
-        if self.points.iter().any(|it| it.normal != it.slanted_normal) {
-            self.points.iter_mut().for_each(|it| it.min_impulse = it.normal_impulse);
-            self.iterate(&mut colliders, min_speed);
-        }
         colliders.velocity
-    }
-
-    /// Only an impact has the slanted normals. The path that follows must keep to the true surfaces.
-    fn swap_normals(&mut self) {
-        for point in self.points.iter_mut().filter(|it| it.normal != it.slanted_normal) {
-            // The arm turns with the normal, so that the slant adds no torque.
-            let (old, new) = (point.normal, point.slanted_normal);
-            point.arm = Vec2::new(old.dot(new), old.perp_dot(new)).rotate(point.arm);
-            (point.normal, point.slanted_normal) = (new, old);
-        }
     }
 
     /// Holds the spin after a bounce to its limit, and repeats so much of the normal impulses, without

@@ -6,7 +6,7 @@ use super::Scene;
 use super::search::sees;
 use crate::broad_phase::{BroadPhase, Discs};
 use crate::collide::{self, Impact};
-use crate::continuous::{Leg, Paths, Travel, fast_distance, list_fast};
+use crate::continuous::{Leg, Paths, Travel, list_fast};
 use crate::id::{BodyId, ShapeId};
 use crate::math::{Aabb, max, min};
 use crate::model::{BodyFlags, Model, ShapeFlags};
@@ -164,7 +164,7 @@ impl<'a> SensorPath<'a> {
         let pair = [self.sensor, visitor];
         let [own, other] = pair.map(|shape| shapes.info[shape].body);
         let is_fast = || {
-            self.paths.length(other, bodies.poses[other].max_extent) > fast_distance(other, bodies)
+            self.paths.length(other, bodies.poses[other].max_extent) > bodies.fast_distance(other)
         };
         let visitor_legs = self.paths.legs(other);
         let mut spans = (self.paths.legs(own))

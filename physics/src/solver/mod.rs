@@ -40,7 +40,6 @@ use bounce::{BounceSolver, Bouncy};
 use contacts::ContactSolver;
 use immovable::ImmovableSolver;
 use joints::JointSolver;
-pub(crate) use modification::slanted_normal;
 use motors::MotorSolver;
 use pairs::{PairSolver, WallSolver};
 pub(crate) use params::StepParams;

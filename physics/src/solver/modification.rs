@@ -1,7 +1,5 @@
 //! Contact modification: what a push rule does to a contact, in lanes. Every kind of contact uses it.
 
-use glam::Vec2;
-
 use super::StepParams;
 use super::schedule::used_lanes;
 use crate::id::BodyId;
@@ -73,6 +71,8 @@ pub(super) struct Unmodified<S: Simd> {
     pub separation: f32x8<S>,
     /// The bodies' inverse masses, or any multiple of both.
     pub inverse_masses: [f32x8<S>; 2],
+    /// The lanes that have no slip, whatever their rule.
+    pub stays_straight: mask32x8<S>,
 }
 
 /// The rules of eight contacts.
@@ -91,7 +91,7 @@ impl<S: Simd> Modification<S> {
     pub fn new(
         a: [f32x8<S>; 4],
         b: [f32x8<S>; 4],
-        Unmodified { normal, separation, inverse_masses }: Unmodified<S>,
+        Unmodified { normal, separation, inverse_masses, stays_straight }: Unmodified<S>,
         params: &StepParams,
         model: &Model,
     ) -> Self {
@@ -140,6 +140,7 @@ impl<S: Simd> Modification<S> {
             slow_squared += both_avoid
                 .select(0.5 * AVOIDANCE_SLOW * (squared_speeds[0] + squared_speeds[1]), zero);
         }
+        let slip = stays_straight.select(zero, slip);
         Self { scales, normal: slanted(normal, wanted[0] - wanted[1], slip, slow_squared), limit }
     }
 
@@ -172,15 +173,6 @@ fn slanted<S: Simd>(
     }
     let tilt = closing.cross(normal).simd_lt(0.0).select(tilt, -tilt);
     (normal + normal.right() * tilt) * (1.0 / (tilt * tilt + 1.0).sqrt())
-}
-
-/// [`slanted`] for one contact. `closing` is the first body's wanted velocity less the second's.
-pub(crate) fn slanted_normal(normal: Vec2, closing: Vec2, slip: f32, model: &Model) -> Vec2 {
-    let (simd, slow) = (fearless_simd::Fallback::new(), MOVING_SPEED * model.settings.length_scale);
-    let [normal, closing] = [normal, closing].map(|it| Vec2x8::splat(simd, it));
-    let [slip, slow_squared] = [slip, slow * slow].map(|it| f32x8::splat(simd, it));
-    let Vec2x8 { x, y } = slanted(normal, closing, slip, slow_squared);
-    Vec2::new(x[0], y[0])
 }
 
 /// Rises from 0 to 1 as `value` goes from `start` to `end`.

@@ -168,6 +168,12 @@ impl Bodies {
         }
     }
 
+    /// The distance beyond which a body's move in a step is *fast*.
+    #[inline]
+    pub fn fast_distance(&self, id: BodyId) -> f32 {
+        self.info[id].safety_factor * self.poses[id].min_extent
+    }
+
     pub fn mark_edited(&mut self, id: BodyId) {
         if !self.motion[id].is(BodyFlags::EDITED) {
             self.motion[id].flags.insert(BodyFlags::EDITED);

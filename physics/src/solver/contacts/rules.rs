@@ -48,8 +48,21 @@ impl ContactBatch {
             max(x, y)
         };
         let inverse_masses = [inverse_mass(0), inverse_mass(1)];
-        let contacts =
-            Unmodified { normal: self.normal.load(simd), separation: separations, inverse_masses };
+        // A slanted normal leaves some speed into the surface, which would carry a fast bullet through.
+        let mut bullets = 0;
+        if !context.broad_phase.trees.bullets.is_empty() {
+            for (lane, pair) in bodies.into_iter().enumerate() {
+                bullets |=
+                    u64::from(pair.iter().any(|&it| is_fast_bullet(it, params, model))) << lane;
+            }
+        }
+        let stays_straight = mask32x8::from_bitmask(simd, bullets);
+        let contacts = Unmodified {
+            normal: self.normal.load(simd),
+            separation: separations,
+            inverse_masses,
+            stays_straight,
+        };
         let modification = Modification::new(a, b, contacts, params, model);
         for (side, scale) in self.sides.iter_mut().zip(modification.scales) {
             side.inverse_mass.store(side.inverse_mass.load(simd) * scale);
@@ -69,6 +82,12 @@ impl ContactBatch {
             contact
         }));
     }
+}
+
+fn is_fast_bullet(body: BodyId, params: &StepParams, Model { bodies, .. }: &Model) -> bool {
+    let motion = &bodies.motion[body];
+    motion.is(BodyFlags::BULLET)
+        && motion.velocity.length() * params.dt > bodies.fast_distance(body)
 }
 
 #[inline(always)]

@@ -95,6 +95,7 @@ impl PairSlices<'_> {
                 rule_inputs.load(simd, index, 1).columns(),
             );
             let contacts = Unmodified {
+                stays_straight: mask32x8::splat(simd, false),
                 normal: batch.normal.load(simd),
                 separation: batch.separation.load(simd),
                 inverse_masses: [batch.shares[0].load(simd), batch.shares[1].load(simd)],
