@@ -40,6 +40,12 @@ pub struct Generator {
 }
 
 impl Generator {
+    /// The seed also picks how often a number is extreme.
+    pub fn for_sequence(seed: u64) -> Self {
+        let extreme_rate = [0.0, 0.003, 0.03, 0.2][seed as usize % 4];
+        Self { rng: fastrand::Rng::with_seed(seed), extreme_rate, gave_invalid: false }
+    }
+
     pub fn flip(&mut self) -> bool {
         self.rng.bool()
     }
@@ -95,7 +101,7 @@ impl Generator {
     }
 
     /// Changes each part of a definition now and then.
-    fn vary<T>(&mut self, value: T, changes: &[fn(T, &mut Self) -> T]) -> T {
+    pub fn vary<T>(&mut self, value: T, changes: &[fn(T, &mut Self) -> T]) -> T {
         changes.iter().fold(value, |it, change| if self.one_in(6) { change(it, self) } else { it })
     }
 

@@ -4,9 +4,12 @@
 //! and a twin world, which is rebuilt at random from a snapshot or a clone, must agree with it.
 //! `THRONG_SEEDS=100..200` runs other seeds than the default ones.
 
+mod actors;
 mod calls;
 mod generator;
 mod joints;
+mod libraries;
+mod navigation;
 mod pure;
 
 use std::collections::BTreeSet;
@@ -57,9 +60,7 @@ struct Sequence {
 
 impl Sequence {
     fn new(seed: u64) -> Self {
-        let extreme_rate = [0.0, 0.003, 0.03, 0.2][seed as usize % 4];
-        let mut generator =
-            Generator { rng: fastrand::Rng::with_seed(seed), extreme_rate, gave_invalid: false };
+        let mut generator = Generator::for_sequence(seed);
         let world =
             std::iter::repeat_with(|| World::new(&generator.world_def())).flatten().next().unwrap();
         let (issued, open_pairs, history) = Default::default();
@@ -151,17 +152,23 @@ impl Sequence {
     }
 }
 
+/// Plays a sequence for each seed, and goes on after a failure, to report up to 20.
+fn for_each_seed(default_seeds: &str, play: impl Fn(u64)) {
+    let seeds = std::env::var("THRONG_SEEDS").unwrap_or(default_seeds.into());
+    let (first, end) = seeds.split_once("..").expect("THRONG_SEEDS is a range");
+    let failures: Vec<u64> = (first.parse().unwrap()..end.parse().unwrap())
+        .filter(|&seed| catch_unwind(AssertUnwindSafe(|| play(seed))).is_err())
+        .take(20)
+        .collect();
+    assert!(failures.is_empty(), "seeds {failures:?} failed");
+}
+
 #[test]
 fn no_sequence_of_calls_breaks_a_world() {
-    let seeds = std::env::var("THRONG_SEEDS").unwrap_or("0..100".into());
-    let (first, end) = seeds.split_once("..").expect("THRONG_SEEDS is a range");
-    let failures = (first.parse().unwrap()..end.parse().unwrap()).filter_map(|seed| {
+    for_each_seed("0..100", |seed| {
         let mut sequence = Sequence::new(seed);
         let outcome = catch_unwind(AssertUnwindSafe(|| sequence.play().unwrap()));
-        let last = &sequence.history[sequence.history.len().saturating_sub(3)..];
-        outcome
-            .err()
-            .map(|_| eprintln!("seed {seed} failed at call {}: {last:?}", sequence.history.len()))
+        let (count, last) = (sequence.history.len(), sequence.history.last_chunk::<3>());
+        assert!(outcome.is_ok(), "seed {seed} failed at call {count}: {last:?}");
     });
-    assert_eq!(failures.take(20).count(), 0, "sequences failed");
 }
