@@ -22,8 +22,9 @@ pub(crate) fn speed_limit(
     }
     let acceleration =
         motion.force * motion.inverse_mass + model.settings.gravity * motion.gravity_scale;
-    let own =
-        max((motion.velocity + dt * acceleration).length(), model.drives.motors[body].speed_limit);
+    let wanted = model.drives.motors[body].speed_limit;
+    let allowed = if wanted > 0.0 { wanted } else { model.settings.contact_tuning.push_speed };
+    let own = max((motion.velocity + dt * acceleration).length(), allowed);
 
     // Far enough for a blow that passes through a neighbour within the step.
     let around = Aabb::around(motion.center, 3.0 * bodies.poses[body].max_extent);

@@ -90,7 +90,7 @@ pub(crate) struct Motor {
     pub target: Vec2,
     pub max_force: f32,
     /// With avoidance, the speed up to which contacts may carry the body without a closer look.
-    /// Zero stands for no limit.
+    /// It is zero for one that stands, whose limit is the speed at which contacts undo an overlap.
     pub speed_limit: f32,
     /// The direction to face instead of that of the target velocity, as a unit vector. Zero for none.
     pub facing: Vec2,

@@ -22,7 +22,7 @@ pub(super) struct Spring {
     softness: Softness,
     /// The impulse in a sub-step, per unit of mass and of overlap, while the spring is at rest: `hω²`.
     stiffness: f32,
-    push_speed: f32,
+    pub push_speed: f32,
     pub inverse_h: f32,
 }
 

@@ -116,3 +116,20 @@ fn a_camp_saved_while_parted_returns_in_another_release() -> Outcome {
     assert_back_and_asleep(&later, &camp);
     Ok(())
 }
+
+#[test]
+fn a_building_does_not_shoot_a_standing_unit_out_past_an_enemy() {
+    // The building pushes it along y at 3 m/s, and the enemy's side turns that into 3 / tan(slant).
+    for (disc_path, slant) in PATHS.into_iter().flat_map(|it| [0.1, 0.2, 0.3].map(|at| (it, at))) {
+        let mut world = battlefield(disc_path);
+        let unit = world.add_soldier(walker([0.0, -0.2], 0, Stance::Idle), [0.0; 2]);
+        let place = world.at(unit) + Rot::from_angle(slant).y_axis();
+        world.add_soldier(walker(place, 1, Stance::Holding), [0.0; 2]);
+        world.add(&fixed([0.0, -2.5]), &smooth(), block(20.0, 5.0));
+        for _ in 0..120 {
+            world.run(1);
+            assert!(world.velocity(unit).length() < 3.01, "{}", world.velocity(unit));
+        }
+        assert!(world.at(unit).y > 0.48);
+    }
+}

@@ -134,6 +134,9 @@ impl RangeLoader<'_> {
         let motors = LinearMotors { is_used: has_drive, target, max_force, impulses };
         batches.add_linear(number, &motors, &states, self.params);
         if drives.avoider_count > 0 {
+            let stands = states.are(BodyFlags::AVOIDS) & speed_limit.simd_eq(0.0);
+            let push_speed = f32x8::splat(simd, self.params.spring.push_speed);
+            let speed_limit = stands.select(push_speed, speed_limit);
             batches.add_speed_limits(has_drive.select(speed_limit, f32x8::splat(simd, 0.0)));
         }
 
