@@ -1,8 +1,8 @@
 //! Lays out a battle on any map: a gate in the middle, an army and its home on each side, and
 //! boxes between.
 //!
-//! On a map that a half turn leaves as it is, the layout has that symmetry too. On any other it goes by
-//! [walking distances](walks).
+//! On a map that a half turn leaves as it is, and whose middle is open, the layout has that symmetry too.
+//! On any other it goes by [walking distances](walks).
 
 mod walks;
 
@@ -51,13 +51,14 @@ pub(crate) fn deploy(
     let gate_reach = 3.0 + 0.08 * span;
     let (front, home_radius) = (8.0 + 0.09 * span, 4.0 + 0.04 * span);
     let mut rng = Rng::new(seed);
-    let is_symmetric = ground.open_cells().all(|cell| ground.is_open(ground.size() - 1 - cell));
+    let middle = 0.5 * ground.size().as_vec2();
+    let center = find_open_point(ground, middle, gate_reach + GATE_MARGIN);
+    let is_symmetric = center == middle
+        && ground.open_cells().all(|cell| ground.is_open(ground.size() - 1 - cell));
     let separation = HOME_SEPARATION + 2.0 * span;
     let walks =
         (!is_symmetric).then(|| Walks::new(ground, home_radius, separation, &mut rng)).flatten();
     let (center, homes) = walks.as_ref().map(|it| (it.center, it.homes)).unwrap_or_else(|| {
-        let center =
-            find_open_point(ground, 0.5 * ground.size().as_vec2(), gate_reach + GATE_MARGIN);
         let behind_army = center - Vec2::X * (front + 0.66 * span + 2.0 * home_radius);
         let blue = find_open_point(ground, behind_army, home_radius);
         (center, [blue, ground.size().as_vec2() - blue])

@@ -90,6 +90,20 @@ fn a_clone_and_any_number_of_workers_have_the_same_future() {
 }
 
 #[test]
+fn a_rock_in_the_middle_of_a_symmetric_map_leaves_each_army_on_its_own_side() {
+    let is_rock = |x, y| (45..75).contains(&x) && (15..45).contains(&y);
+    let map = draw_map(120, 60, |x, y| if is_rock(x, y) { '@' } else { '.' });
+    for seed in 0..4 {
+        let game = Game::new(&Setup::on_map(map.clone(), 120, seed)).unwrap();
+        let Layout { homes, units, .. } = game.layout();
+        for &(team, _, at) in units {
+            let walk = |home| game.walking_distance(UnitKind::Soldier, at, home).unwrap();
+            assert!(walk(homes[team as usize]) < walk(homes[team.enemy() as usize]), "seed {seed}");
+        }
+    }
+}
+
+#[test]
 fn on_a_map_with_no_symmetry_the_homes_lie_far_apart_and_the_boxes_favour_neither() {
     // Three rooms of different sizes in a row, with doors of 12 m that are not in line.
     let is_wall =

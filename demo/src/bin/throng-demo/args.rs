@@ -57,7 +57,7 @@ pub struct Args {
     #[arg(long, conflicts_with = "headless")]
     pub paused: bool,
 
-    /// The most threads for the physics step. The game is the same with any number
+    /// The most threads for a tick. The game is the same with any number
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=256))]
     workers: u16,
 

@@ -128,8 +128,10 @@ pub fn reason_text(game: &Game) -> Option<&'static str> {
         }
         (Ending::ArmyDead(Team::Blue), _) => "blue's army is dead",
         (Ending::ArmyDead(Team::Red), _) => "red's army is dead",
-        (Ending::BothDead, _) => "both armies are dead, so the cargo home decides",
-        _ => "time ran out, so the cargo home decides",
+        (Ending::BothDead, _) if has_cargo => "both armies are dead, so the cargo home decides",
+        (Ending::BothDead, _) => "both armies are dead",
+        _ if has_cargo => "time ran out, so the cargo home decides",
+        _ => "time ran out",
     })
 }
 
