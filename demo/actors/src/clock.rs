@@ -23,7 +23,7 @@ pub(crate) struct Clock {
 impl Clock {
     pub fn new(hertz: f32) -> Result<Self> {
         if !(1.0..=10_000.0).contains(&hertz) {
-            return Err(Error::out_of_range("tick_rate", hertz, "from 1 to 10,000 Hz"));
+            return Err(Error::invalid("tick_rate", hertz, "from 1 to 10,000 Hz"));
         }
         let sub_steps = (SUB_STEP_RATE / hertz).ceil() as u32;
         Ok(Self { hertz, sub_steps, search_period: 1, update: 0, steps: 0 })
@@ -31,7 +31,7 @@ impl Clock {
 
     pub fn set_sub_steps(&mut self, sub_steps: u32) -> Result {
         if !(1..=1024).contains(&sub_steps) {
-            return Err(Error::out_of_range("sub_steps", sub_steps, "from 1 to 1,024"));
+            return Err(Error::invalid("sub_steps", sub_steps, "from 1 to 1,024"));
         }
         self.sub_steps = sub_steps;
         Ok(())
@@ -49,7 +49,7 @@ impl Clock {
     #[inline]
     pub fn ticks_in(&self, seconds: f32) -> Result<u64> {
         if !(0.0..=MAX_DELAY).contains(&seconds) {
-            return Err(Error::out_of_range("seconds", seconds, "from 0 to 10⁹"));
+            return Err(Error::invalid("seconds", seconds, "from 0 to 10⁹"));
         }
         Ok((f64::from(seconds) * f64::from(self.hertz) + 0.5) as i64 as u64)
     }

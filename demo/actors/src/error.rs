@@ -25,7 +25,7 @@ pub enum Error {
     /// A number is out of range.
     #[error("{name} is {value}, but must be {allowed}")]
     #[non_exhaustive]
-    OutOfRange {
+    InvalidValue {
         /// The argument.
         name: &'static str,
         /// What was given.
@@ -64,12 +64,8 @@ pub enum Error {
 
 impl Error {
     #[cold]
-    pub(crate) fn out_of_range(
-        name: &'static str,
-        value: impl ToString,
-        allowed: &'static str,
-    ) -> Self {
-        Self::OutOfRange { name, value: value.to_string(), allowed }
+    pub(crate) fn invalid(name: &'static str, value: impl ToString, allowed: &'static str) -> Self {
+        Self::InvalidValue { name, value: value.to_string(), allowed }
     }
 }
 

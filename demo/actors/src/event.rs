@@ -1,11 +1,12 @@
 //! What the engine and the navigator tell an actor.
 
-use physics::{BodyId, Neighbor, ShapeId, Vec2};
+use physics::{BodyId, ShapeId, Vec2};
 use serde::Serialize;
 use throng_nav::StopEvent;
 
 use crate::digest::{Digest, Section};
 use crate::error::Result;
+use crate::search::SearchResult;
 
 /// Something that happened to an actor's body in the last tick. An actor gets them in the order of
 /// these variants.
@@ -28,7 +29,7 @@ pub enum Event {
     /// One of its shapes has hit another at speed.
     Hit(Hit),
     /// The answer to [`Context::find_target`](crate::Context::find_target).
-    Target(Option<Neighbor>),
+    Target(SearchResult),
 }
 
 /// One of an actor's shapes, and another that it has met or left.
@@ -74,9 +75,10 @@ impl Event {
             Self::Hit(Hit { touch, point, normal, approach_speed }) => {
                 digest.add(section, variant("Hit"), &(ids(touch), point, normal, approach_speed))
             }
-            Self::Target(it) => {
-                let fields = it.map(|it| (it.shape, it.body, it.user_data, it.point, it.distance));
-                digest.add(section, variant("Target"), &fields)
+            Self::Target(SearchResult { target, user_data }) => {
+                let fields =
+                    target.map(|it| (it.shape, it.body, it.user_data, it.point, it.distance));
+                digest.add(section, variant("Target"), &(fields, user_data))
             }
         }
     }

@@ -75,5 +75,5 @@ pub use error::{Error, Result};
 pub use event::{Event, Hit, Touch};
 pub use hecs;
 pub use pose::Pose;
-pub use search::SearchDef;
+pub use search::{SearchDef, SearchResult};
 pub use world::ActorWorld;

@@ -115,7 +115,7 @@ struct thQueryFilter
 {
     uint64_t categoryBits;
     uint64_t maskBits;
-    /// A bit for each level that the query looks on.
+    /// A bit for each level that the query looks on: at least one.
     uint32_t levels;
     bool includeSensors;
     /// Whether casts and movers meet the surface that shapes form together, as bodies do: static
@@ -283,7 +283,7 @@ B2_API bool thChain_SetLevels(b2ChainId chainId, uint32_t levels);
 B2_API thQueryFilter thDefaultQueryFilter(void);
 
 /// `b2World_OverlapAABB` on some levels.
-B2_API b2TreeStats thWorld_OverlapAABB(
+B2_API bool thWorld_OverlapAABB(
     b2WorldId worldId,
     b2AABB aabb,
     thQueryFilter filter,
@@ -291,7 +291,7 @@ B2_API b2TreeStats thWorld_OverlapAABB(
     void* context);
 
 /// `b2World_OverlapShape` on some levels.
-B2_API b2TreeStats thWorld_OverlapShape(
+B2_API bool thWorld_OverlapShape(
     b2WorldId worldId,
     const b2ShapeProxy* proxy,
     thQueryFilter filter,
@@ -299,7 +299,7 @@ B2_API b2TreeStats thWorld_OverlapShape(
     void* context);
 
 /// `b2World_CastRay` on some levels.
-B2_API b2TreeStats thWorld_CastRay(
+B2_API bool thWorld_CastRay(
     b2WorldId worldId,
     b2Vec2 origin,
     b2Vec2 translation,
@@ -315,7 +315,7 @@ B2_API b2RayResult thWorld_CastRayClosest(
     thQueryFilter filter);
 
 /// `b2World_CastShape` on some levels.
-B2_API b2TreeStats thWorld_CastShape(
+B2_API bool thWorld_CastShape(
     b2WorldId worldId,
     const b2ShapeProxy* proxy,
     b2Vec2 translation,
@@ -402,7 +402,8 @@ B2_API void thDestroySnapshot(thSnapshot* snapshot);
 
 /// Replaces all that is in a world with a snapshot of any world, and returns whether it could.
 /// The world keeps its callbacks, which must be the original's for the future to be. The
-/// original's ids are valid in it, once their `world0` is this world's `index1 - 1`.
+/// original's ids are valid in it, once their `world0` is this world's `index1 - 1`. Ids from
+/// before the call may name other bodies.
 B2_API bool thWorld_RestoreSnapshot(b2WorldId worldId, const uint8_t* data, int size);
 
 /// Saves the world in memory, to roll back to. This is many times faster than a snapshot.

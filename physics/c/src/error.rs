@@ -45,7 +45,12 @@ impl From<physics::Error> for Error {
     #[cold]
     #[inline(never)]
     fn from(error: physics::Error) -> Self {
-        Self::new(error)
+        match error {
+            physics::Error::NoDrive(_) => {
+                Self::new("the body has no drive: give it one with `thBody_SetDrive`")
+            }
+            _ => Self::new(error),
+        }
     }
 }
 

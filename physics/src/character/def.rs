@@ -30,10 +30,10 @@ definition! {
         /// The greatest force with which it pushes a dynamic body, by default 500 N. With zero, such
         /// bodies are only obstacles.
         push_force: Option<f32> as f32 = None,
-        /// The shapes that it collides with.
+        /// The shapes that it collides with. Sensors are never among them.
         filter: QueryFilter = QueryFilter::default(),
         /// The categories of one-way platforms, which stop it only from above. By default none. To
-        /// drop through one, leave its category out of the filter's mask for a few ticks.
+        /// drop through one, leave its category out of the filter's mask until the feet are below it.
         one_way: u64 = 0,
         /// A kinematic body of yours that follows it, so that sensors see it and dynamic bodies
         /// bounce off it. The character ignores that body's shapes. By default it has none.

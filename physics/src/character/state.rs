@@ -11,7 +11,8 @@ use crate::id::{BodyId, ShapeId};
 /// [`Self::to_bytes`] to save or hash it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Character {
-    /// Where its capsule's origin is. Set it to teleport.
+    /// Where its capsule's origin is. Set it to teleport. To respawn, make a [new](Self::new) character,
+    /// which has no `inherited_velocity` either.
     pub position: Vec2,
     /// The velocity that it tries to move at, in m/s, on top of that of its ground or its
     /// `inherited_velocity`. Set it to walk or jump, and add gravity to it. A move takes out what was

@@ -180,7 +180,8 @@ impl World {
     }
 
     /// The pairs that have had a begin event and no end event, apart from those that sleep. Each has
-    /// the lesser id first, and either shape may be destroyed already.
+    /// the lesser id first, and either shape may be destroyed already. It is for the C library.
+    #[doc(hidden)]
     pub fn pairs_awaiting_end(&self) -> impl Iterator<Item = [ShapeId; 2]> + use<'_> {
         self.graph.touches.reported.iter().copied()
     }

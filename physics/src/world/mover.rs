@@ -49,7 +49,8 @@ impl World {
         {
             return Err(Error::invalid("body", format_args!("{body:?}"), "a kinematic body"));
         }
-        let (moved, thrust) = character::advance(self.query(&def.filter), def, character, dt)?;
+        let solids = def.filter.sensors(false);
+        let (moved, thrust) = character::advance(self.query(&solids), def, character, dt)?;
         if let Some(Thrust { body, point, impulse, force }) = thrust {
             let mut body = self.body_mut(body)?;
             body.apply_force(force, point)?;

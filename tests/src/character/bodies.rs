@@ -147,3 +147,12 @@ fn it_does_not_press_a_light_crate_into_a_wall() {
         assert_near(game.hero.position, [1.2, 0.0], 0.03);
     }
 }
+
+#[test]
+fn a_sensor_is_no_wall_even_to_a_filter_that_sees_sensors() {
+    let mut game = Game::on(&[[-9.0, 0.0], [9.0, 0.0]], false, [0.0, 0.0]);
+    game.world.add(&fixed([2.0, 1.0]), &smooth().sensor(true), circle(0.5));
+    game.def.filter = game.def.filter.sensors(true);
+    game.run(3.0, 2.0);
+    assert_near(game.hero.position.x, 6.0, 0.01);
+}

@@ -5,7 +5,7 @@ use physics::{BodyId, BodyMut, BodyRef, ExplosionDef, Seeker, ShapeMut, Vec2};
 use super::Context;
 use crate::actor::{Actor, State};
 use crate::error::{Error, Result};
-use crate::search::SearchDef;
+use crate::search::{Search, SearchDef};
 
 /// Its body.
 ///
@@ -82,13 +82,13 @@ impl<'a, A: Actor<S>, S: State> Context<'a, A, S> {
     /// The range is negative or NaN.
     #[inline]
     pub fn find_target(&mut self, search: SearchDef) -> Result {
-        let SearchDef { range, filter, blockers } = search;
+        let SearchDef { range, filter, blockers, user_data } = search;
         if !(0.0..).contains(&range) {
-            return Err(Error::out_of_range("range", range, "at least 0"));
+            return Err(Error::invalid("range", range, "at least 0"));
         }
         let seeker = Seeker::new(self.body_id()?, range, filter).blockers(blockers);
         self.defer(move |world, _| {
-            world.searches.push(seeker, world.scene.clock.update);
+            world.searches.push(Search { seeker, user_data, update: world.scene.clock.update });
             Ok(())
         });
         Ok(())

@@ -78,8 +78,14 @@ impl<S: State> ActorWorld<S> {
         }
     }
 
-    /// Gives the world a navigator, which it updates in each tick.
+    /// Gives the world a navigator, which it updates in each tick. The units that an earlier one was
+    /// steering [stop](Navigator::stop), unless this one has an order for them.
     pub fn set_navigator(&mut self, navigator: Navigator) {
+        if let Some(old) = &mut self.scene.navigator {
+            let bodies = self.physics.bodies().map(|body| body.id());
+            let abandoned: Vec<_> = bodies.filter(|&body| !navigator.is_moving(body)).collect();
+            old.stop(&mut self.physics, &abandoned).expect("the ids are live");
+        }
         self.scene.navigator = Some(navigator);
     }
 

@@ -81,7 +81,7 @@ fn a_refused_spawn_leaves_nothing_behind() {
 fn bad_settings_and_dead_actors_are_refused() {
     for rate in [0.0, -60.0, f32::NAN, 1e9] {
         let refused = ActorWorld::new(World::new(&WorldDef::default()).unwrap(), (), rate);
-        assert!(matches!(refused, Err(Error::OutOfRange { name: "tick_rate", .. })));
+        assert!(matches!(refused, Err(Error::InvalidValue { name: "tick_rate", .. })));
     }
     let mut world = world();
     assert!(world.set_sub_steps(0).is_err() && world.set_sub_steps(8).is_ok());

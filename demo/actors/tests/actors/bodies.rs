@@ -153,17 +153,21 @@ fn a_search_finds_the_nearest_target_in_sight() {
     let wall = (BodyDef::default().position([2.0, 0.0]), of(4), Polygon::make_square(0.5).unwrap());
     world.physics_mut().create_bodies(&[wall]).unwrap();
     run(&mut world, seeker, |cx| {
-        let mut searches = [(10.0, 0), (10.0, 4), (5.0, 4)].into_iter();
-        searches.try_for_each(|(range, walls)| {
-            cx.find_target(SearchDef::new(range, QueryFilter::default().mask(2)).blockers(walls))
+        let mut searches = [(10.0, 0, 7), (10.0, 4, 8), (5.0, 4, 9)].into_iter();
+        searches.try_for_each(|(range, walls, number)| {
+            let search = SearchDef::new(range, QueryFilter::default().mask(2));
+            cx.find_target(search.blockers(walls).user_data(number))
         })
     });
     play(&mut world, 2);
     let found = notes(&world, seeker).events.into_iter().map(|event| match event {
-        Event::Target(target) => target.map(|it| (it.body, it.distance)),
+        Event::Target(it) => (it.user_data, it.target.map(|it| (it.body, it.distance))),
         _ => panic!("{event:?}"),
     });
-    assert_eq!(found.collect::<Vec<_>>(), [Some((hidden, 3.5)), Some((seen, 5.5)), None]);
+    assert_eq!(
+        found.collect::<Vec<_>>(),
+        [(7, Some((hidden, 3.5))), (8, Some((seen, 5.5))), (9, None)]
+    );
 }
 
 #[test]
@@ -199,6 +203,21 @@ fn an_actor_walks_round_a_wall_while_idle_and_is_told_when_it_arrives() {
         assert!(pose(&world, walker).current().position.distance([35.0, 5.0].into()) < 0.2);
         assert!(notes(&world, quitter).events.is_empty());
         assert!(pose(&world, quitter).current().position.y < 15.0);
+    }
+}
+
+#[test]
+fn a_new_navigator_halts_the_units_that_it_has_no_order_for() {
+    let mut world = world();
+    let idle = Navigator::new(Terrain::from_tiles(20, 20, 1.0, |_, _| false).unwrap());
+    world.set_navigator(idle.clone());
+    let (walker, body) = unit(&mut world, [2.0, 2.0], ShapeDef::default());
+    run(&mut world, walker, |cx| cx.move_to([15.0, 2.0], 4.0));
+    play(&mut world, 20);
+    for (navigator, speed) in [(world.navigator().unwrap().clone(), 4.0), (idle, 0.0)] {
+        world.set_navigator(navigator);
+        let target = world.physics().body(body).unwrap().target_velocity();
+        assert!((target.length() - speed).abs() < 0.01);
     }
 }
 

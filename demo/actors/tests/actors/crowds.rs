@@ -45,7 +45,7 @@ impl Actor<u64> for Brawler {
     fn on_event(&mut self, event: Event, cx: &mut Context<Self, u64>) -> Result {
         let other = match event {
             Event::ContactBegin(touch) => touch.other_body,
-            Event::Target(Some(target)) => target.body,
+            Event::Target(throng_actors::SearchResult { target: Some(target), .. }) => target.body,
             _ => return Ok(()),
         };
         self.remember(cx.read::<u64>(other).map_or(0, |it| *it));

@@ -176,7 +176,7 @@ impl Actor<Shared> for Unit {
 
     fn on_event(&mut self, event: Event, cx: &mut Context) -> Result {
         match event {
-            Event::Target(enemy) => self.notice(enemy, cx),
+            Event::Target(found) => self.notice(found.target, cx),
             Event::Stopped(stop) => {
                 self.walk = Walk::Done(stop.order);
                 cx.wake_within(BUSY_PERIOD)

@@ -4,7 +4,7 @@ use physics::{Levels, Neighbor, QueryFilter};
 
 use super::check_reserved;
 use crate::api::{queries, world};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::pointers::{Opaque, Out};
 use crate::state::World;
 use crate::types::*;
@@ -15,7 +15,7 @@ structs!(
     struct thQueryFilter {
         categoryBits: u64,
         maskBits: u64,
-        /// A bit for each level that the query looks on.
+        /// A bit for each level that the query looks on: at least one.
         levels: u32,
         includeSensors: bool,
         /// Whether casts and movers meet the surface that shapes form together, as bodies do: static
@@ -39,6 +39,10 @@ structs!(
 impl thQueryFilter {
     pub(super) fn checked(self) -> Result<QueryFilter> {
         check_reserved("filter", &self.reserved)?;
+        if self.levels == 0 {
+            let allowed = "one or more: start from `thDefaultQueryFilter`";
+            return Err(Error::invalid("filter.levels", 0, allowed));
+        }
         let filter = QueryFilter::default().category(self.categoryBits).mask(self.maskBits);
         let filter = filter.levels(Levels::from_bits(self.levels));
         Ok(filter.sensors(self.includeSensors).seamless(self.seamless))
@@ -65,8 +69,8 @@ functions!(
         filter: thQueryFilter,
         fcn: b2OverlapResultFcn,
         context: Opaque,
-    ) -> b2TreeStats {
-        queries::overlap_aabb(worldId, aabb, filter.checked()?, fcn, context)
+    ) -> bool {
+        queries::overlap_aabb(worldId, aabb, filter.checked()?, fcn, context).map(|_| true)
     }
 
     /// `b2World_OverlapShape` on some levels.
@@ -76,8 +80,8 @@ functions!(
         filter: thQueryFilter,
         fcn: b2OverlapResultFcn,
         context: Opaque,
-    ) -> b2TreeStats {
-        queries::overlap_shape(worldId, proxy, filter.checked()?, fcn, context)
+    ) -> bool {
+        queries::overlap_shape(worldId, proxy, filter.checked()?, fcn, context).map(|_| true)
     }
 
     /// `b2World_CastRay` on some levels.
@@ -88,8 +92,10 @@ functions!(
         filter: thQueryFilter,
         fcn: b2CastResultFcn,
         context: Opaque,
-    ) -> b2TreeStats {
-        queries::Cast::ray(origin, translation, filter.checked()?)?.report(worldId, fcn, context)
+    ) -> bool {
+        queries::Cast::ray(origin, translation, filter.checked()?)?
+            .report(worldId, fcn, context)
+            .map(|_| true)
     }
 
     /// `b2World_CastRayClosest` on some levels.
@@ -110,8 +116,10 @@ functions!(
         filter: thQueryFilter,
         fcn: b2CastResultFcn,
         context: Opaque,
-    ) -> b2TreeStats {
-        queries::Cast::shape(proxy, translation, filter.checked()?)?.report(worldId, fcn, context)
+    ) -> bool {
+        queries::Cast::shape(proxy, translation, filter.checked()?)?
+            .report(worldId, fcn, context)
+            .map(|_| true)
     }
 
     /// `b2World_CastMover` on some levels.

@@ -99,7 +99,8 @@ functions!(
 
     /// Replaces all that is in a world with a snapshot of any world, and returns whether it could.
     /// The world keeps its callbacks, which must be the original's for the future to be. The
-    /// original's ids are valid in it, once their `world0` is this world's `index1 - 1`.
+    /// original's ids are valid in it, once their `world0` is this world's `index1 - 1`. Ids from
+    /// before the call may name other bodies.
     fn thWorld_RestoreSnapshot(worldId: b2WorldId, data: In<u8>, size: i32) -> bool {
         let (bytes, records) = decode(data.slice("data", size)?)?;
         // Opening it calls the friction and restitution callbacks, which may read the world.

@@ -91,6 +91,8 @@ static void pointers_and_definitions(void) {
     FAILS("reserved", thBody_SetGroundFriction(ball, (thGroundFriction){.reserved = {1}}));
     FAILS("reserved", thWorld_SetPushRule(world, thMakePushClass(1), thMakePushClass(2), rule));
     FAILS("reserved", thWorld_CastRayClosest(world, V(20, 5), V(0, -9), filter).hit);
+    filter = (thQueryFilter){.categoryBits = 1, .maskBits = 1};
+    FAILS("thDefaultQueryFilter", thWorld_CastRayClosest(world, V(20, 5), V(0, -9), filter).hit);
     REFUSED("3 to 8", b2CreatePolygonShape(ball, &shape, &(b2Polygon){.count = 99}));
     REFUSED("b2BodyType", b2Body_SetType(ball, 7));
 

@@ -238,8 +238,8 @@ impl Navigator {
     }
 
     /// Leaves a unit's target and stance to the game for a while, as for a fight on the way, or takes
-    /// them back. While a unit is paused its group does not give up. This does nothing to a body that
-    /// is not [moving](Self::is_moving).
+    /// them back. A paused unit keeps its target velocity until the game sets another, and its group
+    /// does not give up. This does nothing to a body that is not [moving](Self::is_moving).
     pub fn set_paused(&mut self, body: BodyId, paused: bool) {
         let Some(index) = self.units.index_of(body) else { return };
         let unit = &mut self.units.list[index];

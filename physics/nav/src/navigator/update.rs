@@ -68,8 +68,7 @@ impl Navigator {
     ///
     /// A unit with a [team's class](PushClass::of_team) takes the moving stance as it sets off, and
     /// the idle one as it stops. Any unit loses its [target body](physics::BodyRef::target_body) as it
-    /// sets off. A body that has been destroyed, or has lost its drive, is dropped
-    /// with no event.
+    /// sets off. A body that has been destroyed is dropped with no event.
     ///
     /// # Errors
     /// The engine refused a call, which is a fault in this library.
