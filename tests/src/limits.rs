@@ -223,3 +223,19 @@ fn spin_keeps_to_its_limit_in_a_step_too_short_to_turn_far() -> Outcome {
     assert_eq!(world.body(top)?.angular_velocity(), 1e6);
     world.validate()
 }
+
+#[test]
+fn a_vehicle_that_is_stopped_as_it_turns_keeps_its_origin_and_centre_together() -> Outcome {
+    let mut world = World::new(&weightless())?;
+    let def = unit([0.0, 0.0]).drive(Drive::new(10.0).turn_rate(30.0));
+    let vehicle = world.add(&def, &smooth(), Circle::new([40.0, 0.0], 0.5)?);
+    let mut body = world.body_mut(vehicle)?;
+    body.set_transform([0.0, 999_999.0], 0.0)?;
+    body.set_target_velocity([0.0, 240.0])?;
+    body.set_linear_velocity([0.0, 240.0])?;
+    world.run(1);
+    assert_eq!(stops(&world), [(vehicle, 0, StopCause::OutOfBounds)]);
+    let body = world.body(vehicle)?;
+    assert_near(body.world_point([40.0, 0.0]), body.world_center(), 0.2);
+    world.validate()
+}

@@ -109,7 +109,8 @@ impl Scene<'_> {
             paths.solver.for_each_disc_beyond(least, indices, self.params, |index, translation| {
                 let (end, radius, distance) =
                     (grid.center(index), grid.radius(index), translation.length());
-                let needs_sweep = if distance > least_factor * radius {
+                let body = grid.items()[index].body;
+                let needs_sweep = if is_fast(body, distance, radius, &model.bodies) {
                     self.is_near_wall(Aabb::new(end - translation, end).expanded(radius))
                 } else {
                     // The walls' bounds are padded by the speculative distance.
@@ -118,7 +119,7 @@ impl Scene<'_> {
                         && self.walls_near(inner).any(|it| self.disc_may_end_deep(index, it))
                 };
                 if needs_sweep {
-                    found.push(grid.items()[index].body);
+                    found.push(body);
                 }
             });
         });

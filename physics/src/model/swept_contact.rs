@@ -51,9 +51,7 @@ impl EventBuffers {
             is_same_pair
         });
 
-        let pairs = self.swept_contacts.iter().map(|contact| contact.shapes);
-        self.swept_pairs.extend(pairs.flat_map(|[a, b]| [[a, b], [b, a]]));
-        self.swept_pairs.sort_unstable();
+        self.index_swept_contacts();
         if model.settings.enable_solved_points {
             self.swept_contacts.iter().for_each(|it| self.solved_points.add_swept(it, model));
         }
@@ -73,6 +71,13 @@ impl EventBuffers {
         if self.hits.len() > solved_count {
             self.hits.sort_unstable_by_key(|hit| (hit.shape_a, hit.shape_b));
         }
+    }
+
+    /// Lists the pairs for [`Self::swept_partners`].
+    pub fn index_swept_contacts(&mut self) {
+        let pairs = self.swept_contacts.iter().map(|contact| contact.shapes);
+        self.swept_pairs.extend(pairs.flat_map(|[a, b]| [[a, b], [b, a]]));
+        self.swept_pairs.sort_unstable();
     }
 
     /// The last step's swept contact between two shapes, the lesser id first.

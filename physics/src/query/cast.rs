@@ -122,7 +122,8 @@ impl Query<'_> {
     ) {
         // A shape cast counts a gap of up to one slop as touching.
         let slop = self.model.settings.tolerance.slop();
-        swept.half_extent += slop;
+        // The box of a huge shape, as a centre and a half extent, has lost more than that to rounding.
+        swept.half_extent += slop + 4.0 * f32::EPSILON * swept.half_extent;
         let mut visit = |shape, limit: &mut f32| {
             if *limit >= 0.0
                 && self.accepts(shape)

@@ -153,5 +153,5 @@ impl Game for Cast {
 
 #[test]
 fn no_sequence_of_calls_breaks_a_world_of_actors() {
-    play_sequences::<Cast>("0..20");
+    play_sequences::<Cast>(0..20);
 }

@@ -22,7 +22,7 @@ pub trait Game: Clone {
     fn renew(&mut self, original: &Self, generator: &mut Generator);
 }
 
-pub fn play_sequences<G: Game>(default_seeds: &str) {
+pub fn play_sequences<G: Game>(default_seeds: impl Iterator<Item = u64>) {
     for_each_seed(default_seeds, |seed| {
         let mut generator = Generator::for_sequence(seed);
         let mut game = G::new(&mut generator);

@@ -153,10 +153,12 @@ impl Sequence {
 }
 
 /// Plays a sequence for each seed, and goes on after a failure, to report up to 20.
-fn for_each_seed(default_seeds: &str, play: impl Fn(u64)) {
-    let seeds = std::env::var("THRONG_SEEDS").unwrap_or(default_seeds.into());
-    let (first, end) = seeds.split_once("..").expect("THRONG_SEEDS is a range");
-    let failures: Vec<u64> = (first.parse().unwrap()..end.parse().unwrap())
+fn for_each_seed(default_seeds: impl Iterator<Item = u64>, play: impl Fn(u64)) {
+    let seeds: Vec<u64> = std::env::var("THRONG_SEEDS").map_or(default_seeds.collect(), |range| {
+        let (first, end) = range.split_once("..").expect("THRONG_SEEDS is a range");
+        (first.parse().unwrap()..end.parse().unwrap()).collect()
+    });
+    let failures: Vec<u64> = (seeds.into_iter())
         .filter(|&seed| catch_unwind(AssertUnwindSafe(|| play(seed))).is_err())
         .take(20)
         .collect();
@@ -165,7 +167,9 @@ fn for_each_seed(default_seeds: &str, play: impl Fn(u64)) {
 
 #[test]
 fn no_sequence_of_calls_breaks_a_world() {
-    for_each_seed("0..100", |seed| {
+    // The last four reach rare states in which a restored twin must still agree: a huge cast, a bullet
+    // that has bounced away, and two worlds whose least safety factor is that of a body no longer there.
+    for_each_seed((0..100).chain([3571, 5350, 8152, 9331]), |seed| {
         let mut sequence = Sequence::new(seed);
         let outcome = catch_unwind(AssertUnwindSafe(|| sequence.play().unwrap()));
         let (count, last) = (sequence.history.len(), sequence.history.last_chunk::<3>());

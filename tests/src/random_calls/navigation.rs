@@ -171,5 +171,6 @@ impl Game for Field {
 
 #[test]
 fn no_sequence_of_calls_breaks_a_navigator() {
-    play_sequences::<Field>("0..20");
+    // Seed 50 saves a unit whose drive has a force of −0.
+    play_sequences::<Field>((0..20).chain([50]));
 }

@@ -29,6 +29,12 @@ impl Finish<'_> {
         // Such a body stays where it is, for the world to stop and report.
         if motion.halt_if_invalid(translation, (vx + vy) + (spin + sin) + mark, settings.bound()) {
             has_invalid.store(true, Ordering::Relaxed);
+            // Heading control has already turned a body of fixed rotation about its centre.
+            let may_have_turned = motion.is(BodyFlags::DRIVEN) && motion.is(BodyFlags::LOCK_ANGLE);
+            if let Some(PoseData { transform, local_center, .. }) = pose.filter(|_| may_have_turned)
+            {
+                transform.position = motion.center - transform.rotation * *local_center;
+            }
             return Maxima::default();
         }
 

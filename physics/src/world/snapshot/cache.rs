@@ -8,7 +8,7 @@ use super::{World, avoidance};
 use crate::contact::{Contact, ManifoldCache, SavedContacts};
 use crate::error::{Result, check};
 use crate::math::Aabb;
-use crate::model::{BodyFlags, Mix};
+use crate::model::{BodyFlags, Mix, SweptContact};
 use crate::sleep::Sample;
 
 /// Names the release and the layout of its cache.
@@ -37,6 +37,19 @@ pub(super) fn write(world: &World, out: &mut impl Sink) {
     for island in islands.in_order(&model.bodies) {
         write_contacts(world, &island.contacts.manifolds, out);
     }
+    // These decide no motion, but contact data shows them until the next step.
+    let is_sound = |it: &&SweptContact| {
+        let sum = (it.point + it.normal).element_sum() + it.normal_impulse + it.tangent_impulse;
+        (sum + it.approach_speed).is_finite()
+            && it.shapes.iter().all(|&shape| model.shapes.ids.contains_key(shape))
+    };
+    out.list(world.events.swept_contacts.iter().filter(is_sound), |out, it| {
+        it.shapes.into_iter().for_each(|shape| out.id(shape));
+        out.put((
+            [it.point, it.normal],
+            [it.approach_speed, it.normal_impulse, it.tangent_impulse],
+        ));
+    });
 }
 
 /// What belongs to no one body, shape or contact.
@@ -65,7 +78,7 @@ pub(super) fn write_contacts(world: &World, indices: &[u32], out: &mut impl Sink
 
 pub(super) fn read(world: &mut World, awake: &SavedContacts, input: &mut Reader) -> Result<()> {
     let contacts: Vec<_> = records(world, &awake.manifolds).collect();
-    let World { model, graph, islands, .. } = world;
+    let World { model, graph, islands, events, .. } = world;
     for body in model.bodies.ids.clone().keys() {
         let flags = input.flags(BODY_FLAGS)?;
         let own = &mut model.bodies.motion[body].flags;
@@ -111,9 +124,16 @@ pub(super) fn read(world: &mut World, awake: &SavedContacts, input: &mut Reader)
         let (velocity, acceleration): ([f32; 3], Option<[f32; 3]>) = input.get()?;
         Ok(Sample { body, velocity: velocity.into(), acceleration: acceleration.map(Into::into) })
     })?;
-    contacts
-        .into_iter()
-        .try_for_each(|it| read_contact(input, &mut graph.contacts.manifolds.records[it]))
+    for index in contacts {
+        read_contact(input, &mut graph.contacts.manifolds.records[index])?;
+    }
+    events.swept_contacts = input.list(|input| {
+        let shapes = [input.id(&model.shapes.ids)?, input.id(&model.shapes.ids)?];
+        let ([point, normal], [approach_speed, normal_impulse, tangent_impulse]) = input.get()?;
+        Ok(SweptContact { shapes, point, normal, approach_speed, normal_impulse, tangent_impulse })
+    })?;
+    events.index_swept_contacts();
+    Ok(())
 }
 
 /// For a snapshot whose cache cannot be used: has the next step check every contact, as after an edit.
