@@ -71,10 +71,11 @@ impl Mover {
         }
         // A body that turns its x axis to its course goes through gaps lengthwise.
         let turn_rate = drive.turn_rate.filter(|&rate| rate > 0.0);
-        let half_width = radius.unwrap_or(if turn_rate.is_some() { side } else { reach });
+        // The radius and the force may be −0, which a snapshot does not hold.
+        let half_width = radius.unwrap_or(if turn_rate.is_some() { side } else { reach }).abs();
         let radius = if reach > 0.0 { reach } else { 0.25 * terrain.tile_size() };
 
-        let acceleration = min(drive.max_force / body.mass(), check::HUGE);
+        let acceleration = min(drive.max_force.abs() / body.mass(), check::HUGE);
         let turn_time = drive.move_angle.and(turn_rate).map_or(0.0, |rate| PI / rate);
         let start_time = 0.3 + radius / speed + speed / acceleration + turn_time;
         Ok(Self {
