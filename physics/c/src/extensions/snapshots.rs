@@ -60,6 +60,11 @@ fn decode(bytes: &[u8]) -> Result<(&[u8], Records)> {
     }
 }
 
+/// Whether the engine accepts the goals of the motor and mouse joints. It would refuse every step otherwise.
+fn can_aim_servos(engine: &physics::World, records: &mut Records) -> bool {
+    records.servos.is_empty() || records.aim_servos(&mut engine.clone(), 1.0).is_ok()
+}
+
 /// Adds to the engine's hash the goals of motor and mouse joints, which reach it only in a step.
 fn hash(world: &World) -> Result<u64> {
     let keys = world.records.servos.iter().filter_map(|&bits| JointId::from_bits(bits));
@@ -102,7 +107,7 @@ functions!(
     /// original's ids are valid in it, once their `world0` is this world's `index1 - 1`. Ids from
     /// before the call may name other bodies.
     fn thWorld_RestoreSnapshot(worldId: b2WorldId, data: In<u8>, size: i32) -> bool {
-        let (bytes, records) = decode(data.slice("data", size)?)?;
+        let (bytes, mut records) = decode(data.slice("data", size)?)?;
         // Opening it calls the friction and restitution callbacks, which may read the world.
         let engine = registry::lend(worldId.write(|world| Ok(world.index()))?, |world| {
             let mut engine =
@@ -111,7 +116,7 @@ functions!(
             engine.restore(bytes)?;
             Ok(engine)
         })?;
-        if !records.cover(&engine) {
+        if !records.cover(&engine) || !can_aim_servos(&engine, &mut records) {
             return Err(Error::new("the snapshot is invalid: its two parts disagree"));
         }
         worldId.write(|world| {

@@ -6,7 +6,7 @@ use std::f32::consts::TAU;
 use physics::{JointId, JointType, Rot, Transform, Vec2};
 use serde::{Deserialize, Serialize};
 
-use super::World;
+use super::{Records, World};
 use crate::error::{Error, Result, finite, non_negative};
 use crate::types::{at_most, b2Vec2};
 
@@ -119,17 +119,16 @@ impl World {
         self.records.joints[key] = record;
         Ok(())
     }
+}
 
+impl Records {
     /// Sets the motor and mouse joints up for sub-steps of `h` seconds.
-    pub(super) fn aim_servos(&mut self, h: f32) -> Result {
-        let Self { engine, records, .. } = self;
-        let live = |engine: &physics::World, bits| {
-            JointId::from_bits(bits).filter(|&key| engine.joint(key).is_ok())
-        };
-        records.servos.retain(|&bits| live(engine, bits).is_some());
+    pub fn aim_servos(&mut self, engine: &mut physics::World, h: f32) -> Result {
+        let is_live = |bits| JointId::from_bits(bits).is_some_and(|key| engine.joint(key).is_ok());
+        self.servos.retain(|&bits| is_live(bits));
         engine.keep_asleep(|engine| {
-            for key in records.servos.iter().filter_map(|&bits| JointId::from_bits(bits)) {
-                let record = &records.joints[key];
+            for key in self.servos.iter().filter_map(|&bits| JointId::from_bits(bits)) {
+                let record = &self.joints[key];
                 place_frames(engine, key, record)?;
                 let Some(Servo::Motor(goal)) = record.servo else { continue };
                 let (mut joint, spring) = (engine.joint_mut(key)?.motor()?, goal.spring(h));

@@ -18,7 +18,7 @@ pub(crate) fn step(id: b2WorldId, dt: f32, sub_steps: i32) -> Result {
     let advances = dt > 0.0;
     let (index, needs_copy, mut amended, sleepers) = id.write(|world| {
         if advances {
-            world.aim_servos(dt / sub_steps as f32)?;
+            world.records.aim_servos(&mut world.engine, dt / sub_steps as f32)?;
             world.records.sub_steps = sub_steps;
             let lists_points = world.records.lists_points || world.reads_contacts.load(Relaxed);
             world.engine.enable_solved_points(lists_points);

@@ -109,6 +109,24 @@ static void events_that_are_due_are_saved(void) {
     thDestroySnapshot(&snapshot), b2DestroyWorld(world);
 }
 
+static void a_forged_goal_is_refused(void) {
+    b2WorldId world = make_scene(4);
+    float offset = 4.321f, forged = 1e30f;
+    b2MotorJoint_SetLinearOffset(motor, V(offset, 0));
+    thSnapshot snapshot = thWorld_CreateSnapshot(world);
+    uint8_t *end = snapshot.data + snapshot.size - 4, *goal = end - 4;
+    while (memcmp(goal, &offset, 4)) goal--;
+    memcpy(goal, &forged, 4);
+    uint32_t crc = ~0u;
+    for (uint8_t* byte = snapshot.data; byte < end; byte++) {
+        crc ^= *byte;
+        for (int bit = 0; bit < 8; bit++) crc = crc >> 1 ^ (crc & 1 ? 0xedb88320 : 0);
+    }
+    crc = ~crc, memcpy(end, &crc, 4);
+    REFUSED("invalid", thWorld_RestoreSnapshot(world, snapshot.data, snapshot.size));
+    thDestroySnapshot(&snapshot), b2DestroyWorld(world);
+}
+
 // A fixture is written once for each format, by a run in which its file is missing.
 static void open_fixture(const char* path) {
     b2WorldId world = make_scene(4);
@@ -139,5 +157,5 @@ static void open_fixture(const char* path) {
 
 void snapshots(const char* fixture) {
     rollback(), checkpoints_keep_the_callbacks(), events_that_are_due_are_saved();
-    open_fixture(fixture);
+    a_forged_goal_is_refused(), open_fixture(fixture);
 }
