@@ -153,5 +153,6 @@ impl Game for Cast {
 
 #[test]
 fn no_sequence_of_calls_breaks_a_world_of_actors() {
-    play_sequences::<Cast>(0..20);
+    // In seed 759 a body moves in the step that stops it.
+    play_sequences::<Cast>((0..20).chain([759]));
 }

@@ -99,11 +99,15 @@ impl<S: State> ActorWorld<S> {
         let counters = self.physics.counters();
         if SWEEP_RATIO * counters.awake_bodies < counters.bodies {
             let mut poses = scene.entities.view_mut::<&mut Pose>();
-            for moved in self.physics.moved_bodies() {
-                if let Some(pose) =
-                    scene.directory.owner(moved.body).and_then(|it| poses.get_mut(it))
-                {
-                    pose.advance(moved.transform, step);
+            let moved = self.physics.moved_bodies().map(|it| (it.body, it.transform));
+            // A body that the step has stopped may have moved first, and is no longer awake.
+            let stopped = self.physics.stopped_bodies().iter().filter_map(|it| {
+                let body = self.physics.body(it.body).ok().filter(|body| !body.is_enabled())?;
+                Some((it.body, body.transform()))
+            });
+            for (body, transform) in moved.chain(stopped) {
+                if let Some(pose) = scene.directory.owner(body).and_then(|it| poses.get_mut(it)) {
+                    pose.advance(transform, step);
                 }
             }
         } else {
