@@ -87,13 +87,13 @@ impl Receive<u64> for Caller {
 }
 
 #[derive(Clone)]
-struct Cast {
+struct Callers {
     world: ActorWorld<u64>,
     /// All that were ever issued to the main loop.
     addresses: Vec<Address<Caller>>,
 }
 
-impl Game for Cast {
+impl Game for Callers {
     fn new(g: &mut Generator) -> Self {
         let physics = World::new(&WorldDef::default().gravity([0.0, 0.0])).unwrap();
         let mut world = ActorWorld::new(physics, 0, g.pick(&[10.0, 20.0, 60.0])).unwrap();
@@ -154,5 +154,5 @@ impl Game for Cast {
 #[test]
 fn no_sequence_of_calls_breaks_a_world_of_actors() {
     // In seed 759 a body moves in the step that stops it.
-    play_sequences::<Cast>((0..20).chain([759]));
+    play_sequences::<Callers>((0..20).chain([759]));
 }

@@ -9,7 +9,7 @@ use super::libraries::{Answer, Game, play_sequences};
 const MAX_UNITS: usize = 24;
 
 #[derive(Clone)]
-struct Field {
+struct Battle {
     world: World,
     navigator: Navigator,
     /// All that were ever issued.
@@ -34,7 +34,7 @@ pub fn terrain(g: &mut Generator) -> Terrain {
     terrain
 }
 
-impl Field {
+impl Battle {
     /// On the terrain, or a little outside it.
     fn place(&self, g: &mut Generator) -> Vec2 {
         let terrain = self.navigator.terrain();
@@ -101,7 +101,7 @@ impl Field {
     }
 }
 
-impl Game for Field {
+impl Game for Battle {
     fn new(g: &mut Generator) -> Self {
         let mut world = World::new(&WorldDef::default().gravity([0.0, 0.0])).unwrap();
         world.set_push_rules(PushRules::for_teams(2));
@@ -172,5 +172,5 @@ impl Game for Field {
 #[test]
 fn no_sequence_of_calls_breaks_a_navigator() {
     // Seed 50 saves a unit whose drive has a force of −0.
-    play_sequences::<Field>((0..20).chain([50]));
+    play_sequences::<Battle>((0..20).chain([50]));
 }
