@@ -50,8 +50,11 @@ impl<'a> Scene<'a> {
         path: Aabb,
     ) -> impl Iterator<Item = ShapeId> {
         let region = if self.is_fall(translation) { path } else { Aabb::EMPTY };
-        let near = self.broad_phase.trees.floors.query(region);
-        near.filter(move |&shape| self.is_floor(shape, body, translation))
+        let trees = &self.broad_phase.trees;
+        trees.floors.query(region).filter(move |&shape| {
+            trees.band(shape).is_none_or(|band| band.overlaps(region))
+                && self.is_floor(shape, body, translation)
+        })
     }
 
     /// Lists the discs that fall near a floor.
