@@ -8,6 +8,13 @@ const OPTIONS = ["scene", "units", "seed", "ticks"];
 const SWITCHES = ["idle", "paused"];
 // As for `--map`.
 const MAX_MAP_BYTES = 64 * 2 ** 20;
+// As in the program's `controls`.
+const NOTCH = 120;
+const ZOOM_PER_NOTCH = 1.18;
+// What a notch of the wheel scrolls, by a wheel event's `deltaMode`: pixels, lines or pages.
+const DELTA_PER_NOTCH = [NOTCH, 3, 1];
+// A pinch comes as wheel events with Ctrl, whose pixels add up to −100 ln(scale).
+const PINCH_PER_NOTCH = 100 * Math.log(ZOOM_PER_NOTCH);
 
 const query = new URLSearchParams(location.search);
 const element = (id) => document.getElementById(id);
@@ -75,6 +82,22 @@ async function openMap(file) {
   canvas.focus();
 }
 
+// Miniquad takes whole pixels, and a slow swipe sends less than one at a time.
+let wheelRemainder = 0;
+
+// This stands in for gl.js's handler, which takes lines, pages and a pinch for pixels of scrolling.
+function turnWheel(event) {
+  // A notice may scroll. A pinch must not magnify the page, as none on the canvas would undo that.
+  if (event.target !== canvas && !event.ctrlKey) return;
+  event.preventDefault();
+  event.stopPropagation();
+  const isPinch = event.ctrlKey && event.deltaMode === WheelEvent.DOM_DELTA_PIXEL;
+  const perNotch = isPinch ? PINCH_PER_NOTCH : DELTA_PER_NOTCH[event.deltaMode];
+  const pixels = wheelRemainder - (event.deltaY / perNotch) * NOTCH;
+  wheelRemainder = pixels % 1;
+  wasm_exports.mouse_wheel(0, Math.trunc(pixels));
+}
+
 function listen() {
   element("hint").hidden = query.has("scene");
   // This replaces gl.js's handler, which reads a file of any size and garbles some names.
@@ -82,6 +105,7 @@ function listen() {
     event.preventDefault();
     if (event.dataTransfer.files.length > 0) openMap(event.dataTransfer.files[0]);
   };
+  window.addEventListener("wheel", turnWheel, { capture: true, passive: false });
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
   canvas.addEventListener("pointerdown", (event) => {
     // A drag then ends even if the button is released outside the page.

@@ -2,6 +2,7 @@
 
 import functools
 import http.server
+import math
 import os
 import re
 import shutil
@@ -20,6 +21,24 @@ from selenium.webdriver.support.ui import WebDriverWait
 WIDTH, HEIGHT = 800, 600
 TIMEOUT_SECONDS = 180
 HEADER = "type octile\nheight {}\nwidth {}\nmap\n"
+ZOOM_PER_NOTCH, PIXELS_PER_NOTCH = 1.18, 120
+
+# The standard deviation in x of the pixels of a blue soldier's colour, in the middle half of a
+# screenshot's height. It is proportional to the zoom while the same soldiers are in view.
+BLUE_SPREAD = """
+const [png, done] = arguments, image = new Image();
+image.onload = () => {
+  const { width, height } = image, context = new OffscreenCanvas(width, height).getContext("2d");
+  context.drawImage(image, 0, 0);
+  const { data } = context.getImageData(0, height / 4, width, height / 2), xs = [];
+  for (let i = 0; i < data.length; i += 4) {
+    if ([0x2f, 0x78, 0xe0].every((it, j) => Math.abs(data[i + j] - it) < 12)) xs.push(i / 4 % width);
+  }
+  const mean = (values) => values.reduce((a, b) => a + b, 0) / values.length, middle = mean(xs);
+  done(Math.sqrt(mean(xs.map((x) => (x - middle) ** 2))));
+};
+image.src = `data:image/png;base64,${png}`;
+"""
 
 
 class QuietHandler(http.server.SimpleHTTPRequestHandler):
@@ -104,6 +123,18 @@ class Page(unittest.TestCase):
             self.browser.execute_cdp_cmd("Input.dispatchDragEvent", event)
         return path
 
+    def scroll(self, x, y, pixels, events=1, ctrl=False):
+        """Scrolls up at these fractions of the window. No events merge, as each call waits."""
+        event = {"type": "mouseWheel", "x": WIDTH * x, "y": HEIGHT * y, "modifiers": 2 * ctrl}
+        event |= {"deltaX": 0, "deltaY": -pixels / events}
+        for _ in range(events):
+            self.browser.execute_cdp_cmd("Input.dispatchMouseEvent", event)
+
+    def blue_spread(self):
+        self.draw_frames()
+        png = self.browser.get_screenshot_as_base64()
+        return self.browser.execute_async_script(BLUE_SPREAD, png)
+
     def test_an_order_by_mouse_moves_boxes_and_replays_natively_to_the_same_hash(self):
         self.open("units=1000&idle&paused&record&ticks=480")
         self.at(0.03, 0.03).click_and_hold().perform()
@@ -169,6 +200,43 @@ class Page(unittest.TestCase):
         self.press(Keys.SPACE)
         untouched = native("--scene", "door", "--units", 10, "--ticks", 5)
         self.assertGreater(int(self.report()["bodies"]), int(untouched["bodies"]))
+
+    def test_a_wheel_and_a_trackpad_zoom_by_how_far_they_move_and_the_page_stays(self):
+        def notches(pixels):
+            return ZOOM_PER_NOTCH ** (pixels / PIXELS_PER_NOTCH)
+
+        def scroll_lines(lines):
+            # Chromium's own input has no lines.
+            script = "canvas.dispatchEvent(new WheelEvent('wheel', arguments[0]))"
+            self.browser.execute_script(script, {"deltaY": -lines, "deltaMode": 1})
+
+        for query, x in [("units=60&idle&paused", 0.33), ("scene=heavy_box&paused", 0.56)]:
+            self.open(query)
+            self.at(x, 0.5).perform()
+            scroll = functools.partial(self.scroll, x, 0.5)
+            for name, gesture, zoom in [
+                ("a notch", lambda: scroll(120), notches(120)),
+                ("a touch", lambda: scroll(3), notches(3)),
+                ("a swipe", lambda: scroll(120, events=40), notches(120)),
+                ("a jump back", lambda: scroll(-1000), 1 / ZOOM_PER_NOTCH),
+                ("a slow swipe", lambda: scroll(36, events=40), notches(36)),
+                ("a pinch", lambda: scroll(100 * math.log(1.3), events=8, ctrl=True), 1.3),
+                ("three lines back", lambda: scroll_lines(-3), 1 / ZOOM_PER_NOTCH),
+            ]:
+                with self.subTest(query=query, gesture=name):
+                    before = self.blue_spread()
+                    gesture()
+                    self.assertAlmostEqual(self.blue_spread() / before, zoom, delta=0.025)
+
+        self.open("units=60&ticks=1")
+        self.report()
+        for place, y in [("canvas", 0.1), ("report", 0.3)]:
+            with self.subTest(pinch_on=place):
+                gesture = {"x": WIDTH / 2, "y": HEIGHT * y, "scaleFactor": 1.5}
+                gesture["gestureSourceType"] = "mouse"
+                self.browser.execute_cdp_cmd("Input.synthesizePinchGesture", gesture)
+                self.draw_frames()
+                self.assertEqual(self.browser.execute_script("return visualViewport.scale"), 1)
 
 
 if __name__ == "__main__":
