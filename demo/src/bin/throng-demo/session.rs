@@ -183,3 +183,17 @@ impl Session {
         Ok(())
     }
 }
+
+#[cfg(test)]
+impl Session {
+    /// A match that two computer players have played to its end.
+    pub fn played_out(setup: Setup) -> Self {
+        let scenario = Scenario { source: Source::Match(setup), workers: 1, record: None };
+        let mut session = scenario.start().unwrap();
+        while session.result.is_none() {
+            session.update().unwrap();
+            session.step_physics().unwrap();
+        }
+        session
+    }
+}

@@ -90,7 +90,7 @@ impl Window {
     fn restart(&mut self) -> Result {
         if let Some(battle) = &mut self.battle {
             battle.session = self.scenario.start()?;
-            battle.controls = Controls::new(&battle.session, self.args.paused)?;
+            battle.controls = Controls::new(&battle.session, self.args.paused, screen::screen())?;
         }
         Ok(())
     }
@@ -122,7 +122,7 @@ struct Battle {
 
 impl Battle {
     fn new(session: Session, args: &Args) -> Result<Self> {
-        let controls = Controls::new(&session, args.paused)?;
+        let controls = Controls::new(&session, args.paused, screen::screen())?;
         Ok(Self { renderer: Renderer::new(&session.game)?, controls, session })
     }
 

@@ -99,6 +99,7 @@ pub struct Controls {
     pub targeting: Option<Targeting>,
     /// When the player's first order ended the autopilot, in seconds.
     pub took_over_at: Option<f64>,
+    is_summary_closed: bool,
     groups: [Selection; DIGITS.len()],
     edge_scroll: EdgeScroll,
     last_click: Option<Click>,
@@ -108,15 +109,12 @@ pub struct Controls {
 }
 
 impl Controls {
-    pub fn new(session: &Session, paused: bool) -> Result<Self, Error> {
+    pub fn new(session: &Session, paused: bool, window: Aabb) -> Result<Self, Error> {
         // In a sandbox nothing moves until it is ordered to, so the armies matter more than the boxes.
         let is_sandbox = session.mode() == Mode::Sandbox;
-        let camera = if is_sandbox { framing::whole_battle } else { framing::opening }(
-            &session.game,
-            screen(),
-        );
+        let frame = if is_sandbox { framing::whole_battle } else { framing::opening };
         Ok(Self {
-            camera,
+            camera: frame(&session.game, window),
             clock: Clock::new(paused)?,
             selection: Selection::default(),
             show_colliders: false,
@@ -124,9 +122,10 @@ impl Controls {
             targeting: None,
             groups: Default::default(),
             took_over_at: None,
+            is_summary_closed: false,
             edge_scroll: EdgeScroll::default(),
             last_click: None,
-            pointer: screen().center(),
+            pointer: window.center(),
             drag: None,
             shift: false,
         })
@@ -141,6 +140,11 @@ impl Controls {
     pub fn selection_box(&self) -> Option<Aabb> {
         let Some(Drag::Select(start)) = self.drag else { return None };
         Some(Aabb::new(self.camera.pixel_of(start), self.pointer))
+    }
+
+    /// Whether the match's summary is in view. The help takes its place while that is open.
+    pub fn shows_summary(&self, session: &Session) -> bool {
+        session.result.is_some() && !self.is_summary_closed && !self.show_help
     }
 
     /// Acts on this frame's input.
@@ -211,6 +215,7 @@ impl Controls {
                 self.release_all();
                 return Some(Request::Gallery);
             }
+            KeyCode::Escape if self.shows_summary(session) => self.is_summary_closed = true,
             KeyCode::Escape if self.targeting.is_some() => self.targeting = None,
             KeyCode::Escape if self.show_help => self.show_help = false,
             KeyCode::Escape if self.selection.has_living(&session.game) => {
@@ -293,5 +298,23 @@ impl Controls {
         }
         self.last_click = clicked.map(|unit| Click { unit, pixel: self.pointer, time: get_time() });
         self.selection.extend(clicked);
+    }
+}
+
+#[test]
+fn escape_closes_the_summary_before_it_deselects_or_quits() {
+    let session = &mut Session::played_out(throng_demo::Setup::new(20, 1));
+    let mut controls =
+        Controls::new(session, false, Aabb::new(Vec2::ZERO, [640.0, 480.0])).unwrap();
+    let survivors = Team::ALL.into_iter().flat_map(|team| session.game.army(team));
+    controls.selection.extend(survivors.map(|(unit, _)| unit));
+    controls.show_help = true;
+    // After each press: whether the summary shows, units are selected, and the program quits.
+    for expected in
+        [[true, true, false], [false, true, false], [false, false, false], [false, false, true]]
+    {
+        let quits = controls.key(KeyCode::Escape, false, session) == Some(Request::Quit);
+        let has_selection = controls.selection.has_living(&session.game);
+        assert_eq!([controls.shows_summary(session), has_selection, quits], expected);
     }
 }

@@ -11,7 +11,6 @@ use super::sprites::{Sprite, SpritePainter};
 use super::text::{FONT_SIZE, TextPainter, size_of};
 use crate::Result;
 use crate::controls::{Controls, HELP, Targeting};
-use crate::platform::IS_BROWSER;
 use crate::report::{NO_CARGO, Stopwatch, outcome_text, reason_text};
 use crate::session::{Mode, Session, Standing};
 
@@ -64,9 +63,9 @@ impl Hud {
         if controls.show_help {
             return self.text.panel(painter, area, Vec2::splat(0.5), &HELP);
         }
-        if let Some(summary) = summary(session, picture) {
-            let below_banner = Aabb::new(area.min + Vec2::Y * 215.0, area.max);
-            self.text.panel(painter, below_banner, Vec2::new(0.5, 0.0), &summary);
+        let shows_summary = controls.shows_summary(session);
+        if shows_summary {
+            self.summary(painter, area, session);
         }
         let caption: Vec<_> = caption(session, controls).into_iter().map(|it| ("", it)).collect();
         if !caption.is_empty() {
@@ -77,7 +76,7 @@ impl Hud {
                 &caption,
             );
         }
-        if is_wide || caption.is_empty() && session.result.is_none() {
+        if is_wide || caption.is_empty() && !shows_summary {
             self.text.panel(painter, area, Vec2::ONE, &HINTS);
         }
     }
@@ -133,10 +132,6 @@ impl Hud {
                 .push(Sprite::new(badge, Vec2::new(21.0, 19.0), palette::team(team)).rounded(5.0));
         }
         sprites.push(Sprite::new(middle, Vec2::new(1.0, half.y + 3.0), palette::TEXT));
-        let banner = Vec2::new(area.center().x, area.min.y + 170.0).round();
-        if game.outcome().is_some() {
-            sprites.push(Sprite::new(banner, Vec2::new(150.0, 38.0), palette::PANEL).rounded(7.0));
-        }
         painter.paint(&sprites);
 
         self.text.centered(
@@ -149,9 +144,18 @@ impl Hud {
             let badge = top + Vec2::new(side * (half.x + 28.0), half_panel.y);
             self.text.centered(&score.to_string(), badge, 16.0, palette::TEXT);
         }
-        if let Some(outcome) = game.outcome() {
-            self.text.centered(outcome_text(outcome), banner, BANNER_FONT_SIZE, palette::TEXT);
-        }
+    }
+
+    /// A banner with the outcome, over a panel with the reason and the figures.
+    fn summary(&self, painter: &SpritePainter, area: Aabb, session: &Session) {
+        let (Some(outcome), Some(rows)) = (session.game.outcome(), summary_rows(session)) else {
+            return;
+        };
+        let banner = Vec2::new(area.center().x, area.min.y + 158.0).round();
+        painter.paint(&[Sprite::new(banner, Vec2::new(150.0, 38.0), palette::PANEL).rounded(7.0)]);
+        self.text.centered(outcome_text(outcome), banner, BANNER_FONT_SIZE, palette::TEXT);
+        let below_banner = Aabb::new(area.min.with_y(banner.y + 45.0), area.max);
+        self.text.panel(painter, below_banner, Vec2::new(0.5, 0.0), &rows);
     }
 }
 
@@ -186,22 +190,15 @@ fn caption(session: &Session, controls: &Controls) -> Vec<&'static str> {
 }
 
 /// Why the match ended and how it stood then, once it has.
-fn summary(
-    Session { game, result, .. }: &Session,
-    picture: &Picture,
-) -> Option<Vec<(&'static str, String)>> {
+fn summary_rows(Session { game, result, .. }: &Session) -> Option<Vec<(&'static str, String)>> {
     let Standing { scores: [blue, red], armies: [blue_army, red_army] } = (*result)?;
-    let mut rows = vec![
+    Some(vec![
         ("Why", reason_text(game)?.into()),
         ("Cargo home", format!("blue {blue}, red {red}, of {}", game.total_cargo())),
         ("Survivors", format!("blue {blue_army}, red {red_army}")),
+        ("Esc", "close this and play on".into()),
         ("R", "play again".into()),
-    ];
-    if !IS_BROWSER {
-        // The first press clears the selection.
-        rows.push((if picture.selected > 0 { "Esc, twice" } else { "Esc" }, "quit".into()));
-    }
-    Some(rows)
+    ])
 }
 
 fn statistics(session: &Session, picture: &Picture) -> [(&'static str, String); 10] {
