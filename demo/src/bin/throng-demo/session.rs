@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use throng_demo::map::Map;
-use throng_demo::{Commander, Divergence, Game, Order, Replay, Setup, Team, UnitId};
+use throng_demo::{Commander, Divergence, Ending, Game, Order, Replay, Setup, Team, UnitId};
 
 use crate::report::{self, Timings};
 use crate::{Result, platform};
@@ -82,7 +82,19 @@ pub enum Mode {
 #[derive(Clone, Copy)]
 pub struct Standing {
     pub scores: [u32; 2],
+    /// The scores, with the cargo that is left added to that of a team whose enemy is dead.
+    pub totals: [u32; 2],
     pub armies: [usize; 2],
+}
+
+impl Standing {
+    fn of(game: &Game) -> Self {
+        let (scores, mut totals) = (game.scores(), game.scores());
+        if let Some(Ending::ArmyDead(dead)) = game.ending() {
+            totals[dead.enemy() as usize] += game.total_cargo() - scores[0] - scores[1];
+        }
+        Self { scores, totals, armies: Team::ALL.map(|team| game.army(team).len()) }
+    }
 }
 
 /// A running game, with its computer players, timings and recording.
@@ -151,8 +163,7 @@ impl Session {
     pub fn step_physics(&mut self) -> Result {
         self.timings.physics.time(|| self.game.step_physics())?;
         if self.result.is_none() && self.game.outcome().is_some() {
-            let armies = Team::ALL.map(|team| self.game.army(team).len());
-            self.result = Some(Standing { scores: self.game.scores(), armies });
+            self.result = Some(Standing::of(&self.game));
         }
         if let Some(recording) = &mut self.recording {
             recording.record(&self.game);
@@ -196,4 +207,28 @@ impl Session {
         }
         session
     }
+}
+
+#[test]
+fn the_totals_agree_with_the_outcome() {
+    use throng_demo::Outcome;
+    let mut awards = 0;
+    for seed in 0..12 {
+        let Session { game, result, .. } = Session::played_out(Setup::new(20, seed));
+        let Standing { scores, totals: totals @ [blue, red], .. } = result.unwrap();
+        let leader = if blue > red { Team::Blue } else { Team::Red };
+        let mut expected = if blue == red { Outcome::Drawn } else { Outcome::Won(leader) };
+        if let Some(Ending::ArmyDead(dead)) = game.ending() {
+            assert_eq!(blue + red, game.total_cargo());
+            assert_eq!(totals[dead as usize], scores[dead as usize]);
+            awards += 1;
+            if blue == red {
+                expected = Outcome::Won(dead.enemy());
+            }
+        } else {
+            assert_eq!(totals, scores);
+        }
+        assert_eq!(game.outcome(), Some(expected), "seed {seed}");
+    }
+    assert!(awards > 0);
 }

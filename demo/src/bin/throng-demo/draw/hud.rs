@@ -134,12 +134,13 @@ impl Hud {
         sprites.push(Sprite::new(middle, Vec2::new(1.0, half.y + 3.0), palette::TEXT));
         painter.paint(&sprites);
 
-        self.text.centered(
-            "Bring more cargo home",
-            top + Vec2::Y * 17.0,
-            FONT_SIZE,
-            palette::FAINT_TEXT,
-        );
+        let title = match game.outcome().zip(session.result) {
+            None => "Bring more cargo home".into(),
+            Some((outcome, Standing { totals: [blue, red], .. })) => {
+                format!("{}, {blue} : {red}", outcome_text(outcome))
+            }
+        };
+        self.text.centered(&title, top + Vec2::Y * 17.0, FONT_SIZE, palette::FAINT_TEXT);
         for ((_, side), score) in sides() {
             let badge = top + Vec2::new(side * (half.x + 28.0), half_panel.y);
             self.text.centered(&score.to_string(), badge, 16.0, palette::TEXT);
@@ -191,14 +192,23 @@ fn caption(session: &Session, controls: &Controls) -> Vec<&'static str> {
 
 /// Why the match ended and how it stood then, once it has.
 fn summary_rows(Session { game, result, .. }: &Session) -> Option<Vec<(&'static str, String)>> {
-    let Standing { scores: [blue, red], armies: [blue_army, red_army] } = (*result)?;
-    Some(vec![
+    let Standing { scores, totals, armies: [blue_army, red_army] } = (*result)?;
+    let both = |[blue, red]: [u32; 2]| format!("blue {blue}, red {red}");
+    let mut rows = vec![
         ("Why", reason_text(game)?.into()),
-        ("Cargo home", format!("blue {blue}, red {red}, of {}", game.total_cargo())),
+        ("Cargo home", format!("{}, of {}", both(scores), game.total_cargo())),
+    ];
+    if totals != scores {
+        let tie = if totals[0] == totals[1] { "; the survivors win a tie" } else { "" };
+        rows.push(("Cargo left", both([0, 1].map(|team| totals[team] - scores[team]))));
+        rows.push(("Total", both(totals) + tie));
+    }
+    rows.extend([
         ("Survivors", format!("blue {blue_army}, red {red_army}")),
         ("Esc", "close this and play on".into()),
         ("R", "play again".into()),
-    ])
+    ]);
+    Some(rows)
 }
 
 fn statistics(session: &Session, picture: &Picture) -> [(&'static str, String); 10] {
