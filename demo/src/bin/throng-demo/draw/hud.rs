@@ -86,11 +86,12 @@ impl Hud {
     pub fn paint_labels(&self, painter: &SpritePainter, labels: &[Label]) {
         let (mut badges, mut shown) = (Vec::<Aabb>::new(), Vec::new());
         for label in labels {
-            let width = |size| size_of(&label.text, size).x.max(1.5 * size);
+            // The diagonal counts, as the box may be at any angle.
+            let width = |size| label_size(label, size).length().max(1.5 * size);
             let fitting =
                 LABEL_FONT_SIZES.into_iter().find(|&size| width(size) < 0.95 * label.max_width);
             if fitting.is_none() {
-                let half_size = 0.5 * size_of(&label.text, FONT_SIZE) + 3.5;
+                let half_size = 0.5 * label_size(label, FONT_SIZE) + 3.5;
                 let badge = Aabb::new(label.at - half_size, label.at + half_size);
                 if badges.iter().any(|other| other.overlaps(badge)) {
                     continue;
@@ -103,10 +104,13 @@ impl Hud {
             Sprite::rectangle(badge, palette::CARGO).rounded(3.0).rim(1.0, palette::CARGO_RIM)
         };
         painter.paint(&badges.iter().map(sprite).collect::<Vec<_>>());
-        for (Label { text, at, color, .. }, size) in shown {
-            // Drawing the text twice with a small offset makes it bold.
-            for shift in [-0.025, 0.025] {
-                self.text.centered(text, *at + Vec2::X * shift * size, size, *color);
+        for (Label { lines, at, .. }, size) in shown {
+            for (row, (text, color)) in lines.iter().enumerate() {
+                let down = row as f32 - 0.5 * (lines.len() - 1) as f32;
+                // Drawing the text twice with a small offset makes it bold.
+                for shift in [-0.025, 0.025] {
+                    self.text.centered(text, *at + Vec2::new(shift, down) * size, size, *color);
+                }
             }
         }
     }
@@ -158,6 +162,12 @@ impl Hud {
         let below_banner = Aabb::new(area.min.with_y(banner.y + 45.0), area.max);
         self.text.panel(painter, below_banner, Vec2::new(0.5, 0.0), &rows);
     }
+}
+
+/// The box round a label, whose lines are `font_size` apart.
+fn label_size(Label { lines, .. }: &Label, font_size: f32) -> Vec2 {
+    let line = lines.iter().map(|(text, _)| size_of(text, font_size)).fold(Vec2::ZERO, Vec2::max);
+    line + Vec2::Y * font_size * (lines.len() - 1) as f32
 }
 
 /// Who the player is and what the numbers mean, at the start; and then that the autopilot is off.

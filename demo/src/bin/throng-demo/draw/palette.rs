@@ -16,6 +16,7 @@ pub const SELECTED: Rgba = rgb(0x5dfc8e);
 pub const ORDER: Rgba = rgb(0x0f9d58);
 pub const ATTACK: Rgba = rgb(0xc2185b);
 pub const CARRY: Rgba = rgb(0x7b3fe4);
+pub const HOLD: Rgba = rgb(0x171b22);
 pub const CARGO: Rgba = rgb(0xf2b441);
 pub const CARGO_RIM: Rgba = rgb(0x6b4519);
 pub const GATE: Rgba = rgb(0x8b93a3);
@@ -83,7 +84,7 @@ pub fn unit(team: Team, kind: UnitKind) -> Rgba {
     }
 }
 
-/// The outline of a team's units, and of the boxes that it holds.
+/// The outline of a team's units, and of the boxes that it carries.
 pub fn team_rim(team: Team) -> Rgba {
     match team {
         Team::Blue => rgb(0x173a82),

@@ -2,8 +2,8 @@
 //! frame's work that grows with the armies, and it needs no window.
 
 use physics::{Aabb, Transform, Vec2};
-use throng_demo::Game;
 use throng_demo::actors::{Cargo, Dart, Duty, Gate, Home, Pose, Shell, ShellPhase, Unit, UnitKind};
+use throng_demo::{Game, Team};
 
 use super::palette::{self, Rgba, with_opacity};
 use super::sprites::{Sprite, Style};
@@ -27,13 +27,12 @@ pub struct View<'a> {
     pub selection: &'a Selection,
 }
 
-/// Text to be centred on a pixel.
+/// Lines of text to be centred on a pixel.
 pub struct Label {
-    pub text: String,
+    pub lines: Vec<(String, Rgba)>,
     pub at: Vec2,
     /// The width available to the text, in pixels.
     pub max_width: f32,
-    pub color: Rgba,
 }
 
 /// The sprites of the things on one level.
@@ -129,6 +128,10 @@ impl PictureBuilder<'_> {
             };
             let body = Sprite::circle(center, radius, palette::unit(unit.team(), unit.kind()));
             let layer = self.layer(unit.is_aloft());
+            if unit.duty() == Duty::Hold {
+                let square = Sprite::new(center, Vec2::splat(1.05 * radius), palette::HOLD);
+                layer.bodies.push(square);
+            }
             layer.bodies.push(body.along(facing).style(Style::Facing).rim(rim_width, rim));
             if zoom >= DETAIL_ZOOM {
                 unit_details(&mut layer.foreground, unit, center, facing, zoom);
@@ -164,18 +167,18 @@ impl PictureBuilder<'_> {
                 let rope = Sprite::capsule(at.position, rope_end, width, palette::CARGO_RIM);
                 self.picture.ground.bodies.push(rope);
             }
-            let rim = cargo.holder().map_or(palette::CARGO_RIM, palette::team_rim);
+            let crews = Team::ALL.map(|team| cargo.crew_strength(team));
+            let rim = cargo_rim(crews);
             let braced_box = braced_box(at, Vec2::splat(half_side), zoom, palette::CARGO, rim);
             self.picture.ground.foreground.push(braced_box);
 
-            let needed = cargo.weight().soldiers();
-            let text = match cargo.holder().map(|team| cargo.crew_strength(team)) {
-                Some(strength) if strength > 0.0 => format!("{}/{needed}", strength.floor()),
-                _ => needed.to_string(),
-            };
             if self.visible.contains_point(pose.current().position) {
-                let (at, max_width) = (at.position, 2.0 * half_side);
-                self.picture.labels.push(Label { text, at, max_width, color: rim });
+                let lines = cargo_lines(crews, cargo.weight().soldiers());
+                self.picture.labels.push(Label {
+                    lines,
+                    at: at.position,
+                    max_width: 2.0 * half_side,
+                });
             }
         }
     }
@@ -226,6 +229,23 @@ impl PictureBuilder<'_> {
     }
 }
 
+/// The colour of the stronger of a box's crews, if one is.
+fn cargo_rim([blue, red]: [f32; 2]) -> Rgba {
+    let stronger = if blue > red { Team::Blue } else { Team::Red };
+    if blue == red { palette::CARGO_RIM } else { palette::team_rim(stronger) }
+}
+
+/// Each crew's strength over the box's need, or the need alone if it has no crew.
+fn cargo_lines(crews: [f32; 2], needed: u32) -> Vec<(String, Rgba)> {
+    if crews == [0.0; 2] {
+        return vec![(needed.to_string(), palette::CARGO_RIM)];
+    }
+    let crews = Team::ALL.into_iter().zip(crews).filter(|&(_, strength)| strength > 0.0);
+    crews
+        .map(|(team, strength)| (format!("{}/{needed}", strength.floor()), palette::team_rim(team)))
+        .collect()
+}
+
 /// A box or the gate, in pixels.
 fn braced_box(at: Transform, half_size: Vec2, zoom: f32, fill: Rgba, rim: Rgba) -> Sprite {
     Sprite::new(at.position, half_size, fill)
@@ -235,18 +255,12 @@ fn braced_box(at: Transform, half_size: Vec2, zoom: f32, fill: Rgba, rim: Rgba) 
         .style(Style::Braced)
 }
 
-/// A soldier's melee attack, a square on a unit that holds its ground, and a bar over one that is
-/// hurt.
+/// A soldier's melee attack, and a bar over a unit that is hurt.
 fn unit_details(foreground: &mut Vec<Sprite>, unit: &Unit, center: Vec2, facing: Vec2, zoom: f32) {
     let radius = unit.kind().radius() * zoom;
     if unit.kind() == UnitKind::Soldier && unit.is_striking() {
         let (hilt, tip) = (center + facing * 0.6 * radius, center + facing * 1.8 * radius);
         foreground.push(Sprite::capsule(hilt, tip, 0.09 * zoom, palette::SPARK));
-    }
-    if unit.duty() == Duty::Hold {
-        let square =
-            Sprite::new(center - facing * 0.4 * radius, Vec2::splat(0.2 * radius), palette::TEXT);
-        foreground.push(square.along(facing));
     }
     let health = unit.health();
     if health < 1.0 {
@@ -255,5 +269,19 @@ fn unit_details(foreground: &mut Vec<Sprite>, unit: &Unit, center: Vec2, facing:
         let filled = middle - Vec2::X * half.x * (1.0 - health);
         foreground.push(Sprite::new(middle, half + 0.8, palette::PANEL).rounded(half.y));
         foreground.push(Sprite::new(filled, half.with_x(half.x * health), palette::health(health)));
+    }
+}
+
+#[test]
+fn a_box_shows_each_crew_and_has_the_colour_of_the_stronger() {
+    let ([blue, red], plain) = (Team::ALL.map(palette::team_rim), palette::CARGO_RIM);
+    for (crews, rim, lines) in [
+        ([0.0, 0.0], plain, &[("10", plain)][..]),
+        ([9.5, 0.0], blue, &[("9/10", blue)]),
+        ([4.0, 6.0], red, &[("4/10", blue), ("6/10", red)]),
+        ([5.0, 5.0], plain, &[("5/10", blue), ("5/10", red)]),
+    ] {
+        let lines: Vec<_> = lines.iter().map(|&(text, color)| (text.to_string(), color)).collect();
+        assert_eq!((cargo_rim(crews), cargo_lines(crews, 10)), (rim, lines));
     }
 }
