@@ -1,7 +1,7 @@
 //! Pushing and carrying.
 
 use physics::Vec2;
-use throng_demo::actors::{Cargo, Unit, UnitKind, Weight};
+use throng_demo::actors::{Cargo, Pose, Unit, UnitKind, Weight};
 use throng_demo::{CargoId, Game, Order, Outcome, Setup, Team, UnitId};
 
 use crate::support::*;
@@ -204,4 +204,23 @@ fn a_file_of_three_pushes_a_light_box_and_one_of_two_does_not() {
         only_box(&game).0.distance(before)
     };
     assert!(pushed(2) < 0.01 && pushed(3) > 2.0, "{} m and {} m", pushed(2), pushed(3));
+}
+
+#[test]
+fn one_scout_shoves_a_huge_box_only_on_the_way_to_its_slot() {
+    let shoved = |order, other: [f32; 2]| {
+        let scout = (Team::Blue, UnitKind::Scout, Vec2::new(58.0, 30.0));
+        let mut game =
+            scene(plain(70, 50), &[scout], &[(Weight::Light, BOX), (Weight::Huge, other)]);
+        game.order(&[UnitId(0)], order).unwrap();
+        play(&mut game, 600);
+        let mut boxes = game.entities().query::<(&Cargo, &Pose)>();
+        let (_, pose) = boxes.iter().find(|(cargo, _)| cargo.id() == CargoId(1)).unwrap();
+        pose.current().position.distance(other.into())
+    };
+    // It gets its slot 7.5 m from the light box, which is between these two places.
+    let (near, far) = ([45.0, 30.0], [52.0, 30.0]);
+    assert!(shoved(Order::Carry(CargoId(0)), near) > 0.3);
+    assert!(shoved(Order::Carry(CargoId(0)), far) < 0.01);
+    assert!(shoved(Order::Move(Vec2::new(41.6, 30.0)), near) < 0.01);
 }
