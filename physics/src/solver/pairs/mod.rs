@@ -141,7 +141,8 @@ impl PairSolver {
             let impulses = pairs.impulses_mut();
             for (index, lanes) in batches.lanes().iter().enumerate() {
                 let [normals, tangents] = solver.batches.impulses(index).map(|it| *it);
-                for (lane, pair) in (*lanes).into_iter().enumerate() {
+                // The padding repeats the first pair, but has not had its bounce, so it is written first.
+                for (lane, pair) in (*lanes).into_iter().enumerate().rev() {
                     let impulse = &mut impulses[pair as usize];
                     (impulse.normal, impulse.tangent) = (normals.0[lane], tangents.0[lane]);
                 }

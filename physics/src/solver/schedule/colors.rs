@@ -73,13 +73,14 @@ impl Schedule {
 
         self.constraint_lanes.resize(bodies.len(), 0);
         for (first, &lanes) in (0..).step_by(LANES).zip(self.batches.lanes()) {
-            for (lane, constraint) in (first..).zip(lanes) {
+            for (lane, constraint) in (first..first + LANES as u32).zip(lanes).rev() {
                 self.constraint_lanes[constraint as usize] = lane;
             }
         }
     }
 
-    /// For each constraint, `batch * LANES + lane` of a lane that holds it.
+    /// For each constraint, `batch * LANES + lane` of its lane. The padding that repeats it comes later in
+    /// the batch, and misses what is done to one lane, as by a bounce.
     #[inline]
     pub fn constraint_lanes(&self) -> &[u32] {
         &self.constraint_lanes
