@@ -4,20 +4,8 @@ use physics::*;
 
 use crate::support::*;
 
-fn elastic() -> ShapeDef {
-    smooth().restitution(1.0)
-}
-
 fn space(path: bool) -> World {
     World::new(&weightless().enable_sleep(false).enable_disc_path(path)).unwrap()
-}
-
-fn kinetic_energy(world: &World) -> f32 {
-    let energy = |it: BodyRef| {
-        let spin = it.angular_velocity();
-        it.mass() * it.linear_velocity().length_squared() + it.rotational_inertia() * spin * spin
-    };
-    0.5 * world.bodies().map(energy).sum::<f32>()
 }
 
 /// Runs the world, and returns the share of its energy that is left. No step may add to it.
@@ -336,20 +324,19 @@ fn a_blow_of_low_restitution_reaches_the_end_of_a_row_and_adds_no_energy() {
 }
 
 #[test]
-fn a_tumbling_slab_gains_no_height_at_a_slow_tick() -> Outcome {
-    let (dt, sub_steps, mut rng) = (0.05, 12, fastrand::Rng::with_seed(1));
-    for _ in 0..200 {
-        let mut world = World::new(&WorldDef::default())?;
-        world.add_ground(&smooth());
-        let def =
-            dynamic([0.0, 3.0]).angle(3.0 * rng.f32()).angular_velocity(10.0 * rng.f32() - 5.0);
-        let slab = world.add(&def, &elastic(), block(1.0, 0.2));
-        let mass = world.body(slab)?.mass();
-        let energy = |world: &World| kinetic_energy(world) + 10.0 * mass * world.at(slab).y;
-        let start = energy(&world);
-        for _ in 0..400 {
-            world.step(dt, sub_steps)?;
-            assert!(energy(&world) < 1.04 * start, "{} of {start}", energy(&world));
+fn no_contact_carries_its_bounce_into_the_next_step() -> Outcome {
+    // Contacts are solved in batches of eight, and any lane of a batch must do as the others.
+    for (path, count) in PATHS.into_iter().flat_map(|path| [1, 3, 8, 11].map(|it| (path, it))) {
+        let mut world = space(path);
+        let balls = Vec::from_iter((0..count).map(|row| {
+            world.add(&dynamic([1.01, 3.0 * row as f32]), &elastic(), circle(0.5));
+            let def = dynamic([0.0, 3.0 * row as f32]).linear_velocity([1.2, 0.0]);
+            world.add(&def, &elastic(), circle(0.5))
+        }));
+        world.step(0.01, 1)?;
+        for ball in balls {
+            assert_near(world.velocity(ball), [0.0, 0.0], 0.01);
+            assert!(world.body(ball)?.contacts().all(|it| it.force == Vec2::ZERO));
         }
     }
     Ok(())

@@ -4,10 +4,6 @@ use physics::*;
 
 use crate::support::*;
 
-fn elastic() -> ShapeDef {
-    smooth().restitution(1.0)
-}
-
 /// Where a point that goes `distance` from the middle of a lane ends, if it bounces at ±1.
 fn folded(distance: f32) -> f32 {
     1.0 - ((distance + 1.0) % 4.0 - 2.0).abs()

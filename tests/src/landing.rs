@@ -249,3 +249,48 @@ fn a_thin_floor_catches_what_comes_into_its_corner_or_drifts_with_it() -> Outcom
     }
     Ok(())
 }
+
+#[test]
+fn nothing_sinks_into_a_small_body_that_lies_on_the_ground() -> Outcome {
+    let forms: [Geometry; 2] = [circle(0.4).into(), block(0.8, 0.8).into()];
+    let floors: [(Geometry, f32); 3] =
+        [(block(1.0, 1.0).into(), 0.5), (circle(0.5).into(), 0.5), (block(0.9, 0.4).into(), 0.2)];
+    for (form, (floor, half_height)) in forms.into_iter().flat_map(|it| floors.map(|on| (it, on))) {
+        // In long sub-steps a floor that is lighter than what lands on it is squeezed like a spring.
+        let settings = [(true, true, DT, 1.0), (false, false, DT, 1.0), (true, false, 0.05, 3.0)];
+        for (path, sleeps, dt, density) in settings {
+            for height in (1..40).map(|it| 0.013 * (it * it) as f32) {
+                let def = WorldDef::default().enable_disc_path(path).enable_sleep(sleeps);
+                let (mut world, plain) = (World::new(&def)?, ShapeDef::default());
+                world.add_ground(&plain);
+                let floor =
+                    world.add(&dynamic([0.0, half_height]), &plain.clone().density(density), floor);
+                let apart = half_height + 0.4;
+                let body = world.add(&dynamic([0.0, half_height + apart + height]), &plain, form);
+                let mut depth = -height;
+                for _ in 0..((0.2 * height).sqrt() / dt) as u32 + 8 {
+                    world.step(dt, 4)?;
+                    let now = apart - world.at(body).distance(world.at(floor));
+                    depth = if now > depth { now } else { depth };
+                }
+                assert!(depth.abs() < MAX_DEPTH, "{depth} from {height}: {form:?}");
+            }
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn a_boulder_loses_no_time_to_the_dust_that_floats_in_its_way() -> Outcome {
+    for (path, weight) in PATHS.into_iter().flat_map(|path| [(path, 0.0), (path, 0.01)]) {
+        let mut world = World::new(&WorldDef::default().enable_disc_path(path))?;
+        for index in 0..20 {
+            let at = [[-0.45, 0.45][index % 2], -2.0 - 0.9 * index as f32];
+            world.add(&dynamic(at).gravity_scale(weight), &smooth().density(0.001), circle(0.05));
+        }
+        let boulder = world.add(&dynamic([0.0, 0.0]), &smooth(), circle(0.5));
+        world.run(120);
+        assert_near(world.at(boulder).y, -0.5 * 10.0 * 2.0 * 2.0, 0.06);
+    }
+    Ok(())
+}

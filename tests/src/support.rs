@@ -38,6 +38,10 @@ pub fn smooth() -> ShapeDef {
     ShapeDef::default().friction(0.0)
 }
 
+pub fn elastic() -> ShapeDef {
+    smooth().restitution(1.0)
+}
+
 pub fn circle(radius: f32) -> Circle {
     Circle::new([0.0, 0.0], radius).unwrap()
 }
@@ -99,6 +103,14 @@ impl Shorthands for World {
     fn shape_of(&self, body: BodyId) -> ShapeId {
         self.body(body).unwrap().shapes().next().unwrap().id()
     }
+}
+
+pub fn kinetic_energy(world: &World) -> f32 {
+    let energy = |it: BodyRef| {
+        let spin = it.angular_velocity();
+        it.mass() * it.linear_velocity().length_squared() + it.rotational_inertia() * spin * spin
+    };
+    0.5 * world.bodies().map(energy).sum::<f32>()
 }
 
 pub fn pool(threads: usize) -> Arc<ThreadPool> {

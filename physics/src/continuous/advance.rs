@@ -3,18 +3,21 @@
 //! It gets its impulse at the moment of impact, and is swept on with
 //! its new velocity, so the hit costs no time. Every other body keeps the path that it has.
 
-use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
+use std::f32::consts::FRAC_PI_2;
 
 use glam::Vec2;
 
 use super::Scene;
+use super::flight::Flight;
 use super::impact::{Hit, Response, SweepResult};
+use super::motion::{InverseMass, Velocity, max_spin};
 use super::paths::Leg;
-use super::response::{InverseMass, Target, Velocity, WallContacts};
+use super::response::WallContacts;
+use super::targets::Targets;
 use crate::collide::Sweep;
 use crate::id::{BodyId, ShapeId};
 use crate::math::{Rot, Transform, clamp, max, min};
-use crate::model::{BodyDef, BodyFlags, Model, Push, PushRule, SweptContact};
+use crate::model::{BodyFlags, Model, Push, PushRule, SweptContact};
 
 /// A body that needs more legs than this in one step stops where it is.
 const MAX_LEGS: usize = 24;
@@ -30,27 +33,13 @@ pub(super) struct Advance {
     pub legs: Vec<Leg>,
     /// The impacts on it.
     pub impacts: Vec<SweptContact>,
-    /// The dynamic bodies that it hit, with their new velocities.
-    pub targets: Vec<Target>,
+    /// The other dynamic bodies that its impacts have moved, with their new velocities.
+    pub targets: Targets,
     /// Its velocity at the end.
     pub velocity: Velocity,
     /// Whether the last leg may end in a static shape.
     pub needs_guard: bool,
     contacts: WallContacts,
-}
-
-/// A body between its impacts.
-struct Flight {
-    body: BodyId,
-    mass: InverseMass,
-    acceleration: Vec2,
-    is_round: bool,
-    /// The last dynamic shape that it hit.
-    target: Option<ShapeId>,
-    /// The true velocity at the start of the current leg.
-    velocity: Velocity,
-    /// What the forces would have added to it while it waited at a surface.
-    withheld: Vec2,
 }
 
 impl Advance {
@@ -59,7 +48,7 @@ impl Advance {
         let (mut flight, dt) = (Flight::new(body, scene), scene.params.dt);
         self.legs.clear();
         self.impacts.clear();
-        self.targets.clear();
+        self.targets.all.clear();
         self.contacts.points.clear();
         let mut has_slid = false;
         loop {
@@ -67,16 +56,13 @@ impl Advance {
             let is_last = result.started_overlapped || self.legs.len() == MAX_LEGS || has_slid;
             self.needs_guard = result.started_overlapped;
             if let Some(Hit { time, response: Response::Wait { normal, slide }, .. }) = result.hit
-                && !has_slid
+                && let Some(depth) = slide.filter(|_| !is_last)
             {
-                flight.withhold(scene, normal, (1.0 - time) * dt);
-                if let Some(depth) = slide.filter(|_| !is_last) {
-                    flight.accelerate((time - leg.times[0]) * dt);
-                    let shift = scene.model.bodies.motion[body].unlocked(depth * normal);
-                    (leg, has_slid) = (self.slide(&leg, time, shift), true);
-                    result = scene.sweep_leg(body, &leg);
-                    continue;
-                }
+                flight.accelerate((time - leg.times[0]) * dt);
+                let shift = scene.model.bodies.motion[body].unlocked(depth * normal);
+                (leg, has_slid) = (self.slide(&leg, time, shift), true);
+                result = scene.sweep_leg(body, &leg);
+                continue;
             }
             let time = match result.hit {
                 Some(hit) if is_last || hit.response != Response::Impulse => {
@@ -111,7 +97,7 @@ impl Advance {
         }
         flight.accelerate((1.0 - leg.times[0]) * dt);
         self.legs.push(leg);
-        self.velocity = self.final_velocity(scene, &flight);
+        self.velocity = self.final_velocity(scene, &flight, leg.sweep.end_center);
         if result.has_sunk {
             self.lift(scene, &flight);
         }
@@ -134,26 +120,16 @@ impl Advance {
         let is_past = wall != flight.target && rule != PushRule::default();
         let [own_scale, other_scale] =
             if is_past || rule.push == Push::Block { [1.0, 0.0] } else { rule.scales() };
-        let mut target = other.map(|body| {
-            let earlier = self.targets.iter().position(|it| it.body == body);
-            let velocity = earlier.map_or(Velocity::of(body, bodies), |index| {
-                self.targets.swap_remove(index).velocity
-            });
-            Target { body, mass: InverseMass::of(body, bodies).scaled(other_scale), velocity }
-        });
+        self.targets.strike(flight.body, other, other_scale, scene);
         self.contacts.find(scene, flight.body, (pose, time), flight.target);
-        if let Some(target) = target.filter(|_| rule.push == Push::Block) {
+        if let Some(target) = self.targets.struck().filter(|_| rule.push == Push::Block) {
             self.contacts.block(target.velocity.linear);
         }
         let own = (flight.velocity, flight.mass.scaled(own_scale));
         let (threshold, spin_limit) =
             (settings.restitution_threshold, max_spin(flight.body, scene));
-        flight.velocity = self.contacts.collide(own, target.as_mut(), threshold, spin_limit);
-        self.targets.extend(target.map(|it| {
-            let (Velocity { linear, angular }, limit) = (it.velocity, max_spin(it.body, scene));
-            let (linear, angular) = (settings.limit_speed(linear), clamp(angular, -limit, limit));
-            Target { velocity: Velocity { linear, angular }, ..it }
-        }));
+        flight.velocity = self.contacts.collide(own, &mut self.targets, threshold, spin_limit);
+        self.targets.limit_speeds(scene);
         flight.velocity.linear = settings.limit_speed(flight.velocity.linear);
         let pushed = self.contacts.points.iter().filter(|point| point.normal_impulse > 0.0);
         self.impacts.extend(pushed.map(|point| {
@@ -222,14 +198,12 @@ impl Advance {
 
     /// The velocity to store: that of the solver's last sub-step, within the limit on spin, and into
     /// none of the walls that the body last touched.
-    fn final_velocity(&mut self, scene: &Scene<'_>, flight: &Flight) -> Velocity {
-        let Flight { body, mass, mut velocity, acceleration, .. } = *flight;
-        let Scene { model, params, .. } = scene;
+    fn final_velocity(&mut self, scene: &Scene<'_>, flight: &Flight, end: Vec2) -> Velocity {
+        let (Flight { body, mass, .. }, model) = (*flight, scene.model);
+        let mut velocity = flight.end_velocity(end - model.bodies.motion[body].center, scene);
         if self.impacts.is_empty() {
-            let solved = Velocity::of(body, &model.bodies);
-            return Velocity { linear: solved.linear - flight.withheld, ..solved };
+            return velocity;
         }
-        velocity.linear -= 0.5 * params.h * acceleration;
         velocity = self.contacts.stop(velocity, mass);
         let max_spin = max_spin(body, scene);
         if velocity.angular.abs() > max_spin {
@@ -256,44 +230,7 @@ impl Advance {
             lift += motion.unlocked(max(excess, 0.0) * point.normal);
         }
         sweep.end_center += lift;
+        self.velocity = flight.after_work(self.velocity, flight.acceleration.dot(lift), scene);
         self.needs_guard |= lift != Vec2::ZERO;
-    }
-}
-
-/// The limit that the solver holds a body's spin to.
-fn max_spin(body: BodyId, Scene { model, params, .. }: &Scene<'_>) -> f32 {
-    let is_free = model.bodies.poses[body].is_round()
-        || model.bodies.motion[body].is(BodyFlags::FAST_ROTATION);
-    min(if is_free { f32::MAX } else { FRAC_PI_4 / params.dt }, BodyDef::MAX_SPIN)
-}
-
-impl Flight {
-    /// The body as it would have begun the step, had only steady forces acted on it.
-    fn new(body: BodyId, Scene { model, params, paths, .. }: &Scene<'_>) -> Self {
-        let (motion, pose) = (&model.bodies.motion[body], &model.bodies.poses[body]);
-        let acceleration = paths.solver.velocity_change(body, &model.bodies) / params.h;
-        // The solver's velocity is the mean over its last sub-step, half of one before the step's end.
-        let linear = motion.velocity - (params.dt - 0.5 * params.h) * acceleration;
-        Self {
-            body,
-            mass: InverseMass::of(body, &model.bodies),
-            acceleration,
-            target: None,
-            is_round: pose.is_round(),
-            velocity: Velocity { linear, angular: pose.angular_velocity },
-            withheld: Vec2::ZERO,
-        }
-    }
-
-    /// A body that waits at a surface for `duration` falls no farther, and so gets no faster. Its bounce
-    /// would otherwise gain energy.
-    fn withhold(&mut self, scene: &Scene<'_>, normal: Vec2, duration: f32) {
-        let gain = min(self.acceleration.dot(normal), 0.0) * duration * normal;
-        self.withheld = scene.model.bodies.motion[self.body].unlocked(gain);
-        self.velocity.linear -= self.withheld;
-    }
-
-    fn accelerate(&mut self, duration: f32) {
-        self.velocity.linear += duration * self.acceleration;
     }
 }

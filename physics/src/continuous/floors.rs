@@ -3,58 +3,93 @@
 use glam::Vec2;
 
 use super::Scene;
+use super::paths::Travel;
+use crate::broad_phase::ShapeSet;
 use crate::id::{BodyId, ShapeId};
-use crate::math::Aabb;
+use crate::math::{Aabb, Rot};
 use crate::model::BodyFlags;
+use crate::simd::*;
 use crate::tasks::Workers;
 
-/// A floor has at least this share of the falling body's mass. A lighter body would give way, so that
-/// a stop at its surface would cost time for nothing.
+/// A floor that does not lie on something has at least this share of the falling body's mass. A lighter
+/// body would give way, so that a stop at its surface would cost time for nothing.
 const MIN_FLOOR_MASS: f32 = 0.5;
 
-impl<'a> Scene<'a> {
+impl Scene<'_> {
     /// False if no body can land on a floor.
     pub fn may_have_floors(&self) -> bool {
-        self.down != Vec2::ZERO && !self.broad_phase.trees.floors.is_empty()
+        self.down != Vec2::ZERO
     }
 
     /// Whether a body that moves by `translation` in a step falls too far for a contact to be in time.
     #[inline]
-    fn is_fall(&self, translation: Vec2) -> bool {
+    pub fn is_fall(&self, translation: Vec2) -> bool {
         translation.dot(self.down) > 2.0 * self.model.settings.speculative_distance()
     }
 
-    /// Whether a shape is a *floor* to a body that moves by `translation` in a step: it is large, its
-    /// body is dynamic and heavy enough, and the other falls both in the world and as seen from it.
+    /// Whether a shape is a *floor* to a body that moves by `translation` in a step.
+    ///
+    /// The body must fall, both in the world and as seen from the shape, and the shape must not give way.
+    /// Unless it is large, it must also be at rest, and the body in free fall: to sweep every body of a
+    /// tumbling pile against its neighbours would make the step a third longer.
     #[inline]
     pub fn is_floor(&self, shape: ShapeId, body: BodyId, translation: Vec2) -> bool {
         let (bodies, floor) = (&self.model.bodies, self.model.shapes.info[shape].body);
-        let own_move = || match bodies.motion[floor].is(BodyFlags::AWAKE) {
-            true => self.paths.solved_travel(floor).translation,
-            false => Vec2::ZERO,
+        let (motion, solver) = (&bodies.motion[floor], self.paths.solver);
+        let travel = match motion.is(BodyFlags::AWAKE) {
+            true => self.paths.solved_travel(floor),
+            false => Travel::new(Vec2::ZERO, Rot::IDENTITY),
         };
-        floor != body
-            && self.is_fall(translation)
-            && self.broad_phase.trees.is_floor(shape)
-            && MIN_FLOOR_MASS * bodies.motion[floor].inverse_mass
-                <= bodies.motion[body].inverse_mass
-            && self.is_fall(translation - own_move())
+        if !(self.is_fall(translation - travel.translation) && self.is_fall(translation))
+            || motion.flags & (BodyFlags::DYNAMIC | BodyFlags::BULLET) != BodyFlags::DYNAMIC
+            || floor == body
+        {
+            return false;
+        }
+        let is_heavy = MIN_FLOOR_MASS * motion.inverse_mass <= bodies.motion[body].inverse_mass;
+        is_heavy && self.broad_phase.trees.is_large(shape)
+            || self.is_still(travel.distance(bodies.poses[floor].max_extent))
+                && (is_heavy || self.lies_on_something(floor))
+                && solver.is_unconstrained(body, bodies)
     }
 
-    /// The [floors](Self::is_floor) of a body near its `path`.
+    /// Visits the [floors](Self::is_floor) of a body near its `path`.
     #[inline]
-    pub fn floors_near(
+    pub fn for_each_floor(
         &self,
         body: BodyId,
         translation: Vec2,
         path: Aabb,
-    ) -> impl Iterator<Item = ShapeId> {
-        let region = if self.is_fall(translation) { path } else { Aabb::EMPTY };
-        let trees = &self.broad_phase.trees;
-        trees.floors.query(region).filter(move |&shape| {
-            trees.band(shape).is_none_or(|band| band.overlaps(region))
-                && self.is_floor(shape, body, translation)
-        })
+        visit: impl FnMut(ShapeId),
+    ) {
+        if !self.is_fall(translation) {
+            return;
+        }
+        let is_floor = |&shape: &ShapeId| self.is_floor(shape, body, translation);
+        let set = if !self.paths.solver.is_unconstrained(body, &self.model.bodies) {
+            None
+        } else if self.still_bounds().overlaps(path) {
+            Some(ShapeSet::MOVING)
+        } else {
+            self.resting.has_sleepers.then_some(ShapeSet::MOVING - ShapeSet::GRID)
+        };
+        if let Some(set) = set {
+            // Which discs the index adds to those that overlap depends on its history, which no result may.
+            let near = self.broad_phase.query(set, path.into()).filter(|it| {
+                it.circle.is_none_or(|(center, radius)| Aabb::around(center, radius).overlaps(path))
+            });
+            near.map(|it| it.shape).filter(is_floor).for_each(visit);
+        } else {
+            let trees = &self.broad_phase.trees;
+            trees.near(&trees.large, path).filter(is_floor).for_each(visit);
+        }
+    }
+
+    #[inline]
+    pub fn is_near_floor(&self, body: BodyId, translation: Vec2, path: Aabb) -> bool {
+        let mut is_near = false;
+        self.for_each_floor(body, translation, path, |_| is_near = true);
+        is_near
     }
 
     /// Lists the discs that fall near a floor.
@@ -64,12 +99,25 @@ impl<'a> Scene<'a> {
         if !self.may_have_floors() || grid.drift() <= least {
             return;
         }
-        workers.collect(workers.ranges(grid.len(), 1024), found, |indices, found| {
-            solver.for_each_disc_beyond(least, indices, self.params, |index, translation| {
-                let (body, end) = (grid.items()[index].body, grid.center(index));
-                let path = Aabb::new(end - translation, end).expanded(grid.radius(index));
-                if self.floors_near(body, translation, path).next().is_some() {
-                    found.push(body);
+        let region = match self.resting.has_sleepers {
+            true => Aabb { min: Vec2::NEG_INFINITY, max: Vec2::INFINITY },
+            false => self.still_bounds().union(self.broad_phase.trees.large.bounds()),
+        };
+        workers.collect(workers.ranges(grid.len().div_ceil(LANES), 128), found, |chunks, found| {
+            dispatch!(self.model.settings.simd_level, simd => for start in chunks.map(|it| it * LANES) {
+                let ([x, y, radius], moves) =
+                    (grid.eight_circles(simd, start), solver.disc_translations(simd, start));
+                let (reach_x, reach_y) = (radius + moves.x.abs(), radius + moves.y.abs());
+                let may_land = moves.dot(Vec2x8::splat(simd, self.down)).simd_gt(least)
+                    & (x + reach_x).simd_ge(region.min.x)
+                    & (x - reach_x).simd_le(region.max.x)
+                    & (y + reach_y).simd_ge(region.min.y)
+                    & (y - reach_y).simd_le(region.max.y);
+                for index in set_lanes(may_land.to_bitmask()).map(|lane| start + lane) {
+                    let (body, end) = (grid.items()[index].body, grid.center(index));
+                    let translation = solver.disc_translation(index);
+                    let path = Aabb::new(end - translation, end).expanded(grid.radius(index));
+                    found.extend(self.is_near_floor(body, translation, path).then_some(body));
                 }
             });
         });

@@ -12,12 +12,10 @@ use crate::geometry::{Circle, CollisionForm, Geometry};
 use crate::id::{BodyId, ShapeId};
 use crate::math::{Aabb, Transform, max, min};
 use crate::model::{BodyFlags, Model, Push};
+use crate::solver::MIN_RESTITUTION_TO_PASS_ON;
 
 /// The radius of a [core circle](core), as a share of its shape's inner radius.
 pub(super) const CORE_SHARE: f32 = 0.25;
-
-/// The greatest share of a jointed target's mass with which a bullet bounces off it as off a free body.
-const LIGHT_BULLET: f32 = 0.05;
 
 /// The cosine of the greatest angle by which a contact's normal may turn in a [slide](Response::Wait).
 const MIN_SLIDE_ALIGNMENT: f32 = 0.95;
@@ -84,8 +82,12 @@ impl Scene<'_> {
                 };
                 near.chain(fast_targets.query(path)).filter(is_target).for_each(sweep_against);
             } else {
-                self.floors_near(body, sweep.translation() / leg.duration(), path)
-                    .for_each(sweep_against);
+                self.for_each_floor(
+                    body,
+                    sweep.translation() / leg.duration(),
+                    path,
+                    sweep_against,
+                );
             }
         }
         result
@@ -155,13 +157,19 @@ impl Pair<'_> {
         let is_ground = is_wall || is_floor;
         if is_fast || is_ground && self.end_distance(Vec2::ZERO).separation < -reach {
             // What a floor rests on shares the blow, so that is left to the solver.
-            let is_resolvable = is_wall || !is_floor && self.is_plain_collision();
+            let is_resolvable = is_wall || !is_floor && self.can_push();
             match self.first_touch(is_resolvable && is_fast, pose.min_extent) {
                 Err(Impact::Separated) => return,
                 Ok(touch) if self.is_impact(touch, slow, is_ground, is_resolvable) => {
-                    let response =
-                        if is_resolvable { Response::Impulse } else { self.deferral(touch) };
-                    return self.keep(touch, 0.0, response, result);
+                    let response = if is_resolvable {
+                        self.response(touch)
+                    } else {
+                        Some(self.deferral(touch))
+                    };
+                    if let Some(response) = response {
+                        self.keep(touch, 0.0, response, result);
+                    }
+                    return;
                 }
                 Ok(_) => {}
                 Err(_) => result.has_sunk |= is_wall && is_fast && separation < -reach,
@@ -220,19 +228,35 @@ impl Pair<'_> {
         }
     }
 
-    /// Whether the two bodies alone decide a bullet's hit on a dynamic body.
+    /// Whether a bullet's hit on a dynamic body can be resolved at once.
+    fn can_push(&self) -> bool {
+        let Model { bodies, shapes, .. } = self.scene.model;
+        let [own, target] = self.shapes.map(|shape| &bodies.motion[shapes.info[shape].body]);
+        own.is_awake_to_user() && !target.is(BodyFlags::SLEEP_CANDIDATE | BodyFlags::INVALID)
+    }
+
+    /// The response to a touch that could be resolved at once, if it needs one in this step.
     ///
-    /// A joint takes its share of the blow in the next step. That gives the right outcome if nothing
-    /// bounces, and nearly so if the bullet is too light to move its target much.
-    fn is_plain_collision(&self) -> bool {
-        let model = self.scene.model;
-        let pair = self.shapes.map(|shape| model.shapes.info[shape].body);
-        let [bullet, target] = pair.map(|body| &model.bodies.motion[body]);
-        let [own, other] = model.push_rule(pair).scales();
-        let is_light = other * target.inverse_mass <= LIGHT_BULLET * own * bullet.inverse_mass;
-        bullet.is_awake_to_user()
-            && (!target.is(BodyFlags::JOINTED) || is_light || !self.bounces())
-            && !target.is(BodyFlags::SLEEP_CANDIDATE | BodyFlags::INVALID)
+    /// A body that is locked to others leaves a bounce to the solver, which knows what its joints take of it.
+    /// Unless it is anchored, the others move on meanwhile and strain the joints. That is worth it only
+    /// if the bounce keeps much of the energy, and the body can slide along with them.
+    fn response(&self, touch: Touch) -> Option<Response> {
+        let Model { bodies, shapes, joints, .. } = self.scene.model;
+        let own = joints.of_body(shapes.info[self.shapes[0]].body).iter();
+        let locked =
+            own.map(|&id| &joints.records[id]).filter(|it| it.has_lock() && it.is_active(bodies));
+        let mut members = locked.flat_map(|it| it.bodies).peekable();
+        if members.peek().is_none() || !self.bounces() {
+            return Some(Response::Impulse);
+        }
+        let is_anchored = members.any(|it| !bodies.motion[it].is(BodyFlags::DYNAMIC));
+        if !is_anchored && self.restitution() < MIN_RESTITUTION_TO_PASS_ON {
+            return Some(Response::Impulse);
+        }
+        (touch.fraction < 1.0).then(|| match self.deferral(touch) {
+            Response::Wait { slide: None, .. } if !is_anchored => Response::Impulse,
+            wait => wait,
+        })
     }
 
     /// The response to a touch that is left to the next step's contact, which must then find it again.
@@ -247,11 +271,16 @@ impl Pair<'_> {
         Response::Wait { normal, slide: still_touches.then_some(depth) }
     }
 
+    fn restitution(&self) -> f32 {
+        let model = self.scene.model;
+        let [a, b] = self.shapes.map(|shape| &model.shapes.info[shape].material);
+        model.hooks.mix(a, b, 0.0).restitution
+    }
+
     fn bounces(&self) -> bool {
         let model = self.scene.model;
-        let [a, b] = self.shapes.map(|shape| &model.shapes.info[shape]);
-        model.hooks.mix(&a.material, &b.material, 0.0).restitution > 0.0
-            && model.push_rule([a.body, b.body]).push != Push::Block
+        let pair = self.shapes.map(|shape| model.shapes.info[shape].body);
+        self.restitution() > 0.0 && model.push_rule(pair).push != Push::Block
     }
 
     /// False if the next step's contact can handle a touch, as when a body slides onto the next piece

@@ -10,19 +10,24 @@ mod advance;
 mod burial;
 mod clearance;
 mod fast;
+mod flight;
 mod floors;
 mod guard;
 mod impact;
+mod motion;
 mod paths;
 mod response;
+mod resting;
 mod scene;
+mod targets;
 
 use std::cmp::Reverse;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 pub(crate) use fast::list_fast;
+pub(crate) use motion::Velocity;
 pub(crate) use paths::{Leg, Paths, Travel};
-pub(crate) use response::Velocity;
+pub(crate) use resting::Resting;
 
 use crate::broad_phase::BroadPhase;
 use crate::contact::ContactGraph;
@@ -80,6 +85,7 @@ pub(crate) struct Solved<'a> {
     pub workers: &'a Workers,
     pub params: &'a StepParams,
     pub solver: &'a Solver,
+    pub resting: &'a Resting,
 }
 
 impl Continuous {
@@ -176,7 +182,7 @@ impl Continuous {
                 broad_phase.end_sweep(body, legs[0].sweep.start_center, &sweep, model);
                 model.bodies.motion[body].rest_time = 0.0;
                 velocity.store(body, &mut model.bodies);
-                for target in targets {
+                for target in &targets.all {
                     target.velocity.store(target.body, &mut model.bodies);
                     model.bodies.motion[target.body].rest_time = 0.0;
                     self.to_wake.push(target.body);

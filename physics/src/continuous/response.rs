@@ -7,76 +7,18 @@
 use glam::Vec2;
 
 use super::Scene;
+use super::motion::{InverseMass, Velocity};
+use super::targets::{Target, Targets};
 use crate::contact::moving_shape;
 use crate::id::{BodyId, ShapeId};
 use crate::math::{Transform, clamp, max};
-use crate::model::{Bodies, Mix, Model};
+use crate::model::{MAX_ITERATIONS_WITH_JOINTS, Mix, Model};
 
 /// The points of a flat face disturb each other, and take this many iterations if they are close.
 const MAX_ITERATIONS: usize = 32;
 
 /// The iterations end when none changes a speed by more than this share of the first change.
 const PRECISION: f32 = 1e-6;
-
-/// The velocity of a body's centre of mass, and its spin.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Velocity {
-    pub linear: Vec2,
-    pub angular: f32,
-}
-
-impl Velocity {
-    pub fn of(body: BodyId, bodies: &Bodies) -> Self {
-        Self { linear: bodies.motion[body].velocity, angular: bodies.poses[body].angular_velocity }
-    }
-
-    pub fn store(self, body: BodyId, bodies: &mut Bodies) {
-        bodies.motion[body].velocity = self.linear;
-        bodies.poses[body].angular_velocity = self.angular;
-    }
-
-    /// The velocity of the point that is `arm` from the centre.
-    fn at(self, arm: Vec2) -> Vec2 {
-        self.linear + self.angular * arm.perp()
-    }
-
-    fn add_scaled(&mut self, change: Self, factor: f32) {
-        self.linear += factor * change.linear;
-        self.angular += factor * change.angular;
-    }
-}
-
-/// A body's inverse mass along each axis, as one may be locked, and its inverse inertia.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct InverseMass {
-    pub linear: Vec2,
-    pub angular: f32,
-}
-
-impl InverseMass {
-    pub fn of(body: BodyId, bodies: &Bodies) -> Self {
-        let motion = &bodies.motion[body];
-        let linear = motion.unlocked(Vec2::splat(motion.inverse_mass));
-        Self { linear, angular: bodies.poses[body].inverse_inertia }
-    }
-
-    pub fn scaled(self, factor: f32) -> Self {
-        Self { linear: factor * self.linear, angular: factor * self.angular }
-    }
-
-    /// The change of velocity for a unit impulse along `axis` at `arm`.
-    fn response(self, arm: Vec2, axis: Vec2) -> Velocity {
-        Velocity { linear: self.linear * axis, angular: self.angular * arm.perp_dot(axis) }
-    }
-}
-
-/// A dynamic body that a bullet has hit. Its velocity changes, and its path in this step does not.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Target {
-    pub body: BodyId,
-    pub mass: InverseMass,
-    pub velocity: Velocity,
-}
 
 /// A point at which a body touches a wall, or may be about to.
 #[derive(Clone, Copy, Debug)]
@@ -112,13 +54,17 @@ pub(super) struct WallPoint {
 struct Colliders<'a> {
     mass: InverseMass,
     velocity: Velocity,
-    target: Option<&'a mut Target>,
+    targets: Option<&'a mut Targets>,
 }
 
 impl Colliders<'_> {
+    fn target(&mut self) -> Option<&mut Target> {
+        self.targets.as_mut()?.struck()
+    }
+
     /// The speed of the body's point along `axis`, relative to the wall's.
-    fn speed(&self, point: &WallPoint, axis: Vec2) -> f32 {
-        let target = self.target.as_ref().zip(point.target_arm);
+    fn speed(&mut self, point: &WallPoint, axis: Vec2) -> f32 {
+        let target = self.target().zip(point.target_arm);
         let wall = target.map_or(point.wall_velocity, |(target, arm)| target.velocity.at(arm));
         axis.dot(self.velocity.at(point.arm) - wall)
     }
@@ -134,7 +80,7 @@ impl Colliders<'_> {
     ) -> f32 {
         let error = wanted - self.speed(point, axis);
         let own = self.mass.response(point.arm, axis);
-        let target = self.target.as_mut().zip(point.target_arm);
+        let target = self.targets.as_mut().and_then(|it| it.struck()).zip(point.target_arm);
         let other = target.as_ref().map(|(target, arm)| (target.mass.response(*arm, axis), *arm));
         let gain = axis.dot(own.at(point.arm) + other.map_or(Vec2::ZERO, |(it, arm)| it.at(arm)));
         // Locks may leave the body no way to move along the axis.
@@ -244,11 +190,11 @@ impl WallContacts {
     pub fn collide(
         &mut self,
         (velocity, mass): (Velocity, InverseMass),
-        target: Option<&mut Target>,
+        targets: &mut Targets,
         threshold: f32,
         max_spin: f32,
     ) -> Velocity {
-        let mut colliders = Colliders { mass, velocity, target };
+        let mut colliders = Colliders { mass, velocity, targets: Some(targets) };
         for point in &mut self.points {
             point.approach_speed = -colliders.speed(point, point.normal);
         }
@@ -270,7 +216,8 @@ impl WallContacts {
 
     /// Holds the spin after a bounce to its limit, and repeats so much of the normal impulses, without
     /// their torques, as gives that energy back.
-    fn hold_spin(&self, Colliders { mass, velocity, target }: &mut Colliders<'_>, max_spin: f32) {
+    fn hold_spin(&self, Colliders { mass, velocity, targets }: &mut Colliders<'_>, max_spin: f32) {
+        let target = &mut targets.as_mut().and_then(|it| it.struck());
         let (mut on_body, mut on_target, mut wall_work) = (Vec2::ZERO, Vec2::ZERO, 0.0);
         for point in &self.points {
             let impulse = point.normal_impulse * point.normal;
@@ -302,14 +249,14 @@ impl WallContacts {
 
     /// The velocity with which no point that touches a static or kinematic shape goes deeper.
     pub fn stop(&mut self, velocity: Velocity, mass: InverseMass) -> Velocity {
-        let mut colliders = Colliders { mass, velocity, target: None };
+        let mut colliders = Colliders { mass, velocity, targets: None };
         self.solve(&mut colliders, |it| (it.is_touching && it.target_arm.is_none()).then_some(0.0));
         colliders.velocity
     }
 
     /// The velocity with which each point closes no more than its gap in `duration` seconds.
     pub fn limit(&mut self, velocity: Velocity, mass: InverseMass, duration: f32) -> Velocity {
-        let mut colliders = Colliders { mass, velocity, target: None };
+        let mut colliders = Colliders { mass, velocity, targets: None };
         self.solve(&mut colliders, |it| Some(-max(it.separation, 0.0) / duration));
         colliders.velocity
     }
@@ -333,8 +280,9 @@ impl WallContacts {
         min_speed: impl Fn(&WallPoint) -> Option<f32>,
     ) {
         let mut first_change = None;
-        for _ in 0..MAX_ITERATIONS {
-            let mut greatest = 0.0;
+        let has_joints = colliders.targets.as_ref().is_some_and(|it| it.has_joints());
+        for _ in 0..if has_joints { MAX_ITERATIONS_WITH_JOINTS } else { MAX_ITERATIONS } {
+            let mut greatest = colliders.targets.as_mut().map_or(0.0, |it| it.solve_joints());
             for point in self.points.iter_mut().filter(|it| it.mix.friction > 0.0) {
                 let (old, limit) = (*point, point.mix.friction * point.normal_impulse);
                 let row = (-old.normal.perp(), old.mix.tangent_speed);

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use super::Solved;
 use super::fast::Pace;
 use super::impact::SweepResult;
 use super::paths::{Leg, Paths};
+use super::{Resting, Solved};
 use crate::broad_phase::BroadPhase;
 use crate::id::{BodyId, ShapeId};
 use crate::math::Aabb;
@@ -25,6 +25,7 @@ pub(super) struct Scene<'a> {
     pub kinematic_travel: f32,
     /// The direction of gravity, or zero.
     pub down: Vec2,
+    pub resting: &'a Resting,
     /// While bullets are swept, the paths of the fast shapes that they can hit. A slow one is found
     /// where it ended.
     pub bullet_targets: Option<&'a AabbTree<ShapeId>>,
@@ -32,14 +33,23 @@ pub(super) struct Scene<'a> {
 
 impl<'a> Scene<'a> {
     pub fn new(
-        Solved { params, solver, .. }: Solved<'a>,
+        Solved { params, solver, resting, .. }: Solved<'a>,
         (model, broad_phase): (&'a Model, &'a BroadPhase),
         changed: &'a [(BodyId, Leg)],
         kinematic_travel: f32,
     ) -> Self {
         let paths = Paths { solver, bodies: &model.bodies, changed };
         let down = model.settings.gravity.normalize_or_zero();
-        Self { model, broad_phase, params, paths, kinematic_travel, down, bullet_targets: None }
+        Self {
+            model,
+            broad_phase,
+            params,
+            paths,
+            kinematic_travel,
+            down,
+            resting,
+            bullet_targets: None,
+        }
     }
 
     pub fn has_walls(&self) -> bool {
@@ -50,10 +60,9 @@ impl<'a> Scene<'a> {
     #[inline]
     pub fn walls_near(&self, region: Aabb) -> impl Iterator<Item = ShapeId> + 'a {
         let trees = &self.broad_phase.trees;
-        let fixed = trees.fixed.query(region);
-        let fixed =
-            fixed.filter(move |&it| trees.band(it).is_none_or(|band| band.overlaps(region)));
-        fixed.chain(trees.kinematic.query(region.expanded(self.kinematic_travel)))
+        trees
+            .near(&trees.fixed, region)
+            .chain(trees.kinematic.query(region.expanded(self.kinematic_travel)))
     }
 
     #[inline]
@@ -69,7 +78,8 @@ impl<'a> Scene<'a> {
         results: &mut Vec<(BodyId, SweepResult)>,
     ) -> bool {
         let (bodies, kinematic) = (&self.model.bodies, &self.broad_phase.trees.kinematic);
-        let (has_floors, mut has_moderate) = (self.may_have_floors(), false);
+        let (has_only_floors, mut has_moderate) =
+            (!self.has_walls() && self.bullet_targets.is_none(), false);
         for (index, &body) in indices.clone().zip(&bodies.awake[indices]) {
             let path = || {
                 let (end, (translation, _)) =
@@ -78,16 +88,21 @@ impl<'a> Scene<'a> {
             };
             let may_land = || {
                 let translation = self.paths.solver.awake_travel(index).0;
-                has_floors && self.floors_near(body, translation, path()).next().is_some()
+                self.is_fall(translation) && self.is_near_floor(body, translation, path())
             };
-            let needs_sweep = match self.pace(body, index) {
-                Pace::Slow => false,
-                _ if self.bullet_targets.is_some() => true,
-                Pace::Moderate => {
-                    has_moderate = true;
-                    !kinematic.is_empty() && kinematic.query(path()).next().is_some() || may_land()
+            let needs_sweep = if has_only_floors {
+                may_land()
+            } else {
+                match self.pace(body, index) {
+                    Pace::Slow => false,
+                    _ if self.bullet_targets.is_some() => true,
+                    Pace::Moderate => {
+                        has_moderate = true;
+                        !kinematic.is_empty() && kinematic.query(path()).next().is_some()
+                            || may_land()
+                    }
+                    Pace::Fast => self.is_near_wall(path()) || may_land(),
                 }
-                Pace::Fast => self.is_near_wall(path()) || may_land(),
             };
             if needs_sweep {
                 self.sweep_body(body, results);

@@ -35,7 +35,8 @@ pub use filter::Filter;
 pub(crate) use filtering::FilterKey;
 pub use hooks::{HookShape, Hooks, PreSolve};
 pub(crate) use joint::{
-    ANGLE, Dof, DriveImpulses, Joint, JointLayout, Joints, RowFlags, X, Y, check_bound,
+    ANGLE, Dof, DriveImpulses, Joint, JointLayout, JointRow, Joints, MAX_ITERATIONS_WITH_JOINTS,
+    RowFlags, X, Y, check_bound,
 };
 pub use joint::{
     DistanceJoint, JointDef, JointEvent, JointKind, JointType, MotorJoint, MoverJoint, PogoJoint,

@@ -14,7 +14,7 @@ use super::masses::{Mass, Masses};
 use super::schedule::BatchIndices;
 use crate::broad_phase::Discs;
 use crate::id::BodyId;
-use crate::math::both;
+use crate::math::{Rot, both};
 use crate::model::{Bodies, BodyFlags, Model};
 use crate::simd::*;
 use crate::tasks::Workers;
@@ -168,6 +168,15 @@ impl SolverBodies {
         }
     }
 
+    /// The body at an index. The ground is none.
+    #[inline]
+    pub fn body_at(&self, index: u32, bodies: &Bodies, discs: &Discs) -> Option<BodyId> {
+        match index.checked_sub(self.ground) {
+            None => Some(discs.grid.items()[index as usize].body),
+            Some(rank) => Some(bodies.awake[rank.checked_sub(1)? as usize]),
+        }
+    }
+
     #[inline(always)]
     pub fn masses(&self) -> Masses<'_> {
         Masses { first_body: self.ground, masses: &self.masses }
@@ -200,6 +209,22 @@ impl SolverBodies {
         Vec2x8 { x, y }
     }
 
+    /// The displacement and the turn so far of the body at `index`.
+    #[inline]
+    pub fn travel(&self, index: usize) -> (Vec2, Rot) {
+        let (Quad([_, _, dx, dy]), Quad([_, cos, sin, _])) =
+            (self.linear[index], self.angular[index]);
+        (Vec2::new(dx, dy), Rot { cos, sin })
+    }
+
+    /// Whether no constraint changed the velocity of the body at `index` in the last sub-step. Only for a
+    /// step in which [forces act](Self::are_forced).
+    #[inline]
+    pub fn is_unconstrained(&self, index: usize) -> bool {
+        let (half, lanes) = packed_xy_lanes(index % LANES);
+        self.unconstrained[index / LANES][half].0[lanes] == self.linear[index].0[..2]
+    }
+
     /// What forces add to the velocity of the body at `index` in a sub-step.
     pub fn forced_change(&self, index: usize) -> Vec2 {
         let chunk = index.checked_sub(self.first_forced).map(|it| &self.linear_forcing[it / LANES]);
@@ -214,7 +239,7 @@ impl SolverBodies {
         self.angular[bodies].iter().any(|Quad([.., mark])| mark.is_nan())
     }
 
-    /// The greatest spin of the body at `index`, which must be one that turns.
+    /// The fastest that the body at `index` may turn within the step. It must be one that turns.
     #[inline]
     pub fn max_spin(&self, index: usize) -> f32 {
         self.angular_forcing[(index - self.first_turning) / LANES].max_spin.0[index % LANES]

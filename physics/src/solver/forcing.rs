@@ -1,12 +1,9 @@
 //! What gravity, forces and damping do to eight bodies in a sub-step.
 
 use super::StepParams;
-use crate::math::{clamp, min};
+use crate::math::clamp;
 use crate::model::{BodyDef, BodyFlags, Motion, PoseData, Settings};
 use crate::simd::{LANES, Lanes, packed_xy_lanes};
-
-/// A body may turn by this many radians in a step, unless it is round or allows fast rotation.
-const MAX_TURN: f32 = std::f32::consts::FRAC_PI_4;
 
 /// The change of eight velocities in a sub-step: each is multiplied by `damping`, and `change` is
 /// added. The numbers have the layout of [`packed_xy`](crate::simd::packed_xy).
@@ -43,18 +40,24 @@ pub(super) struct AngularForcing {
     pub damping: Lanes,
     /// The angular velocities before the constraints of the current sub-step.
     pub unconstrained: Lanes,
+    /// The fastest that each may turn within the step.
     pub max_spin: Lanes,
 }
 
 impl AngularForcing {
     #[inline(always)]
-    pub fn set(&mut self, lane: usize, motion: &Motion, pose: &PoseData, params: &StepParams) {
+    pub fn set(
+        &mut self,
+        lane: usize,
+        motion: &Motion,
+        pose: &PoseData,
+        max_spin: f32,
+        params: &StepParams,
+    ) {
         if !self.turns {
             *self = Self { turns: true, damping: Lanes([1.0; LANES]), ..Self::default() };
         }
-        let is_fast = motion.is(BodyFlags::FAST_ROTATION) | pose.is_round();
-        self.max_spin.0[lane] =
-            min(if is_fast { f32::MAX } else { MAX_TURN / params.dt }, BodyDef::MAX_SPIN);
+        self.max_spin.0[lane] = max_spin;
         if motion.is(BodyFlags::DYNAMIC) {
             let change = params.h * pose.torque * pose.inverse_inertia;
             self.change.0[lane] = clamp(change, -BodyDef::MAX_SPIN, BodyDef::MAX_SPIN);

@@ -9,8 +9,13 @@ use super::bodies::{BodyRange, NO_ROTATION};
 use super::masses::Mass;
 use crate::broad_phase::Discs;
 use crate::id::BodyId;
-use crate::model::{Bodies, BodyFlags, Model, StateLanes};
+use crate::math::min;
+use crate::model::{ANGLE, BodyDef, BodyFlags, Model, RowFlags, StateLanes};
 use crate::simd::*;
+
+/// Within a step, a jointed body may turn this many times as fast as its limit. If it turned less than its
+/// centre swings, its joints would open, and their forces across the gap would spin it up without end.
+const JOINTED_SPIN_FACTOR: f32 = 3.0;
 
 impl BodyRange<'_> {
     /// Readies the range for loading. The solver's first `clean_angular_count` angular states are
@@ -58,7 +63,7 @@ impl BodyRange<'_> {
                 self.load_forces(index, disc.body, params, model);
             }
             if state.flags.contains(BodyFlags::SPINS) {
-                self.load_spin(index, disc.body, params, &model.bodies);
+                self.load_spin(index, disc.body, params, model);
             }
         }
     }
@@ -85,7 +90,7 @@ impl BodyRange<'_> {
             if is_dynamic {
                 self.load_forces(index, body, params, model);
             }
-            self.load_spin(index, body, params, bodies);
+            self.load_spin(index, body, params, model);
         }
     }
 
@@ -96,10 +101,27 @@ impl BodyRange<'_> {
     }
 
     #[inline(always)]
-    fn load_spin(&mut self, index: usize, body: BodyId, params: &StepParams, bodies: &Bodies) {
-        let pose = &bodies.poses[body];
+    fn load_spin(&mut self, index: usize, body: BodyId, params: &StepParams, model: &Model) {
+        let (motion, pose) = (&model.bodies.motion[body], &model.bodies.poses[body]);
         self.angular[index] = Quad([pose.angular_velocity, 1.0, 0.0, pose.inverse_inertia]);
+        let mut max_spin = pose.max_spin(motion, params.dt);
+        if motion.flags.contains(BodyFlags::JOINTED | BodyFlags::DYNAMIC)
+            && !(pose.angular_velocity.abs() > 0.5 * max_spin
+                && is_motor_faster(body, max_spin, model))
+        {
+            max_spin = min(JOINTED_SPIN_FACTOR * max_spin, BodyDef::MAX_SPIN);
+        }
         let chunk = index / LANES - self.unturning_chunks();
-        self.angular_forcing[chunk].set(index % LANES, &bodies.motion[body], pose, params);
+        self.angular_forcing[chunk].set(index % LANES, motion, pose, max_spin, params);
     }
+}
+
+/// Whether the motor of one of a body's joints aims for more than `spin`. It would keep the body over its
+/// limit in every step.
+#[cold]
+fn is_motor_faster(body: BodyId, spin: f32, Model { joints, .. }: &Model) -> bool {
+    joints.of_body(body).iter().any(|&id| {
+        let angle = joints.records[id].kind.freedoms()[ANGLE];
+        angle.rows.contains(RowFlags::MOTOR) && angle.speed.abs() > spin
+    })
 }

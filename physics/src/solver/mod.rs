@@ -36,6 +36,7 @@ use crate::model::{EventBuffers, Model};
 use crate::simd::dispatch;
 use crate::tasks::Workers;
 use bodies::SolverBodies;
+pub(crate) use bounce::MIN_RESTITUTION_TO_PASS_ON;
 use bounce::{BounceSolver, Bouncy};
 use contacts::ContactSolver;
 use immovable::ImmovableSolver;
@@ -136,7 +137,7 @@ impl Solver {
     }
 
     /// Runs the sub-steps, and then applies restitution.
-    pub fn solve(&mut self, workers: &Workers, params: &StepParams) {
+    pub fn solve(&mut self, workers: &Workers, params: &StepParams, context: Context<'_>) {
         let StepParams { level, h, speed_limit, .. } = *params;
         let is_dense = self.is_dense();
         for sub_step in 0..params.sub_steps {
@@ -160,11 +161,11 @@ impl Solver {
             });
             self.run_pass(workers, Pass::Relax, params);
         }
-        self.bounce(params);
+        self.bounce(params, context);
     }
 
-    fn bounce(&mut self, params: &StepParams) {
-        let Self { bodies, pairs, disc_shapes, manifolds, walls, bounces, .. } = self;
+    fn bounce(&mut self, params: &StepParams, context: Context<'_>) {
+        let Self { bodies, joints, pairs, disc_shapes, manifolds, walls, bounces, .. } = self;
         let mut kinds: [&mut dyn Bouncy; _] = [
             pairs,
             &mut disc_shapes.dynamic,
@@ -173,7 +174,7 @@ impl Solver {
             &mut disc_shapes.fixed,
             walls,
         ];
-        bounces.run(&mut kinds, params, bodies);
+        bounces.run(&mut kinds, (context, joints), params, bodies);
     }
 
     /// Whether warm starting by a pass over the constraints may cost more than by a loop over the

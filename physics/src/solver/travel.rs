@@ -19,6 +19,13 @@ impl Solver {
         Vec2::new(dx, dy)
     }
 
+    /// The displacements of eight discs, from a multiple of eight on.
+    #[inline(always)]
+    pub fn disc_translations<S: Simd>(&self, simd: S, start: usize) -> Vec2x8<S> {
+        let [_, _, x, y] = load_quads(simd, &self.bodies.linear.as_chunks().0[start / LANES]);
+        Vec2x8 { x, y }
+    }
+
     /// Visits the discs in a range of the grid that moved more than `distance`, with their displacements.
     pub fn for_each_disc_beyond(
         &self,
@@ -28,10 +35,9 @@ impl Solver {
         mut visit: impl FnMut(usize, Vec2),
     ) {
         let chunks = indices.start / LANES..indices.end.div_ceil(LANES);
-        let states = &self.bodies.linear.as_chunks().0[chunks.clone()];
-        dispatch!(params.level, simd => for (chunk, states) in chunks.zip(states) {
-            let [_, _, dx, dy] = load_quads(simd, states);
-            let beyond = set_lanes((dx * dx + dy * dy).simd_gt(distance * distance).to_bitmask());
+        dispatch!(params.level, simd => for chunk in chunks {
+            let moves = self.disc_translations(simd, chunk * LANES);
+            let beyond = set_lanes(moves.dot(moves).simd_gt(distance * distance).to_bitmask());
             for index in beyond.map(|lane| chunk * LANES + lane).filter(|it| indices.contains(it)) {
                 visit(index, self.disc_translation(index));
             }
@@ -42,7 +48,7 @@ impl Solver {
     /// not know of those that were kept from moving.
     #[inline]
     pub fn awake_travel(&self, index: usize) -> (Vec2, Rot) {
-        self.travel_at(self.bodies.ground as usize + 1 + index)
+        self.bodies.travel(self.bodies.ground as usize + 1 + index)
     }
 
     /// The displacement of a body's centre, and its turn.
@@ -51,14 +57,13 @@ impl Solver {
         if bodies.motion[body].is(BodyFlags::SLEEP_CANDIDATE | BodyFlags::INVALID) {
             return (Vec2::ZERO, Rot::IDENTITY);
         }
-        self.travel_at(self.bodies.index_of(body, bodies) as usize)
+        self.bodies.travel(self.bodies.index_of(body, bodies) as usize)
     }
 
+    /// Whether only forces acted on a body in the last sub-step. The world must have gravity.
     #[inline]
-    fn travel_at(&self, index: usize) -> (Vec2, Rot) {
-        let (Quad([_, _, dx, dy]), Quad([_, cos, sin, _])) =
-            (self.bodies.linear[index], self.bodies.angular[index]);
-        (Vec2::new(dx, dy), Rot { cos, sin })
+    pub fn is_unconstrained(&self, body: BodyId, bodies: &Bodies) -> bool {
+        self.bodies.is_unconstrained(self.bodies.index_of(body, bodies) as usize)
     }
 
     /// What gravity and the applied forces added to a body's velocity in each sub-step.

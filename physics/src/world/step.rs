@@ -6,7 +6,7 @@ use super::World;
 use super::stats::{Clock, Profile, system_clock, timed};
 use crate::avoidance::speed_limit;
 use crate::contact::{ContactGraph, Context};
-use crate::continuous::{Paths, Solved};
+use crate::continuous::{Paths, Resting, Solved};
 use crate::error::{Error, Result};
 use crate::model::Model;
 use crate::sleep::Islands;
@@ -94,7 +94,7 @@ impl World {
                 );
             }),
             prepare: timed(now, || solver.prepare(workers, params, model, graph)),
-            solve: timed(now, || solver.solve(workers, params)),
+            solve: timed(now, || solver.solve(workers, params, graph.context(model))),
             finish: timed(now, || {
                 solver.list_points(model, graph, &mut events.solved_points);
                 solver.store(workers, model, graph, events);
@@ -105,7 +105,8 @@ impl World {
                 graph.broad_phase.trees.follow_bodies(workers, model);
             }),
             continuous: timed(now, || {
-                continuous.run(Solved { workers, params, solver }, model, graph, events);
+                let resting = &Resting::new(islands.sleeper_count() > 0);
+                continuous.run(Solved { workers, params, solver, resting }, model, graph, events);
                 model.bodies.clear_edited();
                 model.shapes.clear_edited();
             }),

@@ -33,7 +33,7 @@ impl ShapeTrees {
         });
         self.move_escaped(AabbTree::update_unfitted);
         self.moving.rebuild();
-        for tree in [&mut self.kinematic, &mut self.bullets, &mut self.floors] {
+        for tree in [&mut self.kinematic, &mut self.bullets, &mut self.large] {
             tree.rebuild();
             tree.clear_moved();
         }
@@ -65,7 +65,7 @@ impl ShapeTrees {
                 match leaf.subset {
                     Some((Subset::Kinematic, proxy)) => self.kinematic.update(proxy, fat),
                     Some((Subset::Bullets, proxy)) => self.bullets.update(proxy, fat),
-                    Some((Subset::Floors, proxy)) => self.floors.update(proxy, fat),
+                    Some((Subset::Large, proxy)) => self.large.update(proxy, fat),
                     None => {}
                 }
             }

@@ -11,9 +11,9 @@ use crate::spatial::{AabbTree, Band, BandedAabb, ProxyId, Tags, TreePart};
 use crate::storage::{Column, Revisions, Scratch, fieldwise_clone};
 use crate::tasks::Workers;
 
-/// The least distance, in metres, from the centroid of one of the [`ShapeTrees::floors`] to its farthest
-/// point. If smaller shapes counted, the step of a tumbling pile of boxes would take a third longer.
-const MIN_FLOOR_EXTENT: f32 = 1.5;
+/// The least distance, in metres, from the centroid of a [large](ShapeTrees::large) shape to its farthest
+/// point.
+const MIN_LARGE_EXTENT: f32 = 1.5;
 
 /// A cached answer to whether a static shape has no static neighbour, and so no seam. It only saves
 /// work, and changes no result.
@@ -45,7 +45,7 @@ struct Leaf {
     proxy: ProxyId,
     /// Whether it is in the `moving` tree.
     moves: bool,
-    /// Its second leaf, if it is also in `kinematic`, `bullets` or `floors`.
+    /// Its second leaf, if it is also in `kinematic`, `bullets` or `large`.
     subset: Option<(Subset, ProxyId)>,
 }
 
@@ -53,7 +53,7 @@ struct Leaf {
 enum Subset {
     Kinematic,
     Bullets,
-    Floors,
+    Large,
 }
 
 impl Subset {
@@ -66,9 +66,9 @@ impl Subset {
         if flags.contains(BodyFlags::BULLET) {
             return Some(Self::Bullets);
         }
-        let least = MIN_FLOOR_EXTENT * model.settings.length_scale;
+        let least = MIN_LARGE_EXTENT * model.settings.length_scale;
         let is_large = geometry.extent(geometry.centroid()).max >= least;
-        (is_large && geometry.circle_radius() == 0.0).then_some(Self::Floors)
+        (is_large && geometry.circle_radius() == 0.0).then_some(Self::Large)
     }
 }
 
@@ -82,7 +82,7 @@ pub(crate) struct ShapeTrees {
     /// bodies that are no circles. Continuous collision looks for them among many others.
     pub kinematic: AabbTree<ShapeId>,
     pub bullets: AabbTree<ShapeId>,
-    pub floors: AabbTree<ShapeId>,
+    pub large: AabbTree<ShapeId>,
     leaves: Column<ShapeId, Option<Leaf>>,
     /// How many shapes have ever been inserted in `fixed`.
     fixed_insertions: u64,
@@ -97,7 +97,7 @@ pub(crate) struct ShapeTrees {
     escaped: Scratch<Vec<(ShapeId, BandedAabb)>>,
 }
 
-fieldwise_clone!(ShapeTrees: fixed_insertions, has_bands, fixed, moving, kinematic, bullets, floors, leaves, searched, slacks, inserted, escaped);
+fieldwise_clone!(ShapeTrees: fixed_insertions, has_bands, fixed, moving, kinematic, bullets, large, leaves, searched, slacks, inserted, escaped);
 
 impl ShapeTrees {
     pub fn insert(&mut self, shape: ShapeId, tags: Tags, model: &Model) {
@@ -152,10 +152,20 @@ impl ShapeTrees {
         self.leaves.prefetch(Some(shape));
     }
 
-    /// Whether a shape is in [`Self::floors`].
+    /// Whether a shape is in [`Self::large`].
     #[inline]
-    pub fn is_floor(&self, shape: ShapeId) -> bool {
-        matches!(self.leaf(shape), Some(Leaf { subset: Some((Subset::Floors, _)), .. }))
+    pub fn is_large(&self, shape: ShapeId) -> bool {
+        matches!(self.leaf(shape), Some(Leaf { subset: Some((Subset::Large, _)), .. }))
+    }
+
+    /// The shapes in one of the trees whose padded boxes, and bands, overlap `region`.
+    #[inline]
+    pub fn near<'a>(
+        &'a self,
+        tree: &'a AabbTree<ShapeId>,
+        region: Aabb,
+    ) -> impl Iterator<Item = ShapeId> + 'a {
+        tree.query(region).filter(move |&it| self.band(it).is_none_or(|band| band.overlaps(region)))
     }
 
     /// The band of [`Self::fat_bounds`].
@@ -286,7 +296,7 @@ impl ShapeTrees {
         match subset {
             Subset::Kinematic => &mut self.kinematic,
             Subset::Bullets => &mut self.bullets,
-            Subset::Floors => &mut self.floors,
+            Subset::Large => &mut self.large,
         }
     }
 

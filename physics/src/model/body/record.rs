@@ -1,13 +1,14 @@
 //! A body's data, split into three records by how often a step reads them.
 
+use std::f32::consts::FRAC_PI_4;
 use std::sync::Arc;
 
 use glam::{BVec2, Vec2};
 
 use super::BodyFlags;
 use crate::id::ShapeId;
-use crate::math::Transform;
-use crate::model::{BodyType, MotionLocks};
+use crate::math::{Transform, min};
+use crate::model::{BodyDef, BodyType, MotionLocks};
 
 /// The linear state and flags of any body, in one cache line. It is all that a step needs of a disc
 /// that does not spin.
@@ -175,6 +176,14 @@ impl PoseData {
     #[inline]
     pub fn is_round(&self) -> bool {
         (self.max_extent - self.min_extent).abs() <= 1e-3 * self.max_extent
+    }
+
+    /// The greatest spin that the body keeps at the end of a step of `dt`: an eighth of a turn in the step,
+    /// unless it is round or allows fast rotation.
+    #[inline]
+    pub fn max_spin(&self, motion: &Motion, dt: f32) -> f32 {
+        let is_free = motion.is(BodyFlags::FAST_ROTATION) | self.is_round();
+        min(if is_free { f32::MAX } else { FRAC_PI_4 / dt }, BodyDef::MAX_SPIN)
     }
 }
 

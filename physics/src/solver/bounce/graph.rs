@@ -65,6 +65,11 @@ impl Graph {
     }
 
     #[inline]
+    pub fn body(&self, node: usize) -> usize {
+        self.nodes[node].body as usize
+    }
+
+    #[inline]
     pub fn nodes_of(&self, point: usize) -> [usize; 2] {
         self.edges[point].nodes.map(|node| node as usize)
     }

@@ -11,10 +11,13 @@
 //! 3. That change is scaled down if the contacts would otherwise have added energy.
 //! 4. What a body would lose to its limit on spin goes into parting faster.
 //!
+//! The rows of the joints near a point are solved with it, so that a door bounces a ball as a door.
 //! Points of low restitution can do neither to speak of, and get only the rule for a lone point.
 //! Few points bounce in a step, so they are copied out of their batches and solved one by one.
 
+mod energy;
 mod graph;
+mod joints;
 mod point;
 mod spin;
 
@@ -22,9 +25,14 @@ use glam::Vec2;
 
 use super::StepParams;
 use super::bodies::SolverBodies;
+use super::joints::JointSolver;
+use crate::contact::Context;
+use crate::id::JointId;
 use crate::math::{clamp, max, min};
+use crate::model::{JointRow, MAX_ITERATIONS_WITH_JOINTS};
 use crate::simd::Quad;
 use graph::Graph;
+pub(crate) use point::MIN_RESTITUTION_TO_PASS_ON;
 use point::Velocity;
 pub(super) use point::{BouncePoint, Bouncy, FrictionWork, Place, Selection};
 
@@ -46,26 +54,40 @@ const TOLERANCE: f32 = 1e-4;
 #[derive(Clone, Copy, Debug, Default)]
 struct Row {
     mass: f32,
+    /// The least and the greatest `impulse`.
+    bounds: [f32; 2],
+    /// Its speed before the step, without the work of forces.
+    speed_before: f32,
     /// The least speed that [`BounceSolver::iterate`] is to leave, and the impulse that it
     /// accumulates.
     target: f32,
     impulse: f32,
     /// The sum of its impulses in the sequence.
     sequence_impulse: f32,
+    /// Whether it is a lock or a limit that has resisted in the sequence.
+    has_held: bool,
     is_finished: bool,
 }
 
 /// Working memory.
 #[derive(Debug, Default)]
 pub(super) struct BounceSolver {
-    /// Those that collided, and then those that may pass on a blow.
+    /// Those that collided, then those that may pass on a blow, and then the joints' rows.
     points: Vec<BouncePoint>,
-    /// For each point, the index of the [`Bouncy`] that listed it.
+    /// The index of the first of those rows.
+    first_joint_row: usize,
+    joint_rows: Vec<(JointId, JointRow)>,
+    joints: Vec<JointId>,
+    /// For each point of a contact, the index of the [`Bouncy`] that listed it.
     kinds: Vec<u8>,
     rows: Vec<Row>,
+    /// The rows again, as they would hold against the forces.
+    loads: Vec<Row>,
     graph: Graph,
     /// For each node, how the sequence has changed its velocity.
     changes: Vec<Velocity>,
+    /// For each node, what forces add to its velocity in a sub-step, until its loads are solved.
+    forced: Vec<Velocity>,
     /// For each node, whether a point on it bounced in the sequence.
     struck: Vec<bool>,
     /// For each node, its real velocity, and what that was before the current group of points.
@@ -77,6 +99,7 @@ impl BounceSolver {
     pub fn run(
         &mut self,
         kinds: &mut [&mut dyn Bouncy],
+        (context, joints): (Context<'_>, &mut JointSolver),
         params: &StepParams,
         bodies: &mut SolverBodies,
     ) {
@@ -88,15 +111,16 @@ impl BounceSolver {
         if collisions.is_empty() {
             return;
         }
-        self.points.iter_mut().for_each(|point| point.add_work_of_forces(params, bodies));
         self.list(kinds, Selection { threshold, takes_collisions: false, slop }, bodies);
+        self.list_joint_rows(context, joints, params, bodies);
         self.load(bodies);
+        self.load_forces(context, bodies);
+        collisions.clone().for_each(|point| self.add_work_of_forces(point, params, bodies));
         collisions.clone().for_each(|point| self.play_sequence(point, threshold));
-        collisions
-            .clone()
-            .for_each(|point| self.finish_group(point, params.sub_steps as f32, bodies));
+        collisions.clone().for_each(|point| self.finish_group(point, params, context, bodies));
         self.bounce_dull(collisions.end);
         self.store(kinds, bodies);
+        self.forget_joint_impacts(joints, &context.model.joints, params);
     }
 
     fn list(&mut self, kinds: &[&mut dyn Bouncy], selection: Selection, bodies: &SolverBodies) {
@@ -109,7 +133,17 @@ impl BounceSolver {
     fn load(&mut self, bodies: &SolverBodies) {
         self.graph.build(&self.points, bodies);
         self.rows.clear();
-        self.rows.extend(self.points.iter().map(|it| Row { mass: it.mass(), ..Row::default() }));
+        self.rows.extend(self.points.iter().map(|it| Row {
+            mass: it.mass(),
+            bounds: [0.0, f32::INFINITY],
+            speed_before: it.initial_speed,
+            ..Row::default()
+        }));
+        for (row, (_, joint)) in self.rows[self.first_joint_row..].iter_mut().zip(&self.joint_rows)
+        {
+            row.bounds = joint.bounds;
+        }
+        self.loads.resize(self.rows.len(), Row::default());
         self.changes.clear();
         self.changes.resize(self.graph.bodies().len(), Velocity::default());
         self.struck.clear();
@@ -131,10 +165,11 @@ impl BounceSolver {
         graph.start_at(first);
         for _ in 0..MAX_WAVES {
             graph.spread(|point, nodes| {
-                points[point].passes_on()
-                    && sequence_speed(&points[point], nodes, changes) < -threshold
+                let point = &points[point];
+                point.is_joint
+                    || point.passes_on() && sequence_speed(point, nodes, changes) < -threshold
             });
-            if graph.taken.is_empty() {
+            if graph.taken.iter().all(|&it| points[it as usize].is_joint) {
                 break;
             }
             for index in graph.taken.iter().map(|&it| it as usize) {
@@ -149,7 +184,12 @@ impl BounceSolver {
             Self::iterate(points, rows, graph, changes, MAX_ITERATIONS);
             for &index in &graph.taken {
                 let row = &mut rows[index as usize];
-                row.sequence_impulse += row.impulse;
+                if points[index as usize].is_joint {
+                    let bound = row.bounds[usize::from(row.impulse > 0.0)];
+                    row.has_held |= row.impulse != 0.0 && bound.is_infinite();
+                } else {
+                    row.sequence_impulse += row.impulse;
+                }
                 graph.nodes_of(index as usize).into_iter().for_each(|node| struck[node] = true);
             }
             graph.start_at_taken();
@@ -158,8 +198,14 @@ impl BounceSolver {
 
     /// Gives the sequence's outcome to the struck bodies that are connected to the point `first`.
     /// Their points that did not bounce stay inelastic, and take back what they need not have given.
-    fn finish_group(&mut self, first: usize, sub_steps: f32, bodies: &SolverBodies) {
-        let Self { points, rows, graph, changes, struck, velocities, .. } = self;
+    fn finish_group(
+        &mut self,
+        first: usize,
+        params: &StepParams,
+        context: Context<'_>,
+        bodies: &SolverBodies,
+    ) {
+        let Self { points, rows, graph, changes, struck, velocities, joint_rows, .. } = self;
         if rows[first].is_finished || rows[first].sequence_impulse == 0.0 {
             return;
         }
@@ -172,14 +218,27 @@ impl BounceSolver {
             (row.target, row.impulse, row.is_finished) = (0.0, point.total_impulse, true);
             if row.sequence_impulse > 0.0 {
                 row.target = max(sequence_speed(point, nodes, changes), 0.0);
-                // With no other force on the bodies, this is already the solution.
-                row.impulse = row.sequence_impulse + sub_steps * point.initial_impulse;
+            } else if row.has_held {
+                // A limit may have pushed too hard in the sub-steps, and must be able to take that back.
+                row.bounds = [f32::NEG_INFINITY, f32::INFINITY];
+                row.target = sequence_speed(point, nodes, changes);
+            } else if let Some(at) = index.checked_sub(self.first_joint_row) {
+                let speed = point.speed(nodes.map(|it| velocities[it]));
+                row.target = joint_rows[at].1.target(speed, row.mass);
+            }
+            // With no other force on the bodies, this is already the solution.
+            if row.sequence_impulse > 0.0 && !point.has_joints {
+                row.impulse =
+                    row.sequence_impulse + params.sub_steps as f32 * point.initial_impulse;
                 push(point, nodes, row.impulse - point.total_impulse, velocities);
             }
         }
         Self::iterate(points, rows, graph, velocities, MAX_ITERATIONS);
 
-        let share = self.share_within_energy(sub_steps);
+        let share = min(
+            self.share_within_work(params, bodies),
+            self.share_within_assembly_energy(params, context, bodies),
+        );
         if share < 1.0 {
             for &node in &self.graph.reached {
                 let (old, new) =
@@ -196,15 +255,27 @@ impl BounceSolver {
 
     /// Bounces those of the first `count` points whose restitution is too low to pass on a blow.
     fn bounce_dull(&mut self, count: usize) {
-        let Self { points, rows, graph, velocities, .. } = self;
-        graph.taken.clear();
-        for (index, point) in points[..count].iter().enumerate().filter(|it| !it.1.passes_on()) {
-            let row = &mut rows[index];
-            (row.target, row.impulse) =
-                (-point.restitution * point.initial_speed, point.total_impulse);
-            graph.taken.push(index as u32);
+        let Self { points, rows, graph, velocities, joint_rows, .. } = self;
+        // Those on jointed bodies are solved apart from the many others, as they converge slowly.
+        for has_joints in [false, true] {
+            graph.taken.clear();
+            for (index, point) in points[..count].iter().enumerate() {
+                if !point.passes_on() && point.has_joints == has_joints {
+                    let row = &mut rows[index];
+                    (row.target, row.impulse) =
+                        (-point.restitution * point.initial_speed, point.total_impulse);
+                    graph.taken.push(index as u32);
+                }
+            }
+            if has_joints && !graph.taken.is_empty() {
+                for (index, (_, joint)) in (self.first_joint_row..).zip(&*joint_rows) {
+                    let speed = points[index].speed(graph.nodes_of(index).map(|it| velocities[it]));
+                    rows[index].target = joint.target(speed, rows[index].mass);
+                    graph.taken.push(index as u32);
+                }
+            }
+            Self::iterate(points, rows, graph, velocities, DULL_ITERATIONS);
         }
-        Self::iterate(points, rows, graph, velocities, DULL_ITERATIONS);
     }
 
     /// Solves the rows of the points in `graph.taken`, by projected Gauss-Seidel iteration.
@@ -215,13 +286,17 @@ impl BounceSolver {
         velocities: &mut [Velocity],
         max_iterations: usize,
     ) {
+        let has_joints = graph.taken.iter().any(|&it| points[it as usize].is_joint);
+        let max_iterations = if has_joints { MAX_ITERATIONS_WITH_JOINTS } else { max_iterations };
         let mut tolerance = None;
         for _ in 0..if graph.taken.len() == 1 { 1 } else { max_iterations } {
             let mut greatest = 0.0;
             for index in graph.taken.iter().map(|&it| it as usize) {
                 let (point, row, nodes) = (&points[index], &mut rows[index], graph.nodes_of(index));
-                let speed = point.speed(point.normal, nodes.map(|node| velocities[node]));
-                let change = max(row.mass * (row.target - speed), -row.impulse);
+                let wanted =
+                    row.mass * (row.target - point.speed(nodes.map(|node| velocities[node])));
+                let change =
+                    clamp(wanted, row.bounds[0] - row.impulse, row.bounds[1] - row.impulse);
                 row.impulse += change;
                 push(point, nodes, change, velocities);
                 greatest = max(change.abs() / row.mass, greatest);
@@ -230,44 +305,6 @@ impl BounceSolver {
                 break;
             }
         }
-    }
-
-    /// The greatest share of the current group's bounce with which its contacts have added no energy.
-    ///
-    /// The work of an impulse is its product with the mean of its row's speeds before and after the
-    /// step. Both are linear in the share `s`, so twice the group's work is `a s² + b s + c`.
-    fn share_within_energy(&self, sub_steps: f32) -> f32 {
-        let (mut a, mut b, mut c) = (0.0, 0.0, 0.0);
-        for index in self.graph.taken.iter().map(|&it| it as usize) {
-            let (point, nodes) = (&self.points[index], self.graph.nodes_of(index));
-            if point.restitution > 1.0 {
-                return 1.0;
-            }
-            let speeds = |direction| {
-                let [old, new] = [&self.inelastic, &self.velocities]
-                    .map(|velocities| point.speed(direction, nodes.map(|node| velocities[node])));
-                (old, new - old)
-            };
-            // A steady load is left out, as it only balances the force that causes it.
-            let impulse = point.total_impulse - sub_steps * point.initial_impulse;
-            let added = self.rows[index].impulse - point.total_impulse;
-            let (speed, gain) = speeds(point.normal);
-            a += added * gain;
-            b += added * (point.initial_speed + speed) + impulse * gain;
-            c += impulse * (point.initial_speed + speed);
-
-            let (friction, (speed, gain)) = (point.friction, speeds(-point.normal.perp()));
-            b += friction.total_impulse * gain;
-            c += friction.total_impulse
-                * (friction.initial_speed + speed - 2.0 * friction.tangent_speed);
-        }
-        // Work that was done before the bounce is not the bounce's to take back.
-        let c = min(c, 0.0);
-        if a <= 0.0 || a + b + c <= TOLERANCE * a {
-            return 1.0;
-        }
-        let half_slope = 0.5 * b / a;
-        clamp((half_slope * half_slope - c / a).sqrt() - half_slope, 0.0, 1.0)
     }
 
     fn store(&self, kinds: &mut [&mut dyn Bouncy], bodies: &mut SolverBodies) {
@@ -280,7 +317,8 @@ impl BounceSolver {
             }
         }
         for ((point, row), &kind) in self.points.iter().zip(&self.rows).zip(&self.kinds) {
-            if row.sequence_impulse > 0.0 || row.is_finished && row.impulse == 0.0 {
+            let has_bounced = row.sequence_impulse > 0.0 || point.has_joints && !point.passes_on();
+            if has_bounced || row.is_finished && row.impulse == 0.0 {
                 kinds[usize::from(kind)].forget_impact(point.place);
             }
         }
@@ -290,7 +328,7 @@ impl BounceSolver {
 /// A point's normal speed, as far as the sequence has been played.
 #[inline]
 fn sequence_speed(point: &BouncePoint, nodes: [usize; 2], changes: &[Velocity]) -> f32 {
-    point.initial_speed + point.speed(point.normal, nodes.map(|node| changes[node]))
+    point.initial_speed + point.speed(nodes.map(|node| changes[node]))
 }
 
 #[inline]

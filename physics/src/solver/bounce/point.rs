@@ -2,16 +2,14 @@
 
 use glam::Vec2;
 
-use crate::math::max;
-use crate::simd::{LANES, Lanes, Quad};
-use crate::solver::StepParams;
+use crate::simd::{LANES, Lanes};
 use crate::solver::bodies::SolverBodies;
 use crate::solver::rows::Impact;
 
 /// The least restitution at which a point passes on a blow. Below it, a collision loses most of its
 /// energy whatever the order of the impacts, and the sub-steps have already spread its momentum.
 /// Playing the waves through a churning pile of such bodies makes its step five times as long.
-const MIN_RESTITUTION_TO_PASS_ON: f32 = 0.5;
+pub(crate) const MIN_RESTITUTION_TO_PASS_ON: f32 = 0.5;
 
 /// Contacts that have restitution, after the sub-steps.
 pub(in crate::solver) trait Bouncy {
@@ -63,8 +61,8 @@ pub(in crate::solver) struct BouncePoint {
     /// Indices in [`SolverBodies`].
     pub bodies: [u32; 2],
     pub normal: Vec2,
-    /// From each centre of mass to the point.
-    pub anchors: [Vec2; 2],
+    /// The lever arm of an impulse along the normal, on each body.
+    pub levers: [f32; 2],
     pub inverse_masses: [Vec2; 2],
     pub inverse_inertias: [f32; 2],
     pub restitution: f32,
@@ -75,12 +73,17 @@ pub(in crate::solver) struct BouncePoint {
     /// The normal impulse of all the sub-steps.
     pub total_impulse: f32,
     pub friction: FrictionWork,
+    /// Whether it is no contact, but a [joint's row](crate::model::JointRow).
+    pub is_joint: bool,
+    /// Whether it is a contact of a body that has joints.
+    pub has_joints: bool,
 }
 
 /// What is needed to tell the work of a point's friction. It is left at zero between discs, where a
 /// normal impulse does not change the sliding speed.
 #[derive(Clone, Copy, Debug, Default)]
 pub(in crate::solver) struct FrictionWork {
+    pub levers: [f32; 2],
     /// The speed along the tangent before the step.
     pub initial_speed: f32,
     /// The speed that friction aims for.
@@ -99,41 +102,25 @@ impl BouncePoint {
     /// Whether its restitution is high enough to pass on a blow.
     #[inline]
     pub(super) fn passes_on(&self) -> bool {
-        self.restitution >= MIN_RESTITUTION_TO_PASS_ON
+        self.restitution >= MIN_RESTITUTION_TO_PASS_ON || self.is_joint
     }
 
-    /// Corrects `initial_speed` for what gravity and other forces did while the point closed its gap.
-    /// A ball would otherwise lose about a hundredth of its height at every bounce.
-    pub(super) fn add_work_of_forces(&mut self, params: &StepParams, bodies: &SolverBodies) {
-        let [a, b] = self.bodies.map(|body| bodies.forced_change(body as usize));
-        let change = (b - a).dot(self.normal);
-        // A point that is slower than one step's fall is resting, and has had no flight.
-        if change == 0.0 || -self.initial_speed < change.abs() * params.sub_steps as f32 {
-            return;
-        }
-        let travels = self.bodies.map(|body| {
-            let (Quad([_, _, dx, dy]), Quad([_, _, sin, _])) =
-                (bodies.linear[body as usize], bodies.angular[body as usize]);
-            Velocity { linear: Vec2::new(dx, dy), spin: sin }
-        });
-        let work = change * params.inverse_h * self.speed(self.normal, travels);
-        // A velocity is the mean over the last sub-step. So it is half a sub-step behind the true one,
-        // both on the way in and on the way out.
-        let true_speed = self.initial_speed + 0.5 * change;
-        self.initial_speed = 0.5 * change - max(true_speed * true_speed + 2.0 * work, 0.0).sqrt();
-    }
-
-    /// The speed of the second body's point relative to the first's, along `direction`.
+    /// The speed of the second body's point relative to the first's, along the normal.
     #[inline]
-    pub(super) fn speed(&self, direction: Vec2, [a, b]: [Velocity; 2]) -> f32 {
-        let [lever_a, lever_b] = self.levers(direction);
-        (b.linear - a.linear).dot(direction) + (b.spin * lever_b - a.spin * lever_a)
+    pub(super) fn speed(&self, velocities: [Velocity; 2]) -> f32 {
+        speed_along(self.normal, self.levers, velocities)
+    }
+
+    /// The same along the tangent.
+    #[inline]
+    pub(super) fn sliding_speed(&self, velocities: [Velocity; 2]) -> f32 {
+        speed_along(-self.normal.perp(), self.friction.levers, velocities)
     }
 
     /// The velocities after an impulse along the normal.
     #[inline]
     pub(super) fn pushed(&self, [mut a, mut b]: [Velocity; 2], impulse: f32) -> [Velocity; 2] {
-        let [lever_a, lever_b] = self.levers(self.normal);
+        let [lever_a, lever_b] = self.levers;
         a.linear -= self.normal * self.inverse_masses[0] * impulse;
         b.linear += self.normal * self.inverse_masses[1] * impulse;
         a.spin -= lever_a * self.inverse_inertias[0] * impulse;
@@ -144,12 +131,12 @@ impl BouncePoint {
     /// The impulse that changes the normal speed by 1 m/s.
     #[inline]
     pub(super) fn mass(&self) -> f32 {
-        let response = self.speed(self.normal, self.pushed(Default::default(), 1.0));
+        let response = self.speed(self.pushed(Default::default(), 1.0));
         if response > 0.0 { 1.0 / response } else { 0.0 }
     }
+}
 
-    #[inline]
-    fn levers(&self, direction: Vec2) -> [f32; 2] {
-        [self.anchors[0].perp_dot(direction), self.anchors[1].perp_dot(direction)]
-    }
+#[inline]
+fn speed_along(direction: Vec2, [lever_a, lever_b]: [f32; 2], [a, b]: [Velocity; 2]) -> f32 {
+    (b.linear - a.linear).dot(direction) + (b.spin * lever_b - a.spin * lever_a)
 }

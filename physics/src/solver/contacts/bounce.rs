@@ -54,16 +54,12 @@ impl ContactBatch {
     fn bounce_point(&self, impacts: &BatchImpacts, place: Place, bodies: [u32; 2]) -> BouncePoint {
         let (lane, point) = (usize::from(place.lane), usize::from(place.point));
         let (impact, sliding) = (&impacts.normal[point], &impacts.sliding[point]);
-        let normal = self.normal.get(lane);
-        let anchor = |side: usize| {
-            let lever = |rows: &Rows| rows.levers[point][side].0[lane];
-            -(lever(&self.tangent_rows) * normal + lever(&self.normal_rows) * normal.perp())
-        };
+        let levers = |rows: &Rows| rows.levers[point].each_ref().map(|it| it.0[lane]);
         BouncePoint {
             place,
             bodies,
-            normal,
-            anchors: [anchor(0), anchor(1)],
+            normal: self.normal.get(lane),
+            levers: levers(&self.normal_rows),
             inverse_masses: self.sides.each_ref().map(|side| side.inverse_mass.get(lane)),
             inverse_inertias: self.sides.each_ref().map(|side| side.inverse_inertia.0[lane]),
             restitution: self.restitution.0[lane],
@@ -71,10 +67,12 @@ impl ContactBatch {
             initial_impulse: impact.initial_impulse.0[lane],
             total_impulse: impact.total_impulse.0[lane],
             friction: FrictionWork {
+                levers: levers(&self.tangent_rows),
                 initial_speed: sliding.initial_speed.0[lane],
                 tangent_speed: self.tangent_speed.0[lane],
                 total_impulse: sliding.total_impulse.0[lane],
             },
+            ..BouncePoint::default()
         }
     }
 }

@@ -46,7 +46,7 @@ impl Finish<'_> {
         }
         let mut reach = 0.0;
         if let Some(pose) = pose {
-            let max_spin = solved.max_spin(index);
+            let max_spin = pose.max_spin(motion, dt);
             (pose.angular_velocity, pose.torque) = (clamp(spin, -max_spin, max_spin), 0.0);
             let transform = &mut pose.transform;
             if moves && sin != 0.0 {

@@ -99,6 +99,14 @@ impl Group {
         self.joints.len() - 1
     }
 
+    /// The batch and the lane of a joint, if it is in this group.
+    pub fn place_of(&self, id: JointId, joints: &Joints) -> Option<(usize, usize)> {
+        let order = |&it: &JointId| joints.awake_index(it);
+        let index = self.joints.binary_search_by_key(&order(&id), order).ok()?;
+        let place = self.schedule.constraint_lanes()[index] as usize;
+        Some((place / LANES, place % LANES))
+    }
+
     pub fn prepare(
         &mut self,
         workers: &Workers,

@@ -14,8 +14,11 @@ mod kinds;
 mod rows;
 mod taut;
 
+use glam::Vec2;
+
 use super::bodies::SolverBodies;
 use super::{Pass, Stage, StepParams};
+use crate::id::JointId;
 use crate::model::{JointEvent, JointLayout, JointType, Joints, Model};
 use crate::simd::prefetch;
 use crate::tasks::Workers;
@@ -73,6 +76,39 @@ impl JointSolver {
         self.chains.build(params, model, bodies);
         self.groups.iter_mut().for_each(|group| group.prepare(workers, params, model, bodies));
         self.chains.locate(&self.groups);
+    }
+
+    /// The inverse masses and inertias with which a joint's bodies are solved, if it is awake. A taut
+    /// chain raises the inertia of its links.
+    pub fn inverse_masses(&self, id: JointId, joints: &Joints) -> Option<([Vec2; 2], [f32; 2])> {
+        let (group, batch, lane) = self.place_of(id, joints)?;
+        let sides = self.groups[group].batches[batch].geometry.sides.each_ref();
+        Some((
+            sides.map(|it| it.inverse_mass.get(lane)),
+            sides.map(|it| it.inverse_inertia.0[lane]),
+        ))
+    }
+
+    /// Gives a joint's locks and limits back the impulses that they began the step with.
+    pub fn restore_impulses(&mut self, id: JointId, joints: &Joints, params: &StepParams) {
+        let Some((group, batch, lane)) = self.place_of(id, joints) else { return };
+        let (Group { batches, drives, .. }, joint) = (&mut self.groups[group], &joints.records[id]);
+        for (lock, impulse) in batches[batch].locks.iter_mut().zip(joint.lock_impulses) {
+            lock.0[lane] = impulse * params.warm_start_scale;
+        }
+        for (drive, [.., lower, upper]) in
+            drives.get_mut(batch).into_iter().flatten().zip(joint.drive_impulses)
+        {
+            drive.lower.0[lane] = lower * params.warm_start_scale;
+            drive.upper.0[lane] = upper * params.warm_start_scale;
+        }
+    }
+
+    /// The group, the batch and the lane of a joint, if it is awake.
+    fn place_of(&self, id: JointId, joints: &Joints) -> Option<(usize, usize, usize)> {
+        let group = self.groups.iter().position(|it| it.layout == joints.records[id].layout)?;
+        let (batch, lane) = self.groups[group].place_of(id, joints)?;
+        Some((group, batch, lane))
     }
 
     /// Keeps the impulses for the next step, and reports the joints that passed a threshold.
