@@ -147,7 +147,7 @@ impl Scene<'_> {
     }
 
     /// How fast an awake body that is not a disc went, given its index in the list of those.
-    #[inline]
+    #[inline(always)]
     pub fn pace(&self, body: BodyId, index: usize) -> Pace {
         let (bodies, reach) = (&self.model.bodies, self.model.settings.speculative_distance());
         let ((translation, turn), pose) =

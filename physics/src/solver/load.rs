@@ -13,8 +13,9 @@ use crate::math::min;
 use crate::model::{ANGLE, BodyDef, BodyFlags, Model, RowFlags, StateLanes};
 use crate::simd::*;
 
-/// Within a step, a jointed body may turn this many times as fast as its limit. If it turned less than its
-/// centre swings, its joints would open, and their forces across the gap would spin it up without end.
+/// A jointed body that begins a step at its limit on spin may turn this many times as fast within it. If it
+/// went on turning less than its centre swings, its joints would open, and their forces across the gap would
+/// spin it up without end. In the step of an impact the limit holds, or limbs would swing deep into each other.
 const JOINTED_SPIN_FACTOR: f32 = 3.0;
 
 impl BodyRange<'_> {
@@ -105,9 +106,9 @@ impl BodyRange<'_> {
         let (motion, pose) = (&model.bodies.motion[body], &model.bodies.poses[body]);
         self.angular[index] = Quad([pose.angular_velocity, 1.0, 0.0, pose.inverse_inertia]);
         let mut max_spin = pose.max_spin(motion, params.dt);
-        if motion.flags.contains(BodyFlags::JOINTED | BodyFlags::DYNAMIC)
-            && !(pose.angular_velocity.abs() > 0.5 * max_spin
-                && is_motor_faster(body, max_spin, model))
+        if pose.angular_velocity.abs() >= max_spin
+            && motion.flags.contains(BodyFlags::JOINTED | BodyFlags::DYNAMIC)
+            && !is_motor_faster(body, max_spin, model)
         {
             max_spin = min(JOINTED_SPIN_FACTOR * max_spin, BodyDef::MAX_SPIN);
         }
