@@ -227,3 +227,26 @@ fn a_wheel_that_bounces_a_little_stays_on_its_axle() -> Outcome {
     }
     Ok(())
 }
+
+#[test]
+fn a_joint_reports_the_blow_of_a_bullet_that_passes_its_threshold() -> Outcome {
+    for (threshold, sleeps) in [400.0, 600.0].into_iter().flat_map(|it| [(it, false), (it, true)]) {
+        let mut world = World::new(&weightless().enable_sleep(sleeps))?;
+        let frame = world.create_body(&BodyDef::default())?;
+        let bar = add_bar(&mut world, &dynamic([0.0, 0.0]));
+        let weld = JointDef::new(frame, bar, WeldJoint::default()).world_anchor([0.0, 1.0]);
+        world.create_joint(&weld.force_threshold(threshold))?;
+        world.run(60);
+        let def = dynamic([-1.0, 0.5]).linear_velocity([40.0, 0.0]).bullet(true);
+        world.add(&def, &smooth().density(5.0 * UNIT_DENSITY), circle(0.05));
+        let mut forces = Vec::new();
+        for _ in 0..5 {
+            world.run(1);
+            forces.extend(world.joint_events().iter().map(|it| it.force));
+        }
+        // The weld stops 0.05 kg at 40 m/s in a sub-step of 1/240 s.
+        assert_eq!(forces.len(), usize::from(threshold < 480.0));
+        forces.into_iter().for_each(|force| assert_near(force, 480.0, 5.0));
+    }
+    Ok(())
+}

@@ -130,6 +130,7 @@ impl Advance {
             (settings.restitution_threshold, max_spin(flight.body, scene));
         flight.velocity = self.contacts.collide(own, &mut self.targets, threshold, spin_limit);
         self.targets.limit_speeds(scene);
+        self.targets.check_thresholds(scene);
         flight.velocity.linear = settings.limit_speed(flight.velocity.linear);
         let pushed = self.contacts.points.iter().filter(|point| point.normal_impulse > 0.0);
         self.impacts.extend(pushed.map(|point| {

@@ -124,6 +124,7 @@ impl Continuous {
         }
         self.guard(solved, model, &mut graph.broad_phase, events);
         events.report_swept_hits(model);
+        events.merge_joint_events(&mut self.advance.targets.events);
     }
 
     /// Sweeps the bullets, or the other bodies.

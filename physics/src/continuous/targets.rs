@@ -5,9 +5,9 @@ use glam::Vec2;
 
 use super::Scene;
 use super::motion::{InverseMass, Velocity, max_spin};
-use crate::id::BodyId;
+use crate::id::{BodyId, JointId};
 use crate::math::{Rot, clamp, max};
-use crate::model::{BodyFlags, JointRow, Model};
+use crate::model::{BodyFlags, JointEvent, JointRow, Model};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Target {
@@ -19,6 +19,7 @@ pub(super) struct Target {
 /// A joint's row between two targets, or between one and a body that no impulse moves.
 #[derive(Clone, Copy, Debug)]
 struct Link {
+    joint: JointId,
     row: JointRow,
     /// Indices in [`Targets::all`].
     sides: [Option<usize>; 2],
@@ -34,6 +35,8 @@ pub(super) struct Targets {
     struck: Option<usize>,
     /// The rows that share that impact.
     links: Vec<Link>,
+    /// For the joints whose share of an impact in this step has passed a threshold.
+    pub events: Vec<JointEvent>,
 }
 
 impl Targets {
@@ -58,7 +61,7 @@ impl Targets {
                 is_dynamic.then(|| self.index_of(it, scale, model))
             });
             for row in joint.rows(model, [(Vec2::ZERO, Rot::IDENTITY); 2], scene.params.dt) {
-                let link = Link { row, sides, speed: 0.0, impulse: 0.0 };
+                let link = Link { joint: id, row, sides, speed: 0.0, impulse: 0.0 };
                 self.links.push(Link { speed: link.current_speed(&self.all), ..link });
             }
         }
@@ -106,6 +109,18 @@ impl Targets {
             }
         }
         greatest
+    }
+
+    /// Notes the events of the current impact. Its impulses count as those of one sub-step.
+    pub fn check_thresholds(&mut self, Scene { model, params, .. }: &Scene<'_>) {
+        for links in self.links.chunk_by(|a, b| a.joint == b.joint) {
+            let linear: Vec2 = links.iter().map(|it| it.impulse * it.row.direction).sum();
+            let turning = links.iter().find(|it| it.row.direction == Vec2::ZERO);
+            let impulses = [linear.length(), turning.map_or(0.0, |it| it.impulse.abs())];
+            let id = links[0].joint;
+            self.events
+                .extend(model.joints.records[id].event(id, impulses.map(|it| it / params.h)));
+        }
     }
 
     /// Holds every target to the limits on speed and spin.

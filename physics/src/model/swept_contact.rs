@@ -2,8 +2,9 @@
 
 use glam::Vec2;
 
-use super::{EventBuffers, HitEvent, Model, ShapeFlags, StopCause, StoppedBody};
+use super::{EventBuffers, HitEvent, JointEvent, Model, ShapeFlags, StopCause, StoppedBody};
 use crate::id::{BodyId, ShapeId};
+use crate::math::max;
 
 /// A point at which two shapes collided within a step. They count as touching in that step, though
 /// they may have parted by its end.
@@ -33,6 +34,23 @@ impl SweptContact {
 }
 
 impl EventBuffers {
+    /// Moves the joint events of swept hits to the solver's. A joint keeps one, with its greatest loads.
+    pub fn merge_joint_events(&mut self, swept: &mut Vec<JointEvent>) {
+        if swept.is_empty() {
+            return;
+        }
+        self.joints.append(swept);
+        self.joints.sort_unstable_by_key(|event| event.joint);
+        self.joints.dedup_by(|later, kept| {
+            let is_same = later.joint == kept.joint;
+            if is_same {
+                (kept.force, kept.torque) =
+                    (max(later.force, kept.force), max(later.torque, kept.torque));
+            }
+            is_same
+        });
+    }
+
     /// Keeps the fastest of each pair's swept contacts, in order, and adds their hit events to the
     /// solver's.
     pub fn report_swept_hits(&mut self, model: &Model) {

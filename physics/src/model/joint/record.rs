@@ -2,8 +2,8 @@
 
 use glam::Vec2;
 
-use super::{ANGLE, JointDef, JointKind, JointLayout, RowFlags, winding};
-use crate::id::BodyId;
+use super::{ANGLE, JointDef, JointEvent, JointKind, JointLayout, RowFlags, winding};
+use crate::id::{BodyId, JointId};
 use crate::math::{Rot, Transform};
 use crate::model::{Bodies, BodyFlags};
 use crate::simd::prefetch;
@@ -143,6 +143,14 @@ impl Joint {
             }
             _ => angle,
         }
+    }
+
+    /// The event for a force and a torque, if one passes its threshold.
+    #[inline]
+    pub fn event(&self, id: JointId, [force, torque]: [f32; 2]) -> Option<JointEvent> {
+        let event = JointEvent { joint: id, user_data: self.user_data, force, torque };
+        (self.layout.has_threshold && (force > self.thresholds[0] || torque > self.thresholds[1]))
+            .then_some(event)
     }
 
     pub fn spring_impulse(&self, freedom: usize) -> f32 {

@@ -193,15 +193,9 @@ impl Group {
                         }
                     }
                     if self.layout.has_threshold {
-                        let [force, torque] = batch.peaks(lane).map(|peak| peak * inverse_h);
-                        if force > joint.thresholds[0] || torque > joint.thresholds[1] {
-                            events.push(JointEvent {
-                                joint: id,
-                                user_data: joint.user_data,
-                                force,
-                                torque,
-                            });
-                        }
+                        events.extend(
+                            joint.event(id, batch.peaks(lane).map(|peak| peak * inverse_h)),
+                        );
                     }
                 }
             },
