@@ -11,8 +11,8 @@
 //! 3. That change is scaled down if the contacts would otherwise have added energy.
 //! 4. What a body would lose to its limit on spin goes into parting faster.
 //!
-//! The rows of the joints near a point are solved with it, so that a door bounces a ball as a door.
-//! Points of low restitution can do neither to speak of, and get only the rule for a lone point.
+//! Points of low restitution lose or make little that way, and get only the rule for a lone point.
+//! At any restitution, the rows of the joints near a point are solved with it.
 //! Few points bounce in a step, so they are copied out of their batches and solved one by one.
 
 mod energy;
